@@ -1,0 +1,80 @@
+//! A median with an interval that assumes nothing about the shape of the noise.
+
+/// The chance that one look's interval misses. A comparison gets at most two looks, so together
+/// they miss at most 5% of the time.
+const MISS_PER_LOOK: f64 = 0.025;
+
+/// A value and its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Estimate {
+    /// A count, which has no noise.
+    pub fn exact(value: f64) -> Self {
+        Self { value, low: value, high: value }
+    }
+
+    /// The median of independent `values`, between two of their order statistics. Fewer than
+    /// seven values cannot give an interval.
+    pub fn of(mut values: Vec<f64>) -> Option<Self> {
+        let skipped = skipped_at_each_end(values.len())?;
+        let value = median(&mut values);
+        Some(Self { value, low: values[skipped], high: values[values.len() - 1 - skipped] })
+    }
+}
+
+/// Sorts `values`, which must not be empty, and returns their median.
+pub fn median(values: &mut [f64]) -> f64 {
+    values.sort_by(f64::total_cmp);
+    (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
+}
+
+/// Each value falls below the true median with a chance of one half, so the number that do is
+/// binomial. This is the most values that can be skipped while both tails stay unlikely enough.
+fn skipped_at_each_end(count: usize) -> Option<usize> {
+    let (mut log_term, mut tail) = (count as f64 * 0.5_f64.ln(), 0.0);
+    (0..count / 2)
+        .take_while(|&below| {
+            tail += log_term.exp();
+            log_term += ((count - below) as f64 / (below + 1) as f64).ln();
+            2.0 * tail <= MISS_PER_LOOK
+        })
+        .last()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of_first(count: u32) -> Option<(f64, f64, f64)> {
+        Estimate::of((1..=count).rev().map(f64::from).collect()).map(|e| (e.low, e.value, e.high))
+    }
+
+    #[test]
+    fn intervals_match_the_binomial_table() {
+        assert_eq!(of_first(0), None);
+        assert_eq!(of_first(6), None);
+        assert_eq!(of_first(7), Some((1.0, 4.0, 7.0)));
+        assert_eq!(of_first(10), Some((2.0, 5.5, 9.0)));
+        assert_eq!(of_first(20), Some((5.0, 10.5, 16.0)));
+        assert_eq!(of_first(100), Some((39.0, 50.5, 62.0)));
+    }
+
+    #[test]
+    fn two_looks_together_hold_the_median_of_skewed_noise() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let truth = 2_f64.ln();
+        let held = (0..4000).filter(|_| {
+            let values: Vec<f64> = (0..20).map(|_| -(1.0 - rng.f64()).ln()).collect();
+            [&values[..10], &values[..]].iter().all(|look| {
+                let estimate = Estimate::of(look.to_vec()).unwrap();
+                (estimate.low..=estimate.high).contains(&truth)
+            })
+        });
+        assert!(held.count() >= 3800);
+    }
+}

@@ -1,0 +1,88 @@
+//! The order of a run: answers, then counts, then rounds of timing.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+
+use super::progress::Display;
+use super::{Exit, complain, remark};
+use crate::analysis::{BATCH, needs_second_look};
+use crate::measure::{ClockLock, Session, Step, Worker};
+use crate::results::{Build, Case, CaseId, Catalog, Metric, Round};
+
+/// A comparison whose rounds each take longer than this gets no second batch. The rule looks at
+/// cost and never at the result, so it does not bend the intervals.
+const SLOWEST_ROUND_TO_REPEAT: Duration = Duration::from_millis(1500);
+
+pub fn ensure_optimised(build: &Build, allow_debug: bool) -> Result<()> {
+    ensure!(
+        build.is_optimised() || allow_debug,
+        "this build is not optimised, so its figures would mislead. Use `cargo run --release`, \
+         or add --allow-debug to measure it anyway"
+    );
+    Ok(())
+}
+
+/// Waits until no other run is at work. Keep the turn until the last chart is drawn.
+pub fn take_turn() -> Result<ClockLock> {
+    ClockLock::acquire(|| remark("another patternbench run is measuring; waiting for it to finish"))
+}
+
+pub fn measure(
+    worker: &Worker,
+    catalog: &Catalog,
+    ids: &[CaseId],
+    metrics: &[Metric],
+) -> Result<Vec<Case>> {
+    let (count, time) = (metrics.contains(&Metric::Instructions), metrics.contains(&Metric::Time));
+    let rounds = (0..if time { 2 * BATCH } else { 0 }).map(|round| Step::Time(Round(round)));
+    let display =
+        Display::new(ids.len(), rounds.chain([Step::Check]).chain(count.then_some(Step::Count)));
+    let progress = |step, cases| display.advance(step, cases);
+
+    let heap = metrics.contains(&Metric::Allocations);
+    let mut session = Session::check(worker, catalog, ids, heap, &progress)?;
+    if count {
+        session.count()?;
+    }
+    if time {
+        time_in_batches(&mut session, &display)?;
+    }
+    Ok(session.cases)
+}
+
+/// Each round goes through every comparison, so that a slow spell touches one round of each.
+fn time_in_batches(session: &mut Session, display: &Display) -> Result<()> {
+    let mut comparisons: Vec<_> =
+        session.comparisons().into_iter().map(|id| (id, Duration::ZERO)).collect();
+    for round in 0..2 * BATCH {
+        if round == BATCH {
+            comparisons.retain(|(id, spent)| {
+                let rivals: Vec<&Case> =
+                    session.cases.iter().filter(|case| case.id.is_in(id)).collect();
+                let again =
+                    needs_second_look(&rivals) && *spent < SLOWEST_ROUND_TO_REPEAT * BATCH as u32;
+                display.skip(if again { 0 } else { rivals.len() as u64 * BATCH });
+                again
+            });
+        }
+        for (id, spent) in &mut comparisons {
+            let start = Instant::now();
+            session.time(id, Round(round))?;
+            *spent += start.elapsed();
+        }
+    }
+    Ok(())
+}
+
+/// Names each case that failed.
+pub fn conclude(cases: &[Case]) -> Exit {
+    let mut exit = Exit::Done;
+    for case in cases {
+        if let Some(reason) = &case.failure {
+            complain(&format!("{} failed: {reason}", case.id));
+            exit = Exit::Broken;
+        }
+    }
+    exit
+}

@@ -1,0 +1,115 @@
+//! The command line: a file per subcommand.
+
+mod heap;
+mod list;
+mod measuring;
+mod options;
+mod progress;
+mod report;
+mod run;
+mod verify;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::front_doors::PLAY_COMMAND;
+use crate::measure::{self, WORKER_ARGUMENT};
+use crate::report::text::plain;
+use crate::results::Selection;
+use crate::suite::{DEFAULT_SEED, Suite};
+
+const EXAMPLES: &str = "\
+Examples:
+  patternbench                                  measure pools, states and events
+  patternbench run --quick                      the same at one size each
+  patternbench run 'pool/*/queue' --sizes 50    one variant and its reference, at your size
+  patternbench report results.json --title Lab  rebuild a report without measuring
+
+Exit codes: 0 done; 2 bad input, or something could not be measured.";
+
+/// Measures rival implementations of game design patterns, and charts the answer.
+///
+/// With no command, it does the same as `run`.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Run,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    List(list::List),
+    Verify(verify::Verify),
+    Report(report::Report),
+    Heap(heap::Heap),
+}
+
+/// How a command ended.
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Done = 0,
+    /// Bad input, or something could not be measured.
+    Broken = 2,
+}
+
+impl Suite {
+    /// Runs the whole command line over this suite.
+    ///
+    /// Call it first thing in `main`: the program is started again for each measurement.
+    pub fn main(self) -> ExitCode {
+        let mut arguments = std::env::args_os().skip(1);
+        let ended = match (arguments.next(), arguments.next()) {
+            (Some(first), Some(folder)) if first == WORKER_ARGUMENT => {
+                measure::serve(self, folder.as_ref()).map(|()| Exit::Done)
+            }
+            (Some(first), Some(id)) if first == PLAY_COMMAND => play(&self, &id.to_string_lossy()),
+            _ => dispatch(self, Cli::parse()),
+        };
+        ExitCode::from(ended.unwrap_or_else(|error| {
+            complain(&format!("{error:#}"));
+            Exit::Broken
+        }) as u8)
+    }
+}
+
+fn dispatch(suite: Suite, cli: Cli) -> Result<Exit> {
+    match cli.command.unwrap_or(Command::Run(cli.run)) {
+        Command::Run(command) => command.execute(suite),
+        Command::List(command) => command.execute(suite),
+        Command::Verify(command) => command.execute(suite),
+        Command::Report(command) => command.execute(),
+        Command::Heap(command) => command.execute(suite),
+    }
+}
+
+/// Plays one case's counted frames, for iai-callgrind to count.
+fn play(suite: &Suite, id: &str) -> Result<Exit> {
+    let selection = Selection { filters: vec![id.parse()?], ..Selection::default() };
+    measure::count_alone(suite, DEFAULT_SEED, &selection.resolve(&suite.catalog()?)?[0])?;
+    Ok(Exit::Done)
+}
+
+/// Prints a result. A reader that has seen enough, as `head` has, is no error.
+fn say(text: &str) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Prints to standard error, whose loss must not end a run.
+fn remark(text: &str) {
+    let lines: Vec<String> = text.lines().map(plain).collect();
+    let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
+}
+
+fn complain(text: &str) {
+    remark(&format!("error: {text}"));
+}

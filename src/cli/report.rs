@@ -1,0 +1,54 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::options::Publishing;
+use super::{Exit, say};
+use crate::measure::interrupt;
+use crate::report::{self, OutputFolder, terminal};
+use crate::results::{Filter, Results};
+
+/// Rebuild a report from saved results, without measuring
+#[derive(Args)]
+pub struct Report {
+    /// A run's results.json
+    #[arg(value_name = "RESULTS.json")]
+    results: PathBuf,
+    /// Keep only these cases, and their references
+    #[arg(value_name = "FILTER")]
+    filters: Vec<Filter>,
+    #[command(flatten)]
+    publishing: Publishing,
+}
+
+impl Report {
+    pub fn execute(self) -> Result<Exit> {
+        let Publishing { out, force, title, author } = self.publishing;
+        let mut results = Results::load(&self.results)?;
+        let measured = results.cases.len();
+        results.narrow(&self.filters)?;
+        results.title = title.or(results.title);
+        results.author = author.or(results.author);
+        interrupt::listen();
+        let folder = OutputFolder::claim(out.as_deref(), force)?;
+        let in_place = folder.path().join("results.json").canonicalize().ok()
+            == self.results.canonicalize().ok();
+        ensure!(
+            !in_place || results.cases.len() == measured,
+            "this would replace {} with only a part of itself; choose another --out",
+            self.results.display()
+        );
+        publish(&results, &folder)?;
+        Ok(Exit::Done)
+    }
+}
+
+/// Writes the folder, prints the summary, and says where the report is.
+pub fn publish(results: &Results, folder: &OutputFolder) -> Result<()> {
+    let contents = report::render(results)?;
+    interrupt::check()?;
+    folder.publish(contents)?;
+    let page = folder.path().join("index.html");
+    say(&format!("{}\n\nReport: {}", terminal::summary(results), page.display()))
+}

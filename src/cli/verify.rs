@@ -1,0 +1,32 @@
+use anyhow::Result;
+use clap::Args;
+
+use super::options::{Cases, Workers};
+use super::{Exit, measuring, say};
+use crate::results::{ComparisonId, Selection};
+use crate::suite::Suite;
+
+/// Check that rivals give the same answer, without measuring; with no filter, every one
+#[derive(Args)]
+pub struct Verify {
+    #[command(flatten)]
+    cases: Cases,
+    #[command(flatten)]
+    workers: Workers,
+}
+
+impl Verify {
+    pub fn execute(self, suite: Suite) -> Result<Exit> {
+        let (catalog, selection) =
+            (suite.catalog()?, Selection { all: true, ..self.cases.selection()? });
+        let ids =
+            catalog.with_references(&selection.candidates(&catalog), &selection.resolve(&catalog)?);
+        let worker = self.workers.this_program()?;
+        let _turn = measuring::take_turn()?;
+        let cases = measuring::measure(&worker, &catalog, &ids, &[])?;
+        let agreeing = cases.iter().filter(|case| case.failure.is_none()).count();
+        let comparisons = ComparisonId::all_of(&ids).len();
+        say(&format!("{agreeing} of {} cases agree, in {comparisons} comparisons", cases.len()))?;
+        Ok(measuring::conclude(&cases))
+    }
+}

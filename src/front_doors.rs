@@ -1,0 +1,50 @@
+//! What `benches/` needs in order to run the suite without a list of cases of its own.
+
+use criterion::{Criterion, SamplingMode};
+
+pub use crate::measure::COUNTING_ENVIRONMENT;
+use crate::results::{CaseId, Selection};
+pub use crate::suite::COUNTED_FUNCTION;
+use crate::suite::{DEFAULT_SEED, Suite};
+
+impl Suite {
+    /// The id of every case, at the workloads' own sizes.
+    ///
+    /// # Panics
+    /// If the suite is malformed: a name used twice, say.
+    pub fn case_ids(&self) -> Vec<String> {
+        every_case(self).iter().map(CaseId::to_string).collect()
+    }
+}
+
+fn every_case(suite: &Suite) -> Vec<CaseId> {
+    let catalog = suite.catalog().expect("the suite is well formed");
+    Selection { all: true, ..Selection::default() }.candidates(&catalog)
+}
+
+/// Registers every case with criterion. An iteration is one cycle of the workload.
+pub fn register(suite: &Suite, criterion: &mut Criterion) {
+    let cases = every_case(suite);
+    for workload in cases.chunk_by(|a, b| (&a.family, &a.workload) == (&b.family, &b.workload)) {
+        let mut group =
+            criterion.benchmark_group(format!("{}/{}", workload[0].family, workload[0].workload));
+        group.sampling_mode(SamplingMode::Flat);
+        for id in workload {
+            // Set up on first use, so that a case which criterion's filter skips costs nothing.
+            let mut runner = None;
+            group.bench_function(criterion::BenchmarkId::new(&id.variant, id.size), |bencher| {
+                let runner = runner.get_or_insert_with(|| {
+                    let stage = suite.stage(&id.comparison(), DEFAULT_SEED);
+                    stage
+                        .and_then(|stage| stage.warmed_up(&id.variant))
+                        .expect("a listed case exists")
+                });
+                bencher.iter_custom(|cycles| runner.time(cycles));
+            });
+        }
+        group.finish();
+    }
+}
+
+/// The hidden subcommand that plays one case's counted frames, for an outside counter.
+pub const PLAY_COMMAND: &str = "__play";

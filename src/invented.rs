@@ -1,0 +1,112 @@
+//! Invented results, so that analysis and reports are tested without a clock.
+
+use crate::results::{
+    Build, Bytes, Case, CaseId, Checksum, FORMAT, Frames, Heap, InstructionCount, Machine, Metric,
+    Results, Round, Seed, Selection, Settings, Size, Timing, Work,
+};
+use crate::suite::Suite;
+
+pub fn id(text: &str) -> CaseId {
+    let [family, workload, variant, size] = text.split('/').collect::<Vec<_>>()[..] else {
+        panic!("{text} is not a case id");
+    };
+    let size = Size(size.parse().unwrap());
+    CaseId { family: family.into(), workload: workload.into(), variant: variant.into(), size }
+}
+
+/// A checked case whose rounds took these nanoseconds per frame.
+pub fn timed(text: &str, rounds: impl IntoIterator<Item = f64>) -> Case {
+    let timing = |(nanos, round): (f64, u64)| Timing {
+        round: Round(round),
+        frames: Frames(1000),
+        nanos: vec![(nanos * 1000.0).round() as u64; 3],
+    };
+    let id = id(text);
+    let work = Work {
+        checksum: Checksum::of([id.size.0]),
+        frames: Frames(100),
+        operations: 100 * id.size.0,
+        threaded: false,
+        quantities: Vec::new(),
+    };
+    Case {
+        work: Some(work),
+        rounds: rounds.into_iter().zip(0..).map(timing).collect(),
+        ..Case::new(id)
+    }
+}
+
+/// A case with every figure. Its time wobbles by 1% around `nanos`.
+pub fn case(text: &str, nanos: f64, allocations_per_frame: u64) -> Case {
+    let wobble = |round: usize| nanos * (0.99 + 0.005 * ((round * 3 + text.len()) % 5) as f64);
+    let mut case = timed(text, (0..10).map(wobble));
+    let (frames, allocations) = (Frames(100), allocations_per_frame * 100);
+    let (bytes, peak_bytes) = (Bytes(allocations * 24), Bytes(case.id.size.0 * 48));
+    case.heap = Some(Heap {
+        setup_allocations: 2,
+        frames,
+        allocations,
+        bytes,
+        peak_bytes,
+        leaked_bytes: Bytes(0),
+    });
+    let (operations, total) = (100 * case.id.size.0, (nanos * 400.0) as u64);
+    case.instructions = Some(InstructionCount { frames, operations, total, functions: Vec::new() });
+    case
+}
+
+/// A run of the built-in suite that found `cases`.
+pub fn results(cases: impl IntoIterator<Item = Case>) -> Results {
+    Results {
+        format: FORMAT,
+        started: "2030-01-02T03:04:05Z".into(),
+        title: None,
+        author: None,
+        settings: Settings {
+            selection: Selection::default(),
+            seed: Seed(1),
+            metrics: Metric::ALL.into(),
+        },
+        build: Build {
+            program: "patternbench".into(),
+            version: "0.1.0".into(),
+            compiler: "rustc 1.95.0".into(),
+            target: "x86_64-unknown-linux-gnu".into(),
+            opt_level: "3".into(),
+            debug_assertions: false,
+            flags: String::new(),
+            revision: None,
+        },
+        machine: Machine {
+            cpu: "Invented CPU".into(),
+            cores: 2,
+            os: "Linux".into(),
+            libc: "glibc 2.36".into(),
+            valgrind: Some("valgrind-3.19.0".into()),
+        },
+        notes: Vec::new(),
+        catalog: Suite::builtin().catalog().unwrap(),
+        cases: cases.into_iter().collect(),
+    }
+}
+
+/// Three pools at two sizes: a reference, one as fast, and one that falls behind.
+pub fn small_run() -> Results {
+    results([
+        case("pool/steady/allocate/10", 990.0, 1),
+        case("pool/steady/array/10", 1100.0, 0),
+        case("pool/steady/queue/10", 990.0, 0),
+        case("pool/steady/allocate/1000", 50_000.0, 20),
+        case("pool/steady/array/1000", 900_000.0, 0),
+        case("pool/steady/queue/1000", 40_000.0, 0),
+    ])
+}
+
+/// Gives a pool variant another name everywhere.
+pub fn rename(results: &mut Results, old: &str, new: &str) {
+    let pool = &mut results.catalog.families[0];
+    let names = (results.cases.iter_mut().map(|case| &mut case.id.variant))
+        .chain(pool.variants.iter_mut().map(|variant| &mut variant.name))
+        .chain(pool.workloads.iter_mut().flat_map(|workload| &mut workload.variants));
+    names.filter(|name| *name == old).for_each(|name| *name = new.into());
+}

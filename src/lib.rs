@@ -1,0 +1,32 @@
+//! Measures rival implementations of game design patterns for time, allocations and
+//! instructions, and charts the answer.
+//!
+//! [`patterns`] holds the implementations, for reading and for use in a game. The rest lets a
+//! program measure a [`Suite`] of its own with the whole command line.
+
+pub mod patterns;
+
+#[cfg(feature = "measure")]
+mod analysis;
+#[cfg(feature = "measure")]
+mod cli;
+#[cfg(feature = "measure")]
+#[doc(hidden)]
+pub mod front_doors;
+#[cfg(all(test, feature = "measure"))]
+mod invented;
+#[cfg(feature = "measure")]
+mod measure;
+#[cfg(feature = "measure")]
+mod report;
+#[cfg(feature = "measure")]
+mod results;
+#[cfg(feature = "measure")]
+mod suite;
+
+#[cfg(feature = "measure")]
+pub use {
+    measure::Counting,
+    results::{Checksum, Quantity, Seed, Size},
+    suite::{Family, Simulation, Suite, Variant, Workload},
+};

@@ -1,0 +1,115 @@
+//! Plays a case once for its answer, with dhat counting the heap if asked.
+
+use std::hint::black_box;
+use std::path::Path;
+use std::thread;
+
+use anyhow::{Context, Result, ensure};
+use dhat::{HeapStats, Profiler};
+
+use super::hook;
+use super::protocol::Reply;
+use crate::results::{Bytes, Heap, Work};
+use crate::suite::Stage;
+
+pub(super) fn check(stage: &Stage, variant: &str, count_heap: bool) -> Result<Reply> {
+    let threads_before = threads_ever_started()?;
+    // Short backtraces keep counting cheap; nothing reads them here.
+    let counter = || Profiler::builder().testing().trim_backtraces(Some(4)).build();
+    if count_heap {
+        hook::measure_this_thread();
+        let _probe = counter();
+        ensure_allocations_are_seen()?;
+    }
+    let profiler = count_heap.then(counter);
+    let stats = || profiler.as_ref().map_or_else(Totals::default, |_| Totals::now());
+
+    let mut runner = stage.set_up(variant)?;
+    let after_set_up = stats();
+    runner.warm_up();
+    let (cycles, operations_before) = (runner.checked_cycles(), runner.operations());
+    let mut heap = Heap { frames: runner.frames_in(cycles), ..Heap::default() };
+    runner.play(cycles, |stretch| {
+        let before = stats();
+        stretch();
+        let after = stats();
+        heap.allocations += after.allocations - before.allocations;
+        heap.bytes.0 += after.bytes - before.bytes;
+    });
+    // The box that the harness keeps the simulation in is not the variant's.
+    heap.setup_allocations = after_set_up.allocations.saturating_sub(1);
+    heap.peak_bytes = Bytes(stats().peak.saturating_sub(runner.own_bytes()));
+
+    let operations = runner.operations() - operations_before;
+    let outcome = runner.finish();
+    drop(runner);
+    // The quantities are the only thing left that the harness holds; count with and without.
+    let held_with_quantities = stats().held;
+    let quantities = outcome.quantities.clone();
+    let copy = stats().held - held_with_quantities;
+    drop(outcome.quantities);
+    heap.leaked_bytes = Bytes(stats().held - copy);
+    drop(profiler);
+
+    if let Some(bad) = quantities.iter().find(|q| !(q.value.is_finite() && q.value >= 0.0)) {
+        return Ok(Reply::Failed(format!("it reported {} as {}", bad.name, bad.value)));
+    }
+    let threaded = threads_ever_started()? > threads_before + 1;
+    let checksum = outcome.checksum;
+    let work = Work { checksum, frames: heap.frames, operations, threaded, quantities };
+    Ok(Reply::Checked { work, heap: (count_heap && !threaded).then_some(heap) })
+}
+
+/// Saves the call sites of a case's allocations in `file`.
+pub(super) fn profile(stage: &Stage, variant: &str, with_set_up: bool, file: &Path) -> Result<()> {
+    hook::measure_this_thread();
+    let start = || Profiler::builder().file_name(file).trim_backtraces(Some(24)).build();
+    let early = with_set_up.then(start);
+    let mut runner = stage.warmed_up(variant)?;
+    // dhat charges a `realloc` to the block's first allocation, so steady frames are clearer
+    // without the set-up.
+    let profiler = early.unwrap_or_else(start);
+    runner.play(runner.checked_cycles(), |stretch| stretch());
+    drop(profiler);
+    Ok(())
+}
+
+#[derive(Default)]
+struct Totals {
+    allocations: u64,
+    bytes: u64,
+    held: u64,
+    peak: u64,
+}
+
+impl Totals {
+    fn now() -> Self {
+        let stats = HeapStats::get();
+        Self {
+            allocations: stats.total_blocks,
+            bytes: stats.total_bytes,
+            held: stats.curr_bytes as u64,
+            peak: stats.max_bytes as u64,
+        }
+    }
+}
+
+fn ensure_allocations_are_seen() -> Result<()> {
+    // Keeps the probe from being optimised away.
+    drop(black_box(Box::new(0_u64)));
+    ensure!(
+        Totals::now().allocations == 1,
+        "allocations cannot be counted, because this program's #[global_allocator] is not \
+         patternbench::Counting. Wrap your allocator in it, or leave allocations out with \
+         --metrics time,instructions"
+    );
+    Ok(())
+}
+
+/// Starts one more thread and reads its number. Ids are handed out in sequence, so a gap between
+/// two calls shows threads started in between, even those that have since ended.
+fn threads_ever_started() -> Result<u64> {
+    let id =
+        thread::spawn(|| thread::current().id()).join().ok().context("a probe thread failed")?;
+    Ok(format!("{id:?}").trim_matches(|c: char| !c.is_ascii_digit()).parse()?)
+}

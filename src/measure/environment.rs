@@ -1,0 +1,57 @@
+//! Describes this build and this machine.
+
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use super::valgrind_version;
+use crate::results::{Build, Machine, Revision};
+
+pub fn this_build() -> Build {
+    let program = std::env::current_exe().ok();
+    let program = program.as_deref().and_then(|path| path.file_stem());
+    let commit = env!("PATTERNBENCH_COMMIT");
+    let program = program.map_or("patternbench".into(), |name| name.to_string_lossy().into_owned());
+    // In somebody else's program, the commit of this library is not that of the measured code.
+    let revision = (program == "patternbench" && !commit.is_empty())
+        .then(|| Revision { commit: commit.into(), dirty: env!("PATTERNBENCH_DIRTY") == "true" });
+    Build {
+        program,
+        version: env!("CARGO_PKG_VERSION").into(),
+        compiler: env!("PATTERNBENCH_COMPILER").into(),
+        target: env!("PATTERNBENCH_TARGET").into(),
+        opt_level: env!("PATTERNBENCH_OPT_LEVEL").into(),
+        debug_assertions: cfg!(debug_assertions),
+        flags: env!("PATTERNBENCH_FLAGS").into(),
+        revision,
+    }
+}
+
+pub fn this_machine() -> Machine {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let cpu = system
+        .iter()
+        .flat_map(System::cpus)
+        .next()
+        .map(|cpu| cpu.brand().trim())
+        .filter(|name| !name.is_empty());
+    Machine {
+        cpu: cpu.unwrap_or(std::env::consts::ARCH).into(),
+        cores: std::thread::available_parallelism().map_or(1, usize::from),
+        os: System::long_os_version().unwrap_or_else(|_| std::env::consts::OS.into()),
+        libc: libc_version(),
+        valgrind: valgrind_version().ok(),
+    }
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn libc_version() -> String {
+    // SAFETY: glibc returns a static string that ends in NUL.
+    let version = unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) };
+    format!("glibc {}", version.to_string_lossy())
+}
+
+/// Elsewhere the C library comes with the system or the toolchain, whose versions are recorded.
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn libc_version() -> String {
+    "the platform's own".into()
+}

@@ -1,0 +1,28 @@
+//! The instruments, the worker process that they run in, and the session that directs workers.
+//!
+//! ```text
+//! Session --request--> Worker (a fresh process) --> check, heap, time or callgrind
+//!         <--replies--
+//! ```
+
+mod agreement;
+mod callgrind;
+mod check;
+mod clock_lock;
+mod environment;
+mod hook;
+pub mod interrupt;
+mod protocol;
+mod serve;
+mod session;
+mod time;
+mod worker;
+
+pub use callgrind::{COUNTING_ENVIRONMENT, count_alone, valgrind_version};
+pub use clock_lock::ClockLock;
+pub use environment::{this_build, this_machine};
+pub use hook::Counting;
+pub use protocol::WORKER_ARGUMENT;
+pub use serve::serve;
+pub use session::{Session, Step};
+pub use worker::Worker;

@@ -1,0 +1,189 @@
+//! Takes a list of cases through the instruments, one worker process after another.
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use super::agreement::dissenters;
+use super::protocol::{Reply, Task};
+use super::{Worker, callgrind};
+use crate::results::{Case, CaseId, Catalog, ComparisonId, Round, Timing};
+
+/// valgrind takes about 100 MB a process, and gains little from more of them.
+const MOST_COUNTERS: usize = 4;
+/// Cases per valgrind process: enough to spread its start-up, few enough to show progress.
+const CASES_PER_COUNTER: usize = 48;
+
+/// The stages of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Check,
+    Count,
+    Time(Round),
+}
+
+/// Told that so many cases have finished a step. It is never called while a clock runs.
+pub type Progress<'a> = &'a (dyn Fn(Step, usize) + Sync);
+
+/// The cases of one program, and what has been found about them so far.
+pub struct Session<'a> {
+    worker: &'a Worker,
+    progress: Progress<'a>,
+    pub cases: Vec<Case>,
+}
+
+impl<'a> Session<'a> {
+    /// Plays each case once, counting the heap if asked, and fails those that give a wrong
+    /// answer. Every session starts so: nothing unchecked is ever measured.
+    pub fn check(
+        worker: &'a Worker,
+        catalog: &Catalog,
+        ids: &[CaseId],
+        heap: bool,
+        progress: Progress<'a>,
+    ) -> Result<Self> {
+        let cases = ids.par_iter().with_max_len(1).map(|id| {
+            let case = check_one(worker, id, heap);
+            progress(Step::Check, 1);
+            case
+        });
+        let mut session = Self { worker, progress, cases: cases.collect::<Result<_>>()? };
+        for comparison in session.comparisons() {
+            session.settle(catalog, &comparison)?;
+        }
+        Ok(session)
+    }
+
+    pub fn comparisons(&self) -> Vec<ComparisonId> {
+        ComparisonId::all_of(self.cases.iter().map(|case| &case.id))
+    }
+
+    /// Counts instructions. Counts do not depend on load, so several counters run at once.
+    pub fn count(&mut self) -> Result<()> {
+        let (worker, progress) = (self.worker, self.progress);
+        let total = self.cases.len();
+        let mut countable: Vec<&mut Case> = self
+            .cases
+            .iter_mut()
+            .filter(|case| case.failure.is_none() && !case.is_threaded())
+            .collect();
+        progress(Step::Count, total - countable.len());
+        let counters = rayon::current_num_threads().min(MOST_COUNTERS);
+        let batch_count = countable.len().div_ceil(CASES_PER_COUNTER).next_multiple_of(counters);
+        // Dealt out like cards, so that the slow cases of one workload are spread.
+        let mut batches: Vec<Vec<&mut Case>> = (0..batch_count).map(|_| Vec::new()).collect();
+        for (index, case) in countable.drain(..).enumerate() {
+            batches[index % batch_count].push(case);
+        }
+        batches.par_chunks_mut((batch_count / counters).max(1)).try_for_each(|share| {
+            share.iter_mut().try_for_each(|batch| {
+                count_batch(worker, batch)?;
+                progress(Step::Count, batch.len());
+                Ok(())
+            })
+        })
+    }
+
+    /// Times one round of one comparison: its rivals in a fresh process, in shuffled order.
+    /// A threaded rival gets a process of its own.
+    pub fn time(&mut self, comparison: &ComparisonId, round: Round) -> Result<()> {
+        let rivals = self.cases.iter().filter(|case| case.id.is_in(comparison));
+        let total = rivals.clone().count();
+        let (threaded, plain): (Vec<&Case>, Vec<&Case>) =
+            rivals.filter(|case| case.failure.is_none()).partition(|case| case.is_threaded());
+        let mut groups: Vec<Vec<CaseId>> =
+            threaded.iter().map(|case| vec![case.id.clone()]).collect();
+        groups.push(plain.iter().map(|case| case.id.clone()).collect());
+        // Not seeded: an order that recurred in every run would be a bias that none could see.
+        fastrand::shuffle(&mut groups);
+        for group in groups {
+            self.time_group(group, round)?;
+        }
+        (self.progress)(Step::Time(round), total);
+        Ok(())
+    }
+
+    fn time_group(&mut self, mut cases: Vec<CaseId>, round: Round) -> Result<()> {
+        while !cases.is_empty() {
+            let mut run_order: Vec<usize> = (0..cases.len()).collect();
+            fastrand::shuffle(&mut cases);
+            fastrand::shuffle(&mut run_order);
+            let answer = self.worker.ask(Task::Time { cases: cases.clone(), run_order })?;
+            for reply in answer.replies.into_iter().filter(|_| answer.failure.is_none()) {
+                if let Reply::Timed { case, frames, nanos } = reply {
+                    self.case(&case)?.rounds.push(Timing { round, frames, nanos });
+                    cases.retain(|other| *other != case);
+                }
+            }
+            // The others start the round again, so that they are still timed side by side.
+            if let Some((failed, reason)) = answer.failure.or_else(|| cases.first().map(unanswered))
+            {
+                self.case(&failed)?.fail(reason);
+                cases.retain(|other| *other != failed);
+            }
+        }
+        Ok(())
+    }
+
+    /// If the rivals disagree, asks the unselected ones too, and fails the minority.
+    fn settle(&mut self, catalog: &Catalog, comparison: &ComparisonId) -> Result<()> {
+        let selected: Vec<&Case> = self.cases.iter().filter(|c| c.id.is_in(comparison)).collect();
+        if dissenters(&selected).is_empty() {
+            return Ok(());
+        }
+        let known = |id: &CaseId| selected.iter().find(|case| case.id == *id).map(|&c| c.clone());
+        let everyone: Vec<Case> = (catalog.rivals(comparison).par_iter())
+            .map(|id| known(id).map_or_else(|| check_one(self.worker, id, false), Ok))
+            .collect::<Result<_>>()?;
+        for (id, reason) in dissenters(&everyone.iter().collect::<Vec<_>>()) {
+            if let Ok(case) = self.case(&id) {
+                case.fail(reason);
+            }
+        }
+        Ok(())
+    }
+
+    fn case(&mut self, id: &CaseId) -> Result<&mut Case> {
+        let case = self.cases.iter_mut().find(|case| case.id == *id);
+        case.with_context(|| format!("{id} was not asked for"))
+    }
+}
+
+fn unanswered(id: &CaseId) -> (CaseId, String) {
+    (id.clone(), "its process ended without an answer".into())
+}
+
+fn check_one(worker: &Worker, id: &CaseId, heap: bool) -> Result<Case> {
+    let mut case = Case::new(id.clone());
+    let mut answer = worker.ask(Task::Check { case: id.clone(), heap })?;
+    match (answer.failure, answer.replies.pop()) {
+        (None, Some(Reply::Checked { work, heap })) => (case.work, case.heap) = (Some(work), heap),
+        (failure, _) => case.fail(failure.unwrap_or_else(|| unanswered(id)).1),
+    }
+    Ok(case)
+}
+
+/// Counts `batch` in one valgrind process, starting another after each case that fails.
+fn count_batch(worker: &Worker, batch: &mut [&mut Case]) -> Result<()> {
+    let mut rest = batch;
+    while !rest.is_empty() {
+        let cases = rest.iter().map(|case| case.id.clone()).collect();
+        let answer = worker.ask(Task::Count { cases }).context(
+            "valgrind failed; repair or upgrade it, or leave instructions out with --metrics",
+        )?;
+        let mut reason = answer.failure.map(|(_, reason)| reason);
+        let mut counts = answer.replies.into_iter();
+        while let Some(case) = rest.split_off_first_mut() {
+            let Some(Reply::Counted { process, mut count, .. }) = counts.next() else {
+                let reason = reason.take().unwrap_or_else(|| unanswered(&case.id).1);
+                case.fail(format!(
+                    "{reason}. It ran without valgrind, which cannot execute every instruction \
+                     that -C target-cpu=native allows"
+                ));
+                break;
+            };
+            callgrind::read_counts(answer.folder.path(), process, &mut count)?;
+            case.instructions = Some(count);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,143 @@
+//! The session's side: starts a worker, watches it, and collects its replies.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use tempfile::TempDir;
+use wait_timeout::ChildExt;
+
+use super::protocol::{PROTOCOL, REPLY_FILE, REQUEST_FILE, Reply, Request, Task, WORKER_ARGUMENT};
+use super::{callgrind, hook, interrupt};
+use crate::results::{CaseId, Seed};
+
+/// How much longer than the time limit a case may take under valgrind.
+const VALGRIND_SLOWDOWN: u32 = 10;
+
+/// A program that can serve requests: this one, or another build of it.
+#[derive(Clone)]
+pub struct Worker {
+    pub program: PathBuf,
+    pub seed: Seed,
+    /// The longest that one case may take in one step.
+    pub timeout: Duration,
+}
+
+/// What came of a request.
+pub(super) struct Answer {
+    pub replies: Vec<Reply>,
+    /// The case at which the worker stopped, and why.
+    pub failure: Option<(CaseId, String)>,
+    /// Holds the worker's files until the answer is dropped.
+    pub folder: TempDir,
+}
+
+impl Worker {
+    /// Saves a heap profile of `case` for DHAT's viewer.
+    pub fn profile(&self, case: &CaseId, with_set_up: bool, file: &Path) -> Result<()> {
+        let task =
+            Task::Profile { case: case.clone(), with_set_up, file: std::path::absolute(file)? };
+        match self.ask(task)?.failure {
+            Some((case, reason)) => bail!("{case} failed: {reason}"),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn ask(&self, task: Task) -> Result<Answer> {
+        let folder = tempfile::Builder::new().prefix("patternbench-").tempdir();
+        let folder = folder.context("cannot make a temporary folder")?;
+        let path = |name| folder.path().join(name);
+        let (mut command, timeout) = self.command(&task, folder.path());
+        let request = Request { protocol: PROTOCOL, seed: self.seed, task };
+        fs::write(path(REQUEST_FILE), serde_json::to_vec(&request)?)
+            .context("cannot write to the temporary folder")?;
+        File::create(path(REPLY_FILE))?;
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(path("stderr"))?);
+        let child =
+            command.spawn().with_context(|| format!("cannot start {:?}", command.get_program()))?;
+        let status = Running(child).watch(&path(REPLY_FILE), timeout)?;
+
+        let (mut replies, mut started, mut reason) = (Vec::new(), None, None);
+        // A worker that is killed may leave half a line.
+        for line in fs::read_to_string(path(REPLY_FILE))?
+            .split_inclusive('\n')
+            .filter(|l| l.ends_with('\n'))
+        {
+            match serde_json::from_str(line).context("cannot understand the worker's reply")? {
+                Reply::Started(case) => started = Some(case),
+                Reply::Failed(why) => reason = reason.or(Some(why)),
+                Reply::Refused(why) => bail!(why),
+                reply => replies.push(reply),
+            }
+        }
+        let reason = reason.or_else(|| match status {
+            None => Some(format!("it passed the time limit of {timeout:?} (see --timeout)")),
+            Some(status) if status.success() => None,
+            Some(status) => Some(format!("its process stopped ({status})")),
+        });
+        let failure = match (started, reason) {
+            (Some(case), Some(reason)) => Some((case, reason)),
+            (None, Some(reason)) => {
+                let said = String::from_utf8_lossy(&fs::read(path("stderr"))?).into_owned();
+                bail!(
+                    "{:?} could not begin: {reason}\n{:.2000}",
+                    command.get_program(),
+                    said.trim()
+                );
+            }
+            (_, None) => None,
+        };
+        Ok(Answer { replies, failure, folder })
+    }
+
+    fn command(&self, task: &Task, folder: &Path) -> (Command, Duration) {
+        let (mut command, timeout) = match task {
+            Task::Count { .. } => {
+                (callgrind::command(&self.program, folder), self.timeout * VALGRIND_SLOWDOWN)
+            }
+            _ => (Command::new(&self.program), self.timeout),
+        };
+        command.arg(WORKER_ARGUMENT).arg(folder);
+        // Without a home, criterion calls cargo to find `target/` and writes there.
+        command.env("CRITERION_HOME", folder).env_remove("CARGO_CRITERION_PORT");
+        let heap_variable = &*hook::HEAP_VARIABLE.to_string_lossy();
+        match task {
+            Task::Check { heap: true, .. } | Task::Profile { .. } => {
+                command.env(heap_variable, "1")
+            }
+            _ => command.env_remove(heap_variable),
+        };
+        (command, timeout)
+    }
+}
+
+/// A worker process, which is killed if it is still there when this is dropped.
+struct Running(Child);
+
+impl Running {
+    /// Waits for the end. Returns `None` if `timeout` passes with no new reply.
+    fn watch(mut self, replies: &Path, timeout: Duration) -> Result<Option<ExitStatus>> {
+        let (mut length, mut last_sign) = (0, Instant::now());
+        loop {
+            let status = self.0.wait_timeout(Duration::from_millis(200))?;
+            interrupt::check()?;
+            let now = fs::metadata(replies)?.len();
+            if now != length {
+                (length, last_sign) = (now, Instant::now());
+            }
+            if status.is_some() || last_sign.elapsed() > timeout {
+                return Ok(status);
+            }
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Both fail only if the process has already gone.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}

@@ -1,0 +1,48 @@
+use super::{Bullet, Projectile};
+use crate::patterns::Vec2;
+
+/// The objects in flight, as an engine's scene would hold them.
+///
+/// The variants that hand out boxed objects share this, so they differ only in where an object
+/// comes from and where it goes afterwards.
+pub(super) struct Flying<T>(Vec<Box<T>>);
+
+impl<T: Projectile> Flying<T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self(Vec::with_capacity(capacity))
+    }
+
+    #[inline]
+    pub fn launch(&mut self, mut object: Box<T>, shot: Bullet) {
+        object.launch(shot);
+        self.0.push(object);
+    }
+
+    /// Moves every object, and passes each one whose flight ended to `put_away`.
+    #[inline]
+    pub fn update(
+        &mut self,
+        hits: impl Fn(Vec2) -> bool,
+        mut returned: impl FnMut(&Bullet),
+        mut put_away: impl FnMut(Box<T>),
+    ) {
+        let mut index = 0;
+        while let Some(object) = self.0.get_mut(index) {
+            if object.bullet().fly(&hits) {
+                returned(object.bullet());
+                // The last object fills the gap and has yet to move, so `index` stays.
+                put_away(self.0.swap_remove(index));
+            } else {
+                index += 1;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn recall(&mut self, mut returned: impl FnMut(&Bullet), mut put_away: impl FnMut(Box<T>)) {
+        for mut object in self.0.drain(..) {
+            returned(object.bullet());
+            put_away(object);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Object pools: a gun fires bullets, which fly until their time is up or they hit something.
+//!
+//! Read [`Allocate`] first. Each later variant answers a flaw of the one before:
+//!
+//! | Variant | Answers | At the price of |
+//! |---|---|---|
+//! | [`Allocate`] | | An allocation per shot |
+//! | [`ArrayPool`] | The allocation | A search per shot |
+//! | [`ListPool`] | The search | A shift per shot |
+//! | [`QueuePool`] | The shift | Shots dropped when it is empty |
+//! | [`GenericPool`] | Dropped shots, and a new class per kind of object | Callbacks |
+
+mod allocate;
+mod array;
+mod bullet;
+mod flying;
+mod generic;
+mod list;
+mod object_pool;
+mod prefab;
+mod queue;
+
+pub use allocate::Allocate;
+pub use array::ArrayPool;
+pub use bullet::{Bullet, BulletId, Projectile};
+pub use generic::{CheckedPool, GenericPool};
+pub use list::ListPool;
+pub use object_pool::{ObjectPool, PoolError};
+pub use prefab::Prefab;
+pub use queue::QueuePool;
+
+use super::Vec2;
+
+/// Somewhere to keep bullets in flight. No method promises an order of bullets.
+///
+/// ```
+/// use patternbench::patterns::Vec2;
+/// use patternbench::patterns::pool::{Bullet, Pool, QueuePool};
+///
+/// let mut pool = QueuePool::<Bullet>::with_capacity(8);
+/// pool.fire(Bullet { velocity: Vec2::new(3.0, 0.0), frames_left: 60, ..Bullet::default() });
+///
+/// let mut hits = 0;
+/// for _ in 0..2 {
+///     pool.update(|position| position.x > 5.0, |_| hits += 1);
+/// }
+/// assert_eq!(hits, 1);
+/// ```
+pub trait Pool {
+    /// A pool with room for `capacity` bullets in flight.
+    fn with_capacity(capacity: usize) -> Self;
+
+    /// Launches `shot`. Returns `false` if there was no room and the shot was dropped.
+    fn fire(&mut self, shot: Bullet) -> bool;
+
+    /// Calls [`Bullet::fly`] once on every live bullet. One whose flight ends is shown to
+    /// `returned` and taken back.
+    fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet));
+
+    /// Takes back every live bullet without moving it, showing each to `returned`.
+    fn recall(&mut self, returned: impl FnMut(&Bullet));
+
+    /// Creates `count` objects ahead of need. Only a pool that creates on demand has work to do.
+    fn prewarm(&mut self, _count: usize) {}
+
+    /// How many objects are built and waiting, for a pool that keeps such objects.
+    fn idle(&self) -> Option<usize> {
+        None
+    }
+}

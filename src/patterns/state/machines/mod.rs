@@ -1,0 +1,3 @@
+//! The agents and their states, shared by every variant.
+
+pub mod guard;

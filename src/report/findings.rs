@@ -1,0 +1,118 @@
+//! Sentences that say who won and by how much. Every one is computed from the run.
+
+use super::format::{self, number, times};
+use super::text::{capitalised, code, list};
+use crate::analysis::{Comparison, Sweep, Verdict, ratio, time};
+use crate::results::{Case, Size, WorkloadInfo};
+
+/// "10,000 live bullets".
+pub fn size(size: Size, workload: &WorkloadInfo) -> String {
+    format!("{} {}", number(size.0 as f64), workload.size_unit)
+}
+
+pub fn names<'a>(cases: impl IntoIterator<Item = &'a &'a Case>) -> String {
+    list(cases.into_iter().map(|case| code(&case.id.variant)))
+}
+
+/// The form of a verb that agrees with so many subjects.
+pub fn agree<'a>(count: usize, one: &'a str, many: &'a str) -> &'a str {
+    if count == 1 { one } else { many }
+}
+
+/// The best and the worst at the largest size, for the top of the report.
+pub fn headline(sweep: &Sweep) -> String {
+    let comparison = sweep.largest();
+    let said = match (extremes(comparison), allocations(comparison)) {
+        (Some(time), Some(heap)) => format!("{time} {}", capitalised(&heap)),
+        (time, heap) => time.or(heap).unwrap_or("see the table.".into()),
+    };
+    format!("At {}, {said}", size(comparison.size, sweep.workload))
+}
+
+/// Every verdict at the smallest and the largest size, and who allocates.
+pub fn of_workload(sweep: &Sweep) -> Vec<String> {
+    let mut ends = vec![&sweep.comparisons[0], sweep.largest()];
+    ends.dedup_by_key(|comparison| comparison.size);
+    let at = |comparison: &Comparison, said| {
+        format!("At {}, {said}", size(comparison.size, sweep.workload))
+    };
+    let times = ends.iter().filter_map(|comparison| Some(at(comparison, verdicts(comparison)?)));
+    times.chain(allocations(sweep.largest()).map(|said| at(sweep.largest(), said))).collect()
+}
+
+fn extremes(comparison: &Comparison) -> Option<String> {
+    let (ranking, leaders) = (comparison.ranking(), comparison.leaders());
+    let best = *ranking.first()?;
+    let nanos = time(best)?.value;
+    let cost = format!("{} a frame", format::time(nanos));
+    if ranking.len() == 1 {
+        return Some(format!("{} takes {cost}.", names(&ranking)));
+    }
+    if leaders.len() == ranking.len() {
+        return Some(format!(
+            "none of {} is shown to be slower than the best, at {cost}.",
+            names(&ranking)
+        ));
+    }
+    let lead = match leaders.len() {
+        1 => format!("{} is fastest, at {cost}", names(&leaders)),
+        _ => format!("{} share the lead, at about {cost}", names(&leaders)),
+    };
+    let laggards: Vec<&Case> =
+        ranking.iter().copied().filter(|case| !leaders.contains(case)).collect();
+    let worst = *laggards.last()?;
+    let is_level = |case: &&Case| ratio(worst, case).map(Verdict::of) != Some(Verdict::Slower);
+    let last: Vec<&Case> = laggards.into_iter().filter(is_level).collect();
+    Some(format!(
+        "{lead}; {} {} {} as long, which is {} of a 60 fps frame.",
+        names(&last),
+        agree(last.len(), "takes", "take up to"),
+        times(ratio(worst, best)?.value),
+        format::share(time(worst)?.value)
+    ))
+}
+
+fn verdicts(comparison: &Comparison) -> Option<String> {
+    let reference = time(comparison.case(comparison.reference)?)?;
+    let ranking = comparison.ranking();
+    let clause = |(verdict, one, many): (Verdict, &str, &str)| {
+        let cases = ranking.iter().filter(|case| comparison.verdict(case) == Some(verdict));
+        let with_ratio = |case: &&Case| {
+            Some(format!("{} ({})", code(&case.id.variant), times(comparison.ratio(case)?.value)))
+        };
+        let named: Vec<String> = cases.filter_map(with_ratio).collect();
+        let verb = agree(named.len(), one, many);
+        (!named.is_empty()).then(|| format!("{} {verb}", list(named)))
+    };
+    let clauses = [
+        (Verdict::Faster, "is faster", "are faster"),
+        (Verdict::Same, "is the same", "are the same"),
+        (Verdict::Undecided, "is too close to call", "are too close to call"),
+        (Verdict::Slower, "is slower", "are slower"),
+    ];
+    let own =
+        format!("{} takes {} a frame", code(comparison.reference), format::time(reference.value));
+    let clauses: Vec<String> =
+        [own].into_iter().chain(clauses.into_iter().filter_map(clause)).collect();
+    Some(clauses.join("; ") + ".")
+}
+
+fn allocations(comparison: &Comparison) -> Option<String> {
+    let counted =
+        comparison.cases.iter().filter_map(|&case| Some((case, case.allocations_per_frame()?)));
+    let (some, none): (Vec<_>, Vec<_>) = counted.partition(|(_, count)| *count > 0.0);
+    let each = some
+        .iter()
+        .map(|(case, count)| format!("{} makes {}", code(&case.id.variant), number(*count)));
+    match (some.len(), none.len()) {
+        (0, 0) => None,
+        (0, _) => Some("no variant allocates during a frame.".into()),
+        (_, 0) => Some(format!("{} allocations a frame.", list(each))),
+        (_, 1) => Some(format!(
+            "{} allocations a frame; {} makes none.",
+            list(each),
+            code(&none[0].0.id.variant)
+        )),
+        _ => Some(format!("{} allocations a frame; the others make none.", list(each))),
+    }
+}

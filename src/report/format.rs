@@ -1,0 +1,116 @@
+//! Numbers written for people.
+
+use crate::analysis::Estimate;
+use crate::results::Nanos;
+
+/// A family of units, each a thousand times the one before.
+#[derive(Clone, Copy)]
+pub struct Units(&'static [&'static str]);
+
+pub const TIME: Units = Units(&["ns", "µs", "ms", "s"]);
+pub const MEMORY: Units = Units(&["B", "kB", "MB", "GB"]);
+const COUNT: Units = Units(&["", "k", "M", "G"]);
+
+impl Units {
+    /// The unit that suits `value`, and how many base units it holds.
+    pub fn for_value(self, value: f64) -> (&'static str, f64) {
+        let step =
+            (1..self.0.len()).take_while(|&step| value >= 0.9995 * 1000_f64.powi(step as i32));
+        let step = step.last().unwrap_or(0);
+        (self.0[step], 1000_f64.powi(step as i32))
+    }
+
+    fn write(self, value: f64, gap: &str) -> String {
+        let (unit, factor) = self.for_value(value);
+        format!("{}{gap}{unit}", number(value / factor))
+    }
+}
+
+/// Three significant digits or the whole integer part, with trailing zeros: `0.400`, `12,345`.
+pub fn digits(value: f64) -> String {
+    if value == 0.0 || !value.is_finite() {
+        return value.abs().to_string();
+    }
+    let decimals = (2.0 - (value.abs() * 1.0005).log10().floor()).clamp(0.0, 12.0) as usize;
+    let mut text = format!("{value:.decimals$}");
+    if decimals == 0 {
+        let first = usize::from(value < 0.0);
+        for comma in (first + 1..text.len()).rev().skip(2).step_by(3) {
+            text.insert(comma, ',');
+        }
+    }
+    text
+}
+
+/// As [`digits`], without trailing zeros: `0.4`, `12`.
+pub fn number(value: f64) -> String {
+    let text = digits(value);
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+}
+
+/// `2 µs`, with a space that does not break.
+pub fn time(nanos: f64) -> String {
+    TIME.write(nanos, "\u{a0}")
+}
+
+/// `1.5 kB`.
+pub fn bytes(bytes: f64) -> String {
+    MEMORY.write(bytes, "\u{a0}")
+}
+
+/// `10k`.
+pub fn short(count: f64) -> String {
+    COUNT.write(count, "")
+}
+
+/// `1.11×`.
+pub fn times(ratio: f64) -> String {
+    format!("{}×", factor(ratio))
+}
+
+/// `1.09–1.14`.
+pub fn interval(ratio: Estimate) -> String {
+    format!("{}–{}", factor(ratio.low), factor(ratio.high))
+}
+
+pub fn factor(ratio: f64) -> String {
+    // Below 1, two significant digits.
+    match (1.0 - ratio.log10().floor()).min(12.0) as usize {
+        decimals if ratio < 1.0 => format!("{ratio:.decimals$}"),
+        _ => digits(ratio),
+    }
+}
+
+/// A time as a share of a frame at 60 frames a second: `0.12%`.
+pub fn share(nanos: f64) -> String {
+    match Nanos(nanos).share_of_frame() * 100.0 {
+        percent if percent < 0.001 => "<0.001%".into(),
+        percent if percent < 1.0 => format!("{percent:.3}%"),
+        percent => format!("{}%", number(percent)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_values_are_not_rounded_to_zero() {
+        assert_eq!(time(0.4), "0.4\u{a0}ns");
+        assert_eq!(number(0.003_333), "0.00333");
+        assert_eq!(number(0.0), "0");
+    }
+
+    #[test]
+    fn units_change_without_losing_the_comparison() {
+        assert_eq!(
+            [time(990.0), time(999.7), time(1100.0)],
+            ["990\u{a0}ns", "1\u{a0}µs", "1.1\u{a0}µs"]
+        );
+        assert_eq!(times(1100.0 / 990.0), "1.11×");
+        assert_eq!(
+            [short(10_000.0), number(1_234_567.0), number(100.0)],
+            ["10k", "1,234,567", "100"]
+        );
+    }
+}

@@ -1,0 +1,48 @@
+//! Everything that people read, made from [`Results`] alone.
+
+mod chart;
+mod csv;
+mod figures;
+mod findings;
+mod folder;
+pub mod format;
+mod method;
+mod page;
+mod table;
+mod template;
+pub mod terminal;
+pub mod text;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+pub use folder::{Contents, OutputFolder};
+
+use crate::analysis::sweeps;
+use crate::results::Results;
+use chart::Lettering;
+
+/// Every file of a run's folder.
+pub fn render(results: &Results) -> Result<Contents> {
+    let sweeps = sweeps(results);
+    let figures = figures::plan(results, &sweeps);
+    let drawings: Vec<(String, Vec<u8>)> = (figures.par_iter())
+        .map(|figure| Ok((figure.chart.svg()?, figure.chart.png(&Lettering::for_png())?)))
+        .collect::<Result<_>>()?;
+    let svgs: Vec<&str> = drawings.iter().map(|(svg, _)| svg.as_str()).collect();
+    let page = page::Page::new(results, &sweeps, &figures, &svgs);
+
+    let mut contents = Contents::default();
+    contents.add("results.json", results.to_json());
+    contents.add("results.csv", csv::render(results)?);
+    contents.add("index.html", template::render("report.html", &page)?);
+    contents.add("report.md", template::render("report.md", &page)?);
+    for (figure, (svg, png)) in figures.iter().zip(drawings) {
+        contents.add(&format!("charts/{}.svg", figure.name), svg);
+        contents.add(&format!("charts/{}.png", figure.name), png);
+    }
+    Ok(contents)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,163 @@
+//! The report's content, in the order it is read. The HTML and Markdown templates lay it out.
+
+use serde::Serialize;
+
+use super::figures::Figure;
+use super::table::Table;
+use super::text::slug;
+use super::{findings, method};
+use crate::analysis::Sweep;
+use crate::results::{Carry, Results, VariantInfo};
+
+#[derive(Serialize)]
+pub struct Page<'a> {
+    title: &'a str,
+    author: Option<&'a str>,
+    subtitle: String,
+    warnings: Vec<String>,
+    omissions: Vec<String>,
+    headlines: Vec<Headline>,
+    summary: Vec<Picture<'a>>,
+    families: Vec<FamilySection<'a>>,
+    method: Vec<(&'static str, String)>,
+    limits: &'static [&'static str],
+    facts: Vec<(&'static str, String)>,
+    reproduction: String,
+}
+
+#[derive(Serialize)]
+struct Headline {
+    name: String,
+    anchor: String,
+    finding: String,
+    unity: Option<Unity>,
+}
+
+/// Whether a finding carries over to Unity.
+#[derive(Serialize)]
+pub struct Unity {
+    answer: &'static str,
+    reason: String,
+}
+
+#[derive(Serialize)]
+struct Picture<'a> {
+    number: usize,
+    name: &'a str,
+    caption: &'a str,
+    svg: &'a str,
+}
+
+#[derive(Serialize)]
+struct FamilySection<'a> {
+    name: &'a str,
+    anchor: String,
+    about: &'a str,
+    workloads: Vec<WorkloadSection<'a>>,
+    variants: Vec<&'a VariantInfo>,
+}
+
+#[derive(Serialize)]
+struct WorkloadSection<'a> {
+    name: String,
+    short_name: &'a str,
+    anchor: String,
+    question: &'a str,
+    findings: Vec<String>,
+    unity: Option<Unity>,
+    pictures: Vec<Picture<'a>>,
+    table: Table,
+    why: Option<&'a str>,
+}
+
+impl From<&Carry> for Unity {
+    fn from(carry: &Carry) -> Self {
+        let (answer, reason) = match carry {
+            Carry::Yes(reason) => ("Carries over to Unity", reason),
+            Carry::Partly(reason) => ("Carries over to Unity in part", reason),
+            Carry::No(reason) => ("Does not carry over to Unity", reason),
+        };
+        Self { answer, reason: reason.clone() }
+    }
+}
+
+/// The anchor of a workload's section. Its place keeps it unique, whatever its name.
+pub fn anchor(sweeps: &[Sweep], sweep: &Sweep) -> String {
+    let place = sweeps.iter().position(|other| std::ptr::eq(other.workload, sweep.workload));
+    format!("{}-{}", slug(&sweep.name()), place.unwrap_or(0) + 1)
+}
+
+impl<'a> Page<'a> {
+    /// `svgs` holds the drawing of each of `figures`.
+    pub fn new(
+        results: &'a Results,
+        sweeps: &[Sweep<'a>],
+        figures: &'a [Figure],
+        svgs: &[&'a str],
+    ) -> Self {
+        let pictures = |section: Option<String>| -> Vec<Picture> {
+            let numbered = figures.iter().zip(svgs).zip(1..);
+            (numbered.filter(|((figure, _), _)| figure.section == section))
+                .map(|((figure, svg), number)| Picture {
+                    number,
+                    name: &figure.name,
+                    caption: &figure.caption,
+                    svg,
+                })
+                .collect()
+        };
+        let unity = |sweep: &Sweep| sweep.workload.carry.as_ref().map(Unity::from);
+        let workload = |sweep: &Sweep<'a>| WorkloadSection {
+            name: sweep.name(),
+            short_name: &sweep.workload.name,
+            anchor: anchor(sweeps, sweep),
+            question: &sweep.workload.question,
+            findings: findings::of_workload(sweep),
+            unity: unity(sweep),
+            pictures: pictures(Some(anchor(sweeps, sweep))),
+            table: Table::of(sweep),
+            why: sweep.workload.why.as_deref(),
+        };
+        let family = |own: &[Sweep<'a>]| {
+            let (family, measured): (_, Vec<&str>) =
+                (own[0].family, own.iter().flat_map(Sweep::variants).collect());
+            FamilySection {
+                name: &family.name,
+                anchor: format!("family-{}", anchor(sweeps, &own[0])),
+                about: &family.about,
+                workloads: own.iter().map(workload).collect(),
+                variants: family
+                    .variants
+                    .iter()
+                    .filter(|v| measured.contains(&v.name.as_str()))
+                    .collect(),
+            }
+        };
+        let headline = |own: &[Sweep]| Headline {
+            name: own[0].name(),
+            anchor: anchor(sweeps, &own[0]),
+            finding: findings::headline(&own[0]),
+            unity: unity(&own[0]),
+        };
+        let by_family = || sweeps.chunk_by(|a, b| a.family.name == b.family.name);
+        let day = results.started.split('T').next().unwrap_or_default();
+        Self {
+            title: results.title.as_deref().unwrap_or("Game design patterns, measured"),
+            author: results.author.as_deref(),
+            subtitle: format!(
+                "{day} · {} cases, measured in Rust on {}",
+                results.cases.len(),
+                results.machine.cpu
+            ),
+            warnings: method::warnings(results),
+            omissions: method::omissions(results),
+            headlines: by_family().map(headline).collect(),
+            summary: pictures(None),
+            families: by_family().map(family).collect(),
+            method: method::paragraphs(results),
+            limits: &method::LIMITS,
+            facts: method::facts(results),
+            reproduction: method::reproduction(results),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! A workload's table, with one unit per column.
+
+use serde::Serialize;
+
+use super::findings;
+use super::format::{self, MEMORY, TIME, Units, digits, number};
+use super::text::capitalised;
+use crate::analysis::{Comparison, Sweep, time};
+use crate::results::Case;
+
+#[derive(Serialize)]
+pub struct Table {
+    pub headings: Vec<String>,
+    pub groups: Vec<Group>,
+}
+
+/// The rows of one size.
+#[derive(Serialize)]
+pub struct Group {
+    pub heading: String,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    pub variant: String,
+    /// It has the lowest time, or is tied with that.
+    pub leads: bool,
+    pub failure: Option<String>,
+    pub cells: Vec<String>,
+}
+
+type Cell<'a> = Box<dyn Fn(&Comparison, &Case) -> Option<String> + 'a>;
+
+fn column<'a>(
+    heading: impl Into<String>,
+    cell: impl Fn(&Comparison, &Case) -> Option<String> + 'a,
+) -> (String, Cell<'a>) {
+    (heading.into(), Box::new(cell))
+}
+
+/// A column in the unit that suits its middle value.
+fn scaled<'a>(
+    sweep: &Sweep,
+    what: &str,
+    units: Units,
+    value: fn(&Case) -> Option<f64>,
+) -> (String, Cell<'a>) {
+    let mut values: Vec<f64> = sweep.cases().filter_map(value).collect();
+    values.sort_by(f64::total_cmp);
+    let (unit, factor) = units.for_value(values.get(values.len() / 2).copied().unwrap_or(0.0));
+    column(format!("{what} ({unit})"), move |_, case| Some(digits(value(case)? / factor)))
+}
+
+impl Table {
+    pub fn of(sweep: &Sweep) -> Self {
+        let mut columns = vec![
+            scaled(sweep, "Time per frame", TIME, |case| Some(time(case)?.value)),
+            column("Ratio", |rivals, case| Some(format::factor(rivals.ratio(case)?.value))),
+            column("95% interval", |rivals, case| {
+                rivals
+                    .ratio(case)
+                    .filter(|_| case.id.variant != rivals.reference)
+                    .map(format::interval)
+            }),
+            column("Verdict", |rivals, case| Some(rivals.verdict(case)?.to_string())),
+            column("Share of a 60 fps frame", |_, case| Some(format::share(time(case)?.value))),
+            column("Allocations per frame", |_, case| case.allocations_per_frame().map(number)),
+            scaled(sweep, "Peak memory", MEMORY, Case::peak_bytes),
+            column("Instructions per frame", |_, case| case.instructions_per_frame().map(digits)),
+        ];
+        let mut quantities: Vec<&str> = sweep
+            .cases()
+            .flat_map(Case::quantities)
+            .map(|quantity| quantity.name.as_str())
+            .collect();
+        quantities.sort_unstable();
+        quantities.dedup();
+        for name in quantities {
+            columns.push(column(capitalised(name), move |_, case| case.quantity(name).map(number)));
+        }
+        columns.retain(|(_, cell)| {
+            sweep
+                .comparisons
+                .iter()
+                .any(|rivals| rivals.cases.iter().any(|case| cell(rivals, case).is_some()))
+        });
+
+        let group = |rivals: &Comparison| {
+            let leaders = rivals.leaders();
+            let row = |case: &&Case| Row {
+                variant: case.id.variant.clone(),
+                leads: rivals.cases.len() > 1 && leaders.contains(case),
+                failure: case.failure.clone(),
+                cells: columns
+                    .iter()
+                    .map(|(_, cell)| cell(rivals, case).unwrap_or("–".into()))
+                    .collect(),
+            };
+            Group {
+                heading: findings::size(rivals.size, sweep.workload),
+                rows: rivals.cases.iter().map(row).collect(),
+            }
+        };
+        let groups = sweep.comparisons.iter().map(group).collect();
+        Self { headings: columns.into_iter().map(|(heading, _)| heading).collect(), groups }
+    }
+}

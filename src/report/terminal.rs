@@ -1,0 +1,93 @@
+//! The summary that a run prints.
+
+use comfy_table::{CellAlignment, Table, presets};
+
+use super::text::{plain, unmarked};
+use super::{findings, format};
+use crate::analysis::{Comparison, Sweep, Verdict, sweeps, time};
+use crate::results::{Case, Results};
+
+/// A borderless table whose first column holds names and whose others hold numbers.
+pub fn table(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let clean = |row: Vec<String>| row.iter().map(|cell| plain(cell)).collect::<Vec<_>>();
+    let mut table = Table::new();
+    table
+        .load_style(presets::NOTHING)
+        .set_header(clean(headings))
+        .add_rows(rows.into_iter().map(clean));
+    table
+        .column_iter_mut()
+        .skip(1)
+        .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+    table.trim_fmt()
+}
+
+pub fn summary(results: &Results) -> String {
+    let sweeps = sweeps(results);
+    let mut parts: Vec<String> = sweeps.iter().map(of_sweep).collect();
+    if results.cases.iter().any(|case| time(case).is_some()) {
+        parts.push(
+            "Time per frame, and its ratio to the first row: - faster, + slower, = the same, \
+             ? undecided.\nAllocations and instructions are per frame, at the largest size."
+                .into(),
+        );
+    }
+    let families = sweeps.chunk_by(|a, b| a.family.name == b.family.name);
+    let headlines = families.map(|family| {
+        format!("{}: {}", plain(&family[0].name()), unmarked(&findings::headline(&family[0])))
+    });
+    parts.push(headlines.collect::<Vec<_>>().join("\n"));
+    parts.join("\n\n").replace('\u{a0}', " ")
+}
+
+fn of_sweep(sweep: &Sweep) -> String {
+    type Count = fn(&Case) -> Option<f64>;
+    let counts: [(&str, Count); 2] =
+        [("allocs", Case::allocations_per_frame), ("instr", Case::instructions_per_frame)];
+    let counts = counts.iter().filter(|(_, count)| sweep.cases().any(|case| count(case).is_some()));
+    let shown = sweep.comparisons.iter().filter(|rivals| {
+        rivals.cases.iter().any(|case| case.failure.is_some() || time(case).is_some())
+    });
+    let sizes = shown.clone().map(|rivals| format::number(rivals.size.0 as f64));
+    let headings = [sweep.workload.size_unit.clone()].into_iter().chain(sizes);
+    let headings = headings.chain(counts.clone().map(|(name, _)| (*name).to_owned()));
+    let rows = sweep.variants().into_iter().map(|variant| {
+        let times =
+            shown.clone().map(|rivals| rivals.case(variant).and_then(|case| timing(rivals, case)));
+        let largest = sweep.largest().case(variant);
+        let counts = counts.clone().map(|(_, count)| largest.and_then(count).map(format::short));
+        [variant.to_owned()]
+            .into_iter()
+            .chain(times.chain(counts).map(Option::unwrap_or_default))
+            .collect()
+    });
+    format!("{}\n{}", plain(&sweep.name()), table(headings.collect(), rows))
+}
+
+fn timing(rivals: &Comparison, case: &Case) -> Option<String> {
+    if case.failure.is_some() {
+        return Some("FAILED".into());
+    }
+    let mark = match rivals.verdict(case) {
+        Some(Verdict::Faster) => "-",
+        Some(Verdict::Slower) => "+",
+        Some(Verdict::Same) => "=",
+        Some(Verdict::Undecided) => "?",
+        Some(Verdict::Reference) | None => " ",
+    };
+    let ratio = rivals.ratio(case).map(|ratio| format::times(ratio.value)).unwrap_or_default();
+    Some(format!("{} {ratio:>7}{mark}", format::time(time(case)?.value)))
+}
+
+/// Every heap figure of every case.
+pub fn heap(cases: &[Case]) -> String {
+    let headings = ["case", "set-up allocations", "allocations/frame", "bytes/frame", "peak bytes"];
+    let rows = cases.iter().map(|case| {
+        let set_up = case.heap.as_ref().map(|heap| heap.setup_allocations as f64);
+        let figures =
+            [set_up, case.allocations_per_frame(), case.bytes_per_frame(), case.peak_bytes()];
+        let figures = figures.map(|figure| figure.map_or("n/a".into(), format::number));
+        [case.id.to_string()].into_iter().chain(figures).collect()
+    });
+    table(headings.map(String::from).into(), rows)
+}

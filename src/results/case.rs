@@ -1,0 +1,124 @@
+//! What each instrument found for one case.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bytes, CaseId, Checksum, Frames, Round};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Case {
+    pub id: CaseId,
+    /// Why there are no figures. A failed case keeps none.
+    pub failure: Option<String>,
+    pub work: Option<Work>,
+    pub heap: Option<Heap>,
+    pub instructions: Option<InstructionCount>,
+    pub rounds: Vec<Timing>,
+}
+
+/// What the variant did over the checked frames.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    pub checksum: Checksum,
+    pub frames: Frames,
+    pub operations: u64,
+    /// It started threads, whose allocations and instructions cannot be counted.
+    pub threaded: bool,
+    pub quantities: Vec<Quantity>,
+}
+
+/// A figure that a workload reports about a variant, beside those that every case has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quantity {
+    /// What it is, with its unit: "bytes per second".
+    pub name: String,
+    /// Finite, and not negative.
+    pub value: f64,
+}
+
+impl Quantity {
+    /// A named figure.
+    pub fn new(name: &str, value: f64) -> Self {
+        Self { name: name.to_owned(), value }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Heap {
+    pub setup_allocations: u64,
+    /// The steady frames that `allocations` and `bytes` were counted over.
+    pub frames: Frames,
+    pub allocations: u64,
+    pub bytes: Bytes,
+    /// The most held at once, from set-up to the last frame.
+    pub peak_bytes: Bytes,
+    /// Still held after the variant was dropped.
+    pub leaked_bytes: Bytes,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InstructionCount {
+    pub frames: Frames,
+    pub operations: u64,
+    pub total: u64,
+    /// The costliest places, by their own instructions.
+    pub functions: Vec<FunctionCost>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FunctionCost {
+    pub function: String,
+    /// The file that the code came from, which tells inlined code apart.
+    pub file: String,
+    pub instructions: u64,
+}
+
+/// One round's samples.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    pub round: Round,
+    /// The frames in each sample: always whole cycles.
+    pub frames: Frames,
+    pub nanos: Vec<u64>,
+}
+
+impl Case {
+    pub fn new(id: CaseId) -> Self {
+        Self { id, failure: None, work: None, heap: None, instructions: None, rounds: Vec::new() }
+    }
+
+    pub fn fail(&mut self, reason: String) {
+        *self = Self { failure: Some(reason), ..Self::new(self.id.clone()) };
+    }
+
+    pub fn is_threaded(&self) -> bool {
+        self.work.as_ref().is_some_and(|work| work.threaded)
+    }
+
+    pub fn operations_per_frame(&self) -> Option<f64> {
+        self.work.as_ref().map(|work| work.frames.average(work.operations))
+    }
+
+    pub fn allocations_per_frame(&self) -> Option<f64> {
+        self.heap.as_ref().map(|heap| heap.frames.average(heap.allocations))
+    }
+
+    pub fn bytes_per_frame(&self) -> Option<f64> {
+        self.heap.as_ref().map(|heap| heap.frames.average(heap.bytes.0))
+    }
+
+    pub fn peak_bytes(&self) -> Option<f64> {
+        self.heap.as_ref().map(|heap| heap.peak_bytes.0 as f64)
+    }
+
+    pub fn instructions_per_frame(&self) -> Option<f64> {
+        self.instructions.as_ref().map(|count| count.frames.average(count.total))
+    }
+
+    pub fn quantities(&self) -> &[Quantity] {
+        self.work.as_ref().map_or(&[], |work| &work.quantities)
+    }
+
+    pub fn quantity(&self, name: &str) -> Option<f64> {
+        self.quantities().iter().find(|quantity| quantity.name == name).map(|found| found.value)
+    }
+}

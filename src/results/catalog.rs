@@ -1,0 +1,155 @@
+//! What a suite holds, as plain data.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{CaseId, ComparisonId, Frames, Size};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Catalog {
+    pub families: Vec<FamilyInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FamilyInfo {
+    pub name: String,
+    /// The problem that its variants solve.
+    pub about: String,
+    /// The first is the reference. A variant's place here gives it its colour and marker.
+    pub variants: Vec<VariantInfo>,
+    pub workloads: Vec<WorkloadInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VariantInfo {
+    pub name: String,
+    /// How it works, in a sentence.
+    pub mechanism: String,
+    /// Variants of one group share a chart.
+    pub group: Option<String>,
+    pub source: Option<Source>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    /// From the root of its package.
+    pub path: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorkloadInfo {
+    pub name: String,
+    pub question: String,
+    /// The mechanism behind the result. It never says who won.
+    pub why: Option<String>,
+    pub carry: Option<Carry>,
+    /// What size counts, to follow a number: "live bullets".
+    pub size_unit: String,
+    /// What the workload counts, in the singular: "shot".
+    pub operation: String,
+    pub sizes: Vec<Size>,
+    pub allowed: SizeRule,
+    pub variants: Vec<String>,
+    /// Whether a run with no filter takes it.
+    pub core: bool,
+    pub frames_per_cycle: Frames,
+    /// The numbers that shape the script. Results compare only where these are equal.
+    pub parameters: BTreeMap<String, f64>,
+}
+
+/// Whether a finding holds in Unity too, and why.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Carry {
+    /// It follows from the algorithm.
+    Yes(String),
+    /// Part follows from the algorithm, and part from Rust.
+    Partly(String),
+    /// It comes from Rust's allocator or compiler.
+    No(String),
+}
+
+/// The sizes that a workload can be made at.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SizeRule {
+    UpTo(Size),
+    OneOf(Vec<Size>),
+}
+
+impl SizeRule {
+    /// No workload goes past this.
+    pub const LARGEST: Size = Size(2_000_000);
+
+    pub fn allows(&self, size: Size) -> bool {
+        match self {
+            Self::UpTo(largest) => (Size(1)..=*largest).contains(&size),
+            Self::OneOf(sizes) => sizes.contains(&size),
+        }
+    }
+}
+
+impl fmt::Display for SizeRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UpTo(largest) => write!(f, "from 1 to {largest}"),
+            Self::OneOf(sizes) => {
+                let sizes: Vec<String> = sizes.iter().map(Size::to_string).collect();
+                write!(f, "one of {}", sizes.join(", "))
+            }
+        }
+    }
+}
+
+impl Catalog {
+    pub fn family(&self, name: &str) -> Option<&FamilyInfo> {
+        self.families.iter().find(|family| family.name == name)
+    }
+
+    pub fn workloads(&self) -> impl Iterator<Item = (&FamilyInfo, &WorkloadInfo)> {
+        self.families.iter().flat_map(|family| family.workloads.iter().map(move |w| (family, w)))
+    }
+
+    pub fn workload(&self, id: &CaseId) -> Option<&WorkloadInfo> {
+        self.family(&id.family)?.workload(&id.workload)
+    }
+
+    pub fn variant(&self, id: &CaseId) -> Option<&VariantInfo> {
+        self.family(&id.family)?.variant(&id.variant)
+    }
+
+    /// Every case of a comparison, the reference first.
+    pub fn rivals(&self, comparison: &ComparisonId) -> Vec<CaseId> {
+        let family = self.family(&comparison.family);
+        let workload = family.and_then(|family| family.workload(&comparison.workload));
+        workload.iter().flat_map(|w| &w.variants).map(|name| comparison.case(name)).collect()
+    }
+
+    /// `chosen` and the reference of each of their comparisons, in the order of `among`.
+    pub fn with_references(&self, among: &[CaseId], chosen: &[CaseId]) -> Vec<CaseId> {
+        let references = ComparisonId::all_of(chosen);
+        let references = references.iter().filter_map(|id| self.rivals(id).into_iter().next());
+        let wanted: HashSet<CaseId> = references.chain(chosen.iter().cloned()).collect();
+        among.iter().filter(|id| wanted.contains(id)).cloned().collect()
+    }
+}
+
+impl FamilyInfo {
+    pub fn workload(&self, name: &str) -> Option<&WorkloadInfo> {
+        self.workloads.iter().find(|workload| workload.name == name)
+    }
+
+    pub fn variant(&self, name: &str) -> Option<&VariantInfo> {
+        self.variants.iter().find(|variant| variant.name == name)
+    }
+}
+
+impl WorkloadInfo {
+    /// The variant that the others are measured against.
+    pub fn reference(&self) -> &str {
+        self.variants.first().map_or("", String::as_str)
+    }
+}

@@ -1,0 +1,85 @@
+//! Reading and writing `results.json`.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use super::{Case, FORMAT, Results};
+
+/// A run of everything writes about 2 MB.
+const LARGEST_FILE: u64 = 256 << 20;
+
+impl Results {
+    pub fn load(path: &Path) -> Result<Self> {
+        let read = || {
+            ensure!(fs::metadata(path)?.len() <= LARGEST_FILE, "it is larger than 256 MiB");
+            Self::parse(&fs::read_to_string(path)?)
+        };
+        read().with_context(|| format!("cannot read results from {}", path.display()))
+    }
+
+    pub fn parse(json: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u32,
+        }
+        let json = json.trim_start_matches('\u{feff}');
+        let Header { format } =
+            serde_json::from_str(json).context("it is cut off, or is not a results file")?;
+        if format > FORMAT {
+            bail!(
+                "it has format {format}, from a newer patternbench; this one reads format \
+                 {FORMAT}. Upgrade patternbench to open it"
+            );
+        }
+        ensure!(format == FORMAT, "there is no results format {format}");
+        let results: Self = serde_json::from_str(json)?;
+        results.validate()?;
+        Ok(results)
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("results hold only plain data") + "\n"
+    }
+
+    /// Rules out what would turn into NaN, infinity or a missing row further on.
+    fn validate(&self) -> Result<()> {
+        ensure!(!self.cases.is_empty(), "it holds no case");
+        let mut seen = HashSet::new();
+        for case in &self.cases {
+            let id = &case.id;
+            ensure!(seen.insert(id), "{id} is in it twice");
+            let listed =
+                self.catalog.workload(id).is_some_and(|w| w.variants.contains(&id.variant));
+            ensure!(listed && self.catalog.variant(id).is_some(), "{id} is not in its catalog");
+            case.validate().with_context(|| format!("{id} is damaged"))?;
+        }
+        Ok(())
+    }
+}
+
+impl Case {
+    fn validate(&self) -> Result<()> {
+        ensure!(self.id.size.0 > 0, "its size is 0");
+        ensure!(
+            self.failure.is_some() != self.work.is_some(),
+            "it must be either checked or failed"
+        );
+        let mut windows = (self.work.iter().map(|work| work.frames))
+            .chain(self.heap.iter().map(|heap| heap.frames))
+            .chain(self.instructions.iter().map(|count| count.frames))
+            .chain(self.rounds.iter().map(|timing| timing.frames));
+        ensure!(windows.all(|frames| frames.0 > 0), "a figure covers 0 frames");
+        ensure!(self.instructions.iter().all(|count| count.total > 0), "it ran 0 instructions");
+        ensure!(self.quantities().iter().all(|q| q.value >= 0.0), "a quantity is negative");
+        ensure!(self.rounds.is_sorted_by(|a, b| a.round < b.round), "its rounds are out of order");
+        for timing in &self.rounds {
+            let timed = !timing.nanos.is_empty() && !timing.nanos.contains(&0);
+            ensure!(timed, "round {} has no time", timing.round);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! The results file: everything that a run found, and all that any other output is made from.
+
+mod case;
+mod catalog;
+mod file;
+mod filter;
+mod id;
+mod provenance;
+mod units;
+
+use serde::{Deserialize, Serialize};
+
+pub use case::{Case, FunctionCost, Heap, InstructionCount, Quantity, Timing, Work};
+pub use catalog::{Carry, Catalog, FamilyInfo, SizeRule, Source, VariantInfo, WorkloadInfo};
+pub use filter::{Filter, Selection, select_from};
+pub use id::{CaseId, ComparisonId};
+pub use provenance::{Build, Machine, Metric, Revision, Settings};
+pub use units::{Bytes, Checksum, Frames, Nanos, Round, Seed, Size};
+
+/// The format version that this build writes.
+pub const FORMAT: u32 = 1;
+
+/// One run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub format: u32,
+    /// When the run began, in UTC.
+    pub started: String,
+    pub title: Option<String>,
+    pub author: Option<String>,
+    pub settings: Settings,
+    pub build: Build,
+    pub machine: Machine,
+    /// What was left out of the run, and why.
+    pub notes: Vec<String>,
+    /// The whole suite, measured or not, so that a report needs no access to the program.
+    pub catalog: Catalog,
+    pub cases: Vec<Case>,
+}
+
+impl Results {
+    pub fn failures(&self) -> impl Iterator<Item = (&CaseId, &str)> {
+        self.cases.iter().filter_map(|case| Some((&case.id, case.failure.as_deref()?)))
+    }
+
+    /// Keeps the cases that match, with the reference of each comparison that they are in.
+    pub fn narrow(&mut self, filters: &[Filter]) -> anyhow::Result<()> {
+        let ids: Vec<CaseId> = self.cases.iter().map(|case| case.id.clone()).collect();
+        let kept = self.catalog.with_references(&ids, &select_from(&ids, filters)?);
+        self.cases.retain(|case| kept.contains(&case.id));
+        Ok(())
+    }
+}

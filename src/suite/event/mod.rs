@@ -1,0 +1,65 @@
+//! The `event` family: its variants and workloads.
+
+mod audience;
+
+use audience::{Audience, Kinds, Script};
+
+use super::variant::described;
+use super::{Family, Workload};
+use crate::patterns::event::{EnumListeners, EventBus, Multicast, Subject};
+use crate::results::Carry;
+
+fn workload(name: &str, question: &str, kinds: Kinds, churn: u32) -> Workload<Script> {
+    Workload::new(name, question, move |size, seed| Script::new(size, seed, kinds, churn))
+        .units("listeners", "delivery")
+        .parameter("listeners replaced per event", churn)
+        .warm_up(10)
+        .variant::<Audience<EventBus>>(described!("closure", "event/closure.rs"))
+        .variant::<Audience<Subject>>(described!("trait", "event/observer.rs"))
+        .variant::<Audience<Multicast>>(described!("multicast", "event/multicast.rs"))
+        .variant::<Audience<EnumListeners>>(described!("enum", "event/enumerated.rs"))
+}
+
+pub fn family() -> Family {
+    let about = "The score changes once a frame, and displays, quests and records react. How \
+                 should the news reach them?";
+    let indirect_calls = Carry::Partly(
+        "A delegate and an interface method are each one indirect call in C# too. How far `enum` \
+         gets from them comes from Rust's compiler."
+            .into(),
+    );
+    let question = "What does it cost to tell many listeners of one kind?";
+    let broadcast = workload("broadcast", question, Kinds::One, 0)
+        .why(
+            "A boxed closure, an observer and a delegate are the same thing to the CPU: one call \
+             through a pointer. An enum needs no call.",
+        )
+        .carry(indirect_calls.clone());
+    let mixed = workload(
+        "mixed",
+        "And listeners of three kinds, in random order?",
+        Kinds::Mixed,
+        0,
+    )
+    .why(
+        "The next call now goes to one of three places. The order is the same in every frame, \
+             as in a game, so the CPU learns a short list and mispredicts a long one.",
+    )
+    .carry(indirect_calls);
+    let churn = workload(
+        "churn",
+        "And when listeners come and go between events?",
+        Kinds::Mixed,
+        2,
+    )
+    .why(
+        "Every variant searches for the listener that leaves, and closes the gap. \
+             `multicast` also builds a new list for each arrival and each departure.",
+    )
+    .carry(Carry::Partly(
+        "Mono copies the list on every `+=` and `-=` too. It copies bare pointers, which is \
+             cheaper than Rust's counted ones, and leaves the old list as garbage."
+            .into(),
+    ));
+    Family::new("event", about).workload(broadcast).workload(mixed).workload(churn)
+}

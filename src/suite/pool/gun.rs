@@ -1,0 +1,98 @@
+//! Plays a pool script through any pool.
+
+use std::hint::black_box;
+
+use super::script::{Script, Trigger};
+use crate::patterns::pool::{Bullet, Pool};
+use crate::results::{Checksum, Quantity};
+use crate::suite::Simulation;
+use crate::suite::script::bits;
+
+pub struct Gun<P> {
+    /// Empty only before the first frame of a cold start.
+    pool: Option<P>,
+    /// Where the schedule has got to.
+    step: usize,
+    shots: u64,
+    seen: Seen,
+}
+
+/// What the game learns from its pool.
+#[derive(Default)]
+struct Seen {
+    live: usize,
+    dropped: u64,
+    returned: Checksum,
+}
+
+impl Seen {
+    #[inline]
+    fn returned(&mut self, bullet: &Bullet) {
+        let rest = u64::from(bullet.id.0) << 32 | u64::from(bullet.frames_left);
+        self.returned = self.returned.and(Checksum::of([bits(bullet.position), rest]));
+        self.live = self.live.saturating_sub(1);
+    }
+}
+
+impl<P: Pool + 'static> Simulation for Gun<P> {
+    type Script = Script;
+
+    fn set_up(script: &Script) -> Self {
+        let pool = (!script.cold).then(|| {
+            let mut pool = P::with_capacity(script.capacity);
+            pool.prewarm(script.capacity);
+            pool
+        });
+        Self { pool, step: 0, shots: 0, seen: Seen::default() }
+    }
+
+    fn frame(&mut self, script: &Script) {
+        let pool = self.pool.get_or_insert_with(|| P::with_capacity(script.capacity));
+        let due = match &script.trigger {
+            Trigger::Refill(live) => live.saturating_sub(self.seen.live) as u64,
+            Trigger::Recall(count) => u64::from(*count),
+            Trigger::Schedule(schedule) => {
+                let due = schedule[self.step];
+                self.step = if self.step + 1 == schedule.len() { 0 } else { self.step + 1 };
+                u64::from(due)
+            }
+        };
+        let mut fired = 0;
+        for shot in self.shots..self.shots + due {
+            fired += u64::from(pool.fire(script.shots.at(shot)));
+        }
+        self.shots += due;
+        self.seen.live += fired as usize;
+        self.seen.dropped += due - fired;
+
+        // Firing and updating are separate systems in a game; the compiler must not fuse them.
+        let pool = black_box(pool);
+        let returned = |bullet: &Bullet| self.seen.returned(bullet);
+        if let Trigger::Recall(_) = script.trigger {
+            pool.recall(returned);
+        } else {
+            let radius = script.target_radius;
+            pool.update(move |position| position.is_within(radius), returned);
+        }
+    }
+
+    fn operations(&self) -> u64 {
+        self.shots
+    }
+
+    fn quantities(&self, _: &Script) -> Vec<Quantity> {
+        let idle = self.pool.as_ref().and_then(P::idle);
+        idle.map(|idle| Quantity::new("idle objects", idle as f64)).into_iter().collect()
+    }
+
+    fn checksum(&mut self, _: &Script) -> Checksum {
+        if let Some(pool) = &mut self.pool {
+            pool.recall(|bullet| self.seen.returned(bullet));
+        }
+        self.seen.returned.and(Checksum::of([self.shots, self.seen.dropped, self.seen.live as u64]))
+    }
+
+    fn rewind(&mut self) {
+        (self.pool, self.step, self.seen.live) = (None, 0, 0);
+    }
+}

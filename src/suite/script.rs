@@ -1,0 +1,45 @@
+//! Pieces that the families' scripts share.
+
+use fastrand::Rng;
+
+use crate::patterns::Vec2;
+use crate::results::Seed;
+
+pub fn rng(seed: Seed) -> Rng {
+    Rng::with_seed(seed.0)
+}
+
+/// `N` random inputs, read round and round. `N` is a power of two, so wrapping costs one `and`,
+/// and is large, so that a branch predictor cannot learn the sequence.
+pub struct Ring<T, const N: usize>(Box<[T; N]>);
+
+impl<T: Copy, const N: usize> Ring<T, N> {
+    pub fn generate(next: impl FnMut() -> T) -> Self {
+        let items: Box<[T]> = std::iter::repeat_with(next).take(N).collect();
+        Self(items.try_into().unwrap_or_else(|_| unreachable!("exactly N were taken")))
+    }
+
+    #[inline]
+    pub fn at(&self, position: u64) -> T {
+        self.0[position as usize % N]
+    }
+
+    /// The input of one of many actors. Each reads from its own place, far from its
+    /// neighbour's, so that no frame repeats the pattern of the one before.
+    #[inline]
+    pub fn of_actor(&self, actor: usize, frame: u64) -> T {
+        const STRIDE: u64 = 40_503;
+        self.at(frame + actor as u64 * STRIDE)
+    }
+}
+
+/// A point in the square that reaches `extent` from the origin.
+pub fn point(rng: &mut Rng, extent: f32) -> Vec2 {
+    Vec2::new(rng.f32() * 2.0 - 1.0, rng.f32() * 2.0 - 1.0) * extent
+}
+
+/// A vector's exact bits, for a checksum.
+#[inline]
+pub fn bits(vector: Vec2) -> u64 {
+    u64::from(vector.x.to_bits()) | u64::from(vector.y.to_bits()) << 32
+}

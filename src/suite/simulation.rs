@@ -1,0 +1,31 @@
+use crate::results::{Checksum, Quantity};
+
+/// One variant being played through a workload's script.
+///
+/// Only [`frame`](Self::frame) is measured. Given the same script, it must do the same on every
+/// run, and it must be able to go on for ever: wrap around at the end of the script.
+pub trait Simulation: 'static {
+    /// The inputs, generated once from a size and a seed and shared by all rivals.
+    type Script: 'static;
+
+    /// Builds the variant.
+    fn set_up(script: &Self::Script) -> Self;
+
+    /// Plays one frame.
+    fn frame(&mut self, script: &Self::Script);
+
+    /// How many operations (shots, transitions, deliveries) have been done so far.
+    fn operations(&self) -> u64;
+
+    /// Digests everything that the game has observed. It is called once, after the last frame.
+    fn checksum(&mut self, script: &Self::Script) -> Checksum;
+
+    /// Figures of the workload's own, for the report. It is called just before `checksum`.
+    fn quantities(&self, _script: &Self::Script) -> Vec<Quantity> {
+        Vec::new()
+    }
+
+    /// Goes back to the start, off the clock. It is called before each cycle of a workload that
+    /// [restarts](crate::Workload::restarts).
+    fn rewind(&mut self) {}
+}

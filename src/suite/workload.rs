@@ -1,0 +1,162 @@
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::runner::{Pace, Playing, Stage, play};
+use super::{Simulation, Variant};
+use crate::results::{Carry, Frames, Seed, Size, SizeRule, VariantInfo, WorkloadInfo};
+
+/// A seeded script of frames, of type `S`, and the variants that it drives.
+///
+/// The first variant added is the reference. See [`Family`](crate::Family) for an example.
+pub struct Workload<S> {
+    info: WorkloadInfo,
+    warm_up: Frames,
+    restarts: bool,
+    script: Box<dyn Fn(Size, Seed) -> S>,
+    entries: Vec<Entry<S>>,
+}
+
+/// A variant, and how to set it up on a script.
+pub(super) struct Entry<S> {
+    variant: VariantInfo,
+    /// Set where the size is a type, so that each size needs an entry of its own.
+    only_at: Option<Size>,
+    set_up: fn(Rc<S>) -> Box<dyn Playing>,
+}
+
+impl<S: 'static> Entry<S> {
+    pub fn new<R: Simulation<Script = S>>(variant: Variant) -> Self {
+        Self { variant: variant.0, only_at: None, set_up: play::<R> }
+    }
+
+    pub fn only_at(self, size: Size) -> Self {
+        Self { only_at: Some(size), ..self }
+    }
+}
+
+impl<S: 'static> Workload<S> {
+    /// A workload whose script `script` generates, off the clock. It runs at sizes 10, 100 and
+    /// 1000, and one frame is typical of it, until other methods say otherwise.
+    pub fn new(name: &str, question: &str, script: impl Fn(Size, Seed) -> S + 'static) -> Self {
+        let info = WorkloadInfo {
+            name: name.into(),
+            question: question.into(),
+            why: None,
+            carry: None,
+            size_unit: "items".into(),
+            operation: "operation".into(),
+            sizes: [10, 100, 1000].map(Size).into(),
+            allowed: SizeRule::UpTo(SizeRule::LARGEST),
+            variants: Vec::new(),
+            core: true,
+            frames_per_cycle: Frames(1),
+            parameters: BTreeMap::new(),
+        };
+        let script = Box::new(script);
+        Self { info, warm_up: Frames(0), restarts: false, script, entries: Vec::new() }
+    }
+
+    /// Adds a variant, played by `R`.
+    #[must_use]
+    pub fn variant<R: Simulation<Script = S>>(self, variant: impl Into<Variant>) -> Self {
+        self.entries([Entry::new::<R>(variant.into())])
+    }
+
+    /// Sets the sizes to sweep.
+    #[must_use]
+    pub fn sizes(mut self, sizes: impl IntoIterator<Item = u64>) -> Self {
+        self.info.sizes = sizes.into_iter().map(Size).collect();
+        self
+    }
+
+    /// Names what size counts (`"live bullets"`) and one operation (`"shot"`).
+    #[must_use]
+    pub fn units(mut self, size: &str, operation: &str) -> Self {
+        (self.info.size_unit, self.info.operation) = (size.into(), operation.into());
+        self
+    }
+
+    /// Sets the shortest run of frames that is typical. Instruments cover whole cycles only, so
+    /// a costly frame that comes once a second needs a cycle of 60.
+    #[must_use]
+    pub fn cycle(mut self, frames: u64) -> Self {
+        self.info.frames_per_cycle = Frames(frames);
+        self
+    }
+
+    /// Plays this many frames before measuring, to reach a steady state.
+    #[must_use]
+    pub fn warm_up(mut self, frames: u64) -> Self {
+        self.warm_up = Frames(frames);
+        self
+    }
+
+    /// Calls [`Simulation::rewind`] before each cycle, off the clock.
+    #[must_use]
+    pub fn restarts(mut self) -> Self {
+        self.restarts = true;
+        self
+    }
+
+    /// Explains the mechanism behind the result, for the report.
+    #[must_use]
+    pub fn why(mut self, text: &str) -> Self {
+        self.info.why = Some(text.into());
+        self
+    }
+
+    /// Records a number that shapes the script. The gate compares only runs where it is equal.
+    #[must_use]
+    pub fn parameter(mut self, name: &str, value: impl Into<f64>) -> Self {
+        self.info.parameters.insert(name.into(), value.into());
+        self
+    }
+
+    pub(super) fn entries(mut self, entries: impl IntoIterator<Item = Entry<S>>) -> Self {
+        for entry in entries {
+            if entry.only_at.is_none() || !self.info.variants.contains(&entry.variant.name) {
+                self.info.variants.push(entry.variant.name.clone());
+            }
+            self.entries.push(entry);
+        }
+        self
+    }
+
+    pub(super) fn allowed(mut self, rule: SizeRule) -> Self {
+        self.info.allowed = rule;
+        self
+    }
+
+    pub(super) fn carry(mut self, carry: Carry) -> Self {
+        self.info.carry = Some(carry);
+        self
+    }
+}
+
+/// A workload, whatever the type of its script.
+pub(super) trait AnyWorkload {
+    fn info(&self) -> &WorkloadInfo;
+    fn variants(&self) -> Vec<&VariantInfo>;
+    fn stage(&self, size: Size, seed: Seed) -> Stage<'_>;
+}
+
+impl<S: 'static> AnyWorkload for Workload<S> {
+    fn info(&self) -> &WorkloadInfo {
+        &self.info
+    }
+
+    fn variants(&self) -> Vec<&VariantInfo> {
+        self.entries.iter().map(|entry| &entry.variant).collect()
+    }
+
+    fn stage(&self, size: Size, seed: Seed) -> Stage<'_> {
+        let script = Rc::new((self.script)(size, seed));
+        let cycle = self.info.frames_per_cycle;
+        let pace = Pace { size, cycle, warm_up: self.warm_up, restarts: self.restarts };
+        Stage::new(pace, move |name| {
+            let mut entries = self.entries.iter().filter(|entry| entry.variant.name == name);
+            let entry = entries.find(|entry| entry.only_at.is_none_or(|only| only == size))?;
+            Some((entry.set_up)(Rc::clone(&script)))
+        })
+    }
+}

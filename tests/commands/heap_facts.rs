@@ -1,0 +1,67 @@
+use crate::support::{Rows, Sandbox};
+
+fn counted(filters: &str) -> Rows {
+    let sandbox = Sandbox::new();
+    sandbox.measure(&format!("{filters} --sizes 100 --metrics allocations")).exits(0);
+    sandbox.rows()
+}
+
+#[test]
+fn allocate_makes_one_allocation_per_shot_and_warm_pools_none() {
+    let rows = counted("pool/steady");
+    let shots = rows.number("pool/steady/allocate/100", "operations_per_frame");
+    assert!(shots > 1.0);
+    assert_eq!(rows.number("pool/steady/allocate/100", "allocations_per_frame"), shots);
+    assert!(
+        (rows.number("pool/steady/allocate/100", "bytes_per_frame") - 24.0 * shots).abs() < 1e-4
+    );
+    for pool in ["array", "list", "queue", "generic", "generic-checked"] {
+        assert_eq!(
+            rows.number(&format!("pool/steady/{pool}/100"), "allocations_per_frame"),
+            0.0,
+            "{pool}"
+        );
+    }
+}
+
+#[test]
+fn peak_bytes_are_what_the_pool_holds_and_not_the_script() {
+    let rows = counted("pool/steady");
+    // 200 slots of a flag and a bullet; or 200 bullets and two lists of pointers to them.
+    assert_eq!(rows.number("pool/steady/array/100", "peak_bytes"), 200.0 * 28.0);
+    assert_eq!(rows.number("pool/steady/queue/100", "peak_bytes"), 200.0 * (24.0 + 2.0 * 8.0));
+    assert_eq!(rows.number("pool/steady/array/100", "setup_allocations"), 1.0);
+    assert_eq!(rows.number("pool/steady/queue/100", "setup_allocations"), 202.0);
+}
+
+#[test]
+fn boxed_makes_one_allocation_per_transition_and_the_others_none() {
+    let rows = counted("state/patrol-twitchy");
+    let number =
+        |variant, column| rows.number(&format!("state/patrol-twitchy/{variant}/100"), column);
+    let transitions = number("boxed", "operations_per_frame");
+    assert!((45.0..55.0).contains(&transitions));
+    assert_eq!(number("boxed", "allocations_per_frame"), transitions);
+    assert_eq!(number("reused", "allocations_per_frame"), 0.0);
+    assert_eq!(number("enum", "allocations_per_frame"), 0.0);
+}
+
+#[test]
+fn dispatching_allocates_nothing() {
+    let rows = counted("event/broadcast event/mixed");
+    assert_eq!(rows.0.len(), 8);
+    for id in rows.0.keys() {
+        assert_eq!(rows.number(id, "allocations_per_frame"), 0.0, "{id}");
+    }
+}
+
+#[test]
+fn a_profile_names_the_line_that_allocates() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("heap pool/steady/allocate/10 --allow-debug --profile heap.json")
+        .exits(0)
+        .says("peak bytes");
+    let profile = sandbox.read("heap.json");
+    assert!(profile.contains("dhatFileVersion") && profile.contains("allocate.rs"));
+}

@@ -1,0 +1,8 @@
+//! The built-in suite through the real binary.
+
+mod folders;
+mod heap_facts;
+mod instructions;
+mod selecting;
+#[path = "../support/mod.rs"]
+mod support;

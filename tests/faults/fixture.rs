@@ -1,0 +1,108 @@
+//! A suite whose variants go wrong in every way that we know of.
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use patternbench::{Checksum, Family, Simulation, Suite, Workload};
+
+const SOUND: u8 = 0;
+const SKIPS_ONE: u8 = 1;
+const PANICS: u8 = 2;
+const ABORTS: u8 = 3;
+const HANGS: u8 = 4;
+const PANICS_WHEN_TIMED: u8 = 5;
+const SLOW_TO_START_AND_END: u8 = 6;
+const THREADED: u8 = 7;
+
+/// Adds up numbers, with the fault `FAULT`.
+struct Adder<const FAULT: u8> {
+    frames: u64,
+    sum: u64,
+}
+
+fn add(numbers: &[u64]) -> u64 {
+    numbers.iter().map(black_box).sum()
+}
+
+fn busy_work() {
+    (0..20_000).for_each(|number| drop(black_box(Box::new(number))));
+}
+
+impl<const FAULT: u8> Simulation for Adder<FAULT> {
+    type Script = Vec<u64>;
+
+    fn set_up(_: &Vec<u64>) -> Self {
+        if FAULT == SLOW_TO_START_AND_END {
+            busy_work();
+        }
+        Self { frames: 0, sum: 0 }
+    }
+
+    fn frame(&mut self, numbers: &Vec<u64>) {
+        self.frames += 1;
+        self.sum += match FAULT {
+            SKIPS_ONE if self.frames == 200 => add(&numbers[1..]),
+            PANICS => panic!("out of bullets"),
+            ABORTS => std::process::abort(),
+            HANGS => {
+                std::fs::write("hanging", std::process::id().to_string()).unwrap();
+                std::thread::sleep(Duration::from_secs(600));
+                0
+            }
+            PANICS_WHEN_TIMED if std::fs::read_dir(folder()).unwrap().any(is_timing_request) => {
+                panic!("late")
+            }
+            THREADED => std::thread::scope(|scope| scope.spawn(|| add(numbers)).join().unwrap()),
+            _ => add(numbers),
+        };
+    }
+
+    fn operations(&self) -> u64 {
+        self.frames
+    }
+
+    fn checksum(&mut self, _: &Vec<u64>) -> Checksum {
+        Checksum::of([self.sum])
+    }
+}
+
+/// The worker's own folder.
+fn folder() -> String {
+    std::env::args().nth(2).unwrap()
+}
+
+fn is_timing_request(entry: std::io::Result<std::fs::DirEntry>) -> bool {
+    std::fs::read_to_string(entry.unwrap().path()).is_ok_and(|text| text.contains("run_order"))
+}
+
+impl<const FAULT: u8> Drop for Adder<FAULT> {
+    fn drop(&mut self) {
+        if FAULT == SLOW_TO_START_AND_END {
+            busy_work();
+        }
+    }
+}
+
+pub fn suite() -> Suite {
+    let workload = |name| Workload::new(name, "?", |size, _| (1..=size.0).collect()).sizes([100]);
+    let against_sound =
+        |name| workload(name).variant::<Adder<SOUND>>("sound").variant::<Adder<SOUND>>("twin");
+    let family = Family::new("sum", "")
+        .workload(against_sound("wrong").variant::<Adder<SKIPS_ONE>>("skips"))
+        .workload(
+            workload("wrong-reference")
+                .variant::<Adder<SKIPS_ONE>>("skips")
+                .variant::<Adder<SOUND>>("sound")
+                .variant::<Adder<SOUND>>("twin"),
+        )
+        .workload(
+            against_sound("broken")
+                .variant::<Adder<PANICS>>("panics")
+                .variant::<Adder<ABORTS>>("aborts")
+                .variant::<Adder<HANGS>>("hangs")
+                .variant::<Adder<PANICS_WHEN_TIMED>>("late"),
+        )
+        .workload(against_sound("slow").variant::<Adder<SLOW_TO_START_AND_END>>("slow"))
+        .workload(against_sound("threads").variant::<Adder<THREADED>>("threaded"));
+    Suite::empty().family(family)
+}

@@ -1,0 +1,142 @@
+//! What happens when a variant misbehaves. This program is both the tests and, when `FIXTURE` is
+//! set, the measuring program that they run.
+
+mod fixture;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::hint::black_box;
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
+use patternbench::Counting;
+use support::{Sandbox, has_valgrind};
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting::new(std::alloc::System);
+
+fn main() -> ExitCode {
+    match std::env::var("FIXTURE").as_deref() {
+        Ok("noisy") => {
+            std::thread::spawn(|| {
+                (0..u64::MAX).for_each(|number| drop(black_box(Box::new(number))))
+            });
+            return fixture::suite().main();
+        }
+        Ok(_) => return fixture::suite().main(),
+        Err(_) => {}
+    }
+    macro_rules! trials {
+        ($($(#[$only:meta])? $test:ident),* $(,)?) => {
+            vec![$($(#[$only])? Trial::test(stringify!($test), || Ok($test()))),*]
+        };
+    }
+    #[allow(clippy::unit_arg, reason = "a test fails by panicking")]
+    let trials = trials![
+        a_variant_that_skips_work_is_named_and_never_ranked,
+        a_wrong_reference_is_outvoted,
+        a_panic_an_abort_or_a_hang_fails_only_that_case,
+        slow_set_up_and_drop_do_not_move_figures_per_frame,
+        another_threads_allocations_are_not_counted,
+        a_threaded_variant_is_timed_but_not_counted,
+        #[cfg(unix)]
+        an_interrupt_leaves_no_process_and_no_file,
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn sandbox(fixture: &str) -> Sandbox {
+    let mut sandbox = Sandbox::of(std::env::current_exe().unwrap());
+    sandbox.environment.push(("FIXTURE", fixture.into()));
+    sandbox
+}
+
+fn a_variant_that_skips_work_is_named_and_never_ranked() {
+    let sandbox = sandbox("quiet");
+    sandbox
+        .run("verify sum/wrong")
+        .exits(2)
+        .says("sum/wrong/skips/100 failed: it gives a different answer");
+    sandbox.measure("sum/wrong --metrics time").exits(2).says("sum/wrong/skips/100 failed");
+    assert_eq!(sandbox.rows().cell("sum/wrong/skips/100", "ns_per_frame"), "");
+    assert!(sandbox.rows().number("sum/wrong/twin/100", "ratio") > 0.0);
+}
+
+fn a_wrong_reference_is_outvoted() {
+    let ended =
+        sandbox("quiet").run("verify sum/wrong-reference/sound").exits(2).says("skips/100 failed");
+    assert!(!ended.stderr.contains("sound/100 failed"));
+}
+
+fn a_panic_an_abort_or_a_hang_fails_only_that_case() {
+    let sandbox = sandbox("quiet");
+    (sandbox.measure("sum/broken --metrics time,allocations --timeout 3").exits(2))
+        .says("out of bullets")
+        .says("sum/broken/aborts/100 failed: its process stopped")
+        .says("sum/broken/hangs/100 failed: it passed the time limit")
+        .says("sum/broken/late/100 failed: it panicked");
+    let rows = sandbox.rows();
+    for variant in ["panics", "aborts", "hangs", "late"] {
+        assert_eq!(rows.cell(&format!("sum/broken/{variant}/100"), "allocations_per_frame"), "");
+    }
+    assert!(rows.number("sum/broken/twin/100", "rounds") >= 10.0);
+}
+
+fn slow_set_up_and_drop_do_not_move_figures_per_frame() {
+    let sandbox = sandbox("quiet");
+    sandbox.measure("sum/slow").exits(0);
+    let number =
+        |variant, column| sandbox.rows().number(&format!("sum/slow/{variant}/100"), column);
+    assert_eq!(number("slow", "setup_allocations"), 20_000.0);
+    assert_eq!(number("slow", "allocations_per_frame"), 0.0);
+    if has_valgrind() {
+        assert_eq!(
+            number("slow", "instructions_per_frame"),
+            number("sound", "instructions_per_frame")
+        );
+    }
+}
+
+fn another_threads_allocations_are_not_counted() {
+    let sandbox = sandbox("noisy");
+    sandbox.measure("sum/slow/twin --sizes 20000 --metrics allocations").exits(0);
+    assert_eq!(sandbox.rows().number("sum/slow/twin/20000", "allocations_per_frame"), 0.0);
+}
+
+fn a_threaded_variant_is_timed_but_not_counted() {
+    let sandbox = sandbox("quiet");
+    sandbox.measure("sum/threads/threaded").exits(0);
+    let rows = sandbox.rows();
+    assert!(rows.number("sum/threads/threaded/100", "ratio") > 0.0);
+    assert_eq!(rows.cell("sum/threads/threaded/100", "instructions_per_frame"), "");
+    assert_eq!(rows.cell("sum/threads/threaded/100", "allocations_per_frame"), "");
+    assert!(sandbox.read("out/report.md").contains("start threads"));
+}
+
+#[cfg(unix)]
+fn an_interrupt_leaves_no_process_and_no_file() {
+    use std::process::{Command, Stdio};
+    let signal = |name: &str, id: &str| {
+        let mut kill = Command::new("sh");
+        kill.args(["-c", &format!("kill -{name} {id}")])
+            .stderr(Stdio::null())
+            .status()
+            .unwrap()
+            .success()
+    };
+    let sandbox = sandbox("quiet");
+    let mut run = sandbox
+        .command("run --allow-debug sum/broken/hangs")
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    while !sandbox.path("hanging").metadata().is_ok_and(|file| file.len() > 0) {
+        assert!(run.try_wait().unwrap().is_none(), "the run ended before the case began");
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    assert!(signal("INT", &run.id().to_string()));
+    assert_eq!(run.wait().unwrap().code(), Some(2));
+    assert!(!signal("0", &sandbox.read("hanging")), "the worker is still there");
+    assert!(!sandbox.path("reports").exists());
+    assert_eq!(sandbox.temporary.path().read_dir().unwrap().count(), 1);
+}

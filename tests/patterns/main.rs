@@ -1,0 +1,18 @@
+//! Each family's variants against a simple model of what they must do.
+
+mod event;
+mod object_pool;
+mod pool;
+mod state;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// Seeded, so that a failure repeats.
+fn config() -> Config {
+    Config {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}

@@ -1,0 +1,85 @@
+use patternbench::patterns::Vec2;
+use patternbench::patterns::pool::*;
+use proptest::prelude::*;
+
+#[derive(Clone, Debug)]
+enum Step {
+    Fire { count: u32, speed: i8, frames: u32 },
+    Update,
+    Recall,
+}
+
+fn steps() -> impl Strategy<Value = Vec<Step>> {
+    let fire = (1..40_u32, -5..6_i8, 0..9_u32).prop_map(|(count, speed, frames)| Step::Fire {
+        count,
+        speed,
+        frames,
+    });
+    prop::collection::vec(
+        prop_oneof![6 => fire, 9 => Just(Step::Update), 1 => Just(Step::Recall)],
+        0..60,
+    )
+}
+
+#[derive(PartialEq)]
+enum WhenEmpty {
+    Drops,
+    Grows,
+}
+
+/// The model is a list of the bullets in flight.
+fn follows_the_model<P: Pool>(when_empty: WhenEmpty, capacity: usize, steps: &[Step]) {
+    let (mut pool, mut model, mut shots) = (P::with_capacity(capacity), Vec::<Bullet>::new(), 0);
+    let name = std::any::type_name::<P>();
+    for step in steps.iter().chain([&Step::Recall]) {
+        let (mut returned, mut expected) = (Vec::new(), Vec::new());
+        match *step {
+            Step::Fire { count, speed, frames } => {
+                for index in 0..count {
+                    shots += 1;
+                    let velocity = Vec2::new(f32::from(speed) + (index % 3) as f32, 0.5);
+                    let shot = Bullet {
+                        position: Vec2::default(),
+                        velocity,
+                        frames_left: frames + index % 4,
+                        id: BulletId(shots),
+                    };
+                    let has_room = when_empty == WhenEmpty::Grows || model.len() < capacity;
+                    assert_eq!(pool.fire(shot), has_room, "{name}");
+                    model.extend(has_room.then_some(shot));
+                }
+            }
+            Step::Update => {
+                pool.update(|at| at.x > 12.0, |bullet| returned.push(*bullet));
+                for bullet in &mut model {
+                    bullet.position += bullet.velocity;
+                    bullet.frames_left = bullet.frames_left.max(1) - 1;
+                }
+                (expected, model) =
+                    model.iter().partition(|b| b.frames_left == 0 || b.position.x > 12.0);
+            }
+            Step::Recall => {
+                pool.recall(|bullet| returned.push(*bullet));
+                expected = std::mem::take(&mut model);
+            }
+        }
+        returned.sort_by_key(|bullet| bullet.id);
+        assert_eq!(returned, expected, "{name}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::config())]
+
+    #[test]
+    fn every_pool_follows_the_model(capacity in 0..120_usize, steps in steps()) {
+        use WhenEmpty::*;
+        follows_the_model::<Allocate>(Grows, capacity, &steps);
+        follows_the_model::<ArrayPool>(Drops, capacity, &steps);
+        follows_the_model::<ListPool>(Drops, capacity, &steps);
+        follows_the_model::<QueuePool>(Drops, capacity, &steps);
+        follows_the_model::<QueuePool<Prefab>>(Drops, capacity, &steps);
+        follows_the_model::<GenericPool>(Grows, capacity, &steps);
+        follows_the_model::<CheckedPool>(Grows, capacity, &steps);
+    }
+}
