@@ -3,6 +3,8 @@
 #[cfg(target_os = "linux")]
 mod fork;
 mod output;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod settle;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -58,7 +60,8 @@ pub(super) fn command(program: &Path, folder: &Path) -> Command {
 /// Plays the counted cycles of one case in this process, for whichever callgrind is watching.
 /// The count's total and functions are left for callgrind's output to fill in.
 pub fn count_alone(suite: &Suite, seed: Seed, case: &CaseId) -> Result<InstructionCount> {
-    settle_heap();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    settle::settle_heap();
     let mut runner = suite.stage(&case.comparison(), seed)?.warmed_up(&case.variant)?;
     let (cycles, before) = (runner.counted_cycles(), runner.operations());
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
@@ -68,35 +71,6 @@ pub fn count_alone(suite: &Suite, seed: Seed, case: &CaseId) -> Result<Instructi
     // The process is about to end, and under callgrind a drop is slow.
     std::mem::forget(runner);
     Ok(InstructionCount { frames, operations, total: 0, functions: Vec::new() })
-}
-
-/// Uses up the allocator's free blocks and moves its frontier to a page boundary.
-///
-/// What `malloc` and `memmove` execute depends on which blocks are free and how they are
-/// aligned. After this, that no longer depends on the folder's name, on the other cases in the
-/// request, or on what else the suite holds.
-fn settle_heap() {
-    const PAGE: usize = 4096;
-    let take = |bytes: usize| {
-        // Keeps the allocation from being optimised away.
-        let block = std::hint::black_box(Vec::<u8>::with_capacity(bytes));
-        block.leak().as_ptr().addr()
-    };
-    // The per-size caches first, then the gaps, until small blocks come from untouched memory.
-    for bytes in (24..=1032).step_by(16) {
-        (0..8).for_each(|_| _ = take(bytes));
-    }
-    let (mut last, mut in_a_row) = (0, 0);
-    for _ in 0..1_000_000 {
-        let address = take(24);
-        in_a_row = if address == last + 32 { in_a_row + 1 } else { 0 };
-        last = address;
-        if in_a_row > 8192 {
-            break;
-        }
-    }
-    // glibc keeps 8 bytes in front of each block.
-    take(2 * PAGE - (last + 32) % PAGE - 8);
 }
 
 #[cfg(not(target_os = "linux"))]
