@@ -1,8 +1,11 @@
 """What the scripts in this folder share. They need Python 3.9 and nothing else."""
 
+import contextlib
 import csv
 import math
+import multiprocessing
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -49,3 +52,28 @@ def median_interval(values):
     while sum(math.comb(count, below) for below in range(skipped + 2)) / 2**count <= 0.025:
         skipped += 1
     return values[skipped], (values[(count - 1) // 2] + values[count // 2]) / 2, values[-1 - skipped]
+
+
+def _burst(seed):
+    chance = random.Random(seed)
+    while True:
+        time.sleep(chance.uniform(0.02, 0.6))
+        end = time.monotonic() + chance.uniform(0.02, 0.6)
+        while time.monotonic() < end:
+            bytearray(4_000_000)
+
+
+@contextlib.contextmanager
+def load(is_on=True):
+    """Keeps a process per core busy half of the time, in random bursts that also flush caches."""
+    forking = multiprocessing.get_context("fork")
+    processes = [forking.Process(target=_burst, args=(random.random(),), daemon=True)
+                 for _ in range(os.cpu_count() if is_on else 0)]
+    for process in processes:
+        process.start()
+    try:
+        yield
+    finally:
+        for process in processes:
+            process.kill()
+            process.join()

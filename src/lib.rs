@@ -13,6 +13,8 @@ mod cli;
 #[cfg(feature = "measure")]
 #[doc(hidden)]
 pub mod front_doors;
+#[cfg(feature = "measure")]
+mod gate;
 #[cfg(all(test, feature = "measure"))]
 mod invented;
 #[cfg(feature = "measure")]

@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use super::progress::Display;
 use super::{Exit, complain, remark};
 use crate::analysis::{BATCH, needs_second_look};
-use crate::measure::{ClockLock, Session, Step, Worker};
-use crate::results::{Build, Case, CaseId, Catalog, Metric, Round};
+use crate::measure::{ClockLock, Session, Step, Worker, this_machine};
+use crate::results::{Build, Case, CaseId, Catalog, FORMAT, Metric, Results, Round, Settings};
 
 /// A comparison whose rounds each take longer than this gets no second batch. The rule looks at
 /// cost and never at the result, so it does not bend the intervals.
@@ -26,6 +26,22 @@ pub fn ensure_optimised(build: &Build, allow_debug: bool) -> Result<()> {
 /// Waits until no other run is at work. Keep the turn until the last chart is drawn.
 pub fn take_turn() -> Result<ClockLock> {
     ClockLock::acquire(|| remark("another patternbench run is measuring; waiting for it to finish"))
+}
+
+/// Results with no case yet, for a run that starts now.
+pub fn begin(settings: Settings, build: Build, catalog: Catalog) -> Results {
+    Results {
+        format: FORMAT,
+        started: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
+        title: None,
+        author: None,
+        settings,
+        build,
+        machine: this_machine(),
+        notes: Vec::new(),
+        catalog,
+        cases: Vec::new(),
+    }
 }
 
 pub fn measure(
@@ -68,7 +84,7 @@ fn time_in_batches(session: &mut Session, display: &Display) -> Result<()> {
         }
         for (id, spent) in &mut comparisons {
             let start = Instant::now();
-            session.time(id, Round(round))?;
+            session.time(|case| case.is_in(id), Round(round))?;
             *spent += start.elapsed();
         }
     }

@@ -1,5 +1,7 @@
 //! The command line: a file per subcommand.
 
+mod export;
+mod gate;
 mod heap;
 mod list;
 mod measuring;
@@ -27,8 +29,9 @@ Examples:
   patternbench run --quick                      the same at one size each
   patternbench run 'pool/*/queue' --sizes 50    one variant and its reference, at your size
   patternbench report results.json --title Lab  rebuild a report without measuring
+  patternbench gate --against origin/main       fail on a regression since that commit
 
-Exit codes: 0 done; 2 bad input, or something could not be measured.";
+Exit codes: 0 done or passed; 1 the gate found a regression; 2 bad input, or something could not be measured.";
 
 /// Measures rival implementations of game design patterns, and charts the answer.
 ///
@@ -48,6 +51,8 @@ enum Command {
     List(list::List),
     Verify(verify::Verify),
     Report(report::Report),
+    Gate(gate::Gate),
+    Export(export::Export),
     Heap(heap::Heap),
 }
 
@@ -55,6 +60,7 @@ enum Command {
 #[derive(Clone, Copy, PartialEq)]
 enum Exit {
     Done = 0,
+    Regression = 1,
     /// Bad input, or something could not be measured.
     Broken = 2,
 }
@@ -85,6 +91,8 @@ fn dispatch(suite: Suite, cli: Cli) -> Result<Exit> {
         Command::List(command) => command.execute(suite),
         Command::Verify(command) => command.execute(suite),
         Command::Report(command) => command.execute(),
+        Command::Gate(command) => command.execute(suite),
+        Command::Export(command) => command.execute(),
         Command::Heap(command) => command.execute(suite),
     }
 }

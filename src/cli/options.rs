@@ -62,6 +62,15 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 impl Workers {
+    /// The arguments that would change a case's figures if they were left out.
+    pub fn words(&self) -> Vec<String> {
+        if self.seed == DEFAULT_SEED.0 {
+            Vec::new()
+        } else {
+            vec!["--seed".into(), self.seed.to_string()]
+        }
+    }
+
     /// This very program as a worker. From here on, Ctrl-C ends workers before it ends us.
     pub fn this_program(&self) -> Result<Worker> {
         interrupt::listen();

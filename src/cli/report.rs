@@ -32,10 +32,8 @@ impl Report {
         results.author = author.or(results.author);
         interrupt::listen();
         let folder = OutputFolder::claim(out.as_deref(), force)?;
-        let in_place = folder.path().join("results.json").canonicalize().ok()
-            == self.results.canonicalize().ok();
         ensure!(
-            !in_place || results.cases.len() == measured,
+            !folder.would_replace(&self.results) || results.cases.len() == measured,
             "this would replace {} with only a part of itself; choose another --out",
             self.results.display()
         );

@@ -3,10 +3,10 @@ use clap::Args;
 
 use super::options::{Cases, Publishing, Workers};
 use super::{Exit, measuring, remark, report};
-use crate::measure::{this_build, this_machine, valgrind_version};
+use crate::measure::{this_build, valgrind_version};
 use crate::report::OutputFolder;
 use crate::report::text::list;
-use crate::results::{FORMAT, Metric, Results, Selection, Settings};
+use crate::results::{Metric, Results, Selection, Settings};
 use crate::suite::Suite;
 
 /// Verify, measure, and write a report
@@ -54,27 +54,16 @@ impl Measuring {
         notes.iter().for_each(|note| remark(&format!("note: {note}")));
 
         let _turn = measuring::take_turn()?;
-        let started = jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
         remark(&format!(
             "measuring {} cases for {}",
             ids.len(),
             list(metrics.iter().map(Metric::to_string))
         ));
-        let cases = measuring::measure(&worker, &catalog, &ids, &metrics)?;
         let settings = Settings { selection, seed: worker.seed, metrics };
-        let machine = this_machine();
-        let results = Results {
-            format: FORMAT,
-            started,
-            title,
-            author,
-            settings,
-            build,
-            machine,
-            notes,
-            catalog,
-            cases,
-        };
+        let mut results =
+            Results { title, author, notes, ..measuring::begin(settings, build, catalog) };
+        results.cases =
+            measuring::measure(&worker, &results.catalog, &ids, &results.settings.metrics)?;
         report::publish(&results, &folder)?;
         Ok(measuring::conclude(&results.cases))
     }

@@ -6,6 +6,7 @@
 //! ```
 
 mod agreement;
+mod call_sites;
 mod callgrind;
 mod check;
 mod clock_lock;
@@ -18,6 +19,7 @@ mod session;
 mod time;
 mod worker;
 
+pub use call_sites::CallSite;
 pub use callgrind::{COUNTING_ENVIRONMENT, count_alone, valgrind_version};
 pub use clock_lock::ClockLock;
 pub use environment::{this_build, this_machine};

@@ -53,6 +53,11 @@ impl<'a> Session<'a> {
         Ok(session)
     }
 
+    /// Goes on with cases that are already checked.
+    pub fn resume(worker: &'a Worker, cases: Vec<Case>, progress: Progress<'a>) -> Self {
+        Self { worker, progress, cases }
+    }
+
     pub fn comparisons(&self) -> Vec<ComparisonId> {
         ComparisonId::all_of(self.cases.iter().map(|case| &case.id))
     }
@@ -83,10 +88,10 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// Times one round of one comparison: its rivals in a fresh process, in shuffled order.
+    /// Times one round of the chosen rivals of one comparison: in a fresh process, shuffled.
     /// A threaded rival gets a process of its own.
-    pub fn time(&mut self, comparison: &ComparisonId, round: Round) -> Result<()> {
-        let rivals = self.cases.iter().filter(|case| case.id.is_in(comparison));
+    pub fn time(&mut self, chosen: impl Fn(&CaseId) -> bool, round: Round) -> Result<()> {
+        let rivals = self.cases.iter().filter(|case| chosen(&case.id));
         let total = rivals.clone().count();
         let (threaded, plain): (Vec<&Case>, Vec<&Case>) =
             rivals.filter(|case| case.failure.is_none()).partition(|case| case.is_threaded());

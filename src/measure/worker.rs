@@ -11,7 +11,7 @@ use wait_timeout::ChildExt;
 
 use super::protocol::{PROTOCOL, REPLY_FILE, REQUEST_FILE, Reply, Request, Task, WORKER_ARGUMENT};
 use super::{callgrind, hook, interrupt};
-use crate::results::{CaseId, Seed};
+use crate::results::{Build, CaseId, Catalog, Seed};
 
 /// How much longer than the time limit a case may take under valgrind.
 const VALGRIND_SLOWDOWN: u32 = 10;
@@ -35,6 +35,13 @@ pub(super) struct Answer {
 }
 
 impl Worker {
+    pub fn describe(&self) -> Result<(Build, Catalog)> {
+        match self.ask(Task::Describe)?.replies.pop() {
+            Some(Reply::Described { build, catalog }) => Ok((build, catalog)),
+            _ => bail!("{} is not a patternbench program", self.program.display()),
+        }
+    }
+
     /// Saves a heap profile of `case` for DHAT's viewer.
     pub fn profile(&self, case: &CaseId, with_set_up: bool, file: &Path) -> Result<()> {
         let task =

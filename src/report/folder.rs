@@ -27,8 +27,9 @@ pub struct OutputFolder {
 }
 
 impl OutputFolder {
-    /// The names that a report takes, which must be free or an earlier run's.
-    const RESERVED: [&str; 4] = ["index.html", "report.md", "results.json", "results.csv"];
+    /// The names that reports and gates take, which must be free or an earlier run's.
+    const RESERVED: [&str; 6] =
+        ["index.html", "report.md", "results.json", "results.csv", "summary.md", "junit.xml"];
 
     /// Claims `out`, or without it a new folder under `reports/`.
     pub fn claim(out: Option<&Path>, force: bool) -> Result<Self> {
@@ -61,6 +62,13 @@ impl OutputFolder {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether publishing here would replace or remove `file`.
+    pub fn would_replace(&self, file: &Path) -> bool {
+        let is_it =
+            |name: &String| self.path.join(name).canonicalize().ok() == file.canonicalize().ok();
+        self.earlier_files().iter().any(is_it)
     }
 
     /// Writes everything aside, then moves it into place: a full disk leaves the folder as it was.

@@ -1,15 +1,16 @@
 //! Everything that people read, made from [`Results`] alone.
 
-mod chart;
+pub mod chart;
 mod csv;
-mod figures;
+pub mod export;
+pub mod figures;
 mod findings;
 mod folder;
 pub mod format;
 mod method;
 mod page;
 mod table;
-mod template;
+pub mod template;
 pub mod terminal;
 pub mod text;
 

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::text::{markdown, markdown_sentence, plain, spans};
 
-const TEMPLATES: [(&str, &str); 3] = [
+const TEMPLATES: [(&str, &str); 4] = [
+    ("gate.md", include_str!("templates/gate.md")),
     ("report.html", include_str!("templates/report.html")),
     ("report.css", include_str!("templates/report.css")),
     ("report.md", include_str!("templates/report.md")),

@@ -1,6 +1,7 @@
 //! The built-in suite through the real binary.
 
 mod folders;
+mod gating;
 mod heap_facts;
 mod instructions;
 mod selecting;

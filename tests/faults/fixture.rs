@@ -13,6 +13,7 @@ const HANGS: u8 = 4;
 const PANICS_WHEN_TIMED: u8 = 5;
 const SLOW_TO_START_AND_END: u8 = 6;
 const THREADED: u8 = 7;
+const WASTEFUL: u8 = 8;
 
 /// Adds up numbers, with the fault `FAULT`.
 struct Adder<const FAULT: u8> {
@@ -53,6 +54,7 @@ impl<const FAULT: u8> Simulation for Adder<FAULT> {
                 panic!("late")
             }
             THREADED => std::thread::scope(|scope| scope.spawn(|| add(numbers)).join().unwrap()),
+            WASTEFUL => add(&black_box(numbers.clone())),
             _ => add(numbers),
         };
     }
@@ -87,7 +89,12 @@ pub fn suite() -> Suite {
     let workload = |name| Workload::new(name, "?", |size, _| (1..=size.0).collect()).sizes([100]);
     let against_sound =
         |name| workload(name).variant::<Adder<SOUND>>("sound").variant::<Adder<SOUND>>("twin");
+    let edited = match std::env::var("FIXTURE").as_deref() {
+        Ok("wasteful") => against_sound("edited").variant::<Adder<WASTEFUL>>("edited"),
+        _ => against_sound("edited").variant::<Adder<SOUND>>("edited"),
+    };
     let family = Family::new("sum", "")
+        .workload(edited)
         .workload(against_sound("wrong").variant::<Adder<SKIPS_ONE>>("skips"))
         .workload(
             workload("wrong-reference")

@@ -1,6 +1,7 @@
 //! What happens when a variant misbehaves. This program is both the tests and, when `FIXTURE` is
 //! set, the measuring program that they run.
 
+mod against;
 mod fixture;
 #[path = "../support/mod.rs"]
 mod support;
@@ -27,7 +28,7 @@ fn main() -> ExitCode {
         Err(_) => {}
     }
     macro_rules! trials {
-        ($($(#[$only:meta])? $test:ident),* $(,)?) => {
+        ($($(#[$only:meta])? $test:path),* $(,)?) => {
             vec![$($(#[$only])? Trial::test(stringify!($test), || Ok($test()))),*]
         };
     }
@@ -39,6 +40,10 @@ fn main() -> ExitCode {
         slow_set_up_and_drop_do_not_move_figures_per_frame,
         another_threads_allocations_are_not_counted,
         a_threaded_variant_is_timed_but_not_counted,
+        against::uncommitted_edits_are_gated_and_git_is_left_alone,
+        against::a_missing_ref_gives_the_fetch_command,
+        against::the_change_that_adds_the_gate_must_say_so,
+        against::a_side_with_another_protocol_is_refused,
         #[cfg(unix)]
         an_interrupt_leaves_no_process_and_no_file,
     ];

@@ -16,6 +16,9 @@ pub struct Style {
 }
 
 impl Style {
+    /// For what is not a variant.
+    pub const NEUTRAL: Self = Self { colour: RGBColor(0xb0, 0xb0, 0xb0), place: 0 };
+
     /// The style of the variant at this place in its family.
     pub fn nth(place: usize) -> Self {
         let [_, red, green, blue] = COLOURS[place % COLOURS.len()].to_be_bytes();

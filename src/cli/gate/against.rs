@@ -1,0 +1,150 @@
+//! Gating against a git ref: both sides are built and measured in one job.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+
+use super::{Evidence, Gate, old_config};
+use crate::analysis::BATCH;
+use crate::cli::progress::Display;
+use crate::cli::{measuring, remark};
+use crate::gate::sides::{Repository, Side, Sides};
+use crate::gate::{
+    Acceptances, Change, Comparer, Config, MOST_BATCHES, add_call_sites, check_budgets,
+    needs_another_batch,
+};
+use crate::measure::{Session, Step, Worker};
+use crate::report::text::{code, list};
+use crate::results::{Case, CaseId, ComparisonId, Metric, Results, Round, Selection, Settings};
+
+/// A built side, and its results so far.
+struct Measured {
+    worker: Worker,
+    results: Results,
+}
+
+impl Gate {
+    pub(super) fn against(&self, reference: &str, evidence: &mut Evidence) -> Result<()> {
+        let (config, selection, metrics) =
+            (self.load_config()?, self.cases.selection()?, self.metrics(&Metric::ALL)?);
+        let repository = Repository::here()?;
+        let commit = repository.commit(reference)?;
+        // Taken before building, which would disturb another run's clock.
+        let _turn = measuring::take_turn()?;
+        let sides = Sides::open(&repository, &self.build)?;
+        evidence.program = sides.run_command();
+        let outcome = &mut evidence.outcome;
+
+        remark("building the working tree");
+        let mut new = self.describe(sides.build_working_tree()?, &selection, &metrics)?;
+        let whole_suite = self.whole_suite(&config, &new.results.catalog)?;
+        let ids = selection.resolve(&new.results.catalog)?;
+        let base_config = old_config(
+            repository.file_at(&commit, self.config_path()),
+            &config,
+            &whole_suite,
+            outcome,
+        );
+        let accepted = Acceptances::since(&config, &base_config);
+
+        remark(&format!("building {reference}"));
+        let old =
+            sides.build_commit(&commit).and_then(|side| self.describe(side, &selection, &metrics));
+        let mut old = match (old, accepted.reason(Change::FirstGate, None)) {
+            (Err(_), Some(reason)) => {
+                outcome.note("Not checked", [format!("any change, since the base has no gate to compare with ({reason})")]);
+                None
+            }
+            (old, _) => Some(old.with_context(|| {
+                format!("cannot measure {reference}. If this change is the one that adds the gate, add an `[[accept]]` with `change = \"first-gate\"`")
+            })?),
+        };
+
+        new.count(&ids)?;
+        check_budgets(&new.results, &config, &metrics, outcome);
+        let revision = |side: &Measured| {
+            side.results.build.revision.iter().map(ToString::to_string).collect::<String>()
+        };
+        outcome.scope =
+            format!("Checked the heap budgets of the working tree at {}.", revision(&new));
+        if let Some(old) = &mut old {
+            // What `--quick` merely passed over has not vanished.
+            let (catalog, offered) =
+                (&old.results.catalog, selection.candidates(&new.results.catalog));
+            let mut old_ids = selection.candidates(catalog);
+            old_ids.retain(|id| {
+                ids.contains(id) || selection.covers(catalog, id) && !offered.contains(id)
+            });
+            old.count(&old_ids)?;
+            if metrics.contains(&Metric::Time) {
+                time_alternately(old, &mut new, &config)?;
+            }
+            Comparer { old: &old.results, new: &new.results, config: &config, accepted: &accepted }
+                .compare(&metrics, outcome);
+            let what = list(metrics.iter().map(Metric::to_string));
+            outcome.scope = format!(
+                "Compared {what} of {} cases: the working tree at {} against {} at {}.",
+                ids.len(),
+                revision(&new),
+                code(reference),
+                revision(old)
+            );
+        }
+        add_call_sites(outcome, &new.worker, old.as_ref().map(|old| &old.worker));
+        (evidence.old, evidence.new) = (old.map(|old| old.results), Some(new.results));
+        Ok(())
+    }
+
+    fn describe(&self, side: Side, selection: &Selection, metrics: &[Metric]) -> Result<Measured> {
+        let worker = Worker { program: side.program, ..self.workers.this_program()? };
+        let (mut build, catalog) = worker.describe()?;
+        measuring::ensure_optimised(&build, self.allow_debug)?;
+        build.revision = Some(side.revision);
+        let settings =
+            Settings { selection: selection.clone(), seed: worker.seed, metrics: metrics.into() };
+        Ok(Measured { worker, results: measuring::begin(settings, build, catalog) })
+    }
+}
+
+impl Measured {
+    /// Checks and counts `ids`. References are there for their answers, and stay only if they fail.
+    fn count(&mut self, ids: &[CaseId]) -> Result<()> {
+        let Results { catalog, settings, cases, .. } = &mut self.results;
+        let counts: Vec<Metric> =
+            settings.metrics.iter().copied().filter(|metric| *metric != Metric::Time).collect();
+        let with_references = catalog.with_references(&settings.selection.candidates(catalog), ids);
+        *cases = measuring::measure(&self.worker, catalog, &with_references, &counts)?;
+        cases.retain(|case| ids.contains(&case.id) || case.failure.is_some());
+        Ok(())
+    }
+}
+
+/// Times each comparison in one build and then at once in the other, in random order, round
+/// after round. Only the cases that a batch leaves in doubt go on to the next.
+fn time_alternately(old: &mut Measured, new: &mut Measured, config: &Config) -> Result<()> {
+    let steps = (0..BATCH).flat_map(|round| [Step::Time(Round(round)); 2]);
+    let display = Display::new(new.results.cases.len(), steps);
+    let progress = |step, cases| display.advance(step, cases);
+    let mut sessions = [&*old, &*new]
+        .map(|side| Session::resume(&side.worker, side.results.cases.clone(), &progress));
+    for batch in 0..MOST_BATCHES {
+        let before: HashMap<&CaseId, &Case> =
+            sessions[0].cases.iter().map(|case| (&case.id, case)).collect();
+        let in_doubt = |case: &&Case| {
+            before.get(&case.id).is_some_and(|old| needs_another_batch(old, case, config))
+        };
+        let ids: Vec<CaseId> =
+            sessions[1].cases.iter().filter(in_doubt).map(|case| case.id.clone()).collect();
+        for round in batch * BATCH..(batch + 1) * BATCH {
+            for comparison in ComparisonId::all_of(&ids) {
+                let first = fastrand::usize(0..2);
+                for side in [first, 1 - first] {
+                    sessions[side]
+                        .time(|id| id.is_in(&comparison) && ids.contains(id), Round(round))?;
+                }
+            }
+        }
+    }
+    [old.results.cases, new.results.cases] = sessions.map(|session| session.cases);
+    Ok(())
+}

@@ -1,0 +1,219 @@
+//! `gate`: its options, and the ending that its three ways share.
+
+mod against;
+mod stored;
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::options::{Cases, Workers};
+use super::{Exit, say};
+use crate::gate::output::{self, Summary, github};
+use crate::gate::sides::BuildOptions;
+use crate::gate::{Config, Outcome, Verdict, loosened};
+use crate::measure::{this_build, valgrind_version};
+use crate::report::OutputFolder;
+use crate::results::{CaseId, Catalog, Metric, Results, Selection};
+use crate::suite::Suite;
+
+const EXAMPLES: &str = "\
+Examples:
+  patternbench gate                              the heap budgets in ci/gate.toml
+  patternbench gate --against origin/main        build both sides, and compare them
+  patternbench gate --baseline old/results.json  compare with a stored run";
+
+/// Fail on a regression: against budgets, stored results or a git ref
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Gate {
+    #[command(flatten)]
+    cases: Cases,
+    /// Build this ref and the working tree, and compare them
+    #[arg(long, value_name = "GIT_REF", conflicts_with_all = ["baseline", "results"])]
+    against: Option<String>,
+    /// Compare with these stored results
+    #[arg(long, value_name = "RESULTS.json")]
+    baseline: Option<PathBuf>,
+    /// Judge these stored results, and measure nothing
+    #[arg(long, value_name = "RESULTS.json")]
+    results: Option<PathBuf>,
+    /// Limits, budgets and accepted changes [default: ci/gate.toml, if it is there]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// What to gate [default: allocations; with --baseline, instructions too; with --against, all]
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "M,M")]
+    metrics: Vec<Metric>,
+    /// Exit 2 if a time is inconclusive
+    #[arg(long)]
+    strict: bool,
+    /// The folder for the summary, JUnit file and chart [default: reports/<date-time>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace the run that is in --out, and nothing else there
+    #[arg(long, requires = "out")]
+    force: bool,
+    #[command(flatten)]
+    build: BuildOptions,
+    #[command(flatten)]
+    workers: Workers,
+    /// Measure an unoptimised build
+    #[arg(long)]
+    allow_debug: bool,
+}
+
+/// What a gate has gathered, however far it got.
+#[derive(Default)]
+struct Evidence {
+    outcome: Outcome,
+    old: Option<Results>,
+    new: Option<Results>,
+    /// The words that start the gated program.
+    program: Vec<String>,
+}
+
+impl Gate {
+    pub fn execute(self, suite: Suite) -> Result<Exit> {
+        let folder = OutputFolder::claim(self.out.as_deref(), self.force)?;
+        for input in self.baseline.iter().chain(&self.results) {
+            ensure!(
+                !folder.would_replace(input),
+                "a gate never rewrites {}; choose another --out",
+                input.display()
+            );
+        }
+        let mut evidence = Evidence { program: vec![this_build().program], ..Evidence::default() };
+        evidence.outcome.strict = self.strict;
+        let gathered = match &self.against {
+            Some(reference) => self.against(reference, &mut evidence),
+            None => self.stored(suite, &mut evidence),
+        };
+        crate::measure::interrupt::check()?;
+        let Evidence { mut outcome, old, new, program } = evidence;
+        if let Err(error) = gathered {
+            outcome.problem(None, format!("{error:#}"));
+        }
+
+        let summary = Summary::new(&outcome, new.as_ref(), |id| {
+            [program.clone(), self.for_one(id, new.as_ref())].concat()
+        });
+        say(&summary.terminal())?;
+        let old = old.filter(|_| self.against.is_some());
+        folder.publish(output::render(&outcome, &summary, old.as_ref(), new.as_ref())?)?;
+        tell_github(&summary)?;
+        say(&format!("Summary: {}", folder.path().join("summary.md").display()))?;
+        Ok(match outcome.verdict() {
+            Verdict::Passed => Exit::Done,
+            Verdict::Regressed => Exit::Regression,
+            Verdict::Broken => Exit::Broken,
+        })
+    }
+
+    fn config_path(&self) -> &Path {
+        self.config.as_deref().unwrap_or(Path::new(Config::DEFAULT_PATH))
+    }
+
+    fn load_config(&self) -> Result<Config> {
+        let config = match fs::read_to_string(self.config_path()) {
+            Err(error) if error.kind() == ErrorKind::NotFound && self.config.is_none() => {
+                Ok(Config::default())
+            }
+            text => text.map_err(Into::into).and_then(|text| Config::parse(&text)),
+        };
+        config.with_context(|| format!("cannot use {}", self.config_path().display()))
+    }
+
+    /// The whole suite, at its own sizes and at `--sizes`, which every filter in the file must touch.
+    fn whole_suite(&self, config: &Config, catalog: &Catalog) -> Result<Vec<CaseId>> {
+        let everything = Selection { all: true, ..Selection::default() };
+        let resized = Selection { sizes: self.cases.selection()?.sizes, ..everything.clone() };
+        let mut ids = [everything.candidates(catalog), resized.candidates(catalog)].concat();
+        ids.sort();
+        ids.dedup();
+        config
+            .ensure_filters_match(&ids)
+            .with_context(|| format!("cannot use {}", self.config_path().display()))?;
+        Ok(ids)
+    }
+
+    /// The metrics asked for, or else all that this way of gating can judge.
+    fn metrics(&self, possible: &[Metric]) -> Result<Vec<Metric>> {
+        if let Some(metric) = self.metrics.iter().find(|metric| !possible.contains(metric)) {
+            let needs =
+                if *metric == Metric::Time { "--against" } else { "--against or --baseline" };
+            anyhow::bail!("gating {metric} needs {needs}");
+        }
+        let metrics: Vec<Metric> = possible
+            .iter()
+            .copied()
+            .filter(|m| self.metrics.is_empty() || self.metrics.contains(m))
+            .collect();
+        if metrics.contains(&Metric::Instructions) && self.results.is_none() {
+            valgrind_version().map_err(|why| {
+                anyhow::anyhow!("{why}. To gate without it, add --metrics allocations")
+            })?;
+        }
+        Ok(metrics)
+    }
+
+    /// The arguments that gate one case alone, in the same way.
+    fn for_one(&self, id: &CaseId, new: Option<&Results>) -> Vec<String> {
+        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        let is_usual_size = new
+            .and_then(|new| new.catalog.workload(id))
+            .is_some_and(|w| w.sizes.contains(&id.size));
+        let metrics: Vec<String> = self.metrics.iter().map(Metric::to_string).collect();
+        let options = [
+            ("--against", self.against.clone()),
+            ("--baseline", path(&self.baseline)),
+            ("--results", path(&self.results)),
+            ("--config", path(&self.config)),
+            ("--metrics", (!metrics.is_empty()).then(|| metrics.join(","))),
+            ("--sizes", (!is_usual_size).then(|| id.size.to_string())),
+        ];
+        let options = options
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
+            .flatten();
+        let debug = self.allow_debug.then(|| "--allow-debug".to_owned());
+        ["gate".to_owned(), id.to_string()]
+            .into_iter()
+            .chain(options)
+            .chain(self.build.words())
+            .chain(self.workers.words())
+            .chain(debug)
+            .collect()
+    }
+}
+
+/// The old side's file, and a note of what the new one loosens. Without a file, built-in limits held.
+fn old_config(text: Option<String>, new: &Config, ids: &[CaseId], outcome: &mut Outcome) -> Config {
+    let old = text.map_or(Ok(Config::default()), |text| Config::parse(&text));
+    let old = old.unwrap_or_else(|_| {
+        outcome.note(
+            "Not checked",
+            ["the old side's limits, which cannot be read; the built-in ones stand in".into()],
+        );
+        Config::default()
+    });
+    outcome.note("Limits that this change loosens", loosened(&old, new, ids));
+    old
+}
+
+fn tell_github(summary: &Summary) -> Result<()> {
+    if std::env::var_os("GITHUB_ACTIONS").is_some() {
+        github::annotations(summary).iter().try_for_each(|line| say(line))?;
+    }
+    if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
+        let mut file = File::options()
+            .append(true)
+            .create(true)
+            .open(path)
+            .context("cannot open the step summary")?;
+        writeln!(file, "{}", summary.markdown()?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,258 @@
+//! `gate.toml`: limits, budgets and accepted changes.
+
+use std::fmt;
+
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::gauge::{Gauge, LimitKey};
+use crate::results::{CaseId, Filter};
+
+/// The format version that this build reads. A file that names none has this one.
+const FORMAT: u32 = 1;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    #[serde(default)]
+    limits: Limits,
+    #[serde(default, rename = "override")]
+    overrides: Vec<Spanned<Limits>>,
+    #[serde(default, rename = "budget")]
+    budgets: Vec<Spanned<Budget>>,
+    #[serde(default)]
+    pub accept: Vec<Spanned<Accept>>,
+    /// The file, for turning spans into lines.
+    #[serde(skip)]
+    text: String,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Limits {
+    /// Only in an override.
+    cases: Option<Cases>,
+    allocations: Option<Percent>,
+    bytes: Option<Percent>,
+    instructions: Option<Percent>,
+    time: Option<Percent>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Budget {
+    cases: Cases,
+    allocations_per_frame: Option<f64>,
+    setup_allocations: Option<f64>,
+    bytes_per_frame: Option<f64>,
+    peak_bytes: Option<f64>,
+    leaked_bytes: Option<f64>,
+}
+
+/// A change that the team means to make.
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Accept {
+    pub change: Change,
+    pub cases: Option<Cases>,
+    pub reason: String,
+    /// With `--baseline`, the start time of the one baseline that this applies to.
+    pub baseline: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Change {
+    Regression,
+    Removal,
+    Workload,
+    FirstGate,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(untagged, expecting = "expected a filter in quotes, or a list of them")]
+pub enum Cases {
+    One(Filter),
+    Many(Vec<Filter>),
+}
+
+/// The largest rise allowed.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Percent(pub f64);
+
+impl TryFrom<toml::Value> for Percent {
+    type Error = String;
+
+    /// A bare 0.02 could mean 2% or 0.02%, so the sign is required.
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let percent = match &value {
+            toml::Value::String(text) => {
+                text.trim().strip_suffix('%').and_then(|n| n.trim().parse().ok())
+            }
+            toml::Value::Integer(0) | toml::Value::Float(0.0) => Some(0.0),
+            _ => None,
+        };
+        let percent = percent.filter(|percent: &f64| percent.is_finite() && *percent >= 0.0);
+        percent
+            .map(Self)
+            .ok_or("a limit is a percentage of 0 or more, in quotes, such as \"2.5%\"".into())
+    }
+}
+
+impl Percent {
+    /// The highest ratio of new to old that is within the limit.
+    pub fn factor(self) -> f64 {
+        1.0 + self.0 / 100.0
+    }
+}
+
+impl fmt::Display for Percent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}%", self.0)
+    }
+}
+
+impl Cases {
+    pub fn filters(&self) -> &[Filter] {
+        match self {
+            Self::One(filter) => std::slice::from_ref(filter),
+            Self::Many(filters) => filters,
+        }
+    }
+
+    pub fn include(&self, id: &CaseId) -> bool {
+        self.filters().iter().any(|filter| filter.matches(id))
+    }
+}
+
+impl Limits {
+    fn get(&self, key: LimitKey) -> Option<Percent> {
+        match key {
+            LimitKey::Allocations => self.allocations,
+            LimitKey::Bytes => self.bytes,
+            LimitKey::Instructions => self.instructions,
+            LimitKey::Time => self.time,
+        }
+    }
+}
+
+impl Budget {
+    fn get(&self, gauge: Gauge) -> Option<f64> {
+        match gauge {
+            Gauge::Allocations => self.allocations_per_frame,
+            Gauge::SetupAllocations => self.setup_allocations,
+            Gauge::Bytes => self.bytes_per_frame,
+            Gauge::PeakBytes => self.peak_bytes,
+            Gauge::LeakedBytes => self.leaked_bytes,
+            Gauge::Instructions | Gauge::Time => None,
+        }
+    }
+}
+
+impl Config {
+    pub const DEFAULT_PATH: &str = "ci/gate.toml";
+
+    pub fn parse(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: Option<u32>,
+        }
+        let format = toml::from_str::<Header>(text)?.format.unwrap_or(FORMAT);
+        ensure!(
+            format == FORMAT,
+            "it has format {format}, and this patternbench reads format {FORMAT}"
+        );
+        let config = Self { text: text.into(), ..toml::from_str(text)? };
+        config.validate()?;
+        Ok(config)
+    }
+
+    fn validate(&self) -> Result<()> {
+        ensure!(
+            self.limits.cases.is_none(),
+            "[limits] holds for every case; put `cases` in an [[override]]"
+        );
+        let given = |cases: Option<&Cases>| cases.is_some_and(|cases| !cases.filters().is_empty());
+        for entry in &self.overrides {
+            let (line, limits) = (self.line(entry), entry.get_ref());
+            let has_limit = LimitKey::ALL.iter().any(|&key| limits.get(key).is_some());
+            ensure!(
+                given(limits.cases.as_ref()) && has_limit,
+                "line {line}: an override needs `cases` and a limit"
+            );
+        }
+        for entry in &self.budgets {
+            let (line, budget) = (self.line(entry), entry.get_ref());
+            let amounts: Vec<f64> =
+                Gauge::HEAP.iter().filter_map(|&gauge| budget.get(gauge)).collect();
+            ensure!(
+                given(Some(&budget.cases)) && !amounts.is_empty(),
+                "line {line}: a budget needs `cases` and an amount"
+            );
+            let is_sound = |amount: &f64| amount.is_finite() && *amount >= 0.0;
+            ensure!(
+                amounts.iter().all(is_sound),
+                "line {line}: a budget must be a number of 0 or more"
+            );
+        }
+        for entry in &self.accept {
+            let (line, accept) = (self.line(entry), entry.get_ref());
+            ensure!(!accept.reason.trim().is_empty(), "line {line}: give a reason for the change");
+            let is_first = accept.change == Change::FirstGate;
+            ensure!(
+                is_first || given(accept.cases.as_ref()),
+                "line {line}: say which `cases` are accepted"
+            );
+        }
+        Ok(())
+    }
+
+    /// A limit or budget whose filter matches nothing guards nothing.
+    pub fn ensure_filters_match(&self, whole_suite: &[CaseId]) -> Result<()> {
+        let overrides =
+            self.overrides.iter().map(|entry| (self.line(entry), entry.get_ref().cases.as_ref()));
+        let budgets =
+            self.budgets.iter().map(|entry| (self.line(entry), Some(&entry.get_ref().cases)));
+        for (line, cases) in overrides.chain(budgets) {
+            for filter in cases.iter().flat_map(|cases| cases.filters()) {
+                if !whole_suite.iter().any(|id| filter.matches(id)) {
+                    bail!("line {line}: {}", filter.no_match(whole_suite));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The last override that applies, or else `[limits]`, or else the built-in limit.
+    pub fn limit(&self, id: &CaseId, key: LimitKey) -> Percent {
+        let built_in = match key {
+            LimitKey::Allocations => 0.0,
+            LimitKey::Bytes | LimitKey::Instructions => 2.0,
+            LimitKey::Time => 25.0,
+        };
+        (self.overrides.iter().rev().map(Spanned::get_ref))
+            .filter(|limits| limits.cases.as_ref().is_some_and(|cases| cases.include(id)))
+            .chain([&self.limits])
+            .find_map(|limits| limits.get(key))
+            .unwrap_or(Percent(built_in))
+    }
+
+    /// Every budget that applies must hold, so this is the lowest.
+    pub fn budget(&self, id: &CaseId, gauge: Gauge) -> Option<f64> {
+        let budgets =
+            self.budgets.iter().map(Spanned::get_ref).filter(|budget| budget.cases.include(id));
+        budgets.filter_map(|budget| budget.get(gauge)).reduce(f64::min)
+    }
+
+    pub fn has_budget(&self, id: &CaseId) -> bool {
+        self.budgets.iter().any(|budget| budget.get_ref().cases.include(id))
+    }
+
+    pub fn line<T>(&self, entry: &Spanned<T>) -> usize {
+        self.text.bytes().take(entry.span().start).filter(|&byte| byte == b'\n').count() + 1
+    }
+}

@@ -1,0 +1,23 @@
+//! The CI gate: limits, comparing two results, building a git ref, and what CI shows.
+
+mod acceptance;
+mod compare;
+mod config;
+mod explain;
+mod gauge;
+mod loosened;
+mod outcome;
+pub mod output;
+pub mod sides;
+mod timing;
+
+pub use acceptance::Acceptances;
+pub use compare::{Comparer, check_budgets};
+pub use config::{Change, Config};
+pub use explain::add_call_sites;
+pub use loosened::loosened;
+pub use outcome::{Outcome, Verdict};
+pub use timing::{MOST_BATCHES, judge_time, needs_another_batch};
+
+#[cfg(test)]
+mod tests;

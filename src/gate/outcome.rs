@@ -1,0 +1,163 @@
+//! What a gate found.
+
+use super::config::Percent;
+use super::gauge::Gauge;
+use crate::analysis::Estimate;
+use crate::report::format;
+use crate::results::CaseId;
+
+#[derive(Default)]
+pub struct Outcome {
+    /// What was compared with what, in a sentence.
+    pub scope: String,
+    pub checks: Vec<Check>,
+    /// What could not be checked. Any of these makes the gate exit 2.
+    pub problems: Vec<Problem>,
+    /// What a reviewer should know, by heading.
+    pub notes: Vec<(&'static str, Vec<String>)>,
+    /// An inconclusive time counts as a problem.
+    pub strict: bool,
+}
+
+/// One gauge of one case, held to one rule.
+pub struct Check {
+    pub id: CaseId,
+    pub gauge: Gauge,
+    pub rule: Rule,
+    pub new: f64,
+    pub status: Status,
+    /// Where the rise comes from.
+    pub causes: Vec<String>,
+}
+
+pub enum Rule {
+    Budget(f64),
+    /// `ratio` is new over old. Only a time's has an interval of any width.
+    Limit {
+        old: f64,
+        ratio: Estimate,
+        limit: Percent,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    Passed,
+    Failed,
+    Accepted(String),
+    Inconclusive,
+}
+
+pub struct Problem {
+    pub id: Option<CaseId>,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Passed,
+    Regressed,
+    Broken,
+}
+
+impl Outcome {
+    pub fn verdict(&self) -> Verdict {
+        let is_unsure = self.strict && self.with_status(&Status::Inconclusive).next().is_some();
+        if !self.problems.is_empty() {
+            Verdict::Broken
+        } else if self.with_status(&Status::Failed).next().is_some() {
+            Verdict::Regressed
+        } else if is_unsure {
+            Verdict::Broken
+        } else {
+            Verdict::Passed
+        }
+    }
+
+    pub fn with_status<'a>(&'a self, status: &'a Status) -> impl Iterator<Item = &'a Check> {
+        self.checks.iter().filter(move |check| check.status == *status)
+    }
+
+    pub fn failed_on_the_heap(&self) -> bool {
+        self.with_status(&Status::Failed).any(|check| Gauge::HEAP.contains(&check.gauge))
+    }
+
+    pub fn problem(&mut self, id: Option<&CaseId>, text: impl Into<String>) {
+        self.problems.push(Problem { id: id.cloned(), text: text.into() });
+    }
+
+    pub fn note(&mut self, heading: &'static str, items: impl IntoIterator<Item = String>) {
+        for item in items {
+            match self.notes.iter_mut().find(|(known, _)| *known == heading) {
+                Some((_, items)) => items.push(item),
+                None => self.notes.push((heading, vec![item])),
+            }
+        }
+    }
+}
+
+impl Check {
+    /// What the new value is set against: the old one, or the budget.
+    pub fn before(&self) -> f64 {
+        match self.rule {
+            Rule::Budget(amount) | Rule::Limit { old: amount, .. } => amount,
+        }
+    }
+
+    /// New over old, or over the budget. It is infinite for a rise from 0.
+    pub fn factor(&self) -> f64 {
+        match self.rule {
+            Rule::Budget(amount) => factor(amount, self.new),
+            Rule::Limit { ratio, .. } => ratio.value,
+        }
+    }
+
+    /// Old, new, change and limit, as they are shown.
+    pub fn cells(&self) -> [String; 4] {
+        let percent = |factor: f64| {
+            format!(
+                "{}{}%",
+                if factor < 1.0 { "-" } else { "+" },
+                format::number((factor - 1.0).abs() * 100.0)
+            )
+        };
+        let (before, new) = (self.gauge.write(self.before()), self.gauge.write(self.new));
+        match self.rule {
+            Rule::Budget(_) => ["–".into(), new, "over budget".into(), format!("at most {before}")],
+            Rule::Limit { ratio, limit, .. } => {
+                let change = if ratio.value.is_infinite() {
+                    "up from 0".into()
+                } else if ratio.low < ratio.high {
+                    format!(
+                        "{} ({} to {})",
+                        percent(ratio.value),
+                        percent(ratio.low),
+                        percent(ratio.high)
+                    )
+                } else {
+                    percent(ratio.value)
+                };
+                [
+                    before,
+                    new,
+                    change,
+                    if limit.0 == 0.0 { "no rise".into() } else { format!("+{limit}") },
+                ]
+            }
+        }
+    }
+
+    /// The same in a line.
+    pub fn sentence(&self) -> String {
+        let ([old, new, change, limit], what) = (self.cells(), self.gauge.name());
+        match self.rule {
+            Rule::Budget(_) => format!("{what}: {new}; budget: {limit}"),
+            Rule::Limit { .. } => format!("{what}: {old} to {new}, {change}; limit: {limit}"),
+        }
+    }
+}
+
+/// `new / old`, where 0 to 0 is no change.
+pub fn factor(old: f64, new: f64) -> f64 {
+    if old == new { 1.0 } else { new / old }
+}

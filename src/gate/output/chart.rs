@@ -1,0 +1,40 @@
+//! The before-and-after chart: the failures, or else the largest changes.
+
+use crate::analysis::Estimate;
+use crate::gate::outcome::{Check, Outcome, Rule, Status};
+use crate::report::chart::{Chart, Row, RowGroup, Rows, Style};
+use crate::report::figures::style;
+use crate::results::Results;
+
+const MOST_PAIRS: usize = 8;
+
+pub fn before_and_after(outcome: &Outcome, new: &Results) -> Option<Chart> {
+    let failed: Vec<&Check> = outcome.with_status(&Status::Failed).collect();
+    let what = if failed.is_empty() { "the largest changes" } else { "the regressions" };
+    let total = failed.len();
+    let mut checks = if failed.is_empty() { outcome.checks.iter().collect() } else { failed };
+    let distance = |check: &Check| (check.factor().ln().abs(), check.new);
+    checks
+        .sort_by(|a, b| distance(b).partial_cmp(&distance(a)).unwrap_or(std::cmp::Ordering::Equal));
+
+    let pair = |check: &&Check| {
+        let row = |label: &str, style, value| Row {
+            label: label.into(),
+            style,
+            value: Estimate::exact(value),
+            note: check.gauge.write(value),
+        };
+        let (before, after) = if let Rule::Budget(_) = check.rule {
+            ("budget", "measured")
+        } else {
+            ("before", "after")
+        };
+        let own = style(new.catalog.family(&check.id.family)?, &check.id.variant);
+        let rows = vec![row(before, Style::NEUTRAL, check.before()), row(after, own, check.new)];
+        Some(RowGroup { heading: format!("{}: {}", check.id, check.gauge.name()), rows })
+    };
+    let plot = Rows::bars(checks.iter().take(MOST_PAIRS).filter_map(pair).collect(), false)?;
+    let part =
+        if total > MOST_PAIRS { format!(" ({MOST_PAIRS} of {total})") } else { String::new() };
+    Some(Chart::new(new, format!("Before and after: {what}{part}"), plot))
+}

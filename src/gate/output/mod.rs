@@ -1,0 +1,35 @@
+//! What a gate writes: a summary, JUnit XML, a chart, and GitHub's annotations.
+
+mod chart;
+pub mod github;
+mod junit;
+mod summary;
+
+use anyhow::Result;
+
+pub use summary::Summary;
+
+use super::Outcome;
+use crate::report::Contents;
+use crate::report::chart::Lettering;
+use crate::results::Results;
+
+/// Every file of a gate's folder. The results are absent if measuring never got that far.
+pub fn render(
+    outcome: &Outcome,
+    summary: &Summary,
+    old: Option<&Results>,
+    new: Option<&Results>,
+) -> Result<Contents> {
+    let mut contents = Contents::default();
+    contents.add("summary.md", summary.markdown()?);
+    contents.add("junit.xml", junit::render(outcome, summary)?);
+    if let Some(chart) = new.and_then(|new| chart::before_and_after(outcome, new)) {
+        contents.add("before-after.svg", chart.svg()?);
+        contents.add("before-after.png", chart.png(&Lettering::for_png())?);
+    }
+    for (name, results) in [("old-results.json", old), ("results.json", new)] {
+        results.into_iter().for_each(|results| contents.add(name, results.to_json()));
+    }
+    Ok(contents)
+}

@@ -1,0 +1,68 @@
+//! Results in the forms that other tools read.
+
+use anyhow::Result;
+use serde_json::{Map, Value, json};
+
+use super::text::plain;
+use crate::analysis::{Estimate, time};
+use crate::results::{Case, Results};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    /// Bencher Metric Format, for its `json` adapter
+    Bencher,
+    /// github-action-benchmark's `customSmallerIsBetter`
+    GithubBenchmark,
+    /// The same as results.csv
+    Csv,
+}
+
+/// The measured figures of a case, each with its name and unit. All but the peak are per frame.
+fn figures(case: &Case) -> impl Iterator<Item = (&'static str, &'static str, Estimate)> {
+    let exact = |value: Option<f64>| value.map(Estimate::exact);
+    let figures = [
+        ("time", "ns", time(case)),
+        ("allocations", "allocations", exact(case.allocations_per_frame())),
+        ("bytes", "bytes", exact(case.bytes_per_frame())),
+        ("peak-bytes", "bytes", exact(case.peak_bytes())),
+        ("instructions", "instructions", exact(case.instructions_per_frame())),
+    ];
+    figures.into_iter().filter_map(|(name, unit, figure)| Some((name, unit, figure?)))
+}
+
+impl Format {
+    pub fn render(self, results: &Results) -> Result<String> {
+        let cases = results.cases.iter().filter(|case| case.failure.is_none());
+        let value = match self {
+            Self::Csv => return super::csv::render(results),
+            Self::Bencher => Value::Object(
+                cases.map(|case| (plain(&case.id.to_string()), bencher(case))).collect(),
+            ),
+            Self::GithubBenchmark => cases.flat_map(github_benchmark).collect(),
+        };
+        Ok(serde_json::to_string_pretty(&value)?)
+    }
+}
+
+fn bencher(case: &Case) -> Value {
+    let measure = |(name, _, Estimate { value, low, high }): (&str, _, _)| match name {
+        "time" => {
+            ("latency".into(), json!({ "value": value, "lower_value": low, "upper_value": high }))
+        }
+        _ => (name.into(), json!({ "value": value })),
+    };
+    Value::Object(figures(case).map(measure).collect::<Map<_, _>>())
+}
+
+/// Entries are matched across runs by name alone, so the name carries the metric.
+fn github_benchmark(case: &Case) -> impl Iterator<Item = Value> {
+    figures(case).map(|(name, unit, Estimate { value, low, high })| {
+        let mut entry =
+            json!({ "name": plain(&format!("{} {name}", case.id)), "unit": unit, "value": value });
+        if name == "time" {
+            entry["range"] =
+                format!("± {}", super::format::number((value - low).max(high - value))).into();
+        }
+        entry
+    })
+}

@@ -1,0 +1,79 @@
+use crate::support::Sandbox;
+
+const GATE: &str = "gate pool/steady/allocate/10 --allow-debug --out gate --force";
+
+fn with_baseline() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.measure("pool/steady/allocate/10 --metrics allocations").exits(0);
+    sandbox
+}
+
+#[test]
+fn the_projects_own_budgets_hold() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ci/gate.toml", include_str!("../../ci/gate.toml"));
+    sandbox.run("gate --sizes 10,32 --allow-debug").exits(0).says("Gate passed");
+}
+
+#[test]
+fn a_broken_budget_names_the_call_site_and_tells_github() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("ci/gate.toml", "[[budget]]\ncases = 'pool'\nallocations_per_frame = 0");
+    sandbox.write("step.md", "earlier\n");
+    sandbox
+        .environment
+        .extend([("GITHUB_ACTIONS", "true".into()), ("GITHUB_STEP_SUMMARY", "step.md".into())]);
+    sandbox
+        .run(GATE)
+        .exits(1)
+        .says("::error file=src/patterns/pool/allocate.rs,")
+        .says("pool/allocate.rs:");
+    assert!(sandbox.read("step.md").starts_with("earlier\n## Gate failed"));
+    assert!(sandbox.read("gate/junit.xml").contains("<failure"));
+    assert!(sandbox.path("gate/before-after.png").exists());
+}
+
+#[test]
+fn a_gate_with_nothing_to_check_says_so_in_a_summary() {
+    let sandbox = Sandbox::new();
+    sandbox.run(GATE).exits(2).says("nothing to check");
+    assert!(sandbox.read("gate/summary.md").starts_with("## Gate could not check"));
+    sandbox.run(&format!("{GATE} --baseline none.json")).exits(2).says("none.json");
+    sandbox.run(&format!("{GATE} --config none.toml")).exits(2).says("none.toml");
+    sandbox.run(&format!("{GATE} --metrics time")).exits(2).says("needs --against");
+}
+
+#[test]
+fn a_baseline_is_compared_and_never_rewritten() {
+    let sandbox = with_baseline();
+    let gate = format!("{GATE} --baseline out/results.json --metrics allocations");
+    sandbox.run(&gate).exits(0);
+    sandbox.run(&format!("{gate} --seed 2")).exits(2).says("workload changed");
+
+    let lower = sandbox
+        .read("out/results.json")
+        .replace(r#""setup_allocations":1"#, r#""setup_allocations":0"#);
+    sandbox.write("out/results.json", &lower);
+    for _ in 0..2 {
+        sandbox.run(&gate).exits(1).says("set-up allocations: 0 to 1");
+    }
+    sandbox.run(&gate.replace("--out gate", "--out out")).exits(2).says("never rewrites");
+    assert_eq!(sandbox.read("out/results.json"), lower);
+}
+
+#[test]
+fn two_files_are_compared_without_valgrind_but_measuring_needs_it() {
+    let mut sandbox = with_baseline();
+    sandbox.environment.push(("PATH", String::new()));
+    sandbox
+        .run(&format!("{GATE} --baseline out/results.json"))
+        .exits(2)
+        .says("--metrics allocations");
+    let both = "gate --baseline out/results.json --results out/results.json";
+    sandbox.run(both).exits(2).says("instructions are not comparable");
+    sandbox.run(&format!("{both} --metrics allocations")).exits(0);
+    sandbox
+        .run("export out/results.json --format csv")
+        .exits(0)
+        .says(sandbox.read("out/results.csv").trim());
+}

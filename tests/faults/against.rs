@@ -1,0 +1,103 @@
+//! `gate --against`, in a tiny repository. Its program only starts this one, with the fixture
+//! that its source names, so that each side builds in a moment.
+
+use std::process::Command;
+
+use crate::support::Sandbox;
+
+const GATE: &str =
+    "gate sum/edited --allow-debug --metrics allocations --out out --force --against";
+
+fn git(sandbox: &Sandbox, arguments: &str) -> String {
+    let mut git = Command::new("git");
+    git.args(["-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]);
+    let output = git.args(arguments.split(' ')).current_dir(sandbox.path(".")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn write_program(sandbox: &Sandbox, fixture: &str) {
+    let source = format!(
+        "fn main() {{
+            let mut real = std::process::Command::new({:?});
+            real.args(std::env::args_os().skip(1)).env(\"FIXTURE\", {fixture:?});
+            std::process::exit(real.status().unwrap().code().unwrap());
+        }}",
+        std::env::current_exe().unwrap()
+    );
+    sandbox.write("src/main.rs", source);
+    sandbox.write("Cargo.toml", "[package]\nname = 'patternbench'\nedition = '2024'\n[workspace]");
+}
+
+/// A repository with one commit, which has no program yet.
+fn repository() -> Sandbox {
+    let mut sandbox = crate::sandbox("quiet");
+    sandbox.environment.push(("CARGO_TARGET_DIR", sandbox.path("target").display().to_string()));
+    sandbox.write(".gitignore", "/target\n/out\n");
+    for step in ["init --quiet", "add .", "commit --quiet -m empty"] {
+        git(&sandbox, step);
+    }
+    sandbox
+}
+
+fn commit(sandbox: &Sandbox, fixture: &str) {
+    write_program(sandbox, fixture);
+    git(sandbox, "add .");
+    git(sandbox, "commit --quiet -m program");
+}
+
+pub fn uncommitted_edits_are_gated_and_git_is_left_alone() {
+    let sandbox = repository();
+    commit(&sandbox, "quiet");
+    sandbox.run(&format!("{GATE} HEAD")).exits(0);
+
+    write_program(&sandbox, "wasteful");
+    let state =
+        || (sandbox.files(".git"), sandbox.files("src"), sandbox.path("Cargo.lock").exists());
+    let before = state();
+    for _ in 0..2 {
+        let ended = sandbox.run(&format!("{GATE} HEAD")).exits(1).says("(dirty)");
+        let ended = ended.says("regression in sum/edited/edited/100").says("fixture.rs");
+        assert!(!ended.stdout.contains("in sum/edited/sound"));
+    }
+    assert!(state() == before);
+
+    // The other way round, each side must again be built from its own sources.
+    commit(&sandbox, "wasteful");
+    write_program(&sandbox, "quiet");
+    sandbox.run(&format!("{GATE} HEAD")).exits(0).says("Large gains");
+    let again = sandbox.run(&format!("{GATE} HEAD")).exits(0);
+    assert!(!again.stderr.contains("Compiling"));
+}
+
+pub fn a_missing_ref_gives_the_fetch_command() {
+    let sandbox = repository();
+    sandbox.write(".git/shallow", git(&sandbox, "rev-parse HEAD"));
+    sandbox
+        .run(&format!("{GATE} origin/main"))
+        .exits(2)
+        .says("git fetch --unshallow origin main:refs/remotes/origin/main");
+    assert!(sandbox.read("out/summary.md").contains("shallow clone"));
+}
+
+pub fn the_change_that_adds_the_gate_must_say_so() {
+    let sandbox = repository();
+    write_program(&sandbox, "quiet");
+    sandbox.run(&format!("{GATE} HEAD")).exits(2).says("first-gate");
+    sandbox.write(
+        "ci/gate.toml",
+        "[limits]\ntime = '50%'\n[[accept]]\nchange = 'first-gate'\nreason = 'new'",
+    );
+    sandbox
+        .run(&format!("{GATE} HEAD"))
+        .exits(0)
+        .says("no gate to compare with")
+        .says("from 25% to 50%");
+}
+
+pub fn a_side_with_another_protocol_is_refused() {
+    let sandbox = crate::sandbox("quiet");
+    sandbox.write("request.json", r#"{"protocol": 999, "shape": "unknown"}"#);
+    sandbox.run("__worker .").exits(0);
+    assert!(sandbox.read("replies.jsonl").contains("addressed in protocol 999"));
+}
