@@ -32,10 +32,11 @@ pub fn grown_functions(old: &Case, new: &Case) -> Vec<String> {
         .map(|(function, files)| {
             let rise: f64 = files.values().sum();
             // Code is often inlined into its caller, and then the file says more than the function.
-            let own = files.iter().filter(|(file, rise)| file.starts_with("src/") && **rise > 0.0);
+            let own =
+                files.iter().filter(|(file, own)| file.starts_with("src/") && **own > rise / 2.0);
             let file = own.max_by(|a, b| a.1.total_cmp(b.1));
             let place = file
-                .map(|(file, rise)| format!(" (+{} from {})", number(*rise), code(file)))
+                .map(|(file, rise)| format!(" (+{} in code from {})", number(*rise), code(file)))
                 .unwrap_or_default();
             (rise, format!("+{} instructions a frame in {}{place}", number(rise), code(function)))
         })
