@@ -62,13 +62,13 @@ pub fn measure(
         session.count()?;
     }
     if time {
-        time_in_batches(&mut session, &display)?;
+        time_in_batches(&mut session, catalog, &display)?;
     }
     Ok(session.cases)
 }
 
 /// Each round goes through every comparison, so that a slow spell touches one round of each.
-fn time_in_batches(session: &mut Session, display: &Display) -> Result<()> {
+fn time_in_batches(session: &mut Session, catalog: &Catalog, display: &Display) -> Result<()> {
     let mut comparisons: Vec<_> =
         session.comparisons().into_iter().map(|id| (id, Duration::ZERO)).collect();
     for round in 0..2 * BATCH {
@@ -86,6 +86,9 @@ fn time_in_batches(session: &mut Session, display: &Display) -> Result<()> {
             let start = Instant::now();
             session.time(|case| case.is_in(id), Round(round))?;
             *spent += start.elapsed();
+        }
+        if round < BATCH {
+            session.time_frames(catalog)?;
         }
     }
     Ok(())

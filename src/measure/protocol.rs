@@ -41,6 +41,11 @@ pub enum Task {
         cases: Vec<CaseId>,
         run_order: Vec<usize>,
     },
+    /// Times frames one by one, from a new start.
+    Frames {
+        case: CaseId,
+        frames: Frames,
+    },
     /// Counts instructions. The worker must be running under callgrind.
     Count {
         cases: Vec<CaseId>,
@@ -68,6 +73,7 @@ pub enum Reply {
         frames: Frames,
         nanos: Vec<u64>,
     },
+    FrameTimes(Vec<u64>),
     /// The total and the functions are still to be read from callgrind's file for `process`.
     Counted {
         case: CaseId,

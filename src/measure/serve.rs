@@ -73,6 +73,13 @@ fn perform(suite: Suite, Request { seed, task, .. }: Request, replies: &Replies)
             )
         }
         Task::Time { cases, run_order } => time::round(&suite, seed, &cases, &run_order, replies),
+        Task::Frames { case, frames } => {
+            replies.send(&Reply::Started(case.clone()))?;
+            let mut runner = suite.stage(&case.comparison(), seed)?.set_up(&case.variant)?;
+            replies.send(&Reply::FrameTimes(
+                (0..frames.0).map(|_| time::nanos(runner.time_frame())).collect(),
+            ))
+        }
         Task::Count { cases } => callgrind::count_each(&suite, seed, &cases, replies),
     }
 }

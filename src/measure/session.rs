@@ -107,6 +107,22 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// Plays each case of a profiled workload once more from a new start, in a fresh process.
+    pub fn time_frames(&mut self, catalog: &Catalog) -> Result<()> {
+        for case in self.cases.iter_mut().filter(|case| case.failure.is_none()) {
+            let Some(frames) =
+                catalog.workload(&case.id).and_then(|workload| workload.profiled_frames)
+            else {
+                continue;
+            };
+            match ask_about(self.worker, Task::Frames { case: case.id.clone(), frames })? {
+                Ok(Reply::FrameTimes(times)) => case.frame_times.push(times),
+                other => case.fail(other.err().unwrap_or(NO_ANSWER.into())),
+            }
+        }
+        Ok(())
+    }
+
     fn time_group(&mut self, mut cases: Vec<CaseId>, round: Round) -> Result<()> {
         while !cases.is_empty() {
             let mut run_order: Vec<usize> = (0..cases.len()).collect();
@@ -120,7 +136,8 @@ impl<'a> Session<'a> {
                 }
             }
             // The others start the round again, so that they are still timed side by side.
-            if let Some((failed, reason)) = answer.failure.or_else(|| cases.first().map(unanswered))
+            if let Some((failed, reason)) =
+                answer.failure.or_else(|| cases.first().map(|id| (id.clone(), NO_ANSWER.into())))
             {
                 self.case(&failed)?.fail(reason);
                 cases.retain(|other| *other != failed);
@@ -153,16 +170,22 @@ impl<'a> Session<'a> {
     }
 }
 
-fn unanswered(id: &CaseId) -> (CaseId, String) {
-    (id.clone(), "its process ended without an answer".into())
+const NO_ANSWER: &str = "its process ended without an answer";
+
+/// The reply to a task about one case, or why the case failed.
+fn ask_about(worker: &Worker, task: Task) -> Result<Result<Reply, String>> {
+    let mut answer = worker.ask(task)?;
+    Ok(match answer.failure {
+        Some((_, reason)) => Err(reason),
+        None => answer.replies.pop().ok_or(NO_ANSWER.into()),
+    })
 }
 
 fn check_one(worker: &Worker, id: &CaseId, heap: bool) -> Result<Case> {
     let mut case = Case::new(id.clone());
-    let mut answer = worker.ask(Task::Check { case: id.clone(), heap })?;
-    match (answer.failure, answer.replies.pop()) {
-        (None, Some(Reply::Checked { work, heap })) => (case.work, case.heap) = (Some(work), heap),
-        (failure, _) => case.fail(failure.unwrap_or_else(|| unanswered(id)).1),
+    match ask_about(worker, Task::Check { case: id.clone(), heap })? {
+        Ok(Reply::Checked { work, heap }) => (case.work, case.heap) = (Some(work), heap),
+        other => case.fail(other.err().unwrap_or(NO_ANSWER.into())),
     }
     Ok(case)
 }
@@ -179,7 +202,7 @@ fn count_batch(worker: &Worker, batch: &mut [&mut Case]) -> Result<()> {
         let mut counts = answer.replies.into_iter();
         while let Some(case) = rest.split_off_first_mut() {
             let Some(Reply::Counted { process, mut count, .. }) = counts.next() else {
-                let reason = reason.take().unwrap_or_else(|| unanswered(&case.id).1);
+                let reason = reason.take().unwrap_or(NO_ANSWER.into());
                 case.fail(format!(
                     "{reason}. It ran without valgrind, which cannot execute every instruction \
                      that -C target-cpu=native allows"

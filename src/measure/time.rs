@@ -42,8 +42,7 @@ pub(super) fn round(
         replies.send(&Reply::Started(case.clone()))?;
         let samples = sample(&mut criterion, index, runner);
         let frames = runner.frames_in(samples[0].0);
-        // A clock too coarse to see a sample reports 0, which no ratio could be made from.
-        let nanos = samples.iter().map(|(_, time)| (time.as_nanos() as u64).max(1)).collect();
+        let nanos = samples.iter().map(|&(_, time)| nanos(time)).collect();
         replies.send(&Reply::Timed { case, frames, nanos })?;
     }
     // The process is about to end, and freeing a million bullets first would only take time.
@@ -65,4 +64,9 @@ fn sample(criterion: &mut Criterion, index: usize, runner: &mut Runner) -> Vec<(
     });
     group.finish();
     calls.split_off(calls.len() - SAMPLES)
+}
+
+/// A clock too coarse to see a duration reports 0, which no ratio could be made from.
+pub(super) fn nanos(duration: Duration) -> u64 {
+    (duration.as_nanos() as u64).max(1)
 }

@@ -2,9 +2,15 @@
 //!
 //! Nothing here knows about measuring, and all of it is usable in a real game.
 
+pub mod command;
 pub mod event;
+pub mod platform;
 pub mod pool;
+pub mod replay;
+pub mod shooter;
+pub mod singleton;
 pub mod state;
+pub mod strategy;
 mod vec2;
 
 pub use vec2::Vec2;

@@ -4,8 +4,8 @@ use super::chart::{Axis, Chart, Lines, Plot, Row, RowGroup, Rows, Series, Style}
 use super::page::anchor;
 use super::text::{code, slug};
 use super::{findings, format};
-use crate::analysis::{Comparison, Estimate, Sweep, Verdict, time};
-use crate::results::{Case, FamilyInfo, Results};
+use crate::analysis::{Comparison, Estimate, FrameProfile, Sweep, Verdict, time};
+use crate::results::{Case, FamilyInfo, Nanos, Results};
 
 /// More lines than this cannot be told apart. The reference comes on top.
 const MOST_RIVALS: usize = 7;
@@ -100,6 +100,14 @@ pub fn plan(results: &Results, sweeps: &[Sweep]) -> Vec<Figure> {
             let caption =
                 format!("Allocations in a frame, and the most memory held at once, at {size}.");
             add("heap", &format!("the heap at {size}"), caption, Rows::bars(groups.into(), false));
+            let caption = "Each frame from a new start, as its median over ten repeats, so that the system's \
+                           spikes go and the script's stay. Markers show the worst frames.";
+            add(
+                "frames",
+                &format!("frame by frame at {size}"),
+                caption.into(),
+                frame_by_frame(&sweep),
+            );
             let reference = code(sweep.workload.reference());
             let caption = format!(
                 "Time as a multiple of {reference}'s, with 95% intervals. Differences inside the grey band are too small to count."
@@ -166,6 +174,26 @@ pub fn against_size(sweep: &Sweep, measure: Measure) -> Option<Plot> {
         x,
         Axis { label: measure.name.into(), write: measure.write },
     )
+}
+
+fn frame_by_frame(sweep: &Sweep) -> Option<Plot> {
+    let series = |case: &&Case| {
+        let FrameProfile { frames, median, p99, worst, .. } = FrameProfile::of(case)?;
+        let [median, p99, worst] = [median, p99, worst].map(format::time);
+        Some(Series {
+            name: format!("{}: median {median}, p99 {p99}, worst {worst}", case.id.variant),
+            style: style(sweep.family, &case.id.variant),
+            points: frames
+                .into_iter()
+                .zip(0..)
+                .map(|(nanos, frame)| (f64::from(frame), Estimate::exact(nanos)))
+                .collect(),
+        })
+    };
+    let y = Axis { label: "Time of the frame".into(), write: format::time };
+    let budget =
+        (Nanos::FRAME.0, format!("{}: the budget at 60 fps", format::time(Nanos::FRAME.0)));
+    Lines::over_time(sweep.largest().cases.iter().filter_map(series).collect(), y, budget, true)
 }
 
 pub fn ratios(sweep: &Sweep) -> Option<Plot> {

@@ -1,5 +1,7 @@
 //! Everything that people read, made from [`Results`] alone.
 
+mod advice;
+mod answers;
 pub mod chart;
 mod csv;
 pub mod export;

@@ -2,12 +2,16 @@
 
 use serde::Serialize;
 
+use super::answers::Answers;
 use super::figures::Figure;
 use super::table::Table;
 use super::text::slug;
-use super::{findings, method};
+use super::{advice, findings, method};
 use crate::analysis::Sweep;
 use crate::results::{Carry, Results, VariantInfo};
+
+/// What fits the first screen. Every family has its say under the advice.
+const MOST_HEADLINES: usize = 3;
 
 #[derive(Serialize)]
 pub struct Page<'a> {
@@ -17,6 +21,8 @@ pub struct Page<'a> {
     warnings: Vec<String>,
     omissions: Vec<String>,
     headlines: Vec<Headline>,
+    answers: Answers,
+    advice: Vec<Headline>,
     summary: Vec<Picture<'a>>,
     families: Vec<FamilySection<'a>>,
     method: Vec<(&'static str, String)>,
@@ -112,7 +118,7 @@ impl<'a> Page<'a> {
             short_name: &sweep.workload.name,
             anchor: anchor(sweeps, sweep),
             question: &sweep.workload.question,
-            findings: findings::of_workload(sweep),
+            findings: [findings::of_workload(sweep), advice::trends(sweep)].concat(),
             unity: unity(sweep),
             pictures: pictures(Some(anchor(sweeps, sweep))),
             table: Table::of(sweep),
@@ -139,6 +145,13 @@ impl<'a> Page<'a> {
             finding: findings::headline(&own[0]),
             unity: unity(&own[0]),
         };
+        let advice = |own: &[Sweep]| {
+            Some(Headline {
+                name: own[0].family.name.clone(),
+                finding: advice::of_family(own)?,
+                ..headline(own)
+            })
+        };
         let by_family = || sweeps.chunk_by(|a, b| a.family.name == b.family.name);
         let day = results.started.split('T').next().unwrap_or_default();
         Self {
@@ -151,7 +164,9 @@ impl<'a> Page<'a> {
             ),
             warnings: method::warnings(results),
             omissions: method::omissions(results),
-            headlines: by_family().map(headline).collect(),
+            headlines: by_family().take(MOST_HEADLINES).map(headline).collect(),
+            answers: Answers::of(results, sweeps),
+            advice: by_family().filter_map(advice).collect(),
             summary: pictures(None),
             families: by_family().map(family).collect(),
             method: method::paragraphs(results),

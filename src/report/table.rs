@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::findings;
 use super::format::{self, MEMORY, TIME, Units, digits, number};
 use super::text::capitalised;
-use crate::analysis::{Comparison, Sweep, time};
+use crate::analysis::{Comparison, FrameProfile, Sweep, time};
 use crate::results::Case;
 
 #[derive(Serialize)]
@@ -65,6 +65,7 @@ impl Table {
             }),
             column("Verdict", |rivals, case| Some(rivals.verdict(case)?.to_string())),
             column("Share of a 60 fps frame", |_, case| Some(format::share(time(case)?.value))),
+            scaled(sweep, "Worst frame", TIME, |case| Some(FrameProfile::of(case)?.worst)),
             column("Allocations per frame", |_, case| case.allocations_per_frame().map(number)),
             scaled(sweep, "Peak memory", MEMORY, Case::peak_bytes),
             column("Instructions per frame", |_, case| case.instructions_per_frame().map(digits)),

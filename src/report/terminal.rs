@@ -2,6 +2,7 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 
+use super::answers::Answers;
 use super::text::{plain, unmarked};
 use super::{findings, format};
 use crate::analysis::{Comparison, Sweep, Verdict, sweeps, time};
@@ -37,6 +38,12 @@ pub fn summary(results: &Results) -> String {
         format!("{}: {}", plain(&family[0].name()), unmarked(&findings::headline(&family[0])))
     });
     parts.push(headlines.collect::<Vec<_>>().join("\n"));
+    let claims = Answers::of(results, &sweeps).claims;
+    let claims: Vec<String> = claims
+        .iter()
+        .map(|claim| format!("{:>9}: {}", claim.verdict, unmarked(&claim.text)))
+        .collect();
+    parts.extend((!claims.is_empty()).then(|| claims.join("\n")));
     parts.join("\n\n").replace('\u{a0}', " ")
 }
 

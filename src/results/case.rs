@@ -13,6 +13,8 @@ pub struct Case {
     pub heap: Option<Heap>,
     pub instructions: Option<InstructionCount>,
     pub rounds: Vec<Timing>,
+    /// For each repeat from a new start, the nanoseconds of each frame.
+    pub frame_times: Vec<Vec<u64>>,
 }
 
 /// What the variant did over the checked frames.
@@ -83,7 +85,15 @@ pub struct Timing {
 
 impl Case {
     pub fn new(id: CaseId) -> Self {
-        Self { id, failure: None, work: None, heap: None, instructions: None, rounds: Vec::new() }
+        Self {
+            id,
+            failure: None,
+            work: None,
+            heap: None,
+            instructions: None,
+            rounds: Vec::new(),
+            frame_times: Vec::new(),
+        }
     }
 
     pub fn fail(&mut self, reason: String) {

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseId, ComparisonId, Frames, Size};
+use super::{CaseId, Claim, ComparisonId, Frames, Size};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalog {
@@ -20,6 +20,7 @@ pub struct FamilyInfo {
     /// The first is the reference. A variant's place here gives it its colour and marker.
     pub variants: Vec<VariantInfo>,
     pub workloads: Vec<WorkloadInfo>,
+    pub claims: Vec<Claim>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,6 +57,8 @@ pub struct WorkloadInfo {
     /// Whether a run with no filter takes it.
     pub core: bool,
     pub frames_per_cycle: Frames,
+    /// How many frames are also timed one by one.
+    pub profiled_frames: Option<Frames>,
     /// The numbers that shape the script. Results compare only where these are equal.
     pub parameters: BTreeMap<String, f64>,
 }

@@ -76,6 +76,9 @@ impl Case {
         ensure!(self.instructions.iter().all(|count| count.total > 0), "it ran 0 instructions");
         ensure!(self.quantities().iter().all(|q| q.value >= 0.0), "a quantity is negative");
         ensure!(self.rounds.is_sorted_by(|a, b| a.round < b.round), "its rounds are out of order");
+        let is_whole =
+            |repeat: &Vec<u64>| repeat.len() == self.frame_times[0].len() && !repeat.contains(&0);
+        ensure!(self.frame_times.iter().all(is_whole), "a frame has no time");
         for timing in &self.rounds {
             let timed = !timing.nanos.is_empty() && !timing.nanos.contains(&0);
             ensure!(timed, "round {} has no time", timing.round);

@@ -2,6 +2,7 @@
 
 mod case;
 mod catalog;
+mod claim;
 mod file;
 mod filter;
 mod id;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use case::{Case, FunctionCost, Heap, InstructionCount, Quantity, Timing, Work};
 pub use catalog::{Carry, Catalog, FamilyInfo, SizeRule, Source, VariantInfo, WorkloadInfo};
+pub use claim::{Claim, Contrast, Figure, Rule};
 pub use filter::{Filter, Selection, select_from};
 pub use id::{CaseId, ComparisonId};
 pub use provenance::{Build, Machine, Metric, Revision, Settings};

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::workload::AnyWorkload;
 use super::{Stage, Workload};
-use crate::results::{ComparisonId, FamilyInfo, Seed, VariantInfo, WorkloadInfo};
+use crate::results::{Claim, ComparisonId, FamilyInfo, Seed, VariantInfo, WorkloadInfo};
 
 /// One problem with rival solutions.
 ///
@@ -34,18 +34,30 @@ pub struct Family {
     name: String,
     about: String,
     workloads: Vec<Box<dyn AnyWorkload>>,
+    claims: Vec<Claim>,
 }
 
 impl Family {
     /// A family with no workload yet. `about` states its problem in a sentence or two.
     pub fn new(name: &str, about: &str) -> Self {
-        Self { name: name.into(), about: about.into(), workloads: Vec::new() }
+        Self { name: name.into(), about: about.into(), workloads: Vec::new(), claims: Vec::new() }
     }
 
     /// Adds a workload. The first one stands for the family in the report's summary.
     #[must_use]
     pub fn workload<S: 'static>(mut self, workload: Workload<S>) -> Self {
         self.workloads.push(Box::new(workload));
+        self
+    }
+
+    pub(super) fn claim(mut self, claim: Claim) -> Self {
+        self.claims.push(claim);
+        self
+    }
+
+    /// Leaves its workloads to `--all` and to filters.
+    pub(super) fn outside_the_core(mut self) -> Self {
+        self.workloads.iter_mut().for_each(|workload| workload.leave_the_core());
         self
     }
 
@@ -66,7 +78,13 @@ impl Family {
                 variants.push(variant.clone());
             }
         }
-        Ok(FamilyInfo { name: self.name.clone(), about: self.about.clone(), variants, workloads })
+        Ok(FamilyInfo {
+            name: self.name.clone(),
+            about: self.about.clone(),
+            variants,
+            workloads,
+            claims: self.claims.clone(),
+        })
     }
 
     pub(super) fn stage(&self, id: &ComparisonId, seed: Seed) -> Option<Stage<'_>> {

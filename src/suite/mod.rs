@@ -1,12 +1,18 @@
 //! What gets measured: a module per family, with its workloads and its list of variants.
 
+mod command;
 mod event;
 mod family;
+mod platform;
 mod pool;
+mod replay;
 mod runner;
 mod script;
+mod shooter;
 mod simulation;
+mod singleton;
 mod state;
+mod strategy;
 mod variant;
 mod workload;
 
@@ -31,7 +37,16 @@ pub struct Suite {
 impl Suite {
     /// Every family that comes with patternbench.
     pub fn builtin() -> Self {
-        Self { families: vec![pool::family(), state::family(), event::family()] }
+        let core = [pool::family(), state::family(), event::family()];
+        let others = [
+            strategy::family(),
+            platform::family(),
+            command::family(),
+            replay::family(),
+            singleton::family(),
+            shooter::family(),
+        ];
+        Self { families: core.into_iter().chain(others.map(Family::outside_the_core)).collect() }
     }
 
     /// No family at all, for a program that measures only its own.

@@ -136,6 +136,13 @@ impl Runner {
         total
     }
 
+    /// Plays the next frame alone, and says how long it took.
+    pub fn time_frame(&mut self) -> Duration {
+        let start = Instant::now();
+        counted_frames(&mut *self.playing, 1);
+        start.elapsed()
+    }
+
     pub fn operations(&self) -> u64 {
         self.playing.operations()
     }

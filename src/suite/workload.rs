@@ -51,6 +51,7 @@ impl<S: 'static> Workload<S> {
             core: true,
             frames_per_cycle: Frames(1),
             parameters: BTreeMap::new(),
+            profiled_frames: None,
         };
         let script = Box::new(script);
         Self { info, warm_up: Frames(0), restarts: false, script, entries: Vec::new() }
@@ -98,6 +99,13 @@ impl<S: 'static> Workload<S> {
         self
     }
 
+    /// Also times this many frames one by one, from a new start, to find the worst of them.
+    #[must_use]
+    pub fn profiled(mut self, frames: u64) -> Self {
+        self.info.profiled_frames = (frames > 0).then_some(Frames(frames));
+        self
+    }
+
     /// Explains the mechanism behind the result, for the report.
     #[must_use]
     pub fn why(mut self, text: &str) -> Self {
@@ -136,6 +144,7 @@ impl<S: 'static> Workload<S> {
 /// A workload, whatever the type of its script.
 pub(super) trait AnyWorkload {
     fn info(&self) -> &WorkloadInfo;
+    fn leave_the_core(&mut self);
     fn variants(&self) -> Vec<&VariantInfo>;
     fn stage(&self, size: Size, seed: Seed) -> Stage<'_>;
 }
@@ -143,6 +152,10 @@ pub(super) trait AnyWorkload {
 impl<S: 'static> AnyWorkload for Workload<S> {
     fn info(&self) -> &WorkloadInfo {
         &self.info
+    }
+
+    fn leave_the_core(&mut self) {
+        self.info.core = false;
     }
 
     fn variants(&self) -> Vec<&VariantInfo> {

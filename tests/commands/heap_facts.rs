@@ -65,3 +65,22 @@ fn a_profile_names_the_line_that_allocates() {
     let profile = sandbox.read("heap.json");
     assert!(profile.contains("dhatFileVersion") && profile.contains("allocate.rs"));
 }
+
+#[test]
+fn twelve_units_write_5760_bytes_of_snapshots_a_second_or_168_of_orders() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .measure("replay/*/*/12 --metrics allocations")
+        .exits(0)
+        .says("undecided: A command log");
+    let rows = sandbox.rows();
+    for workload in ["record", "playback"] {
+        let [snapshot, log] =
+            ["snapshot", "command-log"].map(|variant| format!("replay/{workload}/{variant}/12"));
+        assert_eq!(
+            [&snapshot, &log].map(|id| rows.number(id, "bytes_per_second")),
+            [5760.0, 168.0]
+        );
+        assert_eq!(rows.cell(&snapshot, "checksum"), rows.cell(&log, "checksum"));
+    }
+}

@@ -2,6 +2,7 @@
 
 mod event;
 mod object_pool;
+mod others;
 mod pool;
 mod state;
 

@@ -79,7 +79,16 @@ proptest! {
         follows_the_model::<ListPool>(Drops, capacity, &steps);
         follows_the_model::<QueuePool>(Drops, capacity, &steps);
         follows_the_model::<QueuePool<Prefab>>(Drops, capacity, &steps);
+        follows_the_model::<GrowingQueue>(Grows, capacity, &steps);
         follows_the_model::<GenericPool>(Grows, capacity, &steps);
         follows_the_model::<CheckedPool>(Grows, capacity, &steps);
     }
+}
+
+#[test]
+fn a_growing_queue_adds_a_hundred_when_fewer_than_ten_are_idle() {
+    let mut pool = GrowingQueue::<Bullet>::with_capacity(0);
+    let idle: Vec<_> =
+        (0..92).filter_map(|_| pool.fire(Bullet::default()).then(|| pool.idle())?).collect();
+    assert_eq!(idle[89..], [10, 9, 108]);
 }

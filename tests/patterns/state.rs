@@ -1,5 +1,9 @@
 use patternbench::patterns::Vec2;
 use patternbench::patterns::state::machines::guard::{self, Guard};
+use patternbench::patterns::state::machines::{
+    player::Player,
+    slime::{self, Slime},
+};
 use patternbench::patterns::state::*;
 use proptest::prelude::*;
 
@@ -22,6 +26,8 @@ fn of_every_variant(distances: &[f32]) -> Vec<History> {
         history::<Boxed<_>>(distances),
         history::<Reused<_>>(distances),
         history::<Enum<_>>(distances),
+        history::<Delegate<_>>(distances),
+        history::<BehaviorTree>(distances),
     ]
 }
 
@@ -92,4 +98,22 @@ fn a_patrol_starts_over_at_its_first_waypoint() {
     for history in of_every_variant(&[[FAR; 10].as_slice(), &[NEAR, FAR]].concat()) {
         assert!(history[11].0.position.y < history[10].0.position.y);
     }
+}
+
+#[test]
+fn a_dead_slime_ignores_the_player_and_respawns_whole() {
+    let mut slime = Slime { to_player: 1.0, damage: slime::HEALTH, ..Slime::default() };
+    let mut machine = Reused::start(&mut slime);
+    let changes: Vec<u32> = (0..30).filter(|_| machine.frame(&mut slime)).collect();
+    assert_eq!(changes, [0, slime::RESPAWN_FRAMES, slime::RESPAWN_FRAMES + 1]);
+    assert_eq!((slime.deaths, slime.damage, slime.position), (1, 0, 9.0));
+}
+
+#[test]
+fn a_player_runs_and_jumps_at_once_and_lands() {
+    let mut player = Player::<Enum<_>, Boxed<_>>::default();
+    assert_eq!(player.frame(1.0, true), 2);
+    assert!(player.stride.x > 0.0 && player.leap.height > 0.0);
+    assert_eq!((0..40).map(|_| player.frame(1.0, false)).sum::<u32>(), 1);
+    assert_eq!(player.leap.height, 0.0);
 }

@@ -8,13 +8,15 @@
 //! | [`ArrayPool`] | The allocation | A search per shot |
 //! | [`ListPool`] | The search | A shift per shot |
 //! | [`QueuePool`] | The shift | Shots dropped when it is empty |
-//! | [`GenericPool`] | Dropped shots, and a new class per kind of object | Callbacks |
+//! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
+//! | [`GenericPool`] | That frame, and a new class per kind of object | Callbacks |
 
 mod allocate;
 mod array;
 mod bullet;
 mod flying;
 mod generic;
+mod growing_queue;
 mod list;
 mod object_pool;
 mod prefab;
@@ -24,6 +26,7 @@ pub use allocate::Allocate;
 pub use array::ArrayPool;
 pub use bullet::{Bullet, BulletId, Projectile};
 pub use generic::{CheckedPool, GenericPool};
+pub use growing_queue::GrowingQueue;
 pub use list::ListPool;
 pub use object_pool::{ObjectPool, PoolError};
 pub use prefab::Prefab;

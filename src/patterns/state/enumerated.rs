@@ -6,6 +6,9 @@
 //! - **Choose it** by default in Rust, and wherever you know all the states in advance.
 
 use super::machines::guard::{self, Guard};
+use super::machines::leap::{self, Leap};
+use super::machines::slime::{self, Slime};
+use super::machines::stride::{self, Stride};
 use super::{Agent, Machine, State};
 
 /// A `switch` over the state.
@@ -87,3 +90,6 @@ macro_rules! state_enum {
 }
 
 state_enum!(GuardStates for Guard in guard: Patrol, Chase);
+state_enum!(SlimeStates for Slime in slime: Idle, Chase, Dead);
+state_enum!(StrideStates for Stride in stride: Idle, Run);
+state_enum!(LeapStates for Leap in leap: Grounded, Jump);

@@ -8,15 +8,21 @@
 //! | [`Boxed`] | Allocates the new state | Two indirect calls |
 //! | [`Reused`] | Changes an index | Two indirect calls |
 //! | [`Enum`] | Overwrites the state in place | Two `match`es |
+//! | [`Delegate`] | Allocates the new state | Three indirect calls |
+//! | [`BehaviorTree`] | Is noticed by the action that takes over | An indirect call per node |
 //!
 //! Every variant keeps one order within a frame: decide, exit, enter, update.
 
+mod behavior_tree;
 mod boxed;
+mod delegate;
 mod enumerated;
 pub mod machines;
 mod reused;
 
+pub use behavior_tree::BehaviorTree;
 pub use boxed::Boxed;
+pub use delegate::Delegate;
 pub use enumerated::{Enum, HasStateEnum};
 pub use reused::Reused;
 

@@ -1,9 +1,10 @@
 //! A line per variant, with interval bands and a legend.
 
 use super::scale::Scale;
-use super::scene::{Align, GRID, MARGIN, MUTED, Pen, Point, Scene};
+use super::scene::{Align, GRID, INK, MARGIN, MUTED, Pen, Point, Scene};
 use super::{Plot, Style};
 use crate::analysis::Estimate;
+use crate::report::format;
 
 const PLOT_HEIGHT: f64 = 280.0;
 const LEAST_PLOT_HEIGHT: f64 = 100.0;
@@ -12,6 +13,9 @@ pub struct Lines {
     series: Vec<Series>,
     x: Axis,
     y: Axis,
+    is_log: bool,
+    /// Set in a chart over time: a level to draw across it, and its label.
+    level: Option<(f64, String)>,
 }
 
 pub struct Series {
@@ -27,17 +31,43 @@ pub struct Axis {
 
 impl Lines {
     /// Both axes logarithmic, with a marker at each size. `None` if there is nothing to draw.
-    pub fn against_size(mut series: Vec<Series>, x: Axis, y: Axis) -> Option<Plot> {
-        series.retain(|series| !series.points.is_empty());
-        (!series.is_empty()).then_some(Plot::Lines(Self { series, x, y }))
+    pub fn against_size(series: Vec<Series>, x: Axis, y: Axis) -> Option<Plot> {
+        Self { series, x, y, is_log: true, level: None }.plot()
+    }
+
+    /// Frame numbers along the bottom, with a marker at each line's highest point.
+    pub fn over_time(
+        series: Vec<Series>,
+        y: Axis,
+        level: (f64, String),
+        is_log: bool,
+    ) -> Option<Plot> {
+        let x = Axis { label: "Frame".into(), write: format::short };
+        Self { series, x, y, is_log, level: Some(level) }.plot()
+    }
+
+    fn plot(mut self) -> Option<Plot> {
+        self.series.retain(|series| !series.points.is_empty());
+        (!self.series.is_empty()).then_some(Plot::Lines(self))
     }
 
     pub(super) fn draw(&self, scene: &mut Scene, stretch: f64) {
         let points = || self.series.iter().flat_map(|series| &series.points);
-        scene.paragraph(&format!("{} (log scale)", self.y.label), Pen::AXIS);
+        let labelled = |axis: &Axis, is_log| {
+            format!("{}{}", axis.label, if is_log { " (log scale)" } else { "" })
+        };
+        scene.paragraph(&labelled(&self.y, self.is_log), Pen::AXIS);
         let top = scene.bottom + 10.0;
         let bottom = top + (PLOT_HEIGHT + stretch).max(LEAST_PLOT_HEIGHT);
-        let y = Scale::log(points().flat_map(|(_, value)| [value.low, value.high]), bottom, top);
+        let values = points()
+            .flat_map(|(_, value)| [value.low, value.high])
+            .chain(self.level.iter().map(|level| level.0));
+        // A level's label needs room above it.
+        let ceiling = if self.level.is_some() { top + 12.0 } else { top };
+        let y = match self.is_log {
+            true => Scale::log(values, bottom, ceiling),
+            false => Scale::linear(values.fold(0.0, f64::max) * 1.03, bottom, ceiling),
+        };
         let ticks: Vec<(f64, String)> =
             y.ticks(26.0).into_iter().map(|tick| (y.at(tick), (self.y.write)(tick))).collect();
         let widths = ticks.iter().map(|(_, label)| scene.lettering.width(label, Pen::AXIS));
@@ -47,18 +77,26 @@ impl Lines {
             scene.text((left - 8.0, *height), label, Pen::AXIS, Align::Right);
         }
 
-        let x = Scale::log(points().map(|(size, _)| *size), left, right);
-        let mut sizes: Vec<f64> = points().map(|(size, _)| *size).collect();
-        sizes.sort_by(f64::total_cmp);
-        sizes.dedup();
-        for &size in &sizes {
-            scene.line([(x.at(size), top), (x.at(size), bottom)], GRID, 1.0);
+        let mut places: Vec<f64> = points().map(|(place, _)| *place).collect();
+        places.sort_by(f64::total_cmp);
+        places.dedup();
+        let x = match self.level {
+            None => Scale::log(places.iter().copied(), left, right),
+            Some(_) => Scale::linear(places[places.len() - 1], left, right - 12.0),
+        };
+        let marks = if self.level.is_some() { x.ticks(60.0) } else { places };
+        for &mark in &marks {
+            scene.line([(x.at(mark), top), (x.at(mark), bottom)], GRID, 1.0);
         }
         scene.line([(left, top), (left, bottom), (right, bottom)], MUTED, 1.0);
+        if let Some((value, label)) = &self.level {
+            scene.line([(left, y.at(*value)), (right, y.at(*value))], INK, 1.25);
+            scene.text((left + 6.0, y.at(*value) - 10.0), label, Pen::BODY, Align::Left);
+        }
         self.draw_series(scene, &x, &y);
         scene.bottom = bottom;
-        scene.tick_labels(sizes.iter().map(|&size| (x.at(size), (self.x.write)(size))));
-        scene.centred((left + right) / 2.0, &format!("{} (log scale)", self.x.label), Pen::AXIS);
+        scene.tick_labels(marks.iter().map(|&mark| (x.at(mark), (self.x.write)(mark))));
+        scene.centred((left + right) / 2.0, &labelled(&self.x, self.level.is_none()), Pen::AXIS);
         self.draw_legend(scene);
     }
 
@@ -80,8 +118,16 @@ impl Lines {
             }
         }
         for series in self.series.iter().rev() {
-            let points = trace(series, |value| value.value);
-            scene.line(points.clone(), series.style.colour, 1.75);
+            let mut points = trace(series, |value| value.value);
+            scene.line(
+                points.clone(),
+                series.style.colour,
+                if self.level.is_some() { 1.25 } else { 1.75 },
+            );
+            if self.level.is_some() {
+                points =
+                    points.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).into_iter().collect();
+            }
             points.into_iter().for_each(|point| scene.marker(point, series.style));
         }
     }

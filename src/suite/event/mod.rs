@@ -1,4 +1,4 @@
-//! The `event` family: its variants and workloads.
+//! The `event` family: its variants, workloads and question.
 
 mod audience;
 
@@ -7,7 +7,7 @@ use audience::{Audience, Kinds, Script};
 use super::variant::described;
 use super::{Family, Workload};
 use crate::patterns::event::{EnumListeners, EventBus, Multicast, Subject};
-use crate::results::Carry;
+use crate::results::{Carry, Claim, Contrast, Rule};
 
 fn workload(name: &str, question: &str, kinds: Kinds, churn: u32) -> Workload<Script> {
     Workload::new(name, question, move |size, seed| Script::new(size, seed, kinds, churn))
@@ -45,7 +45,7 @@ pub fn family() -> Family {
         "The next call now goes to one of three places. The order is the same in every frame, \
              as in a game, so the CPU learns a short list and mispredicts a long one.",
     )
-    .carry(indirect_calls);
+    .carry(indirect_calls.clone());
     let churn = workload(
         "churn",
         "And when listeners come and go between events?",
@@ -61,5 +61,9 @@ pub fn family() -> Family {
              cheaper than Rust's counted ones, and leaves the old list as garbage."
             .into(),
     ));
-    Family::new("event", about).workload(broadcast).workload(mixed).workload(churn)
+    let closures = Rule::Costs(
+        ["broadcast", "mixed"].map(|name| Contrast::time(name, "closure", "trait")).into(),
+    );
+    (Family::new("event", about).workload(broadcast).workload(mixed).workload(churn))
+        .claim(Claim::new("Are closures slower than observers?", closures, indirect_calls))
 }

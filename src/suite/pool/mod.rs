@@ -1,5 +1,6 @@
-//! The `pool` family: its variants and workloads.
+//! The `pool` family: its variants, workloads and claims.
 
+mod claims;
 mod gun;
 mod script;
 
@@ -27,13 +28,14 @@ fn taught<T: Projectile>() -> Vec<Entry<Script>> {
         entry::<pool::CheckedPool<T>>(described!("generic-checked", "pool/generic.rs").mechanism(
             "The generic pool with its duplicate check on: each return scans every idle object.",
         )),
+        entry::<pool::GrowingQueue<T>>(described!("growing-queue", "pool/growing_queue.rs")),
     ]
 }
 
 pub fn family() -> Family {
     let about = "A gun fires bullets, which move each frame and return when their time is up or \
                  they hit something. Where should the bullets come from?";
-    Family::new("pool", about)
+    (claims::all().into_iter().fold(Family::new("pool", about), Family::claim))
         .workload(steady().entries(taught::<Bullet>()))
         .workload(steady_prefab().entries(taught::<Prefab>()))
         .workload(fire_return())
@@ -148,14 +150,16 @@ fn occupancy() -> Workload<Script> {
 }
 
 fn burst() -> Workload<Script> {
-    let question = "Quiet frames, then a volley: what does a whole volley cost?";
+    let question = "Quiet frames, then a volley: what is the worst frame?";
     flying(Workload::new("burst", question, |size, seed| Script::burst(size.get(), seed)))
         .units("bullets per volley", "shot")
         .cycle(script::BURST_CYCLE)
         .warm_up(2 * script::BURST_CYCLE)
+        .profiled(2 * script::BURST_CYCLE)
         .why(
             "All the shots of a cycle fall in one frame, and the cost per frame is the average \
-             over the cycle. `array` also visits every slot in the quiet frames.",
+             over the cycle. `array` also visits every slot in the quiet frames. \
+             `growing-queue` grows during the first volley only.",
         )
         .carry(Carry::Partly(
             "Scans and shifts pile up in the volley's frame in any language. In Unity, so would \

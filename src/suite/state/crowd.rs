@@ -1,6 +1,5 @@
 //! Plays a script through many agents, each with its own state machine.
 
-use crate::patterns::state::Machine;
 use crate::results::Checksum;
 use crate::suite::Simulation;
 use crate::suite::script::Ring;
@@ -13,35 +12,31 @@ pub struct Script {
     pub senses: Ring<Sense, 65_536>,
 }
 
-/// An agent that a script can drive.
-pub trait Scripted: Default + 'static {
-    fn sense(&mut self, sense: Sense);
+/// An agent with its machine, as a script drives it.
+pub trait Actor: 'static {
+    fn spawn() -> Self;
+    /// Plays one frame, and returns the number of transitions.
+    fn act(&mut self, sense: Sense) -> u32;
     fn digest(&self) -> Checksum;
 }
 
-pub struct Crowd<A, M> {
-    agents: Vec<(A, M)>,
+pub struct Crowd<A> {
+    actors: Vec<A>,
     frame: u64,
     transitions: u64,
 }
 
-impl<A: Scripted, M: Machine<A> + 'static> Simulation for Crowd<A, M> {
+impl<A: Actor> Simulation for Crowd<A> {
     type Script = Script;
 
     fn set_up(script: &Script) -> Self {
-        let spawn = |_| {
-            let mut agent = A::default();
-            let machine = M::start(&mut agent);
-            (agent, machine)
-        };
-        Self { agents: (0..script.agents).map(spawn).collect(), frame: 0, transitions: 0 }
+        Self { actors: (0..script.agents).map(|_| A::spawn()).collect(), frame: 0, transitions: 0 }
     }
 
     fn frame(&mut self, script: &Script) {
         let mut transitions = 0;
-        for (index, (agent, machine)) in self.agents.iter_mut().enumerate() {
-            agent.sense(script.senses.of_actor(index, self.frame));
-            transitions += u64::from(machine.frame(agent));
+        for (index, actor) in self.actors.iter_mut().enumerate() {
+            transitions += u64::from(actor.act(script.senses.of_actor(index, self.frame)));
         }
         self.transitions += transitions;
         self.frame += 1;
@@ -52,7 +47,6 @@ impl<A: Scripted, M: Machine<A> + 'static> Simulation for Crowd<A, M> {
     }
 
     fn checksum(&mut self, _: &Script) -> Checksum {
-        let agents = self.agents.iter().map(|(agent, _)| agent.digest());
-        agents.fold(Checksum::of([self.transitions]), Checksum::and)
+        self.actors.iter().map(A::digest).fold(Checksum::of([self.transitions]), Checksum::and)
     }
 }

@@ -1,0 +1,104 @@
+//! What to use, from what size, and when it makes no difference.
+
+use super::{Comparison, Sweep, Verdict, ratio, time};
+use crate::results::{Case, Nanos, Size};
+
+/// A difference below this share of a 60 fps frame is not worth a design decision.
+pub const NOTICEABLE: f64 = 0.01;
+
+/// How far apart the best and the worst choice are at one size.
+pub struct Spread<'a> {
+    pub best: &'a Case,
+    pub worst: &'a Case,
+    pub gap: Nanos,
+    /// Whether the gap is noticeable. `None` if the intervals allow both.
+    pub matters: Option<bool>,
+}
+
+impl<'a> Spread<'a> {
+    pub fn of(rivals: &Comparison<'a>) -> Option<Self> {
+        let [best, .., worst] = rivals.ranking()[..] else { return None };
+        let (low, high) = (time(best)?, time(worst)?);
+        let is_noticeable = |gap| Nanos(gap).share_of_frame() >= NOTICEABLE;
+        let (at_least, at_most) =
+            (is_noticeable(high.low - low.high), is_noticeable(high.high - low.low));
+        let gap = Nanos((high.value - low.value).max(0.0));
+        Some(Self { best, worst, gap, matters: (at_least == at_most).then_some(at_least) })
+    }
+}
+
+pub struct Advice<'a> {
+    /// The leaders at the largest size.
+    pub choices: Vec<&'a Case>,
+    /// They lead at every size from this one up.
+    pub from: Size,
+    /// The fastest variant that allocates nothing per frame, if no choice is such a one.
+    pub without_garbage: Option<&'a Case>,
+    /// The first size at which the choice may be noticeable, with its spread.
+    pub matters_from: Option<(Size, Spread<'a>)>,
+    /// The largest size before that one, with its spread.
+    pub harmless_to: Option<(Size, Spread<'a>)>,
+}
+
+impl<'a> Advice<'a> {
+    pub fn of(sweep: &Sweep<'a>) -> Option<Self> {
+        let largest = sweep.largest();
+        Spread::of(largest)?;
+        let is_clean = |case: &&Case| case.allocations_per_frame() == Some(0.0);
+        // Among equals, the one that makes no garbage is the safer advice in any engine.
+        let mut choices = largest.leaders();
+        let has_clean = choices.iter().any(is_clean);
+        choices.retain(|case| !has_clean || is_clean(case));
+        let without_garbage = largest.ranking().into_iter().find(is_clean).filter(|_| !has_clean);
+
+        let keeps_up = |rivals: &&Comparison| {
+            let against_best =
+                |choice: &&Case| ratio(rivals.case(&choice.id.variant)?, rivals.ranking().first()?);
+            choices.iter().all(|choice| {
+                against_best(choice).is_some_and(|ratio| Verdict::of(ratio) != Verdict::Slower)
+            })
+        };
+        let from = sweep.comparisons.iter().rev().take_while(keeps_up).last()?.size;
+        let (mut matters_from, mut harmless_to) = (None, None);
+        for (size, spread) in
+            sweep.comparisons.iter().filter_map(|rivals| Some((rivals.size, Spread::of(rivals)?)))
+        {
+            if spread.matters != Some(false) {
+                matters_from = Some((size, spread));
+                break;
+            }
+            harmless_to = Some((size, spread));
+        }
+        Some(Self { choices, from, without_garbage, matters_from, harmless_to })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::sweeps;
+    use crate::invented::small_run;
+
+    #[test]
+    fn advice_names_the_leader_and_the_size_that_starts_to_matter() {
+        let results = small_run();
+        let advice = Advice::of(&sweeps(&results)[0]).unwrap();
+        assert_eq!(
+            (advice.choices.len(), &*advice.choices[0].id.variant, advice.from),
+            (1, "queue", Size(10))
+        );
+        assert_eq!(
+            (advice.harmless_to.unwrap().0, advice.matters_from.unwrap().0),
+            (Size(10), Size(1000))
+        );
+    }
+
+    #[test]
+    fn a_leader_that_allocates_comes_with_one_that_does_not() {
+        let mut results = small_run();
+        results.cases.remove(5);
+        let advice = Advice::of(&sweeps(&results)[0]).unwrap();
+        assert_eq!(advice.choices[0].id.variant, "allocate");
+        assert_eq!(advice.without_garbage.unwrap().id.variant, "array");
+    }
+}

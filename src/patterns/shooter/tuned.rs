@@ -1,0 +1,20 @@
+//! The best that we have: the `generic` pool, `enum` states and listeners, and a `passed` score.
+//!
+//! - **Cost:** no allocation and no indirect call in play.
+//! - **Pitfall:** every kind of state and listener must be known in advance.
+//! - **Choose it** when a profile shows that this part of the frame matters.
+
+use super::Kit;
+use crate::patterns::{event, pool, singleton, state};
+use state::machines::guard::Guard;
+
+/// Plain data, and code that the compiler can see through.
+pub struct Tuned;
+
+impl Kit for Tuned {
+    type Bullets = pool::GenericPool;
+    type Brain = state::Enum<Guard>;
+    type Score = singleton::Passed;
+    type Events = event::EnumListeners;
+    const POOLS_ENEMIES: bool = true;
+}

@@ -1,0 +1,47 @@
+//! One instance per type, made on first use.
+//!
+//! - **Cost:** C# gives each `Singleton<T>` a static of its own. Rust has no generic statics, so
+//!   this searches a short list by type.
+//! - **Pitfall:** making a singleton becomes so easy that everything turns into one.
+//! - **Choose it** when many managers would otherwise repeat the same few lines.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::{Score, ScoreAccess};
+
+thread_local! {
+    static INSTANCES: RefCell<Vec<Rc<dyn Any>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Lends this thread's one `T` to `action`, which may use singletons of other types.
+///
+/// # Panics
+/// If `action` asks for the same `T` again.
+#[inline]
+pub fn with_instance<T: Default + 'static, R>(action: impl FnOnce(&mut T) -> R) -> R {
+    let known =
+        INSTANCES.with_borrow(|all| all.iter().find_map(|one| Rc::clone(one).downcast().ok()));
+    let instance = known.unwrap_or_else(|| {
+        let made = Rc::new(RefCell::new(T::default()));
+        INSTANCES.with_borrow_mut(|all| all.push(Rc::clone(&made) as Rc<dyn Any>));
+        made
+    });
+    action(&mut instance.borrow_mut())
+}
+
+/// `Singleton<ScoreManager>.Instance`.
+pub struct GenericSingleton;
+
+impl ScoreAccess for GenericSingleton {
+    fn new_game(_: usize) -> Self {
+        with_instance(|score| *score = Score::default());
+        Self
+    }
+
+    #[inline]
+    fn with_score<R>(&mut self, action: impl FnOnce(&mut Score) -> R) -> R {
+        with_instance(action)
+    }
+}

@@ -1,0 +1,75 @@
+//! Claims and questions, as data: a sentence, and a rule over results.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Carry, Size};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    pub text: String,
+    pub rule: Rule,
+    pub carry: Carry,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rule {
+    /// Something that courses teach. It holds where a test's ratio is above `by`. Asides are
+    /// shown with it, and do not decide it. The other rules are questions of our own.
+    Exceeds { by: f64, tests: Vec<Contrast>, asides: Vec<Contrast> },
+    /// How much more time does each variant take than its rival?
+    Costs(Vec<Contrast>),
+    /// Do the best and the worst variant differ by enough for a frame to notice?
+    Matters { workload: String, size: Size },
+    /// Is the variant's worst frame worse than its rival's?
+    Spikes(Contrast),
+}
+
+/// A figure of `variant` over the same figure of `rival`, in a workload of the claim's family.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contrast {
+    pub workload: String,
+    pub variant: String,
+    pub figure: Figure,
+    pub rival: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Figure {
+    Time,
+    BytesPerFrame,
+    PeakBytes,
+    /// One of the workload's own, by name.
+    Quantity(String),
+}
+
+impl Claim {
+    pub fn new(text: &str, rule: Rule, carry: Carry) -> Self {
+        Self { text: text.into(), rule, carry }
+    }
+
+    /// The workloads that must be measured to answer it.
+    pub fn workloads(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = match &self.rule {
+            Rule::Exceeds { tests, .. } | Rule::Costs(tests) => {
+                tests.iter().map(|test| &*test.workload).collect()
+            }
+            Rule::Matters { workload, .. } | Rule::Spikes(Contrast { workload, .. }) => {
+                vec![workload]
+            }
+        };
+        names.dedup();
+        names
+    }
+}
+
+impl Contrast {
+    pub fn new(workload: &str, variant: &str, figure: Figure, rival: &str) -> Self {
+        Self { workload: workload.into(), variant: variant.into(), figure, rival: rival.into() }
+    }
+
+    pub fn time(workload: &str, variant: &str, rival: &str) -> Self {
+        Self::new(workload, variant, Figure::Time, rival)
+    }
+}

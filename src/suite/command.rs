@@ -1,0 +1,110 @@
+//! The `command` family.
+
+use std::hint::black_box;
+
+use super::script::{Ring, rng};
+use super::variant::described;
+use super::{Family, Simulation, Workload};
+use crate::patterns::command::{Action, BoxedCommand, Command, Hero, History, SharedCommand};
+use crate::results::{Carry, Checksum, Claim, Contrast, Rule, Seed, Size};
+
+fn carry() -> Carry {
+    Carry::Partly("A `new` per command is one object in C# too, but there it is garbage. The times come from Rust's allocator.".into())
+}
+
+fn workload(name: &str, question: &str, usage: Usage) -> Workload<Script> {
+    Workload::new(name, question, move |size, seed| Script::new(size, seed, usage))
+        .units("commands per frame", "command")
+        .warm_up(2)
+        .variant::<Commander<BoxedCommand>>(described!("boxed", "command/boxed.rs"))
+        .variant::<Commander<SharedCommand>>(described!("shared", "command/shared.rs"))
+        .variant::<Commander<Action>>(described!("enum", "command/enumerated.rs"))
+        .carry(carry())
+}
+
+pub fn family() -> Family {
+    let immediate = workload("immediate", "What does a command cost that is run at once?", Usage::Immediate)
+        .why("Commands come in random order, so every variant pays for mispredicted branches; `boxed` also allocates.");
+    let turn = workload("turn", "And when commands are queued and run together?", Usage::Turn)
+        .why("A whole turn of boxes is alive at once, which is more than the allocator's quickest cache holds.");
+    let undo = workload("undo", "And when a turn is undone in reverse order, and redone?", Usage::Undo)
+        .why("Each command is made once and run three times, so dispatch weighs more and allocation less.");
+    let cost = Rule::Costs(vec![Contrast::time("immediate", "boxed", "shared")]);
+    (Family::new("command", "Attack, jump and skill are made into values, to be queued and undone. What should those values be?"))
+        .workload(immediate)
+        .workload(turn)
+        .workload(undo)
+        .claim(Claim::new("What does boxing commands cost?", cost, carry()))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Usage {
+    Immediate,
+    Turn,
+    Undo,
+}
+
+struct Script {
+    usage: Usage,
+    per_frame: u64,
+    actions: Ring<Action, 65_536>,
+}
+
+impl Script {
+    fn new(size: Size, seed: Seed, usage: Usage) -> Self {
+        let mut rng = rng(seed);
+        let action = || [Action::Attack, Action::Jump, Action::Skill][usize::from(rng.u8(..3))];
+        Self { usage, per_frame: size.0, actions: Ring::generate(action) }
+    }
+}
+
+struct Commander<C> {
+    history: History<C>,
+    hero: Hero,
+    commands: u64,
+    /// The hero after each complete undo, so that a missing undo cannot hide behind its redo.
+    undone: Checksum,
+}
+
+fn digest(hero: &Hero) -> Checksum {
+    Checksum::of([hero.power, hero.height, hero.damage_dealt])
+}
+
+impl<C: Command + 'static> Simulation for Commander<C> {
+    type Script = Script;
+
+    fn set_up(_: &Script) -> Self {
+        Self {
+            history: History::default(),
+            hero: Hero::default(),
+            commands: 0,
+            undone: Checksum::default(),
+        }
+    }
+
+    fn frame(&mut self, script: &Script) {
+        let commands = (self.commands..self.commands + script.per_frame)
+            .map(|at| C::of(script.actions.at(at)));
+        self.commands += script.per_frame;
+        if script.usage == Usage::Immediate {
+            // A command passes from the input system to the game, so its box cannot be elided.
+            return commands.for_each(|command| black_box(command).execute(&mut self.hero));
+        }
+        commands.for_each(|command| self.history.queue(command));
+        self.history.run_turn(&mut self.hero);
+        if script.usage == Usage::Undo {
+            while self.history.undo(&mut self.hero) {}
+            self.undone = self.undone.and(digest(&self.hero));
+            while self.history.redo(&mut self.hero) {}
+        }
+        self.history.forget();
+    }
+
+    fn operations(&self) -> u64 {
+        self.commands
+    }
+
+    fn checksum(&mut self, _: &Script) -> Checksum {
+        digest(&self.hero).and(self.undone)
+    }
+}

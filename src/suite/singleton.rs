@@ -1,0 +1,81 @@
+//! The `singleton` family.
+
+use std::hint::black_box;
+
+use super::script::{Ring, rng};
+use super::variant::described;
+use super::{Family, Simulation, Workload};
+use crate::patterns::singleton::{GenericSingleton, LazySingleton, Lookup, Passed, ScoreAccess};
+use crate::results::{Carry, Checksum, Claim, Contrast, Rule, Seed, Size};
+
+const USES_PER_FRAME: u32 = 20;
+
+pub fn family() -> Family {
+    let carry = Carry::Partly(
+        "A search grows with the scene in Unity too. The search by type in `generic` is Rust's alone: C# has a static per type.".into(),
+    );
+    let score = Workload::new(
+        "score",
+        "What does it cost to reach the score, 20 times a frame?",
+        Script::new,
+    )
+    .units("objects in the scene", "use")
+    .parameter("uses per frame", USES_PER_FRAME)
+    .variant::<Scorer<Lookup>>(described!("lookup", "singleton/lookup.rs"))
+    .variant::<Scorer<LazySingleton>>(described!("lazy", "singleton/lazy.rs"))
+    .variant::<Scorer<GenericSingleton>>(described!("generic", "singleton/generic.rs"))
+    .variant::<Scorer<Passed>>(described!("passed", "singleton/passed.rs"))
+    .why("Only `lookup` looks at the scene, and it goes through half of it on every use.")
+    .carry(carry.clone());
+    let cost = Rule::Costs(
+        ["lookup", "lazy"].map(|variant| Contrast::time("score", variant, "passed")).into(),
+    );
+    Family::new(
+        "singleton",
+        "The game has one score, which keeps its best. How should code reach it?",
+    )
+    .workload(score)
+    .claim(Claim::new("What does finding a singleton cost?", cost, carry))
+}
+
+struct Script {
+    scene_objects: usize,
+    points: Ring<i8, 32_768>,
+}
+
+impl Script {
+    fn new(size: Size, seed: Seed) -> Self {
+        let mut rng = rng(seed);
+        Self { scene_objects: size.get(), points: Ring::generate(|| rng.i8(-9..=10)) }
+    }
+}
+
+struct Scorer<A> {
+    access: A,
+    uses: u64,
+}
+
+impl<A: ScoreAccess + 'static> Simulation for Scorer<A> {
+    type Script = Script;
+
+    fn set_up(script: &Script) -> Self {
+        Self { access: A::new_game(script.scene_objects), uses: 0 }
+    }
+
+    fn frame(&mut self, script: &Script) {
+        let uses = self.uses..self.uses + u64::from(USES_PER_FRAME);
+        self.uses = uses.end;
+        for at in uses {
+            // Uses are scattered over a game, so finding the score cannot be lifted out of a loop.
+            black_box(&mut self.access).with_score(|score| score.add(script.points.at(at).into()));
+        }
+    }
+
+    fn operations(&self) -> u64 {
+        self.uses
+    }
+
+    fn checksum(&mut self, _: &Script) -> Checksum {
+        self.access.with_score(|score| Checksum::of([score.current, score.best].map(u64::from)))
+    }
+}
