@@ -7,12 +7,11 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use super::{Score, ScoreAccess};
 
 thread_local! {
-    static INSTANCES: RefCell<Vec<Rc<dyn Any>>> = const { RefCell::new(Vec::new()) };
+    static INSTANCES: RefCell<Vec<&'static dyn Any>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Lends this thread's one `T` to `action`, which may use singletons of other types.
@@ -21,11 +20,11 @@ thread_local! {
 /// If `action` asks for the same `T` again.
 #[inline]
 pub fn with_instance<T: Default + 'static, R>(action: impl FnOnce(&mut T) -> R) -> R {
-    let known =
-        INSTANCES.with_borrow(|all| all.iter().find_map(|one| Rc::clone(one).downcast().ok()));
+    let known = INSTANCES.with_borrow(|all| all.iter().find_map(|&one| one.downcast_ref()));
     let instance = known.unwrap_or_else(|| {
-        let made = Rc::new(RefCell::new(T::default()));
-        INSTANCES.with_borrow_mut(|all| all.push(Rc::clone(&made) as Rc<dyn Any>));
+        // Like any static, it is never freed.
+        let made: &'static RefCell<T> = Box::leak(Box::default());
+        INSTANCES.with_borrow_mut(|all| all.push(made));
         made
     });
     action(&mut instance.borrow_mut())

@@ -6,7 +6,7 @@
 //! | Variant | A transition | A frame |
 //! |---|---|---|
 //! | [`Boxed`] | Allocates the new state | Two indirect calls |
-//! | [`Reused`] | Changes an index | Two indirect calls |
+//! | [`Reused`] | Swaps two pointers | Two indirect calls |
 //! | [`Enum`] | Overwrites the state in place | Two `match`es |
 //! | [`Delegate`] | Allocates the new state | Three indirect calls |
 //! | [`BehaviorTree`] | Is noticed by the action that takes over | An indirect call per node |

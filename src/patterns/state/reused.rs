@@ -9,36 +9,48 @@ use super::{Agent, Machine, State};
 
 /// `ChangeState(chaseState)`, with the states kept in fields.
 pub struct Reused<A: Agent> {
-    /// In the order of `A::STATES`.
-    states: Box<[Box<dyn State<A>>]>,
-    current: usize,
+    current: Held<A>,
+    /// All the other states.
+    waiting: Box<[Held<A>]>,
+}
+
+struct Held<A: Agent> {
+    id: A::StateId,
+    state: Box<dyn State<A>>,
+}
+
+impl<A: Agent> Reused<A> {
+    #[inline]
+    fn enter(&mut self, id: A::StateId, agent: &mut A) {
+        if let Some(next) = self.waiting.iter_mut().find(|held| held.id == id) {
+            std::mem::swap(&mut self.current, next);
+        }
+        self.current.state.enter(agent);
+    }
 }
 
 impl<A: Agent> Machine<A> for Reused<A> {
     fn start(agent: &mut A) -> Self {
-        let states = A::STATES.iter().map(|&id| A::create(id)).collect();
-        let mut machine = Self { states, current: 0 };
+        let hold = |&id| Held { id, state: A::create(id) };
+        let waiting = A::STATES[1..].iter().map(hold).collect();
+        let mut machine = Self { current: hold(&A::STATES[0]), waiting };
         machine.restart(agent);
         machine
     }
 
     #[inline]
     fn frame(&mut self, agent: &mut A) -> bool {
-        let mut state = &mut *self.states[self.current];
-        let next = state.decide(agent);
-        let changes = next != A::STATES[self.current];
+        let next = self.current.state.decide(agent);
+        let changes = next != self.current.id;
         if changes {
-            state.exit(agent);
-            self.current = A::STATES.iter().position(|&id| id == next).expect("STATES lists all");
-            state = &mut *self.states[self.current];
-            state.enter(agent);
+            self.current.state.exit(agent);
+            self.enter(next, agent);
         }
-        state.update(agent);
+        self.current.state.update(agent);
         changes
     }
 
     fn restart(&mut self, agent: &mut A) {
-        self.current = 0;
-        self.states[0].enter(agent);
+        self.enter(A::STATES[0], agent);
     }
 }
