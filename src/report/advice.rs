@@ -36,8 +36,7 @@ pub fn of_family(sweeps: &[Sweep]) -> Option<String> {
             |case: &&Case| advice.choices.iter().any(|choice| choice.id.variant == case.id.variant);
         let is_beaten =
             rivals.cases.iter().any(is_choice) && !rivals.leaders().iter().any(is_choice);
-        is_beaten
-            .then(|| format!("{} in {}", code(&best[0].id.variant), code(&sweep.workload.name)))
+        is_beaten.then(|| format!("{} in {}", either(&best), code(&sweep.workload.name)))
     };
     let exceptions: Vec<String> = sweeps[1..].iter().filter_map(exception).collect();
     sentences

@@ -82,7 +82,7 @@ fn words<'a>(answer: &Answer<'a>) -> Option<(String, String, &'a Sweep<'a>)> {
                 .map(|test| format!("In {}: {}.", span(test), turning(test, *by)))
                 .collect();
             sentences.extend(asides.iter().map(|aside| format!("Even so, in {}.", span(aside))));
-            sentences.push(format!("The bar is {}×.", number(*by)));
+            sentences.push(format!("True means above {}×.", number(*by)));
             sentences.extend(is_partial.then(|| "Not every size was measured.".into()));
             (ruling.to_string(), sentences.join(" "), tests.first()?.sweep)
         }
@@ -183,16 +183,16 @@ fn cost(reading: &Reading) -> String {
     let (Point { size: at, case, own, rival, ratio }, contrast) =
         (reading.largest(), reading.contrast);
     let (workload, verdict) = (reading.sweep.workload, Verdict::of(*ratio));
-    let extra =
-        match case.operations_per_frame().filter(|&operations| operations > 0.0 && own > rival) {
-            Some(operations) if verdict == Verdict::Slower => format!(
-                ": {} more per {}, and {} of a frame in all",
-                format::time((own - rival) / operations),
-                workload.operation,
-                format::share(own - rival)
-            ),
-            _ => format!(" ({verdict})"),
-        };
+    let extra = match case.operations_per_frame() {
+        Some(operations) if verdict == Verdict::Slower && own > rival => format!(
+            ": {} more, or {} of a frame, at {} {}s a frame",
+            format::time(own - rival),
+            format::share(own - rival),
+            number(operations),
+            workload.operation
+        ),
+        _ => format!(" ({verdict})"),
+    };
     format!(
         "In {} at {}, {} takes {} as long as {}{extra}.",
         code(&workload.name),
