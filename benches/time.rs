@@ -16,6 +16,6 @@ fn main() {
         .sample_size(20)
         .nresamples(10_000)
         .configure_from_args();
-    front_doors::register(&Suite::builtin(), &mut criterion);
+    front_doors::register(Suite::builtin(), &mut criterion);
     criterion.final_summary();
 }

@@ -5,26 +5,27 @@ use criterion::{Criterion, SamplingMode};
 pub use crate::measure::COUNTING_ENVIRONMENT;
 use crate::results::{CaseId, Selection};
 pub use crate::suite::COUNTED_FUNCTION;
-use crate::suite::{DEFAULT_SEED, Suite};
+use crate::suite::{DEFAULT_SEED, Lineup, Suite};
 
 impl Suite {
     /// The id of every case, at the workloads' own sizes.
     ///
     /// # Panics
     /// If the suite is malformed: a name used twice, say.
-    pub fn case_ids(&self) -> Vec<String> {
-        every_case(self).iter().map(CaseId::to_string).collect()
+    pub fn case_ids(self) -> Vec<String> {
+        every_case(&Lineup::plain(self)).iter().map(CaseId::to_string).collect()
     }
 }
 
-fn every_case(suite: &Suite) -> Vec<CaseId> {
-    let catalog = suite.catalog().expect("the suite is well formed");
+fn every_case(lineup: &Lineup) -> Vec<CaseId> {
+    let catalog = lineup.catalog().expect("the suite is well formed");
     Selection { all: true, ..Selection::default() }.candidates(&catalog)
 }
 
 /// Registers every case with criterion. An iteration is one cycle of the workload.
-pub fn register(suite: &Suite, criterion: &mut Criterion) {
-    let cases = every_case(suite);
+pub fn register(suite: Suite, criterion: &mut Criterion) {
+    let lineup = Lineup::plain(suite);
+    let cases = every_case(&lineup);
     for workload in cases.chunk_by(|a, b| (&a.family, &a.workload) == (&b.family, &b.workload)) {
         let mut group =
             criterion.benchmark_group(format!("{}/{}", workload[0].family, workload[0].workload));
@@ -34,7 +35,7 @@ pub fn register(suite: &Suite, criterion: &mut Criterion) {
             let mut runner = None;
             group.bench_function(criterion::BenchmarkId::new(&id.variant, id.size), |bencher| {
                 let runner = runner.get_or_insert_with(|| {
-                    let stage = suite.stage(&id.comparison(), DEFAULT_SEED);
+                    let stage = lineup.stage(&id.comparison(), DEFAULT_SEED);
                     stage
                         .and_then(|stage| stage.warmed_up(&id.variant))
                         .expect("a listed case exists")

@@ -4,7 +4,7 @@ use crate::results::{
     Build, Bytes, Case, CaseId, Checksum, FORMAT, Frames, Heap, InstructionCount, Machine, Metric,
     Results, Round, Seed, Selection, Settings, Size, Timing, Work,
 };
-use crate::suite::Suite;
+use crate::suite::{Lineup, Suite};
 
 pub fn id(text: &str) -> CaseId {
     let [family, workload, variant, size] = text.split('/').collect::<Vec<_>>()[..] else {
@@ -26,6 +26,7 @@ pub fn timed(text: &str, rounds: impl IntoIterator<Item = f64>) -> Case {
         checksum: Checksum::of([id.size.0]),
         frames: Frames(100),
         operations: 100 * id.size.0,
+        dropped_share: 0.0,
         threaded: false,
         quantities: Vec::new(),
     };
@@ -63,6 +64,8 @@ pub fn results(cases: impl IntoIterator<Item = Case>) -> Results {
         title: None,
         author: None,
         settings: Settings {
+            command: vec!["run".into()],
+            scenario: None,
             selection: Selection::default(),
             seed: Seed(1),
             metrics: Metric::ALL.into(),
@@ -85,7 +88,8 @@ pub fn results(cases: impl IntoIterator<Item = Case>) -> Results {
             valgrind: Some("valgrind-3.19.0".into()),
         },
         notes: Vec::new(),
-        catalog: Suite::builtin().catalog().unwrap(),
+        catalog: Lineup::plain(Suite::builtin()).catalog().unwrap(),
+        trace: None,
         cases: cases.into_iter().collect(),
     }
 }

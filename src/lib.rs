@@ -25,6 +25,8 @@ mod report;
 mod results;
 #[cfg(feature = "measure")]
 mod suite;
+#[cfg(feature = "measure")]
+mod trace;
 
 #[cfg(feature = "measure")]
 pub use {

@@ -25,8 +25,11 @@ pub enum Basis {
 
 /// The growth of a variant's cost per operation, if there are enough sizes to say anything.
 pub fn growth(sweep: &Sweep, variant: &str) -> Option<(Growth, Basis)> {
-    let cases =
-        || sweep.cases().filter(|case| case.id.variant == variant && case.failure.is_none());
+    let cases = || {
+        sweep.cases().filter(|case| {
+            case.id.variant == variant && case.failure.is_none() && case.dropped_share() == 0.0
+        })
+    };
     let points = |cost: fn(&Case) -> Option<f64>| -> Option<Vec<(f64, f64)>> {
         cases()
             .map(|case| Some((case.id.size.0 as f64, cost(case).filter(|cost| cost.is_finite())?)))

@@ -59,7 +59,11 @@ pub fn time(case: &Case) -> Option<Estimate> {
 }
 
 /// `case`'s time over `rival`'s, paired by round so that a slow spell of the machine cancels.
+/// There is none between cases that did different amounts of work.
 pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
+    if case.dropped_share() != rival.dropped_share() {
+        return None;
+    }
     let ratios = case.rounds.iter().filter_map(|timing| {
         let paired = rival.rounds.binary_search_by_key(&timing.round, |other| other.round).ok()?;
         Some(per_frame(timing) / per_frame(&rival.rounds[paired]))

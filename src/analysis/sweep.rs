@@ -93,10 +93,15 @@ impl<'a> Comparison<'a> {
             .map(|ratio| if is_reference { Verdict::Reference } else { Verdict::of(ratio) })
     }
 
-    /// The timed rivals, from the lowest time to the highest.
+    /// The timed rivals that did all the work, from the lowest time to the highest.
     pub fn ranking(&self) -> Vec<&'a Case> {
         // The paired ratio is steadier than the bare time, and is what the tables show.
-        let key = |case: &Case| self.ratio(case).or_else(|| time(case)).map(|found| found.value);
+        let key = |case: &Case| {
+            self.ratio(case)
+                .or_else(|| time(case))
+                .map(|found| found.value)
+                .filter(|_| case.dropped_share() == 0.0)
+        };
         let mut timed: Vec<_> =
             self.cases.iter().filter_map(|&case| Some((key(case)?, case))).collect();
         timed.sort_by(|a, b| a.0.total_cmp(&b.0));

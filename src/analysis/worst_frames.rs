@@ -17,7 +17,7 @@ pub struct FrameProfile {
 
 impl FrameProfile {
     pub fn of(case: &Case) -> Option<Self> {
-        let length = case.frame_times.first()?.len();
+        let length = case.frame_times.first().filter(|_| case.dropped_share() == 0.0)?.len();
         let frames: Vec<f64> = (0..length).map(|frame| median(&mut repeats(case, frame))).collect();
         let worst_at = (0..length).max_by(|&a, &b| frames[a].total_cmp(&frames[b]))?;
         let mut sorted = frames.clone();

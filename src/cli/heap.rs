@@ -27,7 +27,7 @@ pub struct Heap {
 
 impl Heap {
     pub fn execute(self, suite: Suite) -> Result<Exit> {
-        let catalog = suite.catalog()?;
+        let (catalog, input) = self.cases.catalog(suite)?;
         let ids = self.cases.selection()?.resolve(&catalog)?;
         measuring::ensure_optimised(&this_build(), self.allow_debug)?;
         match &self.profile {
@@ -39,7 +39,7 @@ impl Heap {
             }
             _ => {}
         }
-        let worker = self.workers.this_program()?;
+        let worker = self.workers.this_program(input)?;
         let _turn = measuring::take_turn()?;
         let cases = measuring::measure(&worker, &catalog, &ids, &[Metric::Allocations])?;
         say(&terminal::heap(&cases))?;

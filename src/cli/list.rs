@@ -16,7 +16,8 @@ pub struct List {
 
 impl List {
     pub fn execute(self, suite: Suite) -> Result<Exit> {
-        let ids = Selection { all: true, ..self.cases.selection()? }.resolve(&suite.catalog()?)?;
+        let ids = Selection { all: true, ..self.cases.selection()? }
+            .resolve(&self.cases.catalog(suite)?.0)?;
         say(&ids.iter().map(|id| plain(&id.to_string())).collect::<Vec<_>>().join("\n"))?;
         Ok(Exit::Done)
     }

@@ -40,6 +40,7 @@ pub fn begin(settings: Settings, build: Build, catalog: Catalog) -> Results {
         machine: this_machine(),
         notes: Vec::new(),
         catalog,
+        trace: None,
         cases: Vec::new(),
     }
 }

@@ -1,5 +1,7 @@
 //! The command line: a file per subcommand.
 
+mod chart;
+mod completions;
 mod export;
 mod gate;
 mod heap;
@@ -9,6 +11,7 @@ mod options;
 mod progress;
 mod report;
 mod run;
+mod trace;
 mod verify;
 
 use std::io::{self, Write};
@@ -21,7 +24,7 @@ use crate::front_doors::PLAY_COMMAND;
 use crate::measure::{self, WORKER_ARGUMENT};
 use crate::report::text::plain;
 use crate::results::Selection;
-use crate::suite::{DEFAULT_SEED, Suite};
+use crate::suite::{DEFAULT_SEED, Lineup, Suite};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,6 +32,9 @@ Examples:
   patternbench run --quick                      the same at one size each
   patternbench run 'pool/*/queue' --sizes 50    one variant and its reference, at your size
   patternbench report results.json --title Lab  rebuild a report without measuring
+  patternbench run --scenario my-game.toml      workloads that you describe
+  patternbench trace bullets.csv                replay lifetimes logged from your game
+  patternbench chart results.json pool/steady --out pools.png
   patternbench gate --against origin/main       fail on a regression since that commit
 
 Exit codes: 0 done or passed; 1 the gate found a regression; 2 bad input, or something could not be measured.";
@@ -51,9 +57,12 @@ enum Command {
     List(list::List),
     Verify(verify::Verify),
     Report(report::Report),
+    Chart(chart::Chart),
+    Trace(trace::Trace),
     Gate(gate::Gate),
     Export(export::Export),
     Heap(heap::Heap),
+    Completions(completions::Completions),
 }
 
 /// How a command ended.
@@ -75,7 +84,9 @@ impl Suite {
             (Some(first), Some(folder)) if first == WORKER_ARGUMENT => {
                 measure::serve(self, folder.as_ref()).map(|()| Exit::Done)
             }
-            (Some(first), Some(id)) if first == PLAY_COMMAND => play(&self, &id.to_string_lossy()),
+            (Some(first), Some(id)) if first == PLAY_COMMAND => {
+                play(&Lineup::plain(self), &id.to_string_lossy())
+            }
             _ => dispatch(self, Cli::parse()),
         };
         ExitCode::from(ended.unwrap_or_else(|error| {
@@ -91,6 +102,9 @@ fn dispatch(suite: Suite, cli: Cli) -> Result<Exit> {
         Command::List(command) => command.execute(suite),
         Command::Verify(command) => command.execute(suite),
         Command::Report(command) => command.execute(),
+        Command::Chart(command) => command.execute(),
+        Command::Trace(command) => command.execute(suite),
+        Command::Completions(command) => command.execute(),
         Command::Gate(command) => command.execute(suite),
         Command::Export(command) => command.execute(),
         Command::Heap(command) => command.execute(suite),
@@ -98,9 +112,9 @@ fn dispatch(suite: Suite, cli: Cli) -> Result<Exit> {
 }
 
 /// Plays one case's counted frames, for iai-callgrind to count.
-fn play(suite: &Suite, id: &str) -> Result<Exit> {
+fn play(lineup: &Lineup, id: &str) -> Result<Exit> {
     let selection = Selection { filters: vec![id.parse()?], ..Selection::default() };
-    measure::count_alone(suite, DEFAULT_SEED, &selection.resolve(&suite.catalog()?)?[0])?;
+    measure::count_alone(lineup, DEFAULT_SEED, &selection.resolve(&lineup.catalog()?)?[0])?;
     Ok(Exit::Done)
 }
 

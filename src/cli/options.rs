@@ -1,18 +1,22 @@
 //! Options that several subcommands share.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use encoding_rs_io::DecodeReaderBytes;
 
 use crate::measure::{Worker, interrupt};
-use crate::results::{Filter, Seed, Selection, Size, SizeRule};
-use crate::suite::DEFAULT_SEED;
+use crate::results::{Catalog, Filter, Metric, Seed, Selection, Settings, Size, SizeRule};
+use crate::suite::{DEFAULT_SEED, Input, Lineup, Suite};
 
 const MOST_SIZES: usize = 50;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Cases {
     /// The leading segments of case ids, with * as a wildcard: pool, 'pool/*/queue'
     #[arg(value_name = "FILTER")]
@@ -26,6 +30,9 @@ pub struct Cases {
     /// Use these sizes in place of each workload's own: at most 50, each up to 2000000
     #[arg(long, value_delimiter = ',', value_name = "N,N", value_parser = size)]
     sizes: Vec<Size>,
+    /// Take the workloads that this file describes, in place of the built-in ones
+    #[arg(long, value_name = "FILE.toml")]
+    pub scenario: Option<PathBuf>,
 }
 
 fn size(text: &str) -> Result<Size, String> {
@@ -34,7 +41,55 @@ fn size(text: &str) -> Result<Size, String> {
     size.ok_or(format!("a size is a whole number {rule}"))
 }
 
+/// A file's name without its folder, which may name its owner.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+/// Reads a file that people type, in whichever Unicode form their editor saved it.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    const LARGEST: u64 = 1 << 20;
+    let text = io::read_to_string(DecodeReaderBytes::new(File::open(path)?).take(LARGEST + 1))?;
+    if text.len() as u64 > LARGEST {
+        Err(io::Error::other("it is larger than 1 MiB"))
+    } else {
+        Ok(text)
+    }
+}
+
 impl Cases {
+    /// The scenario, if one is given.
+    pub fn input(&self) -> Result<Option<Input>> {
+        let read =
+            |path| read_text(path).with_context(|| format!("cannot read {}", path.display()));
+        Ok(self.scenario.as_deref().map(read).transpose()?.map(Input::Scenario))
+    }
+
+    /// The families to choose from, and the scenario that they were made from.
+    pub fn catalog(&self, suite: Suite) -> Result<(Catalog, Option<Input>)> {
+        let input = self.input()?;
+        let name = self.scenario.as_deref().map_or("the suite".into(), file_name);
+        let lineup =
+            Lineup::new(suite, input.as_ref()).with_context(|| format!("cannot use {name}"))?;
+        Ok((lineup.catalog()?, input))
+    }
+
+    pub fn settings(&self, worker: &Worker, metrics: &[Metric]) -> Result<Settings> {
+        let file = self.scenario.iter().flat_map(|path| ["--scenario".into(), file_name(path)]);
+        let scenario = match worker.input.as_deref() {
+            Some(Input::Scenario(text)) => Some(text.clone()),
+            _ => None,
+        };
+        let command = ["run".into()].into_iter().chain(file).collect();
+        Ok(Settings {
+            command,
+            scenario,
+            selection: self.selection()?,
+            seed: worker.seed,
+            metrics: metrics.into(),
+        })
+    }
+
     pub fn selection(&self) -> Result<Selection> {
         anyhow::ensure!(self.sizes.len() <= MOST_SIZES, "--sizes takes at most {MOST_SIZES} sizes");
         Ok(Selection {
@@ -72,10 +127,15 @@ impl Workers {
     }
 
     /// This very program as a worker. From here on, Ctrl-C ends workers before it ends us.
-    pub fn this_program(&self) -> Result<Worker> {
+    pub fn this_program(&self, input: Option<Input>) -> Result<Worker> {
         interrupt::listen();
         let program = std::env::current_exe().context("cannot find this program's own file")?;
-        Ok(Worker { program, seed: Seed(self.seed), timeout: self.timeout })
+        Ok(Worker {
+            program,
+            seed: Seed(self.seed),
+            input: input.map(Arc::new),
+            timeout: self.timeout,
+        })
     }
 }
 

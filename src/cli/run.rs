@@ -3,11 +3,11 @@ use clap::Args;
 
 use super::options::{Cases, Publishing, Workers};
 use super::{Exit, measuring, remark, report};
-use crate::measure::{this_build, valgrind_version};
+use crate::measure::{ensure_heap_is_countable, this_build, valgrind_version};
 use crate::report::OutputFolder;
 use crate::report::text::list;
-use crate::results::{Metric, Results, Selection, Settings};
-use crate::suite::Suite;
+use crate::results::{Catalog, Metric, Results};
+use crate::suite::{Input, Suite};
 
 /// Verify, measure, and write a report
 #[derive(Args)]
@@ -34,21 +34,28 @@ pub struct Measuring {
 
 impl Run {
     pub fn execute(self, suite: Suite) -> Result<Exit> {
-        self.measuring.execute(suite, self.cases.selection()?)
+        let (catalog, input) = self.cases.catalog(suite)?;
+        self.measuring.execute(&self.cases, catalog, input, |_| {})
     }
 }
 
 impl Measuring {
-    pub fn execute(self, suite: Suite, selection: Selection) -> Result<Exit> {
-        let (catalog, build) = (suite.catalog()?, this_build());
+    /// Measures and reports. `complete` adds what only the caller knows to the results.
+    pub fn execute(
+        self,
+        cases: &Cases,
+        catalog: Catalog,
+        input: Option<Input>,
+        complete: impl FnOnce(&mut Results),
+    ) -> Result<Exit> {
+        let (selection, build) = (cases.selection()?, this_build());
         let ids =
             catalog.with_references(&selection.candidates(&catalog), &selection.resolve(&catalog)?);
         measuring::ensure_optimised(&build, self.allow_debug)?;
-        let (metrics, missing) = self.metrics()?;
         let mut notes: Vec<String> =
             selection.refused_sizes(&catalog).iter().map(|note| format!("{note}.")).collect();
-        notes.extend(missing);
-        let worker = self.workers.this_program()?;
+        let metrics = self.metrics(&mut notes)?;
+        let worker = self.workers.this_program(input)?;
         let Publishing { out, force, title, author } = self.publishing;
         let folder = OutputFolder::claim(out.as_deref(), force)?;
         notes.iter().for_each(|note| remark(&format!("note: {note}")));
@@ -59,27 +66,35 @@ impl Measuring {
             ids.len(),
             list(metrics.iter().map(Metric::to_string))
         ));
-        let settings = Settings { selection, seed: worker.seed, metrics };
-        let mut results =
-            Results { title, author, notes, ..measuring::begin(settings, build, catalog) };
-        results.cases =
-            measuring::measure(&worker, &results.catalog, &ids, &results.settings.metrics)?;
+        let mut results = Results {
+            title,
+            author,
+            notes,
+            ..measuring::begin(cases.settings(&worker, &metrics)?, build, catalog)
+        };
+        results.cases = measuring::measure(&worker, &results.catalog, &ids, &metrics)?;
+        complete(&mut results);
         report::publish(&results, &folder)?;
         Ok(measuring::conclude(&results.cases))
     }
 
-    /// The instruments to use, and a note if the default has to leave one out.
-    fn metrics(&self) -> Result<(Vec<Metric>, Option<String>)> {
-        let by_default = self.metrics.is_empty();
-        let mut metrics = Metric::ALL.to_vec();
-        metrics.retain(|metric| by_default || self.metrics.contains(metric));
-        match metrics.contains(&Metric::Instructions).then(valgrind_version) {
-            Some(Err(why)) if by_default => {
-                metrics.retain(|metric| *metric != Metric::Instructions);
-                Ok((metrics, Some(format!("Instruction counts are missing: {why}."))))
+    /// The instruments to use. One that is missing is an error if it was named, or else a note.
+    fn metrics(&self, notes: &mut Vec<String>) -> Result<Vec<Metric>> {
+        let (by_default, mut metrics) = (self.metrics.is_empty(), Vec::new());
+        for metric in
+            Metric::ALL.into_iter().filter(|metric| by_default || self.metrics.contains(metric))
+        {
+            let (figures, available) = match metric {
+                Metric::Time => ("Times", Ok(())),
+                Metric::Allocations => ("Heap figures", ensure_heap_is_countable()),
+                Metric::Instructions => ("Instruction counts", valgrind_version().map(drop)),
+            };
+            match available {
+                Ok(()) => metrics.push(metric),
+                Err(why) if by_default => notes.push(format!("{figures} are missing: {why}.")),
+                Err(why) => return Err(why),
             }
-            Some(Err(why)) => Err(why),
-            _ => Ok((metrics, None)),
         }
+        Ok(metrics)
     }
 }

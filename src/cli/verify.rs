@@ -17,11 +17,11 @@ pub struct Verify {
 
 impl Verify {
     pub fn execute(self, suite: Suite) -> Result<Exit> {
-        let (catalog, selection) =
-            (suite.catalog()?, Selection { all: true, ..self.cases.selection()? });
+        let (catalog, input) = self.cases.catalog(suite)?;
+        let selection = Selection { all: true, ..self.cases.selection()? };
         let ids =
             catalog.with_references(&selection.candidates(&catalog), &selection.resolve(&catalog)?);
-        let worker = self.workers.this_program()?;
+        let worker = self.workers.this_program(input)?;
         let _turn = measuring::take_turn()?;
         let cases = measuring::measure(&worker, &catalog, &ids, &[])?;
         let agreeing = cases.iter().filter(|case| case.failure.is_none()).count();

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::gauge::{Gauge, LimitKey};
+use crate::report::text::line_at;
 use crate::results::{CaseId, Filter};
 
 /// The format version that this build reads. A file that names none has this one.
@@ -253,6 +254,6 @@ impl Config {
     }
 
     pub fn line<T>(&self, entry: &Spanned<T>) -> usize {
-        self.text.bytes().take(entry.span().start).filter(|&byte| byte == b'\n').count() + 1
+        line_at(&self.text, entry.span().start)
     }
 }

@@ -17,7 +17,7 @@ pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<(Status, Est
     let is_past = |&batch: &u64| {
         let rounds =
             new.rounds.iter().filter(|timing| timing.round.0 / BATCH == batch).cloned().collect();
-        ratio(&Case { rounds, ..Case::new(new.id.clone()) }, old)
+        ratio(&Case { rounds, work: new.work.clone(), ..Case::new(new.id.clone()) }, old)
             .is_some_and(|r| r.low > limit.factor())
     };
     let status = if (0..MOST_BATCHES).filter(is_past).count() >= 2 {

@@ -9,6 +9,13 @@ fn answer(case: &Case) -> Option<(Checksum, u64)> {
 /// The rivals that differ from the commonest answer, each with a sentence that says how.
 /// In a tie the earliest rival is believed, and the reference comes first.
 pub(super) fn dissenters(rivals: &[&Case]) -> Vec<(CaseId, String)> {
+    // Rivals that were allowed to drop work answer only to those that dropped as much.
+    let mut rivals = rivals.to_vec();
+    rivals.sort_by(|a, b| a.dropped_share().total_cmp(&b.dropped_share()));
+    rivals.chunk_by(|a, b| a.dropped_share() == b.dropped_share()).flat_map(outvoted).collect()
+}
+
+fn outvoted(rivals: &[&Case]) -> Vec<(CaseId, String)> {
     let answered: Vec<_> =
         rivals.iter().filter_map(|case| Some((&case.id, answer(case)?))).collect();
     let support = |wanted| answered.iter().filter(move |(_, answer)| *answer == wanted);

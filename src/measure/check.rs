@@ -55,8 +55,9 @@ pub(super) fn check(stage: &Stage, variant: &str, count_heap: bool) -> Result<Re
         return Ok(Reply::Failed(format!("it reported {} as {}", bad.name, bad.value)));
     }
     let threaded = threads_ever_started()? > threads_before + 1;
-    let checksum = outcome.checksum;
-    let work = Work { checksum, frames: heap.frames, operations, threaded, quantities };
+    let (checksum, dropped_share) = (outcome.checksum, outcome.dropped_share);
+    let work =
+        Work { checksum, frames: heap.frames, operations, dropped_share, threaded, quantities };
     Ok(Reply::Checked { work, heap: (count_heap && !threaded).then_some(heap) })
 }
 
@@ -97,12 +98,7 @@ impl Totals {
 fn ensure_allocations_are_seen() -> Result<()> {
     // Keeps the probe from being optimised away.
     drop(black_box(Box::new(0_u64)));
-    ensure!(
-        Totals::now().allocations == 1,
-        "allocations cannot be counted, because this program's #[global_allocator] is not \
-         patternbench::Counting. Wrap your allocator in it, or leave allocations out with \
-         --metrics time,instructions"
-    );
+    ensure!(Totals::now().allocations == 1, hook::NOT_INSTALLED);
     Ok(())
 }
 

@@ -37,6 +37,15 @@ impl<A> Counting<A> {
     }
 }
 
+pub(super) const NOT_INSTALLED: &str = "counting allocations needs this program's #[global_allocator] \
+                                        to be wrapped in patternbench::Counting::new";
+
+/// Fails unless this program's allocator is a [`Counting`], which has by now been used.
+pub fn ensure_heap_is_countable() -> anyhow::Result<()> {
+    anyhow::ensure!(MODE.load(Relaxed) != UNDECIDED, NOT_INSTALLED);
+    Ok(())
+}
+
 /// Counts this thread's allocations from now on. Other threads never disturb the figures.
 pub(super) fn measure_this_thread() {
     IS_MEASURED.set(true);

@@ -23,7 +23,7 @@ pub use call_sites::CallSite;
 pub use callgrind::{COUNTING_ENVIRONMENT, count_alone, valgrind_version};
 pub use clock_lock::ClockLock;
 pub use environment::{this_build, this_machine};
-pub use hook::Counting;
+pub use hook::{Counting, ensure_heap_is_countable};
 pub use protocol::WORKER_ARGUMENT;
 pub use serve::serve;
 pub use session::{Session, Step};

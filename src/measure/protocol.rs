@@ -5,10 +5,12 @@
 //! variants. Any change that an older side would misread needs a new [`PROTOCOL`].
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::results::{Build, CaseId, Catalog, Frames, Heap, InstructionCount, Seed, Work};
+use crate::suite::Input;
 
 pub const PROTOCOL: u32 = 1;
 pub const WORKER_ARGUMENT: &str = "__worker";
@@ -19,6 +21,7 @@ pub const REPLY_FILE: &str = "replies.jsonl";
 pub struct Request {
     pub protocol: u32,
     pub seed: Seed,
+    pub input: Option<Arc<Input>>,
     pub task: Task,
 }
 

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::protocol::{PROTOCOL, REPLY_FILE, REQUEST_FILE, Reply, Request, Task};
 use super::{callgrind, check, this_build, time};
-use crate::suite::Suite;
+use crate::suite::{Lineup, Suite};
 
 /// Where replies go.
 pub(super) struct Replies(File);
@@ -53,33 +53,38 @@ fn read_request(folder: &Path) -> Result<Request> {
     Ok(serde_json::from_str(&json)?)
 }
 
-fn perform(suite: Suite, Request { seed, task, .. }: Request, replies: &Replies) -> Result<()> {
+fn perform(
+    suite: Suite,
+    Request { seed, input, task, .. }: Request,
+    replies: &Replies,
+) -> Result<()> {
+    let lineup = Lineup::new(suite, input.as_deref())?;
     match task {
         Task::Describe => {
-            replies.send(&Reply::Described { build: this_build(), catalog: suite.catalog()? })
+            replies.send(&Reply::Described { build: this_build(), catalog: lineup.catalog()? })
         }
         Task::Check { case, heap } => {
             replies.send(&Reply::Started(case.clone()))?;
-            let stage = suite.stage(&case.comparison(), seed)?;
+            let stage = lineup.stage(&case.comparison(), seed)?;
             replies.send(&check::check(&stage, &case.variant, heap)?)
         }
         Task::Profile { case, with_set_up, file } => {
             replies.send(&Reply::Started(case.clone()))?;
             check::profile(
-                &suite.stage(&case.comparison(), seed)?,
+                &lineup.stage(&case.comparison(), seed)?,
                 &case.variant,
                 with_set_up,
                 &file,
             )
         }
-        Task::Time { cases, run_order } => time::round(&suite, seed, &cases, &run_order, replies),
+        Task::Time { cases, run_order } => time::round(&lineup, seed, &cases, &run_order, replies),
         Task::Frames { case, frames } => {
             replies.send(&Reply::Started(case.clone()))?;
-            let mut runner = suite.stage(&case.comparison(), seed)?.set_up(&case.variant)?;
+            let mut runner = lineup.stage(&case.comparison(), seed)?.set_up(&case.variant)?;
             replies.send(&Reply::FrameTimes(
                 (0..frames.0).map(|_| time::nanos(runner.time_frame())).collect(),
             ))
         }
-        Task::Count { cases } => callgrind::count_each(&suite, seed, &cases, replies),
+        Task::Count { cases } => callgrind::count_each(&lineup, seed, &cases, replies),
     }
 }

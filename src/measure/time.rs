@@ -8,7 +8,7 @@ use criterion::{Criterion, SamplingMode};
 use super::protocol::Reply;
 use super::serve::Replies;
 use crate::results::{CaseId, Seed};
-use crate::suite::{Runner, Suite};
+use crate::suite::{Lineup, Runner};
 
 const WARM_UP: Duration = Duration::from_millis(2);
 const MEASUREMENT: Duration = Duration::from_millis(6);
@@ -17,13 +17,13 @@ const SAMPLES: usize = 10;
 
 /// Sets every rival up first, so that they are then timed as close together as possible.
 pub(super) fn round(
-    suite: &Suite,
+    lineup: &Lineup,
     seed: Seed,
     cases: &[CaseId],
     run_order: &[usize],
     replies: &Replies,
 ) -> Result<()> {
-    let stage = suite.stage(&cases.first().context("no case to time")?.comparison(), seed)?;
+    let stage = lineup.stage(&cases.first().context("no case to time")?.comparison(), seed)?;
     let mut runners = Vec::new();
     for case in cases {
         replies.send(&Reply::Started(case.clone()))?;

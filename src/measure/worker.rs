@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -12,6 +13,7 @@ use wait_timeout::ChildExt;
 use super::protocol::{PROTOCOL, REPLY_FILE, REQUEST_FILE, Reply, Request, Task, WORKER_ARGUMENT};
 use super::{callgrind, hook, interrupt};
 use crate::results::{Build, CaseId, Catalog, Seed};
+use crate::suite::Input;
 
 /// How much longer than the time limit a case may take under valgrind.
 const VALGRIND_SLOWDOWN: u32 = 10;
@@ -21,6 +23,7 @@ const VALGRIND_SLOWDOWN: u32 = 10;
 pub struct Worker {
     pub program: PathBuf,
     pub seed: Seed,
+    pub input: Option<Arc<Input>>,
     /// The longest that one case may take in one step.
     pub timeout: Duration,
 }
@@ -57,7 +60,8 @@ impl Worker {
         let folder = folder.context("cannot make a temporary folder")?;
         let path = |name| folder.path().join(name);
         let (mut command, timeout) = self.command(&task, folder.path());
-        let request = Request { protocol: PROTOCOL, seed: self.seed, task };
+        let request =
+            Request { protocol: PROTOCOL, seed: self.seed, input: self.input.clone(), task };
         fs::write(path(REQUEST_FILE), serde_json::to_vec(&request)?)
             .context("cannot write to the temporary folder")?;
         File::create(path(REPLY_FILE))?;

@@ -15,7 +15,7 @@ pub fn render(results: &Results) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let fixed = "family workload variant size ns_per_frame ratio ratio_low ratio_high verdict \
                  operations_per_frame allocations_per_frame bytes_per_frame setup_allocations \
-                 peak_bytes instructions_per_frame checksum ns_low ns_high rounds failure";
+                 peak_bytes instructions_per_frame checksum ns_low ns_high rounds dropped_share failure";
     let own = quantities.iter().map(|name| text(&name.replace(' ', "_")));
     writer.write_record(fixed.split(' ').map(String::from).chain(own))?;
     for comparison in sweeps(results).iter().flat_map(|sweep| &sweep.comparisons) {
@@ -41,6 +41,7 @@ pub fn render(results: &Results) -> Result<String> {
                 number(time.map(|time| time.low)),
                 number(time.map(|time| time.high)),
                 cell(time.map(|_| case.rounds.len())),
+                number(case.work.as_ref().map(|work| work.dropped_share)),
                 cell(case.failure.as_deref().map(text)),
             ];
             let own = quantities.iter().map(|name| number(case.quantity(name)));

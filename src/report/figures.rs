@@ -3,7 +3,7 @@
 use super::chart::{Axis, Chart, Lines, Plot, Row, RowGroup, Rows, Series, Style};
 use super::page::anchor;
 use super::text::{code, slug};
-use super::{findings, format};
+use super::{findings, format, trace};
 use crate::analysis::{Comparison, Estimate, FrameProfile, Sweep, Verdict, time};
 use crate::results::{Case, FamilyInfo, Nanos, Results};
 
@@ -28,11 +28,20 @@ pub struct Measure {
 }
 
 impl Measure {
-    pub const TIME: Self = Self { name: "Time per frame", of: time, write: format::time };
+    pub const TIME: Self = Self {
+        name: "Time per frame",
+        of: |case| time(case).filter(|_| case.dropped_share() == 0.0),
+        write: format::time,
+    };
     pub const ALLOCATIONS: Self = Self {
         name: "Allocations per frame",
         of: |case| case.allocations_per_frame().map(Estimate::exact),
         write: format::number,
+    };
+    pub const BYTES: Self = Self {
+        name: "Bytes allocated per frame",
+        of: |case| case.bytes_per_frame().map(Estimate::exact),
+        write: format::bytes,
     };
     pub const PEAK: Self = Self {
         name: "Peak memory",
@@ -57,6 +66,9 @@ pub fn plan(results: &Results, sweeps: &[Sweep]) -> Vec<Figure> {
         }
         figures.push(Figure { name, section, caption, chart: Chart::new(results, title, plot) });
     };
+    let caption = "Live objects over the trace. Each point is the most in its stretch of frames.";
+    let live = results.trace.as_ref().and_then(trace::live_objects);
+    add("live-objects".into(), None, caption.into(), "Live objects over time".into(), live);
     let caption = "Each variant's time as a multiple of its family's reference, in the family's \
                    first workload at the largest size. Left of the line is faster.";
     add(
@@ -93,8 +105,22 @@ pub fn plan(results: &Results, sweeps: &[Sweep]) -> Vec<Figure> {
                     "Instructions per frame against size. They do not rank variants; time does.",
                 )
             };
-            add(kind, "cost against size", caption.into(), against_size(&sweep, measure));
             let size = findings::size(sweep.largest().size, sweep.workload);
+            if sweep.comparisons.len() > 1 {
+                add(kind, "cost against size", caption.into(), against_size(&sweep, measure));
+            } else {
+                // One size makes no line.
+                let plot = Rows::bars(
+                    vec![bars(sweep.family, sweep.largest(), measure, measure.name.into())],
+                    true,
+                );
+                add(
+                    kind,
+                    &format!("cost at {size}"),
+                    format!("{}; lower is better.", measure.name),
+                    plot,
+                );
+            }
             let groups = [Measure::ALLOCATIONS, Measure::PEAK]
                 .map(|measure| bars(sweep.family, sweep.largest(), measure, measure.name.into()));
             let caption =
@@ -203,7 +229,7 @@ pub fn ratios(sweep: &Sweep) -> Option<Plot> {
     Rows::ratios(sweep.comparisons.iter().map(group).collect(), label)
 }
 
-fn ratio_rows(family: &FamilyInfo, rivals: &Comparison, heading: String) -> RowGroup {
+pub fn ratio_rows(family: &FamilyInfo, rivals: &Comparison, heading: String) -> RowGroup {
     let row = |case: &&Case| {
         let verdict = rivals.verdict(case).filter(|verdict| *verdict != Verdict::Reference)?;
         let value = rivals.ratio(case)?;

@@ -26,7 +26,8 @@ pub fn headline(sweep: &Sweep) -> String {
         (Some(time), Some(heap)) => format!("{time} {}", capitalised(&heap)),
         (time, heap) => time.or(heap).unwrap_or("see the table.".into()),
     };
-    format!("At {}, {said}", size(comparison.size, sweep.workload))
+    let dropped = drops(sweep, comparison).map(|said| format!(" {said}")).unwrap_or_default();
+    format!("At {}, {said}{dropped}", size(comparison.size, sweep.workload))
 }
 
 /// Every verdict at the smallest and the largest size, and who allocates.
@@ -37,7 +38,26 @@ pub fn of_workload(sweep: &Sweep) -> Vec<String> {
         format!("At {}, {said}", size(comparison.size, sweep.workload))
     };
     let times = ends.iter().filter_map(|comparison| Some(at(comparison, verdicts(comparison)?)));
-    times.chain(allocations(sweep.largest()).map(|said| at(sweep.largest(), said))).collect()
+    let dropped =
+        sweep.comparisons.iter().filter_map(|rivals| Some(at(rivals, drops(sweep, rivals)?)));
+    times
+        .chain(dropped)
+        .chain(allocations(sweep.largest()).map(|said| at(sweep.largest(), said)))
+        .collect()
+}
+
+fn drops(sweep: &Sweep, comparison: &Comparison) -> Option<String> {
+    let short: Vec<&Case> =
+        comparison.cases.iter().copied().filter(|case| case.dropped_share() > 0.0).collect();
+    let most = short.iter().map(|case| case.dropped_share()).reduce(f64::max)?;
+    let up_to = if short.iter().all(|case| case.dropped_share() == most) { "" } else { "up to " };
+    Some(format!(
+        "{} dropped {up_to}{}% of {}s, and so {} not ranked.",
+        names(&short),
+        number(most * 100.0),
+        sweep.workload.operation,
+        agree(short.len(), "is", "are")
+    ))
 }
 
 fn extremes(comparison: &Comparison) -> Option<String> {

@@ -8,7 +8,8 @@ use crate::results::{Metric, Results};
 pub fn reproduction(results: &Results) -> String {
     let (settings, selection) = (&results.settings, &results.settings.selection);
     let commas = |items: Vec<String>| items.join(",");
-    let mut words = vec![results.build.program.clone(), "run".into()];
+    let mut words = vec![results.build.program.clone()];
+    words.extend(settings.command.iter().cloned());
     words.extend(selection.filters.iter().map(ToString::to_string));
     let flags = [
         ("--all", selection.all),

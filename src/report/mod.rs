@@ -11,10 +11,12 @@ mod folder;
 pub mod format;
 mod method;
 mod page;
+pub mod single_chart;
 mod table;
 pub mod template;
 pub mod terminal;
 pub mod text;
+pub mod trace;
 
 use anyhow::Result;
 use rayon::prelude::*;

@@ -6,6 +6,7 @@ use super::answers::Answers;
 use super::figures::Figure;
 use super::table::Table;
 use super::text::slug;
+use super::trace::TraceSection;
 use super::{advice, findings, method};
 use crate::analysis::Sweep;
 use crate::results::{Carry, Results, VariantInfo};
@@ -21,6 +22,7 @@ pub struct Page<'a> {
     warnings: Vec<String>,
     omissions: Vec<String>,
     headlines: Vec<Headline>,
+    trace: Option<TraceSection>,
     answers: Answers,
     advice: Vec<Headline>,
     summary: Vec<Picture<'a>>,
@@ -29,6 +31,7 @@ pub struct Page<'a> {
     limits: &'static [&'static str],
     facts: Vec<(&'static str, String)>,
     reproduction: String,
+    scenario: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -165,6 +168,8 @@ impl<'a> Page<'a> {
             warnings: method::warnings(results),
             omissions: method::omissions(results),
             headlines: by_family().take(MOST_HEADLINES).map(headline).collect(),
+            trace: TraceSection::of(results),
+            scenario: results.settings.scenario.as_deref(),
             answers: Answers::of(results, sweeps),
             advice: by_family().filter_map(advice).collect(),
             summary: pictures(None),

@@ -64,6 +64,9 @@ impl Table {
                     .map(format::interval)
             }),
             column("Verdict", |rivals, case| Some(rivals.verdict(case)?.to_string())),
+            column("Dropped, so not ranked", |_, case| {
+                (case.dropped_share() > 0.0).then(|| number(case.dropped_share() * 100.0) + "%")
+            }),
             column("Share of a 60 fps frame", |_, case| Some(format::share(time(case)?.value))),
             scaled(sweep, "Worst frame", TIME, |case| Some(FrameProfile::of(case)?.worst)),
             column("Allocations per frame", |_, case| case.allocations_per_frame().map(number)),

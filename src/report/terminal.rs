@@ -4,7 +4,8 @@ use comfy_table::{CellAlignment, Table, presets};
 
 use super::answers::Answers;
 use super::text::{plain, unmarked};
-use super::{findings, format};
+use super::trace::TraceSection;
+use super::{advice, findings, format};
 use crate::analysis::{Comparison, Sweep, Verdict, sweeps, time};
 use crate::results::{Case, Results};
 
@@ -44,6 +45,10 @@ pub fn summary(results: &Results) -> String {
         .map(|claim| format!("{:>9}: {}", claim.verdict, unmarked(&claim.text)))
         .collect();
     parts.extend((!claims.is_empty()).then(|| claims.join("\n")));
+    if let Some(trace) = TraceSection::of(results) {
+        parts.extend([unmarked(&trace.finding), table(trace.headings, trace.rows)]);
+        parts.extend(advice::of_family(&sweeps).map(|advice| unmarked(&advice)));
+    }
     parts.join("\n\n").replace('\u{a0}', " ")
 }
 
@@ -74,6 +79,9 @@ fn of_sweep(sweep: &Sweep) -> String {
 fn timing(rivals: &Comparison, case: &Case) -> Option<String> {
     if case.failure.is_some() {
         return Some("FAILED".into());
+    }
+    if case.dropped_share() > 0.0 {
+        return Some(format!("dropped {}%", format::number(case.dropped_share() * 100.0)));
     }
     let mark = match rivals.verdict(case) {
         Some(Verdict::Faster) => "-",

@@ -23,6 +23,8 @@ pub struct Work {
     pub checksum: Checksum,
     pub frames: Frames,
     pub operations: u64,
+    /// The share of its operations that it turned down, in a workload that allows that.
+    pub dropped_share: f64,
     /// It started threads, whose allocations and instructions cannot be counted.
     pub threaded: bool,
     pub quantities: Vec<Quantity>,
@@ -102,6 +104,10 @@ impl Case {
 
     pub fn is_threaded(&self) -> bool {
         self.work.as_ref().is_some_and(|work| work.threaded)
+    }
+
+    pub fn dropped_share(&self) -> f64 {
+        self.work.as_ref().map_or(0.0, |work| work.dropped_share)
     }
 
     pub fn operations_per_frame(&self) -> Option<f64> {

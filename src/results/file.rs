@@ -48,6 +48,10 @@ impl Results {
     /// Rules out what would turn into NaN, infinity or a missing row further on.
     fn validate(&self) -> Result<()> {
         ensure!(!self.cases.is_empty(), "it holds no case");
+        ensure!(
+            self.trace.iter().all(|facts| facts.spawns > 0 && facts.peak_live > 0),
+            "its trace is empty"
+        );
         let mut seen = HashSet::new();
         for case in &self.cases {
             let id = &case.id;

@@ -7,6 +7,7 @@ mod file;
 mod filter;
 mod id;
 mod provenance;
+mod trace;
 mod units;
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,7 @@ pub use claim::{Claim, Contrast, Figure, Rule};
 pub use filter::{Filter, Selection, select_from};
 pub use id::{CaseId, ComparisonId};
 pub use provenance::{Build, Machine, Metric, Revision, Settings};
+pub use trace::{Shortfall, TraceFacts};
 pub use units::{Bytes, Checksum, Frames, Nanos, Round, Seed, Size};
 
 /// The format version that this build writes.
@@ -37,6 +39,7 @@ pub struct Results {
     pub notes: Vec<String>,
     /// The whole suite, measured or not, so that a report needs no access to the program.
     pub catalog: Catalog,
+    pub trace: Option<TraceFacts>,
     pub cases: Vec<Case>,
 }
 

@@ -33,6 +33,10 @@ impl fmt::Display for Metric {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
+    /// The subcommand, with the arguments that name and describe a user's file.
+    pub command: Vec<String>,
+    /// The text of the scenario file, if there was one.
+    pub scenario: Option<String>,
     pub selection: Selection,
     pub seed: Seed,
     /// The instruments that ran.

@@ -1,12 +1,14 @@
-//! What gets measured: a module per family, with its workloads and its list of variants.
+//! What gets measured: a module per family, with its workloads, its variants and its claims.
 
 mod command;
 mod event;
 mod family;
+mod lineup;
 mod platform;
 mod pool;
 mod replay;
 mod runner;
+mod scenario;
 mod script;
 mod shooter;
 mod simulation;
@@ -16,28 +18,38 @@ mod strategy;
 mod variant;
 mod workload;
 
-use anyhow::{Context, Result};
-
 pub use family::Family;
+pub use lineup::{Input, Lineup};
 pub use runner::{COUNTED_FUNCTION, Runner, Stage};
 pub use simulation::Simulation;
 pub use variant::Variant;
 pub use workload::Workload;
 
-use crate::results::{Catalog, ComparisonId, Seed};
+use crate::patterns::pool::Pool;
+use crate::results::Seed;
+use pool::Pools;
 
 /// The seed of every script, unless `--seed` gives another.
 pub const DEFAULT_SEED: Seed = Seed(1);
 
-/// The families that a program measures.
+/// What a program measures. [`main`](Self::main) gives it the whole command line.
+///
+/// ```
+/// use patternbench::Suite;
+/// # use patternbench::patterns::pool::QueuePool as MyPool;
+///
+/// let suite = Suite::empty().pool::<MyPool>("mine");
+/// assert_eq!(suite.case_ids()[..2], ["pool/steady/allocate/10", "pool/steady/mine/10"]);
+/// ```
 pub struct Suite {
+    pools: Pools,
+    /// Every family but `pool`, which is put together last because it is open to additions.
     families: Vec<Family>,
 }
 
 impl Suite {
     /// Every family that comes with patternbench.
     pub fn builtin() -> Self {
-        let core = [pool::family(), state::family(), event::family()];
         let others = [
             strategy::family(),
             platform::family(),
@@ -46,31 +58,30 @@ impl Suite {
             singleton::family(),
             shooter::family(),
         ];
-        Self { families: core.into_iter().chain(others.map(Family::outside_the_core)).collect() }
+        let families = [state::family(), event::family()]
+            .into_iter()
+            .chain(others.map(Family::outside_the_core));
+        Self { pools: Pools { has_builtin: true, own: Vec::new() }, families: families.collect() }
     }
 
-    /// No family at all, for a program that measures only its own.
+    /// No built-in case. A pool that is added is still compared with `allocate`, whose answer it
+    /// must match.
     pub fn empty() -> Self {
-        Self { families: Vec::new() }
+        Self { pools: Pools { has_builtin: false, own: Vec::new() }, families: Vec::new() }
     }
 
-    /// Adds a family.
+    /// Adds a pool to the `pool` family: to each workload of plain bullets, to traces and to
+    /// scenarios.
+    #[must_use]
+    pub fn pool<P: Pool + 'static>(mut self, variant: impl Into<Variant>) -> Self {
+        self.pools.own.push(pool::entry::<P>(variant.into()));
+        self
+    }
+
+    /// Adds a family of your own.
     #[must_use]
     pub fn family(mut self, family: Family) -> Self {
         self.families.push(family);
         self
-    }
-
-    /// Describes the suite, without building any workload.
-    pub(crate) fn catalog(&self) -> Result<Catalog> {
-        family::distinct("family", self.families.iter().map(Family::name))?;
-        Ok(Catalog { families: self.families.iter().map(Family::info).collect::<Result<_>>()? })
-    }
-
-    /// Generates the script of a comparison.
-    pub(crate) fn stage(&self, id: &ComparisonId, seed: Seed) -> Result<Stage<'_>> {
-        let family = self.families.iter().find(|family| family.name() == id.family);
-        let stage = family.and_then(|family| family.stage(id, seed));
-        stage.with_context(|| format!("there is no workload {}/{}", id.family, id.workload))
     }
 }

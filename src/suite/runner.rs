@@ -23,6 +23,7 @@ pub(super) trait Playing {
 /// What the game observed, from set-up to the last frame.
 pub struct Outcome {
     pub checksum: Checksum,
+    pub dropped_share: f64,
     pub quantities: Vec<Quantity>,
 }
 
@@ -53,7 +54,9 @@ impl<R: Simulation> Playing for Player<R> {
 
     fn finish(&mut self) -> Outcome {
         let quantities = self.simulation.quantities(&self.script);
-        Outcome { checksum: self.simulation.checksum(&self.script), quantities }
+        let dropped_share =
+            self.simulation.dropped(&self.script) as f64 / self.operations().max(1) as f64;
+        Outcome { checksum: self.simulation.checksum(&self.script), dropped_share, quantities }
     }
 }
 

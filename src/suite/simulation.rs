@@ -25,6 +25,12 @@ pub trait Simulation: 'static {
         Vec::new()
     }
 
+    /// How many of the operations were turned down for lack of room, where the workload allows
+    /// that. Such a variant did less work, so it is reported and never ranked against the rest.
+    fn dropped(&self, _script: &Self::Script) -> u64 {
+        0
+    }
+
     /// Goes back to the start, off the clock. It is called before each cycle of a workload that
     /// [restarts](crate::Workload::restarts).
     fn rewind(&mut self) {}

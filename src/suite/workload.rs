@@ -24,6 +24,12 @@ pub(super) struct Entry<S> {
     set_up: fn(Rc<S>) -> Box<dyn Playing>,
 }
 
+impl<S> Clone for Entry<S> {
+    fn clone(&self) -> Self {
+        Self { variant: self.variant.clone(), ..*self }
+    }
+}
+
 impl<S: 'static> Entry<S> {
     pub fn new<R: Simulation<Script = S>>(variant: Variant) -> Self {
         Self { variant: variant.0, only_at: None, set_up: play::<R> }
@@ -127,6 +133,17 @@ impl<S: 'static> Workload<S> {
             }
             self.entries.push(entry);
         }
+        self
+    }
+
+    pub(super) fn variant_names(&self) -> &[String] {
+        &self.info.variants
+    }
+
+    /// Drops the variants that are not wanted, except the reference.
+    pub(super) fn keep(mut self, is_wanted: impl Fn(&str) -> bool) -> Self {
+        let reference = self.info.reference().to_owned();
+        self.info.variants.retain(|name| *name == reference || is_wanted(name));
         self
     }
 

@@ -4,6 +4,7 @@ mod folders;
 mod gating;
 mod heap_facts;
 mod instructions;
+mod own_game;
 mod selecting;
 #[path = "../support/mod.rs"]
 mod support;

@@ -15,7 +15,7 @@ use crate::gate::{
 };
 use crate::measure::{Session, Step, Worker};
 use crate::report::text::{code, list};
-use crate::results::{Case, CaseId, ComparisonId, Metric, Results, Round, Selection, Settings};
+use crate::results::{Case, CaseId, ComparisonId, Metric, Results, Round};
 
 /// A built side, and its results so far.
 struct Measured {
@@ -36,8 +36,8 @@ impl Gate {
         let outcome = &mut evidence.outcome;
 
         remark("building the working tree");
-        let mut new = self.describe(sides.build_working_tree()?, &selection, &metrics)?;
-        let whole_suite = self.whole_suite(&config, &new.results.catalog)?;
+        let mut new = self.describe(sides.build_working_tree()?, &metrics)?;
+        let whole_suite = self.whole_suite(&config, &new.results.catalog, &new.worker)?;
         let ids = selection.resolve(&new.results.catalog)?;
         let base_config = old_config(
             repository.file_at(&commit, self.config_path()),
@@ -48,8 +48,7 @@ impl Gate {
         let accepted = Acceptances::since(&config, &base_config);
 
         remark(&format!("building {reference}"));
-        let old =
-            sides.build_commit(&commit).and_then(|side| self.describe(side, &selection, &metrics));
+        let old = sides.build_commit(&commit).and_then(|side| self.describe(side, &metrics));
         let mut old = match (old, accepted.reason(Change::FirstGate, None)) {
             (Err(_), Some(reason)) => {
                 outcome.note("Not checked", [format!("any change, since the base has no gate to compare with ({reason})")]);
@@ -95,13 +94,13 @@ impl Gate {
         Ok(())
     }
 
-    fn describe(&self, side: Side, selection: &Selection, metrics: &[Metric]) -> Result<Measured> {
-        let worker = Worker { program: side.program, ..self.workers.this_program()? };
+    fn describe(&self, side: Side, metrics: &[Metric]) -> Result<Measured> {
+        let worker =
+            Worker { program: side.program, ..self.workers.this_program(self.cases.input()?)? };
         let (mut build, catalog) = worker.describe()?;
         measuring::ensure_optimised(&build, self.allow_debug)?;
         build.revision = Some(side.revision);
-        let settings =
-            Settings { selection: selection.clone(), seed: worker.seed, metrics: metrics.into() };
+        let settings = self.cases.settings(&worker, metrics)?;
         Ok(Measured { worker, results: measuring::begin(settings, build, catalog) })
     }
 }

@@ -3,19 +3,19 @@
 mod against;
 mod stored;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::options::{Cases, Workers};
+use super::options::{Cases, Workers, read_text};
 use super::{Exit, say};
 use crate::gate::output::{self, Summary, github};
 use crate::gate::sides::BuildOptions;
 use crate::gate::{Config, Outcome, Verdict, loosened};
-use crate::measure::{this_build, valgrind_version};
+use crate::measure::{Worker, this_build, valgrind_version};
 use crate::report::OutputFolder;
 use crate::results::{CaseId, Catalog, Metric, Results, Selection};
 use crate::suite::Suite;
@@ -117,7 +117,7 @@ impl Gate {
     }
 
     fn load_config(&self) -> Result<Config> {
-        let config = match fs::read_to_string(self.config_path()) {
+        let config = match read_text(self.config_path()) {
             Err(error) if error.kind() == ErrorKind::NotFound && self.config.is_none() => {
                 Ok(Config::default())
             }
@@ -126,11 +126,20 @@ impl Gate {
         config.with_context(|| format!("cannot use {}", self.config_path().display()))
     }
 
-    /// The whole suite, at its own sizes and at `--sizes`, which every filter in the file must touch.
-    fn whole_suite(&self, config: &Config, catalog: &Catalog) -> Result<Vec<CaseId>> {
+    /// Every case that a filter in the file may mean: those of `catalog` and of the program's own
+    /// suite, which a scenario replaces, at their own sizes and at `--sizes`.
+    fn whole_suite(
+        &self,
+        config: &Config,
+        catalog: &Catalog,
+        program: &Worker,
+    ) -> Result<Vec<CaseId>> {
+        let (_, own) = Worker { input: None, ..program.clone() }.describe()?;
         let everything = Selection { all: true, ..Selection::default() };
         let resized = Selection { sizes: self.cases.selection()?.sizes, ..everything.clone() };
-        let mut ids = [everything.candidates(catalog), resized.candidates(catalog)].concat();
+        let mut ids = [catalog, &own]
+            .map(|catalog| [everything.candidates(catalog), resized.candidates(catalog)].concat())
+            .concat();
         ids.sort();
         ids.dedup();
         config
@@ -170,6 +179,7 @@ impl Gate {
             ("--against", self.against.clone()),
             ("--baseline", path(&self.baseline)),
             ("--results", path(&self.results)),
+            ("--scenario", path(&self.cases.scenario)),
             ("--config", path(&self.config)),
             ("--metrics", (!metrics.is_empty()).then(|| metrics.join(","))),
             ("--sizes", (!is_usual_size).then(|| id.size.to_string())),

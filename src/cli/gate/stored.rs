@@ -8,7 +8,7 @@ use crate::gate::sides::Repository;
 use crate::gate::{Acceptances, Comparer, add_call_sites, check_budgets};
 use crate::measure::this_build;
 use crate::report::text::{code, list};
-use crate::results::{CaseId, Metric, Results, Selection, Settings, select_from};
+use crate::results::{CaseId, Metric, Results, Selection, select_from};
 use crate::suite::Suite;
 
 impl Gate {
@@ -18,9 +18,12 @@ impl Gate {
         let given = self.results.as_deref().map(Results::load).transpose()?;
         let counts = [Metric::Allocations, Metric::Instructions];
         let metrics = self.metrics(if old.is_some() { &counts } else { &counts[..1] })?;
-        let catalog =
-            given.as_ref().map_or_else(|| suite.catalog(), |given| Ok(given.catalog.clone()))?;
-        let whole_suite = self.whole_suite(&config, &catalog)?;
+        let (own, input) = self.cases.catalog(suite)?;
+        let (catalog, program) = (
+            given.as_ref().map_or(own, |given| given.catalog.clone()),
+            self.workers.this_program(input)?,
+        );
+        let whole_suite = self.whole_suite(&config, &catalog, &program)?;
         // Two files are compared whole, whatever they hold.
         let selection = self.cases.selection()?;
         let selection = Selection { all: selection.all || given.is_some(), ..selection };
@@ -46,15 +49,12 @@ impl Gate {
             Some(given) => given,
             None => {
                 measuring::ensure_optimised(&this_build(), self.allow_debug)?;
-                let worker = worker.insert(self.workers.this_program()?);
+                let worker = worker.insert(program);
                 _turn = Some(measuring::take_turn()?);
-                let settings = Settings {
-                    selection: selection.clone(),
-                    seed: worker.seed,
-                    metrics: metrics.clone(),
-                };
+                let settings = self.cases.settings(worker, &metrics)?;
                 let mut results = measuring::begin(settings, this_build(), catalog);
-                let with_references = results.catalog.with_references(&whole_suite, &ids);
+                let with_references =
+                    results.catalog.with_references(&selection.candidates(&results.catalog), &ids);
                 results.cases =
                     measuring::measure(worker, &results.catalog, &with_references, &metrics)?;
                 results

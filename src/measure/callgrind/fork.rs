@@ -9,11 +9,11 @@ use super::count_alone;
 use crate::measure::protocol::Reply;
 use crate::measure::serve::Replies;
 use crate::results::{CaseId, Seed};
-use crate::suite::Suite;
+use crate::suite::Lineup;
 
 /// Counts each case in a child of this process. A child starts from the same memory every time,
 /// gets an output file of its own, and does not pay for starting valgrind again.
-pub fn count_each(suite: &Suite, seed: Seed, cases: &[CaseId], replies: &Replies) -> Result<()> {
+pub fn count_each(lineup: &Lineup, seed: Seed, cases: &[CaseId], replies: &Replies) -> Result<()> {
     for case in cases {
         replies.send(&Reply::Started(case.clone()))?;
         // SAFETY: a worker has one thread, so the child inherits no lock that is held.
@@ -22,7 +22,7 @@ pub fn count_each(suite: &Suite, seed: Seed, cases: &[CaseId], replies: &Replies
         if child == 0 {
             // SAFETY: takes only numbers. It makes the child die with a worker that is killed.
             unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
-            let count = count_alone(suite, seed, case)?;
+            let count = count_alone(lineup, seed, case)?;
             replies.send(&Reply::Counted { case: case.clone(), process: process::id(), count })?;
             process::exit(0);
         }

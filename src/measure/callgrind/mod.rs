@@ -17,7 +17,7 @@ pub(super) use fork::count_each;
 pub(super) use output::{read_counts, short_path};
 
 use crate::results::{CaseId, InstructionCount, Seed};
-use crate::suite::{COUNTED_FUNCTION, Suite};
+use crate::suite::{COUNTED_FUNCTION, Lineup};
 
 /// Whether the worker can switch instrumentation on itself, after a set-up at near full speed.
 const STARTS_LATE: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
@@ -59,10 +59,10 @@ pub(super) fn command(program: &Path, folder: &Path) -> Command {
 
 /// Plays the counted cycles of one case in this process, for whichever callgrind is watching.
 /// The count's total and functions are left for callgrind's output to fill in.
-pub fn count_alone(suite: &Suite, seed: Seed, case: &CaseId) -> Result<InstructionCount> {
+pub fn count_alone(lineup: &Lineup, seed: Seed, case: &CaseId) -> Result<InstructionCount> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     settle::settle_heap();
-    let mut runner = suite.stage(&case.comparison(), seed)?.warmed_up(&case.variant)?;
+    let mut runner = lineup.stage(&case.comparison(), seed)?.warmed_up(&case.variant)?;
     let (cycles, before) = (runner.counted_cycles(), runner.operations());
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     fork::start_instrumentation();
@@ -75,7 +75,7 @@ pub fn count_alone(suite: &Suite, seed: Seed, case: &CaseId) -> Result<Instructi
 
 #[cfg(not(target_os = "linux"))]
 pub(super) fn count_each(
-    _: &Suite,
+    _: &Lineup,
     _: Seed,
     _: &[CaseId],
     _: &super::serve::Replies,

@@ -9,11 +9,13 @@ use super::scene::Pen;
 use crate::report::text::plain;
 
 /// What an SVG asks for. Verdana has nearly DejaVu's widths, and the usual fallbacks are narrower.
-const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
+pub const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
+/// What plotters knows the user's font by.
+const OWN_FAMILY: &str = "own";
 
 pub struct Lettering {
-    /// The name that plotters knows the font by.
-    pub family: &'static str,
+    /// The user's font, which comes before the embedded one.
+    own: Option<FontRef<'static>>,
     regular: FontRef<'static>,
     bold: FontRef<'static>,
     /// In a PNG a letter that the font lacks would be an empty box, so its number is written.
@@ -31,29 +33,40 @@ impl Lettering {
             }
         });
         let parse = |bytes| FontRef::try_from_slice(bytes).expect("the embedded font is valid");
-        Self {
-            family: FAMILY,
-            regular: parse(regular),
-            bold: parse(bold),
-            spells_out_missing: false,
-        }
+        Self { own: None, regular: parse(regular), bold: parse(bold), spells_out_missing: false }
     }
 
     pub fn for_png() -> Self {
         Self { spells_out_missing: true, ..Self::for_svg() }
     }
 
-    pub fn font(&self, pen: Pen) -> &FontRef<'static> {
-        if pen.bold { &self.bold } else { &self.regular }
+    pub fn add_font(&mut self, bytes: Vec<u8>) -> anyhow::Result<()> {
+        // plotters keeps a font for the life of the process.
+        let bytes = &*bytes.leak();
+        anyhow::ensure!(
+            register_font(OWN_FAMILY, FontStyle::Normal, bytes).is_ok(),
+            "it is not a TrueType or OpenType font"
+        );
+        self.own = Some(FontRef::try_from_slice(bytes)?);
+        Ok(())
     }
 
-    pub fn lacks(&self, letter: char, pen: Pen) -> bool {
-        self.font(pen).glyph_id(letter).0 == 0
+    /// The first font that has the letter, and the name that plotters knows it by.
+    pub fn font(&self, letter: char, pen: Pen) -> Option<(&'static str, &FontRef<'static>)> {
+        let embedded = (FAMILY, if pen.bold { &self.bold } else { &self.regular });
+        let mut fonts = self.own.iter().map(|font| (OWN_FAMILY, font)).chain([embedded]);
+        fonts.find(|(_, font)| font.glyph_id(letter).0 != 0)
+    }
+
+    /// The first letter of a title that no font has.
+    pub fn first_missing(&self, title: &str) -> Option<char> {
+        plain(title).chars().find(|&letter| self.font(letter, Pen::TITLE).is_none())
     }
 
     /// `text` as it will be drawn.
     pub fn spell(&self, text: &str, pen: Pen) -> String {
-        let spell = |letter: char| match self.spells_out_missing && self.lacks(letter, pen) {
+        let spell = |letter: char| match self.spells_out_missing && self.font(letter, pen).is_none()
+        {
             true => format!("[U+{:04X}]", u32::from(letter)),
             false => letter.into(),
         };
@@ -62,17 +75,9 @@ impl Lettering {
 
     /// How far a letter moves the pen. One from a fallback font is taken to be a full square.
     pub fn advance(&self, letter: char, pen: Pen) -> f64 {
-        let font = self.font(pen);
-        if self.lacks(letter, pen) {
-            pen.size
-        } else {
-            self.scaled(font.h_advance_unscaled(font.glyph_id(letter)), pen)
-        }
-    }
-
-    /// A length in the font's own units, in pixels.
-    pub fn scaled(&self, units: f32, pen: Pen) -> f64 {
-        f64::from(units / self.font(pen).units_per_em().unwrap_or(1000.0)) * pen.size
+        self.font(letter, pen).map_or(pen.size, |(_, font)| {
+            scaled(font, font.h_advance_unscaled(font.glyph_id(letter)), pen)
+        })
     }
 
     pub fn width(&self, text: &str, pen: Pen) -> f64 {
@@ -96,4 +101,9 @@ impl Lettering {
         lines.push(line);
         lines
     }
+}
+
+/// A length in a font's own units, in those of the scene.
+pub fn scaled(font: &FontRef, units: f32, pen: Pen) -> f64 {
+    f64::from(units / font.units_per_em().unwrap_or(1000.0)) * pen.size
 }

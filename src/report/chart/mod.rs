@@ -28,9 +28,10 @@ pub struct Chart {
     pub title: String,
     pub footer: String,
     pub plot: Plot,
-    pub width: f64,
+    /// The file's width in pixels. Without one, an SVG is [`WIDTH`] wide and a PNG twice that.
+    pub width: Option<u32>,
     /// Without one, the chart is as tall as suits its content.
-    pub height: Option<f64>,
+    pub height: Option<u32>,
 }
 
 pub enum Plot {
@@ -42,34 +43,45 @@ impl Chart {
     pub fn new(results: &Results, title: String, plot: Plot) -> Self {
         let build = if results.build.is_optimised() { "" } else { " (UNOPTIMISED BUILD)" };
         let footer = format!("Measured in Rust{build} on {}", results.machine.cpu);
-        Self { title, footer, plot, width: WIDTH, height: None }
+        Self { title, footer, plot, width: None, height: None }
     }
 
     pub fn svg(&self) -> Result<String> {
-        paint::svg(&self.scene(&Lettering::for_svg())?, &self.title)
+        paint::svg(&self.scene(&Lettering::for_svg(), 1.0)?, &self.title)
     }
 
-    /// A PNG of twice the chart's size, to stay sharp in print.
+    /// By default a PNG has twice the chart's size, to stay sharp in print.
     pub fn png(&self, lettering: &Lettering) -> Result<Vec<u8>> {
-        paint::png(&self.scene(lettering)?)
+        paint::png(&self.scene(lettering, 2.0)?)
     }
 
-    fn scene<'a>(&self, lettering: &'a Lettering) -> Result<Scene<'a>> {
-        let natural = self.lay_out(lettering, 0.0);
-        let Some(height) = self.height else { return Ok(natural) };
-        let mut scene = self.lay_out(lettering, height - natural.bottom);
-        anyhow::ensure!(
-            scene.bottom < height + 0.5,
-            "this chart needs a height of at least {}; raise --height, or choose fewer cases",
-            scene.bottom.ceil()
-        );
-        scene.bottom = height;
-        Ok(scene)
+    /// Text grows with the file, as a slide needs, but no further than lets the content fit.
+    fn scene<'a>(&self, lettering: &'a Lettering, usual_scale: f64) -> Result<Scene<'a>> {
+        let width = self.width.map_or(WIDTH * usual_scale, f64::from);
+        let mut scale = (width / WIDTH).max(1.0);
+        loop {
+            let lay_out = |stretch| self.lay_out(Scene::new(width, scale, lettering), stretch);
+            let natural = lay_out(0.0);
+            let Some(height) = self.height.map(|height| f64::from(height) / scale) else {
+                return Ok(natural);
+            };
+            let mut scene = lay_out(height - natural.bottom);
+            // Squeezing is for the last resort only.
+            if scene.bottom < height + 1.0 && (height > natural.bottom * 0.9 || scale == 1.0) {
+                scene.bottom = height;
+                return Ok(scene);
+            }
+            anyhow::ensure!(
+                scale > 1.0,
+                "this chart needs a --height of at least {}, or fewer cases",
+                scene.bottom
+            );
+            scale = (scale * 0.95).max(1.0);
+        }
     }
 
     /// Stacks the parts from the top. The plot grows by `stretch`, or shrinks as far as it can.
-    fn lay_out<'a>(&self, lettering: &'a Lettering, stretch: f64) -> Scene<'a> {
-        let mut scene = Scene::new(self.width, lettering);
+    fn lay_out<'a>(&self, mut scene: Scene<'a>, stretch: f64) -> Scene<'a> {
         scene.paragraph(&self.title, Pen::TITLE);
         scene.bottom += 4.0;
         match &self.plot {

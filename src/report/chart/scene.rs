@@ -60,6 +60,8 @@ pub enum Shape {
 
 pub struct Scene<'a> {
     pub width: f64,
+    /// The pixels of the file for each unit of the scene.
+    pub scale: f64,
     /// How far down the parts so far reach, and in the end the height.
     pub bottom: f64,
     pub shapes: Vec<Shape>,
@@ -78,8 +80,19 @@ impl Align {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(width: f64, lettering: &'a Lettering) -> Self {
-        Self { width, bottom: MARGIN - 2.0, shapes: Vec::new(), lettering }
+    pub fn new(file_width: f64, scale: f64, lettering: &'a Lettering) -> Self {
+        Self {
+            width: file_width / scale,
+            scale,
+            bottom: MARGIN - 2.0,
+            shapes: Vec::new(),
+            lettering,
+        }
+    }
+
+    /// The file's width and height in pixels.
+    pub fn pixels(&self) -> (u32, u32) {
+        ((self.width * self.scale).round() as u32, (self.bottom * self.scale).round() as u32)
     }
 
     /// The width between the margins.

@@ -50,7 +50,7 @@ fn no_text_is_clipped_or_overlaps() {
         for chart in
             names.iter().flat_map(|name| values.iter().flat_map(|values| charts(name, values)))
         {
-            let scene = chart.scene(&lettering).unwrap();
+            let scene = chart.scene(&lettering, 1.0).unwrap();
             let texts = texts(&scene);
             for (index, (text, a)) in texts.iter().enumerate() {
                 assert!(
@@ -73,7 +73,7 @@ fn zero_is_shown_as_zero() {
     for values in [&[0.0, 1.0, 1e6][..], &[0.0]] {
         for chart in charts("pool", values) {
             assert!(
-                texts(&chart.scene(&Lettering::for_svg()).unwrap())
+                texts(&chart.scene(&Lettering::for_svg(), 1.0).unwrap())
                     .iter()
                     .any(|(text, _)| text == "0")
             );
@@ -98,5 +98,5 @@ fn a_png_is_twice_the_size_and_has_its_text() {
 fn a_letter_that_the_font_lacks_is_kept_in_svg_and_spelled_out_in_png() {
     let chart = charts("풀", &[1.0]).remove(2);
     assert!(chart.svg().unwrap().contains('풀'));
-    assert_eq!(texts(&chart.scene(&Lettering::for_png()).unwrap())[0].0, "[U+D480]");
+    assert_eq!(texts(&chart.scene(&Lettering::for_png(), 2.0).unwrap())[0].0, "[U+D480]");
 }

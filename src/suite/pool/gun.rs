@@ -13,6 +13,8 @@ pub struct Gun<P> {
     pool: Option<P>,
     /// Where the schedule has got to.
     step: usize,
+    /// Where the list of shots has got to.
+    next_shot: usize,
     shots: u64,
     seen: Seen,
 }
@@ -43,7 +45,7 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
             pool.prewarm(script.capacity);
             pool
         });
-        Self { pool, step: 0, shots: 0, seen: Seen::default() }
+        Self { pool, step: 0, next_shot: 0, shots: 0, seen: Seen::default() }
     }
 
     fn frame(&mut self, script: &Script) {
@@ -58,9 +60,12 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
             }
         };
         let mut fired = 0;
-        for shot in self.shots..self.shots + due {
-            fired += u64::from(pool.fire(script.shots.at(shot)));
+        let mut next = self.next_shot;
+        for _ in 0..due {
+            fired += u64::from(pool.fire(script.shots[next]));
+            next = if next + 1 == script.shots.len() { 0 } else { next + 1 };
         }
+        self.next_shot = next;
         self.shots += due;
         self.seen.live += fired as usize;
         self.seen.dropped += due - fired;
@@ -78,6 +83,10 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
 
     fn operations(&self) -> u64 {
         self.shots
+    }
+
+    fn dropped(&self, script: &Script) -> u64 {
+        if script.may_drop { self.seen.dropped } else { 0 }
     }
 
     fn quantities(&self, _: &Script) -> Vec<Quantity> {

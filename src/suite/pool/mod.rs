@@ -3,45 +3,55 @@
 mod claims;
 mod gun;
 mod script;
+mod variants;
 
-use gun::Gun;
-use script::{Padded, Script};
+pub use script::Script;
+pub use variants::{Object, Pools, entry};
 
-use super::variant::described;
-use super::workload::Entry;
-use super::{Family, Variant, Workload};
-use crate::patterns::pool::{self, Bullet, Pool, Prefab, Projectile};
+use super::{Family, Workload};
 use crate::results::{Carry, Size, SizeRule};
+use crate::trace::Life;
 
-fn entry<P: Pool + 'static>(variant: Variant) -> Entry<Script> {
-    Entry::new::<Gun<P>>(variant)
+pub const ABOUT: &str = "A gun fires bullets, which move each frame and return when their time is \
+                         up or they hit something. Where should the bullets come from?";
+
+pub fn family(pools: &Pools) -> Family {
+    let plain = || pools.holding(Object::Plain);
+    let mut family = Family::new("pool", ABOUT).workload(steady().entries(plain()));
+    if pools.has_builtin {
+        family = claims::all().into_iter().fold(family, Family::claim);
+        family = family
+            .workload(steady_prefab().entries(pools.holding(Object::Prefab)))
+            .workload(fire_return(pools));
+    }
+    [occupancy(), burst(), cold_start()]
+        .into_iter()
+        .fold(family, |family, workload| family.workload(workload.entries(plain())))
 }
 
-/// The pools that courses teach, holding objects of type `T`.
-fn taught<T: Projectile>() -> Vec<Entry<Script>> {
-    vec![
-        entry::<pool::Allocate<T>>(described!("allocate", "pool/allocate.rs")),
-        entry::<pool::ArrayPool<T>>(described!("array", "pool/array.rs")),
-        entry::<pool::ListPool<T>>(described!("list", "pool/list.rs")),
-        entry::<pool::QueuePool<T>>(described!("queue", "pool/queue.rs")),
-        entry::<pool::GenericPool<T>>(described!("generic", "pool/generic.rs")),
-        entry::<pool::CheckedPool<T>>(described!("generic-checked", "pool/generic.rs").mechanism(
-            "The generic pool with its duplicate check on: each return scans every idle object.",
-        )),
-        entry::<pool::GrowingQueue<T>>(described!("growing-queue", "pool/growing_queue.rs")),
-    ]
+/// The family with one workload, which replays a user's trace.
+pub fn replaying(lives: &[Life], peak_live: u64, pools: &Pools) -> Family {
+    let (lives, end) = (lives.to_vec(), lives.iter().map(|life| life.despawn).max());
+    let frames = lives.first().zip(end).map_or(0, |(first, end)| end.abs_diff(first.spawn));
+    let script = move |size: Size, _| Script::trace(&lives, frames as usize, size.get());
+    let workload = Workload::new("trace", "Which pool suits the lifetimes in your game?", script)
+        .units("objects live at the peak", "spawn")
+        .sizes([peak_live])
+        .cycle(frames)
+        .why(
+            "Each object is a plain bullet that moves in every frame of its life, and fixed pools \
+             have just enough room. Figures per frame are averages over the whole trace.",
+        )
+        .carry(allocator_caveat());
+    Family::new("pool", ABOUT).workload(workload.entries(pools.holding(Object::Plain)))
 }
 
-pub fn family() -> Family {
-    let about = "A gun fires bullets, which move each frame and return when their time is up or \
-                 they hit something. Where should the bullets come from?";
-    (claims::all().into_iter().fold(Family::new("pool", about), Family::claim))
-        .workload(steady().entries(taught::<Bullet>()))
-        .workload(steady_prefab().entries(taught::<Prefab>()))
-        .workload(fire_return())
-        .workload(occupancy().entries(taught::<Bullet>()))
-        .workload(burst().entries(taught::<Bullet>()))
-        .workload(cold_start().entries(taught::<Bullet>()))
+pub fn allocator_caveat() -> Carry {
+    Carry::Partly(
+        "Scans and shifts cost in any language. The price of `allocate` is that of Rust's \
+         allocator: Unity adds `Instantiate` and garbage collection."
+            .into(),
+    )
 }
 
 /// A workload that replaces each returned bullet, so that the number in flight stays the same.
@@ -79,11 +89,7 @@ fn steady() -> Workload<Script> {
              replaced per frame, so a constant cost per shot is a small part of the frame. A \
              scan or a shift per shot grows with the pool, and is paid once per shot.",
         )
-        .carry(Carry::Partly(
-            "Scans and shifts cost in any language. The price of `allocate` is that of Rust's \
-             allocator: Unity adds `Instantiate` and garbage collection."
-                .into(),
-        ))
+        .carry(allocator_caveat())
 }
 
 fn steady_prefab() -> Workload<Script> {
@@ -100,24 +106,19 @@ fn steady_prefab() -> Workload<Script> {
         ))
 }
 
-fn fire_return() -> Workload<Script> {
-    fn sized<const PADDING: usize>() -> impl Iterator<Item = Entry<Script>> {
-        let size = Size(size_of::<Padded<PADDING>>() as u64);
-        taught::<Padded<PADDING>>().into_iter().map(move |entry| entry.only_at(size))
-    }
-    const SIZES: [u64; 4] = [32, 256, 2048, 16_384];
-    const BULLET: usize = size_of::<Bullet>();
+fn fire_return(pools: &Pools) -> Workload<Script> {
+    let sizes = Object::PADDED.map(|object| object.bytes() as u64);
+    let of_size = |(object, size)| {
+        pools.holding(object).into_iter().map(move |entry| entry.only_at(Size(size)))
+    };
     let question = "Taking and returning alone: at what object size does pooling break even?";
     Workload::new("fire-return", question, |_, seed| Script::fire_return(seed))
         .units("bytes per object", "shot")
-        .sizes(SIZES)
-        .allowed(SizeRule::OneOf(SIZES.map(Size).into()))
+        .sizes(sizes)
+        .allowed(SizeRule::OneOf(sizes.map(Size).into()))
         .parameter("shots per frame", script::HANDFUL)
         .warm_up(2)
-        .entries(sized::<{ 32 - BULLET }>())
-        .entries(sized::<{ 256 - BULLET }>())
-        .entries(sized::<{ 2048 - BULLET }>())
-        .entries(sized::<{ 16_384 - BULLET }>())
+        .entries(Object::PADDED.into_iter().zip(sizes).flat_map(of_size))
         .why(
             "Nothing moves, so this is the cost of the pool itself. A new object must be \
              allocated and cleared, which grows with its size; a reused one is only reset. An \

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId, Projectile};
 use crate::results::Seed;
-use crate::suite::script::{Ring, point, rng};
+use crate::suite::script::{point, rng};
+use crate::trace::Life;
 
 /// Half a second to a second and a half.
 pub const LIFE: RangeInclusive<u32> = 30..=90;
@@ -17,6 +18,8 @@ pub const TARGET_RADIUS: f32 = 40.0;
 pub const HANDFUL: u32 = 32;
 /// A volley every two seconds, by when the last one is gone.
 pub const BURST_CYCLE: u64 = 120;
+/// Too many for a branch predictor to learn their lifetimes.
+const DISTINCT_SHOTS: usize = 16_384;
 const QUIET_FRAMES_BEFORE_VOLLEY: usize = 20;
 
 pub struct Script {
@@ -24,7 +27,10 @@ pub struct Script {
     /// The pool is built in the first frame of each cycle, and is not prewarmed.
     pub cold: bool,
     pub trigger: Trigger,
-    pub shots: Ring<Bullet, 16_384>,
+    /// Fired in turn, over and over.
+    pub shots: Box<[Bullet]>,
+    /// Running out of room is a result to report, and not a wrong answer.
+    pub may_drop: bool,
     pub target_radius: f32,
 }
 
@@ -57,18 +63,64 @@ impl Script {
         Self { cold: true, ..Self::new(Trigger::Schedule(vec![wave as u32]), 2 * wave, seed) }
     }
 
-    fn new(trigger: Trigger, capacity: usize, seed: Seed) -> Self {
-        let mut rng = rng(seed);
-        let shots = Ring::generate(|| Bullet {
-            position: std::iter::repeat_with(|| point(&mut rng, 100.0))
-                .find(|muzzle: &Vec2| !muzzle.is_within(TARGET_RADIUS))
-                .expect("the search has no end"),
-            velocity: point(&mut rng, 3.0),
-            frames_left: rng.u32(LIFE),
-            id: BulletId(rng.u32(..)),
-        });
-        Self { capacity, cold: false, trigger, shots, target_radius: TARGET_RADIUS }
+    /// A user's gun. Nothing is hit, so each bullet lives for exactly its time.
+    pub fn scenario(
+        schedule: Vec<u32>,
+        life: RangeInclusive<u32>,
+        capacity: usize,
+        seed: Seed,
+    ) -> Self {
+        let (trigger, shots) = (Trigger::Schedule(schedule), shots(life, seed));
+        Self { capacity, cold: false, trigger, shots, may_drop: true, target_radius: 0.0 }
     }
+
+    /// `lives`, sorted, over `frames`. All have ended by then, so the script can start again.
+    pub fn trace(lives: &[Life], frames: usize, capacity: usize) -> Self {
+        let mut schedule = vec![0; frames];
+        let shot = |(life, id): (&Life, u32)| {
+            schedule[life.spawn.abs_diff(lives[0].spawn) as usize] += 1;
+            let frames_left = life.despawn.abs_diff(life.spawn) as u32;
+            Bullet {
+                position: Vec2::default(),
+                velocity: Vec2::new(1.0, 0.5),
+                frames_left,
+                id: BulletId(id),
+            }
+        };
+        let shots = lives.iter().zip(0..).map(shot).collect();
+        Self {
+            capacity,
+            cold: false,
+            trigger: Trigger::Schedule(schedule),
+            shots,
+            may_drop: false,
+            target_radius: 0.0,
+        }
+    }
+
+    fn new(trigger: Trigger, capacity: usize, seed: Seed) -> Self {
+        Self {
+            capacity,
+            cold: false,
+            trigger,
+            shots: shots(LIFE, seed),
+            may_drop: false,
+            target_radius: TARGET_RADIUS,
+        }
+    }
+}
+
+fn shots(life: RangeInclusive<u32>, seed: Seed) -> Box<[Bullet]> {
+    let mut rng = rng(seed);
+    let shot = |_| Bullet {
+        position: std::iter::repeat_with(|| point(&mut rng, 100.0))
+            .find(|muzzle: &Vec2| !muzzle.is_within(TARGET_RADIUS))
+            .expect("the search has no end"),
+        velocity: point(&mut rng, 3.0),
+        frames_left: rng.u32(life.clone()),
+        id: BulletId(rng.u32(..)),
+    };
+    (0..DISTINCT_SHOTS).map(shot).collect()
 }
 
 /// A bullet with `N` more bytes, which are cleared when it is built and left alone on reuse.

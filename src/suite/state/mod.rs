@@ -57,23 +57,27 @@ fn workload(
         .entries(machines(cast))
 }
 
-fn patrol(name: &str, question: &str, transition_rate: f64) -> Workload<Script> {
+pub fn patrol(name: &str, question: &str, transition_rate: f64) -> Workload<Script> {
     workload(name, question, Cast::Guards, move |size, seed| {
         actors::guards(size, seed, transition_rate)
     })
     .parameter("transitions per agent per frame", transition_rate)
 }
 
-pub fn family() -> Family {
-    let about = "An agent is in one state at a time, and enters, updates and exits its states \
-                 as the game goes on. How should it hold the current one?";
-    let dispatch = Carry::Partly(
-        "A virtual call costs more than a `switch` in C# too, but the size of the gap comes from Rust's compiler.".into(),
-    );
-    let garbage = Carry::Partly(
+pub const ABOUT: &str = "An agent is in one state at a time, and enters, updates and exits its \
+                         states as the game goes on. How should it hold the current one?";
+
+pub fn garbage() -> Carry {
+    Carry::Partly(
         "The number of objects created is the same in C#. There they are garbage, and cost a \
          collection that Rust never pays."
             .into(),
+    )
+}
+
+pub fn family() -> Family {
+    let dispatch = Carry::Partly(
+        "A virtual call costs more than a `switch` in C# too, but the size of the gap comes from Rust's compiler.".into(),
     );
     let calm = patrol("patrol", "With few transitions, what does a frame of guards cost?", 0.02)
         .why(
@@ -86,10 +90,10 @@ pub fn family() -> Family {
             "Each transition costs `boxed` and `delegate` an allocation and a free. All variants \
              also pay for a branch that the CPU cannot predict.",
         )
-        .carry(garbage.clone());
+        .carry(garbage());
     let slime = workload("slime", "And with three states: idle, chase and dead?", Cast::Slimes, actors::slimes)
         .why("`reused` holds all three states for every slime, where `boxed` holds only the current one.")
-        .carry(garbage.clone());
+        .carry(garbage());
     let player = workload("player", "And with two machines side by side in each agent?", Cast::Players, actors::players)
         .why("Each machine is dispatched on its own, and these states do little, so dispatch is most of the frame.")
         .carry(dispatch.clone());
@@ -107,7 +111,7 @@ pub fn family() -> Family {
     ]);
     let as_garbage =
         Carry::Yes("The waste is garbage, not memory held, and C# makes as much.".into());
-    (Family::new("state", about).workload(calm).workload(twitchy).workload(slime).workload(player))
+    (Family::new("state", ABOUT).workload(calm).workload(twitchy).workload(slime).workload(player))
         .claim(Claim::new(
             "A new state object per transition wastes memory.",
             wastes_memory,

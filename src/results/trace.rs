@@ -1,0 +1,28 @@
+use serde::{Deserialize, Serialize};
+
+use super::Frames;
+
+/// What a user's trace says by itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TraceFacts {
+    /// The file's name, without its folder.
+    pub file: String,
+    pub spawns: u64,
+    pub peak_live: u64,
+    /// The first frame that has the peak, by the trace's own numbering.
+    pub peak_at: i64,
+    pub live_at_end: u64,
+    pub first_frame: i64,
+    pub frames: Frames,
+    /// The frames that each of `most_live` covers.
+    pub step: Frames,
+    pub most_live: Vec<u64>,
+    pub shortfalls: Vec<Shortfall>,
+}
+
+/// The shots that a fixed pool of this capacity would drop.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shortfall {
+    pub capacity: u64,
+    pub dropped: u64,
+}

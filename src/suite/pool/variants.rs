@@ -1,0 +1,83 @@
+//! The list of pools.
+
+use super::Script;
+use super::gun::Gun;
+use super::script::Padded;
+use crate::patterns::pool::{self, Bullet, Pool, Prefab, Projectile};
+use crate::suite::Variant;
+use crate::suite::variant::described;
+use crate::suite::workload::Entry;
+
+pub fn entry<P: Pool + 'static>(variant: Variant) -> Entry<Script> {
+    Entry::new::<Gun<P>>(variant)
+}
+
+/// The pools that courses teach, holding objects of type `T`. The first is the reference.
+fn taught<T: Projectile>() -> Vec<Entry<Script>> {
+    vec![
+        entry::<pool::Allocate<T>>(described!("allocate", "pool/allocate.rs")),
+        entry::<pool::ArrayPool<T>>(described!("array", "pool/array.rs")),
+        entry::<pool::ListPool<T>>(described!("list", "pool/list.rs")),
+        entry::<pool::QueuePool<T>>(described!("queue", "pool/queue.rs")),
+        entry::<pool::GenericPool<T>>(described!("generic", "pool/generic.rs")),
+        entry::<pool::CheckedPool<T>>(described!("generic-checked", "pool/generic.rs").mechanism(
+            "The generic pool with its duplicate check on: each return scans every idle object.",
+        )),
+        entry::<pool::GrowingQueue<T>>(described!("growing-queue", "pool/growing_queue.rs")),
+    ]
+}
+
+/// What a pool holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Object {
+    Plain,
+    Prefab,
+    /// A bullet padded to this many bytes, which must be one of [`Object::PADDED`].
+    Padded(usize),
+}
+
+impl Object {
+    pub const PADDED: [Self; 4] =
+        [Self::Padded(32), Self::Padded(256), Self::Padded(2048), Self::Padded(16_384)];
+
+    /// Its size, with the parts that it owns.
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Plain => size_of::<Bullet>(),
+            Self::Prefab => {
+                let prefab = Prefab::default();
+                let points = prefab.collider.capacity() + prefab.trail.capacity();
+                size_of::<Prefab>()
+                    + prefab.name.len()
+                    + size_of_val(&*prefab.transform)
+                    + points * 8
+            }
+            Self::Padded(bytes) => bytes,
+        }
+    }
+}
+
+/// The pools of one suite.
+pub struct Pools {
+    /// Without the built-in pools, only the reference stays.
+    pub has_builtin: bool,
+    pub own: Vec<Entry<Script>>,
+}
+
+impl Pools {
+    /// The taught pools and the user's own, as far as they can hold `object`.
+    pub fn holding(&self, object: Object) -> Vec<Entry<Script>> {
+        const BULLET: usize = size_of::<Bullet>();
+        let mut entries = match object {
+            Object::Plain => taught::<Bullet>(),
+            Object::Prefab => taught::<Prefab>(),
+            Object::Padded(32) => taught::<Padded<{ 32 - BULLET }>>(),
+            Object::Padded(256) => taught::<Padded<{ 256 - BULLET }>>(),
+            Object::Padded(2048) => taught::<Padded<{ 2048 - BULLET }>>(),
+            Object::Padded(_) => taught::<Padded<{ 16_384 - BULLET }>>(),
+        };
+        entries.truncate(if self.has_builtin { usize::MAX } else { 1 });
+        entries.extend(self.own.iter().filter(|_| object == Object::Plain).cloned());
+        entries
+    }
+}
