@@ -3,7 +3,7 @@ use clap::Args;
 
 use super::options::{Cases, Publishing, Workers};
 use super::{Exit, measuring, remark, report};
-use crate::measure::{ensure_heap_is_countable, this_build, valgrind_version};
+use crate::measure::{ensure_heap_is_countable, ensure_instructions_are_countable, this_build};
 use crate::report::OutputFolder;
 use crate::report::text::list;
 use crate::results::{Catalog, Metric, Results};
@@ -87,7 +87,7 @@ impl Measuring {
             let (figures, available) = match metric {
                 Metric::Time => ("Times", Ok(())),
                 Metric::Allocations => ("Heap figures", ensure_heap_is_countable()),
-                Metric::Instructions => ("Instruction counts", valgrind_version().map(drop)),
+                Metric::Instructions => ("Instruction counts", ensure_instructions_are_countable()),
             };
             match available {
                 Ok(()) => metrics.push(metric),

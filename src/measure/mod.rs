@@ -20,7 +20,9 @@ mod time;
 mod worker;
 
 pub use call_sites::CallSite;
-pub use callgrind::{COUNTING_ENVIRONMENT, count_alone, valgrind_version};
+pub use callgrind::{
+    COUNTING_ENVIRONMENT, count_alone, ensure_instructions_are_countable, valgrind_version,
+};
 pub use clock_lock::ClockLock;
 pub use environment::{this_build, this_machine};
 pub use hook::{Counting, ensure_heap_is_countable};

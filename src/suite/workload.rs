@@ -35,6 +35,10 @@ impl<S: 'static> Entry<S> {
         Self { variant: variant.0, only_at: None, set_up: play::<R> }
     }
 
+    pub fn name(&self) -> &str {
+        &self.variant.name
+    }
+
     pub fn only_at(self, size: Size) -> Self {
         Self { only_at: Some(size), ..self }
     }

@@ -84,3 +84,13 @@ fn twelve_units_write_5760_bytes_of_snapshots_a_second_or_168_of_orders() {
         assert_eq!(rows.cell(&snapshot, "checksum"), rows.cell(&log, "checksum"));
     }
 }
+
+#[test]
+fn packed_allocates_nothing_and_holds_no_more_than_slab() {
+    let rows = counted("pool/scale/packed pool/scale/slab");
+    assert_eq!(rows.number("pool/scale/packed/100", "allocations_per_frame"), 0.0);
+    assert!(
+        rows.number("pool/scale/packed/100", "peak_bytes")
+            <= rows.number("pool/scale/slab/100", "peak_bytes")
+    );
+}

@@ -63,7 +63,7 @@ fn a_broken_valgrind_is_an_error_with_its_own_words() {
 }
 
 #[test]
-fn stripped_symbols_are_an_error_and_never_a_count_of_zero() {
+fn stripped_symbols_are_named_and_never_a_count_of_zero() {
     if !has_valgrind() {
         return;
     }
@@ -76,4 +76,6 @@ fn stripped_symbols_are_an_error_and_never_a_count_of_zero() {
         .measure("event/broadcast/closure/10 --metrics instructions")
         .exits(2)
         .says("STRIP=false");
+    sandbox.measure("event/broadcast/closure/10").exits(0).says("STRIP=false");
+    assert_eq!(sandbox.rows().cell("event/broadcast/closure/10", COLUMN), "");
 }

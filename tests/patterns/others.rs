@@ -118,7 +118,7 @@ proptest! {
     }
 
     #[test]
-    fn every_singleton_follows_the_model(scene in 0..30_usize, points in vec(-20..20, 0..40)) {
+    fn every_singleton_follows_the_model(scene in 0..30_usize, points in vec(-20..20_i32, 0..40)) {
         let model = points.iter().fold(Score::default(), |score, points| {
             let current = (score.current as i32 + points).max(0) as u32;
             Score { current, best: score.best.max(current) }

@@ -80,6 +80,13 @@ proptest! {
         follows_the_model::<QueuePool>(Drops, capacity, &steps);
         follows_the_model::<QueuePool<Prefab>>(Drops, capacity, &steps);
         follows_the_model::<GrowingQueue>(Grows, capacity, &steps);
+        follows_the_model::<VecPool>(Grows, capacity, &steps);
+        follows_the_model::<SlabPool>(Grows, capacity, &steps);
+        follows_the_model::<SlotMapPool>(Grows, capacity, &steps);
+        follows_the_model::<ArenaPool>(Grows, capacity, &steps);
+        follows_the_model::<HecsPool>(Grows, capacity, &steps);
+        follows_the_model::<Packed>(Grows, capacity, &steps);
+        follows_the_model::<PackedParallel>(Grows, capacity, &steps);
         follows_the_model::<GenericPool>(Grows, capacity, &steps);
         follows_the_model::<CheckedPool>(Grows, capacity, &steps);
     }
@@ -91,4 +98,35 @@ fn a_growing_queue_adds_a_hundred_when_fewer_than_ten_are_idle() {
     let idle: Vec<_> =
         (0..92).filter_map(|_| pool.fire(Bullet::default()).then(|| pool.idle())?).collect();
     assert_eq!(idle[89..], [10, 9, 108]);
+}
+
+#[test]
+fn the_packed_pools_follow_the_model_across_batches_and_threads() {
+    let fire = Step::Fire { count: 250_007, speed: 3, frames: 1 };
+    let steps = [
+        fire,
+        Step::Update,
+        Step::Fire { count: 9, speed: 0, frames: 3 },
+        Step::Update,
+        Step::Update,
+    ];
+    follows_the_model::<Packed>(WhenEmpty::Grows, 10, &steps);
+    follows_the_model::<PackedParallel>(WhenEmpty::Grows, 10, &steps);
+}
+
+#[test]
+fn packed_asks_only_about_bullets_that_are_there() {
+    let mut pool = Packed::default();
+    for index in 0..21 {
+        pool.fire(Bullet {
+            position: Vec2::new(1.0, 0.0),
+            frames_left: 1 + index % 2,
+            ..Bullet::default()
+        });
+    }
+    let asked = std::sync::Mutex::new(Vec::new());
+    for _ in 0..3 {
+        pool.update(|at| asked.lock().map(|mut asked| asked.push(at.x)).is_err(), |_| {});
+    }
+    assert_eq!(asked.into_inner().unwrap(), [1.0; 21 + 10]);
 }

@@ -28,6 +28,7 @@ fn of_every_variant(distances: &[f32]) -> Vec<History> {
         history::<Enum<_>>(distances),
         history::<Delegate<_>>(distances),
         history::<BehaviorTree>(distances),
+        history::<Statig>(distances),
     ]
 }
 

@@ -6,6 +6,7 @@ mod output;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod settle;
 
+use std::backtrace::Backtrace;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
@@ -39,6 +40,19 @@ pub fn valgrind_version() -> Result<String> {
     let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
     ensure!(output.status.success(), "`valgrind --version` failed: {}", text(&output.stderr));
     Ok(text(&output.stdout))
+}
+
+const NO_SYMBOLS: &str = "callgrind finds the measured function by name, and this program's symbols \
+                          are stripped; build it with CARGO_PROFILE_RELEASE_STRIP=false";
+
+/// Fails unless valgrind is there and this very program has the symbols that it needs.
+pub fn ensure_instructions_are_countable() -> Result<()> {
+    valgrind_version()?;
+    ensure!(
+        Backtrace::force_capture().to_string().contains("ensure_instructions_are_countable"),
+        NO_SYMBOLS
+    );
+    Ok(())
 }
 
 /// The command that runs `program` under callgrind, with its output files in `folder`.

@@ -16,12 +16,7 @@ pub fn read_counts(folder: &Path, process: u32, count: &mut InstructionCount) ->
     let mut costs =
         self_costs(&String::from_utf8_lossy(&file.context("callgrind wrote no file")?))?;
     count.total = costs.iter().map(|cost| cost.instructions).sum();
-    ensure!(
-        count.total > 0,
-        "callgrind could not find the measured function, so the program's symbols are probably \
-         stripped. Build it with CARGO_PROFILE_RELEASE_STRIP=false, or leave instructions out \
-         with --metrics time,allocations"
-    );
+    ensure!(count.total > 0, super::NO_SYMBOLS);
     // Enough to explain any change that a gate would fail on.
     costs.retain(|cost| cost.instructions * 500 >= count.total);
     count.functions = costs;

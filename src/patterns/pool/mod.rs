@@ -10,6 +10,10 @@
 //! | [`QueuePool`] | The shift | Shots dropped when it is empty |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
 //! | [`GenericPool`] | That frame, and a new class per kind of object | Callbacks |
+//! | [`VecPool`] | A pointer to follow for each bullet | Nothing can point at a bullet |
+//! | [`Packed`] | Moving bullets one at a time | More work per shot |
+//!
+//! With the `libraries` feature there are also pools on `slab`, `slotmap`, `thunderdome` and `hecs`.
 
 mod allocate;
 mod array;
@@ -17,20 +21,30 @@ mod bullet;
 mod flying;
 mod generic;
 mod growing_queue;
+#[cfg(feature = "libraries")]
+mod libraries;
 mod list;
 mod object_pool;
+mod packed;
 mod prefab;
 mod queue;
+mod vec;
 
 pub use allocate::Allocate;
 pub use array::ArrayPool;
 pub use bullet::{Bullet, BulletId, Projectile};
 pub use generic::{CheckedPool, GenericPool};
 pub use growing_queue::GrowingQueue;
+#[cfg(feature = "libraries")]
+pub use libraries::{ArenaPool, HecsPool, SlabPool, SlotMapPool};
 pub use list::ListPool;
 pub use object_pool::{ObjectPool, PoolError};
+pub use packed::Packed;
+#[cfg(feature = "parallel")]
+pub use packed::PackedParallel;
 pub use prefab::Prefab;
 pub use queue::QueuePool;
+pub use vec::VecPool;
 
 use super::Vec2;
 

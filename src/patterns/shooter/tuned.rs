@@ -1,4 +1,4 @@
-//! The best that we have: the `generic` pool, `enum` states and listeners, and a `passed` score.
+//! The best that we have: the `packed` pool, `enum` states and listeners, and a `passed` score.
 //!
 //! - **Cost:** no allocation and no indirect call in play.
 //! - **Pitfall:** every kind of state and listener must be known in advance.
@@ -12,7 +12,7 @@ use state::machines::guard::Guard;
 pub struct Tuned;
 
 impl Kit for Tuned {
-    type Bullets = pool::GenericPool;
+    type Bullets = pool::Packed;
     type Brain = state::Enum<Guard>;
     type Score = singleton::Passed;
     type Events = event::EnumListeners;

@@ -19,7 +19,11 @@ mod delegate;
 mod enumerated;
 pub mod machines;
 mod reused;
+#[cfg(feature = "libraries")]
+mod statig;
 
+#[cfg(feature = "libraries")]
+pub use self::statig::Statig;
 pub use behavior_tree::BehaviorTree;
 pub use boxed::Boxed;
 pub use delegate::Delegate;

@@ -8,6 +8,7 @@ mod variants;
 pub use script::Script;
 pub use variants::{Object, Pools, entry};
 
+use super::workload::AnyWorkload;
 use super::{Family, Workload};
 use crate::results::{Carry, Size, SizeRule};
 use crate::trace::Life;
@@ -17,7 +18,8 @@ pub const ABOUT: &str = "A gun fires bullets, which move each frame and return w
 
 pub fn family(pools: &Pools) -> Family {
     let plain = || pools.holding(Object::Plain);
-    let mut family = Family::new("pool", ABOUT).workload(steady().entries(plain()));
+    let mut family =
+        Family::new("pool", ABOUT).workload(steady().entries(pools.every(Object::Plain)));
     if pools.has_builtin {
         family = claims::all().into_iter().fold(family, Family::claim);
         family = family
@@ -27,6 +29,7 @@ pub fn family(pools: &Pools) -> Family {
     [occupancy(), burst(), cold_start()]
         .into_iter()
         .fold(family, |family, workload| family.workload(workload.entries(plain())))
+        .workload(scale().entries(pools.scalable()))
 }
 
 /// The family with one workload, which replays a user's trace.
@@ -43,7 +46,7 @@ pub fn replaying(lives: &[Life], peak_live: u64, pools: &Pools) -> Family {
              have just enough room. Figures per frame are averages over the whole trace.",
         )
         .carry(allocator_caveat());
-    Family::new("pool", ABOUT).workload(workload.entries(pools.holding(Object::Plain)))
+    Family::new("pool", ABOUT).workload(workload.entries(pools.every(Object::Plain)))
 }
 
 pub fn allocator_caveat() -> Carry {
@@ -90,6 +93,27 @@ fn steady() -> Workload<Script> {
              scan or a shift per shot grows with the pool, and is paid once per shot.",
         )
         .carry(allocator_caveat())
+}
+
+fn scale() -> Workload<Script> {
+    let mut workload = refilled(
+        "scale",
+        "Up to a million bullets: how fast can a pool be?",
+        half_full,
+    )
+    .sizes([1000, 10_000, 100_000, 1_000_000])
+    .why(
+        "Once the bullets outgrow a cache, what counts is how many bytes a frame touches, and \
+             in what order. `slab`, `slotmap`, `thunderdome` and `hecs` also give each bullet a \
+             stable handle, and pay for it; `vec` and the packed pools give none.",
+    )
+    .carry(Carry::Partly(
+        "Packed data beats scattered objects in any language. In Unity that takes arrays of \
+             structs or Burst jobs, not `GameObject`s."
+            .into(),
+    ));
+    workload.leave_the_core();
+    workload
 }
 
 fn steady_prefab() -> Workload<Script> {

@@ -27,6 +27,26 @@ fn taught<T: Projectile>() -> Vec<Entry<Script>> {
     ]
 }
 
+/// What a Rust game would use instead. They hold plain bullets only.
+fn native() -> Vec<Entry<Script>> {
+    let apart = |variant: Variant| variant.group("native");
+    vec![
+        entry::<pool::VecPool>(apart(described!("vec", "pool/vec.rs"))),
+        entry::<pool::SlabPool>(apart(described!("slab", "pool/libraries/slab.rs"))),
+        entry::<pool::SlotMapPool>(apart(described!("slotmap", "pool/libraries/slotmap.rs"))),
+        entry::<pool::ArenaPool>(apart(described!("thunderdome", "pool/libraries/thunderdome.rs"))),
+        entry::<pool::HecsPool>(apart(described!("hecs", "pool/libraries/hecs.rs"))),
+        entry::<pool::Packed>(apart(described!("packed", "pool/packed/mod.rs"))),
+        entry::<pool::PackedParallel>(apart(described!(
+            "packed-parallel",
+            "pool/packed/parallel.rs"
+        ))),
+    ]
+}
+
+/// The variants whose every shot or return goes through the pool, and which cannot scale.
+const LINEAR_PER_SHOT: [&str; 3] = ["array", "list", "generic-checked"];
+
 /// What a pool holds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Object {
@@ -65,6 +85,23 @@ pub struct Pools {
 }
 
 impl Pools {
+    /// Every pool that can hold `object`, the native ones included.
+    pub fn every(&self, object: Object) -> Vec<Entry<Script>> {
+        let mut entries = self.holding(object);
+        if self.has_builtin && object == Object::Plain {
+            // The user's own stay last, so that adding one changes no other variant's colour.
+            let own = entries.split_off(entries.len() - self.own.len());
+            entries.extend(native().into_iter().chain(own));
+        }
+        entries
+    }
+
+    pub fn scalable(&self) -> Vec<Entry<Script>> {
+        let mut entries = self.every(Object::Plain);
+        entries.retain(|entry| !(self.has_builtin && LINEAR_PER_SHOT.contains(&entry.name())));
+        entries
+    }
+
     /// The taught pools and the user's own, as far as they can hold `object`.
     pub fn holding(&self, object: Object) -> Vec<Entry<Script>> {
         const BULLET: usize = size_of::<Bullet>();

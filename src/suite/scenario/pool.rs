@@ -117,7 +117,7 @@ pub fn workload(
     if firing.burst > 0 {
         workload = workload.profiled((2 * firing.cycle).into());
     }
-    file.only(workload.entries(pools.holding(object)), &table.variants)
+    file.only(workload.entries(pools.every(object)), &table.variants)
 }
 
 impl Table {

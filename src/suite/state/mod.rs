@@ -9,7 +9,7 @@ use super::variant::described;
 use super::workload::Entry;
 use super::{Family, Workload};
 use crate::patterns::state::machines::{guard::Guard, player::Player, slime::Slime};
-use crate::patterns::state::{BehaviorTree, Boxed, Delegate, Enum, Reused};
+use crate::patterns::state::{BehaviorTree, Boxed, Delegate, Enum, Reused, Statig};
 use crate::results::{Carry, Claim, Contrast, Figure, Rule, Seed, Size};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +41,8 @@ fn machines(cast: Cast) -> Vec<Entry<Script>> {
             "behavior-tree",
             "state/behavior_tree.rs"
         )));
+        machines
+            .push(Entry::new::<Crowd<(Guard, Statig)>>(described!("statig", "state/statig.rs")));
     }
     machines
 }
