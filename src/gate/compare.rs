@@ -66,11 +66,16 @@ impl Comparer<'_> {
         }
         for new in self.new.cases.iter().filter(|case| case.failure.is_none()) {
             let Some(old) = old_cases.get(&new.id) else {
-                let was_known = self
-                    .old
-                    .catalog
-                    .workload(&new.id)
-                    .is_some_and(|w| w.variants.contains(&new.id.variant));
+                let was_known = self.old.catalog.workload(&new.id).is_some_and(|w| {
+                    w.variants.contains(&new.id.variant) && w.sizes.contains(&new.id.size)
+                });
+                if was_known && outcome.strict {
+                    outcome.problem(
+                        Some(&new.id),
+                        "the old side has this case, but did not measure it",
+                    );
+                    continue;
+                }
                 let heading = if was_known {
                     "Not checked, because the old side did not measure them"
                 } else {

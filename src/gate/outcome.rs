@@ -78,6 +78,12 @@ impl Outcome {
         self.checks.iter().filter(move |check| check.status == *status)
     }
 
+    /// How many cases were held to an old figure.
+    pub fn cases_compared(&self) -> usize {
+        let compared = self.checks.iter().filter(|check| matches!(check.rule, Rule::Limit { .. }));
+        compared.map(|check| &check.id).collect::<std::collections::HashSet<_>>().len()
+    }
+
     pub fn failed_on_the_heap(&self) -> bool {
         self.with_status(&Status::Failed).any(|check| Gauge::HEAP.contains(&check.gauge))
     }

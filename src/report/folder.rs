@@ -71,6 +71,18 @@ impl OutputFolder {
         self.earlier_files().iter().any(is_it)
     }
 
+    /// If a report is here, adds its files to `contents`, so that publishing leaves it whole.
+    pub fn keep_report(&self, contents: &mut Contents) -> Result<()> {
+        let mut earlier = self.earlier_files();
+        if earlier.iter().any(|name| name == "index.html") {
+            earlier.retain(|name| contents.0.iter().all(|(new, _)| new != name));
+            for name in earlier {
+                contents.add(&name, fs::read(self.path.join(&name))?);
+            }
+        }
+        Ok(())
+    }
+
     /// Writes everything aside, then moves it into place: a full disk leaves the folder as it was.
     pub fn publish(&self, mut contents: Contents) -> Result<()> {
         let names: Vec<String> = contents.0.iter().map(|(name, _)| name.clone()).collect();

@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unit {
     Frames,
-    Seconds,
-    Milliseconds,
+    /// So many seconds each.
+    Seconds(f64),
     Unsaid,
 }
 
@@ -25,18 +25,37 @@ fn bare(name: &str) -> String {
 
 /// The unit that a suffix names, or `None` if it does not speak of time, as `x` does not.
 fn unit(suffix: &str) -> Option<Unit> {
-    let suffix = ["ed", "at", "on", "time", "in"]
-        .iter()
-        .fold(suffix, |rest, word| rest.strip_prefix(word).unwrap_or(rest));
-    match suffix {
-        "" | "t" | "stamp" => Some(Unit::Unsaid),
+    let fillers = ["ed", "at", "on", "time", "stamp", "in"];
+    match fillers.iter().fold(suffix, |rest, word| rest.strip_prefix(word).unwrap_or(rest)) {
+        "" | "t" => Some(Unit::Unsaid),
         "frame" | "frames" | "framecount" | "tick" | "ticks" | "step" | "loop" => {
             Some(Unit::Frames)
         }
-        "s" | "sec" | "secs" | "second" | "seconds" => Some(Unit::Seconds),
-        "ms" | "millis" | "milliseconds" => Some(Unit::Milliseconds),
+        "s" | "sec" | "secs" | "second" | "seconds" => Some(Unit::Seconds(1.0)),
+        "ms" | "msec" | "millis" | "milliseconds" => Some(Unit::Seconds(1e-3)),
+        "us" | "µs" | "usec" | "micros" | "microseconds" => Some(Unit::Seconds(1e-6)),
+        "ns" | "nsec" | "nanos" | "nanoseconds" => Some(Unit::Seconds(1e-9)),
         _ => None,
     }
+}
+
+/// The last word of a name, in any style: `born_ms`, `bornMs`, `Born (ms)`.
+fn last_word(name: &str) -> String {
+    let word =
+        name.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()).unwrap_or("");
+    let humps = word
+        .char_indices()
+        .zip(word.chars().skip(1))
+        .filter(|((_, a), b)| a.is_lowercase() && b.is_uppercase());
+    bare(&word[humps.last().map_or(0, |((at, letter), _)| at + letter.len_utf8())..])
+}
+
+/// Whether a suffix speaks of something that is surely no time.
+fn is_other_data(suffix: &str) -> bool {
+    suffix.len() == 1
+        || ["pos", "id", "point", "loc", "reason", "count"]
+            .iter()
+            .any(|word| suffix.starts_with(word))
 }
 
 /// The two columns, if `cells` is the header. `names` are those of `--columns`.
@@ -56,7 +75,8 @@ pub fn find(cells: &[String], names: Option<&[String; 2]>) -> Result<Option<[Col
         None => [starting(&["spawn"]), starting(&["despawn", "destroy"])],
     };
     // A suffix that we do not know is taken only if both columns have it, and neither has a rival.
-    let is_lone_pair = matches!([&found[0][..], &found[1][..]], [[a], [b]] if a.1 == b.1);
+    let is_lone_pair =
+        matches!([&found[0][..], &found[1][..]], [[a], [b]] if a.1 == b.1 && !is_other_data(&a.1));
     for candidates in &mut found {
         candidates.retain(|(_, suffix)| is_lone_pair || unit(suffix).is_some());
     }
@@ -72,9 +92,13 @@ pub fn find(cells: &[String], names: Option<&[String; 2]>) -> Result<Option<[Col
     }
     Ok(Some(found.map(|candidates| {
         let (index, name) = (candidates[0].0, cells[candidates[0].0].trim());
-        let last_word = name.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
-        let suffix =
-            if names.is_some() { bare(last_word.unwrap_or("")) } else { candidates[0].1.clone() };
-        Column { index, name: name.into(), unit: unit(&suffix).unwrap_or(Unit::Unsaid) }
+        let mut said = [candidates[0].1.clone(), last_word(name)]
+            .into_iter()
+            .filter_map(|suffix| unit(&suffix));
+        Column {
+            index,
+            name: name.into(),
+            unit: said.find(|unit| *unit != Unit::Unsaid).unwrap_or(Unit::Unsaid),
+        }
     })))
 }

@@ -3,9 +3,10 @@
 /// A number in a file whose cells are split by `separator`. The error completes "`CELL` ...".
 ///
 /// `1,234` and `1.234` are a thousand and more in one country and a fraction in the next. In a
-/// column of seconds the fraction is taken. In a column of frames, only a file split by commas
+/// column of seconds the fraction is taken. In one that `is_whole`, as frames and
+/// milliseconds are, only a file split by commas
 /// shows which is meant.
-pub fn parse(cell: &str, separator: u8, is_frames: bool) -> Result<f64, &'static str> {
+pub fn parse(cell: &str, separator: u8, is_whole: bool) -> Result<f64, &'static str> {
     let is_grouping = |c: char| matches!(c, ' ' | '\u{a0}' | '\u{202f}' | '\'' | '’' | '_');
     let marks: Vec<char> =
         cell.chars().filter(|&c| matches!(c, '.' | ',') || is_grouping(c)).collect();
@@ -18,12 +19,12 @@ pub fn parse(cell: &str, separator: u8, is_frames: bool) -> Result<f64, &'static
     let plain = match marks[..] {
         [] => cell.to_owned(),
         [mark @ ('.' | ',')] if groups_by(mark, cell) => {
-            match (is_frames, mark == ',' && separator == b',') {
+            match (is_whole, mark == ',' && separator == b',') {
                 (true, true) => cell.replace(mark, ""),
                 (false, false) => cell.replace(mark, "."),
                 (true, false) => {
                     return Err(
-                        "is ambiguous: write frames with no thousands separator, or give --fps if it is seconds",
+                        "is ambiguous: write it with no thousands separator, or give --fps if it is seconds",
                     );
                 }
                 (false, true) => {

@@ -119,10 +119,10 @@ impl Header {
             (Unit::Frames, Some(_)) => {
                 bail!("{} is in frames, and --fps is for times in seconds; leave it out", said.name)
             }
-            (Unit::Seconds | Unit::Milliseconds, None) => {
+            (Unit::Seconds(_), None) => {
                 bail!("{} is a time, so give the frame rate with --fps", said.name)
             }
-            (Unit::Milliseconds, Some(fps)) => Ok(Some(fps / 1000.0)),
+            (Unit::Seconds(each), Some(fps)) => Ok(Some(fps * each)),
             (_, fps) => Ok(fps),
         }
     }
@@ -138,6 +138,10 @@ impl Header {
             last < self.width,
             "column {}: the row has more cells than the header; is a separator part of a cell, as in 1,5?",
             last + 1
+        );
+        ensure!(
+            !self.has_swallowed_rows(record),
+            "a stray quote makes one cell out of several rows"
         );
         let place = |column: &Column| format!("column {} ({})", column.index + 1, column.name);
         let time = |column: &Column| {
@@ -164,6 +168,17 @@ impl Header {
         }))
     }
 
+    /// Whether a line inside a quoted cell has a number where a row has its spawn.
+    fn has_swallowed_rows(&self, record: &ByteRecord) -> bool {
+        let is_row = |line: &[u8]| {
+            let cells: Vec<&[u8]> = line.split(|&byte| byte == self.separator).collect();
+            cells.len() >= self.width
+                && matches!(self.time(cells[self.columns[0].index], Some(1.0)), Ok(Some(_)))
+        };
+        record.as_slice().contains(&b'\n')
+            && record.iter().any(|cell| cell.split(|&byte| byte == b'\n').skip(1).any(is_row))
+    }
+
     fn time(&self, cell: &[u8], scale: Option<f64>) -> Result<Option<f64>, &'static str> {
         let cell = String::from_utf8_lossy(cell);
         // A quote that follows a space is part of the cell, as far as CSV is concerned.
@@ -171,7 +186,14 @@ impl Header {
         let time = match cell.parse::<i64>() {
             Ok(whole) => whole as f64,
             Err(_) if cell.is_empty() => return Ok(None),
-            Err(_) => number::parse(cell, self.separator, scale.is_none())?,
+            Err(_) => {
+                let is_fine_grained = |column: &Column| matches!(column.unit, Unit::Seconds(..1.0));
+                number::parse(
+                    cell,
+                    self.separator,
+                    scale.is_none() || self.columns.iter().any(is_fine_grained),
+                )?
+            }
         };
         if scale.is_none() && time.fract() != 0.0 {
             Err("is not a whole frame; if the times are in seconds, give --fps")

@@ -51,6 +51,21 @@ fn seconds_need_a_frame_rate_and_other_names_need_naming() {
 }
 
 #[test]
+fn a_unit_in_the_name_is_honoured() {
+    for (header, columns) in
+        [("spawn_game_ms,despawn_game_ms", None), ("bornMs,diedMs", Some(["bornms", "diedms"]))]
+    {
+        let reading =
+            Reading { columns: columns.map(|names| names.map(String::from)), fps: Some(60.0) };
+        assert_eq!(
+            read(format!("{header}\n0,2000").as_bytes(), &reading).unwrap().end,
+            120,
+            "{header}"
+        );
+    }
+}
+
+#[test]
 fn a_bad_cell_is_named_by_line_and_column() {
     for (text, words) in [
         (
@@ -69,6 +84,9 @@ fn a_bad_cell_is_named_by_line_and_column() {
         ("spawn,despawn\n1,5,2,5\n", "more cells than the header"),
         ("spawn,despawn,kind\n1,2,\"a\n3,4,b\n", "line 2, column 3: a quote is never closed"),
         ("spawn_frame,spawn_time,despawn\n", "could each be meant"),
+        ("spawn,despawn,kind\n0,5,\"a\n1,5,b\n2,5,\"c\n", "line 2, a stray quote"),
+        ("born,died,spawn_x,despawn_x\n0,9,1,2", "--columns"),
+        ("spawn_timestamp_ms,despawn_timestamp_ms\n0,9", "--fps"),
         ("spawn,despawn\n", "no rows"),
         ("", "empty"),
     ] {

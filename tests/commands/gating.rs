@@ -77,3 +77,34 @@ fn two_files_are_compared_without_valgrind_but_measuring_needs_it() {
         .exits(0)
         .says(sandbox.read("out/results.csv").trim());
 }
+
+#[test]
+fn the_file_is_found_from_a_folder_below_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ci/gate.toml", "[[budget]]\ncases = 'pool'\nallocations_per_frame = 0");
+    sandbox.write(".git/HEAD", "");
+    let mut gate = sandbox.command(GATE);
+    assert_eq!(gate.current_dir(sandbox.path("ci")).output().unwrap().status.code(), Some(1));
+}
+
+#[test]
+fn a_mistyped_option_does_not_cost_the_report_in_its_folder() {
+    let sandbox = with_baseline();
+    let before = sandbox.files("out");
+    sandbox.run("gate --baseline typo.json --out out --force").exits(2);
+    let after = sandbox.files("out");
+    assert!(
+        before
+            .iter()
+            .all(|(name, bytes)| after[name] == *bytes || name.ends_with(".patternbench-files"))
+    );
+}
+
+#[test]
+fn cases_that_the_baseline_left_out_are_listed_and_fail_when_strict() {
+    let sandbox = with_baseline();
+    let gate =
+        "gate pool/steady/*/10 --baseline out/results.json --metrics allocations --allow-debug";
+    sandbox.run(gate).exits(0).says("did not measure").says("of 1 cases");
+    sandbox.run(&format!("{gate} --strict")).exits(2);
+}

@@ -25,8 +25,11 @@ struct Measured {
 
 impl Gate {
     pub(super) fn against(&self, reference: &str, evidence: &mut Evidence) -> Result<()> {
-        let (config, selection, metrics) =
-            (self.load_config()?, self.cases.selection()?, self.metrics(&Metric::ALL)?);
+        let (config, selection, metrics) = (
+            self.load_config(&mut evidence.outcome)?,
+            self.cases.selection()?,
+            self.metrics(&Metric::ALL)?,
+        );
         let repository = Repository::here()?;
         let commit = repository.commit(reference)?;
         // Taken before building, which would disturb another run's clock.
@@ -40,12 +43,13 @@ impl Gate {
         let whole_suite = self.whole_suite(&config, &new.results.catalog, &new.worker)?;
         let ids = selection.resolve(&new.results.catalog)?;
         let base_config = old_config(
-            repository.file_at(&commit, self.config_path()),
+            repository.file_at(&commit, &self.config_path()),
             &config,
             &whole_suite,
             outcome,
         );
-        let accepted = Acceptances::since(&config, &base_config);
+        // Where the base cannot be read, no entry is known to be new.
+        let accepted = Acceptances::since(&config, base_config.as_ref().unwrap_or(&config));
 
         remark(&format!("building {reference}"));
         let old = sides.build_commit(&commit).and_then(|side| self.describe(side, &metrics));
@@ -65,7 +69,7 @@ impl Gate {
             side.results.build.revision.iter().map(ToString::to_string).collect::<String>()
         };
         outcome.scope =
-            format!("Checked the heap budgets of the working tree at {}.", revision(&new));
+            format!("Only heap budgets could apply, to the working tree at {}.", revision(&new));
         if let Some(old) = &mut old {
             // What `--quick` merely passed over has not vanished.
             let (catalog, offered) =
@@ -83,7 +87,7 @@ impl Gate {
             let what = list(metrics.iter().map(Metric::to_string));
             outcome.scope = format!(
                 "Compared {what} of {} cases: the working tree at {} against {} at {}.",
-                ids.len(),
+                outcome.cases_compared(),
                 revision(&new),
                 code(reference),
                 revision(old)

@@ -5,7 +5,7 @@ mod stored;
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -47,7 +47,7 @@ pub struct Gate {
     /// What to gate [default: allocations; with --baseline, instructions too; with --against, all]
     #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "M,M")]
     metrics: Vec<Metric>,
-    /// Exit 2 if a time is inconclusive
+    /// Exit 2 if a time is inconclusive, or the baseline left out a selected case
     #[arg(long)]
     strict: bool,
     /// The folder for the summary, JUnit file and chart [default: reports/<date-time>]
@@ -102,7 +102,12 @@ impl Gate {
         });
         say(&summary.terminal())?;
         let old = old.filter(|_| self.against.is_some());
-        folder.publish(output::render(&outcome, &summary, old.as_ref(), new.as_ref())?)?;
+        let mut contents = output::render(&outcome, &summary, old.as_ref(), new.as_ref())?;
+        if new.is_none() {
+            // A mistyped option must not cost a measured report.
+            folder.keep_report(&mut contents)?;
+        }
+        folder.publish(contents)?;
         tell_github(&summary)?;
         say(&format!("Summary: {}", folder.path().join("summary.md").display()))?;
         Ok(match outcome.verdict() {
@@ -112,18 +117,31 @@ impl Gate {
         })
     }
 
-    fn config_path(&self) -> &Path {
-        self.config.as_deref().unwrap_or(Path::new(Config::DEFAULT_PATH))
+    /// `--config`, or the nearest default file from here up to the root of the repository.
+    fn config_path(&self) -> PathBuf {
+        let depth = std::env::current_dir().map_or(0, |here| {
+            here.ancestors().position(|up| up.join(".git").exists()).unwrap_or(0)
+        });
+        let mut places =
+            (0..=depth).map(|up| PathBuf::from("../".repeat(up)).join(Config::DEFAULT_PATH));
+        let nearest = places.clone().find(|path| path.exists()).or_else(|| places.next_back());
+        self.config.clone().or(nearest).unwrap_or_default()
     }
 
-    fn load_config(&self) -> Result<Config> {
-        let config = match read_text(self.config_path()) {
+    fn load_config(&self, outcome: &mut Outcome) -> Result<Config> {
+        let path = self.config_path();
+        let config = match read_text(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound && self.config.is_none() => {
+                outcome.note(
+                    "Not checked",
+                    ["heap budgets: there is no `ci/gate.toml`, so only the built-in limits hold"
+                        .into()],
+                );
                 Ok(Config::default())
             }
             text => text.map_err(Into::into).and_then(|text| Config::parse(&text)),
         };
-        config.with_context(|| format!("cannot use {}", self.config_path().display()))
+        config.with_context(|| format!("cannot use {}", path.display()))
     }
 
     /// Every case that a filter in the file may mean: those of `catalog` and of the program's own
@@ -199,17 +217,23 @@ impl Gate {
     }
 }
 
-/// The old side's file, and a note of what the new one loosens. Without a file, built-in limits held.
-fn old_config(text: Option<String>, new: &Config, ids: &[CaseId], outcome: &mut Outcome) -> Config {
-    let old = text.map_or(Ok(Config::default()), |text| Config::parse(&text));
-    let old = old.unwrap_or_else(|_| {
-        outcome.note(
+/// The old side's file, and a note of what the new one loosens. Without a file, built-in limits
+/// held. `None` if it cannot be read.
+fn old_config(
+    text: Option<String>,
+    new: &Config,
+    ids: &[CaseId],
+    outcome: &mut Outcome,
+) -> Option<Config> {
+    let old = text.map_or(Ok(Config::default()), |text| Config::parse(&text)).ok();
+    match &old {
+        Some(old) => outcome.note("Limits that this change loosens", loosened(old, new, ids)),
+        None => outcome.note(
             "Not checked",
-            ["the old side's limits, which cannot be read; the built-in ones stand in".into()],
-        );
-        Config::default()
-    });
-    outcome.note("Limits that this change loosens", loosened(&old, new, ids));
+            ["what this change loosens or accepts, since the old side's file cannot be read"
+                .into()],
+        ),
+    }
     old
 }
 

@@ -13,7 +13,7 @@ use crate::suite::Suite;
 
 impl Gate {
     pub(super) fn stored(&self, suite: Suite, evidence: &mut Evidence) -> Result<()> {
-        let config = self.load_config()?;
+        let config = self.load_config(&mut evidence.outcome)?;
         let old = self.baseline.as_deref().map(Results::load).transpose()?;
         let given = self.results.as_deref().map(Results::load).transpose()?;
         let counts = [Metric::Allocations, Metric::Instructions];
@@ -82,7 +82,7 @@ impl Gate {
             let text = Repository::here()
                 .ok()
                 .zip(commit)
-                .and_then(|(git, commit)| git.file_at(commit, self.config_path()));
+                .and_then(|(git, commit)| git.file_at(commit, &self.config_path()));
             old_config(text, &config, &whole_suite, outcome);
             let accepted = Acceptances::for_baseline(&config, &old.started);
             Comparer { old: &old, new: &new, config: &config, accepted: &accepted }
@@ -90,7 +90,7 @@ impl Gate {
             let what = list(metrics.iter().map(Metric::to_string));
             outcome.scope = format!(
                 "Compared {what} of {} cases with the baseline of {}.",
-                ids.len(),
+                outcome.cases_compared(),
                 code(&old.started)
             );
             evidence.old = Some(old);
