@@ -30,6 +30,19 @@ pub fn of_family(sweeps: &[Sweep]) -> Option<String> {
             .map(|case| format!("To make no garbage, use {}.", code(&case.id.variant))),
     );
 
+    // Someone who works in an engine may be unable to use a whole group, such as Rust's own pools.
+    let group_of =
+        |name: &str| main.family.variant(name).and_then(|variant| variant.group.as_deref());
+    if let Some(group) =
+        advice.choices.iter().map(|case| group_of(&case.id.variant)).collect::<Option<Vec<_>>>()
+    {
+        let others: Vec<&str> =
+            main.variants().into_iter().filter(|name| group_of(name).is_none()).collect();
+        let best = Advice::of(&main.only(&others)).map(|advice| either(&advice.choices));
+        sentences
+            .extend(best.map(|best| format!("Without the {} variants, use {best}.", group[0])));
+    }
+
     let exception = |sweep: &Sweep| {
         let (rivals, best) = (sweep.largest(), Advice::of(sweep)?.choices);
         let is_choice =

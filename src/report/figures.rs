@@ -176,7 +176,7 @@ pub fn style(family: &FamilyInfo, variant: &str) -> Style {
 
 fn summary(sweeps: &[Sweep]) -> Option<Plot> {
     let groups = sweeps.chunk_by(|a, b| a.family.name == b.family.name).map(|family| {
-        let (_, sweep) = chart_groups(&family[0]).swap_remove(0);
+        let sweep = &family[0];
         let size = findings::size(sweep.largest().size, sweep.workload);
         let heading = format!("{} at {size}, against {}", sweep.name(), sweep.workload.reference());
         ratio_rows(sweep.family, sweep.largest(), heading)

@@ -102,7 +102,7 @@ fn a_growing_queue_adds_a_hundred_when_fewer_than_ten_are_idle() {
 
 #[test]
 fn the_packed_pools_follow_the_model_across_batches_and_threads() {
-    let fire = Step::Fire { count: 250_007, speed: 3, frames: 1 };
+    let fire = Step::Fire { count: 510_007, speed: 3, frames: 1 };
     let steps = [
         fire,
         Step::Update,

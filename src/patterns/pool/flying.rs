@@ -27,15 +27,19 @@ impl<T: Projectile> Flying<T> {
         mut put_away: impl FnMut(Box<T>),
     ) {
         let mut index = 0;
-        while let Some(object) = self.0.get_mut(index) {
-            if object.bullet().fly(&hits) {
-                returned(object.bullet());
-                // The last object fills the gap and has yet to move, so `index` stays.
-                put_away(self.0.swap_remove(index));
-            } else {
-                index += 1;
-            }
+        while let Some(passed) = Self::fly_until_one_ends(&mut self.0[index..], &hits) {
+            index += passed;
+            returned(self.0[index].bullet());
+            // The last object fills the gap and has yet to move, so the next search starts there.
+            put_away(self.0.swap_remove(index));
         }
+    }
+
+    /// Kept out of line so that every variant runs the same copy of this loop. Separate copies
+    /// differ in speed by as much as a quarter, only because of where they lie in memory.
+    #[inline(never)]
+    fn fly_until_one_ends(objects: &mut [Box<T>], hits: &impl Fn(Vec2) -> bool) -> Option<usize> {
+        objects.iter_mut().position(|object| object.bullet().fly(hits))
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use super::script::{Script, Trigger};
+use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, Pool};
 use crate::results::{Checksum, Quantity};
 use crate::suite::Simulation;
@@ -34,6 +35,11 @@ impl Seen {
         self.returned = self.returned.and(Checksum::of([bits(bullet.position), rest]));
         self.live = self.live.saturating_sub(1);
     }
+}
+
+/// One type of hit test for every pool, so that pools which share code also share its machine code.
+fn target(radius: f32) -> impl Fn(Vec2) -> bool + Sync {
+    move |position| position.is_within(radius)
 }
 
 impl<P: Pool + 'static> Simulation for Gun<P> {
@@ -76,8 +82,7 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
         if let Trigger::Recall(_) = script.trigger {
             pool.recall(returned);
         } else {
-            let radius = script.target_radius;
-            pool.update(move |position| position.is_within(radius), returned);
+            pool.update(target(script.target_radius), returned);
         }
     }
 

@@ -4,7 +4,7 @@
 //! - **Cost:** waking the threads takes microseconds, and spent bullets are copied once more.
 //! - **Pitfall:** it competes for cores with the rest of the game, and is as slow as its slowest
 //!   thread.
-//! - **Choose it** for a hundred thousand or more bullets, with cores to spare.
+//! - **Choose it** for half a million or more bullets, with cores to spare.
 
 use rayon::prelude::*;
 
@@ -12,24 +12,25 @@ use super::Packed;
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, Pool};
 
-/// With fewer bullets than this, waking the threads costs more than they save.
-const LEAST_FOR_THREADS: usize = 60_000;
+/// With fewer bullets than this, waking the threads and moving bullets between their caches
+/// cost more than they saved, on the two-core machine that we measured.
+const LEAST_FOR_THREADS: usize = 500_000;
 /// The most bullets in a shard: small enough to share out evenly.
 const SHARD: usize = 16_384;
 
-/// A [`Packed`] that uses rayon's current pool from 60,000 bullets up, and no thread below that.
+/// A [`Packed`] that uses rayon's current pool from 500,000 bullets up, and no thread below that.
 ///
 /// `returned` is always called on the calling thread.
 ///
 /// ```
 /// use patternbench::patterns::pool::{Bullet, PackedParallel, Pool};
 ///
-/// let mut bullets = PackedParallel::with_capacity(300_000);
-/// for index in 0..300_000 {
+/// let mut bullets = PackedParallel::with_capacity(600_000);
+/// for index in 0..600_000 {
 ///     bullets.fire(Bullet { frames_left: 1 + index % 3, ..Bullet::default() });
 /// }
 /// bullets.update(|_| false, |_| {});
-/// assert_eq!(bullets.len(), 200_000);
+/// assert_eq!(bullets.len(), 400_000);
 /// ```
 #[derive(Clone, Default)]
 pub struct PackedParallel {
