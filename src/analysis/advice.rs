@@ -1,6 +1,6 @@
 //! What to use, from what size, and when it makes no difference.
 
-use super::{Comparison, Sweep, Verdict, ratio, time};
+use super::{Comparison, Sweep, time};
 use crate::results::{Case, Nanos, Size};
 
 /// A difference below this share of a 60 fps frame is not worth a design decision.
@@ -51,14 +51,15 @@ impl<'a> Advice<'a> {
         choices.retain(|case| !has_clean || is_clean(case));
         let without_garbage = largest.ranking().into_iter().find(is_clean).filter(|_| !has_clean);
 
-        let keeps_up = |rivals: &&Comparison| {
-            let against_best =
-                |choice: &&Case| ratio(rivals.case(&choice.id.variant)?, rivals.ranking().first()?);
-            choices.iter().all(|choice| {
-                against_best(choice).is_some_and(|ratio| Verdict::of(ratio) != Verdict::Slower)
-            })
+        // Of those, the ones that have kept up with the best for longest.
+        let leads_from = |choice: &Case| {
+            let keeps_up = |rivals: &&Comparison| {
+                rivals.leaders().iter().any(|leader| leader.id.variant == choice.id.variant)
+            };
+            sweep.comparisons.iter().rev().take_while(keeps_up).last().map(|rivals| rivals.size)
         };
-        let from = sweep.comparisons.iter().rev().take_while(keeps_up).last()?.size;
+        let from = choices.iter().filter_map(|choice| leads_from(choice)).min()?;
+        choices.retain(|choice| leads_from(choice) == Some(from));
         let (mut matters_from, mut harmless_to) = (None, None);
         for (size, spread) in
             sweep.comparisons.iter().filter_map(|rivals| Some((rivals.size, Spread::of(rivals)?)))
@@ -77,7 +78,7 @@ impl<'a> Advice<'a> {
 mod tests {
     use super::*;
     use crate::analysis::sweeps;
-    use crate::invented::small_run;
+    use crate::invented::{case, small_run};
 
     #[test]
     fn advice_names_the_leader_and_the_size_that_starts_to_matter() {
@@ -90,6 +91,17 @@ mod tests {
         assert_eq!(
             (advice.harmless_to.unwrap().0, advice.matters_from.unwrap().0),
             (Size(10), Size(1000))
+        );
+    }
+
+    #[test]
+    fn a_late_tie_does_not_hide_a_long_lead() {
+        let mut results = small_run();
+        results.cases[4] = case("pool/steady/array/1000", 40_000.0, 0);
+        let advice = Advice::of(&sweeps(&results)[0]).unwrap();
+        assert_eq!(
+            (advice.choices.len(), &*advice.choices[0].id.variant, advice.from),
+            (1, "queue", Size(10))
         );
     }
 

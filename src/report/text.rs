@@ -42,15 +42,16 @@ pub fn list(items: impl IntoIterator<Item = String>) -> String {
 
 /// `text` as it must be written to read the same in Markdown, in a table cell too.
 pub fn markdown(text: &str) -> String {
-    let escape = |c: char| match c {
+    let text = plain(text);
+    let escape = |(at, c): (usize, char)| match c {
         // A zero-width space keeps a code host from reading a mention or an issue link.
-        '@' | '#' => format!("\\{c}&#8203;"),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '!' | '~' | '$' => {
+        '@' | '#' if text[at + 1..].starts_with(char::is_alphanumeric) => format!("\\{c}&#8203;"),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '!' | '~' | '$' | '#' => {
             format!("\\{c}")
         }
         _ => c.into(),
     };
-    plain(text).chars().map(escape).collect()
+    text.char_indices().map(escape).collect()
 }
 
 /// A sentence in Markdown.
