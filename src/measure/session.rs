@@ -5,13 +5,16 @@ use rayon::prelude::*;
 
 use super::agreement::dissenters;
 use super::protocol::{Reply, Task};
+use super::worker::INSTRUMENT_SLOWDOWN;
 use super::{Worker, callgrind};
-use crate::results::{Case, CaseId, Catalog, ComparisonId, Round, Timing};
+use crate::results::{Case, CaseId, Catalog, ComparisonId, Round, Size, Timing};
 
 /// valgrind takes about 100 MB a process, and gains little from more of them.
 const MOST_COUNTERS: usize = 4;
 /// Cases per valgrind process: enough to spread its start-up, few enough to show progress.
 const CASES_PER_COUNTER: usize = 48;
+/// From this size, dhat's work for each allocation could by itself use up the time limit.
+const SLOW_UNDER_DHAT: Size = Size(50_000);
 
 /// The stages of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -182,8 +185,17 @@ fn ask_about(worker: &Worker, task: Task) -> Result<Result<Reply, String>> {
 }
 
 fn check_one(worker: &Worker, id: &CaseId, heap: bool) -> Result<Case> {
+    let mut worker = worker.clone();
+    if heap && id.size >= SLOW_UNDER_DHAT {
+        // The time limit is for the variant's own work, so that is tried alone first.
+        let alone = check_one(&worker, id, false)?;
+        if alone.failure.is_some() {
+            return Ok(alone);
+        }
+        worker.timeout *= INSTRUMENT_SLOWDOWN;
+    }
     let mut case = Case::new(id.clone());
-    match ask_about(worker, Task::Check { case: id.clone(), heap })? {
+    match ask_about(&worker, Task::Check { case: id.clone(), heap })? {
         Ok(Reply::Checked { work, heap }) => (case.work, case.heap) = (Some(work), heap),
         other => case.fail(other.err().unwrap_or(NO_ANSWER.into())),
     }

@@ -15,8 +15,8 @@ use super::{callgrind, hook, interrupt};
 use crate::results::{Build, CaseId, Catalog, Seed};
 use crate::suite::Input;
 
-/// How much longer than the time limit a case may take under valgrind.
-const VALGRIND_SLOWDOWN: u32 = 10;
+/// How much longer than the time limit a case may take under valgrind or dhat.
+pub(super) const INSTRUMENT_SLOWDOWN: u32 = 10;
 
 /// A program that can serve requests: this one, or another build of it.
 #[derive(Clone)]
@@ -106,7 +106,7 @@ impl Worker {
     fn command(&self, task: &Task, folder: &Path) -> (Command, Duration) {
         let (mut command, timeout) = match task {
             Task::Count { .. } => {
-                (callgrind::command(&self.program, folder), self.timeout * VALGRIND_SLOWDOWN)
+                (callgrind::command(&self.program, folder), self.timeout * INSTRUMENT_SLOWDOWN)
             }
             _ => (Command::new(&self.program), self.timeout),
         };
