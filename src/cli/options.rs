@@ -106,7 +106,7 @@ pub struct Workers {
     /// What the workloads' scripts are generated from
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED.0)]
     seed: u64,
-    /// Fail a case that spends longer than this on one step (ten times as long under valgrind)
+    /// Fail a case that spends longer than this on one step (ten times as long under valgrind or dhat)
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     timeout: Duration,
 }

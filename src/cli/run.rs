@@ -49,8 +49,7 @@ impl Measuring {
         complete: impl FnOnce(&mut Results),
     ) -> Result<Exit> {
         let (selection, build) = (cases.selection()?, this_build());
-        let ids =
-            catalog.with_references(&selection.candidates(&catalog), &selection.resolve(&catalog)?);
+        let ids = selection.with_references(&catalog, &selection.resolve(&catalog)?);
         measuring::ensure_optimised(&build, self.allow_debug)?;
         let mut notes: Vec<String> =
             selection.refused_sizes(&catalog).iter().map(|note| format!("{note}.")).collect();

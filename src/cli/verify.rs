@@ -19,8 +19,7 @@ impl Verify {
     pub fn execute(self, suite: Suite) -> Result<Exit> {
         let (catalog, input) = self.cases.catalog(suite)?;
         let selection = Selection { all: true, ..self.cases.selection()? };
-        let ids =
-            catalog.with_references(&selection.candidates(&catalog), &selection.resolve(&catalog)?);
+        let ids = selection.with_references(&catalog, &selection.resolve(&catalog)?);
         let worker = self.workers.this_program(input)?;
         let _turn = measuring::take_turn()?;
         let cases = measuring::measure(&worker, &catalog, &ids, &[])?;

@@ -1,6 +1,7 @@
 //! The CI gate: limits, comparing two results, building a git ref, and what CI shows.
 
 mod acceptance;
+mod budgets;
 mod compare;
 mod config;
 mod explain;
@@ -8,15 +9,18 @@ mod gauge;
 mod loosened;
 mod outcome;
 pub mod output;
+mod scope;
 pub mod sides;
 mod timing;
 
 pub use acceptance::Acceptances;
-pub use compare::{Comparer, check_budgets};
+pub use budgets::check_budgets;
+pub use compare::Comparer;
 pub use config::{Change, Config};
 pub use explain::add_call_sites;
 pub use loosened::loosened;
 pub use outcome::{Outcome, Verdict};
+pub use scope::Scope;
 pub use timing::{MOST_BATCHES, judge_time, needs_another_batch};
 
 #[cfg(test)]

@@ -7,14 +7,12 @@ use super::agreement::dissenters;
 use super::protocol::{Reply, Task};
 use super::worker::INSTRUMENT_SLOWDOWN;
 use super::{Worker, callgrind};
-use crate::results::{Case, CaseId, Catalog, ComparisonId, Round, Size, Timing};
+use crate::results::{Case, CaseId, Catalog, ComparisonId, Round, Timing};
 
 /// valgrind takes about 100 MB a process, and gains little from more of them.
 const MOST_COUNTERS: usize = 4;
 /// Cases per valgrind process: enough to spread its start-up, few enough to show progress.
 const CASES_PER_COUNTER: usize = 48;
-/// From this size, dhat's work for each allocation could by itself use up the time limit.
-const SLOW_UNDER_DHAT: Size = Size(50_000);
 
 /// The stages of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -186,8 +184,8 @@ fn ask_about(worker: &Worker, task: Task) -> Result<Result<Reply, String>> {
 
 fn check_one(worker: &Worker, id: &CaseId, heap: bool) -> Result<Case> {
     let mut worker = worker.clone();
-    if heap && id.size >= SLOW_UNDER_DHAT {
-        // The time limit is for the variant's own work, so that is tried alone first.
+    if heap {
+        // The time limit is for the variant's own work and not for dhat's, so that is tried first.
         let alone = check_one(&worker, id, false)?;
         if alone.failure.is_some() {
             return Ok(alone);

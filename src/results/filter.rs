@@ -1,14 +1,14 @@
-//! Choosing cases.
+//! Patterns over case ids.
 
 use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
-use super::{CaseId, Catalog, ComparisonId, FamilyInfo, Size, WorkloadInfo};
+use super::CaseId;
 
 /// The leading segments of an id, with `*` as a wildcard: `pool`, `pool/*/queue`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,105 +66,4 @@ pub fn select_from(ids: &[CaseId], filters: &[Filter]) -> Result<Vec<CaseId>> {
     }
     let wanted = |id: &&CaseId| filters.is_empty() || filters.iter().any(|f| f.matches(id));
     Ok(ids.iter().filter(wanted).cloned().collect())
-}
-
-/// Which cases the user asked for.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Selection {
-    pub filters: Vec<Filter>,
-    /// Workloads outside the core too.
-    pub all: bool,
-    /// One size per workload.
-    pub quick: bool,
-    /// Sizes in place of each workload's own.
-    pub sizes: Vec<Size>,
-}
-
-impl Selection {
-    /// The cases asked for, in suite order.
-    pub fn resolve(&self, catalog: &Catalog) -> Result<Vec<CaseId>> {
-        let candidates = self.candidates(catalog);
-        let idle = self.filters.iter().find(|f| !candidates.iter().any(|id| f.matches(id)));
-        if idle.is_some() || candidates.is_empty() {
-            // The filter may name real workloads, which `--sizes` then ruled out.
-            let alone = Self { filters: idle.into_iter().cloned().collect(), ..self.clone() };
-            if let Some(reason) = alone.refused_sizes(catalog).first() {
-                bail!("nothing to measure: {reason}");
-            }
-        }
-        let mut ids = select_from(&candidates, &self.filters)?;
-        if self.quick {
-            ids = middle_sizes(&ids);
-        }
-        if ids.is_empty() {
-            bail!("nothing is selected: the suite has no such cases");
-        }
-        Ok(ids)
-    }
-
-    /// Whether the filters, or without them the core, take in this case. Sizes are not judged.
-    pub fn covers(&self, catalog: &Catalog, id: &CaseId) -> bool {
-        if self.filters.is_empty() {
-            self.all || catalog.workload(id).is_some_and(|workload| workload.core)
-        } else {
-            self.filters.iter().any(|filter| filter.matches(id))
-        }
-    }
-
-    /// Every case at the sizes in force, before filters.
-    pub fn candidates(&self, catalog: &Catalog) -> Vec<CaseId> {
-        let open = self.all || !self.filters.is_empty();
-        let workloads = catalog.workloads().filter(|(_, workload)| open || workload.core);
-        workloads
-            .flat_map(|(family, workload)| cases(family, workload, &self.sizes_of(workload)))
-            .collect()
-    }
-
-    /// A sentence for each selected workload that cannot take all of `--sizes`.
-    pub fn refused_sizes(&self, catalog: &Catalog) -> Vec<String> {
-        let mut reasons = Vec::new();
-        for (family, workload) in catalog.workloads() {
-            let refused: Vec<Size> =
-                self.sizes.iter().copied().filter(|&size| !workload.allowed.allows(size)).collect();
-            if cases(family, workload, &refused).iter().any(|id| self.covers(catalog, id)) {
-                let refused: Vec<String> = refused.iter().map(Size::to_string).collect();
-                reasons.push(format!(
-                    "{}/{} cannot run at size {}: its size is {}, {}",
-                    family.name,
-                    workload.name,
-                    refused.join(", "),
-                    workload.size_unit,
-                    workload.allowed
-                ));
-            }
-        }
-        reasons
-    }
-
-    fn sizes_of(&self, workload: &WorkloadInfo) -> Vec<Size> {
-        let mut sizes = if self.sizes.is_empty() { &workload.sizes } else { &self.sizes }.clone();
-        sizes.retain(|&size| workload.allowed.allows(size));
-        sizes.sort();
-        sizes.dedup();
-        sizes
-    }
-}
-
-fn cases(family: &FamilyInfo, workload: &WorkloadInfo, sizes: &[Size]) -> Vec<CaseId> {
-    let comparisons = sizes.iter().map(|&size| ComparisonId {
-        family: family.name.clone(),
-        workload: workload.name.clone(),
-        size,
-    });
-    comparisons.flat_map(|id| workload.variants.iter().map(move |name| id.case(name))).collect()
-}
-
-/// Keeps the middle size of each workload; of two, the smaller.
-fn middle_sizes(ids: &[CaseId]) -> Vec<CaseId> {
-    let comparisons = ComparisonId::all_of(ids);
-    let middles: Vec<&ComparisonId> = comparisons
-        .chunk_by(|a, b| (&a.family, &a.workload) == (&b.family, &b.workload))
-        .map(|sizes| &sizes[(sizes.len() - 1) / 2])
-        .collect();
-    ids.iter().filter(|id| middles.iter().any(|middle| id.is_in(middle))).cloned().collect()
 }

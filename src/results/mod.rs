@@ -7,6 +7,7 @@ mod file;
 mod filter;
 mod id;
 mod provenance;
+mod selection;
 mod trace;
 mod units;
 
@@ -15,9 +16,10 @@ use serde::{Deserialize, Serialize};
 pub use case::{Case, FunctionCost, Heap, InstructionCount, Quantity, Timing, Work};
 pub use catalog::{Carry, Catalog, FamilyInfo, SizeRule, Source, VariantInfo, WorkloadInfo};
 pub use claim::{Claim, Contrast, Figure, Rule};
-pub use filter::{Filter, Selection, select_from};
+pub use filter::{Filter, select_from};
 pub use id::{CaseId, ComparisonId};
 pub use provenance::{Build, Machine, Metric, Revision, Settings};
+pub use selection::Selection;
 pub use trace::{Shortfall, TraceFacts};
 pub use units::{Bytes, Checksum, Frames, Nanos, Round, Seed, Size};
 

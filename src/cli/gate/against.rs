@@ -4,24 +4,20 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
-use super::{Evidence, Gate, old_config};
+use super::config_file::old_config;
+use super::measured::Measured;
+use super::{Evidence, Gate};
 use crate::analysis::BATCH;
 use crate::cli::progress::Display;
 use crate::cli::{measuring, remark};
 use crate::gate::sides::{Repository, Side, Sides};
 use crate::gate::{
-    Acceptances, Change, Comparer, Config, MOST_BATCHES, add_call_sites, check_budgets,
+    Acceptances, Change, Comparer, Config, MOST_BATCHES, Scope, add_call_sites, check_budgets,
     needs_another_batch,
 };
 use crate::measure::{Session, Step, Worker};
 use crate::report::text::{code, list};
-use crate::results::{Case, CaseId, ComparisonId, Metric, Results, Round};
-
-/// A built side, and its results so far.
-struct Measured {
-    worker: Worker,
-    results: Results,
-}
+use crate::results::{Case, CaseId, ComparisonId, Metric, Round};
 
 impl Gate {
     pub(super) fn against(&self, reference: &str, evidence: &mut Evidence) -> Result<()> {
@@ -41,7 +37,7 @@ impl Gate {
         remark("building the working tree");
         let mut new = self.describe(sides.build_working_tree()?, &metrics)?;
         let whole_suite = self.whole_suite(&config, &new.results.catalog, &new.worker)?;
-        let ids = selection.resolve(&new.results.catalog)?;
+        let scope = Scope::of_suite(selection.clone(), &new.results.catalog)?;
         let base_config = old_config(
             repository.file_at(&commit, &self.config_path()),
             &config,
@@ -63,7 +59,7 @@ impl Gate {
             })?),
         };
 
-        new.count(&ids)?;
+        new.count(&scope.ids)?;
         check_budgets(&new.results, &config, &metrics, outcome);
         let revision = |side: &Measured| {
             side.results.build.revision.iter().map(ToString::to_string).collect::<String>()
@@ -71,13 +67,8 @@ impl Gate {
         outcome.scope =
             format!("Only heap budgets could apply, to the working tree at {}.", revision(&new));
         if let Some(old) = &mut old {
-            // What `--quick` merely passed over has not vanished.
-            let (catalog, offered) =
-                (&old.results.catalog, selection.candidates(&new.results.catalog));
-            let mut old_ids = selection.candidates(catalog);
-            old_ids.retain(|id| {
-                ids.contains(id) || selection.covers(catalog, id) && !offered.contains(id)
-            });
+            let mut old_ids = selection.candidates(&old.results.catalog);
+            old_ids.retain(|id| scope.concerns(&old.results.catalog, id));
             old.count(&old_ids)?;
             if metrics.contains(&Metric::Time) {
                 time_alternately(old, &mut new, &config)?;
@@ -102,23 +93,8 @@ impl Gate {
         let worker =
             Worker { program: side.program, ..self.workers.this_program(self.cases.input()?)? };
         let (mut build, catalog) = worker.describe()?;
-        measuring::ensure_optimised(&build, self.allow_debug)?;
         build.revision = Some(side.revision);
-        let settings = self.cases.settings(&worker, metrics)?;
-        Ok(Measured { worker, results: measuring::begin(settings, build, catalog) })
-    }
-}
-
-impl Measured {
-    /// Checks and counts `ids`. References are there for their answers, and stay only if they fail.
-    fn count(&mut self, ids: &[CaseId]) -> Result<()> {
-        let Results { catalog, settings, cases, .. } = &mut self.results;
-        let counts: Vec<Metric> =
-            settings.metrics.iter().copied().filter(|metric| *metric != Metric::Time).collect();
-        let with_references = catalog.with_references(&settings.selection.candidates(catalog), ids);
-        *cases = measuring::measure(&self.worker, catalog, &with_references, &counts)?;
-        cases.retain(|case| ids.contains(&case.id) || case.failure.is_some());
-        Ok(())
+        self.begin(worker, build, catalog, metrics)
     }
 }
 

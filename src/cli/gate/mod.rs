@@ -1,23 +1,25 @@
 //! `gate`: its options, and the ending that its three ways share.
 
 mod against;
+mod config_file;
+mod measured;
 mod stored;
 
 use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::options::{Cases, Workers, read_text};
+use super::options::{Cases, Workers};
 use super::{Exit, say};
 use crate::gate::output::{self, Summary, github};
 use crate::gate::sides::BuildOptions;
-use crate::gate::{Config, Outcome, Verdict, loosened};
-use crate::measure::{Worker, this_build, valgrind_version};
+use crate::gate::{Outcome, Verdict};
+use crate::measure::{this_build, valgrind_version};
 use crate::report::OutputFolder;
-use crate::results::{CaseId, Catalog, Metric, Results, Selection};
+use crate::results::{CaseId, Metric, Results};
 use crate::suite::Suite;
 
 const EXAMPLES: &str = "\
@@ -69,6 +71,7 @@ pub struct Gate {
 #[derive(Default)]
 struct Evidence {
     outcome: Outcome,
+    /// The old side, if this gate measured it.
     old: Option<Results>,
     new: Option<Results>,
     /// The words that start the gated program.
@@ -101,7 +104,6 @@ impl Gate {
             [program.clone(), self.for_one(id, new.as_ref())].concat()
         });
         say(&summary.terminal())?;
-        let old = old.filter(|_| self.against.is_some());
         let mut contents = output::render(&outcome, &summary, old.as_ref(), new.as_ref())?;
         if new.is_none() {
             // A mistyped option must not cost a measured report.
@@ -115,55 +117,6 @@ impl Gate {
             Verdict::Regressed => Exit::Regression,
             Verdict::Broken => Exit::Broken,
         })
-    }
-
-    /// `--config`, or the nearest default file from here up to the root of the repository.
-    fn config_path(&self) -> PathBuf {
-        let depth = std::env::current_dir().map_or(0, |here| {
-            here.ancestors().position(|up| up.join(".git").exists()).unwrap_or(0)
-        });
-        let mut places =
-            (0..=depth).map(|up| PathBuf::from("../".repeat(up)).join(Config::DEFAULT_PATH));
-        let nearest = places.clone().find(|path| path.exists()).or_else(|| places.next_back());
-        self.config.clone().or(nearest).unwrap_or_default()
-    }
-
-    fn load_config(&self, outcome: &mut Outcome) -> Result<Config> {
-        let path = self.config_path();
-        let config = match read_text(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound && self.config.is_none() => {
-                outcome.note(
-                    "Not checked",
-                    ["heap budgets: there is no `ci/gate.toml`, so only the built-in limits hold"
-                        .into()],
-                );
-                Ok(Config::default())
-            }
-            text => text.map_err(Into::into).and_then(|text| Config::parse(&text)),
-        };
-        config.with_context(|| format!("cannot use {}", path.display()))
-    }
-
-    /// Every case that a filter in the file may mean: those of `catalog` and of the program's own
-    /// suite, which a scenario replaces, at their own sizes and at `--sizes`.
-    fn whole_suite(
-        &self,
-        config: &Config,
-        catalog: &Catalog,
-        program: &Worker,
-    ) -> Result<Vec<CaseId>> {
-        let (_, own) = Worker { input: None, ..program.clone() }.describe()?;
-        let everything = Selection { all: true, ..Selection::default() };
-        let resized = Selection { sizes: self.cases.selection()?.sizes, ..everything.clone() };
-        let mut ids = [catalog, &own]
-            .map(|catalog| [everything.candidates(catalog), resized.candidates(catalog)].concat())
-            .concat();
-        ids.sort();
-        ids.dedup();
-        config
-            .ensure_filters_match(&ids)
-            .with_context(|| format!("cannot use {}", self.config_path().display()))?;
-        Ok(ids)
     }
 
     /// The metrics asked for, or else all that this way of gating can judge.
@@ -215,26 +168,6 @@ impl Gate {
             .chain(debug)
             .collect()
     }
-}
-
-/// The old side's file, and a note of what the new one loosens. Without a file, built-in limits
-/// held. `None` if it cannot be read.
-fn old_config(
-    text: Option<String>,
-    new: &Config,
-    ids: &[CaseId],
-    outcome: &mut Outcome,
-) -> Option<Config> {
-    let old = text.map_or(Ok(Config::default()), |text| Config::parse(&text)).ok();
-    match &old {
-        Some(old) => outcome.note("Limits that this change loosens", loosened(old, new, ids)),
-        None => outcome.note(
-            "Not checked",
-            ["what this change loosens or accepts, since the old side's file cannot be read"
-                .into()],
-        ),
-    }
-    old
 }
 
 fn tell_github(summary: &Summary) -> Result<()> {

@@ -1,0 +1,83 @@
+//! Finds and reads `gate.toml`, on both sides.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::Gate;
+use crate::cli::options::read_text;
+use crate::gate::{Config, Outcome, loosened};
+use crate::measure::Worker;
+use crate::results::{CaseId, Catalog, Selection};
+
+impl Gate {
+    /// `--config`, or the nearest default file from here up to the root of the repository.
+    pub(super) fn config_path(&self) -> PathBuf {
+        let depth = std::env::current_dir().map_or(0, |here| {
+            here.ancestors().position(|up| up.join(".git").exists()).unwrap_or(0)
+        });
+        let mut places =
+            (0..=depth).map(|up| PathBuf::from("../".repeat(up)).join(Config::DEFAULT_PATH));
+        let nearest = places.clone().find(|path| path.exists()).or_else(|| places.next_back());
+        self.config.clone().or(nearest).unwrap_or_default()
+    }
+
+    pub(super) fn load_config(&self, outcome: &mut Outcome) -> Result<Config> {
+        let path = self.config_path();
+        let config = match read_text(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound && self.config.is_none() => {
+                outcome.note(
+                    "Not checked",
+                    ["heap budgets: there is no `ci/gate.toml`, so only the built-in limits hold"
+                        .into()],
+                );
+                Ok(Config::default())
+            }
+            text => text.map_err(Into::into).and_then(|text| Config::parse(&text)),
+        };
+        config.with_context(|| format!("cannot use {}", path.display()))
+    }
+
+    /// Every case that a filter in the file may mean: those of `catalog` and of the program's own
+    /// suite, which a scenario replaces, at their own sizes and at `--sizes`.
+    pub(super) fn whole_suite(
+        &self,
+        config: &Config,
+        catalog: &Catalog,
+        program: &Worker,
+    ) -> Result<Vec<CaseId>> {
+        let (_, own) = Worker { input: None, ..program.clone() }.describe()?;
+        let everything = Selection { all: true, ..Selection::default() };
+        let resized = Selection { sizes: self.cases.selection()?.sizes, ..everything.clone() };
+        let mut ids = [catalog, &own]
+            .map(|catalog| [everything.candidates(catalog), resized.candidates(catalog)].concat())
+            .concat();
+        ids.sort();
+        ids.dedup();
+        config
+            .ensure_filters_match(&ids)
+            .with_context(|| format!("cannot use {}", self.config_path().display()))?;
+        Ok(ids)
+    }
+}
+
+/// The old side's file, and a note of what the new one loosens. Without a file, built-in limits
+/// held. `None` if it cannot be read.
+pub fn old_config(
+    text: Option<String>,
+    new: &Config,
+    ids: &[CaseId],
+    outcome: &mut Outcome,
+) -> Option<Config> {
+    let old = text.map_or(Ok(Config::default()), |text| Config::parse(&text)).ok();
+    match &old {
+        Some(old) => outcome.note("Limits that this change loosens", loosened(old, new, ids)),
+        None => outcome.note(
+            "Not checked",
+            ["what this change loosens or accepts, since the old side's file cannot be read"
+                .into()],
+        ),
+    }
+    old
+}
