@@ -13,6 +13,8 @@ pub enum Growth {
     Constant,
     Linear,
     Quadratic,
+    /// It clearly grows, by no curve that these sizes can name.
+    Rising,
     Unclear,
 }
 
@@ -64,6 +66,7 @@ fn classify(mut points: &[(f64, f64)]) -> Growth {
     match (fits(1), fits(2)) {
         (true, false) => Growth::Linear,
         (false, true) => Growth::Quadratic,
+        _ if last / before > 1.5 => Growth::Rising,
         _ => Growth::Unclear,
     }
 }
@@ -106,19 +109,20 @@ mod tests {
         for (curve, growth) in CURVES {
             assert_eq!(classify(&SIZES.map(|n| (n, curve(n)))), growth);
         }
-        let others: [Curve; 3] = [f64::sqrt, f64::ln, |n| n.powf(1.5)];
-        for curve in others {
-            assert_eq!(classify(&SIZES.map(|n| (n, curve(n)))), Growth::Unclear);
-        }
+        let others: [Curve; 3] = [f64::sqrt, |n| n.powf(1.5), f64::ln];
+        let found = others.map(|curve| classify(&SIZES.map(|n| (n, curve(n)))));
+        assert_eq!(found, [Growth::Rising, Growth::Rising, Growth::Unclear]);
+        assert_eq!(classify(&[(10.0, 900.0), (100.0, 400.0), (1000.0, 2000.0)]), Growth::Rising);
     }
 
     #[test]
-    fn noise_may_make_a_curve_unclear_but_never_another_one() {
+    fn noise_may_leave_a_curve_unnamed_but_never_misnames_it() {
         let mut rng = fastrand::Rng::with_seed(1);
         for (curve, growth) in CURVES {
             let mut noisy = || classify(&SIZES.map(|n| (n, curve(n) * (0.92 + 0.16 * rng.f64()))));
             let found: Vec<Growth> = (0..500).map(|_| noisy()).collect();
-            assert!(found.iter().all(|one| [growth, Growth::Unclear].contains(one)), "{growth:?}");
+            let vaguer = if growth == Growth::Constant { Growth::Unclear } else { Growth::Rising };
+            assert!(found.iter().all(|one| [growth, vaguer].contains(one)), "{growth:?}");
             assert!(found.iter().filter(|one| **one == growth).count() > 400, "{growth:?}");
         }
     }

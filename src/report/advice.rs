@@ -88,6 +88,7 @@ fn growths(sweep: &Sweep) -> Option<String> {
         (Growth::Constant, "constant"),
         (Growth::Linear, "linear"),
         (Growth::Quadratic, "quadratic"),
+        (Growth::Rising, "rising"),
         (Growth::Unclear, "unclear"),
     ];
     let clause = |(kind, word): (Growth, &str)| {

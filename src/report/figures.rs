@@ -1,11 +1,12 @@
-//! Which charts a report has, and what goes into each.
+//! Which charts a report has, with their titles and captions.
 
-use super::chart::{Axis, Chart, Lines, Plot, Row, RowGroup, Rows, Series, Style};
+use super::chart::{Chart, Plot, Rows};
 use super::page::anchor;
+use super::plots::{Measure, against_size, bars, frame_by_frame, ratios, summary};
 use super::text::{code, slug};
-use super::{findings, format, trace};
-use crate::analysis::{Comparison, Estimate, FrameProfile, Sweep, Verdict, time};
-use crate::results::{Case, FamilyInfo, Nanos, Results};
+use super::{findings, trace};
+use crate::analysis::{Sweep, time};
+use crate::results::Results;
 
 /// More lines than this cannot be told apart. The reference comes on top.
 const MOST_RIVALS: usize = 7;
@@ -17,42 +18,6 @@ pub struct Figure {
     pub section: Option<String>,
     pub caption: String,
     pub chart: Chart,
-}
-
-/// Something that can be charted for any case.
-#[derive(Clone, Copy)]
-pub struct Measure {
-    pub name: &'static str,
-    pub of: fn(&Case) -> Option<Estimate>,
-    pub write: fn(f64) -> String,
-}
-
-impl Measure {
-    pub const TIME: Self = Self {
-        name: "Time per frame",
-        of: |case| time(case).filter(|_| case.dropped_share() == 0.0),
-        write: format::time,
-    };
-    pub const ALLOCATIONS: Self = Self {
-        name: "Allocations per frame",
-        of: |case| case.allocations_per_frame().map(Estimate::exact),
-        write: format::number,
-    };
-    pub const BYTES: Self = Self {
-        name: "Bytes allocated per frame",
-        of: |case| case.bytes_per_frame().map(Estimate::exact),
-        write: format::bytes,
-    };
-    pub const PEAK: Self = Self {
-        name: "Peak memory",
-        of: |case| case.peak_bytes().map(Estimate::exact),
-        write: format::bytes,
-    };
-    pub const INSTRUCTIONS: Self = Self {
-        name: "Instructions per frame",
-        of: |case| case.instructions_per_frame().map(Estimate::exact),
-        write: format::short,
-    };
 }
 
 /// Every figure, in reading order.
@@ -168,97 +133,4 @@ fn chart_groups<'a>(sweep: &Sweep<'a>) -> Vec<(Option<&'a str>, Sweep<'a>)> {
         return vec![(None, sweep.clone())];
     }
     groups.into_iter().map(|(group, names)| (group, sweep.only(&names))).collect()
-}
-
-pub fn style(family: &FamilyInfo, variant: &str) -> Style {
-    Style::nth(family.variants.iter().position(|known| known.name == variant).unwrap_or(0))
-}
-
-fn summary(sweeps: &[Sweep]) -> Option<Plot> {
-    let groups = sweeps.chunk_by(|a, b| a.family.name == b.family.name).map(|family| {
-        let sweep = &family[0];
-        let size = findings::size(sweep.largest().size, sweep.workload);
-        let heading = format!("{} at {size}, against {}", sweep.name(), sweep.workload.reference());
-        ratio_rows(sweep.family, sweep.largest(), heading)
-    });
-    Rows::ratios(groups.collect(), "Time as a multiple of the reference's".into())
-}
-
-pub fn against_size(sweep: &Sweep, measure: Measure) -> Option<Plot> {
-    let series = sweep.variants().into_iter().map(|variant| {
-        let cases = sweep.cases().filter(|case| case.id.variant == variant);
-        let points = cases.filter_map(|case| Some((case.id.size.0 as f64, (measure.of)(case)?)));
-        Series {
-            name: variant.into(),
-            style: style(sweep.family, variant),
-            points: points.collect(),
-        }
-    });
-    let x = Axis { label: format!("Size: {}", sweep.workload.size_unit), write: format::short };
-    Lines::against_size(
-        series.collect(),
-        x,
-        Axis { label: measure.name.into(), write: measure.write },
-    )
-}
-
-fn frame_by_frame(sweep: &Sweep) -> Option<Plot> {
-    let series = |case: &&Case| {
-        let FrameProfile { frames, median, p99, worst, .. } = FrameProfile::of(case)?;
-        let [median, p99, worst] = [median, p99, worst].map(format::time);
-        Some(Series {
-            name: format!("{}: median {median}, p99 {p99}, worst {worst}", case.id.variant),
-            style: style(sweep.family, &case.id.variant),
-            points: frames
-                .into_iter()
-                .zip(0..)
-                .map(|(nanos, frame)| (f64::from(frame), Estimate::exact(nanos)))
-                .collect(),
-        })
-    };
-    let y = Axis { label: "Time of the frame".into(), write: format::time };
-    let budget =
-        (Nanos::FRAME.0, format!("{}: the budget at 60 fps", format::time(Nanos::FRAME.0)));
-    Lines::over_time(sweep.largest().cases.iter().filter_map(series).collect(), y, budget, true)
-}
-
-pub fn ratios(sweep: &Sweep) -> Option<Plot> {
-    let group =
-        |rivals| ratio_rows(sweep.family, rivals, findings::size(rivals.size, sweep.workload));
-    let label = format!("Time as a multiple of {}'s", sweep.largest().reference);
-    Rows::ratios(sweep.comparisons.iter().map(group).collect(), label)
-}
-
-pub fn ratio_rows(family: &FamilyInfo, rivals: &Comparison, heading: String) -> RowGroup {
-    let row = |case: &&Case| {
-        let verdict = rivals.verdict(case).filter(|verdict| *verdict != Verdict::Reference)?;
-        let value = rivals.ratio(case)?;
-        let note = format!("{} ({verdict})", format::times(value.value));
-        Some(Row {
-            label: case.id.variant.clone(),
-            style: style(family, &case.id.variant),
-            value,
-            note,
-        })
-    };
-    RowGroup { heading, rows: rivals.cases.iter().filter_map(row).collect() }
-}
-
-pub fn bars(
-    family: &FamilyInfo,
-    rivals: &Comparison,
-    measure: Measure,
-    heading: String,
-) -> RowGroup {
-    let row = |case: &&Case| {
-        let value = (measure.of)(case)?;
-        let note = (measure.write)(value.value);
-        Some(Row {
-            label: case.id.variant.clone(),
-            style: style(family, &case.id.variant),
-            value,
-            note,
-        })
-    };
-    RowGroup { heading, rows: rivals.cases.iter().filter_map(row).collect() }
 }

@@ -43,7 +43,17 @@ pub fn of_workload(sweep: &Sweep) -> Vec<String> {
     times
         .chain(dropped)
         .chain(allocations(sweep.largest()).map(|said| at(sweep.largest(), said)))
+        .chain(sweep.comparisons.iter().filter_map(|rivals| Some(at(rivals, threads(rivals)?))))
         .collect()
+}
+
+fn threads(comparison: &Comparison) -> Option<String> {
+    let threaded: Vec<&Case> =
+        comparison.cases.iter().copied().filter(|case| case.is_threaded()).collect();
+    let (who, verb) = (names(&threaded), agree(threaded.len(), "starts", "start"));
+    (!threaded.is_empty()).then(|| {
+        format!("{who} {verb} threads, whose allocations and instructions cannot be counted.")
+    })
 }
 
 fn drops(sweep: &Sweep, comparison: &Comparison) -> Option<String> {
@@ -121,9 +131,16 @@ fn allocations(comparison: &Comparison) -> Option<String> {
     let counted =
         comparison.cases.iter().filter_map(|&case| Some((case, case.allocations_per_frame()?)));
     let (some, none): (Vec<_>, Vec<_>) = counted.partition(|(_, count)| *count > 0.0);
-    let each = some
-        .iter()
-        .map(|(case, count)| format!("{} makes {}", code(&case.id.variant), number(*count)));
+    let mut alike: Vec<(String, Vec<&Case>)> = Vec::new();
+    for &(case, count) in &some {
+        match alike.iter_mut().find(|(written, _)| *written == number(count)) {
+            Some((_, cases)) => cases.push(case),
+            None => alike.push((number(count), vec![case])),
+        }
+    }
+    let each = alike.iter().map(|(count, cases)| {
+        format!("{} {} {count}", names(cases), agree(cases.len(), "makes", "each make"))
+    });
     match (some.len(), none.len()) {
         (0, 0) => None,
         (0, _) => Some("no variant allocates during a frame.".into()),

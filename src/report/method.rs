@@ -74,19 +74,6 @@ pub fn warnings(results: &Results) -> Vec<String> {
     warnings
 }
 
-/// What was not measured, and why.
-pub fn omissions(results: &Results) -> Vec<String> {
-    let mut omissions = results.notes.clone();
-    if results.cases.iter().any(crate::results::Case::is_threaded) {
-        omissions.push(
-            "Cases that start threads are timed, but have no allocation or instruction counts: \
-             those would leave out the other threads' work."
-                .into(),
-        );
-    }
-    omissions
-}
-
 /// How the figures were made, for each instrument that ran.
 pub fn paragraphs(results: &Results) -> Vec<(&'static str, String)> {
     let margin = ((SMALLEST_EFFECT - 1.0) * 100.0).round();

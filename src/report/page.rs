@@ -20,7 +20,7 @@ pub struct Page<'a> {
     author: Option<&'a str>,
     subtitle: String,
     warnings: Vec<String>,
-    omissions: Vec<String>,
+    omissions: &'a [String],
     headlines: Vec<Headline>,
     trace: Option<TraceSection>,
     answers: Answers,
@@ -166,7 +166,7 @@ impl<'a> Page<'a> {
                 results.machine.cpu
             ),
             warnings: method::warnings(results),
-            omissions: method::omissions(results),
+            omissions: &results.notes,
             headlines: by_family().take(MOST_HEADLINES).map(headline).collect(),
             trace: TraceSection::of(results),
             scenario: results.settings.scenario.as_deref(),

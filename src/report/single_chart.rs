@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
 use super::chart::{Chart, Row, RowGroup, Rows};
-use super::figures::{self, Measure, style};
+use super::plots::{self, Measure, style};
 use super::{findings, format};
 use crate::analysis::{Comparison, Estimate, Sweep, sweeps};
 use crate::results::{Case, CaseId, Results};
@@ -97,11 +97,11 @@ impl Request<'_> {
                     "--kind size takes one workload, and the filters choose {}",
                     names.join(", ")
                 );
-                figures::against_size(&sweeps[0], measure)
+                plots::against_size(&sweeps[0], measure)
             }
             Kind::Bars => Rows::bars(
                 each.map(|(sweep, rivals)| {
-                    figures::bars(sweep.family, rivals, measure, heading(sweep, rivals))
+                    plots::bars(sweep.family, rivals, measure, heading(sweep, rivals))
                 })
                 .collect(),
                 true,
@@ -170,7 +170,7 @@ impl Request<'_> {
 
     fn ratios(&self, sweep: &Sweep, rivals: &Comparison, heading: String) -> Result<RowGroup> {
         if self.metric == Charted::Time {
-            return Ok(figures::ratio_rows(sweep.family, rivals, heading));
+            return Ok(plots::ratio_rows(sweep.family, rivals, heading));
         }
         let count = |case: &Case| Some((self.metric.measure().of)(case)?.value);
         let base = rivals.case(rivals.reference).and_then(count);

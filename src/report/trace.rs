@@ -43,7 +43,7 @@ impl TraceSection {
         Some(Self {
             finding: format!(
                 "{} has {} spawns over {} frames. At most {peak} objects are live at once, first at \
-                 frame {}, so a capacity of {peak} never drops a shot. Another session may need more.",
+                 frame {}, so a capacity of {peak} never drops a shot. Play that is busier than this trace needs more.",
                 code(&facts.file), number(facts.spawns as f64), number(facts.frames.0 as f64), facts.peak_at
             ),
             headings: headings.map(String::from).collect(),

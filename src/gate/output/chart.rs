@@ -3,7 +3,7 @@
 use crate::analysis::Estimate;
 use crate::gate::outcome::{Check, Outcome, Rule, Status};
 use crate::report::chart::{Chart, Row, RowGroup, Rows, Style};
-use crate::report::figures::style;
+use crate::report::plots::style;
 use crate::results::Results;
 
 const MOST_PAIRS: usize = 8;

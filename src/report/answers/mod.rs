@@ -6,7 +6,9 @@ use super::findings::size;
 use super::format::{self, number, times};
 use super::page::{Unity, anchor};
 use super::text::{code, command, list};
-use crate::analysis::{Answer, NOTICEABLE, Point, Reading, Spread, Sweep, Verdict, answer};
+use crate::analysis::{
+    Answer, Estimate, NOTICEABLE, Point, Reading, Spread, Sweep, Verdict, answer,
+};
 use crate::results::{Claim, FamilyInfo, Figure, Results, Rule};
 
 /// The two lists stay apart: nobody should be shown refuting what no teacher said.
@@ -87,11 +89,8 @@ fn words<'a>(answer: &Answer<'a>) -> Option<(String, String, &'a Sweep<'a>)> {
             (ruling.to_string(), sentences.join(" "), tests.first()?.sweep)
         }
         Answer::Costs(readings) => {
-            let verdicts: Vec<Verdict> =
-                readings.iter().map(|reading| Verdict::of(reading.largest().ratio)).collect();
-            let is_shared = verdicts.iter().all(|verdict| *verdict == verdicts[0]);
-            let verdict = if is_shared { verdicts.first()?.to_string() } else { "mixed".into() };
-            (verdict, readings.iter().map(cost).collect::<Vec<_>>().join(" "), readings[0].sweep)
+            let evidence = readings.iter().map(cost).collect::<Vec<_>>().join(" ");
+            (how_much(readings), evidence, readings.first()?.sweep)
         }
         Answer::Matters(sweep, Spread { best, worst, gap, matters }) => {
             let evidence = format!(
@@ -126,6 +125,28 @@ fn words<'a>(answer: &Answer<'a>) -> Option<(String, String, &'a Sweep<'a>)> {
     })
 }
 
+/// What the variants cost at their largest sizes, in a few words.
+fn how_much(readings: &[Reading]) -> String {
+    let ratios = || readings.iter().map(|reading| reading.largest().ratio);
+    let any = |verdict| ratios().any(|ratio| Verdict::of(ratio) == verdict);
+    if any(Verdict::Slower) || any(Verdict::Faster) {
+        format!("{} the time", range(ratios()))
+    } else if any(Verdict::Undecided) {
+        "too close to call".into()
+    } else {
+        "no difference".into()
+    }
+}
+
+/// "1.20× to 30.0×".
+fn range(ratios: impl Iterator<Item = Estimate>) -> String {
+    let (low, high) = ratios
+        .fold((f64::MAX, 0.0), |(low, high), ratio| (ratio.value.min(low), ratio.value.max(high)));
+    let mut ends = vec![times(low), times(high)];
+    ends.dedup();
+    ends.join(" to ")
+}
+
 fn yes_or_no(answer: Option<bool>) -> String {
     answer.map_or("undecided", |yes| if yes { "yes" } else { "no" }).into()
 }
@@ -145,13 +166,8 @@ fn span(reading: &Reading) -> String {
     };
     match &contrast.figure {
         Figure::Time => {
-            let ratios = reading.points.iter().map(|point| point.ratio.value);
-            let mut ends = vec![
-                times(ratios.clone().fold(f64::MAX, f64::min)),
-                times(ratios.fold(0.0, f64::max)),
-            ];
-            ends.dedup();
-            format!("{workload}, {variant} takes {} as long as {rival}", ends.join(" to "))
+            let range = range(reading.points.iter().map(|point| point.ratio));
+            format!("{workload}, {variant} takes {range} as long as {rival}")
         }
         Figure::BytesPerFrame => exact("allocates", format::bytes, " a frame"),
         Figure::PeakBytes => exact("holds", format::bytes, ""),
@@ -183,15 +199,14 @@ fn cost(reading: &Reading) -> String {
     let (Point { size: at, case, own, rival, ratio }, contrast) =
         (reading.largest(), reading.contrast);
     let (workload, verdict) = (reading.sweep.workload, Verdict::of(*ratio));
-    let extra = match case.operations_per_frame() {
-        Some(operations) if verdict == Verdict::Slower && own > rival => format!(
-            ": {} more, or {} of a frame, at {} {}s a frame",
-            format::time(own - rival),
-            format::share(own - rival),
-            number(operations),
-            workload.operation
-        ),
-        _ => format!(" ({verdict})"),
+    let extra = if verdict == Verdict::Slower && own > rival {
+        // Where the size is itself the number of operations, it has been said.
+        let rate = (case.operations_per_frame().filter(|&count| count != at.0 as f64))
+            .map(|count| format!(", at {} {}s a frame", number(count), workload.operation));
+        let (time, share) = (format::time(own - rival), format::share(own - rival));
+        format!(": {time} more, or {share} of a frame{}", rate.unwrap_or_default())
+    } else {
+        format!(" ({verdict})")
     };
     format!(
         "In {} at {}, {} takes {} as long as {}{extra}.",
@@ -204,86 +219,4 @@ fn cost(reading: &Reading) -> String {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::analysis::sweeps;
-    use crate::invented::{case, results};
-    use crate::results::{CaseId, Contrast, Quantity, Selection};
-
-    /// The verdict on one claim, in a run where the variants that it suspects cost `factor(size)`
-    /// times as much as all others, by every figure.
-    fn verdict(
-        family: &FamilyInfo,
-        claim: &Claim,
-        quick: bool,
-        factor: impl Fn(u64) -> f64,
-    ) -> Entry {
-        let suspects: Vec<&str> = match &claim.rule {
-            Rule::Exceeds { tests, .. } | Rule::Costs(tests) => {
-                tests.iter().map(|test| &*test.variant).collect()
-            }
-            Rule::Spikes(Contrast { variant, .. }) => vec![variant],
-            Rule::Matters { .. } => vec![&family.variants[1].name],
-        };
-        let invent = |id: &CaseId| {
-            let cost =
-                1000.0 * if suspects.contains(&&*id.variant) { factor(id.size.0) } else { 1.0 };
-            let mut case = case(&id.to_string(), cost, cost as u64);
-            case.work.as_mut().unwrap().quantities = vec![Quantity::new("bytes per second", cost)];
-            case.frame_times = vec![vec![100, cost as u64]; 9];
-            case
-        };
-        let filters = claim
-            .workloads()
-            .iter()
-            .map(|name| format!("{}/{name}", family.name).parse().unwrap())
-            .collect();
-        let ids = Selection { filters, quick, ..Selection::default() }
-            .resolve(&results([]).catalog)
-            .unwrap();
-        let results = results(ids.iter().map(invent));
-        let Answers { claims, questions, .. } = Answers::of(&results, &sweeps(&results));
-        claims.into_iter().chain(questions).find(|entry| entry.text == claim.text).unwrap()
-    }
-
-    #[test]
-    fn every_verdict_flips_with_the_results() {
-        let (catalog, mut taught) = (results([]).catalog, 0);
-        for family in &catalog.families {
-            for claim in &family.claims {
-                let expected = match claim.rule {
-                    Rule::Exceeds { .. } => ["confirmed", "refuted"],
-                    Rule::Costs(_) => ["slower", "faster"],
-                    Rule::Matters { .. } | Rule::Spikes(_) => ["yes", "no"],
-                };
-                taught += usize::from(expected[0] == "confirmed");
-                let found =
-                    [1000.0, 0.5].map(|factor| verdict(family, claim, false, |_| factor).verdict);
-                assert_eq!(found, expected, "{}", claim.text);
-            }
-        }
-        assert_eq!(taught, 6);
-    }
-
-    #[test]
-    fn a_claim_can_depend_on_size_or_be_undecided() {
-        let pool = &results([]).catalog.families[0];
-        let list_is_slow = &pool.claims[3];
-        let turns = verdict(pool, list_is_slow, false, |size| if size < 1000 { 1.0 } else { 9.0 });
-        assert_eq!(turns.verdict, "depends");
-        assert!(
-            turns.evidence.contains("false at 10 and 100, true at 1,000 and 10,000 live bullets"),
-            "{}",
-            turns.evidence
-        );
-        assert_eq!(verdict(pool, list_is_slow, false, |_| 1.5).verdict, "undecided");
-        assert_eq!(verdict(pool, list_is_slow, true, |_| 1.0).verdict, "undecided");
-    }
-
-    #[test]
-    fn what_was_not_measured_gets_its_command() {
-        let results = crate::invented::small_run();
-        let unmeasured = Answers::of(&results, &sweeps(&results)).unmeasured_claims;
-        assert_eq!(unmeasured.last().unwrap().command, "`patternbench run replay/record`");
-    }
-}
+mod tests;

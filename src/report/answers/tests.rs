@@ -1,0 +1,86 @@
+use super::*;
+use crate::analysis::sweeps;
+use crate::invented::{case, results, timed};
+use crate::results::{CaseId, Contrast, Quantity, Selection};
+
+/// The verdict on one claim, in a run where the variants that it suspects cost `factor(size)`
+/// times as much as all others, by every figure.
+fn verdict(family: &FamilyInfo, claim: &Claim, quick: bool, factor: impl Fn(u64) -> f64) -> Entry {
+    let suspects: Vec<&str> = match &claim.rule {
+        Rule::Exceeds { tests, .. } | Rule::Costs(tests) => {
+            tests.iter().map(|test| &*test.variant).collect()
+        }
+        Rule::Spikes(Contrast { variant, .. }) => vec![variant],
+        Rule::Matters { .. } => vec![&family.variants[1].name],
+    };
+    let invent = |id: &CaseId| {
+        let cost = 1000.0 * if suspects.contains(&&*id.variant) { factor(id.size.0) } else { 1.0 };
+        let mut case = case(&id.to_string(), cost, cost as u64);
+        case.work.as_mut().unwrap().quantities = vec![Quantity::new("bytes per second", cost)];
+        // The suspects wobble and their rivals do not, so that the ratio's median is `factor`.
+        if !suspects.contains(&&*id.variant) {
+            case.rounds = timed(&id.to_string(), [cost; 10]).rounds;
+        }
+        case.frame_times = vec![vec![100, cost as u64]; 9];
+        case
+    };
+    let filters = claim
+        .workloads()
+        .iter()
+        .map(|name| format!("{}/{name}", family.name).parse().unwrap())
+        .collect();
+    let ids =
+        Selection { filters, quick, ..Selection::default() }.resolve(&results([]).catalog).unwrap();
+    let results = results(ids.iter().map(invent));
+    let Answers { claims, questions, .. } = Answers::of(&results, &sweeps(&results));
+    claims.into_iter().chain(questions).find(|entry| entry.text == claim.text).unwrap()
+}
+
+#[test]
+fn every_verdict_flips_with_the_results() {
+    let (catalog, mut taught) = (results([]).catalog, 0);
+    for family in &catalog.families {
+        for claim in &family.claims {
+            let expected = match claim.rule {
+                Rule::Exceeds { .. } => ["confirmed", "refuted"],
+                Rule::Costs(_) => ["1,000× the time", "0.50× the time"],
+                Rule::Matters { .. } | Rule::Spikes(_) => ["yes", "no"],
+            };
+            taught += usize::from(expected[0] == "confirmed");
+            let found =
+                [1000.0, 0.5].map(|factor| verdict(family, claim, false, |_| factor).verdict);
+            assert_eq!(found, expected, "{}", claim.text);
+        }
+    }
+    assert_eq!(taught, 6);
+}
+
+#[test]
+fn a_claim_can_depend_on_size_or_be_undecided() {
+    let pool = &results([]).catalog.families[0];
+    let list_is_slow = &pool.claims[3];
+    let turns = verdict(pool, list_is_slow, false, |size| if size < 1000 { 1.0 } else { 9.0 });
+    assert_eq!(turns.verdict, "depends");
+    assert!(
+        turns.evidence.contains("false at 10 and 100, true at 1,000 and 10,000 live bullets"),
+        "{}",
+        turns.evidence
+    );
+    assert_eq!(verdict(pool, list_is_slow, false, |_| 1.5).verdict, "undecided");
+    assert_eq!(verdict(pool, list_is_slow, true, |_| 1.0).verdict, "undecided");
+}
+
+#[test]
+fn what_was_not_measured_gets_its_command() {
+    let results = crate::invented::small_run();
+    let unmeasured = Answers::of(&results, &sweeps(&results)).unmeasured_claims;
+    assert_eq!(unmeasured.last().unwrap().command, "`patternbench run replay/record`");
+}
+
+#[test]
+fn a_cost_inside_the_margin_gets_no_figure() {
+    let pool = &results([]).catalog.families[0];
+    let duplicate_check = &pool.claims[6];
+    assert_eq!(verdict(pool, duplicate_check, false, |_| 1.0).verdict, "no difference");
+    assert_eq!(verdict(pool, duplicate_check, false, |_| 1.05).verdict, "too close to call");
+}
