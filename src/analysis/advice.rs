@@ -1,6 +1,6 @@
 //! What to use, from what size, and when it makes no difference.
 
-use super::{Comparison, Sweep, time};
+use super::{Comparison, Estimate, FrameProfile, Sweep};
 use crate::results::{Case, Nanos, Size};
 
 /// A difference below this share of a 60 fps frame is not worth a design decision.
@@ -11,19 +11,33 @@ pub struct Spread<'a> {
     pub best: &'a Case,
     pub worst: &'a Case,
     pub gap: Nanos,
+    /// The gap is between their worst frames, which an average would hide.
+    pub is_in_worst_frames: bool,
     /// Whether the gap is noticeable. `None` if the intervals allow both.
     pub matters: Option<bool>,
 }
 
 impl<'a> Spread<'a> {
     pub fn of(rivals: &Comparison<'a>) -> Option<Self> {
-        let [best, .., worst] = rivals.ranking()[..] else { return None };
-        let (low, high) = (time(best)?, time(worst)?);
+        let costs = |cost: &dyn Fn(&Case) -> Option<Estimate>| -> Option<Vec<(&Case, Estimate)>> {
+            rivals.ranking().into_iter().map(|case| Some((case, cost(case)?))).collect()
+        };
+        let worst_frames = costs(&FrameProfile::worst_of);
+        let is_in_worst_frames = worst_frames.is_some();
+        let mut costs = worst_frames.or_else(|| costs(&|case| rivals.time(case)))?;
+        costs.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
+        let [(best, low), .., (worst, high)] = costs[..] else { return None };
         let is_noticeable = |gap| Nanos(gap).share_of_frame() >= NOTICEABLE;
         let (at_least, at_most) =
             (is_noticeable(high.low - low.high), is_noticeable(high.high - low.low));
-        let gap = Nanos((high.value - low.value).max(0.0));
-        Some(Self { best, worst, gap, matters: (at_least == at_most).then_some(at_least) })
+        let gap = Nanos(high.value - low.value);
+        Some(Self {
+            best,
+            worst,
+            gap,
+            is_in_worst_frames,
+            matters: (at_least == at_most).then_some(at_least),
+        })
     }
 }
 
@@ -92,6 +106,19 @@ mod tests {
             (advice.harmless_to.unwrap().0, advice.matters_from.unwrap().0),
             (Size(10), Size(1000))
         );
+    }
+
+    #[test]
+    fn a_spike_matters_although_the_average_hides_it() {
+        let mut results = small_run();
+        results.cases.truncate(3);
+        for (case, volley) in results.cases.iter_mut().zip([2000, 6_000_000, 1000]) {
+            case.frame_times = vec![vec![100, volley, 100]; 10];
+        }
+        let advice = Advice::of(&sweeps(&results)[0]).unwrap();
+        assert!(advice.harmless_to.is_none());
+        let (_, spread) = advice.matters_from.unwrap();
+        assert_eq!((&*spread.worst.id.variant, spread.gap), ("array", Nanos(5_999_000.0)));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Estimate, FrameProfile, Spread, Sweep, ratio, time};
+use super::{Comparison, Estimate, FrameProfile, Spread, Sweep, ratio};
 use crate::results::{Case, Contrast, Figure, Rule, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,9 @@ impl Point<'_> {
 pub fn answer<'a>(rule: &'a Rule, sweeps: &[&'a Sweep<'a>]) -> Option<Answer<'a>> {
     let sweep = |name: &str| sweeps.iter().copied().find(|sweep| sweep.workload.name == name);
     let read = |contrast: &'a Contrast| {
-        Reading::of(contrast, sweep(&contrast.workload)?, |a, b| compare(&contrast.figure, a, b))
+        Reading::of(contrast, sweep(&contrast.workload)?, |rivals, a, b| {
+            compare(&contrast.figure, rivals, a, b)
+        })
     };
     Some(match rule {
         Rule::Exceeds { by, tests, asides } => {
@@ -86,7 +88,7 @@ pub fn answer<'a>(rule: &'a Rule, sweeps: &[&'a Sweep<'a>]) -> Option<Answer<'a>
             Answer::Matters(sweep, Spread::of(rivals).filter(|_| is_whole)?)
         }
         Rule::Spikes(contrast) => {
-            Answer::Spikes(Reading::of(contrast, sweep(&contrast.workload)?, |case, rival| {
+            Answer::Spikes(Reading::of(contrast, sweep(&contrast.workload)?, |_, case, rival| {
                 Some((
                     FrameProfile::of(case)?.worst,
                     FrameProfile::of(rival)?.worst,
@@ -109,9 +111,14 @@ fn rule_on(points: &[Option<bool>], is_partial: bool) -> Ruling {
 }
 
 /// Both cases' figure, and their ratio.
-fn compare(figure: &Figure, case: &Case, rival: &Case) -> Option<(f64, f64, Estimate)> {
+fn compare(
+    figure: &Figure,
+    rivals: &Comparison,
+    case: &Case,
+    rival: &Case,
+) -> Option<(f64, f64, Estimate)> {
     let count = |case: &Case| match figure {
-        Figure::Time => time(case).map(|time| time.value),
+        Figure::Time => rivals.time(case).map(|time| time.value),
         Figure::BytesPerFrame => case.bytes_per_frame(),
         Figure::PeakBytes => case.peak_bytes(),
         Figure::Quantity(name) => case.quantity(name),
@@ -128,12 +135,12 @@ impl<'a> Reading<'a> {
     fn of(
         contrast: &'a Contrast,
         sweep: &'a Sweep<'a>,
-        compare: impl Fn(&Case, &Case) -> Option<(f64, f64, Estimate)>,
+        compare: impl Fn(&Comparison, &Case, &Case) -> Option<(f64, f64, Estimate)>,
     ) -> Option<Self> {
         let points: Vec<Point> = (sweep.comparisons.iter())
             .filter_map(|rivals| {
                 let case = rivals.case(&contrast.variant)?;
-                let (own, rival, ratio) = compare(case, rivals.case(&contrast.rival)?)?;
+                let (own, rival, ratio) = compare(rivals, case, rivals.case(&contrast.rival)?)?;
                 Some(Point { size: rivals.size, case, own, rival, ratio })
             })
             .collect();

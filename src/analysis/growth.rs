@@ -63,7 +63,9 @@ fn classify(mut points: &[(f64, f64)]) -> Growth {
     }
     // Two points fit any curve.
     let fits = |power| points.len() > 2 && last > before && misfit(points, power) <= TOLERANCE;
-    match (fits(1), fits(2)) {
+    // An overhead that fades can bend a straight line, but cannot make it outgrow the size.
+    let outgrows_size = last / before > points[points.len() - 1].0 / points[points.len() - 2].0;
+    match (fits(1), fits(2) && outgrows_size) {
         (true, false) => Growth::Linear,
         (false, true) => Growth::Quadratic,
         _ if last / before > 1.5 => Growth::Rising,
@@ -112,7 +114,12 @@ mod tests {
         let others: [Curve; 3] = [f64::sqrt, |n| n.powf(1.5), f64::ln];
         let found = others.map(|curve| classify(&SIZES.map(|n| (n, curve(n)))));
         assert_eq!(found, [Growth::Rising, Growth::Rising, Growth::Unclear]);
-        assert_eq!(classify(&[(10.0, 900.0), (100.0, 400.0), (1000.0, 2000.0)]), Growth::Rising);
+        for first in [900.0, 410.0] {
+            assert_eq!(
+                classify(&[(10.0, first), (100.0, 400.0), (1000.0, 2000.0)]),
+                Growth::Rising
+            );
+        }
     }
 
     #[test]

@@ -19,6 +19,8 @@ pub struct Comparison<'a> {
     /// The name of the variant that ratios are taken against.
     pub reference: &'a str,
     pub cases: Vec<&'a Case>,
+    /// The workload's own reference, whichever cases are kept and whatever they are set against.
+    yardstick: Option<&'a Case>,
 }
 
 /// Every measured workload, in suite order.
@@ -43,6 +45,10 @@ impl<'a> Sweep<'a> {
                 size: rivals[0].id.size,
                 reference: workload.reference(),
                 cases: rivals.to_vec(),
+                yardstick: rivals
+                    .iter()
+                    .copied()
+                    .find(|case| case.id.variant == workload.reference()),
             })
             .collect();
         (!comparisons.is_empty()).then_some(Self { family, workload, comparisons })
@@ -67,6 +73,16 @@ impl<'a> Sweep<'a> {
         names.filter(|name| self.cases().any(|case| case.id.variant == *name)).collect()
     }
 
+    /// If all of `cases` are in a group, its name and the sweep of the variants that are in none.
+    /// Someone who works in an engine may be unable to use a whole group, such as Rust's own pools.
+    pub fn without_group_of(&self, cases: &[&Case]) -> Option<(&'a str, Self)> {
+        let groups = cases.iter().map(|case| self.family.group_of(&case.id.variant));
+        let group = *groups.collect::<Option<Vec<_>>>()?.first()?;
+        let mut others = self.variants();
+        others.retain(|name| self.family.group_of(name).is_none());
+        Some((group, self.only(&others)))
+    }
+
     /// The same sweep with only these variants.
     pub fn only(&self, variants: &[&str]) -> Self {
         let mut sweep = self.clone();
@@ -82,6 +98,15 @@ impl<'a> Comparison<'a> {
         self.cases.iter().copied().find(|case| case.id.variant == variant)
     }
 
+    /// `case`'s nanoseconds per frame, as the reference's time multiplied by their ratio. The
+    /// medians of two cases may fall in different moods of the machine, and so rank them wrongly.
+    pub fn time(&self, case: &Case) -> Option<Estimate> {
+        let own = time(case)?;
+        let paired = self.yardstick.and_then(|it| Some(time(it)?.value * ratio(case, it)?.value));
+        let value = paired.unwrap_or(own.value);
+        Some(Estimate { value, low: own.low.min(value), high: own.high.max(value) })
+    }
+
     /// `case`'s time over the reference's.
     pub fn ratio(&self, case: &Case) -> Option<Estimate> {
         ratio(case, self.case(self.reference)?)
@@ -95,13 +120,8 @@ impl<'a> Comparison<'a> {
 
     /// The timed rivals that did all the work, from the lowest time to the highest.
     pub fn ranking(&self) -> Vec<&'a Case> {
-        // The paired ratio is steadier than the bare time, and is what the tables show.
-        let key = |case: &Case| {
-            self.ratio(case)
-                .or_else(|| time(case))
-                .map(|found| found.value)
-                .filter(|_| case.dropped_share() == 0.0)
-        };
+        let key =
+            |case: &Case| Some(self.time(case).filter(|_| case.dropped_share() == 0.0)?.value);
         let mut timed: Vec<_> =
             self.cases.iter().filter_map(|&case| Some((key(case)?, case))).collect();
         timed.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -114,5 +134,27 @@ impl<'a> Comparison<'a> {
         let keeps_up =
             |case: &&Case| ratio(case, ranking[0]).map(Verdict::of) != Some(Verdict::Slower);
         ranking.iter().copied().filter(keeps_up).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::invented::{results, timed};
+
+    #[test]
+    fn times_rank_rivals_as_their_ratios_do() {
+        // A slow spell begins between the two rivals of the fifth round.
+        let spell = |from, nanos: f64| {
+            (0..9).map(move |round| nanos * if round < from { 1.0 } else { 2.0 })
+        };
+        let results = results([
+            timed("pool/steady/allocate/10", spell(5, 100.0)),
+            timed("pool/steady/queue/10", spell(4, 80.0)),
+        ]);
+        let (sweep, queue) = (&sweeps(&results)[0], &results.cases[1]);
+        assert_eq!(time(queue).unwrap().value, 160.0);
+        assert_eq!(sweep.largest().time(queue).unwrap().value, 80.0);
+        assert_eq!(sweep.only(&["queue"]).largest().time(queue).unwrap().value, 80.0);
     }
 }

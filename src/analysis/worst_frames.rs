@@ -31,6 +31,11 @@ impl FrameProfile {
         })
     }
 
+    /// `case`'s worst frame, with its interval over the repeats.
+    pub fn worst_of(case: &Case) -> Option<Estimate> {
+        Estimate::of(repeats(case, Self::of(case)?.worst_at))
+    }
+
     /// `case`'s worst frame over `rival`'s, repeat by repeat.
     pub fn worst_ratio(case: &Case, rival: &Case) -> Option<Estimate> {
         let (own, other) =

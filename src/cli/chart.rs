@@ -36,13 +36,16 @@ pub struct Chart {
     /// What to draw
     #[arg(long, default_value = "time", ignore_case = true)]
     metric: Charted,
-    /// How to draw it [default: size for one workload at several sizes, or else bars]
+    /// How to draw it [default: size for one workload at several sizes; bars for allocations and the rest]
     #[arg(long, ignore_case = true)]
     kind: Option<Kind>,
     /// Draw ratios to this variant, each with that pair's own interval
     #[arg(long, value_name = "VARIANT")]
     reference: Option<String>,
-    /// The chart's title
+    /// Put the lowest bar or ratio first
+    #[arg(long)]
+    sort: bool,
+    /// The chart's title; what it would have been becomes the subtitle
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
     /// The file's width in pixels [default: 600 for SVG, 1200 for PNG]
@@ -75,9 +78,10 @@ impl Chart {
             metric: self.metric,
             kind: self.kind,
             reference: self.reference.as_deref(),
+            sort: self.sort,
         };
         let mut chart = request.chart(&results)?;
-        chart.title = self.title.clone().unwrap_or(chart.title);
+        chart.subtitle = self.title.clone().map(|own| std::mem::replace(&mut chart.title, own));
         (chart.width, chart.height) = (self.width, self.height);
 
         let bytes = match self.out.extension().map(|ending| ending.to_ascii_lowercase()) {

@@ -2,8 +2,8 @@
 
 use super::findings::{agree, names, size};
 use super::format::{self, number};
-use super::text::{code, list};
-use crate::analysis::{Advice, Basis, FrameProfile, Growth, Sweep, crossovers, growth};
+use super::text::{capitalised, code, list, plural};
+use crate::analysis::{Advice, Basis, FrameProfile, Growth, Spread, Sweep, crossovers, growth};
 use crate::results::Case;
 
 const MOST_CROSSOVERS: usize = 3;
@@ -15,33 +15,27 @@ pub fn of_family(sweeps: &[Sweep]) -> Option<String> {
         cases.iter().map(|case| code(&case.id.variant)).collect::<Vec<_>>().join(" or ")
     };
     let range = match main.comparisons.len() {
-        2.. if advice.from == main.comparisons[0].size => "at every size".into(),
-        1 => format!("at {}", size(advice.from, main.workload)),
-        _ => format!("from {}", size(advice.from, main.workload)),
+        1 => String::new(),
+        _ if advice.from == main.comparisons[0].size => " at every size".into(),
+        _ => format!(" from {}", size(advice.from, main.workload)),
     };
-    let mut sentences = vec![format!(
-        "For speed in {}, use {} {range}.",
+    let mut sentences: Vec<String> = shortage(main).into_iter().collect();
+    let among = if sentences.is_empty() { "" } else { "among the others, " };
+    sentences.push(format!(
+        "For speed in {}, use {}{range}.",
         code(&main.workload.name),
         either(&advice.choices)
-    )];
+    ));
     sentences.extend(
         advice
             .without_garbage
             .map(|case| format!("To make no garbage, use {}.", code(&case.id.variant))),
     );
 
-    // Someone who works in an engine may be unable to use a whole group, such as Rust's own pools.
-    let group_of =
-        |name: &str| main.family.variant(name).and_then(|variant| variant.group.as_deref());
-    if let Some(group) =
-        advice.choices.iter().map(|case| group_of(&case.id.variant)).collect::<Option<Vec<_>>>()
-    {
-        let others: Vec<&str> =
-            main.variants().into_iter().filter(|name| group_of(name).is_none()).collect();
-        let best = Advice::of(&main.only(&others)).map(|advice| either(&advice.choices));
-        sentences
-            .extend(best.map(|best| format!("Without the {} variants, use {best}.", group[0])));
-    }
+    sentences.extend(main.without_group_of(&advice.choices).and_then(|(group, others)| {
+        let best = either(&Advice::of(&others)?.choices);
+        Some(format!("Without the {group} variants, use {best}."))
+    }));
 
     let exception = |sweep: &Sweep| {
         let (rivals, best) = (sweep.largest(), Advice::of(sweep)?.choices);
@@ -55,22 +49,39 @@ pub fn of_family(sweeps: &[Sweep]) -> Option<String> {
     sentences
         .extend((!exceptions.is_empty()).then(|| format!("Faster still: {}.", list(exceptions))));
 
-    sentences.extend(advice.harmless_to.map(|(at, spread)| {
-        let share = format::share(spread.gap.0);
-        format!(
-            "Up to {} it makes no difference: the worst choice adds {share} of a frame.",
-            size(at, main.workload)
-        )
+    let at = |word: &str, at| match main.comparisons.len() {
+        1 => String::new(),
+        _ => format!("{word} {} ", size(at, main.workload)),
+    };
+    sentences.extend(advice.harmless_to.map(|(to, spread)| {
+        let (range, gap) = (at("up to", to), gap(&spread));
+        capitalised(&format!(
+            "{among}{range}the choice barely shows in Rust: the slowest adds {gap}."
+        ))
     }));
-    sentences.extend(advice.matters_from.map(|(at, spread)| {
-        format!(
-            "At {}, {} adds {}.",
-            size(at, main.workload),
-            code(&spread.worst.id.variant),
-            format::share(spread.gap.0) + " of a frame"
-        )
+    sentences.extend(advice.matters_from.map(|(from, spread)| {
+        format!("{}{} adds {}.", at("At", from), code(&spread.worst.id.variant), gap(&spread))
     }));
     Some(sentences.join(" "))
+}
+
+/// Running out of room counts for more than any speed, so it is said first.
+fn shortage(sweep: &Sweep) -> Option<String> {
+    let drops = |case: &&Case| case.dropped_share() > 0.0;
+    let short: Vec<&Case> = sweep.largest().cases.iter().copied().filter(drops).collect();
+    let from = sweep.cases().find(drops).filter(|_| !short.is_empty())?.id.size;
+    Some(format!(
+        "From {}, {} {} {}: raise the capacity, or take a variant that grows.",
+        size(from, sweep.workload),
+        names(&short),
+        agree(short.len(), "drops", "drop"),
+        plural(&sweep.workload.operation)
+    ))
+}
+
+fn gap(spread: &Spread) -> String {
+    let when = if spread.is_in_worst_frames { " at its worst" } else { "" };
+    format!("{} of a frame{when}", format::share(spread.gap.0))
 }
 
 /// Growth, crossovers and worst frames, as far as a workload shows them.
@@ -112,7 +123,7 @@ fn growths(sweep: &Sweep) -> Option<String> {
     let clauses: Vec<String> = kinds.into_iter().filter_map(clause).collect();
     (!found.is_empty()).then(|| {
         format!(
-            "Over these sizes, the cost per {} is {} (from {basis}).",
+            "Over these sizes, the whole cost per {} is {} (from {basis}).",
             sweep.workload.operation,
             clauses.join("; ")
         )

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::text::plain;
-use crate::analysis::{sweeps, time};
+use crate::analysis::{FrameProfile, sweeps};
 use crate::results::Results;
 
 pub fn render(results: &Results) -> Result<String> {
@@ -15,12 +15,13 @@ pub fn render(results: &Results) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let fixed = "family workload variant size ns_per_frame ratio ratio_low ratio_high verdict \
                  operations_per_frame allocations_per_frame bytes_per_frame setup_allocations \
-                 peak_bytes instructions_per_frame checksum ns_low ns_high rounds dropped_share failure";
+                 peak_bytes instructions_per_frame checksum ns_low ns_high rounds \
+                 worst_frame_ns dropped_share failure";
     let own = quantities.iter().map(|name| text(&name.replace(' ', "_")));
     writer.write_record(fixed.split(' ').map(String::from).chain(own))?;
     for comparison in sweeps(results).iter().flat_map(|sweep| &sweep.comparisons) {
         for case in &comparison.cases {
-            let (id, time, ratio) = (&case.id, time(case), comparison.ratio(case));
+            let (id, time, ratio) = (&case.id, comparison.time(case), comparison.ratio(case));
             let fixed = [
                 text(&id.family),
                 text(&id.workload),
@@ -41,6 +42,7 @@ pub fn render(results: &Results) -> Result<String> {
                 number(time.map(|time| time.low)),
                 number(time.map(|time| time.high)),
                 cell(time.map(|_| case.rounds.len())),
+                number(FrameProfile::of(case).map(|profile| profile.worst)),
                 number(case.work.as_ref().map(|work| work.dropped_share)),
                 cell(case.failure.as_deref().map(text)),
             ];

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::text::plain;
-use crate::analysis::{Estimate, time};
+use crate::analysis::{Comparison, Estimate, sweeps};
 use crate::results::{Case, Results};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -17,11 +17,14 @@ pub enum Format {
     Csv,
 }
 
+/// A case, among its rivals.
+type Placed<'a> = (&'a Comparison<'a>, &'a Case);
+
 /// The measured figures of a case, each with its name and unit. All but the peak are per frame.
-fn figures(case: &Case) -> impl Iterator<Item = (&'static str, &'static str, Estimate)> {
+fn figures((rivals, case): Placed) -> impl Iterator<Item = (&'static str, &'static str, Estimate)> {
     let exact = |value: Option<f64>| value.map(Estimate::exact);
     let figures = [
-        ("time", "ns", time(case)),
+        ("time", "ns", rivals.time(case)),
         ("allocations", "allocations", exact(case.allocations_per_frame())),
         ("bytes", "bytes", exact(case.bytes_per_frame())),
         ("peak-bytes", "bytes", exact(case.peak_bytes())),
@@ -32,11 +35,14 @@ fn figures(case: &Case) -> impl Iterator<Item = (&'static str, &'static str, Est
 
 impl Format {
     pub fn render(self, results: &Results) -> Result<String> {
-        let cases = results.cases.iter().filter(|case| case.failure.is_none());
+        let sweeps = sweeps(results);
+        let cases = (sweeps.iter().flat_map(|sweep| &sweep.comparisons))
+            .flat_map(|rivals| rivals.cases.iter().map(move |&case| (rivals, case)))
+            .filter(|(_, case)| case.failure.is_none());
         let value = match self {
             Self::Csv => return super::csv::render(results),
             Self::Bencher => Value::Object(
-                cases.map(|case| (plain(&case.id.to_string()), bencher(case))).collect(),
+                cases.map(|case| (plain(&case.1.id.to_string()), bencher(case))).collect(),
             ),
             Self::GithubBenchmark => cases.flat_map(github_benchmark).collect(),
         };
@@ -44,7 +50,7 @@ impl Format {
     }
 }
 
-fn bencher(case: &Case) -> Value {
+fn bencher(case: Placed) -> Value {
     let measure = |(name, _, Estimate { value, low, high }): (&str, _, _)| match name {
         "time" => {
             ("latency".into(), json!({ "value": value, "lower_value": low, "upper_value": high }))
@@ -55,10 +61,10 @@ fn bencher(case: &Case) -> Value {
 }
 
 /// Entries are matched across runs by name alone, so the name carries the metric.
-fn github_benchmark(case: &Case) -> impl Iterator<Item = Value> {
-    figures(case).map(|(name, unit, Estimate { value, low, high })| {
+fn github_benchmark(case: Placed) -> impl Iterator<Item = Value> {
+    figures(case).map(move |(name, unit, Estimate { value, low, high })| {
         let mut entry =
-            json!({ "name": plain(&format!("{} {name}", case.id)), "unit": unit, "value": value });
+            json!({ "name": plain(&format!("{} {name}", case.1.id)), "unit": unit, "value": value });
         if name == "time" {
             entry["range"] =
                 format!("± {}", super::format::number((value - low).max(high - value))).into();

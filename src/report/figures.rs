@@ -58,11 +58,7 @@ pub fn plan(results: &Results, sweeps: &[Sweep]) -> Vec<Figure> {
             };
             let is_timed = sweep.cases().any(|case| time(case).is_some());
             let (kind, measure, caption) = if is_timed {
-                (
-                    "time",
-                    Measure::TIME,
-                    "Time per frame against size; lower is better. Bands are 95% intervals.",
-                )
+                ("time", Measure::TIME, "Time per frame against size; lower is better.")
             } else {
                 (
                     "instructions",
@@ -75,13 +71,11 @@ pub fn plan(results: &Results, sweeps: &[Sweep]) -> Vec<Figure> {
                 add(kind, "cost against size", caption.into(), against_size(&sweep, measure));
             } else {
                 // One size makes no line.
-                let plot = Rows::bars(
-                    vec![bars(sweep.family, sweep.largest(), measure, measure.name.into())],
-                    true,
-                );
+                let plot =
+                    Rows::bars(vec![bars(sweep.family, sweep.largest(), measure, size.clone())]);
                 add(
                     kind,
-                    &format!("cost at {size}"),
+                    &format!("average {}", measure.name.to_lowercase()),
                     format!("{}; lower is better.", measure.name),
                     plot,
                 );
@@ -90,9 +84,9 @@ pub fn plan(results: &Results, sweeps: &[Sweep]) -> Vec<Figure> {
                 .map(|measure| bars(sweep.family, sweep.largest(), measure, measure.name.into()));
             let caption =
                 format!("Allocations in a frame, and the most memory held at once, at {size}.");
-            add("heap", &format!("the heap at {size}"), caption, Rows::bars(groups.into(), false));
+            add("heap", &format!("the heap at {size}"), caption, Rows::bars(groups.into()));
             let caption = "Each frame from a new start, as its median over ten repeats, so that the system's \
-                           spikes go and the script's stay. Markers show the worst frames.";
+                           spikes go and the script's stay.";
             add(
                 "frames",
                 &format!("frame by frame at {size}"),
@@ -101,7 +95,7 @@ pub fn plan(results: &Results, sweeps: &[Sweep]) -> Vec<Figure> {
             );
             let reference = code(sweep.workload.reference());
             let caption = format!(
-                "Time as a multiple of {reference}'s, with 95% intervals. Differences inside the grey band are too small to count."
+                "Time as a multiple of {reference}'s. Differences inside the grey band are too small to count."
             );
             add(
                 "ratio",
@@ -117,8 +111,7 @@ pub fn plan(results: &Results, sweeps: &[Sweep]) -> Vec<Figure> {
 /// Splits a sweep into charts that can be read: by group, each with the reference.
 fn chart_groups<'a>(sweep: &Sweep<'a>) -> Vec<(Option<&'a str>, Sweep<'a>)> {
     let reference = sweep.workload.reference();
-    let group_of =
-        |name: &str| sweep.family.variant(name).and_then(|variant| variant.group.as_deref());
+    let group_of = |name: &str| sweep.family.group_of(name);
     let mut groups: Vec<(Option<&str>, Vec<&str>)> = Vec::new();
     for name in sweep.variants().into_iter().filter(|name| *name != reference) {
         let open = |(group, names): &&mut (_, Vec<_>)| {

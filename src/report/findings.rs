@@ -1,13 +1,16 @@
 //! Sentences that say who won and by how much. Every one is computed from the run.
 
 use super::format::{self, number, times};
-use super::text::{capitalised, code, list};
-use crate::analysis::{Comparison, Sweep, Verdict, ratio, time};
+use super::text::{capitalised, code, list, plural, singular};
+use crate::analysis::{Comparison, Sweep, Verdict, ratio};
 use crate::results::{Case, Size, WorkloadInfo};
 
 /// "10,000 live bullets".
 pub fn size(size: Size, workload: &WorkloadInfo) -> String {
-    format!("{} {}", number(size.0 as f64), workload.size_unit)
+    match size {
+        Size(1) => format!("1 {}", singular(&workload.size_unit)),
+        Size(count) => format!("{} {}", number(count as f64), workload.size_unit),
+    }
 }
 
 pub fn names<'a>(cases: impl IntoIterator<Item = &'a &'a Case>) -> String {
@@ -22,7 +25,7 @@ pub fn agree<'a>(count: usize, one: &'a str, many: &'a str) -> &'a str {
 /// The best and the worst at the largest size, for the top of the report.
 pub fn headline(sweep: &Sweep) -> String {
     let comparison = sweep.largest();
-    let said = match (extremes(comparison), allocations(comparison)) {
+    let said = match (extremes(sweep), allocations(comparison)) {
         (Some(time), Some(heap)) => format!("{time} {}", capitalised(&heap)),
         (time, heap) => time.or(heap).unwrap_or("see the table.".into()),
     };
@@ -62,18 +65,19 @@ fn drops(sweep: &Sweep, comparison: &Comparison) -> Option<String> {
     let most = short.iter().map(|case| case.dropped_share()).reduce(f64::max)?;
     let up_to = if short.iter().all(|case| case.dropped_share() == most) { "" } else { "up to " };
     Some(format!(
-        "{} dropped {up_to}{}% of {}s, and so {} not ranked.",
+        "{} dropped {up_to}{}% of {}, and so {} not ranked.",
         names(&short),
         number(most * 100.0),
-        sweep.workload.operation,
+        plural(&sweep.workload.operation),
         agree(short.len(), "is", "are")
     ))
 }
 
-fn extremes(comparison: &Comparison) -> Option<String> {
+fn extremes(sweep: &Sweep) -> Option<String> {
+    let comparison = sweep.largest();
     let (ranking, leaders) = (comparison.ranking(), comparison.leaders());
     let best = *ranking.first()?;
-    let nanos = time(best)?.value;
+    let nanos = comparison.time(best)?.value;
     let cost = format!("{} a frame", format::time(nanos));
     if ranking.len() == 1 {
         return Some(format!("{} takes {cost}.", names(&ranking)));
@@ -94,16 +98,26 @@ fn extremes(comparison: &Comparison) -> Option<String> {
     let is_level = |case: &&Case| ratio(worst, case).map(Verdict::of) != Some(Verdict::Slower);
     let last: Vec<&Case> = laggards.into_iter().filter(is_level).collect();
     Some(format!(
-        "{lead}; {} {} {} as long, which is {} of a 60 fps frame.",
+        "{lead}; {} {} {} as long as that, which is {} of a 60 fps frame.{}",
         names(&last),
         agree(last.len(), "takes", "take up to"),
         times(ratio(worst, best)?.value),
-        format::share(time(worst)?.value)
+        format::share(comparison.time(worst)?.value),
+        runners_up(sweep).unwrap_or_default()
     ))
 }
 
+/// Who leads among the variants that an engine's user can take.
+fn runners_up(sweep: &Sweep) -> Option<String> {
+    let (group, others) = sweep.without_group_of(&sweep.largest().leaders())?;
+    let leaders = others.largest().leaders();
+    let cost = format::time(others.largest().time(leaders.first()?)?.value);
+    let verb = agree(leaders.len(), "leads, at", "lead, at about");
+    Some(format!(" Without the {group} variants, {} {verb} {cost}.", names(&leaders)))
+}
+
 fn verdicts(comparison: &Comparison) -> Option<String> {
-    let reference = time(comparison.case(comparison.reference)?)?;
+    let reference = comparison.time(comparison.case(comparison.reference)?)?;
     let ranking = comparison.ranking();
     let clause = |(verdict, one, many): (Verdict, &str, &str)| {
         let cases = ranking.iter().filter(|case| comparison.verdict(case) == Some(verdict));

@@ -13,11 +13,18 @@ const COUNT: Units = Units(&["", "k", "M", "G"]);
 
 impl Units {
     /// The unit that suits `value`, and how many base units it holds.
-    pub fn for_value(self, value: f64) -> (&'static str, f64) {
+    fn for_value(self, value: f64) -> (&'static str, f64) {
         let step =
             (1..self.0.len()).take_while(|&step| value >= 0.9995 * 1000_f64.powi(step as i32));
         let step = step.last().unwrap_or(0);
         (self.0[step], 1000_f64.powi(step as i32))
+    }
+
+    /// The unit that suits the middle one of `values`, which then all share it.
+    pub fn for_all(self, values: impl Iterator<Item = f64>) -> (&'static str, f64) {
+        let mut values: Vec<f64> = values.filter(|&value| value > 0.0).collect();
+        values.sort_by(f64::total_cmp);
+        self.for_value(values.get(values.len() / 2).copied().unwrap_or(0.0))
     }
 
     fn write(self, value: f64, gap: &str) -> String {
@@ -63,6 +70,12 @@ pub fn short(count: f64) -> String {
     COUNT.write(count, "")
 }
 
+/// As [`short`], but never rounded: `10k`, `2,048`.
+pub fn exact(count: f64) -> String {
+    let (_, factor) = COUNT.for_value(count);
+    if count % factor == 0.0 { short(count) } else { number(count) }
+}
+
 /// `1.11×`.
 pub fn times(ratio: f64) -> String {
     format!("{}×", factor(ratio))
@@ -76,7 +89,7 @@ pub fn interval(ratio: Estimate) -> String {
 pub fn factor(ratio: f64) -> String {
     // Below 1, two significant digits.
     match (1.0 - ratio.log10().floor()).min(12.0) as usize {
-        decimals if ratio < 1.0 => format!("{ratio:.decimals$}"),
+        decimals if 0.0 < ratio && ratio < 1.0 => format!("{ratio:.decimals$}"),
         _ => digits(ratio),
     }
 }
@@ -98,7 +111,8 @@ mod tests {
     fn small_values_are_not_rounded_to_zero() {
         assert_eq!(time(0.4), "0.4\u{a0}ns");
         assert_eq!(number(0.003_333), "0.00333");
-        assert_eq!(number(0.0), "0");
+        assert_eq!([number(0.0), factor(0.0)], ["0", "0"]);
+        assert_eq!([10_000.0, 2048.0, 50.0].map(exact), ["10k", "2,048", "50"]);
     }
 
     #[test]

@@ -77,32 +77,22 @@ pub fn warnings(results: &Results) -> Vec<String> {
 /// How the figures were made, for each instrument that ran.
 pub fn paragraphs(results: &Results) -> Vec<(&'static str, String)> {
     let margin = ((SMALLEST_EFFECT - 1.0) * 100.0).round();
-    let of_metric = |metric: &Metric| {
-        match metric {
-        Metric::Time => (
-            "Time",
-            format!(
-                "criterion times the rivals side by side in {BATCH} rounds, each in a fresh \
-                 process and in shuffled order; an undecided comparison may get {BATCH} more. A \
-                 ratio is the median of the rounds' ratios, and its 95% interval comes from their \
-                 spread. A variant is faster or slower only if the whole interval is more than \
-                 {margin}% from 1, the same only if all of it is within {margin}%, and otherwise \
-                 undecided."
-            ),
-        ),
-        Metric::Allocations => (
-            "Heap",
-            "dhat counts in a pass of its own. Figures per frame leave out set-up, and peak memory \
-             includes it. Bytes are those asked for, without the allocator's overhead."
-                .into(),
-        ),
-        Metric::Instructions => (
-            "Instructions",
-            "callgrind counts them. They repeat from run to run, but ignore caches and branch \
-             prediction, so they never rank variants."
-                .into(),
-        ),
-    }
+    let time = format!(
+        "criterion times the rivals side by side in {BATCH} rounds, each in a fresh process and in \
+         shuffled order; an undecided comparison may get {BATCH} more. A ratio is the median of \
+         the rounds' ratios, and its 95% interval comes from their spread. A time is the \
+         reference's median multiplied by that ratio. A variant is faster or slower only if the \
+         whole interval is more than {margin}% from 1, the same only if all of it is within \
+         {margin}%, and otherwise undecided."
+    );
+    let heap = "dhat counts in a pass of its own. Figures per frame leave out set-up, and peak \
+                memory includes it. Bytes are those asked for, without the allocator's overhead.";
+    let instructions = "callgrind counts them. They repeat from run to run, but ignore caches and \
+                        branch prediction, so they never rank variants.";
+    let of_metric = |metric: &Metric| match metric {
+        Metric::Time => ("Time", time.clone()),
+        Metric::Allocations => ("Heap", heap.into()),
+        Metric::Instructions => ("Instructions", instructions.into()),
     };
     let answers = "Rivals play the same seeded script, and must give the same checksum of what the \
                    game observed before any of them is measured.";

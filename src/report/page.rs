@@ -82,9 +82,9 @@ struct WorkloadSection<'a> {
 impl From<&Carry> for Unity {
     fn from(carry: &Carry) -> Self {
         let (answer, reason) = match carry {
-            Carry::Yes(reason) => ("Carries over to Unity", reason),
-            Carry::Partly(reason) => ("Carries over to Unity in part", reason),
-            Carry::No(reason) => ("Does not carry over to Unity", reason),
+            Carry::Yes(reason) => ("The result carries over to Unity", reason),
+            Carry::Partly(reason) => ("The result partly carries over to Unity", reason),
+            Carry::No(reason) => ("The result is Rust's alone", reason),
         };
         Self { answer, reason: reason.clone() }
     }

@@ -1,43 +1,52 @@
 //! Turns results into the lines, ratios and bars of a chart.
 
 use super::chart::{Axis, Lines, Plot, Row, RowGroup, Rows, Series, Style};
+use super::format::{MEMORY, TIME, Units};
 use super::{findings, format};
-use crate::analysis::{Comparison, Estimate, FrameProfile, Sweep, Verdict, time};
+use crate::analysis::{Comparison, Estimate, FrameProfile, Sweep, Verdict};
 use crate::results::{Case, FamilyInfo, Nanos};
 
 /// Something that can be charted for any case.
 #[derive(Clone, Copy)]
 pub struct Measure {
     pub name: &'static str,
-    pub of: fn(&Case) -> Option<Estimate>,
-    pub write: fn(f64) -> String,
+    pub of: fn(&Comparison, &Case) -> Option<Estimate>,
+    /// How an axis writes it.
+    write: fn(f64) -> String,
+    /// `None` for a plain count.
+    units: Option<Units>,
 }
 
 impl Measure {
     pub const TIME: Self = Self {
         name: "Time per frame",
-        of: |case| time(case).filter(|_| case.dropped_share() == 0.0),
+        of: |rivals, case| rivals.time(case).filter(|_| case.dropped_share() == 0.0),
         write: format::time,
+        units: Some(TIME),
     };
     pub const ALLOCATIONS: Self = Self {
         name: "Allocations per frame",
-        of: |case| case.allocations_per_frame().map(Estimate::exact),
+        of: |_, case| case.allocations_per_frame().map(Estimate::exact),
         write: format::number,
+        units: None,
     };
     pub const BYTES: Self = Self {
         name: "Bytes allocated per frame",
-        of: |case| case.bytes_per_frame().map(Estimate::exact),
+        of: |_, case| case.bytes_per_frame().map(Estimate::exact),
         write: format::bytes,
+        units: Some(MEMORY),
     };
     pub const PEAK: Self = Self {
         name: "Peak memory",
-        of: |case| case.peak_bytes().map(Estimate::exact),
+        of: |_, case| case.peak_bytes().map(Estimate::exact),
         write: format::bytes,
+        units: Some(MEMORY),
     };
     pub const INSTRUCTIONS: Self = Self {
         name: "Instructions per frame",
-        of: |case| case.instructions_per_frame().map(Estimate::exact),
+        of: |_, case| case.instructions_per_frame().map(Estimate::exact),
         write: format::short,
+        units: None,
     };
 }
 
@@ -57,15 +66,17 @@ pub fn summary(sweeps: &[Sweep]) -> Option<Plot> {
 
 pub fn against_size(sweep: &Sweep, measure: Measure) -> Option<Plot> {
     let series = sweep.variants().into_iter().map(|variant| {
-        let cases = sweep.cases().filter(|case| case.id.variant == variant);
-        let points = cases.filter_map(|case| Some((case.id.size.0 as f64, (measure.of)(case)?)));
+        let points = sweep.comparisons.iter().filter_map(|rivals| {
+            let case = rivals.case(variant).filter(|case| case.dropped_share() == 0.0)?;
+            Some((rivals.size.0 as f64, (measure.of)(rivals, case)?))
+        });
         Series {
             name: variant.into(),
             style: style(sweep.family, variant),
             points: points.collect(),
         }
     });
-    let x = Axis { label: format!("Size: {}", sweep.workload.size_unit), write: format::short };
+    let x = Axis { label: format!("Size: {}", sweep.workload.size_unit), write: format::exact };
     Lines::against_size(
         series.collect(),
         x,
@@ -121,9 +132,18 @@ pub fn bars(
     measure: Measure,
     heading: String,
 ) -> RowGroup {
+    // In one unit, so that the longer bar has the larger number.
+    let values = rivals.cases.iter().filter_map(|case| Some((measure.of)(rivals, case)?.value));
+    let unit = measure.units.map(|units| units.for_all(values));
     let row = |case: &&Case| {
-        let value = (measure.of)(case)?;
-        let note = (measure.write)(value.value);
+        let value = (measure.of)(rivals, case)?;
+        let mut note = match unit {
+            Some((unit, factor)) => format!("{}\u{a0}{unit}", format::number(value.value / factor)),
+            None => format::number(value.value),
+        };
+        if case.dropped_share() > 0.0 {
+            note += &format!(" (dropped {}%)", format::number(case.dropped_share() * 100.0));
+        }
         Some(Row {
             label: case.id.variant.clone(),
             style: style(family, &case.id.variant),

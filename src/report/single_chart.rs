@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
-use super::chart::{Chart, Row, RowGroup, Rows};
+use super::chart::{Chart, Plot, Row, RowGroup, Rows};
 use super::plots::{self, Measure, style};
 use super::{findings, format};
 use crate::analysis::{Comparison, Estimate, Sweep, sweeps};
@@ -21,6 +21,8 @@ pub enum Kind {
     Ratio,
     /// Bars from zero
     Bars,
+    /// Each frame's time, for one size of a workload with bursts
+    Frames,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -51,6 +53,8 @@ pub struct Request<'a> {
     /// Without one, the kind that suits the rest of the request.
     pub kind: Option<Kind>,
     pub reference: Option<&'a str>,
+    /// Rows go from the lowest value to the highest, and not in the suite's order.
+    pub sort: bool,
 }
 
 impl Request<'_> {
@@ -83,50 +87,64 @@ impl Request<'_> {
         }
 
         let names: Vec<String> = sweeps.iter().map(Sweep::name).collect();
-        let heading = |sweep: &Sweep, rivals: &Comparison| {
-            let size = findings::size(rivals.size, sweep.workload);
-            if names.len() > 1 { format!("{} at {size}", sweep.name()) } else { size }
-        };
-        let each = sweeps
-            .iter()
-            .flat_map(|sweep| sweep.comparisons.iter().map(move |rivals| (sweep, rivals)));
-        let plot = match kind {
-            Kind::Size => {
+        let (mut plot, what) = match (kind, &sweeps[..]) {
+            (Kind::Size, [sweep]) => {
                 ensure!(
-                    names.len() == 1,
-                    "--kind size takes one workload, and the filters choose {}",
-                    names.join(", ")
+                    sweep.comparisons.len() > 1,
+                    "--kind size needs two sizes or more; use --kind bars"
                 );
-                plots::against_size(&sweeps[0], measure)
+                (plots::against_size(sweep, measure), measure.name.into())
             }
-            Kind::Bars => Rows::bars(
-                each.map(|(sweep, rivals)| {
-                    plots::bars(sweep.family, rivals, measure, heading(sweep, rivals))
-                })
-                .collect(),
-                true,
-            ),
-            Kind::Ratio => {
-                let first = sweeps[0].largest().reference;
-                let is_shared = each.clone().all(|(_, rivals)| rivals.reference == first);
-                let label = format!(
-                    "{} as a multiple of {}'s",
-                    measure.name,
-                    if is_shared { first } else { "the reference" }
+            (Kind::Frames, [sweep]) => {
+                ensure!(
+                    self.metric == Charted::Time && sweep.workload.profiled_frames.is_some(),
+                    "--kind frames takes the time of a workload with bursts, such as pool/burst"
                 );
-                let group = |(sweep, rivals)| self.ratios(sweep, rivals, heading(sweep, rivals));
-                Rows::ratios(each.map(group).collect::<Result<_>>()?, label)
+                let size = findings::size(sweep.largest().size, sweep.workload);
+                (plots::frame_by_frame(sweep), format!("Frame by frame at {size}"))
+            }
+            (Kind::Size | Kind::Frames, _) => {
+                bail!("this --kind takes one workload, and the filters choose {}", names.join(", "))
+            }
+            _ => (self.rows(&sweeps, kind)?, measure.name.into()),
+        };
+        match &mut plot {
+            Some(Plot::Rows(rows)) if self.sort => rows.sort(),
+            _ => ensure!(!self.sort || plot.is_none(), "--sort goes with --kind bars or ratio"),
+        }
+        let plot = plot.context("there is nothing to draw: these results lack that metric, or only the reference is chosen")?;
+        let title =
+            if let [name] = &names[..] { format!("{name}: {}", what.to_lowercase()) } else { what };
+        Ok(Chart::new(results, title, plot))
+    }
+
+    /// Bars or ratios, with a group for each comparison.
+    fn rows(&self, sweeps: &[Sweep], kind: Kind) -> Result<Option<Plot>> {
+        let (measure, first) = (self.metric.measure(), sweeps[0].largest().reference);
+        let is_shared = sweeps.iter().all(|sweep| sweep.largest().reference == first);
+        let group = |sweep: &Sweep, rivals: &Comparison| {
+            let mut heading = findings::size(rivals.size, sweep.workload);
+            if sweeps.len() > 1 {
+                heading = format!("{} at {heading}", sweep.name());
+            }
+            match kind {
+                Kind::Ratio if is_shared => self.ratios(sweep, rivals, heading),
+                Kind::Ratio => {
+                    self.ratios(sweep, rivals, format!("{heading}, against {}", rivals.reference))
+                }
+                _ => Ok(plots::bars(sweep.family, rivals, measure, heading)),
             }
         };
-        let plot = plot.context("there is nothing to draw: these results lack that metric, or only the reference is chosen")?;
-        let what = measure.name.to_lowercase();
-        let title =
-            if let [name] = &names[..] { format!("{name}: {what}") } else { measure.name.into() };
-        let mut chart = Chart::new(results, title, plot);
-        // A title of the user's may not say what the bars are, or what their whiskers mean.
-        let interval = if self.metric == Charted::Time { ", with 95% intervals" } else { "" };
-        chart.footer = format!("{}{interval}. {}", measure.name, chart.footer);
-        Ok(chart)
+        let groups = (sweeps.iter())
+            .flat_map(|sweep| sweep.comparisons.iter().map(move |rivals| group(sweep, rivals)))
+            .collect::<Result<_>>()?;
+        let reference = if is_shared { first } else { "the reference" };
+        Ok(match kind {
+            Kind::Ratio => {
+                Rows::ratios(groups, format!("{} as a multiple of {reference}'s", measure.name))
+            }
+            _ => Rows::bars(groups),
+        })
     }
 
     /// Keeps the chosen cases, and the reference where a ratio needs it.
@@ -152,11 +170,11 @@ impl Request<'_> {
             for case in &rivals.cases {
                 match &case.failure {
                     Some(reason) => bail!("{} failed, so leave it out: {reason}", case.id),
-                    None if self.metric == Charted::Time && case.dropped_share() > 0.0 => {
-                        bail!(
-                            "{} dropped shots, so its time cannot be compared; leave it out",
-                            case.id
-                        )
+                    // A bar of a count has room to say so.
+                    None if case.dropped_share() > 0.0
+                        && (self.metric == Charted::Time || kind != Kind::Bars) =>
+                    {
+                        bail!("{} dropped shots, so it cannot be compared; leave it out", case.id)
                     }
                     None if case.is_threaded() && self.metric != Charted::Time => {
                         bail!("{} starts threads, so it has only a time; leave it out", case.id)
@@ -172,13 +190,11 @@ impl Request<'_> {
         if self.metric == Charted::Time {
             return Ok(plots::ratio_rows(sweep.family, rivals, heading));
         }
-        let count = |case: &Case| Some((self.metric.measure().of)(case)?.value);
+        let count = |case: &Case| Some((self.metric.measure().of)(rivals, case)?.value);
+        if let Some(case) = rivals.cases.iter().find(|case| count(case) == Some(0.0)) {
+            bail!("{} has 0 of that metric, which no ratio can show; use --kind bars", case.id);
+        }
         let base = rivals.case(rivals.reference).and_then(count);
-        ensure!(
-            base != Some(0.0),
-            "`{}` has 0 of that metric, so there is no ratio to it; use --kind bars",
-            rivals.reference
-        );
         let row = |case: &&Case| {
             let (variant, ratio) = (&case.id.variant, count(case)? / base?);
             let row = Row {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::findings;
 use super::format::{self, MEMORY, TIME, Units, digits, number};
 use super::text::capitalised;
-use crate::analysis::{Comparison, FrameProfile, Sweep, time};
+use crate::analysis::{Comparison, FrameProfile, Sweep};
 use crate::results::Case;
 
 #[derive(Serialize)]
@@ -44,18 +44,20 @@ fn scaled<'a>(
     sweep: &Sweep,
     what: &str,
     units: Units,
-    value: fn(&Case) -> Option<f64>,
+    value: fn(&Comparison, &Case) -> Option<f64>,
 ) -> (String, Cell<'a>) {
-    let mut values: Vec<f64> = sweep.cases().filter_map(value).collect();
-    values.sort_by(f64::total_cmp);
-    let (unit, factor) = units.for_value(values.get(values.len() / 2).copied().unwrap_or(0.0));
-    column(format!("{what} ({unit})"), move |_, case| Some(digits(value(case)? / factor)))
+    let values = (sweep.comparisons.iter())
+        .flat_map(|rivals| rivals.cases.iter().filter_map(move |case| value(rivals, case)));
+    let (unit, factor) = units.for_all(values);
+    column(format!("{what} ({unit})"), move |rivals, case| {
+        Some(digits(value(rivals, case)? / factor))
+    })
 }
 
 impl Table {
     pub fn of(sweep: &Sweep) -> Self {
         let mut columns = vec![
-            scaled(sweep, "Time per frame", TIME, |case| Some(time(case)?.value)),
+            scaled(sweep, "Time per frame", TIME, |rivals, case| Some(rivals.time(case)?.value)),
             column("Ratio", |rivals, case| Some(format::factor(rivals.ratio(case)?.value))),
             column("95% interval", |rivals, case| {
                 rivals
@@ -67,10 +69,12 @@ impl Table {
             column("Dropped, so not ranked", |_, case| {
                 (case.dropped_share() > 0.0).then(|| number(case.dropped_share() * 100.0) + "%")
             }),
-            column("Share of a 60 fps frame", |_, case| Some(format::share(time(case)?.value))),
-            scaled(sweep, "Worst frame", TIME, |case| Some(FrameProfile::of(case)?.worst)),
+            column("Share of a 60 fps frame", |rivals, case| {
+                Some(format::share(rivals.time(case)?.value))
+            }),
+            scaled(sweep, "Worst frame", TIME, |_, case| Some(FrameProfile::of(case)?.worst)),
             column("Allocations per frame", |_, case| case.allocations_per_frame().map(number)),
-            scaled(sweep, "Peak memory", MEMORY, Case::peak_bytes),
+            scaled(sweep, "Peak memory", MEMORY, |_, case| case.peak_bytes()),
             column("Instructions per frame", |_, case| case.instructions_per_frame().map(digits)),
         ];
         let mut quantities: Vec<&str> = sweep

@@ -44,7 +44,12 @@ pub fn summary(results: &Results) -> String {
         .iter()
         .map(|claim| format!("{:>9}: {}", claim.verdict, unmarked(&claim.text)))
         .collect();
-    parts.extend((!claims.is_empty()).then(|| claims.join("\n")));
+    parts.extend((!claims.is_empty()).then(|| {
+        format!(
+            "What courses teach, as it comes out in Rust (for Unity, see the report):\n{}",
+            claims.join("\n")
+        )
+    }));
     if let Some(trace) = TraceSection::of(results) {
         parts.extend([unmarked(&trace.finding), table(trace.headings, trace.rows)]);
         parts.extend(advice::of_family(&sweeps).map(|advice| unmarked(&advice)));
@@ -91,7 +96,7 @@ fn timing(rivals: &Comparison, case: &Case) -> Option<String> {
         Some(Verdict::Reference) | None => " ",
     };
     let ratio = rivals.ratio(case).map(|ratio| format::times(ratio.value)).unwrap_or_default();
-    Some(format!("{} {ratio:>7}{mark}", format::time(time(case)?.value)))
+    Some(format!("{} {ratio:>7}{mark}", format::time(rivals.time(case)?.value)))
 }
 
 /// Every heap figure of every case.

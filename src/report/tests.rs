@@ -28,7 +28,7 @@ fn findings_follow_the_numbers() {
     let headline = |results: &Results| findings::headline(&sweeps(results)[0]);
     assert!(
         headline(&results)
-            .contains("`queue` is fastest, at 40\u{a0}µs a frame; `array` takes 22.5×")
+            .contains("`queue` is fastest, at 40.4\u{a0}µs a frame; `array` takes 22.5×")
     );
     results.cases[4].id.variant = "queue".into();
     results.cases[5].id.variant = "array".into();
@@ -108,5 +108,31 @@ fn a_damaged_or_newer_file_is_refused_with_the_cause() {
     assert!(refusal(&json.replacen("\"allocations\":100", "\"allocations\":-1", 1)).contains("-1"));
     assert!(
         refusal(&json.replacen("\"allocations\":100", "\"allocations\":NaN", 1)).contains("line 1")
+    );
+}
+
+#[test]
+fn a_sorted_chart_starts_with_the_fastest_and_keeps_one_unit() {
+    use single_chart::{Charted, Kind, Request};
+    let results = small_run();
+    let cases: Vec<_> = results.cases[..3].iter().map(|case| case.id.clone()).collect();
+    let request = Request {
+        cases: &cases,
+        metric: Charted::Time,
+        kind: Some(Kind::Bars),
+        reference: None,
+        sort: true,
+    };
+    let svg = request.chart(&results).unwrap().svg().unwrap();
+    assert!(svg.find("queue") < svg.find("array"));
+    assert_eq!(svg.matches("\u{a0}µs").count(), 3);
+}
+
+#[test]
+fn nouns_agree_with_their_number() {
+    assert_eq!(["shot", "delivery", "play"].map(text::plural), ["shots", "deliveries", "plays"]);
+    assert_eq!(
+        ["live bullets", "enemies per wave", "percent full"].map(text::singular),
+        ["live bullet", "enemy per wave", "percent full"]
     );
 }

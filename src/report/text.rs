@@ -88,6 +88,21 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// "shots", "deliveries".
+pub fn plural(noun: &str) -> String {
+    let stem = noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']));
+    stem.map_or(format!("{noun}s"), |stem| format!("{stem}ies"))
+}
+
+/// A unit as it follows the number 1: "enemy per wave".
+pub fn singular(unit: &str) -> String {
+    let is_plural = |word: &&str| word.ends_with('s') && !word.ends_with("ss");
+    let Some(word) = unit.split(' ').find(is_plural) else { return unit.into() };
+    let one =
+        word.strip_suffix("ies").map_or(word[..word.len() - 1].into(), |stem| format!("{stem}y"));
+    unit.replacen(word, &one, 1)
+}
+
 /// The number of the line that a byte of `text` is on.
 pub fn line_at(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1

@@ -148,6 +148,10 @@ impl FamilyInfo {
     pub fn variant(&self, name: &str) -> Option<&VariantInfo> {
         self.variants.iter().find(|variant| variant.name == name)
     }
+
+    pub fn group_of(&self, variant: &str) -> Option<&str> {
+        self.variant(variant)?.group.as_deref()
+    }
 }
 
 impl WorkloadInfo {

@@ -15,6 +15,7 @@ const LARGEST_FILE: u64 = 256 << 20;
 impl Results {
     pub fn load(path: &Path) -> Result<Self> {
         let read = || {
+            ensure!(!path.is_dir(), "it is a folder; name the results.json in it");
             ensure!(fs::metadata(path)?.len() <= LARGEST_FILE, "it is larger than 256 MiB");
             Self::parse(&fs::read_to_string(path)?)
         };
@@ -27,8 +28,8 @@ impl Results {
             format: u32,
         }
         let json = json.trim_start_matches('\u{feff}');
-        let Header { format } =
-            serde_json::from_str(json).context("it is cut off, or is not a results file")?;
+        let Header { format } = serde_json::from_str(json)
+            .context("it is cut off, or is not the results.json of a run")?;
         if format > FORMAT {
             bail!(
                 "it has format {format}, from a newer patternbench; this one reads format \

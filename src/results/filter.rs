@@ -1,10 +1,11 @@
 //! Patterns over case ids.
 
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
@@ -28,6 +29,18 @@ impl Filter {
     /// The error for a filter that matches none of `ids`, with the nearest ones that would.
     pub fn no_match(&self, ids: &[CaseId]) -> anyhow::Error {
         let depth = self.0.split('/').count().min(4);
+        if let Some((stem, _)) = self.0.rsplit_once('/').filter(|_| depth == 4) {
+            let stem = Self(stem.into());
+            let sizes: BTreeSet<_> =
+                ids.iter().filter(|id| stem.matches(id)).map(|id| id.size).collect();
+            if !sizes.is_empty() {
+                let sizes: Vec<String> = sizes.iter().map(ToString::to_string).collect();
+                return anyhow!(
+                    "no case matches `{self}`; the sizes there are {}",
+                    sizes.join(", ")
+                );
+            }
+        }
         let mut near: Vec<String> = ids.iter().map(|id| id.segments()[..depth].join("/")).collect();
         if depth == 1 {
             // A bare workload or variant name is the commonest slip.
@@ -41,7 +54,7 @@ impl Filter {
             strsim::damerau_levenshtein(compared, &self.0)
         });
         near.truncate(3);
-        anyhow::anyhow!("no case matches `{self}`; the nearest are: {}", near.join(", "))
+        anyhow!("no case matches `{self}`; the nearest are: {}", near.join(", "))
     }
 }
 

@@ -43,7 +43,11 @@ fn the_example_trace_reads() {
 fn pools_that_drop_shots_are_reported_and_not_ranked() {
     let sandbox = Sandbox::new();
     sandbox.write("class.toml", include_str!("../../examples/classroom.toml"));
-    sandbox.measure("--scenario class.toml --sizes 1,4 --metrics time").exits(0).says("not ranked");
+    let metrics = "--metrics time,allocations";
+    sandbox
+        .measure(&format!("--scenario class.toml --sizes 1,4 {metrics}"))
+        .exits(0)
+        .says("not ranked");
     let rows = sandbox.rows();
     assert_eq!(rows.number("pool/classroom/queue/1", "dropped_share"), 0.0);
     assert!(rows.number("pool/classroom/queue/1", "ratio") > 0.0);
@@ -51,6 +55,13 @@ fn pools_that_drop_shots_are_reported_and_not_ranked() {
     assert_eq!(rows.cell("pool/classroom/queue/4", "verdict"), "");
     assert!(rows.number("pool/classroom/generic/4", "ratio") > 0.0);
     sandbox.run("chart out/results.json pool --out a.svg").exits(2).says("dropped shots");
+    sandbox.run("chart out/results.json pool --metric peak --kind bars --out a.svg").exits(0);
+    assert!(sandbox.read("a.svg").contains("(dropped 6"));
+    let page = sandbox.read("out/report.md");
+    assert!(
+        page.contains("From 4 guns, `array`, `list` and `queue` drop shots")
+            && page.contains("At 1 gun,")
+    );
 }
 
 #[test]
@@ -89,6 +100,8 @@ fn a_chart_takes_any_reference_size_and_title() {
     let svg = sandbox.read("a.svg");
     assert!(
         svg.contains("풀&amp;&lt;b&gt;")
+            && svg.contains("event/mixed: time per frame")
+            && svg.contains("95% intervals")
             && svg.contains("multiple of enum")
             && !svg.contains("closure")
     );
@@ -96,6 +109,9 @@ fn a_chart_takes_any_reference_size_and_title() {
     chart("--reference none --out b.svg").exits(2).says("it has closure");
     chart("--metric instructions --out b.svg").exits(2).says("lack that metric");
     chart("--metric allocations --kind ratio --out b.svg").exits(2).says("no ratio");
+    chart("--kind frames --out b.svg").exits(2).says("pool/burst");
+    chart("--sort --out b.svg").exits(2).says("--kind bars");
+    chart("event/mixed/trait/6 --out b.svg").exits(2).says("the sizes there are 5, 50");
     chart("--title 풀 --out b.png").exits(2).says("SVG").says("--font");
     chart("--font a.svg --out b.png").exits(2).says("not a TrueType");
 

@@ -115,7 +115,7 @@ fn a_threaded_variant_is_timed_but_not_counted() {
     assert!(rows.number("sum/threads/threaded/100", "ratio") > 0.0);
     assert_eq!(rows.cell("sum/threads/threaded/100", "instructions_per_frame"), "");
     assert_eq!(rows.cell("sum/threads/threaded/100", "allocations_per_frame"), "");
-    assert!(sandbox.read("out/report.md").contains("start threads"));
+    assert!(sandbox.read("out/report.md").contains("`threaded` starts threads"));
 }
 
 #[cfg(unix)]

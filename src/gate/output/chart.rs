@@ -33,7 +33,7 @@ pub fn before_and_after(outcome: &Outcome, new: &Results) -> Option<Chart> {
         let rows = vec![row(before, Style::NEUTRAL, check.before()), row(after, own, check.new)];
         Some(RowGroup { heading: format!("{}: {}", check.id, check.gauge.name()), rows })
     };
-    let plot = Rows::bars(checks.iter().take(MOST_PAIRS).filter_map(pair).collect(), false)?;
+    let plot = Rows::bars(checks.iter().take(MOST_PAIRS).filter_map(pair).collect())?;
     let part =
         if total > MOST_PAIRS { format!(" ({MOST_PAIRS} of {total})") } else { String::new() };
     Some(Chart::new(new, format!("Before and after: {what}{part}"), plot))

@@ -9,7 +9,7 @@
 //! | [`ListPool`] | The search | A shift per shot |
 //! | [`QueuePool`] | The shift | Shots dropped when it is empty |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
-//! | [`GenericPool`] | That frame, and a new class per kind of object | Callbacks |
+//! | [`GenericPool`] | A new class per kind of object | Callbacks; and that slow frame too, unless it is prewarmed |
 //! | [`VecPool`] | A pointer to follow for each bullet | Nothing can point at a bullet |
 //! | [`Packed`] | Moving bullets one at a time | More work per shot |
 //!

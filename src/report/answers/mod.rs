@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::findings::size;
 use super::format::{self, number, times};
 use super::page::{Unity, anchor};
-use super::text::{code, command, list};
+use super::text::{code, command, list, plural};
 use crate::analysis::{
     Answer, Estimate, NOTICEABLE, Point, Reading, Spread, Sweep, Verdict, answer,
 };
@@ -83,8 +83,8 @@ fn words<'a>(answer: &Answer<'a>) -> Option<(String, String, &'a Sweep<'a>)> {
                 .iter()
                 .map(|test| format!("In {}: {}.", span(test), turning(test, *by)))
                 .collect();
-            sentences.extend(asides.iter().map(|aside| format!("Even so, in {}.", span(aside))));
             sentences.push(format!("True means above {}×.", number(*by)));
+            sentences.extend(asides.iter().map(|aside| format!("Even so, in {}.", span(aside))));
             sentences.extend(is_partial.then(|| "Not every size was measured.".into()));
             (ruling.to_string(), sentences.join(" "), tests.first()?.sweep)
         }
@@ -92,7 +92,7 @@ fn words<'a>(answer: &Answer<'a>) -> Option<(String, String, &'a Sweep<'a>)> {
             let evidence = readings.iter().map(cost).collect::<Vec<_>>().join(" ");
             (how_much(readings), evidence, readings.first()?.sweep)
         }
-        Answer::Matters(sweep, Spread { best, worst, gap, matters }) => {
+        Answer::Matters(sweep, Spread { best, worst, gap, matters, .. }) => {
             let evidence = format!(
                 "From the best, {}, to the worst, {}, is {} a frame: {} of it, where we call {}% noticeable.",
                 code(&best.id.variant),
@@ -107,14 +107,13 @@ fn words<'a>(answer: &Answer<'a>) -> Option<(String, String, &'a Sweep<'a>)> {
             let (point, contrast) = (reading.largest(), reading.contrast);
             let verdict = Verdict::of(point.ratio);
             let evidence = format!(
-                "At {}, the worst frame of {} takes {} against {} for {}, {} as long: {} of a 60 fps frame.",
+                "At {}, the worst frame of {} takes {}, or {} of a 60 fps frame, against {} for {}.",
                 size(point.size, reading.sweep.workload),
                 code(&contrast.variant),
                 format::time(point.own),
+                format::share(point.own),
                 format::time(point.rival),
-                code(&contrast.rival),
-                times(point.ratio.value),
-                format::share(point.own)
+                code(&contrast.rival)
             );
             (
                 yes_or_no((verdict != Verdict::Undecided).then_some(verdict == Verdict::Slower)),
@@ -202,7 +201,7 @@ fn cost(reading: &Reading) -> String {
     let extra = if verdict == Verdict::Slower && own > rival {
         // Where the size is itself the number of operations, it has been said.
         let rate = (case.operations_per_frame().filter(|&count| count != at.0 as f64))
-            .map(|count| format!(", at {} {}s a frame", number(count), workload.operation));
+            .map(|count| format!(", at {} {} a frame", number(count), plural(&workload.operation)));
         let (time, share) = (format::time(own - rival), format::share(own - rival));
         format!(": {time} more, or {share} of a frame{}", rate.unwrap_or_default())
     } else {

@@ -2,7 +2,7 @@
 
 use super::scale::Scale;
 use super::scene::{Align, GRID, INK, MARGIN, MUTED, Pen, Point, Scene};
-use super::{Plot, Style};
+use super::{Plot, Style, legend};
 use crate::analysis::Estimate;
 use crate::report::format;
 
@@ -51,6 +51,17 @@ impl Lines {
         (!self.series.is_empty()).then_some(Plot::Lines(self))
     }
 
+    /// What the marks mean.
+    pub(super) fn key(&self) -> String {
+        let mut points = self.series.iter().flat_map(|series| &series.points);
+        let key = match self.level {
+            Some(_) => "A marker shows the highest frame. ",
+            None if points.any(|(_, value)| value.low < value.high) => "Bands are 95% intervals. ",
+            None => "",
+        };
+        key.into()
+    }
+
     pub(super) fn draw(&self, scene: &mut Scene, stretch: f64) {
         let points = || self.series.iter().flat_map(|series| &series.points);
         let labelled = |axis: &Axis, is_log| {
@@ -71,7 +82,10 @@ impl Lines {
         let ticks: Vec<(f64, String)> =
             y.ticks(26.0).into_iter().map(|tick| (y.at(tick), (self.y.write)(tick))).collect();
         let widths = ticks.iter().map(|(_, label)| scene.lettering.width(label, Pen::AXIS));
-        let (left, right) = (MARGIN + widths.fold(0.0, f64::max) + 8.0, scene.width - MARGIN - 6.0);
+        let beside =
+            legend::room_beside(scene, &self.series, bottom - top).filter(|_| self.level.is_none());
+        let left = MARGIN + widths.fold(0.0, f64::max) + 8.0;
+        let right = scene.width - MARGIN - beside.unwrap_or(6.0);
         for (height, label) in &ticks {
             scene.line([(left, *height), (right, *height)], GRID, 1.0);
             scene.text((left - 8.0, *height), label, Pen::AXIS, Align::Right);
@@ -93,11 +107,18 @@ impl Lines {
             scene.line([(left, y.at(*value)), (right, y.at(*value))], INK, 1.25);
             scene.text((left + 6.0, y.at(*value) - 10.0), label, Pen::BODY, Align::Left);
         }
+        if beside.is_some() {
+            let end = |(size, value): &(f64, Estimate)| (x.at(*size), y.at(value.value));
+            let ends = self.series.iter().filter_map(|it| Some((it, end(it.points.last()?))));
+            legend::beside(scene, ends.collect(), right, (top, bottom));
+        }
         self.draw_series(scene, &x, &y);
         scene.bottom = bottom;
         scene.tick_labels(marks.iter().map(|&mark| (x.at(mark), (self.x.write)(mark))));
         scene.centred((left + right) / 2.0, &labelled(&self.x, self.level.is_none()), Pen::AXIS);
-        self.draw_legend(scene);
+        if beside.is_none() {
+            legend::below(scene, &self.series);
+        }
     }
 
     /// Bands first, so that no variant's band hides another's line.
@@ -130,26 +151,5 @@ impl Lines {
             }
             points.into_iter().for_each(|point| scene.marker(point, series.style));
         }
-    }
-
-    fn draw_legend(&self, scene: &mut Scene) {
-        const SAMPLE: f64 = 30.0;
-        let step = Pen::BODY.line_height() + 2.0;
-        let (mut x, mut y) = (MARGIN, scene.bottom + 15.0);
-        for series in &self.series {
-            let width = SAMPLE + scene.lettering.width(&series.name, Pen::BODY);
-            if x > MARGIN && x + width > scene.width - MARGIN {
-                (x, y) = (MARGIN, y + step);
-            }
-            scene.line([(x, y), (x + SAMPLE - 6.0, y)], series.style.colour, 1.75);
-            scene.marker((x + SAMPLE / 2.0 - 3.0, y), series.style);
-            let lines = scene.lettering.wrap(&series.name, Pen::BODY, scene.room() - SAMPLE);
-            for (index, line) in lines.iter().enumerate() {
-                y += if index == 0 { 0.0 } else { step };
-                scene.text((x + SAMPLE, y), line, Pen::BODY, Align::Left);
-            }
-            x += width + 16.0;
-        }
-        scene.bottom = y + step / 2.0;
     }
 }

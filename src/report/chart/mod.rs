@@ -3,6 +3,7 @@
 //! The layout is ours because it must measure its text: names of any length have to fit, and
 //! values of 0 have to show on a logarithmic axis.
 
+mod legend;
 mod lettering;
 mod lines;
 mod paint;
@@ -26,7 +27,9 @@ const WIDTH: f64 = 600.0;
 
 pub struct Chart {
     pub title: String,
-    pub footer: String,
+    /// What is drawn, under a title that may not say so.
+    pub subtitle: Option<String>,
+    footer: String,
     pub plot: Plot,
     /// The file's width in pixels. Without one, an SVG is [`WIDTH`] wide and a PNG twice that.
     pub width: Option<u32>,
@@ -42,8 +45,12 @@ pub enum Plot {
 impl Chart {
     pub fn new(results: &Results, title: String, plot: Plot) -> Self {
         let build = if results.build.is_optimised() { "" } else { " (UNOPTIMISED BUILD)" };
-        let footer = format!("Measured in Rust{build} on {}", results.machine.cpu);
-        Self { title, footer, plot, width: None, height: None }
+        let key = match &plot {
+            Plot::Lines(lines) => lines.key(),
+            Plot::Rows(rows) => rows.key(),
+        };
+        let footer = format!("{key}Measured in Rust{build} on {}", results.machine.cpu);
+        Self { title, subtitle: None, footer, plot, width: None, height: None }
     }
 
     pub fn svg(&self) -> Result<String> {
@@ -73,7 +80,7 @@ impl Chart {
             }
             anyhow::ensure!(
                 scale > 1.0,
-                "this chart needs a --height of at least {}, or fewer cases",
+                "too many cases for this height: take one size, as in 'pool/steady/*/1000', or a --height of at least {}",
                 scene.bottom
             );
             scale = (scale * 0.95).max(1.0);
@@ -83,6 +90,7 @@ impl Chart {
     /// Stacks the parts from the top. The plot grows by `stretch`, or shrinks as far as it can.
     fn lay_out<'a>(&self, mut scene: Scene<'a>, stretch: f64) -> Scene<'a> {
         scene.paragraph(&self.title, Pen::TITLE);
+        self.subtitle.iter().for_each(|text| scene.paragraph(text, Pen::BODY));
         scene.bottom += 4.0;
         match &self.plot {
             Plot::Lines(lines) => lines.draw(&mut scene, stretch),

@@ -1,7 +1,7 @@
 //! A row per variant, with its value written beside it: ratios with intervals, or bars from zero.
 
 use super::scale::Scale;
-use super::scene::{Align, GRID, INK, MARGIN, MUTED, Pen, Scene};
+use super::scene::{Align, GRID, INK, MARGIN, MUTED, PAPER, Pen, Scene};
 use super::{Plot, Style};
 use crate::analysis::{Estimate, SMALLEST_EFFECT};
 use crate::report::format;
@@ -16,7 +16,7 @@ pub struct Rows {
 
 enum Kind {
     Ratios { label: String },
-    Bars { one_scale: bool },
+    Bars,
 }
 
 pub struct RowGroup {
@@ -38,14 +38,38 @@ impl Rows {
         Self::plot(groups, Kind::Ratios { label })
     }
 
-    /// Bars from zero. Without `one_scale`, each group is scaled to its own longest bar.
-    pub fn bars(groups: Vec<RowGroup>, one_scale: bool) -> Option<Plot> {
-        Self::plot(groups, Kind::Bars { one_scale })
+    /// Bars from zero. Each group is scaled to its own longest bar.
+    pub fn bars(groups: Vec<RowGroup>) -> Option<Plot> {
+        Self::plot(groups, Kind::Bars)
     }
 
     fn plot(mut groups: Vec<RowGroup>, kind: Kind) -> Option<Plot> {
         groups.retain(|group| !group.rows.is_empty());
         (!groups.is_empty()).then_some(Plot::Rows(Self { groups, kind }))
+    }
+
+    /// Puts the lowest value of each group first.
+    pub fn sort(&mut self) {
+        for group in &mut self.groups {
+            group.rows.sort_by(|a, b| a.value.value.total_cmp(&b.value.value));
+        }
+    }
+
+    /// What the marks mean.
+    pub(super) fn key(&self) -> String {
+        let (is_ratio, is_timed) = (matches!(self.kind, Kind::Ratios { .. }), self.has_intervals());
+        let margin = (SMALLEST_EFFECT - 1.0) * 100.0;
+        let band = format!("Grey is ±{margin:.0}%; a whisker across its edge is undecided. ");
+        let sentences = [
+            (!is_ratio && self.groups.len() > 1, "Each group has its own scale. "),
+            (is_timed, "Whiskers are 95% intervals. "),
+            (is_timed && is_ratio, &band),
+        ];
+        sentences.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+    }
+
+    fn has_intervals(&self) -> bool {
+        self.groups.iter().flat_map(|group| &group.rows).any(|row| row.value.low < row.value.high)
     }
 
     pub(super) fn draw(&self, scene: &mut Scene, stretch: f64) {
@@ -60,9 +84,7 @@ impl Rows {
         let margin = [1.0 / SMALLEST_EFFECT, SMALLEST_EFFECT];
         let bounds = rows().flat_map(|row| [row.value.low, row.value.high]).chain(margin);
         let log = Scale::log(bounds, left, right);
-        let longest = |rows: &[Row]| rows.iter().map(|row| row.value.high).fold(0.0, f64::max);
-        let longest_of_all =
-            self.groups.iter().map(|group| longest(&group.rows)).fold(0.0, f64::max);
+        let has_intervals = self.has_intervals();
 
         for group in &self.groups {
             scene.bottom += 5.0;
@@ -79,13 +101,18 @@ impl Rows {
                 for tick in log.ticks(48.0) {
                     scene.line([(log.at(tick), top), (log.at(tick), bottom)], GRID, 1.0);
                 }
-                scene.rectangle((log.at(margin[0]), top), (log.at(margin[1]), bottom), MUTED, 0.16);
+                if has_intervals {
+                    let [low, high] = margin.map(|edge| log.at(edge));
+                    scene.rectangle((low, top), (high, bottom), MUTED, 0.16);
+                }
                 log.at(1.0)
             } else {
                 left
             };
             scene.line([(origin, top), (origin, bottom)], MUTED, 1.0);
 
+            let longest = group.rows.iter().map(|row| row.value.high).fold(0.0, f64::max);
+            let linear = Scale::linear(longest, left, right);
             scene.bottom = top;
             for (row, lines) in group.rows.iter().zip(&labels) {
                 let y = scene.bottom + height(lines) / 2.0;
@@ -94,18 +121,19 @@ impl Rows {
                         (index as f64 - (lines.len() - 1) as f64 / 2.0) * Pen::BODY.line_height();
                     scene.text((left - GAP, y + offset), line, Pen::BODY, Align::Right);
                 }
-                match self.kind {
-                    Kind::Ratios { .. } => row.draw_ratio(scene, &log, y, right + GAP),
-                    Kind::Bars { one_scale } => {
-                        let high = if one_scale { longest_of_all } else { longest(&group.rows) };
-                        row.draw_bar(
-                            scene,
-                            &Scale::linear(high, left, right),
-                            y,
-                            13.0 + padding / 2.0,
-                        );
+                let note_at = match self.kind {
+                    Kind::Ratios { .. } => {
+                        scene.line([(left, y), (right, y)], GRID, 0.5);
+                        row.draw_ratio(scene, &log, y);
+                        right + GAP
                     }
-                }
+                    Kind::Bars => {
+                        row.draw_bar(scene, &linear, y, 13.0 + padding / 2.0);
+                        // At the end of a whisker, a figure would seem to be that end's.
+                        if has_intervals { right + GAP } else { linear.at(row.value.value) + 7.0 }
+                    }
+                };
+                scene.text((note_at, y), &row.note, Pen::BODY, Align::Left);
                 scene.bottom += height(lines);
             }
         }
@@ -120,14 +148,12 @@ impl Rows {
 }
 
 impl Row {
-    fn draw_ratio(&self, scene: &mut Scene, scale: &Scale, y: f64, note_at: f64) {
-        let (low, high) = (scale.at(self.value.low), scale.at(self.value.high));
-        scene.line([(low, y), (high, y)], self.style.colour, 2.0);
-        for end in [low, high] {
-            scene.line([(end, y - 4.0), (end, y + 4.0)], self.style.colour, 1.25);
+    fn draw_ratio(&self, scene: &mut Scene, scale: &Scale, y: f64) {
+        if self.value.low < self.value.high {
+            let ends = (scale.at(self.value.low), scale.at(self.value.high));
+            scene.whisker(ends, y, self.style.colour, 1.5);
         }
         scene.marker((scale.at(self.value.value), y), self.style);
-        scene.text((note_at, y), &self.note, Pen::BODY, Align::Left);
     }
 
     fn draw_bar(&self, scene: &mut Scene, scale: &Scale, y: f64, thickness: f64) {
@@ -139,8 +165,9 @@ impl Row {
         }
         let (low, high) = (scale.at(self.value.low), scale.at(self.value.high));
         if high > low {
-            scene.line([(low, y), (high, y)], INK, 1.25);
+            // The halo keeps it visible on a dark bar.
+            scene.whisker((low, high), y, PAPER, 2.5);
+            scene.whisker((low, high), y, INK, 1.0);
         }
-        scene.text((high + 7.0, y), &self.note, Pen::BODY, Align::Left);
     }
 }

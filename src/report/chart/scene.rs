@@ -8,6 +8,7 @@ pub const MARGIN: f64 = 14.0;
 pub const INK: RGBColor = RGBColor(0x1c, 0x1c, 0x1c);
 pub const MUTED: RGBColor = RGBColor(0x5c, 0x5c, 0x5c);
 pub const GRID: RGBColor = RGBColor(0xe0, 0xe0, 0xe0);
+pub const PAPER: RGBColor = RGBColor(0xff, 0xff, 0xff);
 
 pub type Point = (f64, f64);
 
@@ -104,6 +105,14 @@ impl<'a> Scene<'a> {
         self.shapes.push(Shape::Line { points: points.into(), colour, width });
     }
 
+    /// An interval from `low` to `high`, with a cap at each end.
+    pub fn whisker(&mut self, (low, high): (f64, f64), y: f64, colour: RGBColor, width: f64) {
+        self.line([(low, y), (high, y)], colour, width);
+        for end in [low, high] {
+            self.line([(end, y - 4.0), (end, y + 4.0)], colour, width);
+        }
+    }
+
     pub fn area(&mut self, points: Vec<Point>, colour: RGBColor, opacity: f64) {
         self.shapes.push(Shape::Area { points, colour, opacity });
     }
@@ -123,11 +132,15 @@ impl<'a> Scene<'a> {
     }
 
     pub fn marker(&mut self, (x, y): Point, style: Style) {
-        self.area(
-            style.marker().iter().map(|(dx, dy)| (x + dx, y + dy)).collect(),
-            style.colour,
-            1.0,
-        );
+        let outline = |zoom: f64| {
+            style.marker().iter().map(|(dx, dy)| (x + dx * zoom, y + dy * zoom)).collect()
+        };
+        if style.is_hollow() {
+            self.area(outline(1.15), style.colour, 1.0);
+            self.area(outline(0.55), PAPER, 1.0);
+        } else {
+            self.area(outline(1.0), style.colour, 1.0);
+        }
     }
 
     pub fn text(&mut self, at: Point, text: &str, pen: Pen, align: Align) {

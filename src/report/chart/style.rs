@@ -3,10 +3,10 @@
 use plotters::style::RGBColor;
 
 /// The first seven are from Okabe and Ito's palette, and the rest from Paul Tol's. Both are made
-/// for colour-blind readers; variants that share a chart come from the same one.
+/// for colour-blind readers.
 const COLOURS: [u32; 15] = [
-    0x333333, 0xe69f00, 0xcc79a7, 0x0072b2, 0x009e73, 0xd55e00, 0x56b4e9, // taught
-    0x332288, 0x44aa99, 0x999933, 0x882255, 0x6699cc, 0xee6677, 0x117733, 0xaa4499,
+    0x333333, 0xe69f00, 0xcc79a7, 0x0072b2, 0x009e73, 0xd55e00, 0x56b4e9, // solid markers
+    0x332288, 0x44aa99, 0x999933, 0x882255, 0x888888, 0xee6677, 0x117733, 0xaa4499,
 ];
 
 #[derive(Clone, Copy)]
@@ -25,18 +25,22 @@ impl Style {
         Self { colour: RGBColor(red, green, blue), place }
     }
 
+    /// The second palette has hollow markers, since a chart may mix the two.
+    pub fn is_hollow(self) -> bool {
+        self.place >= 7
+    }
+
     /// The marker's outline around its centre. Shapes tell variants apart in black and white.
     pub fn marker(self) -> Vec<(f64, f64)> {
         // Corners, radius, the radius of the notches between corners, and the turn in degrees.
-        let (corners, outer, inner, turn): (u32, f64, Option<f64>, f64) = match self.place % 8 {
+        let (corners, outer, inner, turn): (u32, f64, Option<f64>, f64) = match self.place % 7 {
             0 => (12, 4.2, None, 0.0),
             1 => (4, 5.3, None, 45.0),
             2 => (3, 5.8, None, 0.0),
             3 => (4, 5.4, None, 0.0),
             4 => (3, 5.8, None, 180.0),
             5 => (4, 6.6, Some(2.4), 45.0),
-            6 => (5, 6.3, Some(2.8), 0.0),
-            _ => (4, 6.6, Some(2.4), 0.0),
+            _ => (5, 6.3, Some(2.8), 0.0),
         };
         let radii = std::iter::once(outer).chain(inner).cycle();
         let count = if inner.is_some() { 2 * corners } else { corners };

@@ -26,7 +26,7 @@ fn charts(name: &str, values: &[f64]) -> Vec<Chart> {
     let plots = [
         Lines::against_size(series.collect(), axis(), axis()),
         Rows::ratios(groups(), name.into()),
-        Rows::bars(groups(), true),
+        Rows::bars(groups()),
     ];
     plots.map(|plot| Chart::new(&crate::invented::small_run(), name.into(), plot.unwrap())).into()
 }

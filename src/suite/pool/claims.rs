@@ -19,7 +19,7 @@ pub fn all() -> Vec<Claim> {
         Claim::new(
             "Reusing objects is much faster than creating and destroying them.",
             exceeds(MUCH, &["steady", "steady-prefab", "fire-return"], "allocate", Figure::Time, "queue"),
-            Carry::No("This is Rust's allocator. `Instantiate` and garbage collection cost far more, so pools gain more there.".into()),
+            Carry::No("In Unity pools gain more, since `Instantiate` and garbage collection cost far more than Rust's allocator.".into()),
         ),
         Claim::new(
             "The generic pool keeps garbage to a minimum.",

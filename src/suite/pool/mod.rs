@@ -184,7 +184,8 @@ fn burst() -> Workload<Script> {
         .why(
             "All the shots of a cycle fall in one frame, and the cost per frame is the average \
              over the cycle. `array` also visits every slot in the quiet frames. \
-             `growing-queue` grows during the first volley only.",
+             `growing-queue` grows during the first volley only. The generic pools are filled in \
+             advance here; left empty, they would create the whole first volley in one frame.",
         )
         .carry(Carry::Partly(
             "Scans and shifts pile up in the volley's frame in any language. In Unity, so would \

@@ -19,7 +19,10 @@ fn taught<T: Projectile>() -> Vec<Entry<Script>> {
         entry::<pool::ArrayPool<T>>(described!("array", "pool/array.rs")),
         entry::<pool::ListPool<T>>(described!("list", "pool/list.rs")),
         entry::<pool::QueuePool<T>>(described!("queue", "pool/queue.rs")),
-        entry::<pool::GenericPool<T>>(described!("generic", "pool/generic.rs")),
+        entry::<pool::GenericPool<T>>(described!("generic", "pool/generic.rs").mechanism(
+            "`ObjectPool<T>`, a stack that creates an object when it is empty. Here it is filled in \
+             advance, except in `cold-start`; Unity's starts empty.",
+        )),
         entry::<pool::CheckedPool<T>>(described!("generic-checked", "pool/generic.rs").mechanism(
             "The generic pool with its duplicate check on: each return scans every idle object.",
         )),
@@ -28,8 +31,8 @@ fn taught<T: Projectile>() -> Vec<Entry<Script>> {
 }
 
 /// What a Rust game would use instead. They hold plain bullets only.
-fn native() -> Vec<Entry<Script>> {
-    let apart = |variant: Variant| variant.group("native");
+fn rust_style() -> Vec<Entry<Script>> {
+    let apart = |variant: Variant| variant.group("Rust-style");
     vec![
         entry::<pool::VecPool>(apart(described!("vec", "pool/vec.rs"))),
         entry::<pool::SlabPool>(apart(described!("slab", "pool/libraries/slab.rs"))),
@@ -85,13 +88,13 @@ pub struct Pools {
 }
 
 impl Pools {
-    /// Every pool that can hold `object`, the native ones included.
+    /// Every pool that can hold `object`, the Rust-style ones included.
     pub fn every(&self, object: Object) -> Vec<Entry<Script>> {
         let mut entries = self.holding(object);
         if self.has_builtin && object == Object::Plain {
             // The user's own stay last, so that adding one changes no other variant's colour.
             let own = entries.split_off(entries.len() - self.own.len());
-            entries.extend(native().into_iter().chain(own));
+            entries.extend(rust_style().into_iter().chain(own));
         }
         entries
     }

@@ -33,7 +33,7 @@ fn machines(cast: Cast) -> Vec<Entry<Script>> {
     let mut machines = vec![
         any_agent!(Boxed, described!("boxed", "state/boxed.rs")),
         any_agent!(Reused, described!("reused", "state/reused.rs")),
-        any_agent!(Enum, described!("enum", "state/enumerated.rs")),
+        any_agent!(Enum, described!("enum", "state/enumerated/mod.rs")),
         any_agent!(Delegate, described!("delegate", "state/delegate.rs")),
     ];
     if cast == Cast::Guards {
@@ -112,7 +112,7 @@ pub fn family() -> Family {
         Contrast::time("patrol-twitchy", "boxed", "enum"),
     ]);
     let as_garbage =
-        Carry::Yes("The waste is garbage, not memory held, and C# makes as much.".into());
+        Carry::Yes("The waste is garbage, not memory held, and C# creates as many objects.".into());
     (Family::new("state", ABOUT).workload(calm).workload(twitchy).workload(slime).workload(player))
         .claim(Claim::new(
             "A new state object per transition wastes memory.",
