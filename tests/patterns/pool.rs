@@ -114,6 +114,20 @@ fn the_packed_pools_follow_the_model_across_batches_and_threads() {
     follows_the_model::<PackedParallel>(WhenEmpty::Grows, 10, &steps);
 }
 
+/// Several batches, with more shots than returns in some frames and fewer in others.
+#[test]
+fn packed_follows_the_model_as_it_swells_and_shrinks() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let frame = |_| {
+        let count = [0, 7, 90, 3000][rng.usize(..4)];
+        [Step::Fire { count, speed: rng.i8(-2..3), frames: rng.u32(..20) }, Step::Update]
+    };
+    let steps: Vec<Step> = (0..150).flat_map(frame).collect();
+    for capacity in [0, 20_000] {
+        follows_the_model::<Packed>(WhenEmpty::Grows, capacity, &steps);
+    }
+}
+
 #[test]
 fn packed_asks_only_about_bullets_that_are_there() {
     let mut pool = Packed::default();

@@ -28,6 +28,12 @@ pub struct Block {
 type Lanes = u16;
 
 impl Block {
+    pub fn of(bullets: &[Bullet; LANES]) -> Self {
+        let mut block = Self::default();
+        bullets.iter().enumerate().for_each(|(lane, bullet)| block.set(lane, bullet));
+        block
+    }
+
     #[inline(always)]
     pub fn get(&self, lane: usize, id: BulletId) -> Bullet {
         let (position, velocity) =
@@ -42,7 +48,7 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn set_progress(&mut self, lane: usize, bullet: &Bullet) {
+    fn set_progress(&mut self, lane: usize, bullet: &Bullet) {
         (self.x[lane], self.y[lane]) = (bullet.position.x, bullet.position.y);
         self.frames_left[lane] = bullet.frames_left;
     }

@@ -1,7 +1,7 @@
 //! A struct of arrays with a vectorised move-and-expire pass. It has no stable handles.
 //!
-//! - **Cost:** the pass moves 4, 8 or 16 bullets with each instruction and never branches. A shot
-//!   or a return touches six places in memory, where a `Vec` touches one.
+//! - **Cost:** the pass moves 4, 8 or 16 bullets with each instruction and never branches. Putting
+//!   a bullet into the arrays touches six places in memory, where a `Vec` touches one.
 //! - **Pitfall:** the gain depends on the hit test. Arithmetic joined by `|` and `&` vectorises;
 //!   branches and lookups may not.
 //! - **Choose it** for thousands of bullets that nothing needs to point at.
@@ -9,15 +9,21 @@
 mod block;
 #[cfg(feature = "parallel")]
 mod parallel;
+mod pass;
 
 #[cfg(feature = "parallel")]
 pub use parallel::PackedParallel;
 
 use super::{Bullet, BulletId, Pool};
 use crate::patterns::Vec2;
-use block::{BATCH, Block, LANES, fly_batch};
+use block::{Block, LANES};
 
-/// Bullets packed without gaps, at 24 bytes each. It grows like a `Vec`, and never drops a shot.
+/// How many bullets may be loose among so many: a frame's shots, if bullets live for half a second.
+const fn loose_room(bullets: usize) -> usize {
+    LANES + bullets / 32
+}
+
+/// Bullets packed without gaps, at under 25 bytes each. It grows like a `Vec`, and never drops a shot.
 ///
 /// ```
 /// use patternbench::patterns::Vec2;
@@ -35,10 +41,13 @@ use block::{BATCH, Block, LANES, fly_batch};
 /// ```
 #[derive(Clone, Default)]
 pub struct Packed {
-    /// Bullet `i` is lane `i % LANES` of block `i / LANES`. Lanes past the last bullet are unused.
+    /// All are full. Bullet `i` is lane `i % LANES` of block `i / LANES`.
     blocks: Vec<Block>,
-    /// One for each live bullet. They are kept apart because the pass does not read them.
+    /// One for each bullet in the blocks. They are kept apart because the pass does not read them.
     ids: Vec<BulletId>,
+    /// The bullets that come after the blocks. A new shot waits here, and most go straight on into
+    /// the gap that a spent bullet leaves.
+    loose: Vec<Bullet>,
     /// The pass turns round in each frame, to start where the cache is still warm.
     runs_forwards: bool,
 }
@@ -46,17 +55,17 @@ pub struct Packed {
 impl Packed {
     /// How many bullets are in flight.
     pub fn len(&self) -> usize {
-        self.ids.len()
+        self.ids.len() + self.loose.len()
     }
 
     /// Whether none is.
     pub fn is_empty(&self) -> bool {
-        self.ids.is_empty()
+        self.len() == 0
     }
 
     /// The bullets in flight, for drawing. Their order changes as bullets return.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Bullet> {
-        (0..self.len()).map(|index| self.get(index))
+    pub fn iter(&self) -> impl Iterator<Item = Bullet> {
+        (0..self.ids.len()).map(|index| self.get(index)).chain(self.loose.iter().copied())
     }
 
     #[inline(always)]
@@ -64,69 +73,57 @@ impl Packed {
         self.blocks[index / LANES].get(index % LANES, self.ids[index])
     }
 
-    /// Takes a bullet out and fills its place with the last one, which must have flown already.
-    #[inline(always)]
-    fn swap_remove(&mut self, index: usize) -> Bullet {
-        let (spent, last) = (self.get(index), self.get(self.len() - 1));
-        self.blocks[index / LANES].set(index % LANES, &last);
-        self.ids.swap_remove(index);
-        spent
+    /// Moves loose bullets into new blocks, until fewer than a block's worth are left.
+    #[inline(never)]
+    fn pack(&mut self) {
+        let (few, sets) = self.loose.as_rchunks::<LANES>();
+        for set in sets {
+            self.blocks.push(Block::of(set));
+            self.ids.extend(set.map(|bullet| bullet.id));
+        }
+        self.loose.truncate(few.len());
     }
 }
 
 impl Pool for Packed {
     fn with_capacity(capacity: usize) -> Self {
         Self {
-            blocks: Vec::with_capacity(capacity.div_ceil(LANES)),
-            ids: Vec::with_capacity(capacity),
+            blocks: Vec::with_capacity(capacity / LANES),
+            ids: Vec::with_capacity(capacity / LANES * LANES),
+            loose: Vec::with_capacity(capacity.min(loose_room(capacity))),
             runs_forwards: false,
         }
     }
 
     #[inline]
     fn fire(&mut self, shot: Bullet) -> bool {
-        let index = self.len();
-        if index / LANES == self.blocks.len() {
-            self.blocks.push(Block::default());
+        if self.loose.len() == self.loose.capacity()
+            && self.loose.len() >= loose_room(self.ids.len())
+        {
+            self.pack();
         }
-        self.blocks[index / LANES].set(index % LANES, &shot);
-        self.ids.push(shot.id);
+        self.loose.push(shot);
         true
     }
 
     fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, mut returned: impl FnMut(&Bullet)) {
-        // The last block goes lane by lane, so `hits` is never asked about a bullet that is not there.
-        let (mut front, mut back) = (0, self.len() / LANES);
-        for index in (back * LANES..self.len()).rev() {
-            let mut bullet = self.get(index);
-            let ends = bullet.fly(&hits);
-            self.blocks[back].set_progress(index % LANES, &bullet);
-            if ends {
-                returned(&self.swap_remove(index));
+        for index in (0..self.loose.len()).rev() {
+            if self.loose[index].fly(&hits) {
+                returned(&self.loose.swap_remove(index));
             }
         }
-        if back == 0 {
-            return;
+        if !self.blocks.is_empty() {
+            self.fly_blocks(&hits, &mut returned);
         }
-
-        let mut places = [0; _];
-        self.runs_forwards = !self.runs_forwards;
-        while front < back {
-            // A batch at the front needs enough flown bullets at the back to fill all its gaps.
-            let has_fillers = self.len() - back * LANES >= BATCH * LANES;
-            let count = BATCH.min(back - front);
-            let first = if self.runs_forwards && has_fillers { front } else { back - count };
-            (front, back) = if first == front { (front + count, back) } else { (front, first) };
-            let spent = fly_batch(&mut self.blocks[first..first + count], &hits, &mut places);
-            // From the back, so that no gap is filled with a bullet that is itself spent.
-            for &place in places[..spent].iter().rev() {
-                returned(&self.swap_remove(first * LANES + usize::from(place)));
-            }
+        if self.loose.len() >= LANES {
+            self.pack();
         }
     }
 
     fn recall(&mut self, mut returned: impl FnMut(&Bullet)) {
         self.iter().for_each(|bullet| returned(&bullet));
+        self.blocks.clear();
         self.ids.clear();
+        self.loose.clear();
     }
 }
