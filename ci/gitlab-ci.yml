@@ -9,9 +9,12 @@ gate:
     key:
       files: [Cargo.lock]
     paths: [target]
+    when: always
   script:
     - apt-get update && apt-get install -y valgrind
-    - cargo run --release --locked -- gate --against "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --out reports/gate
+    # A merged results pipeline holds the target's newest commit, and only it sets the first variable.
+    - BASE=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}
+    - cargo run --release --locked -- gate --all --against "$BASE" --out reports/gate
   artifacts:
     when: always
     paths: [reports/gate]

@@ -22,27 +22,39 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y valgrind
       - run: cargo test --locked
 
+  # It also runs on main, whose cache is the one that new pull requests can read.
   gate:
-    if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
     steps:
       # The branch's own last commit, with the history that leads to the merge base.
       - uses: actions/checkout@v4
         with:
-          ref: ${{ github.event.pull_request.head.sha }}
+          ref: ${{ github.event.pull_request.head.sha || github.sha }}
           fetch-depth: 0
-      - run: rustup update stable
+      - id: rust
+        run: |
+          rustup update stable
+          echo "version=$(rustc -V | cut -d' ' -f2)" >>"$GITHUB_OUTPUT"
       - run: sudo apt-get update && sudo apt-get install -y valgrind
-      - uses: actions/cache@v4
+      - id: cache
+        uses: actions/cache/restore@v4
         with:
           path: |
             ~/.cargo/registry
             target
-          key: gate-${{ hashFiles('Cargo.lock') }}
+          key: gate-${{ steps.rust.outputs.version }}-${{ hashFiles('Cargo.lock') }}
       - name: Gate against the merge base
         env:
-          BASE: ${{ github.event.pull_request.base.sha }}
-        run: cargo run --release --locked -- gate --against "$(git merge-base "$BASE" HEAD)" --out reports/gate
+          BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
+        run: cargo run --release --locked -- gate --all --against "$(git merge-base "$BASE" HEAD)" --out reports/gate
+      # A gate that failed has built everything too.
+      - if: ${{ !cancelled() && steps.cache.outputs.cache-hit != 'true' }}
+        uses: actions/cache/save@v4
+        with:
+          path: |
+            ~/.cargo/registry
+            target
+          key: ${{ steps.cache.outputs.cache-primary-key }}
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

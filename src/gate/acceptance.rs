@@ -1,58 +1,147 @@
-//! Which `[[accept]]` entries are in force.
+//! `[[accept]]` entries, and which of them are in force.
 //!
 //! An entry that stayed in force would hide the next regression in the same cases. So each one
 //! covers only the change that adds it, and is spent once that change is the base.
 
+use serde::Deserialize;
 use toml::Spanned;
 
-use super::config::{Accept, Change, Config};
-use crate::results::CaseId;
+use super::Config;
+use super::gauge::LimitKey;
+use super::values::{Cases, Percent};
+use crate::report::text::code;
+use crate::results::{CaseId, Filter};
+
+/// A change that the team means to make.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Accept {
+    pub change: Change,
+    pub cases: Option<Cases>,
+    pub reason: String,
+    /// The limits that a regression may pass; without this, all.
+    pub metrics: Option<Vec<LimitKey>>,
+    /// The largest rise that a regression may have; without this, any.
+    pub up_to: Option<Percent>,
+    /// With `--baseline`, the start time of the one baseline that this applies to.
+    baseline: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Change {
+    Regression,
+    Removal,
+    Workload,
+    FirstGate,
+}
 
 #[derive(Default)]
 pub struct Acceptances<'a> {
-    in_force: Vec<&'a Accept>,
-    /// A sentence for each entry that is not in force.
+    in_force: Vec<Grant<'a>>,
+    /// A sentence for each part of an entry that is not in force.
     pub spent: Vec<String>,
 }
 
+/// One filter of one entry. They are spent one by one, so that adding a filter to an old entry
+/// does not revive the others.
+struct Grant<'a> {
+    entry: &'a Spanned<Accept>,
+    filter: Option<&'a Filter>,
+}
+
+impl<'a> Grant<'a> {
+    fn all(config: &'a Config) -> Vec<Self> {
+        let of_entry = |entry: &'a Spanned<Accept>| match &entry.get_ref().cases {
+            Some(cases) => {
+                cases.filters().iter().map(|it| Self { entry, filter: Some(it) }).collect()
+            }
+            None => vec![Self { entry, filter: None }],
+        };
+        config.accept.iter().flat_map(of_entry).collect()
+    }
+
+    fn accept(&self) -> &'a Accept {
+        self.entry.get_ref()
+    }
+
+    fn is_like(&self, other: &Grant) -> bool {
+        (self.accept().change, self.filter) == (other.accept().change, other.filter)
+    }
+}
+
 impl<'a> Acceptances<'a> {
-    /// Against a git ref: the entries that the ref's own file does not have.
+    /// Against a git ref: what the ref's own file does not have. Each of its grants spends one of
+    /// ours, even if that has been reworded.
     pub fn since(config: &'a Config, base: &Config) -> Self {
-        let is_new = |accept: &Accept| base.accept.iter().all(|old| old.get_ref() != accept);
-        Self::sort(config, is_new, "the base has it too, so it is spent and can be deleted")
+        let (mut in_force, mut spent) = (Grant::all(config), Vec::new());
+        let mut reworded = Grant::all(base);
+        let mut spend = |is_match: &dyn Fn(&Grant) -> bool| {
+            let place = in_force.iter().position(is_match);
+            spent.extend(place.map(|place| in_force.remove(place)));
+            place.is_some()
+        };
+        reworded.retain(|old| {
+            !spend(&|new| new.is_like(old) && new.accept().reason == old.accept().reason)
+        });
+        for old in &reworded {
+            spend(&|new| new.is_like(old));
+        }
+        let why = "the base accepts this too, so it is spent. Delete it, or keep it and add a second entry to accept more";
+        Self::new(config, in_force, &spent, why)
     }
 
     /// Against stored results: the entries that name them. A removal can hide nothing later.
     pub fn for_baseline(config: &'a Config, started: &str) -> Self {
-        let applies = |accept: &Accept| match &accept.baseline {
+        let applies = |grant: &Grant| match &grant.accept().baseline {
             Some(named) => named == started,
-            None => accept.change == Change::Removal,
+            None => grant.accept().change == Change::Removal,
         };
-        Self::sort(
-            config,
-            applies,
-            &format!("to apply it to this baseline, give it `baseline = \"{started}\"`"),
-        )
+        let (in_force, spent): (_, Vec<_>) = Grant::all(config).into_iter().partition(applies);
+        let why = format!("to apply it to this baseline, give it `baseline = \"{started}\"`");
+        Self::new(config, in_force, &spent, &why)
     }
 
-    fn sort(config: &'a Config, applies: impl Fn(&Accept) -> bool, why_not: &str) -> Self {
-        let (in_force, spent): (Vec<_>, Vec<_>) =
-            config.accept.iter().partition(|entry| applies(entry.get_ref()));
-        Self {
-            in_force: in_force.into_iter().map(Spanned::get_ref).collect(),
-            spent: spent
-                .iter()
-                .map(|entry| format!("line {}: {why_not}", config.line(entry)))
-                .collect(),
-        }
+    fn new(config: &Config, in_force: Vec<Grant<'a>>, spent: &[Grant], why: &str) -> Self {
+        let sentence = |grant: &Grant| {
+            let filter = grant.filter.map(|filter| format!(", {}", code(&filter.to_string())));
+            format!("line {}{}: {why}", config.line(grant.entry), filter.unwrap_or_default())
+        };
+        Self { in_force, spent: spent.iter().map(sentence).collect() }
+    }
+
+    /// Also lists the accepted regressions whose filter is mistyped.
+    pub fn checked(mut self, config: &Config, whole_suite: &[CaseId]) -> Self {
+        let regressions =
+            self.in_force.iter().filter(|it| it.accept().change == Change::Regression);
+        self.spent.extend(regressions.filter_map(|Grant { entry, filter }| {
+            let idle = filter.filter(|filter| !whole_suite.iter().any(|id| filter.matches(id)))?;
+            Some(format!("line {}: {}", config.line(entry), idle.no_match(whole_suite)))
+        }));
+        self
     }
 
     /// The reason given for this change to this case, if it is accepted.
     pub fn reason(&self, change: Change, id: Option<&CaseId>) -> Option<&'a str> {
-        let covers = |accept: &&&Accept| {
-            accept.change == change
-                && id.is_none_or(|id| accept.cases.as_ref().is_some_and(|c| c.include(id)))
+        self.covering(change, id).next().map(|accept| accept.reason.as_str())
+    }
+
+    /// The reason given for this figure's growing by `factor`, if that is accepted.
+    pub fn reason_for_rise(&self, id: &CaseId, limit: LimitKey, factor: f64) -> Option<&'a str> {
+        let allows = |accept: &&Accept| {
+            accept.metrics.as_ref().is_none_or(|keys| keys.contains(&limit))
+                && accept.up_to.is_none_or(|most| factor <= most.factor())
         };
-        self.in_force.iter().find(covers).map(|accept| accept.reason.as_str())
+        self.covering(Change::Regression, Some(id))
+            .find(allows)
+            .map(|accept| accept.reason.as_str())
+    }
+
+    fn covering(&self, change: Change, id: Option<&CaseId>) -> impl Iterator<Item = &'a Accept> {
+        let covers = move |grant: &&Grant| {
+            grant.accept().change == change
+                && id.is_none_or(|id| grant.filter.is_some_and(|filter| filter.matches(id)))
+        };
+        self.in_force.iter().filter(covers).map(Grant::accept)
     }
 }

@@ -6,7 +6,7 @@ use super::gauge::{Gauge, LimitKey};
 use super::outcome::{Check, Outcome, Rule, Status, factor};
 use super::{Acceptances, Change, Config, explain, judge_time};
 use crate::analysis::Estimate;
-use crate::report::text::code;
+use crate::report::text::{code, list};
 use crate::results::{Case, CaseId, Metric, Results};
 
 /// A gain this large leaves so much slack in a stored baseline that it should be refreshed.
@@ -21,46 +21,33 @@ pub struct Comparer<'a> {
 }
 
 impl Comparer<'_> {
-    pub fn compare(&self, metrics: &[Metric], outcome: &mut Outcome) {
+    /// Returns what it compared, in words: "allocations of 6 cases".
+    pub fn compare(&self, metrics: &[Metric], outcome: &mut Outcome) -> String {
         let metrics: Vec<Metric> =
             metrics.iter().copied().filter(|&metric| self.is_comparable(metric, outcome)).collect();
         let old_cases: HashMap<&CaseId, &Case> =
             self.old.cases.iter().map(|case| (&case.id, case)).collect();
         let new_ids: HashSet<&CaseId> = self.new.cases.iter().map(|case| &case.id).collect();
         for old in self.old.cases.iter().filter(|case| !new_ids.contains(&case.id)) {
-            self.unless_accepted(
-                Change::Removal,
-                &old.id,
-                "it has vanished, or was renamed",
-                outcome,
-            );
+            self.vanished(&old.id, outcome);
         }
+        let mut uncountable = 0;
         for new in self.new.cases.iter().filter(|case| case.failure.is_none()) {
             let Some(old) = old_cases.get(&new.id) else {
-                let was_known = self.old.catalog.workload(&new.id).is_some_and(|w| {
-                    w.variants.contains(&new.id.variant) && w.sizes.contains(&new.id.size)
-                });
-                if was_known && outcome.strict {
-                    outcome.problem(
-                        Some(&new.id),
-                        "the old side has this case, but did not measure it",
-                    );
-                    continue;
-                }
-                let heading = if was_known {
-                    "Not checked, because the old side did not measure them"
-                } else {
-                    "New cases"
-                };
-                outcome.note(heading, [code(&new.id.to_string())]);
+                self.appeared(&new.id, outcome);
                 continue;
             };
+            uncountable += usize::from(old.is_threaded());
             match self.workload_change(old, new) {
                 Some(change) => self.unless_accepted(Change::Workload, &new.id, &change, outcome),
                 None => {
                     metrics.iter().for_each(|&metric| self.compare_case(old, new, metric, outcome))
                 }
             }
+        }
+        if uncountable > 0 && outcome.checks.is_empty() && !metrics.contains(&Metric::Time) {
+            let why = "there is nothing to check: cases that start threads have only a time, which needs --against";
+            outcome.problem(None, why);
         }
         if self.old.cases.iter().all(|case| !new_ids.contains(&case.id)) {
             outcome.note(
@@ -69,77 +56,37 @@ impl Comparer<'_> {
             );
         }
         outcome.note("Acceptances that are not in force", self.accepted.spent.iter().cloned());
-    }
-
-    /// Why the two sides of a case did not do the same work, if they did not.
-    fn workload_change(&self, old: &Case, new: &Case) -> Option<String> {
-        let (Some(was), Some(is)) = (&old.work, &new.work) else {
-            return Some(format!("it failed on the old side: {}", old.failure.as_deref()?));
-        };
-        let (before, after) =
-            (self.old.catalog.workload(&old.id)?, self.new.catalog.workload(&new.id)?);
-        let differs = |name: &&String| before.parameters.get(*name) != after.parameters.get(*name);
-        let (old_seed, new_seed) = (self.old.settings.seed, self.new.settings.seed);
-        let what = if old_seed != new_seed {
-            format!("the seed was {old_seed} and is {new_seed}")
-        } else if let Some(name) =
-            before.parameters.keys().chain(after.parameters.keys()).find(differs)
-        {
-            format!("its parameter \"{name}\" differs")
-        } else if (was.checksum, was.operations, was.frames)
-            != (is.checksum, is.operations, is.frames)
-        {
-            "it gives another checksum, so its script or its game logic differs".into()
-        } else {
-            return None;
-        };
-        Some(format!("workload changed: {what}"))
-    }
-
-    fn is_comparable(&self, metric: Metric, outcome: &mut Outcome) -> bool {
-        let fields = |results: &Results| {
-            let (build, machine) = (&results.build, &results.machine);
-            let mut fields = vec![
-                ("compiler", build.compiler.clone()),
-                ("target", build.target.clone()),
-                (
-                    "flags",
-                    format!(
-                        "opt-level={} debug-assertions={} {}",
-                        build.opt_level, build.debug_assertions, build.flags
-                    ),
-                ),
-            ];
-            // The C library picks its routines by CPU, but neither changes what is allocated.
-            if metric != Metric::Allocations {
-                fields.extend([("CPU", machine.cpu.clone()), ("libc", machine.libc.clone())]);
-            }
-            if metric == Metric::Instructions {
-                fields.push(("valgrind", machine.valgrind.clone().unwrap_or_default()));
-            }
-            fields
-        };
-        let missing = [("old", self.old), ("new", self.new)]
-            .into_iter()
-            .find(|(_, side)| !side.settings.metrics.contains(&metric));
-        let differences =
-            fields(self.old).into_iter().zip(fields(self.new)).filter(|(was, is)| was != is);
-        let reasons: Vec<String> = match missing {
-            Some((side, _)) => vec![format!("the {side} results did not measure them")],
-            None => differences
-                .map(|((field, was), (_, is))| {
-                    format!("{field} was \"{}\" and is \"{}\"", was.trim(), is.trim())
-                })
-                .collect(),
-        };
-        if !reasons.is_empty() {
-            let remedy = "Measure both sides alike, use `--against`, or leave this metric out with `--metrics`";
-            outcome.problem(
-                None,
-                format!("{metric} are not comparable: {}. {remedy}", reasons.join("; ")),
-            );
+        match (list(metrics.iter().map(Metric::to_string)), outcome.cases_compared()) {
+            (_, 0) => "nothing".into(),
+            (what, 1) => format!("{what} of 1 case"),
+            (what, count) => format!("{what} of {count} cases"),
         }
-        reasons.is_empty()
+    }
+
+    /// A case that only the old side has.
+    fn vanished(&self, id: &CaseId, outcome: &mut Outcome) {
+        let is_accepted = self.accepted.reason(Change::Removal, Some(id)).is_some();
+        let is_from_scenario =
+            self.old.settings.scenario.is_some() && self.new.settings.scenario.is_none();
+        if !is_accepted && (self.new.catalog.lists(id) || is_from_scenario) {
+            let what = "it has vanished from the results. Give both sides the same filters, sizes and `--scenario`";
+            return outcome.problem(Some(id), what);
+        }
+        self.unless_accepted(Change::Removal, id, "it has vanished, or was renamed", outcome);
+    }
+
+    /// A case that only the new side has.
+    fn appeared(&self, id: &CaseId, outcome: &mut Outcome) {
+        let name = [code(&id.to_string())];
+        match (self.old.catalog.lists(id), outcome.strict) {
+            (false, _) => outcome.note("New cases", name),
+            (true, false) => {
+                outcome.note("Not checked, because the old side did not measure them", name)
+            }
+            (true, true) => {
+                outcome.problem(Some(id), "the old side has this case, but did not measure it")
+            }
+        }
     }
 
     fn compare_case(&self, old: &Case, new: &Case, metric: Metric, outcome: &mut Outcome) {
@@ -179,7 +126,7 @@ impl Comparer<'_> {
                 (_, ratio) if ratio.value > limit.factor() + 1e-12 => (Status::Failed, ratio),
                 (_, ratio) => (Status::Passed, ratio),
             };
-            let status = match self.accepted.reason(Change::Regression, Some(&new.id)) {
+            let status = match self.accepted.reason_for_rise(&new.id, gauge.limit(), ratio.value) {
                 Some(reason) if status != Status::Passed => Status::Accepted(reason.into()),
                 _ => status,
             };
@@ -189,7 +136,8 @@ impl Comparer<'_> {
                 id: new.id.clone(),
                 gauge,
                 rule: Rule::Limit { old: was, ratio, limit },
-                new: is,
+                // Two medians may not agree with the paired ratio, which is what is judged.
+                new: if gauge == Gauge::Time { was * ratio.value } else { is },
                 status,
                 causes,
             };

@@ -1,14 +1,14 @@
 //! `gate.toml`: limits, budgets and accepted changes.
 
-use std::fmt;
-
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::acceptance::{Accept, Change};
 use super::gauge::{Gauge, LimitKey};
+use super::values::{Cases, Percent};
 use crate::report::text::line_at;
-use crate::results::{CaseId, Filter};
+use crate::results::CaseId;
 
 /// The format version that this build reads. A file that names none has this one.
 const FORMAT: u32 = 1;
@@ -51,83 +51,6 @@ struct Budget {
     bytes_per_frame: Option<f64>,
     peak_bytes: Option<f64>,
     leaked_bytes: Option<f64>,
-}
-
-/// A change that the team means to make.
-#[derive(Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Accept {
-    pub change: Change,
-    pub cases: Option<Cases>,
-    pub reason: String,
-    /// With `--baseline`, the start time of the one baseline that this applies to.
-    pub baseline: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Change {
-    Regression,
-    Removal,
-    Workload,
-    FirstGate,
-}
-
-#[derive(Debug, PartialEq, Deserialize)]
-#[serde(untagged, expecting = "expected a filter in quotes, or a list of them")]
-pub enum Cases {
-    One(Filter),
-    Many(Vec<Filter>),
-}
-
-/// The largest rise allowed.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Deserialize)]
-#[serde(try_from = "toml::Value")]
-pub struct Percent(pub f64);
-
-impl TryFrom<toml::Value> for Percent {
-    type Error = String;
-
-    /// A bare 0.02 could mean 2% or 0.02%, so the sign is required.
-    fn try_from(value: toml::Value) -> Result<Self, String> {
-        let percent = match &value {
-            toml::Value::String(text) => {
-                text.trim().strip_suffix('%').and_then(|n| n.trim().parse().ok())
-            }
-            toml::Value::Integer(0) | toml::Value::Float(0.0) => Some(0.0),
-            _ => None,
-        };
-        let percent = percent.filter(|percent: &f64| percent.is_finite() && *percent >= 0.0);
-        percent
-            .map(Self)
-            .ok_or("a limit is a percentage of 0 or more, in quotes, such as \"2.5%\"".into())
-    }
-}
-
-impl Percent {
-    /// The highest ratio of new to old that is within the limit.
-    pub fn factor(self) -> f64 {
-        1.0 + self.0 / 100.0
-    }
-}
-
-impl fmt::Display for Percent {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}%", self.0)
-    }
-}
-
-impl Cases {
-    pub fn filters(&self) -> &[Filter] {
-        match self {
-            Self::One(filter) => std::slice::from_ref(filter),
-            Self::Many(filters) => filters,
-        }
-    }
-
-    pub fn include(&self, id: &CaseId) -> bool {
-        self.filters().iter().any(|filter| filter.matches(id))
-    }
 }
 
 impl Limits {
@@ -203,6 +126,11 @@ impl Config {
         for entry in &self.accept {
             let (line, accept) = (self.line(entry), entry.get_ref());
             ensure!(!accept.reason.trim().is_empty(), "line {line}: give a reason for the change");
+            ensure!(
+                accept.change == Change::Regression
+                    || accept.metrics.is_none() && accept.up_to.is_none(),
+                "line {line}: only a regression can have `metrics` or `up_to`"
+            );
             let is_first = accept.change == Change::FirstGate;
             ensure!(
                 is_first || given(accept.cases.as_ref()),

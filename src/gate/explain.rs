@@ -10,6 +10,7 @@ use crate::measure::{CallSite, Worker};
 use crate::report::format::number;
 use crate::report::text::code;
 use crate::results::{Case, CaseId};
+use crate::suite::FRAME_LOOP;
 
 const MOST_CAUSES: usize = 3;
 /// Resolving a backtrace takes a moment, and more failures than this share their causes.
@@ -32,13 +33,19 @@ pub fn grown_functions(old: &Case, new: &Case) -> Vec<String> {
         .map(|(function, files)| {
             let rise: f64 = files.values().sum();
             // Code is often inlined into its caller, and then the file says more than the function.
-            let own =
-                files.iter().filter(|(file, own)| file.starts_with("src/") && **own > rise / 2.0);
-            let file = own.max_by(|a, b| a.1.total_cmp(b.1));
+            let file = files
+                .iter()
+                .filter(|(_, own)| **own > rise / 2.0)
+                .max_by(|a, b| a.1.total_cmp(b.1));
             let place = file
                 .map(|(file, rise)| format!(" (+{} in code from {})", number(*rise), code(file)))
                 .unwrap_or_default();
-            (rise, format!("+{} instructions a frame in {}{place}", number(rise), code(function)))
+            let function = if function.ends_with(FRAME_LOOP) {
+                "the frame, into which the variant is inlined".into()
+            } else {
+                code(function)
+            };
+            (rise, format!("+{} instructions a frame in {function}{place}", number(rise)))
         })
         .collect();
     grown.sort_by(|a, b| b.0.total_cmp(&a.0));

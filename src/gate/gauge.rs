@@ -1,5 +1,7 @@
 //! The figures that the gate watches.
 
+use serde::Deserialize;
+
 use crate::analysis::time;
 use crate::report::format;
 use crate::results::{Case, Metric};
@@ -16,7 +18,8 @@ pub enum Gauge {
 }
 
 /// The keys of `[limits]`. Each governs the gauges of its kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum LimitKey {
     Allocations,
     Bytes,

@@ -2,6 +2,7 @@
 
 mod acceptance;
 mod budgets;
+mod comparable;
 mod compare;
 mod config;
 mod explain;
@@ -12,11 +13,12 @@ pub mod output;
 mod scope;
 pub mod sides;
 mod timing;
+mod values;
 
-pub use acceptance::Acceptances;
+pub use acceptance::{Acceptances, Change};
 pub use budgets::check_budgets;
 pub use compare::Comparer;
-pub use config::{Change, Config};
+pub use config::Config;
 pub use explain::add_call_sites;
 pub use loosened::loosened;
 pub use outcome::{Outcome, Verdict};

@@ -1,7 +1,7 @@
 //! What a gate found.
 
-use super::config::Percent;
 use super::gauge::Gauge;
+use super::values::Percent;
 use crate::analysis::Estimate;
 use crate::report::format;
 use crate::results::CaseId;
@@ -127,7 +127,10 @@ impl Check {
                 format::number((factor - 1.0).abs() * 100.0)
             )
         };
-        let (before, new) = (self.gauge.write(self.before()), self.gauge.write(self.new));
+        let (mut before, mut new) = (self.gauge.write(self.before()), self.gauge.write(self.new));
+        if before == new && self.status == Status::Failed {
+            (before, new) = (self.before().to_string(), self.new.to_string());
+        }
         match self.rule {
             Rule::Budget(_) => ["–".into(), new, "over budget".into(), format!("at most {before}")],
             Rule::Limit { ratio, limit, .. } => {

@@ -25,7 +25,15 @@ impl Scope {
         let mut ids = select_from(&offered, &selection.filters)?;
         let selection = Selection { all: true, ..selection };
         ids.retain(|id| asks_for(&selection, &results.catalog, id));
-        Ok(Self { ids, offered, selection })
+        Ok(Self { ids: selection.thinned(ids), offered, selection })
+    }
+
+    /// A sentence on the cases that were left out although no filter said so.
+    pub fn outside_the_core(&self, catalog: &Catalog) -> Option<String> {
+        let everything = Selection { all: true, ..self.selection.clone() };
+        let count = everything.resolve(catalog).ok()?.len().saturating_sub(self.ids.len());
+        (count > 0 && !self.selection.all)
+            .then(|| format!("{count} cases outside the core, and their budgets: add `--all`"))
     }
 
     /// Whether a case of the old side counts: it is judged, or it would be had it not vanished.
@@ -52,6 +60,13 @@ mod tests {
         let selection = Selection { filters, quick: true, ..Selection::default() };
         let scope = Scope::of_suite(selection, &catalog).unwrap();
         let concerns = |id| scope.concerns(&catalog, &case(id, 1.0, 0).id);
+        assert!(scope.outside_the_core(&catalog).is_none());
+        assert!(
+            Scope::of_suite(Selection::default(), &catalog)
+                .unwrap()
+                .outside_the_core(&catalog)
+                .is_some()
+        );
         assert!(concerns("pool/steady/queue/100"));
         assert!(concerns("pool/steady/renamed/1000"));
         assert!(!concerns("pool/steady/queue/1000"));

@@ -128,6 +128,52 @@ fn an_acceptance_covers_only_the_change_that_adds_it() {
 }
 
 #[test]
+fn editing_a_spent_acceptance_does_not_revive_it() {
+    let entry = |cases, reason| {
+        format!("[[accept]]\nchange = 'regression'\ncases = {cases}\nreason = '{reason}'\n")
+    };
+    let base = entry("'pool/*/queue'", "old");
+    let edits = [
+        entry("'pool/*/queue'", "reworded"),
+        entry("['pool/*/queue']", "old"),
+        entry("['pool/*/queue', 'event']", "old"),
+    ];
+    for edited in edits {
+        expect(gate(&edited, &base, &COUNTS, more_instructions(9)), Verdict::Regressed, "spent");
+    }
+    let second = entry("'pool/*/queue'", "again") + &base;
+    expect(gate(&second, &base, &COUNTS, more_instructions(9)), Verdict::Passed, "(again)");
+}
+
+#[test]
+fn an_acceptance_can_be_held_to_a_metric_and_a_size() {
+    let entry = "[[accept]]\nchange = 'regression'\ncases = 'pool'\nreason = 'x'\nmetrics = ['instructions']";
+    expect(gate(entry, "", &COUNTS, one_allocation), Verdict::Regressed, "up from 0");
+    let capped = format!("{entry}\nup_to = '5%'");
+    expect(gate(&capped, "", &COUNTS, more_instructions(4)), Verdict::Passed, "(x)");
+    expect(gate(&capped, "", &COUNTS, more_instructions(6)), Verdict::Regressed, "+6%");
+}
+
+#[test]
+fn a_mistyped_acceptance_is_pointed_out() {
+    let config =
+        Config::parse("[[accept]]\nchange = 'regression'\ncases = 'pol'\nreason = 'x'").unwrap();
+    let accepted = Acceptances::since(&config, &Config::default());
+    let spent = accepted.checked(&config, &[id("pool/steady/queue/10")]).spent;
+    assert!(spent[0].starts_with("line 1: no case matches `pol`"), "{spent:?}");
+}
+
+#[test]
+fn counts_of_threaded_cases_alone_are_nothing_to_check() {
+    let mut threaded = case("pool/scale/packed-parallel/1000000", 1e6, 0);
+    (threaded.heap, threaded.instructions) = (None, None);
+    threaded.work.as_mut().unwrap().threaded = true;
+    let run = results([threaded]);
+    expect(judge(&run, &run, ["", ""], &COUNTS), Verdict::Broken, "nothing to check");
+    expect(judge(&run, &run, ["", ""], &Metric::ALL), Verdict::Passed, "1 check passed");
+}
+
+#[test]
 fn another_environment_is_not_comparable_where_it_matters() {
     let cpu = |new: &mut Results| new.machine.cpu = "Other".into();
     expect(gate("", "", &COUNTS, cpu), Verdict::Broken, "instructions are not comparable: CPU");
@@ -174,7 +220,7 @@ fn time_fails_only_when_a_fresh_batch_confirms_it() {
         let rounds = batches.iter().flat_map(|batch| batch.repeat(5));
         let (old, new) =
             (timed("pool/steady/queue/10", [100.0; 30]), timed("pool/steady/queue/10", rounds));
-        judge_time(&old, &new, config::Percent(25.0)).unwrap().0
+        judge_time(&old, &new, values::Percent(25.0)).unwrap().0
     };
     let (quiet, noisy, slow) = ([95.0, 120.0], [90.0, 200.0], [190.0, 210.0]);
     assert_eq!(status(&[quiet]), Status::Passed);

@@ -1,8 +1,9 @@
 //! Judges the time of one case, from batches of rounds that alternate between two builds.
 
-use super::config::{Config, Percent};
+use super::Config;
 use super::gauge::LimitKey;
 use super::outcome::Status;
+use super::values::Percent;
 use crate::analysis::{BATCH, Estimate, ratio};
 use crate::results::Case;
 

@@ -124,6 +124,12 @@ impl Catalog {
         self.family(&id.family)?.variant(&id.variant)
     }
 
+    /// Whether the suite has this case, at one of its workload's own sizes.
+    pub fn lists(&self, id: &CaseId) -> bool {
+        self.workload(id)
+            .is_some_and(|w| w.variants.contains(&id.variant) && w.sizes.contains(&id.size))
+    }
+
     /// Every case of a comparison, the reference first.
     pub fn rivals(&self, comparison: &ComparisonId) -> Vec<CaseId> {
         let family = self.family(&comparison.family);

@@ -29,14 +29,16 @@ impl Selection {
                 bail!("nothing to measure: {reason}");
             }
         }
-        let mut ids = select_from(&candidates, &self.filters)?;
-        if self.quick {
-            ids = middle_sizes(&ids);
-        }
+        let ids = self.thinned(select_from(&candidates, &self.filters)?);
         if ids.is_empty() {
             bail!("nothing is selected: the suite has no such cases");
         }
         Ok(ids)
+    }
+
+    /// What `--quick` keeps of `ids`.
+    pub fn thinned(&self, ids: Vec<CaseId>) -> Vec<CaseId> {
+        if self.quick { middle_sizes(&ids) } else { ids }
     }
 
     /// `chosen` and the reference of each of their comparisons, in suite order.

@@ -20,7 +20,7 @@ mod workload;
 
 pub use family::Family;
 pub use lineup::{Input, Lineup};
-pub use runner::{COUNTED_FUNCTION, Runner, Stage};
+pub use runner::{COUNTED_FUNCTION, FRAME_LOOP, Runner, Stage};
 pub use simulation::Simulation;
 pub use variant::Variant;
 pub use workload::Workload;

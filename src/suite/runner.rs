@@ -12,6 +12,9 @@ use crate::results::{Checksum, Frames, Quantity, Size};
 /// What callgrind is told to count: [`counted_frames`], and all that it calls.
 pub const COUNTED_FUNCTION: &str = "*runner::counted_frames*";
 
+/// How callgrind's name for [`Playing::frames`] ends.
+pub const FRAME_LOOP: &str = "Playing>::frames";
+
 /// A simulation, whatever its type.
 pub(super) trait Playing {
     fn frames(&mut self, count: u64);

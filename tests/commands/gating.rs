@@ -105,6 +105,6 @@ fn cases_that_the_baseline_left_out_are_listed_and_fail_when_strict() {
     let sandbox = with_baseline();
     let gate =
         "gate pool/steady/*/10 --baseline out/results.json --metrics allocations --allow-debug";
-    sandbox.run(gate).exits(0).says("did not measure").says("of 1 cases");
+    sandbox.run(gate).exits(0).says("did not measure").says("of 1 case ");
     sandbox.run(&format!("{gate} --strict")).exits(2);
 }

@@ -12,11 +12,11 @@ use crate::cli::progress::Display;
 use crate::cli::{measuring, remark};
 use crate::gate::sides::{Repository, Side, Sides};
 use crate::gate::{
-    Acceptances, Change, Comparer, Config, MOST_BATCHES, Scope, add_call_sites, check_budgets,
-    needs_another_batch,
+    Acceptances, Change, Comparer, Config, MOST_BATCHES, Scope, Verdict, add_call_sites,
+    check_budgets, needs_another_batch,
 };
 use crate::measure::{Session, Step, Worker};
-use crate::report::text::{code, list};
+use crate::report::text::code;
 use crate::results::{Case, CaseId, ComparisonId, Metric, Round};
 
 impl Gate {
@@ -45,7 +45,8 @@ impl Gate {
             outcome,
         );
         // Where the base cannot be read, no entry is known to be new.
-        let accepted = Acceptances::since(&config, base_config.as_ref().unwrap_or(&config));
+        let accepted = Acceptances::since(&config, base_config.as_ref().unwrap_or(&config))
+            .checked(&config, &whole_suite);
 
         remark(&format!("building {reference}"));
         let old = sides.build_commit(&commit).and_then(|side| self.describe(side, &metrics));
@@ -60,6 +61,7 @@ impl Gate {
         };
 
         new.count(&scope.ids)?;
+        outcome.note("Not checked", scope.outside_the_core(&new.results.catalog));
         check_budgets(&new.results, &config, &metrics, outcome);
         let revision = |side: &Measured| {
             side.results.build.revision.iter().map(ToString::to_string).collect::<String>()
@@ -73,16 +75,25 @@ impl Gate {
             if metrics.contains(&Metric::Time) {
                 time_alternately(old, &mut new, &config)?;
             }
-            Comparer { old: &old.results, new: &new.results, config: &config, accepted: &accepted }
-                .compare(&metrics, outcome);
-            let what = list(metrics.iter().map(Metric::to_string));
+            let comparer = Comparer {
+                old: &old.results,
+                new: &new.results,
+                config: &config,
+                accepted: &accepted,
+            };
+            let (what, is, was) =
+                (comparer.compare(&metrics, outcome), revision(&new), revision(old));
             outcome.scope = format!(
-                "Compared {what} of {} cases: the working tree at {} against {} at {}.",
-                outcome.cases_compared(),
-                revision(&new),
-                code(reference),
-                revision(old)
+                "Compared {what}: the working tree at {is} against {} at {was}.",
+                code(reference)
             );
+            if outcome.verdict() == Verdict::Regressed {
+                let files = sides.edited_files()?.into_iter();
+                outcome.note(
+                    "Rust files that differ",
+                    files.map(|file| code(&file.to_string_lossy())),
+                );
+            }
         }
         add_call_sites(outcome, &new.worker, old.as_ref().map(|old| &old.worker));
         (evidence.old, evidence.new) = (old.map(|old| old.results), Some(new.results));

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use clap::builder::NonEmptyStringValueParser;
 
 use super::options::{Cases, Workers};
 use super::{Exit, say};
@@ -35,13 +36,14 @@ pub struct Gate {
     #[command(flatten)]
     cases: Cases,
     /// Build this ref and the working tree, and compare them
-    #[arg(long, value_name = "GIT_REF", conflicts_with_all = ["baseline", "results"])]
+    #[arg(long, value_name = "GIT_REF", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(conflicts_with_all = ["baseline", "results"])]
     against: Option<String>,
     /// Compare with these stored results
     #[arg(long, value_name = "RESULTS.json")]
     baseline: Option<PathBuf>,
     /// Judge these stored results, and measure nothing
-    #[arg(long, value_name = "RESULTS.json")]
+    #[arg(long, value_name = "RESULTS.json", conflicts_with = "seed")]
     results: Option<PathBuf>,
     /// Limits, budgets and accepted changes [default: ci/gate.toml, if it is there]
     #[arg(long, value_name = "FILE")]

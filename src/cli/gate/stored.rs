@@ -1,5 +1,7 @@
 //! Gating against budgets alone, or against stored results.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 
 use super::config_file::old_config;
@@ -8,8 +10,8 @@ use crate::cli::measuring;
 use crate::gate::sides::Repository;
 use crate::gate::{Acceptances, Comparer, Config, Outcome, Scope, add_call_sites, check_budgets};
 use crate::measure::this_build;
-use crate::report::text::{code, list};
-use crate::results::{CaseId, Metric, Results};
+use crate::report::text::code;
+use crate::results::{CaseId, Catalog, Metric, Results};
 use crate::suite::Suite;
 
 /// What the new results are held to.
@@ -56,6 +58,7 @@ impl Gate {
             new.count(&rules.scope.ids)?;
             self.judge(&new.results, rules, outcome);
             add_call_sites(outcome, &new.worker, None);
+            outcome.note("Not checked", edits_since_built(&new.results.catalog));
             new.results
         });
         Ok(())
@@ -64,10 +67,13 @@ impl Gate {
     fn judge(&self, new: &Results, rules: Rules, outcome: &mut Outcome) {
         let Rules { config, metrics, scope, whole_suite, baseline } = rules;
         check_budgets(new, &config, &metrics, outcome);
+        outcome.note("Not checked", scope.outside_the_core(&new.catalog));
+        let built = new.build.revision.as_ref().map(|at| format!(" The code is that of {at}."));
+        let built = built.unwrap_or_default();
         let Some(mut old) = baseline else {
             let budgeted = scope.ids.iter().filter(|id| config.has_budget(id)).count();
             outcome.scope = format!(
-                "Checked heap budgets only, which {budgeted} of the {} selected cases have.",
+                "Checked heap budgets only, which {budgeted} of the {} selected cases have.{built}",
                 scope.ids.len()
             );
             return;
@@ -80,14 +86,20 @@ impl Gate {
             Repository::here().ok()?.file_at(&revision.commit, &self.config_path())
         });
         old_config(file_then, &config, &whole_suite, outcome);
-        let accepted = Acceptances::for_baseline(&config, &old.started);
-        Comparer { old: &old, new, config: &config, accepted: &accepted }
+        let accepted =
+            Acceptances::for_baseline(&config, &old.started).checked(&config, &whole_suite);
+        let what = Comparer { old: &old, new, config: &config, accepted: &accepted }
             .compare(&metrics, outcome);
-        outcome.scope = format!(
-            "Compared {} of {} cases with the baseline of {}.",
-            list(metrics.iter().map(Metric::to_string)),
-            outcome.cases_compared(),
-            code(&old.started)
-        );
+        outcome.scope =
+            format!("Compared {what} with the baseline of {}.{built}", code(&old.started));
     }
+}
+
+/// This way of gating builds nothing, so an old binary knows nothing of later edits to a variant.
+fn edits_since_built(catalog: &Catalog) -> BTreeSet<String> {
+    let variants = catalog.families.iter().flat_map(|family| &family.variants);
+    (variants.filter_map(|variant| variant.source.as_ref()))
+        .filter(|source| std::fs::read_to_string(&source.path).is_ok_and(|text| text != source.text))
+        .map(|source| format!("{} as it is now: this program was built from another version. Gate with `cargo run --release`", code(&source.path)))
+        .collect()
 }

@@ -1,5 +1,7 @@
 //! The before-and-after chart: the failures, or else the largest changes.
 
+use std::collections::HashSet;
+
 use crate::analysis::Estimate;
 use crate::gate::outcome::{Check, Outcome, Rule, Status};
 use crate::report::chart::{Chart, Row, RowGroup, Rows, Style};
@@ -10,12 +12,21 @@ const MOST_PAIRS: usize = 8;
 
 pub fn before_and_after(outcome: &Outcome, new: &Results) -> Option<Chart> {
     let failed: Vec<&Check> = outcome.with_status(&Status::Failed).collect();
-    let what = if failed.is_empty() { "the largest changes" } else { "the regressions" };
+    let what = match (failed.is_empty(), outcome.checks.iter().all(|check| check.factor() == 1.0)) {
+        (false, _) => "the regressions",
+        (true, false) => "the largest changes",
+        (true, true) => "nothing changed",
+    };
     let total = failed.len();
     let mut checks = if failed.is_empty() { outcome.checks.iter().collect() } else { failed };
     let distance = |check: &Check| (check.factor().ln().abs(), check.new);
     checks
         .sort_by(|a, b| distance(b).partial_cmp(&distance(a)).unwrap_or(std::cmp::Ordering::Equal));
+    // Every case gets a pair before any gets a second.
+    let mut seen = HashSet::new();
+    let (firsts, others): (Vec<&Check>, Vec<_>) =
+        checks.iter().partition(|check| seen.insert(&check.id));
+    let checks = [firsts, others].concat();
 
     let pair = |check: &&Check| {
         let row = |label: &str, style, value| Row {

@@ -146,6 +146,7 @@ impl Regression {
             .iter()
             .cloned()
             .chain(causes)
+            .chain(self.file.iter().map(|file| format!("variant: {}", plain(file))))
             .chain([format!("reproduce: {}", self.reproduction)]);
         lines.collect::<Vec<_>>().join("\n")
     }
@@ -163,7 +164,7 @@ fn verdict(outcome: &Outcome, regressed: usize) -> String {
     };
     let counts = [
         count(regressed, "case regressed", "cases regressed"),
-        count(outcome.problems.len(), "problem", "problems"),
+        count(outcome.problems.len(), "problem was found", "problems were found"),
         count(
             outcome.with_status(&Status::Inconclusive).count(),
             "time was inconclusive",

@@ -79,6 +79,18 @@ impl<'a> Sides<'a> {
         Ok(Side { program, revision: Revision { commit: commit.into(), dirty: false } })
     }
 
+    /// The Rust files of the working tree that the ref lacks or has otherwise, once both are built.
+    pub fn edited_files(&self) -> Result<Vec<PathBuf>> {
+        let [old, new] = ["old", "new"].map(|side| self.scratch.join(side).join("sources"));
+        let mut files = tree::files(&new)?;
+        files.retain(|file| {
+            file.extension().is_some_and(|ending| ending == "rs")
+                && fs::read(old.join(file)).ok() != fs::read(new.join(file)).ok()
+        });
+        files.sort();
+        Ok(files)
+    }
+
     fn build(&self, side: &str, from: &Path, files: Vec<PathBuf>) -> Result<PathBuf> {
         let (folder, root) = (self.scratch.join(side), &self.repository.root);
         let copy = tree::place(&folder.join("sources"), root, &self.workspace.neighbours(root))?;

@@ -1,0 +1,77 @@
+//! Whether two results did the same work in the same conditions, and so may be compared.
+
+use super::{Comparer, Outcome};
+use crate::results::{Case, Metric, Results};
+
+impl Comparer<'_> {
+    /// Why the two sides of a case did not do the same work, if they did not.
+    pub(super) fn workload_change(&self, old: &Case, new: &Case) -> Option<String> {
+        let (Some(was), Some(is)) = (&old.work, &new.work) else {
+            return Some(format!("it failed on the old side: {}", old.failure.as_deref()?));
+        };
+        let (before, after) =
+            (self.old.catalog.workload(&old.id)?, self.new.catalog.workload(&new.id)?);
+        let differs = |name: &&String| before.parameters.get(*name) != after.parameters.get(*name);
+        let (old_seed, new_seed) = (self.old.settings.seed, self.new.settings.seed);
+        let what = if old_seed != new_seed {
+            format!("the seed was {old_seed} and is {new_seed}")
+        } else if let Some(name) =
+            before.parameters.keys().chain(after.parameters.keys()).find(differs)
+        {
+            format!("its parameter \"{name}\" differs")
+        } else if (was.checksum, was.operations, was.frames)
+            != (is.checksum, is.operations, is.frames)
+        {
+            "it gives another checksum, so its script or its game logic differs".into()
+        } else {
+            return None;
+        };
+        Some(format!("workload changed: {what}"))
+    }
+
+    pub(super) fn is_comparable(&self, metric: Metric, outcome: &mut Outcome) -> bool {
+        let fields = |results: &Results| {
+            let (build, machine) = (&results.build, &results.machine);
+            let mut fields = vec![
+                ("compiler", build.compiler.clone()),
+                ("target", build.target.clone()),
+                (
+                    "flags",
+                    format!(
+                        "opt-level={} debug-assertions={} {}",
+                        build.opt_level, build.debug_assertions, build.flags
+                    ),
+                ),
+            ];
+            // The C library picks its routines by CPU, but neither changes what is allocated.
+            if metric != Metric::Allocations {
+                fields.extend([("CPU", machine.cpu.clone()), ("libc", machine.libc.clone())]);
+            }
+            if metric == Metric::Instructions {
+                fields.push(("valgrind", machine.valgrind.clone().unwrap_or_default()));
+            }
+            fields
+        };
+        let missing = [("old", self.old), ("new", self.new)]
+            .into_iter()
+            .find(|(_, side)| !side.settings.metrics.contains(&metric));
+        let differences =
+            fields(self.old).into_iter().zip(fields(self.new)).filter(|(was, is)| was != is);
+        let reasons: Vec<String> = match missing {
+            Some((side, _)) => vec![format!("the {side} results did not measure them")],
+            None => differences
+                .map(|((field, was), (_, is))| {
+                    format!("{field} was \"{}\" and is \"{}\"", was.trim(), is.trim())
+                })
+                .collect(),
+        };
+        if !reasons.is_empty() {
+            let remedy = "Measure both sides alike, use `--against`, or leave this metric out with `--metrics`";
+            outcome.problem(
+                None,
+                format!("{metric} are not comparable: {}. {remedy}", reasons.join("; ")),
+            );
+        }
+        reasons.is_empty()
+    }
+}

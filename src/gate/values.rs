@@ -1,0 +1,64 @@
+//! The two kinds of value that all of `gate.toml`'s tables share.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use crate::results::{CaseId, Filter};
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(untagged, expecting = "expected a filter in quotes, or a list of them")]
+pub enum Cases {
+    One(Filter),
+    Many(Vec<Filter>),
+}
+
+/// The largest rise allowed.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Percent(pub f64);
+
+impl TryFrom<toml::Value> for Percent {
+    type Error = String;
+
+    /// A bare 0.02 could mean 2% or 0.02%, so the sign is required.
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let percent = match &value {
+            toml::Value::String(text) => {
+                text.trim().strip_suffix('%').and_then(|n| n.trim().parse().ok())
+            }
+            toml::Value::Integer(0) | toml::Value::Float(0.0) => Some(0.0),
+            _ => None,
+        };
+        let percent = percent.filter(|percent: &f64| percent.is_finite() && *percent >= 0.0);
+        percent
+            .map(Self)
+            .ok_or("a limit is a percentage of 0 or more, in quotes, such as \"2.5%\"".into())
+    }
+}
+
+impl Percent {
+    /// The highest ratio of new to old that is within the limit.
+    pub fn factor(self) -> f64 {
+        1.0 + self.0 / 100.0
+    }
+}
+
+impl fmt::Display for Percent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}%", self.0)
+    }
+}
+
+impl Cases {
+    pub fn filters(&self) -> &[Filter] {
+        match self {
+            Self::One(filter) => std::slice::from_ref(filter),
+            Self::Many(filters) => filters,
+        }
+    }
+
+    pub fn include(&self, id: &CaseId) -> bool {
+        self.filters().iter().any(|filter| filter.matches(id))
+    }
+}
