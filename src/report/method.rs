@@ -107,8 +107,8 @@ pub const LIMITS: [&str; 5] = [
      work that no variant here does. Growth with size and counts of objects carry over; times \
      do not.",
     "Other machines. An interval covers the noise of this run, not another CPU or compiler.",
-    "Another build. Where code lies in memory can change a tight loop's time by as much as a \
-     quarter, so distrust such a gap between variants whose instruction counts are equal.",
+    "Another build. Where code lies in memory can change a tight loop's time, so distrust a small \
+     gap between variants whose instruction counts are equal.",
     "A whole game. Each workload runs alone, with the CPU's caches to itself.",
     "Design. Most patterns are taught for readability and loose coupling, which no clock can judge.",
 ];
