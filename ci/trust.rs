@@ -1,5 +1,7 @@
-//! The suite that `ci/trust` measures: one pool registered twice, one that does 20% more work,
-//! and a real rival. With `criterion` as its first argument it runs criterion's defaults instead.
+//! The suite that `ci/trust` measures: one pool registered twice, a copy of its machine code, the
+//! pool doing 20% more work, and a real rival.
+//!
+//! With `criterion` as its first argument it runs criterion's defaults instead.
 
 use patternbench::patterns::Vec2;
 use patternbench::patterns::pool::{Bullet, Pool, QueuePool, VecPool};
@@ -10,9 +12,9 @@ static ALLOCATOR: Counting = Counting::new(std::alloc::System);
 
 /// Plays `PASSES` identical small games in each frame. Every variant of one pool runs the very
 /// same code, so six passes are 20% more work than five by construction.
-struct Games<P, const PASSES: usize>(Vec<Game<P>>);
+struct Games<P, const PASSES: usize, const COPY: u8 = 0>(Vec<Game<P, COPY>>);
 
-struct Game<P> {
+struct Game<P, const COPY: u8> {
     pool: P,
     live: usize,
     shots: u64,
@@ -21,7 +23,7 @@ struct Game<P> {
 
 const LIVE: usize = 100;
 
-impl<P: Pool> Game<P> {
+impl<P: Pool, const COPY: u8> Game<P, COPY> {
     #[inline(never)]
     fn frame(&mut self, shots: &[Bullet]) {
         while self.live < LIVE && self.pool.fire(shots[self.shots as usize % shots.len()]) {
@@ -32,12 +34,14 @@ impl<P: Pool> Game<P> {
             |bullet| {
                 self.live -= 1;
                 self.seen = self.seen.and(Checksum::of([bullet.id.0.into()]));
+                // Keeps the compiler from merging two copies into one.
+                std::hint::black_box(COPY);
             },
         );
     }
 }
 
-impl<P: Pool + 'static, const PASSES: usize> Simulation for Games<P, PASSES> {
+impl<P: Pool + 'static, const PASSES: usize, const COPY: u8> Simulation for Games<P, PASSES, COPY> {
     /// A list of shots for each game, so that no game teaches the CPU the next one's branches.
     type Script = Vec<Vec<Bullet>>;
 
@@ -79,6 +83,7 @@ fn main() -> std::process::ExitCode {
         .warm_up(120)
         .variant::<Games<QueuePool, 5>>("once")
         .variant::<Games<QueuePool, 5>>("twice")
+        .variant::<Games<QueuePool, 5, 1>>("copy")
         .variant::<Games<QueuePool, 6>>("more")
         .variant::<Games<VecPool, 5>>("rival");
     let suite =
