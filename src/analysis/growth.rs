@@ -7,6 +7,8 @@ use crate::results::Case;
 const TOLERANCE: f64 = 0.15;
 /// Over a narrower range of sizes, the curves cannot be told apart.
 const LEAST_RANGE: f64 = 20.0;
+/// The same, for the sizes that are left when the smallest are set aside.
+const LEAST_RANGE_LEFT: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Growth {
@@ -55,6 +57,9 @@ fn classify(mut points: &[(f64, f64)]) -> Growth {
     // At small sizes a frame's fixed cost falls on few operations, and hides the trend.
     while points.len() > 2 && points[0].1 > points[1].1 * (1.0 + TOLERANCE) {
         points = &points[1..];
+    }
+    if points[points.len() - 1].0 / points[0].0 < LEAST_RANGE_LEFT {
+        return Growth::Unclear;
     }
     let (last, before) = (points[points.len() - 1].1, points[points.len() - 2].1);
     let least = points.iter().map(|point| point.1).fold(last, f64::min);
@@ -114,6 +119,7 @@ mod tests {
         let others: [Curve; 3] = [f64::sqrt, |n| n.powf(1.5), f64::ln];
         let found = others.map(|curve| classify(&SIZES.map(|n| (n, curve(n)))));
         assert_eq!(found, [Growth::Rising, Growth::Rising, Growth::Unclear]);
+        assert_eq!(classify(&[(10.0, 900.0), (1000.0, 400.0), (1100.0, 440.0)]), Growth::Unclear);
         for first in [900.0, 410.0] {
             assert_eq!(
                 classify(&[(10.0, first), (100.0, 400.0), (1000.0, 2000.0)]),

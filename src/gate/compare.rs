@@ -50,10 +50,11 @@ impl Comparer<'_> {
             outcome.problem(None, why);
         }
         if self.old.cases.iter().all(|case| !new_ids.contains(&case.id)) {
-            outcome.note(
-                "Not checked",
-                ["any change, since the two sides have no case in common".into()],
-            );
+            let why = "the two sides have no case in common";
+            match outcome.strict {
+                true => outcome.problem(None, why),
+                false => outcome.note("Not checked", [format!("any change, since {why}")]),
+            }
         }
         outcome.note("Acceptances that are not in force", self.accepted.spent.iter().cloned());
         match (list(metrics.iter().map(Metric::to_string)), outcome.cases_compared()) {

@@ -36,6 +36,11 @@ impl Scope {
             .then(|| format!("{count} cases outside the core, and their budgets: add `--all`"))
     }
 
+    /// The cases to measure on an old side that is still to be measured.
+    pub fn in_old_suite(&self, old: &Catalog) -> Vec<CaseId> {
+        self.selection.candidates(old).into_iter().filter(|id| self.concerns(old, id)).collect()
+    }
+
     /// Whether a case of the old side counts: it is judged, or it would be had it not vanished.
     /// What `--quick` merely passed over has not vanished.
     pub fn concerns(&self, old: &Catalog, id: &CaseId) -> bool {

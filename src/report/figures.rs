@@ -20,92 +20,106 @@ pub struct Figure {
     pub chart: Chart,
 }
 
+/// A figure that there may be nothing to draw for.
+struct Draft {
+    kind: &'static str,
+    title: String,
+    caption: String,
+    plot: Option<Plot>,
+}
+
 /// Every figure, in reading order.
 pub fn plan(results: &Results, sweeps: &[Sweep]) -> Vec<Figure> {
     let mut figures: Vec<Figure> = Vec::new();
-    let mut add = |name: String, section, caption: String, title: String, plot: Option<Plot>| {
+    let mut add = |name: &str, section, Draft { title, caption, plot, .. }| {
         let Some(plot) = plot else { return };
-        let mut name = slug(&name);
+        let mut name = slug(name);
         while figures.iter().any(|figure| figure.name == name) {
             name += &format!("-{}", figures.len());
         }
         figures.push(Figure { name, section, caption, chart: Chart::new(results, title, plot) });
     };
-    let caption = "Live objects over the trace. Each point is the most in its stretch of frames.";
-    let live = results.trace.as_ref().and_then(trace::live_objects);
-    add("live-objects".into(), None, caption.into(), "Live objects over time".into(), live);
-    let caption = "Each variant's time as a multiple of its family's reference, in the family's \
-                   first workload at the largest size. Left of the line is faster.";
-    add(
-        "summary".into(),
-        None,
-        caption.into(),
-        "Time against each family's reference".into(),
-        summary(sweeps),
-    );
-
+    for draft in of_summary(results, sweeps) {
+        add(draft.kind, None, draft);
+    }
     for whole in sweeps {
         for (group, sweep) in chart_groups(whole) {
             let name = group.map_or(sweep.name(), |group| format!("{} ({group})", sweep.name()));
-            let mut add = |kind: &str, title: &str, caption: String, plot| {
-                add(
-                    format!("{name} {kind}"),
-                    Some(anchor(sweeps, whole)),
-                    caption,
-                    format!("{name}: {title}"),
-                    plot,
-                );
-            };
-            let is_timed = sweep.cases().any(|case| time(case).is_some());
-            let (kind, measure, caption) = if is_timed {
-                ("time", Measure::TIME, "Time per frame against size; lower is better.")
-            } else {
-                (
-                    "instructions",
-                    Measure::INSTRUCTIONS,
-                    "Instructions per frame against size. They do not rank variants; time does.",
-                )
-            };
-            let size = findings::size(sweep.largest().size, sweep.workload);
-            if sweep.comparisons.len() > 1 {
-                add(kind, "cost against size", caption.into(), against_size(&sweep, measure));
-            } else {
-                // One size makes no line.
-                let plot =
-                    Rows::bars(vec![bars(sweep.family, sweep.largest(), measure, size.clone())]);
-                add(
-                    kind,
-                    &format!("average {}", measure.name.to_lowercase()),
-                    format!("{}; lower is better.", measure.name),
-                    plot,
-                );
+            for draft in of_workload(&sweep) {
+                let (file, title) =
+                    (format!("{name} {}", draft.kind), format!("{name}: {}", draft.title));
+                add(&file, Some(anchor(sweeps, whole)), Draft { title, ..draft });
             }
-            let groups = [Measure::ALLOCATIONS, Measure::PEAK]
-                .map(|measure| bars(sweep.family, sweep.largest(), measure, measure.name.into()));
-            let caption =
-                format!("Allocations in a frame, and the most memory held at once, at {size}.");
-            add("heap", &format!("the heap at {size}"), caption, Rows::bars(groups.into()));
-            let caption = "Each frame from a new start, as its median over ten repeats, so that the system's \
-                           spikes go and the script's stay.";
-            add(
-                "frames",
-                &format!("frame by frame at {size}"),
-                caption.into(),
-                frame_by_frame(&sweep),
-            );
-            let reference = code(sweep.workload.reference());
-            let caption = format!(
-                "Time as a multiple of {reference}'s. Differences inside the grey band are too small to count."
-            );
-            add(
-                "ratio",
-                &format!("time against {}", sweep.workload.reference()),
-                caption,
-                ratios(&sweep),
-            );
         }
     }
     figures
+}
+
+fn of_summary(results: &Results, sweeps: &[Sweep]) -> [Draft; 2] {
+    let live = Draft {
+        kind: "live-objects",
+        title: "Live objects over time".into(),
+        caption: "Live objects over the trace. Each point is the most in its stretch of frames."
+            .into(),
+        plot: results.trace.as_ref().and_then(trace::live_objects),
+    };
+    let ratios = Draft {
+        kind: "summary",
+        title: "Time against each family's reference".into(),
+        caption: "Each variant's time as a multiple of its family's reference, in the family's \
+                  first workload at the largest size. Left of the line is faster."
+            .into(),
+        plot: summary(sweeps),
+    };
+    [live, ratios]
+}
+
+fn of_workload(sweep: &Sweep) -> [Draft; 4] {
+    let size = findings::size(sweep.largest().size, sweep.workload);
+    let groups = [Measure::ALLOCATIONS, Measure::PEAK]
+        .map(|measure| bars(sweep.family, sweep.largest(), measure, measure.name.into()));
+    let heap = Draft {
+        kind: "heap",
+        title: format!("the heap at {size}"),
+        caption: format!("Allocations in a frame, and the most memory held at once, at {size}."),
+        plot: Rows::bars(groups.into()),
+    };
+    let frames = Draft {
+        kind: "frames",
+        title: format!("frame by frame at {size}"),
+        caption: "Each frame from a new start, as its median over ten repeats, so that the \
+                  system's spikes go and the script's stay."
+            .into(),
+        plot: frame_by_frame(sweep),
+    };
+    let reference = sweep.workload.reference();
+    let ratio = Draft {
+        kind: "ratio",
+        title: format!("time against {reference}"),
+        caption: format!(
+            "Time as a multiple of {}'s. Differences inside the grey band are too small to count.",
+            code(reference)
+        ),
+        plot: ratios(sweep),
+    };
+    [cost(sweep, size), heap, frames, ratio]
+}
+
+/// Time, or instructions where nothing was timed.
+fn cost(sweep: &Sweep, size: String) -> Draft {
+    let (kind, measure, reading) = if sweep.cases().any(|case| time(case).is_some()) {
+        ("time", Measure::TIME, "; lower is better.")
+    } else {
+        ("instructions", Measure::INSTRUCTIONS, ". They do not rank variants; time does.")
+    };
+    let (title, axis, plot) = if sweep.comparisons.len() > 1 {
+        ("cost against size".into(), " against size", against_size(sweep, measure))
+    } else {
+        // One size makes no line.
+        let plot = Rows::bars(vec![bars(sweep.family, sweep.largest(), measure, size)]);
+        (format!("average {}", measure.name.to_lowercase()), "", plot)
+    };
+    Draft { kind, title, caption: format!("{}{axis}{reading}", measure.name), plot }
 }
 
 /// Splits a sweep into charts that can be read: by group, each with the reference.

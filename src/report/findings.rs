@@ -155,15 +155,20 @@ fn allocations(comparison: &Comparison) -> Option<String> {
     let each = alike.iter().map(|(count, cases)| {
         format!("{} {} {count}", names(cases), agree(cases.len(), "makes", "each make"))
     });
+    // Nothing may be said of a case that failed or starts threads.
+    let counted = if some.len() + none.len() < comparison.cases.len() { "counted " } else { "" };
     match (some.len(), none.len()) {
         (0, 0) => None,
-        (0, _) => Some("no variant allocates during a frame.".into()),
+        (0, _) => Some(format!("no {counted}variant allocates during a frame.")),
         (_, 0) => Some(format!("{} allocations a frame.", list(each))),
         (_, 1) => Some(format!(
             "{} allocations a frame; {} makes none.",
             list(each),
             code(&none[0].0.id.variant)
         )),
-        _ => Some(format!("{} allocations a frame; the others make none.", list(each))),
+        _ => Some(format!(
+            "{} allocations a frame; the other {counted}variants make none.",
+            list(each)
+        )),
     }
 }

@@ -18,6 +18,7 @@ pub mod template;
 pub mod terminal;
 pub mod text;
 pub mod trace;
+mod trends;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -36,7 +37,7 @@ pub fn render(results: &Results) -> Result<Contents> {
         .map(|figure| Ok((figure.chart.svg()?, figure.chart.png(&Lettering::for_png())?)))
         .collect::<Result<_>>()?;
     let svgs: Vec<&str> = drawings.iter().map(|(svg, _)| svg.as_str()).collect();
-    let page = page::Page::new(results, &sweeps, &figures, &svgs);
+    let page = page::Page::new(results, &sweeps, page::Gallery { figures: &figures, svgs: &svgs });
 
     let mut contents = Contents::default();
     contents.add("results.json", results.to_json());

@@ -7,7 +7,7 @@ use super::figures::Figure;
 use super::table::Table;
 use super::text::slug;
 use super::trace::TraceSection;
-use super::{advice, findings, method};
+use super::{advice, findings, method, trends};
 use crate::analysis::Sweep;
 use crate::results::{Carry, Results, VariantInfo};
 
@@ -96,64 +96,70 @@ pub fn anchor(sweeps: &[Sweep], sweep: &Sweep) -> String {
     format!("{}-{}", slug(&sweep.name()), place.unwrap_or(0) + 1)
 }
 
-impl<'a> Page<'a> {
-    /// `svgs` holds the drawing of each of `figures`.
-    pub fn new(
-        results: &'a Results,
-        sweeps: &[Sweep<'a>],
-        figures: &'a [Figure],
-        svgs: &[&'a str],
-    ) -> Self {
-        let pictures = |section: Option<String>| -> Vec<Picture> {
-            let numbered = figures.iter().zip(svgs).zip(1..);
-            (numbered.filter(|((figure, _), _)| figure.section == section))
-                .map(|((figure, svg), number)| Picture {
-                    number,
-                    name: &figure.name,
-                    caption: &figure.caption,
-                    svg,
-                })
-                .collect()
-        };
-        let unity = |sweep: &Sweep| sweep.workload.carry.as_ref().map(Unity::from);
+impl Headline {
+    fn of(sweeps: &[Sweep], sweep: &Sweep) -> Self {
+        Self {
+            name: sweep.name(),
+            anchor: anchor(sweeps, sweep),
+            finding: findings::headline(sweep),
+            unity: sweep.workload.carry.as_ref().map(Unity::from),
+        }
+    }
+}
+
+/// Every figure of the report, with its drawing.
+#[derive(Clone, Copy)]
+pub struct Gallery<'a> {
+    pub figures: &'a [Figure],
+    pub svgs: &'a [&'a str],
+}
+
+impl<'a> Gallery<'a> {
+    fn of_section(self, section: Option<String>) -> Vec<Picture<'a>> {
+        let numbered = self.figures.iter().zip(self.svgs).zip(1..);
+        (numbered.filter(|((figure, _), _)| figure.section == section))
+            .map(|((figure, svg), number)| Picture {
+                number,
+                name: &figure.name,
+                caption: &figure.caption,
+                svg,
+            })
+            .collect()
+    }
+}
+
+impl<'a> FamilySection<'a> {
+    /// `own` is this family's part of `sweeps`.
+    fn of(sweeps: &[Sweep], own: &[Sweep<'a>], gallery: Gallery<'a>) -> Self {
         let workload = |sweep: &Sweep<'a>| WorkloadSection {
             name: sweep.name(),
             short_name: &sweep.workload.name,
             anchor: anchor(sweeps, sweep),
             question: &sweep.workload.question,
-            findings: [findings::of_workload(sweep), advice::trends(sweep)].concat(),
-            unity: unity(sweep),
-            pictures: pictures(Some(anchor(sweeps, sweep))),
+            findings: [findings::of_workload(sweep), trends::of_workload(sweep)].concat(),
+            unity: sweep.workload.carry.as_ref().map(Unity::from),
+            pictures: gallery.of_section(Some(anchor(sweeps, sweep))),
             table: Table::of(sweep),
             why: sweep.workload.why.as_deref(),
         };
-        let family = |own: &[Sweep<'a>]| {
-            let (family, measured): (_, Vec<&str>) =
-                (own[0].family, own.iter().flat_map(Sweep::variants).collect());
-            FamilySection {
-                name: &family.name,
-                anchor: format!("family-{}", anchor(sweeps, &own[0])),
-                about: &family.about,
-                workloads: own.iter().map(workload).collect(),
-                variants: family
-                    .variants
-                    .iter()
-                    .filter(|v| measured.contains(&v.name.as_str()))
-                    .collect(),
-            }
-        };
-        let headline = |own: &[Sweep]| Headline {
-            name: own[0].name(),
-            anchor: anchor(sweeps, &own[0]),
-            finding: findings::headline(&own[0]),
-            unity: unity(&own[0]),
-        };
+        let family = own[0].family;
+        let measured: Vec<&str> = own.iter().flat_map(Sweep::variants).collect();
+        Self {
+            name: &family.name,
+            anchor: format!("family-{}", anchor(sweeps, &own[0])),
+            about: &family.about,
+            workloads: own.iter().map(workload).collect(),
+            variants: family.variants.iter().filter(|v| measured.contains(&&*v.name)).collect(),
+        }
+    }
+}
+
+impl<'a> Page<'a> {
+    pub fn new(results: &'a Results, sweeps: &[Sweep<'a>], gallery: Gallery<'a>) -> Self {
+        let headline = |own: &[Sweep]| Headline::of(sweeps, &own[0]);
         let advice = |own: &[Sweep]| {
-            Some(Headline {
-                name: own[0].family.name.clone(),
-                finding: advice::of_family(own)?,
-                ..headline(own)
-            })
+            let (name, finding) = (own[0].family.name.clone(), advice::of_family(own)?);
+            Some(Headline { name, finding, ..headline(own) })
         };
         let by_family = || sweeps.chunk_by(|a, b| a.family.name == b.family.name);
         let day = results.started.split('T').next().unwrap_or_default();
@@ -172,8 +178,8 @@ impl<'a> Page<'a> {
             scenario: results.settings.scenario.as_deref(),
             answers: Answers::of(results, sweeps),
             advice: by_family().filter_map(advice).collect(),
-            summary: pictures(None),
-            families: by_family().map(family).collect(),
+            summary: gallery.of_section(None),
+            families: by_family().map(|own| FamilySection::of(sweeps, own, gallery)).collect(),
             method: method::paragraphs(results),
             limits: &method::LIMITS,
             facts: method::facts(results),

@@ -42,6 +42,8 @@ fn a_failed_case_is_named_and_never_ranked() {
     let page = &files(&results)["report.md"];
     assert!(page.contains("`pool/steady/queue/1000` failed and is not ranked"));
     assert!(page.contains("`allocate` is fastest"));
+    results.cases[3].heap.as_mut().unwrap().allocations = 0;
+    assert!(findings::headline(&sweeps(&results)[0]).contains("No counted variant allocates"));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::Simulation;
 use crate::results::{Checksum, Frames, Quantity, Size};
 
-/// What callgrind is told to count: [`counted_frames`], and all that it calls.
+/// What callgrind is told to count: `counted_frames`, and all that it calls.
 pub const COUNTED_FUNCTION: &str = "*runner::counted_frames*";
 
 /// How callgrind's name for [`Playing::frames`] ends.

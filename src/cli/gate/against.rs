@@ -1,6 +1,7 @@
 //! Gating against a git ref: both sides are built and measured in one job.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
@@ -12,7 +13,7 @@ use crate::cli::progress::Display;
 use crate::cli::{measuring, remark};
 use crate::gate::sides::{Repository, Side, Sides};
 use crate::gate::{
-    Acceptances, Change, Comparer, Config, MOST_BATCHES, Scope, Verdict, add_call_sites,
+    Acceptances, Change, Comparer, Config, MOST_BATCHES, Outcome, Scope, Verdict, add_call_sites,
     check_budgets, needs_another_batch,
 };
 use crate::measure::{Session, Step, Worker};
@@ -37,7 +38,7 @@ impl Gate {
         remark("building the working tree");
         let mut new = self.describe(sides.build_working_tree()?, &metrics)?;
         let whole_suite = self.whole_suite(&config, &new.results.catalog, &new.worker)?;
-        let scope = Scope::of_suite(selection.clone(), &new.results.catalog)?;
+        let scope = Scope::of_suite(selection, &new.results.catalog)?;
         let base_config = old_config(
             repository.file_at(&commit, &self.config_path()),
             &config,
@@ -50,49 +51,28 @@ impl Gate {
 
         remark(&format!("building {reference}"));
         let old = sides.build_commit(&commit).and_then(|side| self.describe(side, &metrics));
-        let mut old = match (old, accepted.reason(Change::FirstGate, None)) {
-            (Err(_), Some(reason)) => {
-                outcome.note("Not checked", [format!("any change, since the base has no gate to compare with ({reason})")]);
-                None
-            }
-            (old, _) => Some(old.with_context(|| {
-                format!("cannot measure {reference}. If this change is the one that adds the gate, add an `[[accept]]` with `change = \"first-gate\"`")
-            })?),
-        };
+        let mut old = unless_first_gate(old, reference, &accepted, outcome)?;
 
         new.count(&scope.ids)?;
         outcome.note("Not checked", scope.outside_the_core(&new.results.catalog));
         check_budgets(&new.results, &config, &metrics, outcome);
-        let revision = |side: &Measured| {
-            side.results.build.revision.iter().map(ToString::to_string).collect::<String>()
-        };
-        outcome.scope =
-            format!("Only heap budgets could apply, to the working tree at {}.", revision(&new));
+        let is = new.revision();
+        outcome.scope = format!("Only heap budgets could apply, to the working tree at {is}.");
         if let Some(old) = &mut old {
-            let mut old_ids = selection.candidates(&old.results.catalog);
-            old_ids.retain(|id| scope.concerns(&old.results.catalog, id));
-            old.count(&old_ids)?;
+            old.count(&scope.in_old_suite(&old.results.catalog))?;
             if metrics.contains(&Metric::Time) {
                 time_alternately(old, &mut new, &config)?;
             }
-            let comparer = Comparer {
-                old: &old.results,
-                new: &new.results,
-                config: &config,
-                accepted: &accepted,
-            };
-            let (what, is, was) =
-                (comparer.compare(&metrics, outcome), revision(&new), revision(old));
+            let (was, old, new) = (old.revision(), &old.results, &new.results);
+            let what = Comparer { old, new, config: &config, accepted: &accepted }
+                .compare(&metrics, outcome);
             outcome.scope = format!(
                 "Compared {what}: the working tree at {is} against {} at {was}.",
                 code(reference)
             );
             if outcome.verdict() == Verdict::Regressed {
-                let files = sides.edited_files()?.into_iter();
-                outcome.note(
-                    "Rust files that differ",
-                    files.map(|file| code(&file.to_string_lossy())),
-                );
+                let name = |file: PathBuf| code(&file.to_string_lossy());
+                outcome.note("Rust files that differ", sides.edited_files()?.into_iter().map(name));
             }
         }
         add_call_sites(outcome, &new.worker, old.as_ref().map(|old| &old.worker));
@@ -107,6 +87,22 @@ impl Gate {
         build.revision = Some(side.revision);
         self.begin(worker, build, catalog, metrics)
     }
+}
+
+/// The old side. It may be missing only for the change that adds the gate.
+fn unless_first_gate(
+    old: Result<Measured>,
+    reference: &str,
+    accepted: &Acceptances,
+    outcome: &mut Outcome,
+) -> Result<Option<Measured>> {
+    if let (Err(_), Some(reason)) = (&old, accepted.reason(Change::FirstGate, None)) {
+        let what = format!("any change, since the base has no gate to compare with ({reason})");
+        outcome.note("Not checked", [what]);
+        return Ok(None);
+    }
+    let advice = "If this change is the one that adds the gate, add an `[[accept]]` with `change = \"first-gate\"`";
+    old.map(Some).with_context(|| format!("cannot measure {reference}. {advice}"))
 }
 
 /// Times each comparison in one build and then at once in the other, in random order, round

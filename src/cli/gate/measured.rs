@@ -28,6 +28,10 @@ impl Gate {
 }
 
 impl Measured {
+    pub fn revision(&self) -> String {
+        self.results.build.revision.iter().map(ToString::to_string).collect()
+    }
+
     /// Checks and counts `ids`. References are there for their answers, and stay only if they fail.
     pub fn count(&mut self, ids: &[CaseId]) -> Result<()> {
         let Results { catalog, settings, cases, .. } = &mut self.results;

@@ -8,6 +8,9 @@ use crate::report::format;
 
 const ROW_PADDING: f64 = 2.5;
 const GAP: f64 = 12.0;
+const TICK_SPACING: f64 = 48.0;
+/// The ratios between which a difference is too small to count.
+const MARGIN_OF_SAME: [f64; 2] = [1.0 / SMALLEST_EFFECT, SMALLEST_EFFECT];
 
 pub struct Rows {
     groups: Vec<RowGroup>,
@@ -30,6 +33,16 @@ pub struct Row {
     pub value: Estimate,
     /// The value in words.
     pub note: String,
+}
+
+/// The columns that all groups share.
+struct Layout {
+    label_room: f64,
+    left: f64,
+    right: f64,
+    /// Between rows.
+    padding: f64,
+    ratios: Scale,
 }
 
 impl Rows {
@@ -81,69 +94,69 @@ impl Rows {
         let left = MARGIN + 8.0 + label_room + GAP;
         let right = scene.width - MARGIN - widest(|row| &row.note) - GAP;
         let padding = (ROW_PADDING + stretch / rows().count() as f64).max(0.0);
-        let margin = [1.0 / SMALLEST_EFFECT, SMALLEST_EFFECT];
-        let bounds = rows().flat_map(|row| [row.value.low, row.value.high]).chain(margin);
-        let log = Scale::log(bounds, left, right);
-        let has_intervals = self.has_intervals();
+        let bounds = rows().flat_map(|row| [row.value.low, row.value.high]).chain(MARGIN_OF_SAME);
+        let layout =
+            Layout { label_room, left, right, padding, ratios: Scale::log(bounds, left, right) };
 
-        for group in &self.groups {
-            scene.bottom += 5.0;
-            scene.paragraph(&group.heading, Pen::HEADING);
-            let labels: Vec<Vec<String>> = group
-                .rows
-                .iter()
-                .map(|row| scene.lettering.wrap(&row.label, Pen::BODY, label_room))
-                .collect();
-            let height = |lines: &[String]| lines.len() as f64 * Pen::BODY.line_height() + padding;
-            let top = scene.bottom + 2.0;
-            let bottom = top + labels.iter().map(|lines| height(lines)).sum::<f64>();
-            let origin = if let Kind::Ratios { .. } = self.kind {
-                for tick in log.ticks(48.0) {
-                    scene.line([(log.at(tick), top), (log.at(tick), bottom)], GRID, 1.0);
-                }
-                if has_intervals {
-                    let [low, high] = margin.map(|edge| log.at(edge));
-                    scene.rectangle((low, top), (high, bottom), MUTED, 0.16);
-                }
-                log.at(1.0)
-            } else {
-                left
-            };
-            scene.line([(origin, top), (origin, bottom)], MUTED, 1.0);
-
-            let longest = group.rows.iter().map(|row| row.value.high).fold(0.0, f64::max);
-            let linear = Scale::linear(longest, left, right);
-            scene.bottom = top;
-            for (row, lines) in group.rows.iter().zip(&labels) {
-                let y = scene.bottom + height(lines) / 2.0;
-                for (index, line) in lines.iter().enumerate() {
-                    let offset =
-                        (index as f64 - (lines.len() - 1) as f64 / 2.0) * Pen::BODY.line_height();
-                    scene.text((left - GAP, y + offset), line, Pen::BODY, Align::Right);
-                }
-                let note_at = match self.kind {
-                    Kind::Ratios { .. } => {
-                        scene.line([(left, y), (right, y)], GRID, 0.5);
-                        row.draw_ratio(scene, &log, y);
-                        right + GAP
-                    }
-                    Kind::Bars => {
-                        row.draw_bar(scene, &linear, y, 13.0 + padding / 2.0);
-                        // At the end of a whisker, a figure would seem to be that end's.
-                        if has_intervals { right + GAP } else { linear.at(row.value.value) + 7.0 }
-                    }
-                };
-                scene.text((note_at, y), &row.note, Pen::BODY, Align::Left);
-                scene.bottom += height(lines);
-            }
-        }
+        self.groups.iter().for_each(|group| self.draw_group(scene, group, &layout));
         if let Kind::Ratios { label } = &self.kind {
-            let ticks = log.ticks(48.0).into_iter();
-            scene.tick_labels(
-                ticks.map(|tick| (log.at(tick), format!("{}×", format::number(tick)))),
-            );
+            let labelled = |tick| (layout.ratios.at(tick), format!("{}×", format::number(tick)));
+            scene.tick_labels(layout.ratios.ticks(TICK_SPACING).into_iter().map(labelled));
             scene.centred((left + right) / 2.0, &format!("{label} (log scale)"), Pen::AXIS);
         }
+    }
+
+    fn draw_group(&self, scene: &mut Scene, group: &RowGroup, layout: &Layout) {
+        let &Layout { label_room, left, right, padding, .. } = layout;
+        scene.bottom += 5.0;
+        scene.paragraph(&group.heading, Pen::HEADING);
+        scene.bottom += 2.0;
+        let wrap = |row: &Row| scene.lettering.wrap(&row.label, Pen::BODY, label_room);
+        let labels: Vec<Vec<String>> = group.rows.iter().map(wrap).collect();
+        let height = |lines: &Vec<String>| lines.len() as f64 * Pen::BODY.line_height() + padding;
+        self.draw_backdrop(scene, layout, labels.iter().map(height).sum());
+
+        let longest = group.rows.iter().map(|row| row.value.high).fold(0.0, f64::max);
+        let (linear, has_intervals) = (Scale::linear(longest, left, right), self.has_intervals());
+        for (row, lines) in group.rows.iter().zip(&labels) {
+            let y = scene.bottom + height(lines) / 2.0;
+            for (index, line) in lines.iter().enumerate() {
+                let offset =
+                    (index as f64 - (lines.len() - 1) as f64 / 2.0) * Pen::BODY.line_height();
+                scene.text((left - GAP, y + offset), line, Pen::BODY, Align::Right);
+            }
+            let note_at = match self.kind {
+                Kind::Ratios { .. } => {
+                    scene.line([(left, y), (right, y)], GRID, 0.5);
+                    row.draw_ratio(scene, &layout.ratios, y);
+                    right + GAP
+                }
+                Kind::Bars => {
+                    row.draw_bar(scene, &linear, y, 13.0 + padding / 2.0);
+                    // At the end of a whisker, a figure would seem to be that end's.
+                    if has_intervals { right + GAP } else { linear.at(row.value.value) + 7.0 }
+                }
+            };
+            scene.text((note_at, y), &row.note, Pen::BODY, Align::Left);
+            scene.bottom += height(lines);
+        }
+    }
+
+    /// What lies behind the next group's rows: the line that they start from, and any grid.
+    fn draw_backdrop(&self, scene: &mut Scene, layout: &Layout, height: f64) {
+        let (top, bottom, log) = (scene.bottom, scene.bottom + height, &layout.ratios);
+        let mut origin = layout.left;
+        if let Kind::Ratios { .. } = self.kind {
+            for tick in log.ticks(TICK_SPACING) {
+                scene.line([(log.at(tick), top), (log.at(tick), bottom)], GRID, 1.0);
+            }
+            if self.has_intervals() {
+                let [low, high] = MARGIN_OF_SAME.map(|edge| log.at(edge));
+                scene.rectangle((low, top), (high, bottom), MUTED, 0.16);
+            }
+            origin = log.at(1.0);
+        }
+        scene.line([(origin, top), (origin, bottom)], MUTED, 1.0);
     }
 }
 

@@ -1,4 +1,7 @@
-use std::fmt;
+mod error;
+mod settings;
+
+pub use error::PoolError;
 
 type Callback<T> = Option<Box<dyn FnMut(&mut T)>>;
 /// Says whether the object is among the idle ones.
@@ -34,15 +37,6 @@ pub struct ObjectPool<T> {
     duplicate_check: Option<Search<T>>,
 }
 
-/// Why an [`ObjectPool`] refused a request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PoolError {
-    /// A pool that may keep nothing is no pool.
-    ZeroMaxSize,
-    /// The object is already idle in the pool.
-    AlreadyReleased,
-}
-
 impl<T> ObjectPool<T> {
     /// An empty pool with room for 10 idle objects, which keeps at most 10,000.
     pub fn new(create: impl FnMut() -> T + 'static) -> Self {
@@ -56,64 +50,6 @@ impl<T> ObjectPool<T> {
             on_destroy: None,
             duplicate_check: None,
         }
-    }
-
-    /// Reserves room for `capacity` idle objects. It creates none: see [`prewarm`](Self::prewarm).
-    pub fn with_capacity(mut self, capacity: usize) -> Self {
-        self.idle.reserve_exact(capacity.saturating_sub(self.idle.len()));
-        self
-    }
-
-    /// Limits the idle objects. Active ones have no limit, so [`get`](Self::get) never fails.
-    ///
-    /// # Errors
-    /// [`PoolError::ZeroMaxSize`] for 0.
-    pub fn with_max_size(mut self, max_size: usize) -> Result<Self, PoolError> {
-        if max_size == 0 {
-            return Err(PoolError::ZeroMaxSize);
-        }
-        self.max_size = max_size;
-        self.destroy_beyond(max_size);
-        Ok(self)
-    }
-
-    /// Makes [`release`](Self::release) compare its object with every idle one, using `same`.
-    ///
-    /// Ownership already stops a `Box` or a plain value from being released twice. The check
-    /// earns its cost when `T` is a handle or a shared pointer:
-    ///
-    /// ```
-    /// use patternbench::patterns::pool::{ObjectPool, PoolError};
-    /// use std::rc::Rc;
-    ///
-    /// let mut pool = ObjectPool::new(|| Rc::new(0)).with_duplicate_check(Rc::ptr_eq);
-    /// let object = pool.get();
-    /// assert_eq!(pool.release(Rc::clone(&object)), Ok(()));
-    /// assert_eq!(pool.release(object), Err(PoolError::AlreadyReleased));
-    /// ```
-    pub fn with_duplicate_check(mut self, same: impl Fn(&T, &T) -> bool + 'static) -> Self {
-        let search = move |idle: &[T], object: &T| idle.iter().any(|other| same(other, object));
-        self.duplicate_check = Some(Box::new(search));
-        self
-    }
-
-    /// Calls `callback` on each object as it is handed out, new or reused.
-    pub fn on_get(mut self, callback: impl FnMut(&mut T) + 'static) -> Self {
-        self.on_get = Some(Box::new(callback));
-        self
-    }
-
-    /// Calls `callback` on each object as it comes back, whether it is then kept or not.
-    pub fn on_release(mut self, callback: impl FnMut(&mut T) + 'static) -> Self {
-        self.on_release = Some(Box::new(callback));
-        self
-    }
-
-    /// Gives `callback` each object that the pool lets go: at the maximum size, on
-    /// [`clear`](Self::clear), and when the pool is dropped.
-    pub fn on_destroy(mut self, callback: impl FnMut(T) + 'static) -> Self {
-        self.on_destroy = Some(Box::new(callback));
-        self
     }
 
     /// Creates objects until `count` are idle, or the maximum size is reached.
@@ -187,14 +123,3 @@ impl<T> Drop for ObjectPool<T> {
         self.clear();
     }
 }
-
-impl fmt::Display for PoolError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::ZeroMaxSize => "a pool's maximum size must be at least 1",
-            Self::AlreadyReleased => "this object has already been released to the pool",
-        })
-    }
-}
-
-impl std::error::Error for PoolError {}
