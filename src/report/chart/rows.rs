@@ -125,9 +125,12 @@ impl Rows {
                     (index as f64 - (lines.len() - 1) as f64 / 2.0) * Pen::BODY.line_height();
                 scene.text((left - GAP, y + offset), line, Pen::BODY, Align::Right);
             }
+            if has_intervals || matches!(self.kind, Kind::Ratios { .. }) {
+                // Leads the eye to a figure that stands at the far side.
+                scene.line([(left, y), (right, y)], GRID, 0.5);
+            }
             let note_at = match self.kind {
                 Kind::Ratios { .. } => {
-                    scene.line([(left, y), (right, y)], GRID, 0.5);
                     row.draw_ratio(scene, &layout.ratios, y);
                     right + GAP
                 }
