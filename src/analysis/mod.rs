@@ -14,6 +14,6 @@ pub use claims::{Answer, Point, Reading, answer};
 pub use crossover::crossovers;
 pub use estimate::Estimate;
 pub use growth::{Basis, Growth, growth};
-pub use ratio::{BATCH, SMALLEST_EFFECT, Verdict, ratio, time};
+pub use ratio::{BATCH, MARGIN_OF_SAME, SMALLEST_EFFECT, Verdict, ratio, time};
 pub use sweep::{Comparison, Sweep, needs_second_look, sweeps};
 pub use worst_frames::FrameProfile;

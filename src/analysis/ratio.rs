@@ -10,6 +10,8 @@ pub const BATCH: u64 = 10;
 
 /// Differences below this factor come and go with the layout of code and memory.
 pub const SMALLEST_EFFECT: f64 = 1.05;
+/// The ratios between which a difference is too small to count.
+pub const MARGIN_OF_SAME: [f64; 2] = [1.0 / SMALLEST_EFFECT, SMALLEST_EFFECT];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -23,7 +25,7 @@ pub enum Verdict {
 impl Verdict {
     /// Judges a ratio of times by its whole interval.
     pub fn of(ratio: Estimate) -> Self {
-        let (floor, ceiling) = (1.0 / SMALLEST_EFFECT, SMALLEST_EFFECT);
+        let [floor, ceiling] = MARGIN_OF_SAME;
         if ratio.high < floor {
             Self::Faster
         } else if ratio.low > ceiling {

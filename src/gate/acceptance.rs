@@ -115,8 +115,8 @@ impl<'a> Acceptances<'a> {
         let regressions =
             self.in_force.iter().filter(|it| it.accept().change == Change::Regression);
         self.spent.extend(regressions.filter_map(|Grant { entry, filter }| {
-            let idle = filter.filter(|filter| !whole_suite.iter().any(|id| filter.matches(id)))?;
-            Some(format!("line {}: {}", config.line(entry), idle.no_match(whole_suite)))
+            let error = filter.as_ref()?.ensure_matches_any(whole_suite).err()?;
+            Some(format!("line {}: {error}", config.line(entry)))
         }));
         self
     }

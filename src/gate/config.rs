@@ -148,8 +148,8 @@ impl Config {
             self.budgets.iter().map(|entry| (self.line(entry), Some(&entry.get_ref().cases)));
         for (line, cases) in overrides.chain(budgets) {
             for filter in cases.iter().flat_map(|cases| cases.filters()) {
-                if !whole_suite.iter().any(|id| filter.matches(id)) {
-                    bail!("line {line}: {}", filter.no_match(whole_suite));
+                if let Err(error) = filter.ensure_matches_any(whole_suite) {
+                    bail!("line {line}: {error}");
                 }
             }
         }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::results::{CaseId, Filter};
 
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(untagged, expecting = "expected a filter in quotes, or a list of them")]
 pub enum Cases {
     One(Filter),

@@ -26,8 +26,12 @@ impl Filter {
                     .all(|(pattern, name)| WildMatch::new_case_insensitive(pattern).matches(name))
     }
 
-    /// The error for a filter that matches none of `ids`, with the nearest ones that would.
-    pub fn no_match(&self, ids: &[CaseId]) -> anyhow::Error {
+    /// Fails if it matches none of `ids`, naming the nearest filters that would.
+    pub fn ensure_matches_any(&self, ids: &[CaseId]) -> Result<()> {
+        if ids.iter().any(|id| self.matches(id)) { Ok(()) } else { Err(self.no_match(ids)) }
+    }
+
+    fn no_match(&self, ids: &[CaseId]) -> anyhow::Error {
         let depth = self.0.split('/').count().min(4);
         if let Some((stem, _)) = self.0.rsplit_once('/').filter(|_| depth == 4) {
             let stem = Self(stem.into());
@@ -74,9 +78,7 @@ impl fmt::Display for Filter {
 
 /// The ids that match any filter, or all of them if there is none.
 pub fn select_from(ids: &[CaseId], filters: &[Filter]) -> Result<Vec<CaseId>> {
-    if let Some(idle) = filters.iter().find(|filter| !ids.iter().any(|id| filter.matches(id))) {
-        return Err(idle.no_match(ids));
-    }
+    filters.iter().try_for_each(|filter| filter.ensure_matches_any(ids))?;
     let wanted = |id: &&CaseId| filters.is_empty() || filters.iter().any(|f| f.matches(id));
     Ok(ids.iter().filter(wanted).cloned().collect())
 }

@@ -3,14 +3,12 @@
 use super::scale::Scale;
 use super::scene::{Align, GRID, INK, MARGIN, MUTED, PAPER, Pen, Scene};
 use super::{Plot, Style};
-use crate::analysis::{Estimate, SMALLEST_EFFECT};
+use crate::analysis::{Estimate, MARGIN_OF_SAME, SMALLEST_EFFECT};
 use crate::report::format;
 
 const ROW_PADDING: f64 = 2.5;
 const GAP: f64 = 12.0;
 const TICK_SPACING: f64 = 48.0;
-/// The ratios between which a difference is too small to count.
-const MARGIN_OF_SAME: [f64; 2] = [1.0 / SMALLEST_EFFECT, SMALLEST_EFFECT];
 
 pub struct Rows {
     groups: Vec<RowGroup>,
