@@ -31,6 +31,6 @@ mod trace;
 #[cfg(feature = "measure")]
 pub use {
     measure::Counting,
-    results::{Checksum, Quantity, Seed, Size},
+    results::{Checksum, Factor, Quantity, Seed, Size},
     suite::{Family, Simulation, Suite, Variant, Workload},
 };

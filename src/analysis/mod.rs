@@ -1,6 +1,7 @@
 //! From samples to statements. Pure functions of [`Results`](crate::results::Results).
 
 mod advice;
+mod audit;
 mod claims;
 mod crossover;
 mod estimate;
@@ -10,6 +11,7 @@ mod sweep;
 mod worst_frames;
 
 pub use advice::{Advice, NOTICEABLE, Spread};
+pub use audit::{LARGEST_MOVE, Move, moves};
 pub use claims::{Answer, Point, Reading, answer};
 pub use crossover::crossovers;
 pub use estimate::Estimate;

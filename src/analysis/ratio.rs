@@ -51,7 +51,7 @@ impl fmt::Display for Verdict {
 }
 
 /// A round's nanoseconds per frame. The median passes over samples that were interrupted.
-fn per_frame(timing: &Timing) -> f64 {
+pub(super) fn per_frame(timing: &Timing) -> f64 {
     median(&mut timing.nanos.iter().map(|&nanos| timing.frames.average(nanos)).collect::<Vec<_>>())
 }
 

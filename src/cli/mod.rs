@@ -1,5 +1,6 @@
 //! The command line: a file per subcommand.
 
+mod audit;
 mod chart;
 mod completions;
 mod export;
@@ -37,7 +38,7 @@ Examples:
   patternbench chart results.json pool/steady --out pools.png
   patternbench gate --against origin/main       fail on a regression since that commit
 
-Exit codes: 0 done or passed; 1 the gate found a regression; 2 bad input, or something could not be measured.";
+Exit codes: 0 done or passed; 1 the gate found a regression, or the audit a ratio that moves; 2 bad input, or something could not be measured.";
 
 /// Measures rival implementations of game design patterns, and charts the answer.
 ///
@@ -62,6 +63,7 @@ enum Command {
     Gate(gate::Gate),
     Export(export::Export),
     Heap(heap::Heap),
+    Audit(audit::Audit),
     Completions(completions::Completions),
 }
 
@@ -107,6 +109,7 @@ fn dispatch(suite: Suite, cli: Cli) -> Result<Exit> {
         Command::Completions(command) => command.execute(),
         Command::Gate(command) => command.execute(suite),
         Command::Export(command) => command.execute(),
+        Command::Audit(command) => command.execute(suite),
         Command::Heap(command) => command.execute(suite),
     }
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use encoding_rs_io::DecodeReaderBytes;
 
-use crate::measure::{Worker, interrupt};
+use crate::measure::{Variation, Worker, interrupt};
 use crate::results::{Catalog, Filter, Metric, Seed, Selection, Settings, Size, SizeRule};
 use crate::suite::{DEFAULT_SEED, Input, Lineup, Suite};
 
@@ -135,6 +135,7 @@ impl Workers {
             seed: Seed(self.seed),
             input: input.map(Arc::new),
             timeout: self.timeout,
+            variation: Variation::Usual,
         })
     }
 }

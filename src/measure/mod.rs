@@ -17,6 +17,7 @@ mod protocol;
 mod serve;
 mod session;
 mod time;
+mod variation;
 mod worker;
 
 pub use call_sites::CallSite;
@@ -29,4 +30,5 @@ pub use hook::{Counting, ensure_heap_is_countable};
 pub use protocol::WORKER_ARGUMENT;
 pub use serve::serve;
 pub use session::{Session, Step};
+pub use variation::Variation;
 pub use worker::Worker;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::results::{Build, CaseId, Catalog, Frames, Heap, InstructionCount, Seed, Work};
-use crate::suite::Input;
+use crate::suite::{Input, Room};
 
 pub const PROTOCOL: u32 = 1;
 pub const WORKER_ARGUMENT: &str = "__worker";
@@ -23,6 +23,10 @@ pub struct Request {
     pub seed: Seed,
     pub input: Option<Arc<Input>>,
     pub task: Task,
+    #[serde(default)]
+    pub room: Room,
+    #[serde(default)]
+    pub scatters_heap: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::protocol::{PROTOCOL, REPLY_FILE, REQUEST_FILE, Reply, Request, Task};
 use super::{callgrind, check, this_build, time};
-use crate::suite::{Lineup, Suite};
+use crate::suite::{Lineup, Suite, heap};
 
 /// Where replies go.
 pub(super) struct Replies(File);
@@ -55,10 +55,14 @@ fn read_request(folder: &Path) -> Result<Request> {
 
 fn perform(
     suite: Suite,
-    Request { seed, input, task, .. }: Request,
+    Request { seed, input, task, room, scatters_heap, .. }: Request,
     replies: &Replies,
 ) -> Result<()> {
-    let lineup = Lineup::new(suite, input.as_deref())?;
+    let mut lineup = Lineup::new(suite, input.as_deref())?;
+    lineup.room = room;
+    if scatters_heap {
+        heap::scatter();
+    }
     match task {
         Task::Describe => {
             replies.send(&Reply::Described { build: this_build(), catalog: lineup.catalog()? })

@@ -127,9 +127,10 @@ impl<'a> Session<'a> {
     fn time_group(&mut self, mut cases: Vec<CaseId>, round: Round) -> Result<()> {
         while !cases.is_empty() {
             let mut run_order: Vec<usize> = (0..cases.len()).collect();
-            fastrand::shuffle(&mut cases);
+            let mut in_order = cases.clone();
+            self.worker.variation.order(&mut in_order);
             fastrand::shuffle(&mut run_order);
-            let answer = self.worker.ask(Task::Time { cases: cases.clone(), run_order })?;
+            let answer = self.worker.ask(Task::Time { cases: in_order, run_order })?;
             for reply in answer.replies.into_iter().filter(|_| answer.failure.is_none()) {
                 if let Reply::Timed { case, frames, nanos } = reply {
                     self.case(&case)?.rounds.push(Timing { round, frames, nanos });

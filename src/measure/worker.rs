@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
 use super::protocol::{PROTOCOL, REPLY_FILE, REQUEST_FILE, Reply, Request, Task, WORKER_ARGUMENT};
-use super::{callgrind, hook, interrupt};
+use super::{Variation, callgrind, hook, interrupt};
 use crate::results::{Build, CaseId, Catalog, Seed};
 use crate::suite::Input;
 
@@ -26,6 +26,7 @@ pub struct Worker {
     pub input: Option<Arc<Input>>,
     /// The longest that one case may take in one step.
     pub timeout: Duration,
+    pub variation: Variation,
 }
 
 /// What came of a request.
@@ -60,8 +61,14 @@ impl Worker {
         let folder = folder.context("cannot make a temporary folder")?;
         let path = |name| folder.path().join(name);
         let (mut command, timeout) = self.command(&task, folder.path());
-        let request =
-            Request { protocol: PROTOCOL, seed: self.seed, input: self.input.clone(), task };
+        let request = Request {
+            protocol: PROTOCOL,
+            seed: self.seed,
+            input: self.input.clone(),
+            task,
+            room: self.variation.room(),
+            scatters_heap: self.variation == Variation::ScatteredHeap,
+        };
         fs::write(path(REQUEST_FILE), serde_json::to_vec(&request)?)
             .context("cannot write to the temporary folder")?;
         File::create(path(REPLY_FILE))?;
@@ -113,6 +120,9 @@ impl Worker {
         command.arg(WORKER_ARGUMENT).arg(folder);
         // Without a home, criterion calls cargo to find `target/` and writes there.
         command.env("CRITERION_HOME", folder).env_remove("CARGO_CRITERION_PORT");
+        if let Variation::Tuned(.., tunables) = self.variation {
+            command.env("GLIBC_TUNABLES", tunables);
+        }
         let heap_variable = &*hook::HEAP_VARIABLE.to_string_lossy();
         match task {
             Task::Check { heap: true, .. } | Task::Profile { .. } => {

@@ -2,6 +2,7 @@
 
 mod advice;
 mod answers;
+pub mod audit;
 pub mod chart;
 mod csv;
 pub mod export;

@@ -14,7 +14,9 @@ mod units;
 use serde::{Deserialize, Serialize};
 
 pub use case::{Case, FunctionCost, Heap, InstructionCount, Quantity, Timing, Work};
-pub use catalog::{Carry, Catalog, FamilyInfo, SizeRule, Source, VariantInfo, WorkloadInfo};
+pub use catalog::{
+    Carry, Catalog, Condition, Factor, FamilyInfo, SizeRule, Source, VariantInfo, WorkloadInfo,
+};
 pub use claim::{Claim, Contrast, Figure, Rule};
 pub use filter::{Filter, select_from};
 pub use id::{CaseId, ComparisonId};

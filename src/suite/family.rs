@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, ensure};
 
 use super::workload::AnyWorkload;
-use super::{Stage, Workload};
+use super::{Room, Stage, Workload};
 use crate::results::{Claim, ComparisonId, FamilyInfo, Seed, VariantInfo, WorkloadInfo};
 
 /// One problem with rival solutions.
@@ -87,10 +87,10 @@ impl Family {
         })
     }
 
-    pub(super) fn stage(&self, id: &ComparisonId, seed: Seed) -> Option<Stage<'_>> {
+    pub(super) fn stage(&self, id: &ComparisonId, seed: Seed, room: Room) -> Option<Stage<'_>> {
         let workload =
             self.workloads.iter().find(|workload| workload.info().name == id.workload)?;
-        Some(workload.stage(id.size, seed))
+        Some(workload.stage(id.size, seed, room))
     }
 }
 

@@ -3,6 +3,7 @@
 mod command;
 mod event;
 mod family;
+pub mod heap;
 mod lineup;
 mod platform;
 mod pool;
@@ -23,7 +24,7 @@ pub use lineup::{Input, Lineup};
 pub use runner::{COUNTED_FUNCTION, FRAME_LOOP, Runner, Stage};
 pub use simulation::Simulation;
 pub use variant::Variant;
-pub use workload::Workload;
+pub use workload::{Room, Workload};
 
 use crate::patterns::pool::Pool;
 use crate::results::Seed;

@@ -2,7 +2,7 @@
 
 use super::script::{Ring, bits, point, rng};
 use super::variant::described;
-use super::{Family, Simulation, Workload};
+use super::{Family, Room, Simulation, Workload};
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId};
 use crate::patterns::shooter::{Game, HALF_WIDTH, Kit, Naive, Textbook, Tuned};
@@ -17,7 +17,7 @@ pub fn family() -> Family {
     let carry = Carry::Partly(
         "This game draws nothing and has no garbage collector. In Unity, `naive` would also pay for `Instantiate` and for collections.".into(),
     );
-    let waves = Workload::new(
+    let waves = Workload::with_room(
         "waves",
         "Does any of this show in a whole frame of a game?",
         Script::new,
@@ -50,13 +50,14 @@ pub fn family() -> Family {
 struct Script {
     enemies: usize,
     shots_per_frame: u64,
+    room: Room,
     path: Ring<Vec2, 4096>,
     posts: Ring<Vec2, 16_384>,
     aims: Ring<Vec2, 16_384>,
 }
 
 impl Script {
-    fn new(size: Size, seed: Seed) -> Self {
+    fn new(size: Size, seed: Seed, room: Room) -> Self {
         let (mut rng, reach) = (rng(seed), HALF_WIDTH - 8.0);
         let (mut player, mut goal) = (Vec2::default(), Vec2::default());
         let path = Ring::generate(|| {
@@ -71,6 +72,7 @@ impl Script {
         Self {
             enemies: size.get(),
             shots_per_frame: size.0.div_ceil(ENEMIES_PER_SHOT.into()),
+            room,
             path,
             posts,
             aims,
@@ -90,8 +92,8 @@ impl<K: Kit> Simulation for Match<K> {
     type Script = Script;
 
     fn set_up(script: &Script) -> Self {
-        let game =
-            Game::new(script.enemies, script.shots_per_frame as usize * BULLET_LIFE as usize);
+        let most_bullets = script.shots_per_frame as usize * BULLET_LIFE as usize;
+        let game = Game::new(script.enemies, script.room.capacity(most_bullets, 1.0));
         Self { game, frame: 0, spawns: 0, shots: 0, spent: Checksum::default() }
     }
 

@@ -1,9 +1,13 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use super::runner::{Pace, Playing, Stage, play};
 use super::{Simulation, Variant};
-use crate::results::{Carry, Frames, Seed, Size, SizeRule, VariantInfo, WorkloadInfo};
+use crate::results::{
+    Carry, Condition, Factor, Frames, Seed, Size, SizeRule, VariantInfo, WorkloadInfo,
+};
 
 /// A seeded script of frames, of type `S`, and the variants that it drives.
 ///
@@ -12,8 +16,19 @@ pub struct Workload<S> {
     info: WorkloadInfo,
     warm_up: Frames,
     restarts: bool,
-    script: Box<dyn Fn(Size, Seed) -> S>,
+    script: Box<dyn Fn(Size, Seed, Room) -> S>,
     entries: Vec<Entry<S>>,
+}
+
+/// The slots that a fixed pool gets for each object that it needs, where an audit sets that.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Room(pub Option<f64>);
+
+impl Room {
+    /// The capacity for `needed` objects, in a workload that gives each `usual` slots.
+    pub(super) fn capacity(self, needed: usize, usual: f64) -> usize {
+        (needed as f64 * self.0.unwrap_or(usual)).ceil() as usize
+    }
 }
 
 /// A variant, and how to set it up on a script.
@@ -48,6 +63,15 @@ impl<S: 'static> Workload<S> {
     /// A workload whose script `script` generates, off the clock. It runs at sizes 10, 100 and
     /// 1000, and one frame is typical of it, until other methods say otherwise.
     pub fn new(name: &str, question: &str, script: impl Fn(Size, Seed) -> S + 'static) -> Self {
+        Self::with_room(name, question, move |size, seed, _| script(size, seed))
+    }
+
+    /// As [`new`](Self::new), for a script that has a capacity.
+    pub(super) fn with_room(
+        name: &str,
+        question: &str,
+        script: impl Fn(Size, Seed, Room) -> S + 'static,
+    ) -> Self {
         let info = WorkloadInfo {
             name: name.into(),
             question: question.into(),
@@ -62,6 +86,7 @@ impl<S: 'static> Workload<S> {
             frames_per_cycle: Frames(1),
             parameters: BTreeMap::new(),
             profiled_frames: None,
+            conditions: Vec::new(),
         };
         let script = Box::new(script);
         Self { info, warm_up: Frames(0), restarts: false, script, entries: Vec::new() }
@@ -130,6 +155,15 @@ impl<S: 'static> Workload<S> {
         self
     }
 
+    /// Says that the time of `variants` depends on something that `audit` varies. The report gives
+    /// `sentence` beside each finding about them, and `audit` then lets their ratios move.
+    #[must_use]
+    pub fn depends_on(mut self, factor: Factor, variants: &[&str], sentence: &str) -> Self {
+        let variants = variants.iter().map(|&name| name.into()).collect();
+        self.info.conditions.push(Condition { factor, variants, text: sentence.into() });
+        self
+    }
+
     pub(super) fn entries(mut self, entries: impl IntoIterator<Item = Entry<S>>) -> Self {
         for entry in entries {
             if entry.only_at.is_none() || !self.info.variants.contains(&entry.variant.name) {
@@ -167,7 +201,7 @@ pub(super) trait AnyWorkload {
     fn info(&self) -> &WorkloadInfo;
     fn leave_the_core(&mut self);
     fn variants(&self) -> Vec<&VariantInfo>;
-    fn stage(&self, size: Size, seed: Seed) -> Stage<'_>;
+    fn stage(&self, size: Size, seed: Seed, room: Room) -> Stage<'_>;
 }
 
 impl<S: 'static> AnyWorkload for Workload<S> {
@@ -183,8 +217,8 @@ impl<S: 'static> AnyWorkload for Workload<S> {
         self.entries.iter().map(|entry| &entry.variant).collect()
     }
 
-    fn stage(&self, size: Size, seed: Seed) -> Stage<'_> {
-        let script = Rc::new((self.script)(size, seed));
+    fn stage(&self, size: Size, seed: Seed, room: Room) -> Stage<'_> {
+        let script = Rc::new((self.script)(size, seed, room));
         let cycle = self.info.frames_per_cycle;
         let pace = Pace { size, cycle, warm_up: self.warm_up, restarts: self.restarts };
         Stage::new(pace, move |name| {

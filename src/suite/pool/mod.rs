@@ -9,7 +9,7 @@ pub use script::Script;
 pub use variants::{Object, Pools, entry};
 
 use super::workload::AnyWorkload;
-use super::{Family, Workload};
+use super::{Family, Room, Workload};
 use crate::results::{Carry, Size, SizeRule};
 use crate::trace::Life;
 
@@ -61,13 +61,13 @@ pub fn allocator_caveat() -> Carry {
 fn refilled(
     name: &str,
     question: &str,
-    live_and_capacity: fn(usize) -> (usize, usize),
+    live_and_capacity: fn(usize, Room) -> (usize, usize),
 ) -> Workload<Script> {
-    let script = move |size: Size, seed| {
-        let (live, capacity) = live_and_capacity(size.get());
+    let script = move |size: Size, seed, room| {
+        let (live, capacity) = live_and_capacity(size.get(), room);
         Script::refill(live, capacity, seed)
     };
-    flying(Workload::new(name, question, script))
+    flying(Workload::with_room(name, question, script))
         .units("live bullets", "shot")
         .warm_up(script::AGEING_FRAMES)
 }
@@ -80,8 +80,8 @@ fn flying(workload: Workload<Script>) -> Workload<Script> {
         .parameter("target radius", script::TARGET_RADIUS)
 }
 
-fn half_full(live: usize) -> (usize, usize) {
-    (live, 2 * live)
+fn half_full(live: usize, room: Room) -> (usize, usize) {
+    (live, room.capacity(live, script::SLOTS_PER_OBJECT))
 }
 
 fn steady() -> Workload<Script> {
@@ -136,7 +136,7 @@ fn fire_return(pools: &Pools) -> Workload<Script> {
         pools.holding(object).into_iter().map(move |entry| entry.only_at(Size(size)))
     };
     let question = "Taking and returning alone: at what object size does pooling break even?";
-    Workload::new("fire-return", question, |_, seed| Script::fire_return(seed))
+    Workload::with_room("fire-return", question, |_, seed, room| Script::fire_return(seed, room))
         .units("bytes per object", "shot")
         .sizes(sizes)
         .allowed(SizeRule::OneOf(sizes.map(Size).into()))
@@ -159,7 +159,7 @@ fn fire_return(pools: &Pools) -> Workload<Script> {
 fn occupancy() -> Workload<Script> {
     const CAPACITY: u16 = 1000;
     let question = "In a pool of 1,000 objects, does it matter how many are in use?";
-    refilled("occupancy", question, |percent| {
+    refilled("occupancy", question, |percent, _| {
         (percent * usize::from(CAPACITY) / 100, CAPACITY.into())
     })
     .units("percent full", "shot")
@@ -176,40 +176,44 @@ fn occupancy() -> Workload<Script> {
 
 fn burst() -> Workload<Script> {
     let question = "Quiet frames, then a volley: what is the worst frame?";
-    flying(Workload::new("burst", question, |size, seed| Script::burst(size.get(), seed)))
-        .units("bullets per volley", "shot")
-        .cycle(script::BURST_CYCLE)
-        .warm_up(2 * script::BURST_CYCLE)
-        .profiled(2 * script::BURST_CYCLE)
-        .why(
-            "All the shots of a cycle fall in one frame, and the cost per frame is the average \
+    flying(Workload::with_room("burst", question, |size, seed, room| {
+        Script::burst(size.get(), seed, room)
+    }))
+    .units("bullets per volley", "shot")
+    .cycle(script::BURST_CYCLE)
+    .warm_up(2 * script::BURST_CYCLE)
+    .profiled(2 * script::BURST_CYCLE)
+    .why(
+        "All the shots of a cycle fall in one frame, and the cost per frame is the average \
              over the cycle. `array` also visits every slot in the quiet frames. \
              `growing-queue` grows during the first volley only. The generic pools are filled in \
              advance here; left empty, they would create the whole first volley in one frame.",
-        )
-        .carry(Carry::Partly(
-            "Scans and shifts pile up in the volley's frame in any language. In Unity, so would \
+    )
+    .carry(Carry::Partly(
+        "Scans and shifts pile up in the volley's frame in any language. In Unity, so would \
              every `Instantiate`."
-                .into(),
-        ))
+            .into(),
+    ))
 }
 
 fn cold_start() -> Workload<Script> {
     let question =
         "Building the pool and firing the first wave: what does filling in advance cost?";
-    flying(Workload::new("cold-start", question, |size, seed| Script::cold_start(size.get(), seed)))
-        .units("bullets in the wave", "shot")
-        .sizes([100, 500, 2500])
-        .restarts()
-        .warm_up(2)
-        .why(
-            "A pool filled in advance builds all of its objects, here twice as many as the wave \
+    flying(Workload::with_room("cold-start", question, |size, seed, room| {
+        Script::cold_start(size.get(), seed, room)
+    }))
+    .units("bullets in the wave", "shot")
+    .sizes([100, 500, 2500])
+    .restarts()
+    .warm_up(2)
+    .why(
+        "A pool filled in advance builds all of its objects, here twice as many as the wave \
              needs. `allocate` and the generic pools build only those that are fired, and \
              `array` takes its objects from one allocation.",
-        )
-        .carry(Carry::Partly(
-            "How many objects get built follows from the algorithm. In Unity each is an \
+    )
+    .carry(Carry::Partly(
+        "How many objects get built follows from the algorithm. In Unity each is an \
              `Instantiate`, in an array too."
-                .into(),
-        ))
+            .into(),
+    ))
 }

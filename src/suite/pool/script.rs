@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId, Projectile};
 use crate::results::Seed;
+use crate::suite::Room;
 use crate::suite::script::{point, rng};
 use crate::trace::Life;
 
@@ -18,6 +19,8 @@ pub const TARGET_RADIUS: f32 = 40.0;
 pub const HANDFUL: u32 = 32;
 /// A volley every two seconds, by when the last one is gone.
 pub const BURST_CYCLE: u64 = 120;
+/// A fixed pool has this many slots for each object that is live at once.
+pub const SLOTS_PER_OBJECT: f64 = 2.0;
 /// Too many for a branch predictor to learn their lifetimes.
 const DISTINCT_SHOTS: usize = 16_384;
 const QUIET_FRAMES_BEFORE_VOLLEY: usize = 20;
@@ -49,18 +52,19 @@ impl Script {
         Self::new(Trigger::Refill(live), capacity, seed)
     }
 
-    pub fn fire_return(seed: Seed) -> Self {
-        Self::new(Trigger::Recall(HANDFUL), 2 * HANDFUL as usize, seed)
+    pub fn fire_return(seed: Seed, room: Room) -> Self {
+        Self::new(Trigger::Recall(HANDFUL), room.capacity(HANDFUL as usize, SLOTS_PER_OBJECT), seed)
     }
 
-    pub fn burst(volley: usize, seed: Seed) -> Self {
+    pub fn burst(volley: usize, seed: Seed, room: Room) -> Self {
         let mut schedule = vec![0; BURST_CYCLE as usize];
         schedule[QUIET_FRAMES_BEFORE_VOLLEY] = volley as u32;
-        Self::new(Trigger::Schedule(schedule), 2 * volley, seed)
+        Self::new(Trigger::Schedule(schedule), room.capacity(volley, SLOTS_PER_OBJECT), seed)
     }
 
-    pub fn cold_start(wave: usize, seed: Seed) -> Self {
-        Self { cold: true, ..Self::new(Trigger::Schedule(vec![wave as u32]), 2 * wave, seed) }
+    pub fn cold_start(wave: usize, seed: Seed, room: Room) -> Self {
+        let capacity = room.capacity(wave, SLOTS_PER_OBJECT);
+        Self { cold: true, ..Self::new(Trigger::Schedule(vec![wave as u32]), capacity, seed) }
     }
 
     /// A user's gun. Nothing is hit, so each bullet lives for exactly its time.
