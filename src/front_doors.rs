@@ -7,7 +7,7 @@ use criterion::{Criterion, SamplingMode};
 pub use crate::measure::COUNTING_ENVIRONMENT;
 use crate::results::{CaseId, Selection};
 pub use crate::suite::COUNTED_FUNCTION;
-use crate::suite::{DEFAULT_SEED, Lineup, Runner, Suite};
+use crate::suite::{DEFAULT_SEED, Lineup, Runner, Suite, heap};
 
 impl Suite {
     /// The id of every case, at the workloads' own sizes.
@@ -26,6 +26,7 @@ fn every_case(lineup: &Lineup) -> Vec<CaseId> {
 
 /// Registers every case with criterion. An iteration is one cycle of the workload.
 pub fn register(suite: Suite, criterion: &mut Criterion) {
+    heap::inhabit();
     let lineup = Lineup::plain(suite);
     let cases = every_case(&lineup);
     for workload in cases.chunk_by(|a, b| (&a.family, &a.workload) == (&b.family, &b.workload)) {

@@ -2,7 +2,7 @@
 
 use crate::results::{
     Build, Bytes, Case, CaseId, Checksum, FORMAT, Frames, Heap, InstructionCount, Machine, Metric,
-    Results, Round, Seed, Selection, Settings, Size, Timing, Work,
+    Results, Round, RunId, Seed, Selection, Settings, Size, Timing, Work,
 };
 use crate::suite::{Lineup, Suite};
 
@@ -28,6 +28,7 @@ pub fn timed(text: &str, rounds: impl IntoIterator<Item = f64>) -> Case {
         operations: 100 * id.size.0,
         dropped_share: 0.0,
         threaded: false,
+        unchecked: false,
         quantities: Vec::new(),
     };
     Case {
@@ -50,6 +51,7 @@ pub fn case(text: &str, nanos: f64, allocations_per_frame: u64) -> Case {
         bytes,
         peak_bytes,
         leaked_bytes: Bytes(0),
+        allocating_frames: None,
     });
     let (operations, total) = (100 * case.id.size.0, (nanos * 400.0) as u64);
     case.instructions = Some(InstructionCount { frames, operations, total, functions: Vec::new() });
@@ -58,8 +60,10 @@ pub fn case(text: &str, nanos: f64, allocations_per_frame: u64) -> Case {
 
 /// A run of the built-in suite that found `cases`.
 pub fn results(cases: impl IntoIterator<Item = Case>) -> Results {
-    Results {
+    let mut results = Results {
         format: FORMAT,
+        run: RunId(1),
+        missing: Vec::new(),
         started: "2030-01-02T03:04:05Z".into(),
         title: None,
         author: None,
@@ -69,6 +73,7 @@ pub fn results(cases: impl IntoIterator<Item = Case>) -> Results {
             selection: Selection::default(),
             seed: Seed(1),
             metrics: Metric::ALL.into(),
+            variables: [].into(),
         },
         build: Build {
             program: "patternbench".into(),
@@ -91,7 +96,9 @@ pub fn results(cases: impl IntoIterator<Item = Case>) -> Results {
         catalog: Lineup::plain(Suite::builtin()).catalog().unwrap(),
         trace: None,
         cases: cases.into_iter().collect(),
-    }
+    };
+    results.keep(|_| true);
+    results
 }
 
 /// Three pools at two sizes: a reference, one as fast, and one that falls behind.

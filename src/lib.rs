@@ -20,11 +20,15 @@ mod invented;
 #[cfg(feature = "measure")]
 mod measure;
 #[cfg(feature = "measure")]
+mod private;
+#[cfg(feature = "measure")]
 mod report;
 #[cfg(feature = "measure")]
 mod results;
 #[cfg(feature = "measure")]
 mod suite;
+#[cfg(feature = "measure")]
+mod text_file;
 #[cfg(feature = "measure")]
 mod trace;
 

@@ -44,7 +44,9 @@ impl<'a> Spread<'a> {
 pub struct Advice<'a> {
     /// The leaders at the largest size.
     pub choices: Vec<&'a Case>,
-    /// They lead at every size from this one up.
+    /// Those that this run cannot tell from the best there.
+    pub contenders: Vec<&'a Case>,
+    /// The choices lead at every size from this one up.
     pub from: Size,
     /// The fastest variant that allocates nothing per frame, if no choice is such a one.
     pub without_garbage: Option<&'a Case>,
@@ -84,7 +86,14 @@ impl<'a> Advice<'a> {
             }
             harmless_to = Some((size, spread));
         }
-        Some(Self { choices, from, without_garbage, matters_from, harmless_to })
+        Some(Self {
+            choices,
+            contenders: largest.contenders(),
+            from,
+            without_garbage,
+            matters_from,
+            harmless_to,
+        })
     }
 }
 

@@ -14,14 +14,7 @@ pub enum Ruling {
 }
 
 pub enum Answer<'a> {
-    Taught {
-        ruling: Ruling,
-        by: f64,
-        tests: Vec<Reading<'a>>,
-        asides: Vec<Reading<'a>>,
-        /// Some of the workloads' own sizes were left out, and one of them might turn the claim.
-        is_partial: bool,
-    },
+    Taught { ruling: Ruling, by: f64, tests: Vec<Reading<'a>>, asides: Vec<Reading<'a>> },
     Costs(Vec<Reading<'a>>),
     Matters(&'a Sweep<'a>, Spread<'a>),
     Spikes(Reading<'a>),
@@ -43,14 +36,8 @@ pub struct Point<'a> {
     pub ratio: Estimate,
 }
 
-impl Point<'_> {
-    /// Whether the ratio is above `by`. `None` if its interval holds `by`.
-    pub fn exceeds(&self, by: f64) -> Option<bool> {
-        ((self.ratio.low > by) == (self.ratio.high > by)).then_some(self.ratio.low > by)
-    }
-}
-
-/// The answer, from the sweeps of the claim's family. `None` if what it needs was not measured.
+/// The answer, from the sweeps of the claim's family: on the workloads and sizes that were run.
+/// `None` if none was.
 pub fn answer<'a>(rule: &'a Rule, sweeps: &[&'a Sweep<'a>]) -> Option<Answer<'a>> {
     let sweep = |name: &str| sweeps.iter().copied().find(|sweep| sweep.workload.name == name);
     let read = |contrast: &'a Contrast| {
@@ -58,28 +45,18 @@ pub fn answer<'a>(rule: &'a Rule, sweeps: &[&'a Sweep<'a>]) -> Option<Answer<'a>
             compare(&contrast.figure, rivals, a, b)
         })
     };
+    let read_all = |contrasts: &'a [Contrast]| {
+        Some(contrasts.iter().filter_map(read).collect::<Vec<_>>()).filter(|all| !all.is_empty())
+    };
     Some(match rule {
         Rule::Exceeds { by, tests, asides } => {
-            let tests: Vec<Reading> = tests.iter().map(read).collect::<Option<_>>()?;
-            let has_every_size = |test: &Reading| {
-                test.sweep
-                    .workload
-                    .sizes
-                    .iter()
-                    .all(|&size| test.points.iter().any(|point| point.size == size))
-            };
-            let is_partial = !tests.iter().all(has_every_size);
-            let found = tests.iter().flat_map(|test| &test.points).map(|point| point.exceeds(*by));
-            let ruling = rule_on(&found.collect::<Vec<_>>(), is_partial);
-            Answer::Taught {
-                ruling,
-                by: *by,
-                tests,
-                asides: asides.iter().filter_map(read).collect(),
-                is_partial,
-            }
+            let tests = read_all(tests)?;
+            let found =
+                tests.iter().flat_map(|test| &test.points).map(|point| point.ratio.exceeds(*by));
+            let ruling = rule_on(&found.collect::<Vec<_>>());
+            Answer::Taught { ruling, by: *by, tests, asides: read_all(asides).unwrap_or_default() }
         }
-        Rule::Costs(contrasts) => Answer::Costs(contrasts.iter().map(read).collect::<Option<_>>()?),
+        Rule::Costs(contrasts) => Answer::Costs(read_all(contrasts)?),
         Rule::Matters { workload, size } => {
             let sweep = sweep(workload)?;
             let rivals = sweep.comparisons.iter().find(|rivals| rivals.size == *size)?;
@@ -90,8 +67,8 @@ pub fn answer<'a>(rule: &'a Rule, sweeps: &[&'a Sweep<'a>]) -> Option<Answer<'a>
         Rule::Spikes(contrast) => {
             Answer::Spikes(Reading::of(contrast, sweep(&contrast.workload)?, |_, case, rival| {
                 Some((
-                    FrameProfile::of(case)?.worst,
-                    FrameProfile::of(rival)?.worst,
+                    FrameProfile::worst_of(case)?.value,
+                    FrameProfile::worst_of(rival)?.value,
                     FrameProfile::worst_ratio(case, rival)?,
                 ))
             })?)
@@ -100,12 +77,12 @@ pub fn answer<'a>(rule: &'a Rule, sweeps: &[&'a Sweep<'a>]) -> Option<Answer<'a>
 }
 
 /// A claim is confirmed or refuted only if no point says otherwise, and most points are decided.
-fn rule_on(points: &[Option<bool>], is_partial: bool) -> Ruling {
+fn rule_on(points: &[Option<bool>]) -> Ruling {
     let count = |wanted| points.iter().filter(|&&point| point == wanted).count();
     match (count(Some(true)), count(Some(false)), count(None)) {
         (1.., 1.., _) => Ruling::Depends,
-        (holds, 0, open) if holds > open && !is_partial => Ruling::Confirmed,
-        (0, fails, open) if fails > open && !is_partial => Ruling::Refuted,
+        (holds, 0, open) if holds > open => Ruling::Confirmed,
+        (0, fails, open) if fails > open => Ruling::Refuted,
         _ => Ruling::Undecided,
     }
 }

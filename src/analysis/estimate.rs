@@ -18,6 +18,20 @@ impl Estimate {
         Self { value, low: value, high: value }
     }
 
+    /// The product, whose interval holds if both do.
+    pub fn times(self, other: Self) -> Self {
+        Self {
+            value: self.value * other.value,
+            low: self.low * other.low,
+            high: self.high * other.high,
+        }
+    }
+
+    /// Whether it is above `bar`. `None` if its interval holds `bar`.
+    pub fn exceeds(self, bar: f64) -> Option<bool> {
+        ((self.low > bar) == (self.high > bar)).then_some(self.low > bar)
+    }
+
     /// The median of independent `values`, between two of their order statistics. Fewer than
     /// seven values cannot give an interval.
     pub fn of(mut values: Vec<f64>) -> Option<Self> {

@@ -14,7 +14,7 @@ pub use advice::{Advice, NOTICEABLE, Spread};
 pub use audit::{LARGEST_MOVE, Move, moves};
 pub use claims::{Answer, Point, Reading, answer};
 pub use crossover::crossovers;
-pub use estimate::Estimate;
+pub use estimate::{Estimate, median};
 pub use growth::{Basis, Growth, growth};
 pub use ratio::{BATCH, MARGIN_OF_SAME, SMALLEST_EFFECT, Verdict, ratio, time};
 pub use sweep::{Comparison, Sweep, needs_second_look, sweeps};

@@ -1,7 +1,7 @@
 //! Results arranged by workload and size.
 
 use super::{Estimate, Verdict, ratio, time};
-use crate::results::{Case, FamilyInfo, Results, Size, WorkloadInfo};
+use crate::results::{Case, Catalog, Claim, FamilyInfo, Figure, Results, Rule, Size, WorkloadInfo};
 
 /// One workload, at every size that was measured.
 #[derive(Clone)]
@@ -25,20 +25,27 @@ pub struct Comparison<'a> {
 
 /// Every measured workload, in suite order.
 pub fn sweeps(results: &Results) -> Vec<Sweep<'_>> {
-    let sweep = |(family, workload): (_, _)| Sweep::of(family, workload, &results.cases);
+    let sweep = |(family, workload): (_, _)| Sweep::of(family, workload, results.cases.iter());
     results.catalog.workloads().filter_map(sweep).collect()
 }
 
-/// Whether any of `rivals` is still undecided against the first of them, the reference.
-pub fn needs_second_look(rivals: &[&Case]) -> bool {
-    let ratios = rivals.iter().skip(1).filter_map(|case| ratio(case, rivals[0]));
-    ratios.map(Verdict::of).any(|verdict| verdict == Verdict::Undecided)
+/// Whether a statement about this comparison would rest on a pair that is still undecided.
+pub fn needs_second_look(catalog: &Catalog, rivals: &[&Case]) -> bool {
+    let id = &rivals[0].id;
+    let places = catalog.family(&id.family).zip(catalog.workload(id));
+    let sweep =
+        places.and_then(|(family, workload)| Sweep::of(family, workload, rivals.iter().copied()));
+    sweep.is_some_and(|sweep| sweep.has_open_pair())
 }
 
 impl<'a> Sweep<'a> {
-    fn of(family: &'a FamilyInfo, workload: &'a WorkloadInfo, cases: &'a [Case]) -> Option<Self> {
+    fn of(
+        family: &'a FamilyInfo,
+        workload: &'a WorkloadInfo,
+        cases: impl Iterator<Item = &'a Case>,
+    ) -> Option<Self> {
         let own = |case: &&Case| case.id.workload == workload.name && case.id.family == family.name;
-        let mut cases: Vec<&Case> = cases.iter().filter(own).collect();
+        let mut cases: Vec<&Case> = cases.filter(own).collect();
         cases.sort_by_key(|case| case.id.size);
         let comparisons: Vec<Comparison> = (cases.chunk_by(|a, b| a.id.size == b.id.size))
             .map(|rivals| Comparison {
@@ -52,6 +59,29 @@ impl<'a> Sweep<'a> {
             })
             .collect();
         (!comparisons.is_empty()).then_some(Self { family, workload, comparisons })
+    }
+
+    /// At the largest size, the pairs that statements rest on: each variant with the reference,
+    /// with the fastest, and with the fastest outside the groups; and those that claims compare.
+    fn has_open_pair(&self) -> bool {
+        let (rivals, ungrouped) = (self.largest(), self.ungrouped());
+        let is_open = |claim: &Claim| {
+            let timed = claim
+                .contrasts()
+                .iter()
+                .filter(|it| it.workload == self.workload.name && it.figure == Figure::Time);
+            timed.filter_map(|it| ratio(rivals.case(&it.variant)?, rivals.case(&it.rival)?)).any(
+                |ratio| match claim.rule {
+                    Rule::Exceeds { by, .. } => ratio.exceeds(by).is_none(),
+                    Rule::Costs(_) => Verdict::of(ratio) == Verdict::Undecided,
+                    // More rounds add nothing to the worst frames.
+                    Rule::Spikes(_) | Rule::Matters { .. } => false,
+                },
+            )
+        };
+        rivals.cases.iter().any(|case| rivals.verdict(case) == Some(Verdict::Undecided))
+            || [rivals, ungrouped.largest()].iter().any(|it| !it.contenders().is_empty())
+            || self.family.claims.iter().any(is_open)
     }
 
     /// `family/workload`.
@@ -78,9 +108,13 @@ impl<'a> Sweep<'a> {
     pub fn without_group_of(&self, cases: &[&Case]) -> Option<(&'a str, Self)> {
         let groups = cases.iter().map(|case| self.family.group_of(&case.id.variant));
         let group = *groups.collect::<Option<Vec<_>>>()?.first()?;
+        Some((group, self.ungrouped()))
+    }
+
+    fn ungrouped(&self) -> Self {
         let mut others = self.variants();
         others.retain(|name| self.family.group_of(name).is_none());
-        Some((group, self.only(&others)))
+        self.only(&others)
     }
 
     /// The same sweep with only these variants.
@@ -100,11 +134,26 @@ impl<'a> Comparison<'a> {
 
     /// `case`'s nanoseconds per frame, as the reference's time multiplied by their ratio. The
     /// medians of two cases may fall in different moods of the machine, and so rank them wrongly.
+    /// The interval allows for the error of both.
     pub fn time(&self, case: &Case) -> Option<Estimate> {
-        let own = time(case)?;
-        let paired = self.yardstick.and_then(|it| Some(time(it)?.value * ratio(case, it)?.value));
-        let value = paired.unwrap_or(own.value);
-        Some(Estimate { value, low: own.low.min(value), high: own.high.max(value) })
+        let paired = self.yardstick.and_then(|it| Some(time(it)?.times(ratio(case, it)?)));
+        paired.or_else(|| time(case))
+    }
+
+    /// The variant that drawn intervals are measured from: the reference, or else the first.
+    pub fn baseline(&self) -> Option<&'a Case> {
+        let mut timed = self.case(self.reference).into_iter().chain(self.cases.iter().copied());
+        timed
+            .find(|case| case.dropped_share() == 0.0 && time(case).is_some())
+            .filter(|_| self.ranking().len() > 1)
+    }
+
+    /// The same time with the interval to draw among these rivals: that of its ratio to the
+    /// baseline. The machine's moods move all rivals at once, and would hide gaps that are sure.
+    pub fn time_among_rivals(&self, case: &Case) -> Option<Estimate> {
+        let own = self.time(case)?;
+        let gap = self.baseline().and_then(|baseline| ratio(case, baseline));
+        Some(gap.map_or(own, |gap| gap.times(Estimate::exact(own.value / gap.value))))
     }
 
     /// `case`'s time over the reference's.
@@ -128,12 +177,24 @@ impl<'a> Comparison<'a> {
         timed.into_iter().map(|(_, case)| case).collect()
     }
 
-    /// The rival with the lowest time, and those that are not shown to be slower than it.
+    /// The rival with the lowest time, and those that are shown to be the same as it.
     pub fn leaders(&self) -> Vec<&'a Case> {
+        self.against_the_best(Verdict::Same)
+    }
+
+    /// Those that are shown neither to be the same as the best nor to be slower.
+    pub fn contenders(&self) -> Vec<&'a Case> {
+        self.against_the_best(Verdict::Undecided)
+    }
+
+    fn against_the_best(&self, verdict: Verdict) -> Vec<&'a Case> {
         let ranking = self.ranking();
-        let keeps_up =
-            |case: &&Case| ratio(case, ranking[0]).map(Verdict::of) != Some(Verdict::Slower);
-        ranking.iter().copied().filter(keeps_up).collect()
+        let is_so = |case: &&Case| match ratio(case, ranking[0]).map(Verdict::of) {
+            // The ranking goes through the reference, and may disagree with a pair's own ratio.
+            Some(Verdict::Faster) | None => verdict == Verdict::Undecided,
+            Some(found) => found == verdict,
+        };
+        ranking.iter().copied().filter(is_so).collect()
     }
 }
 
@@ -141,6 +202,56 @@ impl<'a> Comparison<'a> {
 mod tests {
     use super::*;
     use crate::invented::{results, timed};
+
+    /// Rivals at size 10, whose rounds swing between two times.
+    fn swinging(rivals: &[(&str, [f64; 2])]) -> Results {
+        results(
+            rivals
+                .iter()
+                .map(|(name, times)| timed(&format!("pool/steady/{name}/10"), times.repeat(5))),
+        )
+    }
+
+    #[test]
+    fn an_undecided_rival_is_no_leader() {
+        let results = swinging(&[
+            ("allocate", [100.0; 2]),
+            ("list", [101.0, 102.0]),
+            ("queue", [104.1, 107.2]),
+        ]);
+        let names = |cases: Vec<&Case>| {
+            cases.iter().map(|case| case.id.variant.clone()).collect::<Vec<_>>()
+        };
+        let sweep = &sweeps(&results)[0];
+        assert_eq!(names(sweep.largest().leaders()), ["allocate", "list"]);
+        assert_eq!(names(sweep.largest().contenders()), ["queue"]);
+    }
+
+    #[test]
+    fn more_rounds_go_to_any_pair_that_a_statement_rests_on() {
+        let again = |rivals: &[(&str, [f64; 2])]| {
+            let results = swinging(&[&[("allocate", [900.0; 2])], rivals].concat());
+            needs_second_look(&results.catalog, &Vec::from_iter(&results.cases))
+        };
+        let queue = ("queue", [100.0; 2]);
+        assert!(!again(&[queue, ("list", [300.0, 310.0])]));
+        assert!(again(&[queue, ("growing-queue", [104.0, 107.0])]), "two that may be fastest");
+        assert!(
+            again(&[queue, ("growing-queue", [104.0, 107.0]), ("vec", [9.0; 2])]),
+            "among the taught"
+        );
+        assert!(again(&[queue, ("list", [140.0, 160.0])]), "a claim's bar is 1.5");
+    }
+
+    #[test]
+    fn drawn_intervals_keep_apart_what_the_verdict_does() {
+        let results = swinging(&[("allocate", [190.0, 377.0]), ("queue", [162.0, 293.0])]);
+        let sweep = &sweeps(&results)[0];
+        let [allocate, queue] =
+            [0, 1].map(|at| sweep.largest().time_among_rivals(&results.cases[at]).unwrap());
+        assert_eq!(sweep.largest().verdict(&results.cases[1]), Some(Verdict::Faster));
+        assert!(queue.low < queue.high && queue.high < allocate.low);
+    }
 
     #[test]
     fn times_rank_rivals_as_their_ratios_do() {

@@ -13,6 +13,8 @@ pub struct FrameProfile {
     pub p99: f64,
     pub worst: f64,
     pub worst_at: usize,
+    /// The least that the clock read, other than nothing. A time below it is known only to be so.
+    pub step: f64,
 }
 
 impl FrameProfile {
@@ -22,7 +24,10 @@ impl FrameProfile {
         let worst_at = (0..length).max_by(|&a, &b| frames[a].total_cmp(&frames[b]))?;
         let mut sorted = frames.clone();
         let median = median(&mut sorted);
+        // A reading of 0 is stored as 1.
+        let readings = case.frame_times.iter().flatten().filter(|&&nanos| nanos > 1);
         Some(Self {
+            step: *readings.min()? as f64,
             median,
             p99: sorted[(length * 99).div_ceil(100) - 1],
             worst: frames[worst_at],
@@ -31,15 +36,24 @@ impl FrameProfile {
         })
     }
 
+    /// The worst frame, if the clock could see it.
+    pub fn seen_worst(&self) -> Option<f64> {
+        (self.worst >= self.step).then_some(self.worst)
+    }
+
     /// `case`'s worst frame, with its interval over the repeats.
     pub fn worst_of(case: &Case) -> Option<Estimate> {
-        Estimate::of(repeats(case, Self::of(case)?.worst_at))
+        Estimate::of(Self::worst_repeats(case)?)
+    }
+
+    fn worst_repeats(case: &Case) -> Option<Vec<f64>> {
+        let profile = Self::of(case)?;
+        profile.seen_worst().map(|_| repeats(case, profile.worst_at))
     }
 
     /// `case`'s worst frame over `rival`'s, repeat by repeat.
     pub fn worst_ratio(case: &Case, rival: &Case) -> Option<Estimate> {
-        let (own, other) =
-            (repeats(case, Self::of(case)?.worst_at), repeats(rival, Self::of(rival)?.worst_at));
+        let (own, other) = (Self::worst_repeats(case)?, Self::worst_repeats(rival)?);
         Estimate::of(own.iter().zip(other).map(|(own, other)| own / other).collect())
     }
 }

@@ -8,7 +8,9 @@ use super::progress::Display;
 use super::{Exit, complain, remark};
 use crate::analysis::{BATCH, needs_second_look};
 use crate::measure::{ClockLock, Session, Step, Worker, this_machine};
-use crate::results::{Build, Case, CaseId, Catalog, FORMAT, Metric, Results, Round, Settings};
+use crate::results::{
+    Build, Case, CaseId, Catalog, FORMAT, Metric, Results, Round, RunId, Settings,
+};
 
 /// A comparison whose rounds each take longer than this gets no second batch. The rule looks at
 /// cost and never at the result, so it does not bend the intervals.
@@ -25,13 +27,16 @@ pub fn ensure_optimised(build: &Build, allow_debug: bool) -> Result<()> {
 
 /// Waits until no other run is at work. Keep the turn until the last chart is drawn.
 pub fn take_turn() -> Result<ClockLock> {
-    ClockLock::acquire(|| remark("another patternbench run is measuring; waiting for it to finish"))
+    ClockLock::acquire(remark)
 }
 
 /// Results with no case yet, for a run that starts now.
 pub fn begin(settings: Settings, build: Build, catalog: Catalog) -> Results {
     Results {
         format: FORMAT,
+        // Small enough for any JSON reader to keep exact.
+        run: RunId(fastrand::u64(..1 << 53)),
+        missing: Vec::new(),
         started: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
         title: None,
         author: None,
@@ -57,6 +62,10 @@ pub fn measure(
         Display::new(ids.len(), rounds.chain([Step::Check]).chain(count.then_some(Step::Count)));
     let progress = |step, cases| display.advance(step, cases);
 
+    ensure!(
+        worker.describe()?.1 == *catalog,
+        "the suite differs when it is started again to be measured. If it depends on an environment variable, pass that on with --env NAME"
+    );
     let heap = metrics.contains(&Metric::Allocations);
     let mut session = Session::check(worker, catalog, ids, heap, &progress)?;
     if count {
@@ -77,8 +86,8 @@ fn time_in_batches(session: &mut Session, catalog: &Catalog, display: &Display) 
             comparisons.retain(|(id, spent)| {
                 let rivals: Vec<&Case> =
                     session.cases.iter().filter(|case| case.id.is_in(id)).collect();
-                let again =
-                    needs_second_look(&rivals) && *spent < SLOWEST_ROUND_TO_REPEAT * BATCH as u32;
+                let again = needs_second_look(catalog, &rivals)
+                    && *spent < SLOWEST_ROUND_TO_REPEAT * BATCH as u32;
                 display.skip(if again { 0 } else { rivals.len() as u64 * BATCH });
                 again
             });

@@ -1,18 +1,16 @@
 //! Options that several subcommands share.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use encoding_rs_io::DecodeReaderBytes;
 
-use crate::measure::{Variation, Worker, interrupt};
+use crate::measure::{Program, Variation, Worker, environment_digest, interrupt};
 use crate::results::{Catalog, Filter, Metric, Seed, Selection, Settings, Size, SizeRule};
 use crate::suite::{DEFAULT_SEED, Input, Lineup, Suite};
+use crate::text_file::{self, LARGEST_TYPED};
 
 const MOST_SIZES: usize = 50;
 
@@ -46,22 +44,13 @@ pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-/// Reads a file that people type, in whichever Unicode form their editor saved it.
-pub fn read_text(path: &Path) -> io::Result<String> {
-    const LARGEST: u64 = 1 << 20;
-    let text = io::read_to_string(DecodeReaderBytes::new(File::open(path)?).take(LARGEST + 1))?;
-    if text.len() as u64 > LARGEST {
-        Err(io::Error::other("it is larger than 1 MiB"))
-    } else {
-        Ok(text)
-    }
-}
-
 impl Cases {
     /// The scenario, if one is given.
     pub fn input(&self) -> Result<Option<Input>> {
-        let read =
-            |path| read_text(path).with_context(|| format!("cannot read {}", path.display()));
+        let read = |path| {
+            text_file::read(path, LARGEST_TYPED)
+                .with_context(|| format!("cannot read {}", path.display()))
+        };
         Ok(self.scenario.as_deref().map(read).transpose()?.map(Input::Scenario))
     }
 
@@ -77,7 +66,8 @@ impl Cases {
     pub fn settings(&self, worker: &Worker, metrics: &[Metric]) -> Result<Settings> {
         let file = self.scenario.iter().flat_map(|path| ["--scenario".into(), file_name(path)]);
         let scenario = match worker.input.as_deref() {
-            Some(Input::Scenario(text)) => Some(text.clone()),
+            // Without its comments, which are the writer's own and may name a folder.
+            Some(Input::Scenario(text)) => Some(toml::from_str::<toml::Table>(text)?.to_string()),
             _ => None,
         };
         let command = ["run".into()].into_iter().chain(file).collect();
@@ -87,6 +77,7 @@ impl Cases {
             selection: self.selection()?,
             seed: worker.seed,
             metrics: metrics.into(),
+            variables: environment_digest(&worker.variables),
         })
     }
 
@@ -109,6 +100,14 @@ pub struct Workers {
     /// Fail a case that spends longer than this on one step (ten times as long under valgrind or dhat)
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     timeout: Duration,
+    /// Pass these environment variables to the measured code, which otherwise gets almost none
+    #[arg(long, value_delimiter = ',', value_name = "NAME", value_parser = variable)]
+    env: Vec<String>,
+}
+
+fn variable(name: &str) -> Result<String, &'static str> {
+    let is_name = !name.is_empty() && !name.contains('=');
+    is_name.then(|| name.into()).ok_or("it takes a name alone; give the value in the environment")
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -119,19 +118,17 @@ fn seconds(text: &str) -> Result<Duration, String> {
 impl Workers {
     /// The arguments that would change a case's figures if they were left out.
     pub fn words(&self) -> Vec<String> {
-        if self.seed == DEFAULT_SEED.0 {
-            Vec::new()
-        } else {
-            vec!["--seed".into(), self.seed.to_string()]
-        }
+        let seed = (self.seed != DEFAULT_SEED.0).then(|| ["--seed".into(), self.seed.to_string()]);
+        let variables = self.env.iter().map(|name| ["--env".into(), name.clone()]);
+        seed.into_iter().chain(variables).flatten().collect()
     }
 
     /// This very program as a worker. From here on, Ctrl-C ends workers before it ends us.
     pub fn this_program(&self, input: Option<Input>) -> Result<Worker> {
         interrupt::listen();
-        let program = std::env::current_exe().context("cannot find this program's own file")?;
         Ok(Worker {
-            program,
+            program: Program::running().context("cannot find this program's own file")?,
+            variables: self.env.clone(),
             seed: Seed(self.seed),
             input: input.map(Arc::new),
             timeout: self.timeout,

@@ -6,7 +6,7 @@ use clap::Args;
 use super::options::Publishing;
 use super::{Exit, say};
 use crate::measure::interrupt;
-use crate::report::{self, OutputFolder, terminal};
+use crate::report::{self, OutputFolder, Purpose, terminal};
 use crate::results::{Filter, Results};
 
 /// Rebuild a report from saved results, without measuring
@@ -31,22 +31,27 @@ impl Report {
         results.title = title.or(results.title);
         results.author = author.or(results.author);
         interrupt::listen();
-        let folder = OutputFolder::claim(out.as_deref(), force)?;
+        let ids: Vec<_> = results.cases.iter().map(|case| case.id.clone()).collect();
+        let folder = OutputFolder::claim(out.as_deref(), force, Purpose::Report(&ids))?;
         ensure!(
             !folder.would_replace(&self.results) || results.cases.len() == measured,
             "this would replace {} with only a part of itself; choose another --out",
             self.results.display()
         );
         publish(&results, &folder)?;
+        summarise(&results, &folder)?;
         Ok(Exit::Done)
     }
 }
 
-/// Writes the folder, prints the summary, and says where the report is.
 pub fn publish(results: &Results, folder: &OutputFolder) -> Result<()> {
     let contents = report::render(results)?;
     interrupt::check()?;
-    folder.publish(contents)?;
+    folder.publish(contents)
+}
+
+/// Prints the summary, and says where the report is.
+pub fn summarise(results: &Results, folder: &OutputFolder) -> Result<()> {
     let page = folder.path().join("index.html");
     say(&format!("{}\n\nReport: {}", terminal::summary(results), page.display()))
 }

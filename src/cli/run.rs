@@ -4,8 +4,8 @@ use clap::Args;
 use super::options::{Cases, Publishing, Workers};
 use super::{Exit, measuring, remark, report};
 use crate::measure::{ensure_heap_is_countable, ensure_instructions_are_countable, this_build};
-use crate::report::OutputFolder;
 use crate::report::text::list;
+use crate::report::{OutputFolder, Purpose};
 use crate::results::{Catalog, Metric, Results};
 use crate::suite::{Input, Suite};
 
@@ -56,7 +56,7 @@ impl Measuring {
         let metrics = self.metrics(&mut notes)?;
         let worker = self.workers.this_program(input)?;
         let Publishing { out, force, title, author } = self.publishing;
-        let folder = OutputFolder::claim(out.as_deref(), force)?;
+        let folder = OutputFolder::claim(out.as_deref(), force, Purpose::Report(&ids))?;
         notes.iter().for_each(|note| remark(&format!("note: {note}")));
 
         let _turn = measuring::take_turn()?;
@@ -73,7 +73,9 @@ impl Measuring {
         };
         results.cases = measuring::measure(&worker, &results.catalog, &ids, &metrics)?;
         complete(&mut results);
-        report::publish(&results, &folder)?;
+        report::publish(&results, &folder)
+            .map_err(|error| OutputFolder::rescue(error, &[("results.json", results.to_json())]))?;
+        report::summarise(&results, &folder)?;
         Ok(measuring::conclude(&results.cases))
     }
 

@@ -3,6 +3,7 @@ use clap::Args;
 
 use super::options::{Cases, Workers};
 use super::{Exit, measuring, say};
+use crate::report::text::plain;
 use crate::results::{ComparisonId, Selection};
 use crate::suite::Suite;
 
@@ -23,9 +24,13 @@ impl Verify {
         let worker = self.workers.this_program(input)?;
         let _turn = measuring::take_turn()?;
         let cases = measuring::measure(&worker, &catalog, &ids, &[])?;
-        let agreeing = cases.iter().filter(|case| case.failure.is_none()).count();
+        let agreeing =
+            cases.iter().filter(|case| case.failure.is_none() && !case.is_unchecked()).count();
         let comparisons = ComparisonId::all_of(&ids).len();
         say(&format!("{agreeing} of {} cases agree, in {comparisons} comparisons", cases.len()))?;
+        for case in cases.iter().filter(|case| case.is_unchecked()) {
+            say(&plain(&format!("{} is unchecked: no rival did the same work", case.id)))?;
+        }
         Ok(measuring::conclude(&cases))
     }
 }

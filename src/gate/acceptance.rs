@@ -130,7 +130,7 @@ impl<'a> Acceptances<'a> {
     pub fn reason_for_rise(&self, id: &CaseId, limit: LimitKey, factor: f64) -> Option<&'a str> {
         let allows = |accept: &&Accept| {
             accept.metrics.as_ref().is_none_or(|keys| keys.contains(&limit))
-                && accept.up_to.is_none_or(|most| factor <= most.factor())
+                && accept.up_to.is_none_or(|most| most.allows(factor))
         };
         self.covering(Change::Regression, Some(id))
             .find(allows)

@@ -42,6 +42,15 @@ impl Comparer<'_> {
                         build.opt_level, build.debug_assertions, build.flags
                     ),
                 ),
+                (
+                    "--env",
+                    results
+                        .settings
+                        .variables
+                        .iter()
+                        .map(|(name, digest)| format!("{name}={digest} "))
+                        .collect(),
+                ),
             ];
             // The C library picks its routines by CPU, but neither changes what is allocated.
             if metric != Metric::Allocations {

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::gauge::{Gauge, LimitKey};
+use super::gauge::Gauge;
 use super::outcome::{Check, Outcome, Rule, Status, factor};
+use super::varying::Counts;
 use super::{Acceptances, Change, Config, explain, judge_time};
 use crate::analysis::Estimate;
 use crate::report::text::{code, list};
@@ -38,15 +39,18 @@ impl Comparer<'_> {
                 continue;
             };
             uncountable += usize::from(old.is_threaded());
-            match self.workload_change(old, new) {
-                Some(change) => self.unless_accepted(Change::Workload, &new.id, &change, outcome),
-                None => {
-                    metrics.iter().for_each(|&metric| self.compare_case(old, new, metric, outcome))
-                }
+            let change = self.workload_change(old, new);
+            change
+                .iter()
+                .for_each(|it| self.unless_accepted(Change::Workload, &new.id, it, outcome));
+            // Accepting a new workload does not accept whatever else the same change costs.
+            let is_accepted = || self.accepted.reason(Change::Workload, Some(&new.id)).is_some();
+            if old.work.is_some() && (change.is_none() || is_accepted()) {
+                metrics.iter().for_each(|&metric| self.compare_case(old, new, metric, outcome));
             }
         }
         if uncountable > 0 && outcome.checks.is_empty() && !metrics.contains(&Metric::Time) {
-            let why = "there is nothing to check: cases that start threads have only a time, which needs --against";
+            let why = "there is nothing to check: cases that use threads have only a time, which needs --against";
             outcome.problem(None, why);
         }
         if self.old.cases.iter().all(|case| !new_ids.contains(&case.id)) {
@@ -92,13 +96,13 @@ impl Comparer<'_> {
 
     fn compare_case(&self, old: &Case, new: &Case, metric: Metric, outcome: &mut Outcome) {
         for &gauge in Gauge::of_metric(metric) {
-            let (was, is) = match (gauge.read(old), gauge.read(new)) {
+            let (was, is) = match (Counts::of(old, gauge), Counts::of(new, gauge)) {
                 (Some(was), Some(is)) => (was, is),
                 (None, _) if old.is_threaded() && metric != Metric::Time => {
                     return outcome.note(
                         "Not checked",
                         [format!(
-                            "{metric} of {}, which starts threads",
+                            "{metric} of {}, beside which other threads work",
                             code(&new.id.to_string())
                         )],
                     );
@@ -108,8 +112,11 @@ impl Comparer<'_> {
                         .problem(Some(&new.id), format!("the old results lack its {metric}"));
                 }
                 (Some(_), None) => {
-                    let why =
-                        if new.is_threaded() { ", because it now starts threads" } else { "" };
+                    let why = if new.is_threaded() {
+                        ", because other threads now work for it"
+                    } else {
+                        ""
+                    };
                     return self.unless_accepted(
                         Change::Removal,
                         &new.id,
@@ -118,21 +125,25 @@ impl Comparer<'_> {
                     );
                 }
             };
+            let is_apart = gauge == Gauge::Time || is.is_apart_from(&was);
+            let (was, is) = (was.median, is.median);
             let limit = self.config.limit(&new.id, gauge.limit());
             let (status, ratio) = match (gauge, Estimate::exact(factor(was, is))) {
                 (Gauge::Time, ratio) => {
                     judge_time(old, new, limit).unwrap_or((Status::Inconclusive, ratio))
                 }
-                // The margin keeps a rise of exactly the limit from failing on a rounding error.
-                (_, ratio) if ratio.value > limit.factor() + 1e-12 => (Status::Failed, ratio),
+                (_, ratio) if is_apart && !limit.allows(ratio.value) => (Status::Failed, ratio),
                 (_, ratio) => (Status::Passed, ratio),
             };
             let status = match self.accepted.reason_for_rise(&new.id, gauge.limit(), ratio.value) {
                 Some(reason) if status != Status::Passed => Status::Accepted(reason.into()),
                 _ => status,
             };
-            let is_explained = status == Status::Failed && gauge.limit() == LimitKey::Instructions;
-            let causes = if is_explained { explain::grown_functions(old, new) } else { Vec::new() };
+            let causes = match (&status, gauge) {
+                (Status::Failed, Gauge::Instructions) => explain::grown_functions(old, new),
+                (Status::Failed, _) => explain::early_growth(new, gauge).into_iter().collect(),
+                _ => Vec::new(),
+            };
             let check = Check {
                 id: new.id.clone(),
                 gauge,
@@ -142,7 +153,7 @@ impl Comparer<'_> {
                 status,
                 causes,
             };
-            if ratio.high < LARGE_GAIN.min(1.0 / limit.factor()) {
+            if is_apart && ratio.high < LARGE_GAIN.min(1.0 / limit.factor()) {
                 let heading =
                     "Large gains (refresh any stored baseline, or it will let them be lost again)";
                 outcome.note(

@@ -58,6 +58,16 @@ pub fn grown_functions(old: &Case, new: &Case) -> Vec<String> {
         .collect()
 }
 
+/// A hint for allocations that stop early on, as those of a buffer that grows once do.
+pub fn early_growth(case: &Case, gauge: Gauge) -> Option<String> {
+    let heap = case.heap.as_ref().filter(|_| matches!(gauge, Gauge::Allocations | Gauge::Bytes))?;
+    let frames = heap.allocating_frames.filter(|first| first.0 * 4 <= heap.frames.0)?;
+    Some(format!(
+        "all {} allocations fell in the first {frames} of {} frames. If that is growth at the start, give the workload a longer `warm_up`",
+        heap.allocations, heap.frames
+    ))
+}
+
 /// Gives each case that failed on the heap the call sites that allocate more than they did.
 /// Without an old program to ask, it gives the busiest ones.
 pub fn add_call_sites(outcome: &mut Outcome, new: &Worker, old: Option<&Worker>) {
@@ -75,10 +85,10 @@ pub fn add_call_sites(outcome: &mut Outcome, new: &Worker, old: Option<&Worker>)
         let with_set_up = !matches!(check.gauge, Gauge::Allocations | Gauge::Bytes);
         let before =
             old.and_then(|old| old.call_sites(&check.id, with_set_up).ok()).unwrap_or_default();
-        check.causes = match new.call_sites(&check.id, with_set_up) {
+        check.causes.extend(match new.call_sites(&check.id, with_set_up) {
             Ok(after) => grown_sites(&before, after, check.gauge),
             Err(error) => vec![format!("no call site was found: {error:#}")],
-        };
+        });
     });
 }
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::analysis::time;
 use crate::report::format;
-use crate::results::{Case, Metric};
+use crate::results::{Case, Heap, Metric};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Gauge {
@@ -79,15 +79,41 @@ impl Gauge {
     }
 
     pub fn read(self, case: &Case) -> Option<f64> {
-        let heap = case.heap.as_ref();
         match self {
-            Self::Allocations => case.allocations_per_frame(),
-            Self::SetupAllocations => heap.map(|heap| heap.setup_allocations as f64),
-            Self::Bytes => case.bytes_per_frame(),
-            Self::PeakBytes => case.peak_bytes(),
-            Self::LeakedBytes => heap.map(|heap| heap.leaked_bytes.0 as f64),
             Self::Instructions => case.instructions_per_frame(),
             Self::Time => time(case).map(|time| time.value),
+            _ => self.of_heap(case.heap.as_ref()?),
+        }
+    }
+
+    /// The same figure from the processes that counted it again.
+    pub fn read_repeats(self, case: &Case) -> Vec<f64> {
+        match (self, &case.instructions) {
+            (Self::Instructions, Some(count)) => {
+                case.more_instructions.iter().map(|&total| count.frames.average(total)).collect()
+            }
+            _ => case.more_heaps.iter().filter_map(|heap| self.of_heap(heap)).collect(),
+        }
+    }
+
+    fn of_heap(self, heap: &Heap) -> Option<f64> {
+        Some(match self {
+            Self::Allocations => heap.frames.average(heap.allocations),
+            Self::SetupAllocations => heap.setup_allocations as f64,
+            Self::Bytes => heap.frames.average(heap.bytes.0),
+            Self::PeakBytes => heap.peak_bytes.0 as f64,
+            Self::LeakedBytes => heap.leaked_bytes.0 as f64,
+            Self::Instructions | Self::Time => return None,
+        })
+    }
+
+    /// Two values that differ, with enough digits to show it.
+    pub fn write_apart(self, values: [f64; 2]) -> [String; 2] {
+        let [one, other] = values.map(|value| self.write(value));
+        if one == other {
+            values.map(|value| ((value * 1e4).round() / 1e4).to_string())
+        } else {
+            [one, other]
         }
     }
 

@@ -6,6 +6,7 @@ mod comparable;
 mod compare;
 mod config;
 mod explain;
+pub mod freshness;
 mod gauge;
 mod loosened;
 mod outcome;
@@ -14,6 +15,7 @@ mod scope;
 pub mod sides;
 mod timing;
 mod values;
+mod varying;
 
 pub use acceptance::{Acceptances, Change};
 pub use budgets::check_budgets;
@@ -24,6 +26,7 @@ pub use loosened::loosened;
 pub use outcome::{Outcome, Verdict};
 pub use scope::Scope;
 pub use timing::{MOST_BATCHES, judge_time, needs_another_batch};
+pub use varying::find_spreads;
 
 #[cfg(test)]
 mod tests;

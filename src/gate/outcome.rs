@@ -15,7 +15,9 @@ pub struct Outcome {
     pub problems: Vec<Problem>,
     /// What a reviewer should know, by heading.
     pub notes: Vec<(&'static str, Vec<String>)>,
-    /// An inconclusive time counts as a problem.
+    /// What the verdict cannot vouch for, each to follow "but".
+    pub caveats: Vec<String>,
+    /// An inconclusive time or a caveat counts as a problem.
     pub strict: bool,
 }
 
@@ -62,7 +64,9 @@ pub enum Verdict {
 
 impl Outcome {
     pub fn verdict(&self) -> Verdict {
-        let is_unsure = self.strict && self.with_status(&Status::Inconclusive).next().is_some();
+        let is_unsure = self.strict
+            && (!self.caveats.is_empty()
+                || self.with_status(&Status::Inconclusive).next().is_some());
         if !self.problems.is_empty() {
             Verdict::Broken
         } else if self.with_status(&Status::Failed).next().is_some() {
@@ -86,6 +90,14 @@ impl Outcome {
 
     pub fn failed_on_the_heap(&self) -> bool {
         self.with_status(&Status::Failed).any(|check| Gauge::HEAP.contains(&check.gauge))
+    }
+
+    /// Passes every sentence that may quote a path through `edit`.
+    pub fn reword(&mut self, edit: impl Fn(&str) -> String) {
+        let texts = (self.problems.iter_mut().map(|problem| &mut problem.text))
+            .chain(self.checks.iter_mut().flat_map(|check| &mut check.causes))
+            .chain(self.notes.iter_mut().flat_map(|(_, items)| items));
+        texts.for_each(|text| *text = edit(text));
     }
 
     pub fn problem(&mut self, id: Option<&CaseId>, text: impl Into<String>) {
@@ -127,10 +139,10 @@ impl Check {
                 format::number((factor - 1.0).abs() * 100.0)
             )
         };
-        let (mut before, mut new) = (self.gauge.write(self.before()), self.gauge.write(self.new));
-        if before == new && self.status == Status::Failed {
-            (before, new) = (self.before().to_string(), self.new.to_string());
-        }
+        let [before, new] = match [self.before(), self.new] {
+            both if self.status == Status::Failed => self.gauge.write_apart(both),
+            both => both.map(|value| self.gauge.write(value)),
+        };
         match self.rule {
             Rule::Budget(_) => ["–".into(), new, "over budget".into(), format!("at most {before}")],
             Rule::Limit { ratio, limit, .. } => {

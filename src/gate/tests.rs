@@ -151,6 +151,10 @@ fn an_acceptance_can_be_held_to_a_metric_and_a_size() {
     expect(gate(entry, "", &COUNTS, one_allocation), Verdict::Regressed, "up from 0");
     let capped = format!("{entry}\nup_to = '5%'");
     expect(gate(&capped, "", &COUNTS, more_instructions(4)), Verdict::Passed, "(x)");
+    for percent in 3..40 {
+        let exactly = format!("{entry}\nup_to = '{percent}%'");
+        expect(gate(&exactly, "", &COUNTS, more_instructions(percent)), Verdict::Passed, "(x)");
+    }
     expect(gate(&capped, "", &COUNTS, more_instructions(6)), Verdict::Regressed, "+6%");
 }
 
@@ -203,6 +207,38 @@ fn a_changed_workload_is_neither_a_pass_nor_a_regression() {
         assert_eq!(outcome.with_status(&Status::Failed).count(), 0);
         expect((outcome, summary), Verdict::Broken, "workload changed");
     }
+}
+
+#[test]
+fn accepting_a_workload_does_not_accept_its_costs() {
+    let config = "[[accept]]\nchange = 'workload'\ncases = 'pool'\nreason = 'new rules'";
+    let other_answer =
+        |new: &mut Results| new.cases[QUEUE].work.as_mut().unwrap().checksum = Default::default();
+    expect(gate(config, "", &COUNTS, other_answer), Verdict::Passed, "36 checks passed");
+    expect(
+        gate(config, "", &COUNTS, |new| (other_answer(new), one_allocation(new)).0),
+        Verdict::Regressed,
+        "up from 0",
+    );
+}
+
+#[test]
+fn a_count_that_varies_is_judged_against_its_spread() {
+    let counted = |totals: &[u64]| {
+        let mut case = case("pool/steady/queue/10", 1.0, 0);
+        case.instructions.as_mut().unwrap().total = totals[0];
+        case.more_instructions = totals[1..].into();
+        results([case])
+    };
+    let gate = |old: &[u64], new: &[u64]| judge(&counted(old), &counted(new), ["", ""], &COUNTS);
+    let around = |middle: u64| [middle - 20, middle, middle + 20].repeat(5);
+    expect(gate(&[1000], &[1021; 3]), Verdict::Regressed, "+2.1%");
+    expect(gate(&[1000], &around(1050)), Verdict::Passed, "from 10.3 to 10.7 in 15 processes");
+    expect(gate(&[1000], &around(1070)), Verdict::Regressed, "+7%");
+    expect(gate(&around(1000), &around(1030)), Verdict::Passed, "vary between processes");
+    expect(gate(&around(1000), &around(1050)), Verdict::Regressed, "+5%");
+    expect(gate(&[1000; 15], &[1000, 1100, 2000].repeat(5)), Verdict::Regressed, "+10%");
+    assert!(!gate(&[1200], &[900, 1000, 1200]).1.terminal().contains("Large gains"));
 }
 
 #[test]

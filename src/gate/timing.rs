@@ -19,11 +19,11 @@ pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<(Status, Est
         let rounds =
             new.rounds.iter().filter(|timing| timing.round.0 / BATCH == batch).cloned().collect();
         ratio(&Case { rounds, work: new.work.clone(), ..Case::new(new.id.clone()) }, old)
-            .is_some_and(|r| r.low > limit.factor())
+            .is_some_and(|r| !limit.allows(r.low))
     };
     let status = if (0..MOST_BATCHES).filter(is_past).count() >= 2 {
         Status::Failed
-    } else if overall.high <= limit.factor() {
+    } else if limit.allows(overall.high) {
         Status::Passed
     } else {
         Status::Inconclusive
@@ -33,9 +33,8 @@ pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<(Status, Est
 
 /// Whether a case is still to be timed, or is in doubt after the batches so far.
 pub fn needs_another_batch(old: &Case, new: &Case, config: &Config) -> bool {
-    let checksum = |case: &Case| case.work.as_ref().map(|work| work.checksum);
     let judged = judge_time(old, new, config.limit(&new.id, LimitKey::Time));
-    checksum(new).is_some()
-        && checksum(old) == checksum(new)
+    old.work.is_some()
+        && new.work.is_some()
         && judged.is_none_or(|(status, _)| status == Status::Inconclusive)
 }

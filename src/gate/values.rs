@@ -42,6 +42,11 @@ impl Percent {
     pub fn factor(self) -> f64 {
         1.0 + self.0 / 100.0
     }
+
+    /// Whether a ratio of new to old is within it. One of exactly this much is, however it rounds.
+    pub fn allows(self, ratio: f64) -> bool {
+        ratio <= self.factor() + 1e-12
+    }
 }
 
 impl fmt::Display for Percent {

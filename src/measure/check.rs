@@ -2,18 +2,17 @@
 
 use std::hint::black_box;
 use std::path::Path;
-use std::thread;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use dhat::{HeapStats, Profiler};
 
 use super::hook;
 use super::protocol::Reply;
+use super::threads::Watch;
 use crate::results::{Bytes, Heap, Work};
 use crate::suite::Stage;
 
 pub(super) fn check(stage: &Stage, variant: &str, count_heap: bool) -> Result<Reply> {
-    let threads_before = threads_ever_started()?;
     // Short backtraces keep counting cheap; nothing reads them here.
     let counter = || Profiler::builder().testing().trim_backtraces(Some(4)).build();
     if count_heap {
@@ -21,6 +20,7 @@ pub(super) fn check(stage: &Stage, variant: &str, count_heap: bool) -> Result<Re
         let _probe = counter();
         ensure_allocations_are_seen()?;
     }
+    let watch = Watch::start();
     let profiler = count_heap.then(counter);
     let stats = || profiler.as_ref().map_or_else(Totals::default, |_| Totals::now());
 
@@ -29,13 +29,19 @@ pub(super) fn check(stage: &Stage, variant: &str, count_heap: bool) -> Result<Re
     runner.warm_up();
     let (cycles, operations_before) = (runner.checked_cycles(), runner.operations());
     let mut heap = Heap { frames: runner.frames_in(cycles), ..Heap::default() };
-    runner.play(cycles, |stretch| {
-        let before = stats();
-        stretch();
-        let after = stats();
-        heap.allocations += after.allocations - before.allocations;
-        heap.bytes.0 += after.bytes - before.bytes;
-    });
+    for cycle in 1..=cycles {
+        let played = runner.frames_in(cycle);
+        runner.play(1, |stretch| {
+            let before = stats();
+            stretch();
+            let after = stats();
+            heap.allocations += after.allocations - before.allocations;
+            heap.bytes.0 += after.bytes - before.bytes;
+            if after.allocations > before.allocations {
+                heap.allocating_frames = Some(played);
+            }
+        });
+    }
     // The box that the harness keeps the simulation in is not the variant's.
     heap.setup_allocations = after_set_up.allocations.saturating_sub(1);
     heap.peak_bytes = Bytes(stats().peak.saturating_sub(runner.own_bytes()));
@@ -54,11 +60,21 @@ pub(super) fn check(stage: &Stage, variant: &str, count_heap: bool) -> Result<Re
     if let Some(bad) = quantities.iter().find(|q| !(q.value.is_finite() && q.value >= 0.0)) {
         return Ok(Reply::Failed(format!("it reported {} as {}", bad.name, bad.value)));
     }
-    let threaded = threads_ever_started()? > threads_before + 1;
+    let others = watch.finish();
     let (checksum, dropped_share) = (outcome.checksum, outcome.dropped_share);
-    let work =
-        Work { checksum, frames: heap.frames, operations, dropped_share, threaded, quantities };
-    Ok(Reply::Checked { work, heap: (count_heap && !threaded).then_some(heap) })
+    if !(0.0..=1.0).contains(&dropped_share) {
+        return Ok(Reply::Failed(format!("it reported a dropped share of {dropped_share}")));
+    }
+    let work = Work {
+        checksum,
+        frames: heap.frames,
+        operations,
+        dropped_share,
+        threaded: others.worked,
+        unchecked: false,
+        quantities,
+    };
+    Ok(Reply::Checked { work, heap: (count_heap && !others.hide_allocations).then_some(heap) })
 }
 
 /// Saves the call sites of a case's allocations in `file`.
@@ -100,12 +116,4 @@ fn ensure_allocations_are_seen() -> Result<()> {
     drop(black_box(Box::new(0_u64)));
     ensure!(Totals::now().allocations == 1, hook::NOT_INSTALLED);
     Ok(())
-}
-
-/// Starts one more thread and reads its number. Ids are handed out in sequence, so a gap between
-/// two calls shows threads started in between, even those that have since ended.
-fn threads_ever_started() -> Result<u64> {
-    let id =
-        thread::spawn(|| thread::current().id()).join().ok().context("a probe thread failed")?;
-    Ok(format!("{id:?}").trim_matches(|c: char| !c.is_ascii_digit()).parse()?)
 }

@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ffi::{CStr, c_char};
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
 /// Set in the environment of a heap worker.
 pub(super) const HEAP_VARIABLE: &CStr = c"PATTERNBENCH_COUNT_HEAP";
@@ -13,7 +13,11 @@ const PLAIN: u8 = 1;
 const COUNTING: u8 = 2;
 static MODE: AtomicU8 = AtomicU8::new(UNDECIDED);
 
+static IS_EXCUSING: AtomicBool = AtomicBool::new(false);
+static ANOTHER_ALLOCATED: AtomicBool = AtomicBool::new(false);
+
 thread_local! {
+static IS_EXCUSED: Cell<bool> = const { Cell::new(false) };
     static IS_MEASURED: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -49,6 +53,20 @@ pub fn ensure_heap_is_countable() -> anyhow::Result<()> {
 /// Counts this thread's allocations from now on. Other threads never disturb the figures.
 pub(super) fn measure_this_thread() {
     IS_MEASURED.set(true);
+    ANOTHER_ALLOCATED.store(false, Relaxed);
+}
+
+/// Forgets what other threads have allocated so far, and from now on overlooks any that allocates
+/// during `rest`.
+pub(super) fn excuse_threads_during(rest: impl FnOnce()) {
+    IS_EXCUSING.store(true, Relaxed);
+    rest();
+    IS_EXCUSING.store(false, Relaxed);
+    ANOTHER_ALLOCATED.store(false, Relaxed);
+}
+
+pub(super) fn has_another_thread_allocated() -> bool {
+    ANOTHER_ALLOCATED.load(Relaxed)
 }
 
 /// The allocator to use in place of the wrapped one, in a heap worker.
@@ -76,6 +94,11 @@ struct Uncounted;
 // SAFETY: dhat takes its blocks from `System` too, and frees any block that it does not know.
 unsafe impl GlobalAlloc for Uncounted {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if IS_EXCUSING.load(Relaxed) {
+            IS_EXCUSED.set(true);
+        } else if !IS_EXCUSED.get() {
+            ANOTHER_ALLOCATED.store(true, Relaxed);
+        }
         // SAFETY: the caller's promises are passed on unchanged.
         unsafe { System.alloc(layout) }
     }

@@ -5,7 +5,6 @@
 //!         <--replies--
 //! ```
 
-mod agreement;
 mod call_sites;
 mod callgrind;
 mod check;
@@ -13,10 +12,14 @@ mod clock_lock;
 mod environment;
 mod hook;
 pub mod interrupt;
+mod program;
 mod protocol;
+mod repeat;
 mod serve;
 mod session;
+mod threads;
 mod time;
+mod variables;
 mod variation;
 mod worker;
 
@@ -27,8 +30,11 @@ pub use callgrind::{
 pub use clock_lock::ClockLock;
 pub use environment::{this_build, this_machine};
 pub use hook::{Counting, ensure_heap_is_countable};
+pub use program::Program;
 pub use protocol::WORKER_ARGUMENT;
+pub use repeat::{Repeats, repeat};
 pub use serve::serve;
 pub use session::{Session, Step};
+pub use variables::environment_digest;
 pub use variation::Variation;
 pub use worker::Worker;

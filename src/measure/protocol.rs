@@ -29,7 +29,7 @@ pub struct Request {
     pub scatters_heap: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Task {
     Describe,
     /// Finds the case's answer, and with `heap` counts its allocations meanwhile.

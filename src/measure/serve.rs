@@ -63,6 +63,9 @@ fn perform(
     if scatters_heap {
         heap::scatter();
     }
+    if matches!(task, Task::Time { .. } | Task::Frames { .. }) {
+        heap::inhabit();
+    }
     match task {
         Task::Describe => {
             replies.send(&Reply::Described { build: this_build(), catalog: lineup.catalog()? })

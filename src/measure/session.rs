@@ -3,11 +3,10 @@
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::agreement::dissenters;
 use super::protocol::{Reply, Task};
 use super::worker::INSTRUMENT_SLOWDOWN;
 use super::{Worker, callgrind};
-use crate::results::{Case, CaseId, Catalog, ComparisonId, Round, Timing};
+use crate::results::{Case, CaseId, Catalog, ComparisonId, Round, Timing, dissenters};
 
 /// valgrind takes about 100 MB a process, and gains little from more of them.
 const MOST_COUNTERS: usize = 4;
@@ -148,20 +147,43 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// If the rivals disagree, asks the unselected ones too, and fails the minority.
+    /// Fails the minority where rivals disagree, and marks a case that no rival confirms. In either
+    /// event the unselected rivals are asked first.
     fn settle(&mut self, catalog: &Catalog, comparison: &ComparisonId) -> Result<()> {
+        let is_alone = |case: &Case, rivals: &[&Case]| {
+            !rivals.iter().any(|rival| rival.id != case.id && rival.answer() == case.answer())
+        };
         let selected: Vec<&Case> = self.cases.iter().filter(|c| c.id.is_in(comparison)).collect();
-        if dissenters(&selected).is_empty() {
+        if dissenters(&selected).is_empty()
+            && !selected.iter().any(|case| case.work.is_some() && is_alone(case, &selected))
+        {
             return Ok(());
         }
         let known = |id: &CaseId| selected.iter().find(|case| case.id == *id).map(|&c| c.clone());
-        let everyone: Vec<Case> = (catalog.rivals(comparison).par_iter())
-            .map(|id| known(id).map_or_else(|| check_one(self.worker, id, false), Ok))
-            .collect::<Result<_>>()?;
-        for (id, reason) in dissenters(&everyone.iter().collect::<Vec<_>>()) {
+        let mut everyone = Vec::new();
+        for id in catalog.rivals(comparison) {
+            everyone.push(known(&id).map_or_else(|| check_one(self.worker, &id, false), Ok)?);
+            // One witness is enough for a lone case, such as a reference that was selected alone.
+            let asked: Vec<&Case> = everyone
+                .iter()
+                .filter(|it| known(&it.id).is_none())
+                .chain(selected.iter().copied())
+                .collect();
+            if dissenters(&asked).is_empty()
+                && !selected.iter().any(|case| case.work.is_some() && is_alone(case, &asked))
+            {
+                return Ok(());
+            }
+        }
+        let everyone: Vec<&Case> = everyone.iter().collect();
+        for (id, reason) in dissenters(&everyone) {
             if let Ok(case) = self.case(&id) {
                 case.fail(reason);
             }
+        }
+        for case in self.cases.iter_mut().filter(|case| case.id.is_in(comparison)) {
+            let unchecked = is_alone(case, &everyone);
+            case.work.iter_mut().for_each(|work| work.unchecked = unchecked);
         }
         Ok(())
     }
@@ -184,17 +206,24 @@ fn ask_about(worker: &Worker, task: Task) -> Result<Result<Reply, String>> {
 }
 
 fn check_one(worker: &Worker, id: &CaseId, heap: bool) -> Result<Case> {
-    let mut worker = worker.clone();
-    if heap {
-        // The time limit is for the variant's own work and not for dhat's, so that is tried first.
-        let alone = check_one(&worker, id, false)?;
-        if alone.failure.is_some() {
-            return Ok(alone);
-        }
-        worker.timeout *= INSTRUMENT_SLOWDOWN;
+    // The time limit is for the variant's own work and not for dhat's, so that is tried first.
+    let alone = play(worker, id, false)?;
+    if !heap || alone.failure.is_some() {
+        return Ok(alone);
     }
+    let mut counted = play(worker, id, true)?;
+    if counted.failure.is_none() && counted.answer() != alone.answer() {
+        counted.fail("it gives another answer in each process; does its checksum follow the order of a `HashMap`?".into());
+    }
+    Ok(counted)
+}
+
+/// Plays a case once, in a process of its own.
+pub(super) fn play(worker: &Worker, id: &CaseId, heap: bool) -> Result<Case> {
+    let timeout = worker.timeout * if heap { INSTRUMENT_SLOWDOWN } else { 1 };
     let mut case = Case::new(id.clone());
-    match ask_about(&worker, Task::Check { case: id.clone(), heap })? {
+    match ask_about(&Worker { timeout, ..worker.clone() }, Task::Check { case: id.clone(), heap })?
+    {
         Ok(Reply::Checked { work, heap }) => (case.work, case.heap) = (Some(work), heap),
         other => case.fail(other.err().unwrap_or(NO_ANSWER.into())),
     }

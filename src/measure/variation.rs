@@ -54,6 +54,10 @@ impl Variation {
         })
     }
 
+    pub(super) fn tunables(self) -> Option<&'static str> {
+        if let Self::Tuned(.., tunables) = self { Some(tunables) } else { None }
+    }
+
     pub(super) fn room(self) -> Room {
         Room(if let Self::Room(slots) = self { Some(slots) } else { None })
     }

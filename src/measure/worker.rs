@@ -1,7 +1,7 @@
 //! The session's side: starts a worker, watches it, and collects its replies.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,7 +11,8 @@ use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
 use super::protocol::{PROTOCOL, REPLY_FILE, REQUEST_FILE, Reply, Request, Task, WORKER_ARGUMENT};
-use super::{Variation, callgrind, hook, interrupt};
+use super::{Program, Variation, callgrind, hook, interrupt, variables};
+use crate::private;
 use crate::results::{Build, CaseId, Catalog, Seed};
 use crate::suite::Input;
 
@@ -21,7 +22,9 @@ pub(super) const INSTRUMENT_SLOWDOWN: u32 = 10;
 /// A program that can serve requests: this one, or another build of it.
 #[derive(Clone)]
 pub struct Worker {
-    pub program: PathBuf,
+    pub program: Program,
+    /// The environment variables that the user passes on.
+    pub variables: Vec<String>,
     pub seed: Seed,
     pub input: Option<Arc<Input>>,
     /// The longest that one case may take in one step.
@@ -42,7 +45,7 @@ impl Worker {
     pub fn describe(&self) -> Result<(Build, Catalog)> {
         match self.ask(Task::Describe)?.replies.pop() {
             Some(Reply::Described { build, catalog }) => Ok((build, catalog)),
-            _ => bail!("{} is not a patternbench program", self.program.display()),
+            _ => bail!("{} is not a patternbench program", self.program.path().display()),
         }
     }
 
@@ -57,6 +60,16 @@ impl Worker {
     }
 
     pub(super) fn ask(&self, task: Task) -> Result<Answer> {
+        loop {
+            if let Some(answer) = self.ask_once(task.clone())? {
+                return Ok(answer);
+            }
+        }
+    }
+
+    /// `None` if the run was paused while a clock ran.
+    fn ask_once(&self, task: Task) -> Result<Option<Answer>> {
+        let is_timed = matches!(task, Task::Time { .. } | Task::Frames { .. });
         let folder = tempfile::Builder::new().prefix("patternbench-").tempdir();
         let folder = folder.context("cannot make a temporary folder")?;
         let path = |name| folder.path().join(name);
@@ -73,9 +86,13 @@ impl Worker {
             .context("cannot write to the temporary folder")?;
         File::create(path(REPLY_FILE))?;
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(path("stderr"))?);
+        let started = Instant::now();
         let child =
             command.spawn().with_context(|| format!("cannot start {:?}", command.get_program()))?;
-        let status = Running(child).watch(&path(REPLY_FILE), timeout)?;
+        let (status, was_paused) = Running(child).watch(&path(REPLY_FILE), started, timeout)?;
+        if was_paused && is_timed && status.is_some() {
+            return Ok(None);
+        }
 
         let (mut replies, mut started, mut reason) = (Vec::new(), None, None);
         // A worker that is killed may leave half a line.
@@ -85,7 +102,8 @@ impl Worker {
         {
             match serde_json::from_str(line).context("cannot understand the worker's reply")? {
                 Reply::Started(case) => started = Some(case),
-                Reply::Failed(why) => reason = reason.or(Some(why)),
+                // A panic may name a file, and the reason is published.
+                Reply::Failed(why) => reason = reason.or(Some(private::text(&why, &[]))),
                 Reply::Refused(why) => bail!(why),
                 reply => replies.push(reply),
             }
@@ -99,37 +117,37 @@ impl Worker {
             (Some(case), Some(reason)) => Some((case, reason)),
             (None, Some(reason)) => {
                 let said = String::from_utf8_lossy(&fs::read(path("stderr"))?).into_owned();
-                bail!(
-                    "{:?} could not begin: {reason}\n{:.2000}",
-                    command.get_program(),
-                    said.trim()
-                );
+                bail!("the measuring program could not begin: {reason}\n{:.2000}", said.trim());
             }
             (_, None) => None,
         };
-        Ok(Answer { replies, failure, folder })
+        Ok(Some(Answer { replies, failure, folder }))
     }
 
     fn command(&self, task: &Task, folder: &Path) -> (Command, Duration) {
-        let (mut command, timeout) = match task {
-            Task::Count { .. } => {
-                (callgrind::command(&self.program, folder), self.timeout * INSTRUMENT_SLOWDOWN)
-            }
-            _ => (Command::new(&self.program), self.timeout),
+        let is_counted = matches!(task, Task::Count { .. });
+        let (mut command, timeout) = match is_counted {
+            true => (
+                callgrind::command(self.program.path(), folder),
+                self.timeout * INSTRUMENT_SLOWDOWN,
+            ),
+            false => (Command::new(self.program.path()), self.timeout),
         };
         command.arg(WORKER_ARGUMENT).arg(folder);
+        variables::restrict(&mut command, &self.variables);
         // Without a home, criterion calls cargo to find `target/` and writes there.
-        command.env("CRITERION_HOME", folder).env_remove("CARGO_CRITERION_PORT");
-        if let Variation::Tuned(.., tunables) = self.variation {
-            command.env("GLIBC_TUNABLES", tunables);
+        command.env("CRITERION_HOME", folder);
+        if let Task::Check { heap: true, .. } | Task::Profile { .. } = task {
+            command.env(&*hook::HEAP_VARIABLE.to_string_lossy(), "1");
         }
-        let heap_variable = &*hook::HEAP_VARIABLE.to_string_lossy();
-        match task {
-            Task::Check { heap: true, .. } | Task::Profile { .. } => {
-                command.env(heap_variable, "1")
-            }
-            _ => command.env_remove(heap_variable),
-        };
+        let (name, for_counting) = callgrind::COUNTING_ENVIRONMENT;
+        let users =
+            self.variables.iter().filter(|it| *it == name).find_map(|it| std::env::var(it).ok());
+        let tunables: Vec<&str> = (users.as_deref().into_iter())
+            .chain(is_counted.then_some(for_counting))
+            .chain(self.variation.tunables())
+            .collect();
+        command.envs((!tunables.is_empty()).then(|| (name, tunables.join(":"))));
         (command, timeout)
     }
 }
@@ -138,18 +156,27 @@ impl Worker {
 struct Running(Child);
 
 impl Running {
-    /// Waits for the end. Returns `None` if `timeout` passes with no new reply.
-    fn watch(mut self, replies: &Path, timeout: Duration) -> Result<Option<ExitStatus>> {
-        let (mut length, mut last_sign) = (0, Instant::now());
+    /// Waits for the end, which is `None` if `timeout` passes with no new reply. It also says
+    /// whether the run was paused meanwhile, as by Ctrl-Z. A pause is not charged to the worker.
+    fn watch(
+        mut self,
+        replies: &Path,
+        started: Instant,
+        timeout: Duration,
+    ) -> Result<(Option<ExitStatus>, bool)> {
+        const TICK: Duration = Duration::from_millis(200);
+        let (mut length, mut silence, mut last_look, mut was_paused) =
+            (0, Duration::ZERO, started, false);
         loop {
-            let status = self.0.wait_timeout(Duration::from_millis(200))?;
+            let status = self.0.wait_timeout(TICK)?;
             interrupt::check()?;
+            let waited = std::mem::replace(&mut last_look, Instant::now()).elapsed();
+            was_paused |= waited > 3 * TICK;
             let now = fs::metadata(replies)?.len();
-            if now != length {
-                (length, last_sign) = (now, Instant::now());
-            }
-            if status.is_some() || last_sign.elapsed() > timeout {
-                return Ok(status);
+            silence = if now == length { silence + waited.min(TICK) } else { Duration::ZERO };
+            length = now;
+            if status.is_some() || silence > timeout {
+                return Ok((status, was_paused));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Sentences on what to use.
 
-use super::findings::{agree, names, size};
+use super::findings::{agree, names, open, size};
 use super::format;
 use super::text::{capitalised, code, list, plural};
 use crate::analysis::{Advice, Spread, Sweep, Verdict, ratio};
@@ -8,22 +8,27 @@ use crate::results::Case;
 
 /// What to use, from a family's measured workloads. The first stands for the family.
 pub fn of_family(sweeps: &[Sweep]) -> Option<String> {
-    let (main, advice) = (&sweeps[0], Advice::of(&sweeps[0])?);
+    let main = &sweeps[0];
+    let mut sentences = shortages(main);
+    let Some(advice) = Advice::of(main) else {
+        return (!sentences.is_empty()).then(|| sentences.join(" "));
+    };
     let range = match main.comparisons.len() {
         1 => String::new(),
-        _ if advice.from == main.comparisons[0].size => " at every size".into(),
+        _ if advice.from == main.comparisons[0].size => " at every size that was run".into(),
         _ => format!(" from {}", size(advice.from, main.workload)),
     };
-    let mut sentences = shortages(main);
     let among = if sentences.is_empty() { "" } else { "among those that drop nothing, " };
     let (workload, choices) = (code(&main.workload.name), either(&advice.choices));
     sentences.push(format!("For speed in {workload}, use {choices}{range}."));
+    sentences.extend(open(&advice.contenders));
     sentences.extend(
         advice.without_garbage.map(|case| format!("To make no garbage, use {}.", either(&[case]))),
     );
     sentences.extend(main.without_group_of(&advice.choices).and_then(|(group, others)| {
-        let best = either(&Advice::of(&others)?.choices);
-        Some(format!("Without the {group} variants, use {best}."))
+        let Advice { choices, contenders, .. } = Advice::of(&others)?;
+        let doubt = open(&contenders).map(|it| format!(" {it}")).unwrap_or_default();
+        Some(format!("Without the {group} variants, use {}.{doubt}", either(&choices)))
     }));
     let exceptions = list(sweeps[1..].iter().filter_map(|sweep| exception(sweep, &advice.choices)));
     sentences.extend((!exceptions.is_empty()).then(|| format!("Faster still: {exceptions}.")));

@@ -72,5 +72,6 @@ mod tests {
             summary(&catalog, vec![(factor, String::new(), moved)]).1
         };
         assert_eq!([2.2, 2.3, 3.9, 4.1].map(|to| unnamed(Factor::Order, to)), [1, 0, 0, 1]);
+        assert_eq!(unnamed(Factor::Capacity, 9.0), 0);
     }
 }

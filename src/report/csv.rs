@@ -42,7 +42,7 @@ pub fn render(results: &Results) -> Result<String> {
                 number(time.map(|time| time.low)),
                 number(time.map(|time| time.high)),
                 cell(time.map(|_| case.rounds.len())),
-                number(FrameProfile::of(case).map(|profile| profile.worst)),
+                number(FrameProfile::of(case).and_then(|profile| profile.seen_worst())),
                 number(case.work.as_ref().map(|work| work.dropped_share)),
                 cell(case.failure.as_deref().map(text)),
             ];

@@ -82,7 +82,7 @@ fn of_workload(sweep: &Sweep) -> [Draft; 4] {
         kind: "heap",
         title: format!("the heap at {size}"),
         caption: format!("Allocations in a frame, and the most memory held at once, at {size}."),
-        plot: Rows::bars(groups.into()),
+        plot: Rows::panels(groups.into()),
     };
     let frames = Draft {
         kind: "frames",

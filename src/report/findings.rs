@@ -1,9 +1,9 @@
 //! Sentences that say who won and by how much. Every one is computed from the run.
 
 use super::format::{self, number, times};
-use super::text::{capitalised, code, list, plural, singular};
+use super::text::{capitalised, code, list, plural, singular, spans};
 use crate::analysis::{Comparison, Sweep, Verdict, ratio};
-use crate::results::{Case, Size, WorkloadInfo};
+use crate::results::{Case, Condition, Size, WorkloadInfo};
 
 /// "10,000 live bullets".
 pub fn size(size: Size, workload: &WorkloadInfo) -> String {
@@ -47,16 +47,28 @@ pub fn of_workload(sweep: &Sweep) -> Vec<String> {
         .chain(dropped)
         .chain(allocations(sweep.largest()).map(|said| at(sweep.largest(), said)))
         .chain(sweep.comparisons.iter().filter_map(|rivals| Some(at(rivals, threads(rivals)?))))
+        .chain(unchecked(sweep))
+        .chain(conditions(sweep, &sweep.variants()))
         .collect()
 }
 
 fn threads(comparison: &Comparison) -> Option<String> {
     let threaded: Vec<&Case> =
         comparison.cases.iter().copied().filter(|case| case.is_threaded()).collect();
-    let (who, verb) = (names(&threaded), agree(threaded.len(), "starts", "start"));
+    let has_heap = threaded.iter().all(|case| case.heap.is_some());
+    let what = if has_heap { "instructions" } else { "allocations and instructions" };
     (!threaded.is_empty()).then(|| {
-        format!("{who} {verb} threads, whose allocations and instructions cannot be counted.")
+        format!("other threads work beside {}, so {what} cannot be counted.", names(&threaded))
     })
+}
+
+fn unchecked(sweep: &Sweep) -> Option<String> {
+    let mut alone: Vec<&Case> = sweep.cases().filter(|case| case.is_unchecked()).collect();
+    alone.sort_by_key(|case| &case.id.variant);
+    alone.dedup_by_key(|case| &case.id.variant);
+    let who = names(&alone);
+    (!alone.is_empty())
+        .then(|| format!("The answer of {who} is unchecked where no rival did the same work."))
 }
 
 fn drops(sweep: &Sweep, comparison: &Comparison) -> Option<String> {
@@ -75,45 +87,76 @@ fn drops(sweep: &Sweep, comparison: &Comparison) -> Option<String> {
 
 fn extremes(sweep: &Sweep) -> Option<String> {
     let comparison = sweep.largest();
-    let (ranking, leaders) = (comparison.ranking(), comparison.leaders());
-    let best = *ranking.first()?;
-    let nanos = comparison.time(best)?.value;
-    let cost = format!("{} a frame", format::time(nanos));
-    if ranking.len() == 1 {
-        return Some(format!("{} takes {cost}.", names(&ranking)));
-    }
-    if leaders.len() == ranking.len() {
-        return Some(format!(
-            "none of {} is shown to be slower than the best, at {cost}.",
-            names(&ranking)
+    let ranking = comparison.ranking();
+    let (best, worst) = (*ranking.first()?, *ranking.last()?);
+    let mut sentences = vec![lead(comparison)?];
+    let gap = ratio(worst, best).filter(|&gap| Verdict::of(gap) == Verdict::Slower);
+    if let Some(gap) = gap {
+        sentences.push(format!(
+            "{} takes {} as long as {}, which is {} of a 60 fps frame.",
+            names([&worst]),
+            times(gap.value),
+            names([&best]),
+            format::share(comparison.time(worst)?.value)
         ));
     }
-    let lead = match leaders.len() {
-        1 => format!("{} is fastest, at {cost}", names(&leaders)),
-        _ => format!("{} share the lead, at about {cost}", names(&leaders)),
-    };
-    let laggards: Vec<&Case> =
-        ranking.iter().copied().filter(|case| !leaders.contains(case)).collect();
-    let worst = *laggards.last()?;
-    let is_level = |case: &&Case| ratio(worst, case).map(Verdict::of) != Some(Verdict::Slower);
-    let last: Vec<&Case> = laggards.into_iter().filter(is_level).collect();
-    Some(format!(
-        "{lead}; {} {} {} as long as that, which is {} of a 60 fps frame.{}",
-        names(&last),
-        agree(last.len(), "takes", "take up to"),
-        times(ratio(worst, best)?.value),
-        format::share(comparison.time(worst)?.value),
-        runners_up(sweep).unwrap_or_default()
-    ))
+    // Who leads among the variants that an engine's user can take.
+    let mut named = vec![best, worst];
+    if let Some((group, others)) = sweep.without_group_of(&comparison.leaders()) {
+        sentences
+            .extend(lead(others.largest()).map(|it| format!("Without the {group} variants, {it}")));
+        named.extend(others.largest().leaders());
+    }
+    let named: Vec<&str> = named.iter().map(|case| case.id.variant.as_str()).collect();
+    sentences.extend(conditions(sweep, &named));
+    Some(sentences.join(" "))
 }
 
-/// Who leads among the variants that an engine's user can take.
-fn runners_up(sweep: &Sweep) -> Option<String> {
-    let (group, others) = sweep.without_group_of(&sweep.largest().leaders())?;
-    let leaders = others.largest().leaders();
-    let cost = format::time(others.largest().time(leaders.first()?)?.value);
-    let verb = agree(leaders.len(), "leads, at", "lead, at about");
-    Some(format!(" Without the {group} variants, {} {verb} {cost}.", names(&leaders)))
+/// The lowest time, who is the same as it, and who may be.
+fn lead(comparison: &Comparison) -> Option<String> {
+    let (leaders, contenders) = (comparison.leaders(), comparison.contenders());
+    let (best, equals) = leaders.split_first()?;
+    let cost = format::time(comparison.time(best)?.value);
+    let is = match (comparison.ranking().len(), equals.len() + contenders.len()) {
+        (1, _) => "takes",
+        (_, 0) => "is fastest, at",
+        _ => "has the lowest time,",
+    };
+    let same = (!equals.is_empty()).then(|| {
+        format!("{} {} within 5% of it.", names(equals), agree(equals.len(), "is", "are"))
+    });
+    let sentences = [format!("{} {is} {cost} a frame.", names([best]))];
+    Some(sentences.into_iter().chain(same).chain(open(&contenders)).collect::<Vec<_>>().join(" "))
+}
+
+/// Names those that are undecided against the best.
+pub fn open(contenders: &[&Case]) -> Option<String> {
+    let (who, verb) = (names(contenders), agree(contenders.len(), "is", "are"));
+    (!contenders.is_empty()).then(|| format!("This run cannot tell whether {who} {verb} slower."))
+}
+
+/// What the findings about these variants depend on.
+pub fn conditions(sweep: &Sweep, variants: &[&str]) -> Vec<String> {
+    let applies =
+        |it: &&Condition| it.variants.iter().any(|name| variants.contains(&name.as_str()));
+    sweep.workload.conditions.iter().filter(applies).map(|it| it.text.clone()).collect()
+}
+
+/// The sentences of a workload's own prose that name no variant which was left out.
+pub fn on_what_ran(sweep: &Sweep, prose: &str) -> Option<String> {
+    let ran = sweep.variants();
+    let is_left_out = |name: &str| sweep.family.variant(name).is_some() && !ran.contains(&name);
+    let is_apt =
+        |sentence: &&str| !spans(sentence).any(|(is_name, text)| is_name && is_left_out(&text));
+    let kept: String = prose.split_inclusive(". ").filter(is_apt).collect();
+    (!kept.is_empty()).then(|| kept.trim_end().into())
+}
+
+/// "capacity: 1,000; object bytes: 24".
+pub fn parameters(workload: &WorkloadInfo) -> Option<String> {
+    let each =
+        workload.parameters.iter().map(|(name, &value)| format!("{name}: {}", number(value)));
+    (!workload.parameters.is_empty()).then(|| capitalised(&each.collect::<Vec<_>>().join("; ")))
 }
 
 fn verdicts(comparison: &Comparison) -> Option<String> {

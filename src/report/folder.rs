@@ -1,13 +1,17 @@
 //! A run's folder: claimed before measuring, and filled only once every file is written.
 
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-/// Lists the files that a run wrote, so that `--force` removes those and no others.
-const MANIFEST: &str = ".patternbench-files";
+use super::manifest;
+use super::text::slug;
+use crate::results::CaseId;
+
+/// Locked for as long as a command has the folder.
+const CLAIM: &str = ".patternbench-claim";
 
 /// Files by their path inside the folder.
 #[derive(Default)]
@@ -19,26 +23,71 @@ impl Contents {
     }
 }
 
+/// What a folder is claimed for.
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    Report(&'a [CaseId]),
+    Gate,
+}
+
+impl Purpose<'_> {
+    /// How the names of the files that it may write begin.
+    fn names(self) -> Vec<String> {
+        let Self::Report(ids) = self else {
+            return [
+                "summary.md",
+                "junit.xml",
+                "before-after.",
+                "results.json",
+                "old-results.json",
+            ]
+            .map(String::from)
+            .into();
+        };
+        let own = [
+            "index.html",
+            "report.md",
+            "results.json",
+            "results.csv",
+            "charts/summary.",
+            "charts/live-objects.",
+        ];
+        let mut charts: Vec<String> = ids
+            .iter()
+            .map(|id| format!("charts/{}-", slug(&format!("{}/{}", id.family, id.workload))))
+            .collect();
+        charts.dedup();
+        own.map(String::from).into_iter().chain(charts).collect()
+    }
+}
+
 pub struct OutputFolder {
     path: PathBuf,
     /// Folders made for this run, innermost first. They go again if nothing is published.
     created: Vec<PathBuf>,
     replace: bool,
+    claim: Option<File>,
 }
 
 impl OutputFolder {
-    /// The names that reports and gates take, which must be free or an earlier run's.
-    const RESERVED: [&str; 6] =
-        ["index.html", "report.md", "results.json", "results.csv", "summary.md", "junit.xml"];
-
-    /// Claims `out`, or without it a new folder under `reports/`.
-    pub fn claim(out: Option<&Path>, force: bool) -> Result<Self> {
-        let Some(path) = out else { return Self::dated() };
-        let created = create(path)?;
-        let folder = Self { path: path.to_owned(), created, replace: force };
-        folder.ensure_free(Self::RESERVED)?;
-        // Finds an unwritable folder now, not after the measuring.
-        folder.staging()?;
+    /// Claims `out`, or without it a new folder under `reports/`. Whatever would stop the files
+    /// from being written is found now, and not after the measuring.
+    pub fn claim(out: Option<&Path>, force: bool, purpose: Purpose) -> Result<Self> {
+        let mut folder = match out {
+            Some(path) => {
+                Self { path: path.to_owned(), created: create(path)?, replace: force, claim: None }
+            }
+            None => Self::dated()?,
+        };
+        let shown = folder.path.display();
+        let claim = File::create(folder.path.join(CLAIM))
+            .with_context(|| format!("cannot write to {shown}"))?;
+        if let Err(TryLockError::WouldBlock) = claim.try_lock() {
+            bail!("another run is writing to {shown}; choose another --out");
+        }
+        folder.claim = Some(claim);
+        let names = purpose.names();
+        folder.ensure_free(|name| names.iter().any(|start| name.starts_with(start)))?;
         Ok(folder)
     }
 
@@ -51,7 +100,7 @@ impl OutputFolder {
             match fs::create_dir(&path) {
                 Ok(()) => {
                     created.insert(0, path.clone());
-                    return Ok(Self { path, created, replace: false });
+                    return Ok(Self { path, created, replace: false, claim: None });
                 }
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
                 Err(error) => bail!("cannot create {}: {error}", path.display()),
@@ -67,29 +116,16 @@ impl OutputFolder {
     /// Whether publishing here would replace or remove `file`.
     pub fn would_replace(&self, file: &Path) -> bool {
         let is_it =
-            |name: &String| self.path.join(name).canonicalize().ok() == file.canonicalize().ok();
-        self.earlier_files().iter().any(is_it)
-    }
-
-    /// If a report is here, adds its files to `contents`, so that publishing leaves it whole.
-    pub fn keep_report(&self, contents: &mut Contents) -> Result<()> {
-        let mut earlier = self.earlier_files();
-        if earlier.iter().any(|name| name == "index.html") {
-            earlier.retain(|name| contents.0.iter().all(|(new, _)| new != name));
-            for name in earlier {
-                contents.add(&name, fs::read(self.path.join(&name))?);
-            }
-        }
-        Ok(())
+            |name: &str| self.path.join(name).canonicalize().ok() == file.canonicalize().ok();
+        manifest::read(&self.path).iter().any(|earlier| is_it(&earlier.name))
     }
 
     /// Writes everything aside, then moves it into place: a full disk leaves the folder as it was.
     pub fn publish(&self, mut contents: Contents) -> Result<()> {
         let names: Vec<String> = contents.0.iter().map(|(name, _)| name.clone()).collect();
-        // Another run may have taken the folder while this one measured.
-        self.ensure_free(names.iter().map(String::as_str))?;
-        let earlier = self.earlier_files();
-        contents.add(MANIFEST, names.join("\n"));
+        // The folder may have changed during the measuring.
+        let earlier = self.ensure_free(|name| names.iter().any(|own| own == name))?;
+        contents.add(manifest::NAME, manifest::text(&contents.0));
         let staging = self.staging()?;
         let write = || -> Result<()> {
             for (index, (name, bytes)) in contents.0.iter().enumerate() {
@@ -107,31 +143,69 @@ impl OutputFolder {
         write().with_context(|| format!("cannot write to {}", self.path.display()))
     }
 
-    fn ensure_free<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    /// Fails unless the files that will be written can be, with nothing lost. Returns the earlier
+    /// files, which they replace.
+    fn ensure_free(&self, will_write: impl Fn(&str) -> bool) -> Result<Vec<String>> {
         let shown = self.path.display();
+        let names_in = |folder: &str| {
+            let entries = fs::read_dir(self.path.join(folder)).into_iter().flatten().flatten();
+            entries
+                .map(|entry| format!("{folder}{}", entry.file_name().to_string_lossy()))
+                .collect::<Vec<_>>()
+        };
+        let present: Vec<String> = [names_in(""), names_in("charts/")].concat();
         ensure!(
-            self.replace || fs::read_dir(&self.path)?.next().is_none(),
+            self.replace || present.iter().all(|name| name == CLAIM),
             "{shown} already holds files; choose another --out, or add --force to replace the run in it"
         );
-        let earlier = self.earlier_files();
-        for name in names {
-            ensure!(
-                !self.path.join(name).exists() || earlier.iter().any(|own| own == name),
+        ensure!(
+            !self.path.join("charts").is_file(),
+            "{shown} holds a file named charts; move it, or choose another --out"
+        );
+        let earlier = manifest::read(&self.path);
+        let was_written = |name: &str| earlier.iter().any(|file| file.name == name);
+        let is_a_gates = was_written("summary.md") || was_written("junit.xml");
+        let is_a_report = was_written("index.html")
+            || was_written("results.csv")
+            || !is_a_gates && !earlier.is_empty();
+        ensure!(
+            !is_a_report || will_write("index.html"),
+            "{shown} holds a report, which a gate never replaces; choose another --out"
+        );
+        ensure!(
+            !is_a_gates || will_write("summary.md"),
+            "{shown} holds a gate's output, which a report never replaces; choose another --out"
+        );
+        if let Some(file) = earlier.iter().find(|file| file.is_edited) {
+            bail!(
+                "{} in {shown} has been edited, and --force would lose that; move it, or choose another --out",
+                file.name
+            );
+        }
+        if let Some(name) = present.iter().find(|name| will_write(name) && !was_written(name)) {
+            bail!(
                 "{shown} holds a {name} that no run wrote there, and --force replaces only a \
                  run's own files; move it, or choose another --out"
             );
         }
-        Ok(())
+        Ok(earlier.into_iter().map(|file| file.name).collect())
     }
 
-    /// The files of the run that is here, if any. A name that leads out of the folder is ignored.
-    fn earlier_files(&self) -> Vec<String> {
-        let manifest = fs::read_to_string(self.path.join(MANIFEST)).unwrap_or_default();
-        let is_ours = |name: &&str| {
-            let file = name.strip_prefix("charts/").unwrap_or(name);
-            !file.contains(['/', '\\', ':']) && self.path.join(name).is_file()
+    /// Saves measurements that could not be published, and returns `error` with where they are.
+    pub fn rescue(error: anyhow::Error, files: &[(&str, String)]) -> anyhow::Error {
+        let save = |parent: &PathBuf| -> Result<PathBuf> {
+            let folder =
+                tempfile::Builder::new().prefix("patternbench-saved-").tempdir_in(parent)?;
+            files.iter().try_for_each(|(name, text)| fs::write(folder.path().join(name), text))?;
+            Ok(folder.keep())
         };
-        manifest.lines().filter(is_ours).map(String::from).collect()
+        match [PathBuf::from("."), std::env::temp_dir()].iter().find_map(|parent| save(parent).ok())
+        {
+            Some(folder) => {
+                anyhow::anyhow!("{error:#}. The measurements are saved in {}", folder.display())
+            }
+            None => error,
+        }
     }
 
     fn staging(&self) -> Result<tempfile::TempDir> {
@@ -150,6 +224,11 @@ fn create(path: &Path) -> Result<Vec<PathBuf>> {
 
 impl Drop for OutputFolder {
     fn drop(&mut self) {
+        if self.claim.is_some() {
+            // One that stays behind is not locked, and so is in nobody's way.
+            let _ = fs::remove_file(self.path.join(CLAIM));
+        }
+        self.claim = None;
         for folder in &self.created {
             // This removes only an empty folder, and failing on a full one is the point.
             let _ = fs::remove_dir(folder);

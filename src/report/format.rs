@@ -60,6 +60,11 @@ pub fn time(nanos: f64) -> String {
     TIME.write(nanos, "\u{a0}")
 }
 
+/// A time from one reading of a clock, which cannot see less than `step`.
+pub fn reading(nanos: f64, step: f64) -> String {
+    if nanos < step { format!("under the clock's step of {}", time(step)) } else { time(nanos) }
+}
+
 /// `1.5 kB`.
 pub fn bytes(bytes: f64) -> String {
     MEMORY.write(bytes, "\u{a0}")

@@ -29,6 +29,7 @@ pub fn reproduction(results: &Results) -> String {
             commas(settings.metrics.iter().map(ToString::to_string).collect()),
         ]);
     }
+    words.extend(settings.variables.keys().flat_map(|name| ["--env".into(), name.clone()]));
     words.extend(["--seed".into(), settings.seed.to_string()]);
     command(words)
 }
@@ -79,7 +80,7 @@ pub fn paragraphs(results: &Results) -> Vec<(&'static str, String)> {
     let margin = ((SMALLEST_EFFECT - 1.0) * 100.0).round();
     let time = format!(
         "criterion times the rivals side by side in {BATCH} rounds, each in a fresh process and in \
-         shuffled order; an undecided comparison may get {BATCH} more. A ratio is the median of \
+         shuffled order; a comparison with an undecided pair may get {BATCH} more. A ratio is the median of \
          the rounds' ratios, and its 95% interval comes from their spread. A time is the \
          reference's median multiplied by that ratio. A variant is faster or slower only if the \
          whole interval is more than {margin}% from 1, the same only if all of it is within \
@@ -87,7 +88,7 @@ pub fn paragraphs(results: &Results) -> Vec<(&'static str, String)> {
     );
     let heap = "dhat counts in a pass of its own. Figures per frame leave out set-up, and peak \
                 memory includes it. Bytes are those asked for, without the allocator's overhead.";
-    let instructions = "callgrind counts them. They repeat from run to run, but ignore caches and \
+    let instructions = "callgrind counts them. They ignore caches and \
                         branch prediction, so they never rank variants.";
     let of_metric = |metric: &Metric| match metric {
         Metric::Time => ("Time", time.clone()),
@@ -104,8 +105,8 @@ pub fn paragraphs(results: &Results) -> Vec<(&'static str, String)> {
 
 pub const LIMITS: [&str; 5] = [
     "Unity's costs. Rust's allocator is not a garbage collector, and `Instantiate` does native \
-     work that no variant here does. Growth with size and counts of objects carry over; times \
-     do not.",
+     work that no variant here does. Nothing was measured in Unity or in C#, where counts of \
+     allocations differ too.",
     "Other machines. An interval covers the noise of this run, not another CPU or compiler.",
     "Another build. Where code lies in memory can change a tight loop's time, so distrust a small \
      gap between variants whose instruction counts are equal.",

@@ -10,6 +10,7 @@ mod figures;
 mod findings;
 mod folder;
 pub mod format;
+mod manifest;
 mod method;
 mod page;
 pub mod plots;
@@ -24,7 +25,7 @@ mod trends;
 use anyhow::Result;
 use rayon::prelude::*;
 
-pub use folder::{Contents, OutputFolder};
+pub use folder::{Contents, OutputFolder, Purpose};
 
 use crate::analysis::sweeps;
 use crate::results::Results;

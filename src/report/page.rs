@@ -9,7 +9,7 @@ use super::text::slug;
 use super::trace::TraceSection;
 use super::{advice, findings, method, trends};
 use crate::analysis::Sweep;
-use crate::results::{Carry, Results, VariantInfo};
+use crate::results::{Results, VariantInfo};
 
 /// What fits the first screen. Every family has its say under the advice.
 const MOST_HEADLINES: usize = 3;
@@ -39,14 +39,7 @@ struct Headline {
     name: String,
     anchor: String,
     finding: String,
-    unity: Option<Unity>,
-}
-
-/// Whether a finding carries over to Unity.
-#[derive(Serialize)]
-pub struct Unity {
-    answer: &'static str,
-    reason: String,
+    unity: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -73,21 +66,15 @@ struct WorkloadSection<'a> {
     anchor: String,
     question: &'a str,
     findings: Vec<String>,
-    unity: Option<Unity>,
+    unity: Option<String>,
     pictures: Vec<Picture<'a>>,
     table: Table,
-    why: Option<&'a str>,
+    why: Option<String>,
+    parameters: Option<String>,
 }
 
-impl From<&Carry> for Unity {
-    fn from(carry: &Carry) -> Self {
-        let (answer, reason) = match carry {
-            Carry::Yes(reason) => ("The result carries over to Unity", reason),
-            Carry::Partly(reason) => ("The result partly carries over to Unity", reason),
-            Carry::No(reason) => ("The result is Rust's alone", reason),
-        };
-        Self { answer, reason: reason.clone() }
-    }
+fn prose(sweep: &Sweep, text: &Option<String>) -> Option<String> {
+    findings::on_what_ran(sweep, text.as_deref()?)
 }
 
 /// The anchor of a workload's section. Its place keeps it unique, whatever its name.
@@ -102,7 +89,7 @@ impl Headline {
             name: sweep.name(),
             anchor: anchor(sweeps, sweep),
             finding: findings::headline(sweep),
-            unity: sweep.workload.carry.as_ref().map(Unity::from),
+            unity: prose(sweep, &sweep.workload.in_unity),
         }
     }
 }
@@ -137,10 +124,11 @@ impl<'a> FamilySection<'a> {
             anchor: anchor(sweeps, sweep),
             question: &sweep.workload.question,
             findings: [findings::of_workload(sweep), trends::of_workload(sweep)].concat(),
-            unity: sweep.workload.carry.as_ref().map(Unity::from),
+            unity: prose(sweep, &sweep.workload.in_unity),
             pictures: gallery.of_section(Some(anchor(sweeps, sweep))),
             table: Table::of(sweep),
-            why: sweep.workload.why.as_deref(),
+            why: prose(sweep, &sweep.workload.why),
+            parameters: findings::parameters(sweep.workload),
         };
         let family = own[0].family;
         let measured: Vec<&str> = own.iter().flat_map(Sweep::variants).collect();

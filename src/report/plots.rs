@@ -20,7 +20,7 @@ pub struct Measure {
 impl Measure {
     pub const TIME: Self = Self {
         name: "Time per frame",
-        of: |rivals, case| rivals.time(case).filter(|_| case.dropped_share() == 0.0),
+        of: |rivals, case| rivals.time_among_rivals(case).filter(|_| case.dropped_share() == 0.0),
         write: format::time,
         units: Some(TIME),
     };
@@ -77,24 +77,32 @@ pub fn against_size(sweep: &Sweep, measure: Measure) -> Option<Plot> {
         }
     });
     let x = Axis { label: format!("Size: {}", sweep.workload.size_unit), write: format::exact };
+    let mut baselines: Vec<String> = sweep
+        .comparisons
+        .iter()
+        .filter_map(|rivals| Some(rivals.baseline()?.id.variant.clone()))
+        .collect();
+    baselines.dedup();
+    let y = Axis { label: measure.name.into(), write: measure.write };
     Lines::against_size(
         series.collect(),
         x,
-        Axis { label: measure.name.into(), write: measure.write },
+        y,
+        (!baselines.is_empty()).then(|| baselines.join(" or ")),
     )
 }
 
 pub fn frame_by_frame(sweep: &Sweep) -> Option<Plot> {
     let series = |case: &&Case| {
-        let FrameProfile { frames, median, p99, worst, .. } = FrameProfile::of(case)?;
-        let [median, p99, worst] = [median, p99, worst].map(format::time);
+        let FrameProfile { frames, median, p99, worst, step, .. } = FrameProfile::of(case)?;
+        let [median, p99, worst] = [median, p99, worst].map(|nanos| format::reading(nanos, step));
         Some(Series {
             name: format!("{}: median {median}, p99 {p99}, worst {worst}", case.id.variant),
             style: style(sweep.family, &case.id.variant),
             points: frames
                 .into_iter()
                 .zip(0..)
-                .map(|(nanos, frame)| (f64::from(frame), Estimate::exact(nanos)))
+                .map(|(nanos, frame)| (f64::from(frame), Estimate::exact(nanos.max(step))))
                 .collect(),
         })
     };
@@ -123,7 +131,7 @@ pub fn ratio_rows(family: &FamilyInfo, rivals: &Comparison, heading: String) -> 
             note,
         })
     };
-    RowGroup { heading, rows: rivals.cases.iter().filter_map(row).collect() }
+    RowGroup { heading, rows: rivals.cases.iter().filter_map(row).collect(), baseline: None }
 }
 
 pub fn bars(
@@ -151,5 +159,6 @@ pub fn bars(
             note,
         })
     };
-    RowGroup { heading, rows: rivals.cases.iter().filter_map(row).collect() }
+    let baseline = rivals.baseline().map(|case| case.id.variant.clone());
+    RowGroup { heading, rows: rivals.cases.iter().filter_map(row).collect(), baseline }
 }

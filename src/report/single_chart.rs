@@ -205,6 +205,10 @@ impl Request<'_> {
             };
             (variant != rivals.reference).then_some(row)
         };
-        Ok(RowGroup { heading, rows: rivals.cases.iter().filter_map(row).collect() })
+        Ok(RowGroup {
+            heading,
+            rows: rivals.cases.iter().filter_map(row).collect(),
+            baseline: None,
+        })
     }
 }

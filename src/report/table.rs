@@ -26,6 +26,8 @@ pub struct Row {
     pub variant: String,
     /// It has the lowest time, or is tied with that.
     pub leads: bool,
+    /// It is undecided against the lowest time.
+    pub may_lead: bool,
     pub failure: Option<String>,
     pub cells: Vec<String>,
 }
@@ -72,7 +74,7 @@ impl Table {
             column("Share of a 60 fps frame", |rivals, case| {
                 Some(format::share(rivals.time(case)?.value))
             }),
-            scaled(sweep, "Worst frame", TIME, |_, case| Some(FrameProfile::of(case)?.worst)),
+            scaled(sweep, "Worst frame", TIME, |_, case| FrameProfile::of(case)?.seen_worst()),
             column("Allocations per frame", |_, case| case.allocations_per_frame().map(number)),
             scaled(sweep, "Peak memory", MEMORY, |_, case| case.peak_bytes()),
             column("Instructions per frame", |_, case| case.instructions_per_frame().map(digits)),
@@ -95,10 +97,11 @@ impl Table {
         });
 
         let group = |rivals: &Comparison| {
-            let leaders = rivals.leaders();
+            let (leaders, contenders) = (rivals.leaders(), rivals.contenders());
             let row = |case: &&Case| Row {
                 variant: case.id.variant.clone(),
-                leads: rivals.cases.len() > 1 && leaders.contains(case),
+                leads: rivals.ranking().len() > 1 && leaders.contains(case),
+                may_lead: contenders.contains(case),
                 failure: case.failure.clone(),
                 cells: columns
                     .iter()

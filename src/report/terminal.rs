@@ -42,14 +42,20 @@ pub fn summary(results: &Results) -> String {
     let claims = Answers::of(results, &sweeps).claims;
     let claims: Vec<String> = claims
         .iter()
-        .map(|claim| format!("{:>9}: {}", claim.verdict, unmarked(&claim.text)))
+        .map(|claim| {
+            format!(
+                "{:>9}: {} ({})",
+                claim.verdict,
+                unmarked(&claim.text),
+                unmarked(&claim.judged_on)
+            )
+        })
         .collect();
-    parts.extend((!claims.is_empty()).then(|| {
-        format!(
-            "What courses teach, as it comes out in Rust (for Unity, see the report):\n{}",
-            claims.join("\n")
-        )
-    }));
+    parts.extend(
+        (!claims.is_empty()).then(|| {
+            format!("What courses teach, as it comes out in Rust:\n{}", claims.join("\n"))
+        }),
+    );
     if let Some(trace) = TraceSection::of(results) {
         parts.extend([unmarked(&trace.finding), table(trace.headings, trace.rows)]);
         parts.extend(advice::of_family(&sweeps).map(|advice| unmarked(&advice)));

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::invented::{rename, small_run};
+use crate::invented::{case, rename, results, small_run, timed};
 
 fn files(results: &Results) -> BTreeMap<String, String> {
     let text =
@@ -28,7 +28,7 @@ fn findings_follow_the_numbers() {
     let headline = |results: &Results| findings::headline(&sweeps(results)[0]);
     assert!(
         headline(&results)
-            .contains("`queue` is fastest, at 40.4\u{a0}µs a frame; `array` takes 22.5×")
+            .contains("`queue` is fastest, at 40.4\u{a0}µs a frame. `array` takes 22.5×")
     );
     results.cases[4].id.variant = "queue".into();
     results.cases[5].id.variant = "array".into();
@@ -103,7 +103,7 @@ fn a_damaged_or_newer_file_is_refused_with_the_cause() {
     let json = small_run().to_json();
     let refusal = |json: &str| format!("{:#}", Results::parse(json).unwrap_err());
     assert!(
-        refusal(&json.replacen("\"format\":1", "\"format\":99", 1)).contains("newer patternbench")
+        refusal(&json.replacen("\"format\":2", "\"format\":99", 1)).contains("newer patternbench")
     );
     assert!(refusal(&json[..json.len() / 2]).contains("cut off"));
     assert!(refusal(&json.replacen("\"frames\":100,", "\"frames\":0,", 1)).contains("0 frames"));
@@ -111,6 +111,76 @@ fn a_damaged_or_newer_file_is_refused_with_the_cause() {
     assert!(
         refusal(&json.replacen("\"allocations\":100", "\"allocations\":NaN", 1)).contains("line 1")
     );
+}
+
+#[test]
+fn a_file_that_contradicts_itself_is_refused() {
+    let refusal = |edit: fn(&mut Results)| {
+        let mut results = small_run();
+        edit(&mut results);
+        format!("{:#}", Results::parse(&results.to_json()).unwrap_err())
+    };
+    assert!(refusal(|it| drop(it.cases.pop())).contains("lacks pool/steady/queue/1000"));
+    let other_answer =
+        refusal(|it| it.cases[1].work.as_mut().unwrap().checksum = Default::default());
+    assert!(other_answer.contains("pool/steady/array/10 is damaged: it gives a different answer"));
+    assert!(
+        refusal(|it| it.cases[1].work.as_mut().unwrap().dropped_share = 2.0)
+            .contains("dropped share")
+    );
+}
+
+#[test]
+fn an_undecided_rival_is_never_worded_as_a_tie() {
+    let results = results([
+        timed("pool/steady/allocate/10", [100.0; 10]),
+        timed("pool/steady/queue/10", [104.1, 107.2].repeat(5)),
+    ]);
+    let page = &files(&results)["report.md"];
+    assert!(page.contains("`allocate` has the lowest time, 100\u{a0}ns a frame. This run cannot tell whether `queue` is slower."));
+    assert!(page.contains("use `allocate`. This run cannot tell") && page.contains("| queue ? |"));
+}
+
+#[test]
+fn only_what_was_run_is_discussed() {
+    let catalog = results([]).catalog;
+    for (family, workload) in catalog.workloads() {
+        let ran = [&workload.variants[0], &workload.variants[1]];
+        let id =
+            |variant| format!("{}/{}/{variant}/{}", family.name, workload.name, workload.sizes[0]);
+        let mut results = results(ran.map(|variant| case(&id(variant), 100.0, 0)));
+        // A variant's own description may say what it is made of.
+        let variants = results.catalog.families.iter_mut().flat_map(|family| &mut family.variants);
+        variants.for_each(|variant| (variant.source, variant.mechanism) = (None, String::new()));
+        let sweeps = sweeps(&results);
+        let page = page::Page::new(&results, &sweeps, page::Gallery { figures: &[], svgs: &[] });
+        let page = template::render("report.md", &page).unwrap();
+        let others = family
+            .variants
+            .iter()
+            .map(|it| &it.name)
+            .chain(family.workloads.iter().map(|it| &it.name));
+        for name in others.filter(|name| !ran.contains(name) && **name != workload.name) {
+            assert!(!page.contains(&format!("`{name}`")), "{name} in {}", id(ran[0]));
+        }
+        assert!(!page.contains("Not measured in this run") && !page.contains("carries over"));
+        assert!(page.contains("In Unity (not measured)"));
+        assert_eq!(page.contains("**Parameters.**"), !workload.parameters.is_empty());
+    }
+}
+
+#[test]
+fn a_frame_below_the_clocks_step_is_said_to_be_so() {
+    let mut results =
+        results(["allocate", "queue"].map(|name| case(&format!("pool/burst/{name}/10"), 13.0, 0)));
+    for (case, volley) in results.cases.iter_mut().zip([900, 1]) {
+        case.frame_times = [vec![vec![1, volley, 1]; 9], vec![vec![100, 100, 1]]].concat();
+    }
+    let files = files(&results);
+    assert!(
+        files["report.md"].contains("from under the clock's step of 100\u{a0}ns (`queue`) to 900")
+    );
+    assert!(!files["charts/pool-burst-frames.svg"].contains(" 1\u{a0}ns"));
 }
 
 #[test]

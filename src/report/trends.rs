@@ -72,21 +72,21 @@ fn overtakings(sweep: &Sweep) -> Option<String> {
 }
 
 fn worst_frames(sweep: &Sweep) -> Option<String> {
-    let mut worst: Vec<(&Case, f64)> = sweep
+    let mut worst: Vec<(&Case, FrameProfile)> = sweep
         .largest()
         .cases
         .iter()
-        .filter_map(|&case| Some((case, FrameProfile::of(case)?.worst)))
+        .filter_map(|&case| Some((case, FrameProfile::of(case)?)))
         .collect();
-    worst.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let [(calmest, low), .., (spikiest, high)] = worst[..] else { return None };
+    worst.sort_by(|a, b| a.1.worst.total_cmp(&b.1.worst));
+    let [(calmest, low), .., (spikiest, high)] = &worst[..] else { return None };
     Some(format!(
         "From a new start at {}, the worst frame ranges from {} ({}) to {} ({}), which is {} of a 60 fps frame.",
         size(sweep.largest().size, sweep.workload),
-        format::time(low),
-        names([&calmest]),
-        format::time(high),
-        names([&spikiest]),
-        format::share(high)
+        format::reading(low.worst, low.step),
+        names([calmest]),
+        format::reading(high.worst, high.step),
+        names([spikiest]),
+        format::share(high.worst)
     ))
 }

@@ -12,6 +12,11 @@ pub struct Case {
     pub work: Option<Work>,
     pub heap: Option<Heap>,
     pub instructions: Option<InstructionCount>,
+    /// The same counts from more processes, where a gate wanted to know whether they vary.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_heaps: Vec<Heap>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_instructions: Vec<u64>,
     pub rounds: Vec<Timing>,
     /// For each repeat from a new start, the nanoseconds of each frame.
     pub frame_times: Vec<Vec<u64>>,
@@ -25,8 +30,11 @@ pub struct Work {
     pub operations: u64,
     /// The share of its operations that it turned down, in a workload that allows that.
     pub dropped_share: f64,
-    /// It started threads, whose allocations and instructions cannot be counted.
+    /// Other threads worked during it, and what they do cannot be counted.
     pub threaded: bool,
+    /// No rival did the same work, so nothing confirms its answer.
+    #[serde(default)]
+    pub unchecked: bool,
     pub quantities: Vec<Quantity>,
 }
 
@@ -57,6 +65,8 @@ pub struct Heap {
     pub peak_bytes: Bytes,
     /// Still held after the variant was dropped.
     pub leaked_bytes: Bytes,
+    /// All of `allocations` fell in this many of the first frames.
+    pub allocating_frames: Option<Frames>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,6 +103,8 @@ impl Case {
             work: None,
             heap: None,
             instructions: None,
+            more_heaps: Vec::new(),
+            more_instructions: Vec::new(),
             rounds: Vec::new(),
             frame_times: Vec::new(),
         }
@@ -104,6 +116,15 @@ impl Case {
 
     pub fn is_threaded(&self) -> bool {
         self.work.as_ref().is_some_and(|work| work.threaded)
+    }
+
+    pub fn is_unchecked(&self) -> bool {
+        self.work.as_ref().is_some_and(|work| work.unchecked)
+    }
+
+    /// What rivals must agree on.
+    pub fn answer(&self) -> Option<(Checksum, u64)> {
+        self.work.as_ref().map(|work| (work.checksum, work.operations))
     }
 
     pub fn dropped_share(&self) -> f64 {

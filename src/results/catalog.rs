@@ -46,7 +46,8 @@ pub struct WorkloadInfo {
     pub question: String,
     /// The mechanism behind the result. It never says who won.
     pub why: Option<String>,
-    pub carry: Option<Carry>,
+    /// What we expect in Unity. It is never measured.
+    pub in_unity: Option<String>,
     /// What size counts, to follow a number: "live bullets".
     pub size_unit: String,
     /// What the workload counts, in the singular: "shot".
@@ -88,18 +89,6 @@ pub enum Factor {
     Tenants,
     /// The order in which rivals are set up.
     Order,
-}
-
-/// Whether a finding holds in Unity too, and why.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Carry {
-    /// It follows from the algorithm.
-    Yes(String),
-    /// Part follows from the algorithm, and part from Rust.
-    Partly(String),
-    /// It comes from Rust's allocator or compiler.
-    No(String),
 }
 
 /// The sizes that a workload can be made at.

@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Carry, Size};
+use super::Size;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
     pub text: String,
     pub rule: Rule,
-    pub carry: Carry,
+    /// What we expect in Unity. It is never measured.
+    #[serde(default)]
+    pub in_unity: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,22 +47,17 @@ pub enum Figure {
 }
 
 impl Claim {
-    pub fn new(text: &str, rule: Rule, carry: Carry) -> Self {
-        Self { text: text.into(), rule, carry }
+    pub fn new(text: &str, rule: Rule, in_unity: &str) -> Self {
+        Self { text: text.into(), rule, in_unity: in_unity.into() }
     }
 
-    /// The workloads that must be measured to answer it.
-    pub fn workloads(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = match &self.rule {
-            Rule::Exceeds { tests, .. } | Rule::Costs(tests) => {
-                tests.iter().map(|test| &*test.workload).collect()
-            }
-            Rule::Matters { workload, .. } | Rule::Spikes(Contrast { workload, .. }) => {
-                vec![workload]
-            }
-        };
-        names.dedup();
-        names
+    /// The pairs that it compares.
+    pub fn contrasts(&self) -> &[Contrast] {
+        match &self.rule {
+            Rule::Exceeds { tests, .. } | Rule::Costs(tests) => tests,
+            Rule::Spikes(contrast) => std::slice::from_ref(contrast),
+            Rule::Matters { .. } => &[],
+        }
     }
 }
 

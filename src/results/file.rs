@@ -1,23 +1,22 @@
 //! Reading and writing `results.json`.
 
-use std::collections::HashSet;
-use std::fs;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::{Case, FORMAT, Results};
+use super::{Case, FORMAT, Results, dissenters, migrate};
+use crate::text_file;
 
 /// A run of everything writes about 2 MB.
-const LARGEST_FILE: u64 = 256 << 20;
+const LARGEST_MIB: u64 = 256;
 
 impl Results {
     pub fn load(path: &Path) -> Result<Self> {
         let read = || {
             ensure!(!path.is_dir(), "it is a folder; name the results.json in it");
-            ensure!(fs::metadata(path)?.len() <= LARGEST_FILE, "it is larger than 256 MiB");
-            Self::parse(&fs::read_to_string(path)?)
+            Self::parse(&text_file::read(path, LARGEST_MIB)?)
         };
         read().with_context(|| format!("cannot read results from {}", path.display()))
     }
@@ -27,7 +26,6 @@ impl Results {
         struct Header {
             format: u32,
         }
-        let json = json.trim_start_matches('\u{feff}');
         let Header { format } = serde_json::from_str(json)
             .context("it is cut off, or is not the results.json of a run")?;
         if format > FORMAT {
@@ -36,8 +34,11 @@ impl Results {
                  {FORMAT}. Upgrade patternbench to open it"
             );
         }
-        ensure!(format == FORMAT, "there is no results format {format}");
-        let results: Self = serde_json::from_str(json)?;
+        let results: Self = match format {
+            1 => migrate::from_format_1(json)?,
+            FORMAT => serde_json::from_str(json)?,
+            _ => bail!("there is no results format {format}"),
+        };
         results.validate()?;
         Ok(results)
     }
@@ -46,14 +47,22 @@ impl Results {
         serde_json::to_string(self).expect("results hold only plain data") + "\n"
     }
 
-    /// Rules out what would turn into NaN, infinity or a missing row further on.
+    /// Rules out what would turn into NaN, infinity, a missing row or a wrong ranking further on.
     fn validate(&self) -> Result<()> {
         ensure!(!self.cases.is_empty(), "it holds no case");
         ensure!(
             self.trace.iter().all(|facts| facts.spawns > 0 && facts.peak_live > 0),
             "its trace is empty"
         );
-        let mut seen = HashSet::new();
+        let mut shortfalls = self
+            .trace
+            .iter()
+            .flat_map(|facts| facts.shortfalls.iter().map(|it| (it.dropped, facts.spawns)));
+        ensure!(
+            shortfalls.all(|(dropped, spawns)| dropped <= spawns),
+            "its trace drops more shots than it has"
+        );
+        let (mut seen, mut comparisons) = (HashSet::new(), HashMap::<_, Vec<_>>::new());
         for case in &self.cases {
             let id = &case.id;
             ensure!(seen.insert(id), "{id} is in it twice");
@@ -61,6 +70,13 @@ impl Results {
                 self.catalog.workload(id).is_some_and(|w| w.variants.contains(&id.variant));
             ensure!(listed && self.catalog.variant(id).is_some(), "{id} is not in its catalog");
             case.validate().with_context(|| format!("{id} is damaged"))?;
+            comparisons.entry(id.comparison()).or_default().push(case);
+        }
+        if let Some((id, how)) = comparisons.values().flat_map(|rivals| dissenters(rivals)).min() {
+            bail!("{id} is damaged: {how}");
+        }
+        if let [first, ..] = &self.lacking()?[..] {
+            bail!("it lacks {first}, which its settings select");
         }
         Ok(())
     }
@@ -73,8 +89,15 @@ impl Case {
             self.failure.is_some() != self.work.is_some(),
             "it must be either checked or failed"
         );
+        ensure!(
+            (0.0..=1.0).contains(&self.dropped_share()),
+            "its dropped share is not from 0 to 1"
+        );
+        let has_figures =
+            self.heap.is_some() || self.instructions.is_some() || !self.rounds.is_empty();
+        ensure!(self.failure.is_none() || !has_figures, "it failed, and yet has figures");
         let mut windows = (self.work.iter().map(|work| work.frames))
-            .chain(self.heap.iter().map(|heap| heap.frames))
+            .chain(self.heap.iter().chain(&self.more_heaps).map(|heap| heap.frames))
             .chain(self.instructions.iter().map(|count| count.frames))
             .chain(self.rounds.iter().map(|timing| timing.frames));
         ensure!(windows.all(|frames| frames.0 > 0), "a figure covers 0 frames");

@@ -62,6 +62,12 @@ impl Filter {
     }
 }
 
+impl From<String> for Filter {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
 impl FromStr for Filter {
     type Err = Infallible;
 

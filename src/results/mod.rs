@@ -1,21 +1,26 @@
 //! The results file: everything that a run found, and all that any other output is made from.
 
+mod agreement;
 mod case;
 mod catalog;
 mod claim;
 mod file;
 mod filter;
 mod id;
+mod migrate;
 mod provenance;
 mod selection;
 mod trace;
 mod units;
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
+pub use agreement::dissenters;
 pub use case::{Case, FunctionCost, Heap, InstructionCount, Quantity, Timing, Work};
 pub use catalog::{
-    Carry, Catalog, Condition, Factor, FamilyInfo, SizeRule, Source, VariantInfo, WorkloadInfo,
+    Catalog, Condition, Factor, FamilyInfo, SizeRule, Source, VariantInfo, WorkloadInfo,
 };
 pub use claim::{Claim, Contrast, Figure, Rule};
 pub use filter::{Filter, select_from};
@@ -23,15 +28,16 @@ pub use id::{CaseId, ComparisonId};
 pub use provenance::{Build, Machine, Metric, Revision, Settings};
 pub use selection::Selection;
 pub use trace::{Shortfall, TraceFacts};
-pub use units::{Bytes, Checksum, Frames, Nanos, Round, Seed, Size};
+pub use units::{Bytes, Checksum, Frames, Nanos, Round, RunId, Seed, Size};
 
 /// The format version that this build writes.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// One run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
     pub format: u32,
+    pub run: RunId,
     /// When the run began, in UTC.
     pub started: String,
     pub title: Option<String>,
@@ -45,6 +51,9 @@ pub struct Results {
     pub catalog: Catalog,
     pub trace: Option<TraceFacts>,
     pub cases: Vec<Case>,
+    /// What a file of format 1 selected and does not hold. It may have been filtered, or damaged.
+    #[serde(skip)]
+    pub missing: Vec<CaseId>,
 }
 
 impl Results {
@@ -56,7 +65,24 @@ impl Results {
     pub fn narrow(&mut self, filters: &[Filter]) -> anyhow::Result<()> {
         let ids: Vec<CaseId> = self.cases.iter().map(|case| case.id.clone()).collect();
         let kept = self.catalog.with_references(&ids, &select_from(&ids, filters)?);
-        self.cases.retain(|case| kept.contains(&case.id));
+        self.keep(|id| kept.contains(id));
         Ok(())
+    }
+
+    /// Keeps these cases, and makes the settings select no others.
+    pub fn keep(&mut self, is_kept: impl Fn(&CaseId) -> bool) {
+        self.cases.retain(|case| is_kept(&case.id));
+        if !self.lacking().is_ok_and(|lacking| lacking.is_empty()) {
+            let ids: Vec<&CaseId> = self.cases.iter().map(|case| &case.id).collect();
+            self.settings.selection = Selection::of_exactly(&ids, &self.catalog);
+        }
+    }
+
+    /// The cases that the settings select and that are not here.
+    fn lacking(&self) -> anyhow::Result<Vec<CaseId>> {
+        let held: HashSet<&CaseId> = self.cases.iter().map(|case| &case.id).collect();
+        let mut selected = self.settings.selection.resolve(&self.catalog)?;
+        selected.retain(|id| !held.contains(id));
+        Ok(selected)
     }
 }

@@ -1,10 +1,11 @@
 //! How and where a run was made. No field may hold a host name, a user name or an absolute path.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Seed, Selection};
+use super::{Checksum, Seed, Selection};
 
 /// An instrument.
 #[derive(
@@ -35,12 +36,15 @@ impl fmt::Display for Metric {
 pub struct Settings {
     /// The subcommand, with the arguments that name and describe a user's file.
     pub command: Vec<String>,
-    /// The text of the scenario file, if there was one.
+    /// The scenario without its comments, if there was one.
     pub scenario: Option<String>,
     pub selection: Selection,
     pub seed: Seed,
     /// The instruments that ran.
     pub metrics: Vec<Metric>,
+    /// What `--env` passed on. A value may be private, so only its digest is kept.
+    #[serde(default)]
+    pub variables: BTreeMap<String, Checksum>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! Choosing cases from a suite, by filter and by size.
 
+use std::collections::{BTreeSet, HashSet};
+
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +20,31 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// The selection that asks for `ids`, in as few filters as whole workloads and variants allow.
+    pub fn of_exactly(ids: &[&CaseId], catalog: &Catalog) -> Self {
+        let mut exact = Self { all: true, ..Self::default() };
+        if !ids.iter().all(|id| catalog.lists(id)) {
+            exact.sizes = BTreeSet::from_iter(ids.iter().map(|id| id.size)).into_iter().collect();
+        }
+        let wanted: HashSet<&CaseId> = ids.iter().copied().collect();
+        let mut others = exact.candidates(catalog);
+        others.retain(|id| !wanted.contains(id));
+        for id in ids {
+            if exact.filters.iter().rev().any(|filter| filter.matches(id)) {
+                continue;
+            }
+            let ([family, workload, variant, size], whole) = (id.segments(), id.to_string());
+            let stem = format!("{family}/{workload}");
+            let wider = [stem.clone(), format!("{stem}/{variant}"), format!("{stem}/*/{size}")]
+                .map(Filter::from);
+            let fits = |filter: &Filter| {
+                filter.matches(id) && !others.iter().any(|other| filter.matches(other))
+            };
+            exact.filters.push(wider.into_iter().find(fits).unwrap_or(whole.into()));
+        }
+        Self { all: false, ..exact }
+    }
+
     /// The cases asked for, in suite order.
     pub fn resolve(&self, catalog: &Catalog) -> Result<Vec<CaseId>> {
         let candidates = self.candidates(catalog);

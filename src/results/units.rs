@@ -40,6 +40,11 @@ count! {
     Round
 }
 
+count! {
+    /// Tells one run from every other, in whichever file its results are.
+    RunId
+}
+
 impl Size {
     /// The size as a length, for building collections.
     pub fn get(self) -> usize {
@@ -91,6 +96,10 @@ impl Checksum {
                 .into_iter()
                 .fold(ODD, |sum, value| (sum ^ value).wrapping_mul(ODD).rotate_left(29)),
         )
+    }
+
+    pub(crate) fn of_bytes(bytes: &[u8]) -> Self {
+        Self::of(bytes.iter().map(|&byte| byte.into()))
     }
 
     /// Combines two digests, whose order does not matter.

@@ -4,13 +4,9 @@ use std::hint::black_box;
 
 use super::script::{Ring, rng};
 use super::variant::described;
-use super::{Family, Simulation, Workload};
+use super::{Family, GARBAGE, Simulation, Workload};
 use crate::patterns::command::{Action, BoxedCommand, Command, Hero, History, SharedCommand};
-use crate::results::{Carry, Checksum, Claim, Contrast, Rule, Seed, Size};
-
-fn carry() -> Carry {
-    Carry::Partly("A `new` per command is one object in C# too, but there it is garbage. The times come from Rust's allocator.".into())
-}
+use crate::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
 
 fn workload(name: &str, question: &str, usage: Usage) -> Workload<Script> {
     Workload::new(name, question, move |size, seed| Script::new(size, seed, usage))
@@ -19,14 +15,14 @@ fn workload(name: &str, question: &str, usage: Usage) -> Workload<Script> {
         .variant::<Commander<BoxedCommand>>(described!("boxed", "command/boxed.rs"))
         .variant::<Commander<SharedCommand>>(described!("shared", "command/shared.rs"))
         .variant::<Commander<Action>>(described!("enum", "command/enumerated.rs"))
-        .carry(carry())
+        .in_unity(GARBAGE)
 }
 
 pub fn family() -> Family {
     let immediate = workload("immediate", "What does a command cost that is run at once?", Usage::Immediate)
-        .why("Commands come in random order, so every variant pays for mispredicted branches; `boxed` also allocates.");
+        .why("Commands come in random order, so every variant pays for mispredicted branches. `boxed` also allocates.");
     let turn = workload("turn", "And when commands are queued and run together?", Usage::Turn)
-        .why("A whole turn of boxes is alive at once, which is more than the allocator's quickest cache holds.");
+        .why("In `boxed`, a whole turn of boxes is alive at once, which is more than the allocator's quickest cache holds.");
     let undo = workload("undo", "And when a turn is undone in reverse order, and redone?", Usage::Undo)
         .why("Each command is made once and run three times, so dispatch weighs more and allocation less.");
     let cost = Rule::Costs(vec![Contrast::time("immediate", "boxed", "shared")]);
@@ -34,7 +30,7 @@ pub fn family() -> Family {
         .workload(immediate)
         .workload(turn)
         .workload(undo)
-        .claim(Claim::new("What does boxing commands cost?", cost, carry()))
+        .claim(Claim::new("What does boxing commands cost?", cost, GARBAGE))
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -30,6 +30,10 @@ use crate::patterns::pool::Pool;
 use crate::results::Seed;
 use pool::Pools;
 
+/// What we expect in Unity of any variant that allocates.
+const GARBAGE: &str =
+    "Under a garbage collector, whatever is created here would be garbage, and be paid for later.";
+
 /// The seed of every script, unless `--seed` gives another.
 pub const DEFAULT_SEED: Seed = Seed(1);
 

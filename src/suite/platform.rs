@@ -8,25 +8,23 @@ use super::{Family, Simulation, Workload};
 use crate::patterns::platform::{
     CompiledInput, Devices, IS_MOBILE, Input, RuntimeInput, TraitInput,
 };
-use crate::results::{Carry, Checksum, Claim, Contrast, Rule, Seed, Size};
+use crate::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
 
 pub fn family() -> Family {
-    let carry = Carry::Partly(
-        "A predictable branch is nearly free in C# too, but a real poll of Unity's input costs far more than any of these.".into(),
-    );
+    let in_unity = "A real poll of the input does far more than any of these.";
     let input = Workload::new("input", "What does it cost to choose between button and touch?", Script::new)
         .units("polls per frame", "poll")
         .variant::<Poller<RuntimeInput>>(described!("runtime", "platform/runtime.rs"))
         .variant::<Poller<TraitInput>>(described!("trait", "platform/interface.rs"))
         .variant::<Poller<CompiledInput>>(described!("compiled", "platform/compiled.rs"))
         .why("A poll here only reads a byte, so a flag test or a call is a large part of a very small cost.")
-        .carry(carry.clone());
+        .in_unity(in_unity);
     let cost = Rule::Costs(
         ["runtime", "trait"].map(|variant| Contrast::time("input", variant, "compiled")).into(),
     );
     Family::new("platform", "The game fires on a button at a desktop and on a touch on a phone. When should it find out which?")
         .workload(input)
-        .claim(Claim::new("What does choosing the platform at run time cost?", cost, carry))
+        .claim(Claim::new("What does choosing the platform at run time cost?", cost, in_unity))
 }
 
 struct Script {

@@ -8,9 +8,7 @@ use super::{Family, Simulation, Workload};
 use crate::patterns::replay::{
     CommandLog, FRAMES_PER_SECOND, Order, Replay, Snapshots, Unit, simulate,
 };
-use crate::results::{
-    Carry, Checksum, Claim, Contrast, Figure, Quantity, Rule, Seed, Size, SizeRule,
-};
+use crate::results::{Checksum, Claim, Contrast, Figure, Quantity, Rule, Seed, Size, SizeRule};
 
 /// The length of the battle, after which it starts again.
 const SECONDS: u32 = 10;
@@ -27,27 +25,25 @@ fn workload(name: &str, question: &str, is_playback: bool) -> Workload<Script> {
         .warm_up((SECONDS * FRAMES_PER_SECOND).into())
         .variant::<Deck<Snapshots>>(described!("snapshot", "replay/snapshot.rs"))
         .variant::<Deck<CommandLog>>(described!("command-log", "replay/command_log.rs"))
-        .carry(Carry::Partly("The bytes are the same in any language. The times depend on how costly your game is to simulate.".into()))
+        .in_unity("The bytes follow from the format. The times depend on how costly your game is to simulate.")
 }
 
 pub fn family() -> Family {
     let record = workload("record", "What does it cost to play a battle and record it?", false)
-        .why("Snapshots take 16 bytes for each unit in each of 30 frames a second. The log takes 14 for each order, here one per unit per second.");
+        .why("Snapshots take 16 bytes for each unit in each of 30 frames a second. `command-log` takes 14 for each order, here one per unit per second.");
     let playback = workload("playback", "And to play it back?", true)
-        .why("Snapshots are only copied out, while the log has to run the battle again. This battle is one addition per unit; a real one costs far more.");
+        .why("Snapshots are only copied out. `command-log` has to run the battle again. This battle is one addition per unit; a real one costs far more.");
     let tests = vec![Contrast::new(
         "record",
         "snapshot",
         Figure::Quantity(BYTES_PER_SECOND.into()),
         "command-log",
     )];
-    let carry = Carry::Yes(
-        "It is arithmetic: the log is smaller up to about 34 orders per unit per second.".into(),
-    );
+    let in_unity = "By arithmetic, the log is smaller up to about 34 orders per unit per second.";
     Family::new("replay", "A battle is recorded as bytes and played back to the same state. Should the tape hold states or orders?")
         .workload(record)
         .workload(playback)
-        .claim(Claim::new("A command log is far smaller than snapshots.", Rule::Exceeds { by: 10.0, tests, asides: Vec::new() }, carry))
+        .claim(Claim::new("A command log is far smaller than snapshots.", Rule::Exceeds { by: 10.0, tests, asides: Vec::new() }, in_unity))
 }
 
 struct Script {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::Simulation;
+use super::{Simulation, heap};
 use crate::results::{Checksum, Frames, Quantity, Size};
 
 /// What callgrind is told to count: `counted_frames`, and all that it calls.
@@ -57,8 +57,7 @@ impl<R: Simulation> Playing for Player<R> {
 
     fn finish(&mut self) -> Outcome {
         let quantities = self.simulation.quantities(&self.script);
-        let dropped_share =
-            self.simulation.dropped(&self.script) as f64 / self.operations().max(1) as f64;
+        let dropped_share = self.simulation.dropped_share(&self.script);
         Outcome { checksum: self.simulation.checksum(&self.script), dropped_share, quantities }
     }
 }
@@ -171,6 +170,7 @@ impl Runner {
         if self.pace.restarts {
             for _ in 0..cycles {
                 self.playing.rewind();
+                heap::finish_frees();
                 run(&mut *self.playing, self.pace.cycle.0);
             }
         } else {

@@ -6,7 +6,7 @@ use super::{Family, Room, Simulation, Workload};
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId};
 use crate::patterns::shooter::{Game, HALF_WIDTH, Kit, Naive, Textbook, Tuned};
-use crate::results::{Carry, Checksum, Claim, Contrast, Quantity, Rule, Seed, Size, SizeRule};
+use crate::results::{Checksum, Claim, Contrast, Quantity, Rule, Seed, Size, SizeRule};
 
 const WAVE_FRAMES: u32 = 120;
 const BULLET_LIFE: u32 = 90;
@@ -14,9 +14,7 @@ const BULLET_LIFE: u32 = 90;
 const ENEMIES_PER_SHOT: u32 = 32;
 
 pub fn family() -> Family {
-    let carry = Carry::Partly(
-        "This game draws nothing and has no garbage collector. In Unity, `naive` would also pay for `Instantiate` and for collections.".into(),
-    );
+    let in_unity = "This game draws nothing and has no garbage collector. In Unity, `naive` would also pay for `Instantiate` and for collections.";
     let waves = Workload::with_room(
         "waves",
         "Does any of this show in a whole frame of a game?",
@@ -27,6 +25,8 @@ pub fn family() -> Family {
     // The field has 65,536 cells.
     .allowed(SizeRule::UpTo(Size(50_000)))
     .parameter("enemies per shot per frame", ENEMIES_PER_SHOT)
+    .parameter("frames between waves", WAVE_FRAMES)
+    .parameter("bullet life in frames", BULLET_LIFE)
     .cycle(WAVE_FRAMES.into())
     .warm_up((2 * WAVE_FRAMES).into())
     .profiled((3 * WAVE_FRAMES).into())
@@ -38,13 +38,13 @@ pub fn family() -> Family {
              enemies and bullets, which every kit must do; allocations and searches come only with \
              shots, spawns and kills.",
     )
-    .carry(carry.clone());
+    .in_unity(in_unity);
     let cost = Rule::Costs(
         ["naive", "textbook"].map(|variant| Contrast::time("waves", variant, "tuned")).into(),
     );
     Family::new("shooter", "A headless shooting game, built three ways from the other families' code. All end with the same score.")
         .workload(waves)
-        .claim(Claim::new("How much of all this shows in a whole game frame?", cost, carry))
+        .claim(Claim::new("How much of all this shows in a whole game frame?", cost, in_unity))
 }
 
 struct Script {

@@ -31,6 +31,13 @@ pub trait Simulation: 'static {
         0
     }
 
+    /// The share of the operations that is turned down in long play. Give this in place of
+    /// [`dropped`](Self::dropped) if the frames played so far are not typical. It is called just
+    /// before `checksum`.
+    fn dropped_share(&self, script: &Self::Script) -> f64 {
+        self.dropped(script) as f64 / self.operations().max(1) as f64
+    }
+
     /// Goes back to the start, off the clock. It is called before each cycle of a workload that
     /// [restarts](crate::Workload::restarts).
     fn rewind(&mut self) {}

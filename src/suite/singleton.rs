@@ -6,14 +6,12 @@ use super::script::{Ring, rng};
 use super::variant::described;
 use super::{Family, Simulation, Workload};
 use crate::patterns::singleton::{GenericSingleton, LazySingleton, Lookup, Passed, ScoreAccess};
-use crate::results::{Carry, Checksum, Claim, Contrast, Rule, Seed, Size};
+use crate::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
 
 const USES_PER_FRAME: u32 = 20;
 
 pub fn family() -> Family {
-    let carry = Carry::Partly(
-        "A search grows with the scene in Unity too. The search by type in `generic` is Rust's alone: C# has a static per type.".into(),
-    );
+    let in_unity = "A search should grow with the scene there too. The search by type in `generic` is Rust's alone: C# has a static per type.";
     let score = Workload::new(
         "score",
         "What does it cost to reach the score, 20 times a frame?",
@@ -26,7 +24,7 @@ pub fn family() -> Family {
     .variant::<Scorer<GenericSingleton>>(described!("generic", "singleton/generic.rs"))
     .variant::<Scorer<Passed>>(described!("passed", "singleton/passed.rs"))
     .why("Only `lookup` looks at the scene, and it goes through half of it on every use.")
-    .carry(carry.clone());
+    .in_unity(in_unity);
     let cost = Rule::Costs(
         ["lookup", "lazy"].map(|variant| Contrast::time("score", variant, "passed")).into(),
     );
@@ -35,7 +33,7 @@ pub fn family() -> Family {
         "The game has one score, which keeps its best. How should code reach it?",
     )
     .workload(score)
-    .claim(Claim::new("What does finding a singleton cost?", cost, carry))
+    .claim(Claim::new("What does finding a singleton cost?", cost, in_unity))
 }
 
 struct Script {

@@ -2,17 +2,14 @@
 
 use super::script::{Ring, bits, rng};
 use super::variant::described;
-use super::{Family, Simulation, Workload};
+use super::{Family, GARBAGE, Simulation, Workload};
 use crate::patterns::Vec2;
 use crate::patterns::strategy::{BoxedStrategy, FnStrategy, Gait, SharedStrategy, Strategy};
-use crate::results::{Carry, Checksum, Claim, Contrast, Rule, Seed, Size};
+use crate::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
 
 const SWAP_CHANCE: f64 = 0.25;
 
 pub fn family() -> Family {
-    let carry = Carry::Partly(
-        "A `new` per swap is one object in C# too, but there it is garbage. The times come from Rust's allocator.".into(),
-    );
     let swap = Workload::new(
         "swap",
         "What does it cost to swap strategies from outside?",
@@ -26,13 +23,13 @@ pub fn family() -> Family {
     .variant::<Parade<FnStrategy>>(described!("fn-pointer", "strategy/fn_pointer.rs"))
     .why(
         "Each character moves in every frame and swaps in one of four. Which code runs next is \
-             hard to predict in every variant; only `boxed` also allocates.",
+             hard to predict in every variant. Only `boxed` also allocates.",
     )
-    .carry(carry.clone());
+    .in_unity(GARBAGE);
     let cost = Rule::Costs(vec![Contrast::time("swap", "boxed", "shared")]);
     Family::new("strategy", "A character walks, runs or flies, and the game swaps which. How should it hold the current way?")
         .workload(swap)
-        .claim(Claim::new("What does swapping strategies cost?", cost, carry))
+        .claim(Claim::new("What does swapping strategies cost?", cost, GARBAGE))
 }
 
 struct Script {

@@ -1,3 +1,4 @@
+use crate::private;
 use crate::results::{Source, VariantInfo};
 
 /// The name and description of one solution to a family's problem.
@@ -31,7 +32,7 @@ impl Variant {
             let opening = text.lines().map_while(|line| line.strip_prefix("//! "));
             self.0.mechanism = opening.collect::<Vec<_>>().join(" ");
         }
-        self.0.source = Some(Source { path: path.into(), text: text.into() });
+        self.0.source = Some(Source { path: private::path(path.as_ref()), text: text.into() });
         self
     }
 

@@ -5,9 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::runner::{Pace, Playing, Stage, play};
 use super::{Simulation, Variant};
-use crate::results::{
-    Carry, Condition, Factor, Frames, Seed, Size, SizeRule, VariantInfo, WorkloadInfo,
-};
+use crate::results::{Condition, Factor, Frames, Seed, Size, SizeRule, VariantInfo, WorkloadInfo};
 
 /// A seeded script of frames, of type `S`, and the variants that it drives.
 ///
@@ -76,7 +74,7 @@ impl<S: 'static> Workload<S> {
             name: name.into(),
             question: question.into(),
             why: None,
-            carry: None,
+            in_unity: None,
             size_unit: "items".into(),
             operation: "operation".into(),
             sizes: [10, 100, 1000].map(Size).into(),
@@ -141,7 +139,8 @@ impl<S: 'static> Workload<S> {
         self
     }
 
-    /// Explains the mechanism behind the result, for the report.
+    /// Explains the mechanism behind the result, for the report. A sentence that names a variant
+    /// in backticks is left out of a run without that variant.
     #[must_use]
     pub fn why(mut self, text: &str) -> Self {
         self.info.why = Some(text.into());
@@ -190,8 +189,8 @@ impl<S: 'static> Workload<S> {
         self
     }
 
-    pub(super) fn carry(mut self, carry: Carry) -> Self {
-        self.info.carry = Some(carry);
+    pub(super) fn in_unity(mut self, expectation: &str) -> Self {
+        self.info.in_unity = Some(expectation.into());
         self
     }
 }

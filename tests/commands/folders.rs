@@ -97,3 +97,65 @@ fn a_failed_write_leaves_the_earlier_report_untouched() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write to out"));
     assert!(sandbox.files("out") == before);
 }
+
+#[test]
+fn force_never_destroys_an_edit() {
+    let sandbox = Sandbox::new();
+    sandbox.measure(SMALL).exits(0);
+    sandbox.write("out/report.md", sandbox.read("out/report.md") + "My own conclusion.");
+    let before = sandbox.files("out");
+    sandbox
+        .run("report out/results.json --title Lab --out out --force")
+        .exits(2)
+        .says("report.md in out has been edited");
+    assert!(!sandbox.measure(SMALL).exits(2).stderr.contains("measuring"));
+    assert!(sandbox.files("out") == before);
+}
+
+#[test]
+fn a_clash_with_a_chart_is_refused_before_measuring() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out/charts/event-churn-heap.png", "mine");
+    assert!(
+        !sandbox.measure(SMALL).exits(2).says("event-churn-heap.png").stderr.contains("measuring")
+    );
+}
+
+#[test]
+fn the_command_in_a_filtered_report_gives_that_report() {
+    let sandbox = Sandbox::new();
+    sandbox.measure("event --sizes 5,10 --metrics allocations").exits(0);
+    sandbox.run("report out/results.json event/churn/enum event/mixed/*/5 --out part").exits(0);
+    let page = sandbox.read("part/report.md");
+    let command = page.lines().find_map(|line| line.strip_prefix("patternbench run")).unwrap();
+    sandbox.run(&format!("run --out out --force {}", command.replace('\'', ""))).exits(0);
+    assert_eq!(sandbox.read("out/results.csv"), sandbox.read("part/results.csv"));
+}
+
+#[test]
+fn results_saved_as_utf_16_open() {
+    let sandbox = Sandbox::new();
+    sandbox.measure(SMALL).exits(0);
+    let text = format!("\u{feff}{}", sandbox.read("out/results.json").replace('\n', "\r\n"));
+    sandbox.write("saved.json", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    sandbox.run("report saved.json --out again").exits(0);
+    assert!(sandbox.files("out") == sandbox.files("again"));
+}
+
+#[cfg(unix)]
+#[test]
+fn every_user_can_read_the_lock_whatever_the_umask() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::new();
+    let mut shell = std::process::Command::new("sh");
+    shell.args([
+        "-c",
+        "umask 077; exec \"$0\" verify event/churn/enum/10",
+        env!("CARGO_BIN_EXE_patternbench"),
+    ]);
+    assert!(shell.env("TMPDIR", sandbox.path(".")).output().unwrap().status.success());
+    assert_eq!(
+        sandbox.path("patternbench.lock").metadata().unwrap().permissions().mode() & 0o777,
+        0o644
+    );
+}

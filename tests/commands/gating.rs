@@ -57,7 +57,7 @@ fn a_baseline_is_compared_and_never_rewritten() {
     for _ in 0..2 {
         sandbox.run(&gate).exits(1).says("set-up allocations: 0 to 1");
     }
-    sandbox.run(&gate.replace("--out gate", "--out out")).exits(2).says("never rewrites");
+    sandbox.run(&gate.replace("--out gate", "--out out")).exits(2).says("never replaces");
     assert_eq!(sandbox.read("out/results.json"), lower);
 }
 
@@ -69,7 +69,10 @@ fn two_files_are_compared_without_valgrind_but_measuring_needs_it() {
         .run(&format!("{GATE} --baseline out/results.json"))
         .exits(2)
         .says("--metrics allocations");
-    let both = "gate --baseline out/results.json --results out/results.json";
+    sandbox
+        .run("run pool/steady/allocate/10 --metrics allocations --allow-debug --out new")
+        .exits(0);
+    let both = "gate --baseline out/results.json --results new/results.json";
     sandbox.run(both).exits(2).says("instructions are not comparable");
     sandbox.run(&format!("{both} --metrics allocations")).exits(0);
     sandbox
@@ -88,16 +91,87 @@ fn the_file_is_found_from_a_folder_below_it() {
 }
 
 #[test]
-fn a_mistyped_option_does_not_cost_the_report_in_its_folder() {
+fn a_gate_and_a_report_never_replace_each_other() {
     let sandbox = with_baseline();
-    let before = sandbox.files("out");
-    sandbox.run("gate --baseline typo.json --out out --force").exits(2);
-    let after = sandbox.files("out");
-    assert!(
-        before
-            .iter()
-            .all(|(name, bytes)| after[name] == *bytes || name.ends_with(".patternbench-files"))
-    );
+    sandbox.write("ci/gate.toml", "[[budget]]\ncases = 'pool'\nleaked_bytes = 0");
+    sandbox.run(GATE).exits(0);
+    let before = sandbox.files(".");
+    sandbox.run(&GATE.replace("--out gate", "--out out")).exits(2).says("holds a report");
+    sandbox.run("report gate/results.json --out gate --force").exits(2).says("a gate's output");
+    assert!(sandbox.files(".") == before);
+    sandbox.run(&format!("{GATE} --baseline gate/results.json")).exits(2).says("never rewrites");
+}
+
+#[test]
+fn a_run_is_not_gated_against_itself() {
+    let sandbox = with_baseline();
+    sandbox.run("report out/results.json --title Copy --out copy").exits(0);
+    for results in ["out", "copy"] {
+        let gate = format!(
+            "gate --baseline out/results.json --results {results}/results.json --metrics allocations"
+        );
+        sandbox.run(&gate).exits(2).says("the same run");
+    }
+}
+
+#[test]
+fn the_summary_names_no_path_of_this_machine() {
+    let (sandbox, elsewhere) = (with_baseline(), Sandbox::new());
+    elsewhere.write("gate.toml", "[[budget]]\ncases = 'pool'\nallocations_per_frame = 0");
+    let config =
+        format!("{GATE} --metrics allocations --config {}", elsewhere.path("gate.toml").display());
+    for (baseline, code) in [("out/results.json", 1), ("none.json", 2)] {
+        sandbox
+            .run(&format!("{config} --baseline {}", sandbox.path(baseline).display()))
+            .exits(code);
+        for file in ["gate/summary.md", "gate/junit.xml"] {
+            assert!(
+                sandbox.read(file).contains("json") && !sandbox.read(file).contains(".tmp"),
+                "{}",
+                sandbox.read(file)
+            );
+        }
+    }
+}
+
+#[test]
+fn code_that_was_not_built_never_passes() {
+    let project = Sandbox::new();
+    let program = project.path("target/game").with_extension(std::env::consts::EXE_EXTENSION);
+    project.write("target/game.d", format!("game: {}", project.path("src/my\\ pool.rs").display()));
+    let built = std::path::Path::new(env!("CARGO_BIN_EXE_patternbench"));
+    // Copied by another process, since a file that a test holds open for writing cannot be started.
+    #[cfg(unix)]
+    assert!(std::process::Command::new("cp").arg(built).arg(&program).status().unwrap().success());
+    #[cfg(not(unix))]
+    std::fs::copy(built, &program).unwrap();
+    let set_year = |project: &Sandbox, name: &str, year: u64| {
+        let when = std::time::UNIX_EPOCH + std::time::Duration::from_hours((year - 1970) * 8766);
+        std::fs::File::options()
+            .write(true)
+            .open(project.path(name))
+            .unwrap()
+            .set_modified(when)
+            .unwrap();
+    };
+    project.write("ci/gate.toml", "[[budget]]\ncases = 'pool'\nleaked_bytes = 0");
+    project.write("Cargo.lock", "name = \"patternbench\"");
+    let files = ["src/my pool.rs", "Cargo.toml", "Cargo.lock"];
+    files[..2].iter().for_each(|name| project.write(name, ""));
+    files.iter().for_each(|name| set_year(&project, name, 2000));
+    project.run(GATE).exits(2).says("built elsewhere");
+
+    let project = project.with_program(program);
+    project.run(GATE).exits(0);
+    for name in files {
+        set_year(&project, name, 2100);
+        project
+            .run(GATE)
+            .exits(2)
+            .says("was edited after")
+            .says("cargo run --release --bin game --");
+        set_year(&project, name, 2000);
+    }
 }
 
 #[test]

@@ -35,6 +35,25 @@ fn peak_bytes_are_what_the_pool_holds_and_not_the_script() {
 }
 
 #[test]
+fn the_generic_pools_grow_on_demand() {
+    let rows = counted("pool/steady/generic*");
+    for pool in ["generic", "generic-checked"] {
+        assert!(rows.number(&format!("pool/steady/{pool}/100"), "idle_objects") < 10.0);
+    }
+}
+
+#[test]
+fn closures_and_observers_differ_in_the_call_alone() {
+    let rows = counted("event/mixed");
+    let held = |variant| {
+        ["setup_allocations", "peak_bytes"]
+            .map(|column| rows.number(&format!("event/mixed/{variant}/100"), column))
+    };
+    assert_eq!(held("closure"), held("trait"));
+    assert_ne!(held("bus"), held("trait"));
+}
+
+#[test]
 fn boxed_makes_one_allocation_per_transition_and_the_others_none() {
     let rows = counted("state/patrol-twitchy");
     let number =
@@ -49,7 +68,7 @@ fn boxed_makes_one_allocation_per_transition_and_the_others_none() {
 #[test]
 fn dispatching_allocates_nothing() {
     let rows = counted("event/broadcast event/mixed");
-    assert_eq!(rows.0.len(), 8);
+    assert_eq!(rows.0.len(), 10);
     for id in rows.0.keys() {
         assert_eq!(rows.number(id, "allocations_per_frame"), 0.0, "{id}");
     }
@@ -72,7 +91,7 @@ fn twelve_units_write_5760_bytes_of_snapshots_a_second_or_168_of_orders() {
     sandbox
         .measure("replay/*/*/12 --metrics allocations")
         .exits(0)
-        .says("undecided: A command log");
+        .says("confirmed: A command log");
     let rows = sandbox.rows();
     for workload in ["record", "playback"] {
         let [snapshot, log] =

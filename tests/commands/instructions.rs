@@ -3,7 +3,7 @@ use crate::support::{Sandbox, has_valgrind};
 const COLUMN: &str = "instructions_per_frame";
 
 #[test]
-fn counts_grow_with_the_work_and_do_not_depend_on_company_or_folder() {
+fn counts_grow_with_the_work_and_do_not_depend_on_company_folder_or_environment() {
     if !has_valgrind() {
         return;
     }
@@ -22,6 +22,7 @@ fn counts_grow_with_the_work_and_do_not_depend_on_company_or_folder() {
     let elsewhere = alone.path(&"long %p name".repeat(9));
     std::fs::create_dir(&elsewhere).unwrap();
     alone.environment.push(("TMPDIR", elsewhere.display().to_string()));
+    alone.environment.push(("MALLOC_PERTURB_", "165".into()));
     alone.measure("pool/steady/list/100 --metrics instructions").exits(0);
     for id in alone.rows().0.keys() {
         assert!(

@@ -5,6 +5,7 @@ mod gating;
 mod heap_facts;
 mod instructions;
 mod own_game;
+mod scenarios;
 mod selecting;
 #[path = "../support/mod.rs"]
 mod support;

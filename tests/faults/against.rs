@@ -70,6 +70,26 @@ pub fn uncommitted_edits_are_gated_and_git_is_left_alone() {
     assert!(!again.stderr.contains("Compiling"));
 }
 
+pub fn equal_sources_and_outside_dependencies_are_in_the_verdict() {
+    let sandbox = repository();
+    commit(&sandbox, "quiet");
+    let first_line = || sandbox.read("out/summary.md").lines().next().unwrap().to_owned();
+    sandbox.write("notes.txt", "no source");
+    sandbox.run(&format!("{GATE} HEAD")).exits(0);
+    assert!(first_line().contains("the very same sources"));
+    sandbox.run(&format!("{GATE} HEAD --strict")).exits(2);
+    sandbox.write("src/main.rs", sandbox.read("src/main.rs") + "// edited");
+    sandbox.run(&format!("{GATE} HEAD --strict")).exits(0);
+
+    let outside = Sandbox::new();
+    outside.write("Cargo.toml", "[package]\nname = 'engine'\nedition = '2024'");
+    outside.write("src/lib.rs", "");
+    let dependency = format!("\n[dependencies]\nengine.path = {:?}", outside.path(""));
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + &dependency);
+    sandbox.run(&format!("{GATE} HEAD --strict")).exits(2);
+    assert!(first_line().contains("no change to engine is checked"));
+}
+
 pub fn a_missing_ref_gives_the_fetch_command() {
     let sandbox = repository();
     sandbox.write(".git/shallow", git(&sandbox, "rev-parse HEAD"));

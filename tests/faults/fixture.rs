@@ -1,6 +1,7 @@
 //! A suite whose variants go wrong in every way that we know of.
 
 use std::hint::black_box;
+use std::io::Write;
 use std::time::Duration;
 
 use patternbench::{Checksum, Family, Simulation, Suite, Workload};
@@ -14,6 +15,12 @@ const PANICS_WHEN_TIMED: u8 = 5;
 const SLOW_TO_START_AND_END: u8 = 6;
 const THREADED: u8 = 7;
 const WASTEFUL: u8 = 8;
+const USES_A_POOL: u8 = 9;
+const GROWS_ONCE: u8 = 10;
+const READS_THE_ENVIRONMENT: u8 = 11;
+const DROPS_HALF: u8 = 12;
+const WAITS_WHEN_TIMED: u8 = 13;
+const RANDOM_ANSWER: u8 = 14;
 
 /// Adds up numbers, with the fault `FAULT`.
 struct Adder<const FAULT: u8> {
@@ -55,12 +62,35 @@ impl<const FAULT: u8> Simulation for Adder<FAULT> {
             }
             THREADED => std::thread::scope(|scope| scope.spawn(|| add(numbers)).join().unwrap()),
             WASTEFUL => add(&black_box(numbers.clone())),
+            USES_A_POOL => rayon::scope(|_| add(&black_box(numbers.clone()))),
+            GROWS_ONCE if self.frames == 1 => add(&black_box(numbers.clone())),
+            READS_THE_ENVIRONMENT if self.frames == 1 && std::env::var_os("EXTRA").is_some() => {
+                add(&black_box(numbers.clone()))
+            }
+            DROPS_HALF if self.frames.is_multiple_of(2) => 0,
+            WAITS_WHEN_TIMED
+                if self.frames == 1
+                    && std::fs::read_dir(folder()).unwrap().any(is_timing_request) =>
+            {
+                let mut log =
+                    std::fs::File::options().create(true).append(true).open("timed").unwrap();
+                writeln!(log, "{}", std::process::id()).unwrap();
+                while !std::fs::exists("go").unwrap() {
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+                add(numbers)
+            }
+            RANDOM_ANSWER => std::process::id().into(),
             _ => add(numbers),
         };
     }
 
     fn operations(&self) -> u64 {
         self.frames
+    }
+
+    fn dropped(&self, _: &Vec<u64>) -> u64 {
+        if FAULT == DROPS_HALF { self.frames / 2 } else { 0 }
     }
 
     fn checksum(&mut self, _: &Vec<u64>) -> Checksum {
@@ -85,12 +115,12 @@ impl<const FAULT: u8> Drop for Adder<FAULT> {
     }
 }
 
-pub fn suite() -> Suite {
+pub fn suite(fixture: &str) -> Suite {
     let workload = |name| Workload::new(name, "?", |size, _| (1..=size.0).collect()).sizes([100]);
     let against_sound =
         |name| workload(name).variant::<Adder<SOUND>>("sound").variant::<Adder<SOUND>>("twin");
-    let edited = match std::env::var("FIXTURE").as_deref() {
-        Ok("wasteful") => against_sound("edited").variant::<Adder<WASTEFUL>>("edited"),
+    let edited = match fixture {
+        "wasteful" => against_sound("edited").variant::<Adder<WASTEFUL>>("edited"),
         _ => against_sound("edited").variant::<Adder<SOUND>>("edited"),
     };
     let family = Family::new("sum", "")
@@ -110,6 +140,16 @@ pub fn suite() -> Suite {
                 .variant::<Adder<PANICS_WHEN_TIMED>>("late"),
         )
         .workload(against_sound("slow").variant::<Adder<SLOW_TO_START_AND_END>>("slow"))
-        .workload(against_sound("threads").variant::<Adder<THREADED>>("threaded"));
-    Suite::empty().family(family)
+        .workload(against_sound("threads").variant::<Adder<THREADED>>("threaded"))
+        .workload(against_sound("pool").variant::<Adder<USES_A_POOL>>("pooled"))
+        .workload(against_sound("grows").variant::<Adder<GROWS_ONCE>>("grows"))
+        .workload(against_sound("environment").variant::<Adder<READS_THE_ENVIRONMENT>>("reads"))
+        .workload(against_sound("drops").variant::<Adder<DROPS_HALF>>("drops"))
+        .workload(workload("waits").variant::<Adder<WAITS_WHEN_TIMED>>("waits"))
+        .workload(workload("random").variant::<Adder<RANDOM_ANSWER>>("random"));
+    let family = match std::env::var_os("MORE") {
+        Some(_) => family.workload(against_sound("more")),
+        None => family,
+    };
+    Suite::empty().family(family).family(crate::hashed::family(fixture == "wasteful"))
 }

@@ -1,10 +1,12 @@
-//! What happens when a variant misbehaves. This program is both the tests and, when `FIXTURE` is
-//! set, the measuring program that they run.
+//! What happens when a variant misbehaves. This program is both the tests and, when the variable
+//! `FIXTURE` or a file `fixture` names one, the measuring program that they run.
 
 mod against;
 mod fixture;
+mod hashed;
 #[path = "../support/mod.rs"]
 mod support;
+mod surroundings;
 
 use std::hint::black_box;
 use std::process::ExitCode;
@@ -17,15 +19,18 @@ use support::{Sandbox, has_valgrind};
 static ALLOCATOR: Counting = Counting::new(std::alloc::System);
 
 fn main() -> ExitCode {
-    match std::env::var("FIXTURE").as_deref() {
+    let fixture = std::env::var("FIXTURE").or_else(|_| std::fs::read_to_string("fixture"));
+    match fixture.as_deref() {
         Ok("noisy") => {
-            std::thread::spawn(|| {
+            drop(std::thread::spawn(|| {
                 (0..u64::MAX).for_each(|number| drop(black_box(Box::new(number))))
-            });
-            return fixture::suite().main();
+            }));
         }
-        Ok(_) => return fixture::suite().main(),
-        Err(_) => {}
+        Ok("pooled") => rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap(),
+        _ => {}
+    }
+    if let Ok(fixture) = fixture {
+        return fixture::suite(&fixture).main();
     }
     macro_rules! trials {
         ($($(#[$only:meta])? $test:path),* $(,)?) => {
@@ -40,6 +45,20 @@ fn main() -> ExitCode {
         slow_set_up_and_drop_do_not_move_figures_per_frame,
         another_threads_allocations_are_not_counted,
         a_threaded_variant_is_timed_but_not_counted,
+        a_pool_that_was_started_earlier_is_never_counted_as_nothing,
+        a_variant_that_alone_drops_work_is_marked_unchecked,
+        growth_in_the_first_frame_is_pointed_out,
+        the_audit_times_every_set_up,
+        hashed::counts_that_vary_pass_and_a_clone_among_them_fails,
+        hashed::an_answer_that_varies_is_named,
+        surroundings::a_variable_is_kept_from_the_code_or_else_recorded_and_compared,
+        #[cfg(unix)]
+        surroundings::a_pause_is_not_charged_and_its_round_is_played_again,
+        #[cfg(unix)]
+        surroundings::a_program_that_is_replaced_is_measured_to_the_end,
+        #[cfg(unix)]
+        surroundings::a_folder_in_use_is_refused_at_once_and_a_late_clash_loses_nothing,
+        against::equal_sources_and_outside_dependencies_are_in_the_verdict,
         against::uncommitted_edits_are_gated_and_git_is_left_alone,
         against::a_missing_ref_gives_the_fetch_command,
         against::the_change_that_adds_the_gate_must_say_so,
@@ -51,8 +70,8 @@ fn main() -> ExitCode {
 }
 
 fn sandbox(fixture: &str) -> Sandbox {
-    let mut sandbox = Sandbox::of(std::env::current_exe().unwrap());
-    sandbox.environment.push(("FIXTURE", fixture.into()));
+    let sandbox = Sandbox::of(std::env::current_exe().unwrap());
+    sandbox.write("fixture", fixture);
     sandbox
 }
 
@@ -115,20 +134,54 @@ fn a_threaded_variant_is_timed_but_not_counted() {
     assert!(rows.number("sum/threads/threaded/100", "ratio") > 0.0);
     assert_eq!(rows.cell("sum/threads/threaded/100", "instructions_per_frame"), "");
     assert_eq!(rows.cell("sum/threads/threaded/100", "allocations_per_frame"), "");
-    assert!(sandbox.read("out/report.md").contains("`threaded` starts threads"));
+    assert!(sandbox.read("out/report.md").contains("other threads work beside `threaded`"));
+}
+
+fn a_pool_that_was_started_earlier_is_never_counted_as_nothing() {
+    let sandbox = sandbox("pooled");
+    sandbox.measure("sum/pool --metrics allocations").exits(0);
+    assert_eq!(sandbox.rows().cell("sum/pool/pooled/100", "allocations_per_frame"), "");
+    assert_eq!(sandbox.rows().number("sum/pool/twin/100", "allocations_per_frame"), 0.0);
+}
+
+fn a_variant_that_alone_drops_work_is_marked_unchecked() {
+    let sandbox = sandbox("quiet");
+    sandbox.run("verify sum/drops").exits(0).says("2 of 3").says("drops/100 is unchecked");
+    sandbox.run("verify sum/drops/sound").exits(0).says("1 of 1");
+    sandbox.measure("sum/drops --metrics allocations").exits(0);
+    assert!(sandbox.read("out/report.md").contains("The answer of `drops` is unchecked"));
+}
+
+fn growth_in_the_first_frame_is_pointed_out() {
+    let sandbox = sandbox("wasteful");
+    sandbox.write("ci/gate.toml", "[[budget]]\ncases = 'sum'\nallocations_per_frame = 0");
+    sandbox
+        .run("gate sum/grows --allow-debug")
+        .exits(1)
+        .says("in the first 1 of 300")
+        .says("warm_up");
+    assert!(!sandbox.run("gate sum/edited --allow-debug").exits(1).stdout.contains("warm_up"));
+}
+
+fn the_audit_times_every_set_up() {
+    let ended = sandbox("quiet")
+        .run("audit sum/grows/twin --allow-debug")
+        .says("sum/grows/")
+        .says("a third");
+    assert_ne!(ended.code, Some(2));
+    sandbox("quiet").run("audit hash/*/*/5 --allow-debug").exits(2).says("no ratio to audit");
+}
+
+#[cfg(unix)]
+fn signal(name: &str, ids: &str) -> bool {
+    let mut kill = std::process::Command::new("sh");
+    kill.args(["-c", &format!("kill -{name} {ids}")]).stderr(std::process::Stdio::null());
+    kill.status().unwrap().success()
 }
 
 #[cfg(unix)]
 fn an_interrupt_leaves_no_process_and_no_file() {
-    use std::process::{Command, Stdio};
-    let signal = |name: &str, id: &str| {
-        let mut kill = Command::new("sh");
-        kill.args(["-c", &format!("kill -{name} {id}")])
-            .stderr(Stdio::null())
-            .status()
-            .unwrap()
-            .success()
-    };
+    use std::process::Stdio;
     let sandbox = sandbox("quiet");
     let mut run = sandbox
         .command("run --allow-debug sum/broken/hangs")

@@ -58,6 +58,7 @@ proptest! {
 
     #[test]
     fn every_publisher_follows_the_model(steps in steps()) {
+follows_the_model::<Callbacks>(&steps);
         follows_the_model::<EventBus>(&steps);
         follows_the_model::<Subject>(&steps);
         follows_the_model::<Multicast>(&steps);

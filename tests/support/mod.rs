@@ -36,6 +36,10 @@ impl Sandbox {
         Self { program, folder, temporary, environment: Vec::new() }
     }
 
+    pub fn with_program(self, program: PathBuf) -> Self {
+        Self { program, ..self }
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -53,7 +57,10 @@ impl Sandbox {
         let mut command = Command::new(&self.program);
         command.args(arguments.split_whitespace()).current_dir(self.folder.path());
         command.envs(["TMPDIR", "TMP"].map(|name| (name, self.temporary.path())));
-        command.env_remove("GITHUB_ACTIONS").env_remove("GITHUB_STEP_SUMMARY");
+        command
+            .env_remove("GITHUB_ACTIONS")
+            .env_remove("GITHUB_STEP_SUMMARY")
+            .env_remove("CARGO_MANIFEST_DIR");
         command.envs(self.environment.iter().cloned());
         command
     }

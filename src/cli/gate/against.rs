@@ -14,10 +14,10 @@ use crate::cli::{measuring, remark};
 use crate::gate::sides::{Repository, Side, Sides};
 use crate::gate::{
     Acceptances, Change, Comparer, Config, MOST_BATCHES, Outcome, Scope, Verdict, add_call_sites,
-    check_budgets, needs_another_batch,
+    check_budgets, find_spreads, needs_another_batch,
 };
-use crate::measure::{Session, Step, Worker};
-use crate::report::text::code;
+use crate::measure::{Program, Session, Step, Worker};
+use crate::report::text::{code, list};
 use crate::results::{Case, CaseId, ComparisonId, Metric, Round};
 
 impl Gate {
@@ -54,15 +54,27 @@ impl Gate {
         let mut old = unless_first_gate(old, reference, &accepted, outcome)?;
 
         new.count(&scope.ids)?;
+        if let Some(old) = &mut old {
+            old.count(&scope.in_old_suite(&old.results.catalog))?;
+        }
+        let old_side = old.as_mut().map(|old| (&mut old.results, Some(&old.worker)));
+        find_spreads(&mut new.results, &new.worker, old_side, &config)?;
+        if let Some(old) = old.as_mut().filter(|_| metrics.contains(&Metric::Time)) {
+            time_alternately(old, &mut new, &config)?;
+        }
         outcome.note("Not checked", scope.outside_the_core(&new.results.catalog));
         check_budgets(&new.results, &config, &metrics, outcome);
         let is = new.revision();
         outcome.scope = format!("Only heap budgets could apply, to the working tree at {is}.");
-        if let Some(old) = &mut old {
-            old.count(&scope.in_old_suite(&old.results.catalog))?;
-            if metrics.contains(&Metric::Time) {
-                time_alternately(old, &mut new, &config)?;
-            }
+        if let Some(old) = &old {
+            let (edited, shared) =
+                (sides.edited_files(new.worker.program.path())?, sides.shared_dependencies());
+            outcome
+                .caveats
+                .extend(edited.is_empty().then(|| "both sides have the very same sources".into()));
+            outcome.caveats.extend((!shared.is_empty()).then(|| {
+                format!("no change to {} is checked: a path dependency outside the repository is the same on both sides", list(shared))
+            }));
             let (was, old, new) = (old.revision(), &old.results, &new.results);
             let what = Comparer { old, new, config: &config, accepted: &accepted }
                 .compare(&metrics, outcome);
@@ -72,7 +84,7 @@ impl Gate {
             );
             if outcome.verdict() == Verdict::Regressed {
                 let name = |file: PathBuf| code(&file.to_string_lossy());
-                outcome.note("Rust files that differ", sides.edited_files()?.into_iter().map(name));
+                outcome.note("Source files that differ", edited.into_iter().map(name));
             }
         }
         add_call_sites(outcome, &new.worker, old.as_ref().map(|old| &old.worker));
@@ -81,8 +93,10 @@ impl Gate {
     }
 
     fn describe(&self, side: Side, metrics: &[Metric]) -> Result<Measured> {
-        let worker =
-            Worker { program: side.program, ..self.workers.this_program(self.cases.input()?)? };
+        let worker = Worker {
+            program: Program::At(side.program),
+            ..self.workers.this_program(self.cases.input()?)?
+        };
         let (mut build, catalog) = worker.describe()?;
         build.revision = Some(side.revision);
         self.begin(worker, build, catalog, metrics)

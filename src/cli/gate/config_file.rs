@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::Gate;
-use crate::cli::options::read_text;
 use crate::gate::{Config, Outcome, loosened};
 use crate::measure::Worker;
 use crate::results::{CaseId, Catalog, Selection};
+use crate::text_file::{self, LARGEST_TYPED};
 
 impl Gate {
     /// `--config`, or the nearest default file from here up to the root of the repository.
@@ -25,7 +25,7 @@ impl Gate {
 
     pub(super) fn load_config(&self, outcome: &mut Outcome) -> Result<Config> {
         let path = self.config_path();
-        let config = match read_text(&path) {
+        let config = match text_file::read(&path, LARGEST_TYPED) {
             Err(error) if error.kind() == ErrorKind::NotFound && self.config.is_none() => {
                 outcome.note(
                     "Not checked",
@@ -65,12 +65,14 @@ impl Gate {
 /// The old side's file, and a note of what the new one loosens. Without a file, built-in limits
 /// held. `None` if it cannot be read.
 pub fn old_config(
-    text: Option<String>,
+    file: Option<Vec<u8>>,
     new: &Config,
     ids: &[CaseId],
     outcome: &mut Outcome,
 ) -> Option<Config> {
-    let old = text.map_or(Ok(Config::default()), |text| Config::parse(&text)).ok();
+    let parse =
+        |bytes: Vec<u8>| Config::parse(&text_file::decode(&bytes[..], LARGEST_TYPED).ok()?).ok();
+    let old = file.map_or(Some(Config::default()), parse);
     match &old {
         Some(old) => outcome.note("Limits that this change loosens", loosened(old, new, ids)),
         None => outcome.note(

@@ -40,6 +40,7 @@ impl Measured {
         let with_references = settings.selection.with_references(catalog, ids);
         *cases = measuring::measure(&self.worker, catalog, &with_references, &counts)?;
         cases.retain(|case| ids.contains(&case.id) || case.failure.is_some());
+        self.results.keep(|_| true);
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ mod stored;
 
 use std::fs::File;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -17,9 +17,10 @@ use super::options::{Cases, Workers};
 use super::{Exit, say};
 use crate::gate::output::{self, Summary, github};
 use crate::gate::sides::BuildOptions;
-use crate::gate::{Outcome, Verdict};
-use crate::measure::{this_build, valgrind_version};
-use crate::report::OutputFolder;
+use crate::gate::{Outcome, Verdict, freshness};
+use crate::measure::valgrind_version;
+use crate::private;
+use crate::report::{OutputFolder, Purpose};
 use crate::results::{CaseId, Metric, Results};
 use crate::suite::Suite;
 
@@ -51,13 +52,13 @@ pub struct Gate {
     /// What to gate [default: allocations; with --baseline, instructions too; with --against, all]
     #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "M,M")]
     metrics: Vec<Metric>,
-    /// Exit 2 if a time is inconclusive, or the baseline left out a selected case
+    /// Exit 2 on any doubt: an inconclusive time, a case that the baseline left out, equal sources
     #[arg(long)]
     strict: bool,
     /// The folder for the summary, JUnit file and chart [default: reports/<date-time>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Replace the run that is in --out, and nothing else there
+    /// Replace an earlier gate's files in --out, and nothing else there
     #[arg(long, requires = "out")]
     force: bool,
     #[command(flatten)]
@@ -82,7 +83,7 @@ struct Evidence {
 
 impl Gate {
     pub fn execute(self, suite: Suite) -> Result<Exit> {
-        let folder = OutputFolder::claim(self.out.as_deref(), self.force)?;
+        let folder = OutputFolder::claim(self.out.as_deref(), self.force, Purpose::Gate)?;
         for input in self.baseline.iter().chain(&self.results) {
             ensure!(
                 !folder.would_replace(input),
@@ -90,7 +91,7 @@ impl Gate {
                 input.display()
             );
         }
-        let mut evidence = Evidence { program: vec![this_build().program], ..Evidence::default() };
+        let mut evidence = Evidence { program: freshness::run_command(), ..Evidence::default() };
         evidence.outcome.strict = self.strict;
         let gathered = match &self.against {
             Some(reference) => self.against(reference, &mut evidence),
@@ -102,16 +103,25 @@ impl Gate {
             outcome.problem(None, format!("{error:#}"));
         }
 
-        let summary = Summary::new(&outcome, new.as_ref(), |id| {
-            [program.clone(), self.for_one(id, new.as_ref())].concat()
-        });
-        say(&summary.terminal())?;
-        let mut contents = output::render(&outcome, &summary, old.as_ref(), new.as_ref())?;
-        if new.is_none() {
-            // A mistyped option must not cost a measured report.
-            folder.keep_report(&mut contents)?;
-        }
-        folder.publish(contents)?;
+        let summarise = |outcome: &Outcome, shown: fn(&Path) -> String| {
+            Summary::new(outcome, new.as_ref(), |id| {
+                [program.clone(), self.for_one(id, new.as_ref(), shown)].concat()
+            })
+        };
+        say(&summarise(&outcome, |path| path.display().to_string()).terminal())?;
+        // The files get published, so they hold no path of this machine.
+        let given = [&self.baseline, &self.results, &self.config, &self.cases.scenario];
+        let given: Vec<&Path> = given.into_iter().filter_map(Option::as_deref).collect();
+        outcome.reword(|text| private::text(text, &given));
+        let summary = summarise(&outcome, private::path);
+        let published = output::render(&outcome, &summary, old.as_ref(), new.as_ref())
+            .and_then(|contents| folder.publish(contents));
+        published.map_err(|error| match &new {
+            Some(_) => {
+                OutputFolder::rescue(error, &output::measurements(old.as_ref(), new.as_ref()))
+            }
+            None => error,
+        })?;
         tell_github(&summary)?;
         say(&format!("Summary: {}", folder.path().join("summary.md").display()))?;
         Ok(match outcome.verdict() {
@@ -142,8 +152,13 @@ impl Gate {
     }
 
     /// The arguments that gate one case alone, in the same way.
-    fn for_one(&self, id: &CaseId, new: Option<&Results>) -> Vec<String> {
-        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+    fn for_one(
+        &self,
+        id: &CaseId,
+        new: Option<&Results>,
+        shown: fn(&Path) -> String,
+    ) -> Vec<String> {
+        let path = |path: &Option<PathBuf>| path.as_deref().map(shown);
         let is_usual_size = new
             .and_then(|new| new.catalog.workload(id))
             .is_some_and(|w| w.sizes.contains(&id.size));

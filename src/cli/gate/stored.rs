@@ -1,17 +1,18 @@
 //! Gating against budgets alone, or against stored results.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Result, ensure};
 
 use super::config_file::old_config;
 use super::{Evidence, Gate};
 use crate::cli::measuring;
 use crate::gate::sides::Repository;
-use crate::gate::{Acceptances, Comparer, Config, Outcome, Scope, add_call_sites, check_budgets};
+use crate::gate::{
+    Acceptances, Comparer, Config, Outcome, Scope, add_call_sites, check_budgets, find_spreads,
+    freshness,
+};
 use crate::measure::this_build;
 use crate::report::text::code;
-use crate::results::{CaseId, Catalog, Metric, Results};
+use crate::results::{CaseId, Metric, Results};
 use crate::suite::Suite;
 
 /// What the new results are held to.
@@ -28,6 +29,14 @@ impl Gate {
         let config = self.load_config(&mut evidence.outcome)?;
         let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
         let given = self.results.as_deref().map(Results::load).transpose()?;
+        match (&baseline, &given) {
+            (Some(old), Some(new)) => ensure!(
+                old.run != new.run,
+                "--results and --baseline hold the same run, so nothing would be checked"
+            ),
+            (_, None) => freshness::ensure_up_to_date()?,
+            (None, Some(_)) => {}
+        }
         let counts = [Metric::Allocations, Metric::Instructions];
         let metrics = self.metrics(if baseline.is_some() { &counts } else { &counts[..1] })?;
         let (own, input) = self.cases.catalog(suite)?;
@@ -43,11 +52,14 @@ impl Gate {
             "there is nothing to check: no selected case has a budget in {}, and neither --against nor --baseline is given",
             self.config_path().display()
         );
-        let (rules, outcome) =
+        let (mut rules, outcome) =
             (Rules { config, metrics, scope, whole_suite, baseline }, &mut evidence.outcome);
 
         evidence.new = Some(if let Some(mut given) = given {
-            given.cases.retain(|case| rules.scope.ids.contains(&case.id));
+            for id in given.missing.iter().filter(|id| rules.scope.concerns(&given.catalog, id)) {
+                outcome.problem(Some(id), "the results lack it, although their run selected it");
+            }
+            given.keep(|id| rules.scope.ids.contains(id));
             self.judge(&given, rules, outcome);
             let unnamed = "call sites, which need a program to run: gate again without `--results`";
             outcome.note("Not checked", outcome.failed_on_the_heap().then(|| unnamed.into()));
@@ -56,9 +68,10 @@ impl Gate {
             let _turn = measuring::take_turn()?;
             let mut new = self.begin(program, this_build(), own, &rules.metrics)?;
             new.count(&rules.scope.ids)?;
+            let old_side = rules.baseline.as_mut().map(|old| (old, None));
+            find_spreads(&mut new.results, &new.worker, old_side, &rules.config)?;
             self.judge(&new.results, rules, outcome);
             add_call_sites(outcome, &new.worker, None);
-            outcome.note("Not checked", edits_since_built(&new.results.catalog));
             new.results
         });
         Ok(())
@@ -93,13 +106,4 @@ impl Gate {
         outcome.scope =
             format!("Compared {what} with the baseline of {}.{built}", code(&old.started));
     }
-}
-
-/// This way of gating builds nothing, so an old binary knows nothing of later edits to a variant.
-fn edits_since_built(catalog: &Catalog) -> BTreeSet<String> {
-    let variants = catalog.families.iter().flat_map(|family| &family.variants);
-    (variants.filter_map(|variant| variant.source.as_ref()))
-        .filter(|source| std::fs::read_to_string(&source.path).is_ok_and(|text| text != source.text))
-        .map(|source| format!("{} as it is now: this program was built from another version. Gate with `cargo run --release`", code(&source.path)))
-        .collect()
 }

@@ -42,9 +42,13 @@ pub fn before_and_after(outcome: &Outcome, new: &Results) -> Option<Chart> {
         };
         let own = style(new.catalog.family(&check.id.family)?, &check.id.variant);
         let rows = vec![row(before, Style::NEUTRAL, check.before()), row(after, own, check.new)];
-        Some(RowGroup { heading: format!("{}: {}", check.id, check.gauge.name()), rows })
+        Some(RowGroup {
+            heading: format!("{}: {}", check.id, check.gauge.name()),
+            rows,
+            baseline: None,
+        })
     };
-    let plot = Rows::bars(checks.iter().take(MOST_PAIRS).filter_map(pair).collect())?;
+    let plot = Rows::panels(checks.iter().take(MOST_PAIRS).filter_map(pair).collect())?;
     let part =
         if total > MOST_PAIRS { format!(" ({MOST_PAIRS} of {total})") } else { String::new() };
     Some(Chart::new(new, format!("Before and after: {what}{part}"), plot))

@@ -28,10 +28,11 @@ pub fn render(outcome: &Outcome, summary: &Summary) -> Result<String> {
             status(outcome, summary, id),
         );
     }
-    for (index, problem) in
-        outcome.problems.iter().filter(|problem| problem.id.is_none()).enumerate()
+    let general = outcome.problems.iter().filter(|problem| problem.id.is_none()).map(|it| &it.text);
+    for (index, text) in
+        general.chain(outcome.caveats.iter().filter(|_| outcome.strict)).enumerate()
     {
-        let text = unmarked(&problem.text);
+        let text = unmarked(text);
         add(
             "gate",
             &format!("problem {}", index + 1),

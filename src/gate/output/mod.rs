@@ -28,8 +28,14 @@ pub fn render(
         contents.add("before-after.svg", chart.svg()?);
         contents.add("before-after.png", chart.png(&Lettering::for_png())?);
     }
-    for (name, results) in [("old-results.json", old), ("results.json", new)] {
-        results.into_iter().for_each(|results| contents.add(name, results.to_json()));
-    }
+    measurements(old, new).into_iter().for_each(|(name, json)| contents.add(name, json));
     Ok(contents)
+}
+
+/// The file of each side that measured anything.
+pub fn measurements(old: Option<&Results>, new: Option<&Results>) -> Vec<(&'static str, String)> {
+    let sides = [("old-results.json", old), ("results.json", new)].into_iter();
+    sides
+        .filter_map(|(name, side)| Some((name, side.filter(|it| !it.cases.is_empty())?.to_json())))
+        .collect()
 }

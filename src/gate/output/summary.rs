@@ -50,7 +50,13 @@ impl Summary {
             }),
             rows: checks.iter().map(|check| (check.gauge.name(), check.cells())).collect(),
             sentences: checks.iter().map(|check| check.sentence()).collect(),
-            causes: checks.iter().flat_map(|check| check.causes.clone()).collect(),
+            causes: checks.iter().flat_map(|check| &check.causes).fold(
+                Vec::new(),
+                |mut causes, cause| {
+                    causes.extend((!causes.contains(cause)).then(|| cause.clone()));
+                    causes
+                },
+            ),
             reproduction: command(repeat(&checks[0].id)),
         };
         let regressions: Vec<Regression> =
@@ -177,8 +183,9 @@ fn verdict(outcome: &Outcome, regressed: usize) -> String {
         Verdict::Regressed => "Gate failed",
         Verdict::Broken => "Gate could not check everything",
     };
-    match list(counts.into_iter().flatten()) {
+    let said = match list(counts.into_iter().flatten()) {
         counts if counts.is_empty() => format!("{word}, with nothing compared."),
         counts => format!("{word}: {counts}."),
-    }
+    };
+    outcome.caveats.iter().fold(said, |said, caveat| format!("{said} But {}.", plain(caveat)))
 }

@@ -58,6 +58,7 @@ struct Target {
 #[derive(Deserialize)]
 struct Dependency {
     name: String,
+    kind: Option<String>,
     path: Option<PathBuf>,
 }
 
@@ -166,6 +167,24 @@ impl Workspace {
             .flat_map(|package| &package.dependencies)
             .filter_map(|d| d.path.clone());
         paths.filter(|path| !path.starts_with(repository) && text.contains("..")).collect()
+    }
+
+    /// The path dependencies outside `repository`, by name. patternbench itself only measures.
+    pub fn dependencies_outside(&self, repository: &Path) -> Vec<String> {
+        let is_outside =
+            |path: &PathBuf| dunce::canonicalize(path).is_ok_and(|it| !it.starts_with(repository));
+        let mut names: Vec<String> =
+            (self.packages.iter().flat_map(|package| &package.dependencies))
+                .filter(|it| {
+                    it.name != "patternbench"
+                        && it.kind.as_deref() != Some("dev")
+                        && it.path.as_ref().is_some_and(is_outside)
+                })
+                .map(|it| it.name.clone())
+                .collect();
+        names.sort();
+        names.dedup();
+        names
     }
 
     /// Builds the program of the workspace copied to `copy`, and returns its file.

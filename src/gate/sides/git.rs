@@ -19,13 +19,17 @@ fn git(folder: &Path) -> Command {
 }
 
 fn output(git: &mut Command) -> Result<String> {
+    Ok(String::from_utf8(bytes(git)?)?)
+}
+
+fn bytes(git: &mut Command) -> Result<Vec<u8>> {
     let output = git.output().context("cannot start git")?;
     ensure!(
         output.status.success(),
         "git says: {}",
         String::from_utf8_lossy(&output.stderr).trim()
     );
-    Ok(String::from_utf8(output.stdout)?)
+    Ok(output.stdout)
 }
 
 impl Repository {
@@ -69,14 +73,14 @@ impl Repository {
         )
     }
 
-    /// The text that a file of the working tree had at `commit`, if it was there.
-    pub fn file_at(&self, commit: &str, file: &Path) -> Option<String> {
+    /// The bytes that a file of the working tree had at `commit`, if it was there.
+    pub fn file_at(&self, commit: &str, file: &Path) -> Option<Vec<u8>> {
         let folder =
             file.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
         let rest = file.strip_prefix(folder).unwrap_or(file);
         let whole = dunce::canonicalize(folder).ok()?.join(rest);
         let name = whole.strip_prefix(&self.root).ok()?.to_str()?.replace('\\', "/");
-        self.ask(&["show", "--end-of-options", &format!("{commit}:{name}")]).ok()
+        bytes(git(&self.root).args(["show", "--end-of-options", &format!("{commit}:{name}")])).ok()
     }
 
     pub fn working_revision(&self) -> Result<Revision> {

@@ -21,6 +21,7 @@ use anyhow::{Context, Result};
 pub use cargo::BuildOptions;
 pub use git::Repository;
 
+use super::freshness;
 use crate::results::Revision;
 use cargo::Workspace;
 
@@ -79,16 +80,32 @@ impl<'a> Sides<'a> {
         Ok(Side { program, revision: Revision { commit: commit.into(), dirty: false } })
     }
 
-    /// The Rust files of the working tree that the ref lacks or has otherwise, once both are built.
-    pub fn edited_files(&self) -> Result<Vec<PathBuf>> {
+    /// The source files that differ between the sides, once both are built. `program` is the
+    /// working tree's, whose list of sources also names what it embeds.
+    pub fn edited_files(&self, program: &Path) -> Result<Vec<PathBuf>> {
         let [old, new] = ["old", "new"].map(|side| self.scratch.join(side).join("sources"));
-        let mut files = tree::files(&new)?;
-        files.retain(|file| {
+        let built_from = freshness::sources(program).unwrap_or_default();
+        let embedded: Vec<PathBuf> =
+            built_from.iter().filter_map(|it| dunce::canonicalize(it).ok()).collect();
+        let is_source = |file: &PathBuf| {
             file.extension().is_some_and(|ending| ending == "rs")
-                && fs::read(old.join(file)).ok() != fs::read(new.join(file)).ok()
-        });
+                || file.ends_with("Cargo.toml")
+                || file.ends_with("Cargo.lock")
+                || dunce::canonicalize(new.join(file))
+                    .is_ok_and(|file| embedded.iter().any(|it| file.starts_with(it)))
+        };
+        let mut files = [tree::files(&old)?, tree::files(&new)?].concat();
         files.sort();
+        files.dedup();
+        files.retain(|file| {
+            is_source(file) && fs::read(old.join(file)).ok() != fs::read(new.join(file)).ok()
+        });
         Ok(files)
+    }
+
+    /// The dependencies that lie outside the repository, so that both sides get them as they are now.
+    pub fn shared_dependencies(&self) -> Vec<String> {
+        self.workspace.dependencies_outside(&self.repository.root)
     }
 
     fn build(&self, side: &str, from: &Path, files: Vec<PathBuf>) -> Result<PathBuf> {

@@ -16,7 +16,8 @@ use crate::suite::Lineup;
 pub fn count_each(lineup: &Lineup, seed: Seed, cases: &[CaseId], replies: &Replies) -> Result<()> {
     for case in cases {
         replies.send(&Reply::Started(case.clone()))?;
-        // SAFETY: a worker has one thread, so the child inherits no lock that is held.
+        // SAFETY: the child has only this thread. A case beside which others work is not counted,
+        // so none of them holds a lock.
         let child = unsafe { libc::fork() };
         ensure!(child >= 0, "cannot fork: {}", std::io::Error::last_os_error());
         if child == 0 {

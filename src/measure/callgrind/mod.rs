@@ -48,11 +48,14 @@ const NO_SYMBOLS: &str = "callgrind finds the measured function by name, and thi
 /// Fails unless valgrind is there and this very program has the symbols that it needs.
 pub fn ensure_instructions_are_countable() -> Result<()> {
     valgrind_version()?;
-    ensure!(
-        Backtrace::force_capture().to_string().contains("ensure_instructions_are_countable"),
-        NO_SYMBOLS
-    );
+    ensure!(finds_its_own_symbol(), NO_SYMBOLS);
     Ok(())
+}
+
+/// Never inlined: without debug information, an inlined function has no name in a backtrace.
+#[inline(never)]
+fn finds_its_own_symbol() -> bool {
+    Backtrace::force_capture().to_string().contains("finds_its_own_symbol")
 }
 
 /// The command that runs `program` under callgrind, with its output files in `folder`.
@@ -66,7 +69,6 @@ pub(super) fn command(program: &Path, folder: &Path) -> Command {
         .arg(format!("--instr-atstart={}", if STARTS_LATE { "no" } else { "yes" }))
         .arg(format!("--toggle-collect={COUNTED_FUNCTION}"))
         .arg(OsString::from(format!("--callgrind-out-file={folder}/{}%p", output::FILE_PREFIX)))
-        .envs([COUNTING_ENVIRONMENT])
         .arg(program);
     command
 }

@@ -21,9 +21,9 @@ pub fn settle_heap() {
             break;
         }
     }
-    // Empties the cache of up to seven blocks that is kept for each small size.
+    // Empties the cache that is kept for each small size. Its blocks are older, and so lie lower.
     for bytes in (SMALLEST..=1032).step_by(16) {
-        (0..8).for_each(|_| _ = take(bytes));
+        (0..=u16::MAX).find(|_| take(bytes) > last);
     }
     let frontier = take(SMALLEST) + 32;
     take(2 * PAGE - frontier % PAGE - 8);
@@ -40,4 +40,24 @@ fn take(bytes: usize) -> usize {
 fn trim() {
     // SAFETY: it takes only a number, and touches no block that is in use.
     unsafe { libc::malloc_trim(0) };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_cached_block_is_left_however_many_glibc_keeps() {
+        if !crate::suite::heap::tests::is_alone(
+            "no_cached_block_is_left",
+            ":glibc.malloc.tcache_count=50",
+        ) {
+            return;
+        }
+        let blocks = [(); 50].map(|()| std::hint::black_box(Vec::<u8>::with_capacity(500)));
+        let cached = blocks.each_ref().map(|block| block.as_ptr().addr());
+        drop(blocks);
+        settle_heap();
+        assert!(!cached.contains(&take(500)));
+    }
 }

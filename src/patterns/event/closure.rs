@@ -1,83 +1,46 @@
-//! An event bus: a hub of typed events, each with a list of boxed closures.
+//! A subject that holds boxed closures and calls each in turn.
 //!
-//! - **Cost:** finding the event's list once, then one indirect call per listener.
+//! - **Cost:** one indirect call per listener, and a box for each that captures anything.
 //! - **Pitfall:** closures cannot be compared, so a subscriber that loses its token can never
-//!   leave. And with everything on one bus, it is hard to see who reacts to what.
-//! - **Choose it** when many kinds of event cross between systems that should not know each other.
-
-use std::any::{Any, TypeId};
+//!   leave.
+//! - **Choose it** when a reaction is a line or two, and needs no type of its own.
 
 use super::{Hud, Listener, Publisher, ScoreChanged, Subscriptions, Token};
 
-type Channel<E> = Subscriptions<Box<dyn Fn(E, &mut Hud)>>;
+type Callback = Box<dyn Fn(ScoreChanged, &mut Hud)>;
 
-/// One hub for every type of event.
-///
-/// A dispatch borrows the bus, so a listener cannot subscribe or unsubscribe during one:
-///
-/// ```compile_fail,E0499
-/// # use patternbench::patterns::event::{EventBus, Hud};
-/// let mut bus = EventBus::default();
-/// let token = bus.on(|_: u8, _| {});
-/// let inner = std::cell::Cell::new(Some((&mut bus, token)));
-/// bus.on(move |_: u8, _| {
-///     inner.take().map(|(bus, token)| bus.off::<u8>(token));
-/// });
-/// ```
+/// The same list as [`Subject`](super::Subject)'s, with closures in place of observers.
 #[derive(Default)]
-pub struct EventBus {
-    /// A game has few types of event, so a short search beats hashing.
-    channels: Vec<(TypeId, Box<dyn Any>)>,
+pub struct Callbacks {
+    callbacks: Subscriptions<Callback>,
 }
 
-impl EventBus {
-    /// Calls `listener` for each event of type `E`.
-    pub fn on<E: 'static>(&mut self, listener: impl Fn(E, &mut Hud) + 'static) -> Token {
-        if self.channel::<E>().is_none() {
-            self.channels.push((TypeId::of::<E>(), Box::<Channel<E>>::default()));
-        }
-        self.channel().expect("just added").add(Box::new(listener))
-    }
-
-    /// Ends a subscription to events of type `E`.
-    pub fn off<E: 'static>(&mut self, token: Token) {
-        if let Some(channel) = self.channel::<E>() {
-            channel.remove(token);
-        }
-    }
-
-    /// Delivers `event` to the listeners for its type.
-    #[inline]
-    pub fn emit<E: Copy + 'static>(&mut self, event: E, hud: &mut Hud) {
-        if let Some(channel) = self.channel::<E>() {
-            channel.iter().for_each(|listener| listener(event, hud));
-        }
-    }
-
-    #[inline]
-    fn channel<E: 'static>(&mut self) -> Option<&mut Channel<E>> {
-        let (_, channel) = self.channels.iter_mut().find(|(id, _)| *id == TypeId::of::<E>())?;
-        channel.downcast_mut()
+impl Callbacks {
+    /// Adds a closure after all the others.
+    pub fn add(&mut self, callback: impl Fn(ScoreChanged, &mut Hud) + 'static) -> Token {
+        self.callbacks.add(Box::new(callback))
     }
 }
 
-impl Publisher for EventBus {
+impl Publisher for Callbacks {
     type Token = Token;
 
     fn subscribe(&mut self, listener: Listener) -> Token {
         match listener {
-            Listener::Display(display) => self.on(move |event, hud| display.show(event, hud)),
-            Listener::Quest(quest) => self.on(move |event, hud| quest.track(event, hud)),
-            Listener::Record(record) => self.on(move |event, hud| record.keep(event, hud)),
+            Listener::Display(display) => self.add(move |event, hud| display.show(event, hud)),
+            Listener::Quest(quest) => self.add(move |event, hud| quest.track(event, hud)),
+            Listener::Record(record) => self.add(move |event, hud| record.keep(event, hud)),
         }
     }
 
     fn unsubscribe(&mut self, token: Token) {
-        self.off::<ScoreChanged>(token);
+        self.callbacks.remove(token);
     }
 
     #[inline]
     fn publish(&mut self, event: ScoreChanged, hud: &mut Hud) {
-        self.emit(event, hud);
+        for callback in self.callbacks.iter() {
+            callback(event, hud);
+        }
     }
 }

@@ -2,21 +2,24 @@
 //!
 //! | Variant | A delivery | Subscribing | Changes during a dispatch |
 //! |---|---|---|---|
-//! | [`EventBus`] | An indirect call | Boxes a closure | Do not compile |
+//! | [`Callbacks`] | An indirect call | Boxes a closure | Do not compile |
 //! | [`Subject`] | An indirect call | Boxes an observer | Do not compile |
 //! | [`Multicast`] | An indirect call | Copies the whole list | Apply from the next event |
 //! | [`EnumListeners`] | A `match` | Pushes a value | Do not compile |
+//! | [`EventBus`] | An indirect call, after one search by type | Boxes a closure | Do not compile |
 //!
-//! In all four, listeners run in subscription order, unsubscribing keeps that order, and a
+//! In all of them, listeners run in subscription order, unsubscribing keeps that order, and a
 //! listener subscribed twice runs twice.
 
+mod bus;
 mod closure;
 mod enumerated;
 mod listeners;
 mod multicast;
 mod observer;
 
-pub use closure::EventBus;
+pub use bus::EventBus;
+pub use closure::Callbacks;
 pub use enumerated::EnumListeners;
 pub use listeners::{Display, Hud, Listener, Quest, Record, ScoreChanged};
 pub use multicast::{Handler, Multicast};

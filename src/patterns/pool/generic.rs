@@ -3,7 +3,8 @@
 //! - **Cost:** constant per shot once warm. With the duplicate check on, each return also
 //!   compares the object with every idle one.
 //! - **Pitfall:** Unity's constructor turns that check on by default, and it is in force in the
-//!   editor only, so a pool can be slow while you profile it and fast when you ship it.
+//!   editor only. It costs little in a pool that grew on demand, and much in one that is filled far
+//!   beyond its need.
 //! - **Choose it** by default: it never drops a shot, and it reuses the object used last.
 
 use super::flying::Flying;

@@ -78,6 +78,7 @@ pub trait Pool {
     fn recall(&mut self, returned: impl FnMut(&Bullet));
 
     /// Creates `count` objects ahead of need. Only a pool that creates on demand has work to do.
+    /// The `pool` workloads never call it: such a pool grows as it would in a game.
     fn prewarm(&mut self, _count: usize) {}
 
     /// How many objects are built and waiting, for a pool that keeps such objects.

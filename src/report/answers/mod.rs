@@ -2,22 +2,21 @@
 
 use serde::Serialize;
 
-use super::findings::size;
+use super::findings::{conditions, on_what_ran, size};
 use super::format::{self, number, times};
-use super::page::{Unity, anchor};
-use super::text::{code, command, list, plural};
+use super::page::anchor;
+use super::text::{code, list, plural};
 use crate::analysis::{
     Answer, Estimate, NOTICEABLE, Point, Reading, Spread, Sweep, Verdict, answer,
 };
-use crate::results::{Claim, FamilyInfo, Figure, Results, Rule};
+use crate::results::{Figure, Results};
 
-/// The two lists stay apart: nobody should be shown refuting what no teacher said.
+/// The two lists stay apart: nobody should be shown refuting what no teacher said. What the run
+/// did not measure is in neither.
 #[derive(Default, Serialize)]
 pub struct Answers {
     pub claims: Vec<Entry>,
     pub questions: Vec<Entry>,
-    pub unmeasured_claims: Vec<Unmeasured>,
-    pub unmeasured_questions: Vec<Unmeasured>,
 }
 
 #[derive(Serialize)]
@@ -25,15 +24,11 @@ pub struct Entry {
     pub text: String,
     pub verdict: String,
     pub evidence: String,
+    /// For a claim, the workloads and sizes that it was judged on.
+    pub judged_on: String,
     /// The section with the chart.
     anchor: String,
-    unity: Unity,
-}
-
-#[derive(Serialize)]
-pub struct Unmeasured {
-    pub text: String,
-    pub command: String,
+    unity: Option<String>,
 }
 
 impl Answers {
@@ -43,49 +38,67 @@ impl Answers {
             let own: Vec<&Sweep> =
                 sweeps.iter().filter(|sweep| sweep.family.name == family.name).collect();
             for claim in &family.claims {
-                let (answered, unmeasured) = match claim.rule {
-                    Rule::Exceeds { .. } => (&mut answers.claims, &mut answers.unmeasured_claims),
-                    _ => (&mut answers.questions, &mut answers.unmeasured_questions),
+                let Some(answer) = answer(&claim.rule, &own) else { continue };
+                let Some((verdict, evidence, sweep)) = words(&answer) else { continue };
+                let (list, judged_on) = match &answer {
+                    Answer::Taught { tests, .. } => (
+                        &mut answers.claims,
+                        tests.iter().map(sizes_of).collect::<Vec<_>>().join("; "),
+                    ),
+                    _ => (&mut answers.questions, String::new()),
                 };
-                let text = claim.text.clone();
-                match answer(&claim.rule, &own).and_then(|answer| words(&answer)) {
-                    Some((verdict, evidence, sweep)) => {
-                        answered.push(Entry {
-                            text,
-                            verdict,
-                            evidence,
-                            anchor: anchor(sweeps, sweep),
-                            unity: (&claim.carry).into(),
-                        });
-                    }
-                    None => unmeasured.push(Unmeasured {
-                        text,
-                        command: code(&measuring(results, family, claim)),
-                    }),
-                }
+                list.push(Entry {
+                    text: claim.text.clone(),
+                    verdict,
+                    evidence: [evidence]
+                        .into_iter()
+                        .chain(conditions_of(&answer))
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                    judged_on,
+                    anchor: anchor(sweeps, sweep),
+                    unity: on_what_ran(sweep, &claim.in_unity),
+                });
             }
         }
         answers
     }
 }
 
-fn measuring(results: &Results, family: &FamilyInfo, claim: &Claim) -> String {
-    let filters =
-        claim.workloads().into_iter().map(|workload| format!("{}/{workload}", family.name));
-    command([results.build.program.clone(), "run".into()].into_iter().chain(filters))
+/// "`steady` at 10 and 100".
+fn sizes_of(reading: &Reading) -> String {
+    let sizes = list(reading.points.iter().map(|point| number(point.size.0 as f64)));
+    format!("{} at {sizes}", code(&reading.contrast.workload))
+}
+
+/// What the times behind an answer depend on, each once.
+fn conditions_of(answer: &Answer) -> Vec<String> {
+    let readings = match answer {
+        Answer::Taught { tests: readings, .. } | Answer::Costs(readings) => &readings[..],
+        Answer::Spikes(reading) => std::slice::from_ref(reading),
+        Answer::Matters(..) => &[],
+    };
+    let mut found: Vec<String> = Vec::new();
+    for Reading { contrast, sweep, .. } in
+        readings.iter().filter(|it| it.contrast.figure == Figure::Time)
+    {
+        let mut own = conditions(sweep, &[&contrast.variant, &contrast.rival]);
+        own.retain(|sentence| !found.contains(sentence));
+        found.extend(own);
+    }
+    found
 }
 
 /// The verdict, the evidence, and the workload whose chart shows it.
 fn words<'a>(answer: &Answer<'a>) -> Option<(String, String, &'a Sweep<'a>)> {
     Some(match answer {
-        Answer::Taught { ruling, by, tests, asides, is_partial } => {
+        Answer::Taught { ruling, by, tests, asides } => {
             let mut sentences: Vec<String> = tests
                 .iter()
                 .map(|test| format!("In {}: {}.", span(test), turning(test, *by)))
                 .collect();
             sentences.push(format!("True means above {}×.", number(*by)));
             sentences.extend(asides.iter().map(|aside| format!("Even so, in {}.", span(aside))));
-            sentences.extend(is_partial.then(|| "Not every size was measured.".into()));
             (ruling.to_string(), sentences.join(" "), tests.first()?.sweep)
         }
         Answer::Costs(readings) => {
@@ -133,7 +146,7 @@ fn how_much(readings: &[Reading]) -> String {
     } else if any(Verdict::Undecided) {
         "too close to call".into()
     } else {
-        "no difference".into()
+        "within 5%".into()
     }
 }
 
@@ -178,14 +191,11 @@ fn span(reading: &Reading) -> String {
 fn turning(test: &Reading, by: f64) -> String {
     let outcomes = [(Some(false), "false"), (None, "undecided"), (Some(true), "true")];
     let mut parts = Vec::new();
-    for run in test.points.chunk_by(|a, b| a.exceeds(by) == b.exceeds(by)) {
+    for run in test.points.chunk_by(|a, b| a.ratio.exceeds(by) == b.ratio.exceeds(by)) {
         let (_, word) = outcomes
             .iter()
-            .find(|(outcome, _)| *outcome == run[0].exceeds(by))
+            .find(|(outcome, _)| *outcome == run[0].ratio.exceeds(by))
             .unwrap_or(&outcomes[1]);
-        if run.len() == test.points.len() && run.len() > 1 {
-            return format!("{word} at every size");
-        }
         parts.push(format!(
             "{word} at {}",
             list(run.iter().map(|point| number(point.size.0 as f64)))

@@ -1,7 +1,7 @@
 use super::*;
 use crate::analysis::sweeps;
 use crate::invented::{case, results, timed};
-use crate::results::{CaseId, Contrast, Quantity, Selection};
+use crate::results::{CaseId, Claim, Contrast, FamilyInfo, Quantity, Rule, Selection};
 
 /// The verdict on one claim, in a run where the variants that it suspects cost `factor(size)`
 /// times as much as all others, by every figure.
@@ -24,11 +24,12 @@ fn verdict(family: &FamilyInfo, claim: &Claim, quick: bool, factor: impl Fn(u64)
         case.frame_times = vec![vec![100, cost as u64]; 9];
         case
     };
-    let filters = claim
-        .workloads()
-        .iter()
-        .map(|name| format!("{}/{name}", family.name).parse().unwrap())
-        .collect();
+    let workloads = match &claim.rule {
+        Rule::Matters { workload, .. } => vec![workload],
+        _ => claim.contrasts().iter().map(|it| &it.workload).collect(),
+    };
+    let filters =
+        workloads.iter().map(|name| format!("{}/{name}", family.name).parse().unwrap()).collect();
     let ids =
         Selection { filters, quick, ..Selection::default() }.resolve(&results([]).catalog).unwrap();
     let results = results(ids.iter().map(invent));
@@ -67,20 +68,37 @@ fn a_claim_can_depend_on_size_or_be_undecided() {
         turns.evidence
     );
     assert_eq!(verdict(pool, list_is_slow, false, |_| 1.5).verdict, "undecided");
-    assert_eq!(verdict(pool, list_is_slow, true, |_| 1.0).verdict, "undecided");
 }
 
 #[test]
-fn what_was_not_measured_gets_its_command() {
-    let results = crate::invented::small_run();
-    let unmeasured = Answers::of(&results, &sweeps(&results)).unmeasured_claims;
-    assert_eq!(unmeasured.last().unwrap().command, "`patternbench run replay/record`");
+fn a_claim_is_judged_on_the_sizes_that_were_run_and_names_them() {
+    let at = |size| {
+        [("allocate", 6), ("queue", 0), ("generic", 0)].map(|(name, allocations)| {
+            case(&format!("pool/steady/{name}/{size}"), 100.0, allocations)
+        })
+    };
+    let results = results([50, 100, 300].into_iter().flat_map(at));
+    let claims = Answers::of(&results, &sweeps(&results)).claims;
+    let found: Vec<_> = claims.iter().map(|it| (&*it.verdict, &*it.judged_on)).collect();
+    let sizes = "`steady` at 50, 100 and 300";
+    assert_eq!(found, [("refuted", sizes), ("confirmed", sizes)]);
+    assert!(claims[0].evidence.contains("false at 50, 100 and 300 live bullets"));
+}
+
+#[test]
+fn the_claim_about_a_list_gives_the_capacity() {
+    let pool = &results([]).catalog.families[0];
+    let evidence = verdict(pool, &pool.claims[3], true, |_| 9.0).evidence;
+    assert!(
+        evidence.contains("`list` follows") && evidence.contains("twice as many slots"),
+        "{evidence}"
+    );
 }
 
 #[test]
 fn a_cost_inside_the_margin_gets_no_figure() {
     let pool = &results([]).catalog.families[0];
     let duplicate_check = &pool.claims[6];
-    assert_eq!(verdict(pool, duplicate_check, false, |_| 1.0).verdict, "no difference");
+    assert_eq!(verdict(pool, duplicate_check, false, |_| 1.0).verdict, "within 5%");
     assert_eq!(verdict(pool, duplicate_check, false, |_| 1.05).verdict, "too close to call");
 }

@@ -2,7 +2,7 @@
 
 use super::scale::Scale;
 use super::scene::{Align, GRID, INK, MARGIN, MUTED, Pen, Point, Scene};
-use super::{Plot, Style, legend};
+use super::{Plot, Style, intervals, legend};
 use crate::analysis::Estimate;
 use crate::report::format;
 
@@ -14,6 +14,8 @@ pub struct Lines {
     x: Axis,
     y: Axis,
     is_log: bool,
+    /// The line that the intervals are measured from, if any.
+    baseline: Option<String>,
     /// Set in a chart over time: a level to draw across it, and its label.
     level: Option<(f64, String)>,
 }
@@ -31,8 +33,13 @@ pub struct Axis {
 
 impl Lines {
     /// Both axes logarithmic, with a marker at each size. `None` if there is nothing to draw.
-    pub fn against_size(series: Vec<Series>, x: Axis, y: Axis) -> Option<Plot> {
-        Self { series, x, y, is_log: true, level: None }.plot()
+    pub fn against_size(
+        series: Vec<Series>,
+        x: Axis,
+        y: Axis,
+        baseline: Option<String>,
+    ) -> Option<Plot> {
+        Self { series, x, y, is_log: true, baseline, level: None }.plot()
     }
 
     /// Frame numbers along the bottom, with a marker at each line's highest point.
@@ -43,7 +50,7 @@ impl Lines {
         is_log: bool,
     ) -> Option<Plot> {
         let x = Axis { label: "Frame".into(), write: format::short };
-        Self { series, x, y, is_log, level: Some(level) }.plot()
+        Self { series, x, y, is_log, baseline: None, level: Some(level) }.plot()
     }
 
     fn plot(mut self) -> Option<Plot> {
@@ -54,12 +61,13 @@ impl Lines {
     /// What the marks mean.
     pub(super) fn key(&self) -> String {
         let mut points = self.series.iter().flat_map(|series| &series.points);
-        let key = match self.level {
-            Some(_) => "A marker shows the highest frame. ",
-            None if points.any(|(_, value)| value.low < value.high) => "Bands are 95% intervals. ",
-            None => "",
-        };
-        key.into()
+        match self.level {
+            Some(_) => "A marker shows the highest frame. ".into(),
+            None if points.any(|(_, value)| value.low < value.high) => {
+                intervals("Bands", self.baseline.as_deref())
+            }
+            None => String::new(),
+        }
     }
 
     pub(super) fn draw(&self, scene: &mut Scene, stretch: f64) {

@@ -42,6 +42,16 @@ pub enum Plot {
     Rows(Rows),
 }
 
+/// What the `marks` of a time mean.
+fn intervals(marks: &str, baseline: Option<&str>) -> String {
+    match baseline {
+        Some(name) => {
+            format!("{marks} are 95% intervals of the gap to {name}, timed side by side. ")
+        }
+        None => format!("{marks} are 95% intervals. "),
+    }
+}
+
 impl Chart {
     pub fn new(results: &Results, title: String, plot: Plot) -> Self {
         let build = if results.build.is_optimised() { "" } else { " (UNOPTIMISED BUILD)" };

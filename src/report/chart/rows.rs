@@ -2,7 +2,7 @@
 
 use super::scale::Scale;
 use super::scene::{Align, GRID, INK, MARGIN, MUTED, PAPER, Pen, Scene};
-use super::{Plot, Style};
+use super::{Plot, Style, intervals};
 use crate::analysis::{Estimate, MARGIN_OF_SAME, SMALLEST_EFFECT};
 use crate::report::format;
 
@@ -18,11 +18,14 @@ pub struct Rows {
 enum Kind {
     Ratios { label: String },
     Bars,
+    Panels,
 }
 
 pub struct RowGroup {
     pub heading: String,
     pub rows: Vec<Row>,
+    /// The row that the intervals of bars are measured from, if any.
+    pub baseline: Option<String>,
 }
 
 pub struct Row {
@@ -49,7 +52,12 @@ impl Rows {
         Self::plot(groups, Kind::Ratios { label })
     }
 
-    /// Bars from zero. Each group is scaled to its own longest bar.
+    /// Bars of different things. Each group has a panel and a scale of its own.
+    pub fn panels(groups: Vec<RowGroup>) -> Option<Plot> {
+        Self::plot(groups, Kind::Panels)
+    }
+
+    /// Bars from zero, all on one scale.
     pub fn bars(groups: Vec<RowGroup>) -> Option<Plot> {
         Self::plot(groups, Kind::Bars)
     }
@@ -71,12 +79,21 @@ impl Rows {
         let (is_ratio, is_timed) = (matches!(self.kind, Kind::Ratios { .. }), self.has_intervals());
         let margin = (SMALLEST_EFFECT - 1.0) * 100.0;
         let band = format!("Grey is ±{margin:.0}%; a whisker across its edge is undecided. ");
+        let mut baselines: Vec<&str> =
+            self.groups.iter().filter_map(|it| it.baseline.as_deref()).collect();
+        baselines.dedup();
+        let baseline = (!baselines.is_empty()).then(|| baselines.join(" or "));
+        let whiskers = intervals("Whiskers", baseline.as_deref());
         let sentences = [
-            (!is_ratio && self.groups.len() > 1, "Each group has its own scale. "),
-            (is_timed, "Whiskers are 95% intervals. "),
+            (self.has_panels(), "Each panel has its own scale. "),
+            (is_timed, &whiskers),
             (is_timed && is_ratio, &band),
         ];
         sentences.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+    }
+
+    fn has_panels(&self) -> bool {
+        matches!(self.kind, Kind::Panels) && self.groups.len() > 1
     }
 
     fn has_intervals(&self) -> bool {
@@ -107,6 +124,10 @@ impl Rows {
     fn draw_group(&self, scene: &mut Scene, group: &RowGroup, layout: &Layout) {
         let &Layout { label_room, left, right, padding, .. } = layout;
         scene.bottom += 5.0;
+        if self.has_panels() {
+            scene.line([(MARGIN, scene.bottom), (scene.width - MARGIN, scene.bottom)], MUTED, 1.0);
+            scene.bottom += 5.0;
+        }
         scene.paragraph(&group.heading, Pen::HEADING);
         scene.bottom += 2.0;
         let wrap = |row: &Row| scene.lettering.wrap(&row.label, Pen::BODY, label_room);
@@ -114,7 +135,12 @@ impl Rows {
         let height = |lines: &Vec<String>| lines.len() as f64 * Pen::BODY.line_height() + padding;
         self.draw_backdrop(scene, layout, labels.iter().map(height).sum());
 
-        let longest = group.rows.iter().map(|row| row.value.high).fold(0.0, f64::max);
+        let alike = if self.has_panels() { std::slice::from_ref(group) } else { &self.groups };
+        let longest = alike
+            .iter()
+            .flat_map(|group| &group.rows)
+            .map(|row| row.value.high)
+            .fold(0.0, f64::max);
         let (linear, has_intervals) = (Scale::linear(longest, left, right), self.has_intervals());
         for (row, lines) in group.rows.iter().zip(&labels) {
             let y = scene.bottom + height(lines) / 2.0;
@@ -132,7 +158,7 @@ impl Rows {
                     row.draw_ratio(scene, &layout.ratios, y);
                     right + GAP
                 }
-                Kind::Bars => {
+                Kind::Bars | Kind::Panels => {
                     row.draw_bar(scene, &linear, y, 13.0 + padding / 2.0);
                     // At the end of a whisker, a figure would seem to be that end's.
                     if has_intervals { right + GAP } else { linear.at(row.value.value) + 7.0 }

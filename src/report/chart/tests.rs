@@ -21,10 +21,10 @@ fn charts(name: &str, values: &[f64]) -> Vec<Chart> {
             value,
             note: format::number(value.value),
         };
-        vec![RowGroup { heading: name.into(), rows: each().map(row).collect() }]
+        vec![RowGroup { heading: name.into(), rows: each().map(row).collect(), baseline: None }]
     };
     let plots = [
-        Lines::against_size(series.collect(), axis(), axis()),
+        Lines::against_size(series.collect(), axis(), axis(), None),
         Rows::ratios(groups(), name.into()),
         Rows::bars(groups()),
     ];
@@ -66,6 +66,29 @@ fn no_text_is_clipped_or_overlaps() {
             }
         }
     }
+}
+
+#[test]
+fn bars_of_one_metric_share_one_scale() {
+    let group = |value| {
+        let row = Row {
+            label: "a".into(),
+            style: Style::nth(0),
+            value: Estimate::exact(value),
+            note: String::new(),
+        };
+        RowGroup { heading: "size".into(), rows: vec![row], baseline: None }
+    };
+    let plot = Rows::bars([18.9, 189.0].map(group).into()).unwrap();
+    let (chart, lettering) =
+        (Chart::new(&crate::invented::small_run(), "".into(), plot), Lettering::for_svg());
+    let length = |shape: &Shape| match shape {
+        Shape::Area { points, .. } => Some(points[1].0 - points[0].0),
+        _ => None,
+    };
+    let lengths: Vec<f64> =
+        chart.scene(&lettering, 1.0).unwrap().shapes.iter().filter_map(length).collect();
+    assert!((lengths[1] / lengths[0] - 10.0).abs() < 0.01, "{lengths:?}");
 }
 
 #[test]

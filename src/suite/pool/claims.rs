@@ -1,7 +1,7 @@
 //! What is taught about pools, and what we want to know.
 
 use crate::analysis::SMALLEST_EFFECT;
-use crate::results::{Carry, Claim, Contrast, Figure, Rule, Size};
+use crate::results::{Claim, Contrast, Figure, Rule, Size};
 
 /// What we take "much faster" and "slow" to mean.
 const MUCH: f64 = 1.5;
@@ -18,43 +18,49 @@ pub fn all() -> Vec<Claim> {
     vec![
         Claim::new(
             "Reusing objects is much faster than creating and destroying them.",
-            exceeds(MUCH, &["steady", "steady-prefab", "fire-return"], "allocate", Figure::Time, "queue"),
-            Carry::No("In Unity pools gain more, since `Instantiate` and garbage collection cost far more than Rust's allocator.".into()),
+            exceeds(
+                MUCH,
+                &["steady", "steady-prefab", "fire-return"],
+                "allocate",
+                Figure::Time,
+                "queue",
+            ),
+            "Pools should gain more, since they also save `Instantiate` and garbage collection.",
         ),
         Claim::new(
             "The generic pool keeps garbage to a minimum.",
             exceeds(100.0, &["steady"], "allocate", Figure::BytesPerFrame, "generic"),
-            Carry::Yes("A warm pool creates nothing, in any language.".into()),
+            "A warm pool should create nothing there either.",
         ),
         Claim::new(
             "An array pool pays for having to look for an inactive object.",
             exceeds(SMALLEST_EFFECT, &["steady", "fire-return"], "array", Figure::Time, "queue"),
-            Carry::Yes("The scan follows from the algorithm.".into()),
+            "The scan follows from the algorithm.",
         ),
         Claim::new(
             "Taking from the front of a list is slow.",
             exceeds(MUCH, &["steady"], "list", Figure::Time, "queue"),
-            Carry::Yes("`RemoveAt(0)` shifts the list too, though the turning point will differ.".into()),
+            "`RemoveAt(0)` shifts the list too, though the turning point will differ.",
         ),
         Claim::new(
             "With ten bullets, does the choice of pool matter to a frame?",
             Rule::Matters { workload: "steady".into(), size: Size(10) },
-            Carry::Partly("It holds among pools. Without one, Unity adds `Instantiate` and garbage.".into()),
+            "It should hold among pools. Without one, Unity adds `Instantiate` and garbage.",
         ),
         Claim::new(
             "Is the generic pool as fast as a hand-written queue?",
             costs(&["steady", "fire-return"], "generic", "queue"),
-            Carry::Partly("Both do constant work per shot in C# too; small gaps come from Rust.".into()),
+            "Both do constant work per shot. Small gaps come from Rust.",
         ),
         Claim::new(
             "What does its duplicate check cost?",
             costs(&["steady"], "generic-checked", "generic"),
-            Carry::Yes("Unity scans the idle objects too, but only in the editor.".into()),
+            "Unity scans the idle objects too, but only in the editor.",
         ),
         Claim::new(
             "Does growing in batches cause frame spikes?",
             Rule::Spikes(Contrast::time("burst", "growing-queue", "queue")),
-            Carry::Partly("The spike comes in the same frame, and `Instantiate` makes it far taller.".into()),
+            "`Instantiate` should make the spike taller.",
         ),
     ]
 }

@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use super::script::{Script, Trigger};
+use super::shortage::{self, HOUR};
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, Pool};
 use crate::results::{Checksum, Quantity};
@@ -16,6 +17,7 @@ pub struct Gun<P> {
     step: usize,
     /// Where the list of shots has got to.
     next_shot: usize,
+    frames: u64,
     shots: u64,
     seen: Seen,
 }
@@ -46,12 +48,8 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
     type Script = Script;
 
     fn set_up(script: &Script) -> Self {
-        let pool = (!script.cold).then(|| {
-            let mut pool = P::with_capacity(script.capacity);
-            pool.prewarm(script.capacity);
-            pool
-        });
-        Self { pool, step: 0, next_shot: 0, shots: 0, seen: Seen::default() }
+        let pool = (!script.cold).then(|| P::with_capacity(script.capacity));
+        Self { pool, step: 0, next_shot: 0, frames: 0, shots: 0, seen: Seen::default() }
     }
 
     fn frame(&mut self, script: &Script) {
@@ -72,6 +70,7 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
             next = if next + 1 == script.shots.len() { 0 } else { next + 1 };
         }
         self.next_shot = next;
+        self.frames += 1;
         self.shots += due;
         self.seen.live += fired as usize;
         self.seen.dropped += due - fired;
@@ -90,8 +89,22 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
         self.shots
     }
 
-    fn dropped(&self, script: &Script) -> u64 {
-        if script.may_drop { self.seen.dropped } else { 0 }
+    /// Over an hour, since a few seconds may hold no dropped shot, or none of the steady share.
+    fn dropped_share(&self, script: &Script) -> f64 {
+        let Some(most_live) = script.short_of else { return 0.0 };
+        let mut probe = P::with_capacity(script.capacity);
+        let room = (0..most_live).take_while(|_| probe.fire(script.shots[0])).count();
+        if shortage::simulate(script, room, self.frames).dropped == self.seen.dropped {
+            return if room < most_live {
+                shortage::simulate(script, room, HOUR).share()
+            } else {
+                0.0
+            };
+        }
+        // It turns shots down by some rule of its own, so only the pool itself can tell.
+        let mut gun = Self::set_up(script);
+        (0..HOUR).for_each(|_| gun.frame(script));
+        shortage::Tally { shots: gun.shots, dropped: gun.seen.dropped }.share()
     }
 
     fn quantities(&self, _: &Script) -> Vec<Quantity> {

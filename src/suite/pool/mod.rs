@@ -3,6 +3,7 @@
 mod claims;
 mod gun;
 mod script;
+mod shortage;
 mod variants;
 
 pub use script::Script;
@@ -10,7 +11,7 @@ pub use variants::{Object, Pools, entry};
 
 use super::workload::AnyWorkload;
 use super::{Family, Room, Workload};
-use crate::results::{Carry, Size, SizeRule};
+use crate::results::{Factor, Size, SizeRule};
 use crate::trace::Life;
 
 pub const ABOUT: &str = "A gun fires bullets, which move each frame and return when their time is \
@@ -41,20 +42,20 @@ pub fn replaying(lives: &[Life], peak_live: u64, pools: &Pools) -> Family {
         .units("objects live at the peak", "spawn")
         .sizes([peak_live])
         .cycle(frames)
+        .warm_up(frames)
+        .parameter("capacity", peak_live as f64)
+        .parameter("object bytes", Object::Plain.bytes() as f64)
         .why(
             "Each object is a plain bullet that moves in every frame of its life, and fixed pools \
              have just enough room. Figures per frame are averages over the whole trace.",
         )
-        .carry(allocator_caveat());
+        .in_unity(allocator_caveat());
     Family::new("pool", ABOUT).workload(workload.entries(pools.every(Object::Plain)))
 }
 
-pub fn allocator_caveat() -> Carry {
-    Carry::Partly(
-        "Scans and shifts cost in any language. The price of `allocate` is that of Rust's \
+pub fn allocator_caveat() -> &'static str {
+    "Scans and shifts follow from the algorithm. The price of `allocate` is that of Rust's \
          allocator: Unity adds `Instantiate` and garbage collection."
-            .into(),
-    )
 }
 
 /// A workload that replaces each returned bullet, so that the number in flight stays the same.
@@ -80,54 +81,72 @@ fn flying(workload: Workload<Script>) -> Workload<Script> {
         .parameter("target radius", script::TARGET_RADIUS)
 }
 
+/// Records the size of the objects, and the capacity of a fixed pool.
+fn with_spare_room(workload: Workload<Script>, object: Option<Object>) -> Workload<Script> {
+    let workload = workload.parameter("capacity per live object", script::SLOTS_PER_OBJECT);
+    let workload = follows_capacity(
+        workload,
+        "the spare capacity: here there are twice as many slots as live objects",
+    );
+    match object {
+        Some(object) => workload.parameter("object bytes", object.bytes() as f64),
+        None => workload,
+    }
+}
+
+/// Names the variants that work through the idle objects. `what` sets how many there are.
+pub fn follows_capacity(workload: Workload<Script>, what: &str) -> Workload<Script> {
+    ["list", "array"].into_iter().fold(workload, |workload, variant| {
+        let sentence = format!("The time of `{variant}` follows {what}.");
+        workload.depends_on(Factor::Capacity, &[variant], &sentence)
+    })
+}
+
 fn half_full(live: usize, room: Room) -> (usize, usize) {
     (live, room.capacity(live, script::SLOTS_PER_OBJECT))
 }
 
 fn steady() -> Workload<Script> {
-    refilled("steady", "With small, plain bullets, what does a whole frame cost?", half_full)
+    let question = "With small, plain bullets, what does a whole frame cost?";
+    with_spare_room(refilled("steady", question, half_full), Some(Object::Plain))
         .sizes([10, 100, 1000, 10_000])
         .why(
             "Every variant moves every live bullet, and only about one bullet in fifty is \
-             replaced per frame, so a constant cost per shot is a small part of the frame. A \
-             scan or a shift per shot grows with the pool, and is paid once per shot.",
+             replaced per frame, so a constant cost per shot is a small part of the frame. \
+             `array` scans the pool for each shot. `list` shifts every idle object for each shot. \
+             `generic-checked` scans the idle objects for each return, and has few, since it \
+             grows on demand.",
         )
-        .carry(allocator_caveat())
+        .in_unity(allocator_caveat())
 }
 
 fn scale() -> Workload<Script> {
-    let mut workload = refilled(
-        "scale",
-        "Up to a million bullets: how fast can a pool be?",
-        half_full,
-    )
-    .sizes([1000, 10_000, 100_000, 1_000_000])
-    .why(
-        "Once the bullets outgrow a cache, what counts is how many bytes a frame touches, and \
-             in what order. `slab`, `slotmap`, `thunderdome` and `hecs` also give each bullet a \
-             stable handle, and pay for it; `vec` and the packed pools give none.",
-    )
-    .carry(Carry::Partly(
-        "Packed data beats scattered objects in any language. In Unity that takes arrays of \
-             structs or Burst jobs, not `GameObject`s."
-            .into(),
-    ));
+    let question = "Up to a million bullets: how fast can a pool be?";
+    let mut workload = with_spare_room(refilled("scale", question, half_full), Some(Object::Plain))
+        .sizes([1000, 10_000, 100_000, 1_000_000])
+        .why(
+            "Once the bullets outgrow a cache, what counts is how many bytes a frame touches, and \
+             in what order. A pool that gives each bullet a stable handle also pays for that.",
+        )
+        .in_unity(
+            "Packing the data takes arrays of \
+             structs or Burst jobs, not `GameObject`s.",
+        );
     workload.leave_the_core();
     workload
 }
 
 fn steady_prefab() -> Workload<Script> {
     let question = "With an engine-like object that is costly to build, what does a frame cost?";
-    refilled("steady-prefab", question, half_full)
+    with_spare_room(refilled("steady-prefab", question, half_full), Some(Object::Prefab))
         .why(
             "The object owns four parts on the heap. Creating it takes five allocations, while \
              reusing it takes a few writes. Moving it costs the same either way.",
         )
-        .carry(Carry::Partly(
-            "The costlier the object, the more a pool saves, in any engine. A real prefab costs \
-             far more to build than this one."
-                .into(),
-        ))
+        .in_unity(
+            "The costlier the object, the more a pool should save. A real prefab has more to \
+             build than this one.",
+        )
 }
 
 fn fire_return(pools: &Pools) -> Workload<Script> {
@@ -136,7 +155,8 @@ fn fire_return(pools: &Pools) -> Workload<Script> {
         pools.holding(object).into_iter().map(move |entry| entry.only_at(Size(size)))
     };
     let question = "Taking and returning alone: at what object size does pooling break even?";
-    Workload::with_room("fire-return", question, |_, seed, room| Script::fire_return(seed, room))
+    let script = |_, seed, room| Script::fire_return(seed, room);
+    with_spare_room(Workload::with_room("fire-return", question, script), None)
         .units("bytes per object", "shot")
         .sizes(sizes)
         .allowed(SizeRule::OneOf(sizes.map(Size).into()))
@@ -145,15 +165,12 @@ fn fire_return(pools: &Pools) -> Workload<Script> {
         .entries(Object::PADDED.into_iter().zip(sizes).flat_map(of_size))
         .why(
             "Nothing moves, so this is the cost of the pool itself. A new object must be \
-             allocated and cleared, which grows with its size; a reused one is only reset. An \
-             allocator may also hand a run of large freed blocks back to the system, and then \
-             pays for fresh pages in the next frame.",
+             allocated and cleared, which grows with its size; a reused one is only reset.",
         )
-        .carry(Carry::No(
+        .in_unity(
             "This compares pools with Rust's allocator. A garbage collector allocates \
-             differently and pays later."
-                .into(),
-        ))
+             differently and pays later.",
+        )
 }
 
 fn occupancy() -> Workload<Script> {
@@ -166,54 +183,55 @@ fn occupancy() -> Workload<Script> {
     .sizes([10, 50, 90])
     .allowed(SizeRule::UpTo(Size(100)))
     .parameter("capacity", CAPACITY)
+    .parameter("object bytes", Object::Plain.bytes() as f64)
     .why(
         "A shot from `array` walks past live objects, so it costs more as the pool fills. \
-             `list` and `generic-checked` work through the idle ones, so a shot costs more as \
+             `list` shifts the idle ones, so a shot costs more as \
              the pool empties.",
     )
-    .carry(Carry::Yes("What gets scanned or shifted follows from the algorithm.".into()))
+    .in_unity("What gets scanned or shifted follows from the algorithm.")
 }
 
 fn burst() -> Workload<Script> {
     let question = "Quiet frames, then a volley: what is the worst frame?";
-    flying(Workload::with_room("burst", question, |size, seed, room| {
-        Script::burst(size.get(), seed, room)
-    }))
-    .units("bullets per volley", "shot")
-    .cycle(script::BURST_CYCLE)
-    .warm_up(2 * script::BURST_CYCLE)
-    .profiled(2 * script::BURST_CYCLE)
-    .why(
-        "All the shots of a cycle fall in one frame, and the cost per frame is the average \
+    let script = |size: Size, seed, room| Script::burst(size.get(), seed, room);
+    with_spare_room(flying(Workload::with_room("burst", question, script)), Some(Object::Plain))
+        .units("bullets per volley", "shot")
+        .cycle(script::BURST_CYCLE)
+        .warm_up(2 * script::BURST_CYCLE)
+        .profiled(2 * script::BURST_CYCLE)
+        .why(
+            "All the shots of a cycle fall in one frame, and the cost per frame is the average \
              over the cycle. `array` also visits every slot in the quiet frames. \
-             `growing-queue` grows during the first volley only. The generic pools are filled in \
-             advance here; left empty, they would create the whole first volley in one frame.",
-    )
-    .carry(Carry::Partly(
-        "Scans and shifts pile up in the volley's frame in any language. In Unity, so would \
-             every `Instantiate`."
-            .into(),
-    ))
+             `growing-queue` grows during the first volley only. `generic` starts empty, and so \
+             creates the whole first volley in one frame.",
+        )
+        .in_unity(
+            "Scans and shifts pile up in the volley's frame, and so would every `Instantiate`.",
+        )
 }
 
 fn cold_start() -> Workload<Script> {
     let question =
         "Building the pool and firing the first wave: what does filling in advance cost?";
-    flying(Workload::with_room("cold-start", question, |size, seed, room| {
-        Script::cold_start(size.get(), seed, room)
-    }))
+    let script = |size: Size, seed, room| Script::cold_start(size.get(), seed, room);
+    with_spare_room(
+        flying(Workload::with_room("cold-start", question, script)),
+        Some(Object::Plain),
+    )
     .units("bullets in the wave", "shot")
     .sizes([100, 500, 2500])
     .restarts()
     .warm_up(2)
     .why(
         "A pool filled in advance builds all of its objects, here twice as many as the wave \
-             needs. `allocate` and the generic pools build only those that are fired, and \
-             `array` takes its objects from one allocation.",
+             needs. `allocate` builds only those that are fired. So does `generic`. `array` takes \
+             its objects from one allocation, but each shot scans past all the shots before it, \
+             so the wave's cost grows with the square of its size. `list` shifts every idle \
+             object for each shot, which is quadratic too. Tearing the pool down is off the clock.",
     )
-    .carry(Carry::Partly(
-        "How many objects get built follows from the algorithm. In Unity each is an \
-             `Instantiate`, in an array too."
-            .into(),
-    ))
+    .in_unity(
+        "How many objects get built follows from the algorithm. Each would be an \
+             `Instantiate`, in an array too.",
+    )
 }

@@ -27,13 +27,14 @@ const QUIET_FRAMES_BEFORE_VOLLEY: usize = 20;
 
 pub struct Script {
     pub capacity: usize,
-    /// The pool is built in the first frame of each cycle, and is not prewarmed.
+    /// The pool is built in the first frame of each cycle.
     pub cold: bool,
     pub trigger: Trigger,
     /// Fired in turn, over and over.
     pub shots: Box<[Bullet]>,
-    /// Running out of room is a result to report, and not a wrong answer.
-    pub may_drop: bool,
+    /// The most bullets in flight, where the user's capacity is less. Running out of room is then
+    /// a result to report, and not a wrong answer.
+    pub short_of: Option<usize>,
     pub target_radius: f32,
 }
 
@@ -72,10 +73,12 @@ impl Script {
         schedule: Vec<u32>,
         life: RangeInclusive<u32>,
         capacity: usize,
+        most_live: usize,
         seed: Seed,
     ) -> Self {
+        let short_of = (capacity < most_live).then_some(most_live);
         let (trigger, shots) = (Trigger::Schedule(schedule), shots(life, seed));
-        Self { capacity, cold: false, trigger, shots, may_drop: true, target_radius: 0.0 }
+        Self { capacity, cold: false, trigger, shots, short_of, target_radius: 0.0 }
     }
 
     /// `lives`, sorted, over `frames`. All have ended by then, so the script can start again.
@@ -97,7 +100,7 @@ impl Script {
             cold: false,
             trigger: Trigger::Schedule(schedule),
             shots,
-            may_drop: false,
+            short_of: None,
             target_radius: 0.0,
         }
     }
@@ -108,7 +111,7 @@ impl Script {
             cold: false,
             trigger,
             shots: shots(LIFE, seed),
-            may_drop: false,
+            short_of: None,
             target_radius: TARGET_RADIUS,
         }
     }

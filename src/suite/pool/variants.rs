@@ -20,8 +20,7 @@ fn taught<T: Projectile>() -> Vec<Entry<Script>> {
         entry::<pool::ListPool<T>>(described!("list", "pool/list.rs")),
         entry::<pool::QueuePool<T>>(described!("queue", "pool/queue.rs")),
         entry::<pool::GenericPool<T>>(described!("generic", "pool/generic.rs").mechanism(
-            "`ObjectPool<T>`, a stack that creates an object when it is empty. Here it is filled in \
-             advance, except in `cold-start`; Unity's starts empty.",
+            "`ObjectPool<T>`, a stack that starts empty, and creates an object whenever it has none.",
         )),
         entry::<pool::CheckedPool<T>>(described!("generic-checked", "pool/generic.rs").mechanism(
             "The generic pool with its duplicate check on: each return scans every idle object.",

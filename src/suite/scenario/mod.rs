@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use super::event::{self, Kinds};
 use super::pool::Pools;
-use super::{Family, Workload, state};
+use super::{Family, GARBAGE, Workload, state};
 use crate::report::format::number;
 use crate::results::SizeRule;
 
@@ -85,7 +85,7 @@ pub fn families(text: &str, pools: &Pools) -> Result<Vec<Family>> {
         let rate =
             file.within(&table.transitions_per_second, "transitions_per_second", 0.0..=60.0)?;
         let workload = state::patrol(name, "What does a frame of your agents cost?", rate / 60.0)
-            .carry(state::garbage());
+            .in_unity(GARBAGE);
         let workload = workload.sizes(file.sizes(&table.agents, SizeRule::LARGEST.0)?);
         families.push(
             Family::new("state", state::ABOUT).workload(file.only(workload, &table.variants)?),
@@ -103,7 +103,7 @@ pub fn families(text: &str, pools: &Pools) -> Result<Vec<Family>> {
             churn as u32,
         );
         let workload = workload
-            .carry(event::indirect_calls())
+            .in_unity(event::INDIRECT_CALLS)
             .sizes(file.sizes(&table.listeners, SizeRule::LARGEST.0)?);
         families.push(
             Family::new("event", event::ABOUT).workload(file.only(workload, &table.variants)?),

@@ -92,11 +92,12 @@ pub fn workload(
 
     let script = move |guns: Size, seed| {
         // Two spare slots cover the rounding of shots to frames.
-        let capacity = capacity.unwrap_or((firing.most_live() * guns.0 as f64).ceil() + 2.0);
+        let most_live = (firing.most_live() * guns.0 as f64).ceil() + 2.0;
         Script::scenario(
             firing.schedule(guns),
             firing.life.0..=firing.life.1,
-            capacity as usize,
+            capacity.unwrap_or(most_live) as usize,
+            most_live as usize,
             seed,
         )
     };
@@ -112,8 +113,13 @@ pub fn workload(
         .parameter("shots per burst", firing.burst)
         .parameter("frames per cycle", firing.cycle)
         .parameter("object bytes", object.bytes() as f64)
-        .parameter("capacity", capacity.unwrap_or(0.0))
-        .carry(pool::allocator_caveat());
+        .in_unity(pool::allocator_caveat());
+    workload = match capacity {
+        Some(capacity) => workload.parameter("capacity", capacity),
+        None => workload.parameter("capacity per gun", firing.most_live()),
+    };
+    workload =
+        pool::follows_capacity(workload, "the number of idle objects, which the capacity sets");
     if firing.burst > 0 {
         workload = workload.profiled((2 * firing.cycle).into());
     }

@@ -9,6 +9,11 @@ use crate::patterns::state::machines::{
 use crate::results::{Checksum, Seed, Size};
 use crate::suite::script::{Ring, bits, rng};
 
+/// Frames between these, on average.
+pub const PLAYER_MOVES_EVERY: u8 = 20;
+pub const STICK_MOVES_EVERY: u8 = 15;
+pub const JUMPS_EVERY: u8 = 30;
+
 fn started<A: Default, M: Machine<A>>() -> (A, M) {
     let mut agent = A::default();
     let machine = M::start(&mut agent);
@@ -54,7 +59,7 @@ impl<M: Machine<Guard> + 'static> Actor for (Guard, M) {
 pub fn slimes(size: Size, seed: Seed) -> Script {
     let (mut rng, mut near) = (rng(seed), false);
     let senses = Ring::generate(|| {
-        near ^= rng.u8(..20) == 0;
+        near ^= rng.u8(..PLAYER_MOVES_EVERY) == 0;
         [if near { rng.i8(-9..=9) } else { rng.i8(10..=60) }, i8::from(near && rng.u8(..12) == 0)]
     });
     Script { agents: size.get(), senses }
@@ -81,10 +86,10 @@ impl<M: Machine<Slime> + 'static> Actor for (Slime, M) {
 pub fn players(size: Size, seed: Seed) -> Script {
     let (mut rng, mut stick) = (rng(seed), 0);
     let senses = Ring::generate(|| {
-        if rng.u8(..15) == 0 {
+        if rng.u8(..STICK_MOVES_EVERY) == 0 {
             stick = rng.i8(-1..=1);
         }
-        [stick, i8::from(rng.u8(..30) == 0)]
+        [stick, i8::from(rng.u8(..JUMPS_EVERY) == 0)]
     });
     Script { agents: size.get(), senses }
 }

@@ -7,10 +7,10 @@ use crowd::{Crowd, Script};
 
 use super::variant::described;
 use super::workload::Entry;
-use super::{Family, Workload};
+use super::{Family, GARBAGE, Workload};
 use crate::patterns::state::machines::{guard::Guard, player::Player, slime::Slime};
 use crate::patterns::state::{BehaviorTree, Boxed, Delegate, Enum, Reused, Statig};
-use crate::results::{Carry, Claim, Contrast, Figure, Rule, Seed, Size};
+use crate::results::{Claim, Contrast, Figure, Rule, Seed, Size};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Cast {
@@ -69,36 +69,29 @@ pub fn patrol(name: &str, question: &str, transition_rate: f64) -> Workload<Scri
 pub const ABOUT: &str = "An agent is in one state at a time, and enters, updates and exits its \
                          states as the game goes on. How should it hold the current one?";
 
-pub fn garbage() -> Carry {
-    Carry::Partly(
-        "The number of objects created is the same in C#. There they are garbage, and cost a \
-         collection that Rust never pays."
-            .into(),
-    )
-}
-
 pub fn family() -> Family {
-    let dispatch = Carry::Partly(
-        "A virtual call costs more than a `switch` in C# too, but the size of the gap comes from Rust's compiler.".into(),
-    );
+    let dispatch = "What a virtual call costs is up to the compiler, so the gaps will differ.";
     let calm = patrol("patrol", "With few transitions, what does a frame of guards cost?", 0.02)
         .why(
-            "Transitions are rare, so what counts is the ordinary frame: two calls through a \
-             pointer for a state object, one per node for a tree, and inlined code for an enum.",
+            "Transitions are rare, so what counts is the ordinary frame. A state object takes two \
+             calls through a pointer. `behavior-tree` takes one for each node. `enum` is inlined.",
         )
-        .carry(dispatch.clone());
+        .in_unity(dispatch);
     let twitchy = patrol("patrol-twitchy", "And with a transition in every second frame?", 0.5)
         .why(
-            "Each transition costs `boxed` and `delegate` an allocation and a free. All variants \
-             also pay for a branch that the CPU cannot predict.",
+            "Each transition costs `boxed` an allocation and a free. It costs `delegate` the \
+             same. All variants pay for a branch that the CPU cannot predict.",
         )
-        .carry(garbage());
+        .in_unity(GARBAGE);
     let slime = workload("slime", "And with three states: idle, chase and dead?", Cast::Slimes, actors::slimes)
+.parameter("chance per frame that the player comes or goes", 1.0 / f64::from(actors::PLAYER_MOVES_EVERY))
         .why("`reused` holds all three states for every slime, where `boxed` holds only the current one.")
-        .carry(garbage());
+        .in_unity(GARBAGE);
     let player = workload("player", "And with two machines side by side in each agent?", Cast::Players, actors::players)
+.parameter("chance per frame that the stick moves", 1.0 / f64::from(actors::STICK_MOVES_EVERY))
+.parameter("chance per frame of a jump", 1.0 / f64::from(actors::JUMPS_EVERY))
         .why("Each machine is dispatched on its own, and these states do little, so dispatch is most of the frame.")
-        .carry(dispatch.clone());
+        .in_unity(dispatch);
 
     let wastes_memory = Rule::Exceeds {
         by: 2.0,
@@ -111,13 +104,11 @@ pub fn family() -> Family {
         Contrast::time("patrol", "reused", "enum"),
         Contrast::time("patrol-twitchy", "boxed", "enum"),
     ]);
-    let as_garbage =
-        Carry::Yes("The waste is garbage, not memory held, and C# creates as many objects.".into());
     (Family::new("state", ABOUT).workload(calm).workload(twitchy).workload(slime).workload(player))
         .claim(Claim::new(
             "A new state object per transition wastes memory.",
             wastes_memory,
-            as_garbage,
+            GARBAGE,
         ))
         .claim(Claim::new("What do state objects cost over a `switch`?", over_a_switch, dispatch))
 }

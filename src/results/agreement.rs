@@ -1,14 +1,10 @@
 //! Decides who is wrong when rivals give different answers.
 
-use crate::results::{Case, CaseId, Checksum};
-
-fn answer(case: &Case) -> Option<(Checksum, u64)> {
-    case.work.as_ref().map(|work| (work.checksum, work.operations))
-}
+use super::{Case, CaseId, Checksum};
 
 /// The rivals that differ from the commonest answer, each with a sentence that says how.
 /// In a tie the earliest rival is believed, and the reference comes first.
-pub(super) fn dissenters(rivals: &[&Case]) -> Vec<(CaseId, String)> {
+pub fn dissenters(rivals: &[&Case]) -> Vec<(CaseId, String)> {
     // Rivals that were allowed to drop work answer only to those that dropped as much.
     let mut rivals = rivals.to_vec();
     rivals.sort_by(|a, b| a.dropped_share().total_cmp(&b.dropped_share()));
@@ -17,7 +13,7 @@ pub(super) fn dissenters(rivals: &[&Case]) -> Vec<(CaseId, String)> {
 
 fn outvoted(rivals: &[&Case]) -> Vec<(CaseId, String)> {
     let answered: Vec<_> =
-        rivals.iter().filter_map(|case| Some((&case.id, answer(case)?))).collect();
+        rivals.iter().filter_map(|case| Some((&case.id, case.answer()?))).collect();
     let support = |wanted| answered.iter().filter(move |(_, answer)| *answer == wanted);
     let Some(&(_, right)) =
         answered.iter().rev().max_by_key(|(_, answer)| support(*answer).count())
