@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::chart::{Axis, Lines, Plot, Series, Style};
 use super::format::{self, number};
-use super::text::code;
+use super::text::{code, plain};
 use crate::analysis::Estimate;
 use crate::results::{Results, Shortfall, TraceFacts};
 
@@ -28,26 +28,36 @@ impl TraceSection {
             .find(|case| case.id.variant == TYPICAL_POOL)
             .and_then(|case| case.peak_bytes());
         let per_slot = held.map(|bytes| bytes / facts.peak_live as f64);
-        let row = |&Shortfall { capacity, dropped }| {
+        let row = |facts: &TraceFacts, &Shortfall { capacity, dropped }| {
             let share = number(dropped as f64 * 100.0 / facts.spawns as f64) + "%";
             let memory = per_slot.map(|bytes| format::digits(bytes * capacity as f64 / 1000.0));
-            [number(capacity as f64), number(dropped as f64), share]
-                .into_iter()
-                .chain(memory)
-                .collect()
+            let figures = [number(capacity as f64), number(dropped as f64), share];
+            facts.group.as_deref().map(plain).into_iter().chain(figures).chain(memory).collect()
         };
-        let headings = ["Capacity", "Shots dropped", "Share dropped"]
-            .into_iter()
+        let headings = (facts.group.iter().map(|_| "Group"))
+            .chain(["Capacity", "Shots dropped", "Share dropped"])
             .chain(per_slot.map(|_| "Memory held (kB)"));
+        let part = facts.group.iter().map(|group| format!(", where {},", code(group)));
+        let subject: String = [code(&facts.file)].into_iter().chain(part).collect();
+        let others = match facts.others.len() + 1 {
+            1 => String::new(),
+            groups => format!(
+                " Of the {groups} groups, none has a higher peak, and only this one was replayed. The table gives each its own capacity."
+            ),
+        };
         let peak = number(facts.peak_live as f64);
         Some(Self {
             finding: format!(
-                "{} has {} spawns over {} frames. At most {peak} objects are live at once, first at \
-                 frame {}, so a capacity of {peak} never drops a shot. Play that is busier than this trace needs more.",
-                code(&facts.file), number(facts.spawns as f64), number(facts.frames.0 as f64), facts.peak_at
+                "{subject} has {} spawns over {} frames. At most {peak} objects are live at once, first at \
+                 frame {}, so a capacity of {peak} never drops a shot. Play that is busier than this trace needs more.{others}",
+                number(facts.spawns as f64), number(facts.frames.0 as f64), facts.peak_at
             ),
             headings: headings.map(String::from).collect(),
-            rows: facts.shortfalls.iter().map(row).collect(),
+            rows: [facts]
+                .into_iter()
+                .chain(&facts.others)
+                .flat_map(|group| group.shortfalls.iter().map(move |it| row(group, it)))
+                .collect(),
             note: per_slot.map(|bytes| {
                 format!("Memory is that of {}: {} bytes a slot, of which 24 are the object. Put in your own object's size.", code(TYPICAL_POOL), number(bytes))
             }),
@@ -80,7 +90,9 @@ pub fn live_objects(facts: &TraceFacts) -> Option<Plot> {
 /// What `trace --summary` prints. The numbers are bare, for scripts to read.
 pub fn summary(facts: &TraceFacts) -> String {
     let TraceFacts { spawns, peak_live, peak_at, live_at_end, frames, .. } = facts;
+    let group =
+        facts.group.as_ref().map(|name| format!("group: {}\n", plain(name))).unwrap_or_default();
     format!(
-        "spawns: {spawns}\npeak live: {peak_live}\npeak first reached at: {peak_at}\nlive at the end: {live_at_end}\nframes: {frames}"
+        "{group}spawns: {spawns}\npeak live: {peak_live}\npeak first reached at: {peak_at}\nlive at the end: {live_at_end}\nframes: {frames}"
     )
 }

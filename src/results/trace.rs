@@ -18,6 +18,12 @@ pub struct TraceFacts {
     pub step: Frames,
     pub most_live: Vec<u64>,
     pub shortfalls: Vec<Shortfall>,
+    /// The part of the file that these facts are of, such as `scene=2`, if it was divided.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// The file's other groups, which were not replayed. They have no curve.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<TraceFacts>,
 }
 
 /// The shots that a fixed pool of this capacity would drop.

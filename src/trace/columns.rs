@@ -1,53 +1,92 @@
-//! Finds the spawn and despawn columns in a header.
+//! Finds the columns that a trace needs in a header.
 
 use anyhow::{Result, bail};
 
-/// What a column's name says that its numbers are.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unit {
-    Frames,
-    /// So many seconds each.
-    Seconds(f64),
-    Unsaid,
-}
+use super::names::{self, bare};
+use super::reading::Reading;
+use super::units::{Said, Unit};
 
 #[derive(Clone, Debug)]
 pub struct Column {
     pub index: usize,
     pub name: String,
-    pub unit: Unit,
+    pub said: Said,
 }
 
-/// A name without its case, spaces and punctuation: `Spawn (tick)` is `spawntick`.
-fn bare(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
+impl Column {
+    fn new(cells: &[String], index: usize, suffix: &str) -> Self {
+        let name = cells[index].trim();
+        Self { index, name: name.into(), said: Said::by_name(name, suffix) }
+    }
 
-/// The unit that a suffix names, or `None` if it does not speak of time, as `x` does not.
-fn unit(suffix: &str) -> Option<Unit> {
-    let fillers = ["ed", "at", "on", "time", "stamp", "in"];
-    match fillers.iter().fold(suffix, |rest, word| rest.strip_prefix(word).unwrap_or(rest)) {
-        "" | "t" => Some(Unit::Unsaid),
-        "frame" | "frames" | "framecount" | "tick" | "ticks" | "step" | "loop" => {
-            Some(Unit::Frames)
-        }
-        "s" | "sec" | "secs" | "second" | "seconds" => Some(Unit::Seconds(1.0)),
-        "ms" | "msec" | "millis" | "milliseconds" => Some(Unit::Seconds(1e-3)),
-        "us" | "µs" | "usec" | "micros" | "microseconds" => Some(Unit::Seconds(1e-6)),
-        "ns" | "nsec" | "nanos" | "nanoseconds" => Some(Unit::Seconds(1e-9)),
-        _ => None,
+    pub fn place(&self) -> String {
+        format!("column {} ({})", self.index + 1, self.name)
     }
 }
 
-/// The last word of a name, in any style: `born_ms`, `bornMs`, `Born (ms)`.
-fn last_word(name: &str) -> String {
-    let word =
-        name.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()).unwrap_or("");
-    let humps = word
-        .char_indices()
-        .zip(word.chars().skip(1))
-        .filter(|((_, a), b)| a.is_lowercase() && b.is_uppercase());
-    bare(&word[humps.last().map_or(0, |((at, letter), _)| at + letter.len_utf8())..])
+pub enum Layout {
+    Lifetimes { spawn: Column, despawn: Column },
+    Events { time: Column, event: Column },
+}
+
+impl Layout {
+    /// The layout, if `cells` is the header.
+    pub fn find(cells: &[String], reading: &Reading) -> Result<Option<Self>> {
+        if let Some(wanted) = &reading.columns {
+            let (Some(a), Some(b)) = (named(cells, &wanted[0])?, named(cells, &wanted[1])?) else {
+                return Ok(None);
+            };
+            return Ok(Some(
+                if !reading.events.is_empty() || names::event_rank(&b.name).is_some() {
+                    Self::Events { time: a, event: b }
+                } else {
+                    Self::Lifetimes { spawn: a, despawn: b }
+                },
+            ));
+        }
+        Ok(match lifetimes(cells)? {
+            None => events(cells)?,
+            found => found,
+        })
+    }
+
+    pub fn columns(&self) -> [&Column; 2] {
+        match self {
+            Self::Lifetimes { spawn, despawn } => [spawn, despawn],
+            Self::Events { time, event } => [time, event],
+        }
+    }
+
+    /// The columns that hold the time of a spawn and of a despawn.
+    pub fn times(&self) -> [&Column; 2] {
+        match self {
+            Self::Lifetimes { spawn, despawn } => [spawn, despawn],
+            Self::Events { time, .. } => [time, time],
+        }
+    }
+}
+
+/// The column that an option names.
+pub fn named(cells: &[String], name: &str) -> Result<Option<Column>> {
+    let is_it = |cell: &str| match bare(name).as_str() {
+        "" => cell.trim() == name.trim(),
+        name => bare(cell) == name,
+    };
+    let same: Vec<usize> = (0..cells.len()).filter(|&index| is_it(&cells[index])).collect();
+    match same[..] {
+        [] => Ok(None),
+        [index] => Ok(Some(Column::new(cells, index, ""))),
+        _ => bail!("{} columns are named {name}; rename all but one", same.len()),
+    }
+}
+
+/// The columns of the lowest rank, among those that have one.
+pub fn best(cells: &[String], rank: impl Fn(&str) -> Option<u8>) -> Vec<Column> {
+    let lowest = cells.iter().filter_map(|cell| rank(cell)).min();
+    (0..cells.len())
+        .filter(|&index| lowest.is_some() && rank(&cells[index]) == lowest)
+        .map(|index| Column::new(cells, index, ""))
+        .collect()
 }
 
 /// Whether a suffix speaks of something that is surely no time.
@@ -58,47 +97,50 @@ fn is_other_data(suffix: &str) -> bool {
             .any(|word| suffix.starts_with(word))
 }
 
-/// The two columns, if `cells` is the header. `names` are those of `--columns`.
-pub fn find(cells: &[String], names: Option<&[String; 2]>) -> Result<Option<[Column; 2]>> {
+fn lifetimes(cells: &[String]) -> Result<Option<Layout>> {
     let starting = |stems: &[&str]| -> Vec<(usize, String)> {
         let suffix = |cell: &str| {
             stems.iter().find_map(|stem| Some(bare(cell).strip_prefix(stem)?.to_owned()))
         };
         cells.iter().enumerate().filter_map(|(index, cell)| Some((index, suffix(cell)?))).collect()
     };
-    let mut found = match names {
-        Some(names) => names.each_ref().map(|name| {
-            let mut same = starting(&[&bare(name)]);
-            same.retain(|(index, _)| bare(&cells[*index]) == bare(name));
-            same
-        }),
-        None => [starting(&["spawn"]), starting(&["despawn", "destroy"])],
-    };
+    let found = [starting(&["spawn"]), starting(&["despawn", "destroy"])];
     // A suffix that we do not know is taken only if both columns have it, and neither has a rival.
     let is_lone_pair =
         matches!([&found[0][..], &found[1][..]], [[a], [b]] if a.1 == b.1 && !is_other_data(&a.1));
-    for candidates in &mut found {
-        candidates.retain(|(_, suffix)| is_lone_pair || unit(suffix).is_some());
-    }
+    let found = found.map(|candidates| {
+        candidates
+            .iter()
+            .filter(|(_, suffix)| is_lone_pair || Said::by_suffix(suffix) != Said::Unknown)
+            .map(|(index, suffix)| Column::new(cells, *index, suffix))
+            .collect()
+    });
+    Ok(one_of_each(found)?.map(|[spawn, despawn]| Layout::Lifetimes { spawn, despawn }))
+}
+
+fn events(cells: &[String]) -> Result<Option<Layout>> {
+    // Frames are exact, so they go before a time in the same row.
+    let time_rank = |name: &str| match Said::by_suffix(&bare(name)) {
+        Said::Unit(Unit::Frames) => Some(0),
+        Said::Unit(Unit::H | Unit::Min) | Said::Unknown | Said::Nothing => None,
+        Said::Unit(_) | Said::Time => Some(1),
+    };
+    let times = best(cells, time_rank);
+    let times = times.iter().map(|time| Column::new(cells, time.index, &bare(&time.name)));
+    let found = one_of_each([times.collect(), best(cells, names::event_rank)])?;
+    Ok(found.map(|[time, event]| Layout::Events { time, event }))
+}
+
+fn one_of_each(found: [Vec<Column>; 2]) -> Result<Option<[Column; 2]>> {
     if found.iter().any(Vec::is_empty) {
         return Ok(None);
     }
     if let Some(rivals) = found.iter().find(|candidates| candidates.len() > 1) {
-        let names: Vec<&str> = rivals.iter().map(|(index, _)| cells[*index].trim()).collect();
+        let names: Vec<&str> = rivals.iter().map(|column| column.name.as_str()).collect();
         bail!(
             "the columns {} could each be meant; name the right two with --columns A,B",
             names.join(" and ")
         );
     }
-    Ok(Some(found.map(|candidates| {
-        let (index, name) = (candidates[0].0, cells[candidates[0].0].trim());
-        let mut said = [candidates[0].1.clone(), last_word(name)]
-            .into_iter()
-            .filter_map(|suffix| unit(&suffix));
-        Column {
-            index,
-            name: name.into(),
-            unit: said.find(|unit| *unit != Unit::Unsaid).unwrap_or(Unit::Unsaid),
-        }
-    })))
+    Ok(Some(found.map(|mut candidates| candidates.remove(0))))
 }

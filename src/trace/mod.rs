@@ -1,8 +1,18 @@
 //! Object lifetimes logged from a game: reading them, and the facts that need no measuring.
 
 mod columns;
+mod header;
+mod labels;
+mod names;
 mod number;
+mod order;
+mod pairing;
 mod read;
+mod reading;
+mod row;
+mod table;
+mod text;
+mod units;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,7 +20,8 @@ use std::collections::BinaryHeap;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-pub use read::{Reading, read};
+pub use read::{Group, read};
+pub use reading::Reading;
 
 use crate::report::format::number;
 use crate::results::{Frames, Shortfall, TraceFacts};
@@ -21,6 +32,9 @@ const MOST_REPLAYED_ROWS: usize = 2_000_000;
 const MOST_REPLAYED_FRAMES: u64 = 2_000_000;
 /// The sum of all lifetimes, which is what one replay has to move.
 const MOST_UPDATES: u128 = 1_000_000_000;
+
+/// The most groups that a file may be divided into.
+const MOST_GROUPS: usize = 1000;
 
 /// The most points that the chart of live objects needs.
 const CURVE_POINTS: u64 = 400;
@@ -43,10 +57,23 @@ pub struct Trace {
 
 /// The despawn of an object that is live to the end, until the end is known.
 const OPEN: i64 = i64::MAX;
+/// The spawn in a row that tells only of a despawn, until the rows are paired.
+const EARLIER: i64 = i64::MIN;
+
+impl Life {
+    fn is_brief(&self) -> bool {
+        self.spawn == self.despawn
+    }
+
+    /// The last frame that a row names.
+    fn latest(&self) -> i64 {
+        if self.despawn == OPEN { self.spawn } else { self.despawn }
+    }
+}
 
 impl Trace {
-    fn new(mut lives: Vec<Life>) -> Result<Self> {
-        ensure!(!lives.is_empty(), "it has a header but no rows");
+    fn new(mut lives: Vec<Life>) -> Self {
+        lives.iter_mut().filter(|life| life.is_brief()).for_each(|life| life.despawn += 1);
         let last_needed =
             |life: &Life| if life.despawn == OPEN { life.spawn + 1 } else { life.despawn };
         let (end, mut live_at_end) = (lives.iter().map(last_needed).max().unwrap_or(0), 0);
@@ -55,7 +82,7 @@ impl Trace {
             live_at_end += 1;
         }
         lives.sort_unstable();
-        Ok(Self { lives, end, live_at_end })
+        Self { lives, end, live_at_end }
     }
 
     /// Everything but the shortfalls, which only a report needs.
@@ -95,6 +122,8 @@ impl Trace {
             step: Frames(step),
             most_live,
             shortfalls: Vec::new(),
+            group: None,
+            others: Vec::new(),
         }
     }
 

@@ -1,12 +1,15 @@
 //! Reads a cell as a number, in the forms that spreadsheets write.
 
+use super::reading::Decimal;
+use super::units::Unit;
+
 /// A number in a file whose cells are split by `separator`. The error completes "`CELL` ...".
-///
-/// `1,234` and `1.234` are a thousand and more in one country and a fraction in the next. In a
-/// column of seconds the fraction is taken. In one that `is_whole`, as frames and
-/// milliseconds are, only a file split by commas
-/// shows which is meant.
-pub fn parse(cell: &str, separator: u8, is_whole: bool) -> Result<f64, &'static str> {
+pub fn parse(
+    cell: &str,
+    separator: u8,
+    unit: Unit,
+    decimal: Option<Decimal>,
+) -> Result<f64, &'static str> {
     let is_grouping = |c: char| matches!(c, ' ' | '\u{a0}' | '\u{202f}' | '\'' | '’' | '_');
     let marks: Vec<char> =
         cell.chars().filter(|&c| matches!(c, '.' | ',') || is_grouping(c)).collect();
@@ -19,20 +22,7 @@ pub fn parse(cell: &str, separator: u8, is_whole: bool) -> Result<f64, &'static 
     let plain = match marks[..] {
         [] => cell.to_owned(),
         [mark @ ('.' | ',')] if groups_by(mark, cell) => {
-            match (is_whole, mark == ',' && separator == b',') {
-                (true, true) => cell.replace(mark, ""),
-                (false, false) => cell.replace(mark, "."),
-                (true, false) => {
-                    return Err(
-                        "is ambiguous: write it with no thousands separator, or give --fps if it is seconds",
-                    );
-                }
-                (false, true) => {
-                    return Err(
-                        "is ambiguous: write seconds with a decimal point and no thousands separator",
-                    );
-                }
-            }
+            cell.replace(mark, if is_decimal(mark, separator, unit, decimal)? { "." } else { "" })
         }
         [mark @ ('.' | ',')] => cell.replace(mark, "."),
         [first, .., last @ ('.' | ',')] if first != last => match cell.rsplit_once(last) {
@@ -45,6 +35,27 @@ pub fn parse(cell: &str, separator: u8, is_whole: bool) -> Result<f64, &'static 
         _ => return Err(NO_NUMBER),
     };
     plain.parse().ok().filter(|value: &f64| value.is_finite()).ok_or(NO_NUMBER)
+}
+
+/// `1,234` and `1.234` are a thousand and more in one country and a fraction in the next.
+fn is_decimal(
+    mark: char,
+    separator: u8,
+    unit: Unit,
+    given: Option<Decimal>,
+) -> Result<bool, &'static str> {
+    const AMBIGUOUS: &str = "is ambiguous: give --decimal point or --decimal comma";
+    match (given, unit, mark, separator) {
+        (Some(given), ..) => Ok((given == Decimal::Point) == (mark == '.')),
+        (None, Unit::Frames, ',', b',') => Ok(false),
+        (None, Unit::Frames, ..) => Err(
+            "is ambiguous: give --fps if it is seconds, or else --decimal point or --decimal comma",
+        ),
+        (None, _, '.', b',') => Ok(true),
+        // Thousands of these small units are as likely as fractions.
+        (None, Unit::Ms | Unit::Us | Unit::Ns, ..) | (None, _, _, b',') => Err(AMBIGUOUS),
+        (None, ..) => Ok(true),
+    }
 }
 
 const NO_NUMBER: &str = "is not a number";

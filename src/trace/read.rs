@@ -1,238 +1,182 @@
-//! Reads a trace from CSV, a row at a time.
+//! Makes traces of a file's rows, and refuses where two readings give different peaks.
 
-use std::io::{self, Read};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::io::Read;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use csv::ByteRecord;
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use anyhow::{Context, Result, bail, ensure};
 
-use super::columns::{self, Column, Unit};
-use super::{Life, OPEN, Trace, number};
+use super::labels::Labels;
+use super::reading::{Plays, Reading, SameFrame};
+use super::table::Table;
+use super::{EARLIER, Life, MOST_GROUPS, Trace, order, pairing};
 
-const MOST_ROWS: usize = 20_000_000;
-const LONGEST_LINE: usize = 1 << 20;
-/// The header must start within this many rows.
-const MOST_TITLE_ROWS: usize = 100;
-/// Every whole number up to here is exact in an `f64`.
-const LAST_FRAME: f64 = 9e15;
-
-/// What the user says about the file.
-#[derive(Default)]
-pub struct Reading {
-    pub columns: Option<[String; 2]>,
-    /// Set if the times are in seconds.
-    pub fps: Option<f64>,
+/// The objects that have one value in each column of `--by`.
+#[derive(Debug, PartialEq)]
+pub struct Group {
+    /// Such as `scene=2`. `None` if the file is not divided.
+    pub name: Option<String>,
+    pub trace: Trace,
 }
 
-struct Header {
-    separator: u8,
-    /// Its place among the records.
-    row: usize,
-    width: usize,
-    columns: [Column; 2],
+/// A sign that the file holds several plays.
+struct Doubt {
+    plays: Labels,
+    sign: String,
+    option: String,
 }
 
-pub fn read(file: impl Read, reading: &Reading) -> Result<Trace> {
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-    let mut text = Lines { inner: decoded.chain(&b"\n"[..]), after_return: false, length: 0 };
-    let mut start = Vec::new();
-    text.by_ref().take(LONGEST_LINE as u64 + 1).read_to_end(&mut start)?;
-    let header = Header::find(&start, reading)?;
-    let scale = header.frames_per_unit(reading)?;
-
-    let mut reader = records(start.as_slice().chain(text), header.separator);
-    let (mut record, mut lives) = (ByteRecord::new(), Vec::new());
-    for _ in 0..=header.row {
-        reader.read_byte_record(&mut record)?;
+/// At least one group, in the order of first appearance.
+pub fn read(file: impl Read, reading: &Reading) -> Result<Vec<Group>> {
+    let mut table = Table::read(file, reading)?;
+    if table.ids.is_none() && reading.id.is_none() {
+        pairing::ensure_no_echoes(&table.rows)?;
     }
-    while reader.read_byte_record(&mut record)? {
-        let life = header.life(&record, scale).map_err(|error| {
-            let breaks = record.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
-            anyhow!(
-                "line {}, {error}",
-                reader.position().line() - breaks - u64::from(!is_unclosed(&record))
-            )
-        })?;
-        lives.extend(life);
-        ensure!(lives.len() <= MOST_ROWS, "it has more than 20,000,000 rows, which is the limit");
-    }
-    Trace::new(lives)
-}
-
-fn records<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
-    csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(separator)
-        .from_reader(text)
-}
-
-/// A quote that is never closed takes in the rest of the file, down to the line break added there.
-fn is_unclosed(record: &ByteRecord) -> bool {
-    record.as_slice().ends_with(b"\n")
-        && record.as_slice().iter().filter(|&&byte| byte == b'\n').count() > 1
-}
-
-impl Header {
-    /// The first row that has both columns, under any of the usual separators.
-    fn find(start: &[u8], reading: &Reading) -> Result<Self> {
-        let mut found = Vec::new();
-        for separator in *b",;\t|" {
-            for (row, record) in
-                records(start, separator).byte_records().take(MOST_TITLE_ROWS).enumerate()
-            {
-                let cells: Vec<String> =
-                    record?.iter().map(|cell| String::from_utf8_lossy(cell).into()).collect();
-                if let Some(columns) = columns::find(&cells, reading.columns.as_ref())? {
-                    found.push(Self { separator, row, width: cells.len(), columns });
-                    break;
-                }
-            }
-        }
-        let wanted = match &reading.columns {
-            Some([spawn, despawn]) => format!("the columns {spawn} and {despawn}"),
-            None => "a `spawn` column and a `despawn` or `destroy` column; name others with --columns A,B".into(),
-        };
-        let first_line = String::from_utf8_lossy(start)
-            .lines()
-            .find(|line| !line.trim().is_empty())
-            .map(String::from);
-        let first_line = first_line.context("it is empty")?;
-        found
-            .into_iter()
-            .min_by_key(|header| header.row)
-            .with_context(|| format!("no header has {wanted}. The file starts: {first_line:.80}"))
-    }
-
-    /// What to multiply a time by to get frames, or `None` if the times are frames already.
-    fn frames_per_unit(&self, reading: &Reading) -> Result<Option<f64>> {
-        let [spawn, despawn] = &self.columns;
-        ensure!(spawn.index != despawn.index, "--columns names {} twice", spawn.name);
-        let said = if spawn.unit == Unit::Unsaid { despawn } else { spawn };
-        ensure!(
-            [said.unit, Unit::Unsaid].contains(&despawn.unit),
-            "{} and {} have different units",
-            spawn.name,
-            despawn.name
-        );
-        match (said.unit, reading.fps) {
-            (Unit::Frames, Some(_)) => {
-                bail!("{} is in frames, and --fps is for times in seconds; leave it out", said.name)
-            }
-            (Unit::Seconds(_), None) => {
-                bail!("{} is a time, so give the frame rate with --fps", said.name)
-            }
-            (Unit::Seconds(each), Some(fps)) => Ok(Some(fps * each)),
-            (_, fps) => Ok(fps),
+    let doubts = find_plays(&mut table, reading)?;
+    let mut groups = Vec::new();
+    if table.by.is_empty() && table.ids.is_none() && doubts.is_empty() {
+        // The common case needs no copy of the rows.
+        groups.extend(trace(table.rows, reading)?.map(|trace| Group { name: None, trace }));
+    } else {
+        for rows in divide(&table, reading)? {
+            let values = table.by.iter().map(|by| format!("{}={}", by.name, by.value(rows[0])));
+            let name = values.reduce(|left, right| format!("{left}, {right}"));
+            let found = doubts
+                .iter()
+                .try_for_each(|doubt| doubt.ensure_harmless(&table, &rows, reading))
+                .and_then(|()| trace(pairing::lives(&table, &rows)?, reading));
+            let found = match &name {
+                Some(name) => found.with_context(|| format!("where {name}"))?,
+                None => found?,
+            };
+            groups.extend(found.map(|trace| Group { name, trace }));
         }
     }
+    ensure!(!groups.is_empty(), "--same-frame skip leaves no objects");
+    Ok(groups)
+}
 
-    /// The object in a row, or `None` if the row is empty.
-    fn life(&self, record: &ByteRecord, scale: Option<f64>) -> Result<Option<Life>> {
-        ensure!(!is_unclosed(record), "column {}: a quote is never closed", record.len());
-        let Some(last) = (0..record.len()).rfind(|&index| !record[index].trim_ascii().is_empty())
-        else {
-            return Ok(None);
-        };
+/// Divides the table by play if it is told to, and otherwise returns the signs of several plays.
+fn find_plays(table: &mut Table, reading: &Reading) -> Result<Vec<Doubt>> {
+    if reading.plays == Some(Plays::One) {
+        return Ok(Vec::new());
+    }
+    let columns = std::mem::take(&mut table.plays).into_iter().filter(|it| it.values.len() > 1);
+    let mut doubts: Vec<Doubt> = columns
+        .filter(|plays| have_frames_in_common(plays, &table.rows))
+        .map(|plays| Doubt {
+            sign: format!("values of {} have frames in common", plays.name),
+            option: format!("--by {}", shlex::try_quote(&plays.name).unwrap_or_default()),
+            plays,
+        })
+        .collect();
+    let restarts = order::restarts(table);
+    let explained = restarts.as_ref().map_or(0, |restarts| order::explained(table, restarts));
+    if reading.plays == Some(Plays::Several) {
+        let restarts = restarts.filter(|all| explained == 0 || explained == all.len()).context(
+            "the rows are not in order of time, so --plays several cannot tell the plays apart. \
+             Name the column that does with --by COLUMN",
+        )?;
+        table.by.push(order::numbered(&restarts, table.rows.len()));
+    } else if let Some(restarts) = restarts.filter(|all| explained < all.len()) {
+        doubts.push(Doubt {
+            plays: order::numbered(&restarts, table.rows.len()),
+            sign: format!("the frames start again after {} rows", restarts[0]),
+            option: "--plays several, or --by COLUMN if a column names them".into(),
+        });
+    }
+    Ok(doubts)
+}
+
+/// Whether two values have spawns in the same span. Scenes on one running counter have none.
+fn have_frames_in_common(plays: &Labels, rows: &[Life]) -> bool {
+    let mut spans = vec![(i64::MAX, i64::MIN); plays.values.len()];
+    for (row, &play) in rows.iter().zip(&plays.of_row) {
+        let (first, last) = &mut spans[play as usize];
+        let at = if row.spawn == EARLIER { row.despawn } else { row.spawn };
+        (*first, *last) = (at.min(*first), at.max(*last));
+    }
+    spans.sort_unstable();
+    spans.windows(2).any(|pair| pair[1].0 <= pair[0].1)
+}
+
+/// The rows of each group.
+fn divide(table: &Table, reading: &Reading) -> Result<Vec<Vec<u32>>> {
+    let mut rows: Vec<u32> = (0..table.rows.len() as u32).collect();
+    for (labels, (_, kept)) in table.by.iter().zip(reading.groupings()) {
+        let Some(kept) = kept else { continue };
+        rows.retain(|&row| labels.value(row) == kept);
+        let (name, values) = (&labels.name, labels.values.join(", "));
         ensure!(
-            last < self.width,
-            "column {}: the row has more cells than the header; is a separator part of a cell, as in 1,5?",
-            last + 1
+            !rows.is_empty(),
+            "no row is left with {name}={kept}. Its values are {values:.200}"
         );
-        ensure!(
-            !self.has_swallowed_rows(record),
-            "a stray quote makes one cell out of several rows"
-        );
-        let place = |column: &Column| format!("column {} ({})", column.index + 1, column.name);
-        let time = |column: &Column| {
-            let cell = record.get(column.index).unwrap_or_default();
-            self.time(cell, scale).map_err(|why| {
-                anyhow!("{}: \"{:.40}\" {why}", place(column), String::from_utf8_lossy(cell).trim())
-            })
+    }
+    let mut groups = vec![rows];
+    for labels in &table.by {
+        groups = groups.iter().flat_map(|rows| labels.split(rows)).collect();
+        ensure!(groups.len() <= MOST_GROUPS, "it has more than 1,000 groups, which is the limit");
+    }
+    Ok(groups)
+}
+
+impl Doubt {
+    fn ensure_harmless(&self, table: &Table, rows: &[u32], reading: &Reading) -> Result<()> {
+        let peak_of = |rows: &[u32]| -> Result<usize> {
+            let mut lives = pairing::lives(table, rows)?;
+            lives.sort_unstable();
+            Ok(peak(&lives, reading.same_frame.unwrap_or(SameFrame::Count)))
         };
-        let [spawn_column, despawn_column] = &self.columns;
-        let spawn = time(spawn_column)?
-            .with_context(|| format!("{}: the cell is empty", place(spawn_column)))?;
-        let despawn = time(despawn_column)?;
-        if let Some(despawn) = despawn.filter(|&despawn| despawn < spawn) {
-            bail!(
-                "{}: the despawn, {despawn}, is before the spawn, {spawn}",
-                place(despawn_column)
+        let plays = self.plays.split(rows);
+        if plays.len() == 1 {
+            return Ok(());
+        }
+        // Events that do not pair up within the parts are no separate plays.
+        let apart = plays.iter().try_fold(0, |most, rows| Some(peak_of(rows).ok()?.max(most)));
+        let Some(apart) = apart else { return Ok(()) };
+        let as_one = match peak_of(rows) {
+            Ok(together) if together == apart => return Ok(()),
+            Ok(together) => format!("As one play its peak is {together}: give --plays one"),
+            Err(_) => "As one play its ids clash".into(),
+        };
+        bail!(
+            "it is ambiguous: {}. As {} plays its peak is {apart}: give {}. {as_one}",
+            self.sign,
+            plays.len(),
+            self.option
+        )
+    }
+}
+
+/// The trace of these lives, unless all of them are skipped.
+fn trace(mut lives: Vec<Life>, reading: &Reading) -> Result<Option<Trace>> {
+    let brief = lives.iter().filter(|life| life.is_brief()).count();
+    match reading.same_frame {
+        None if brief > 0 => {
+            lives.sort_unstable();
+            let [with, without] = [SameFrame::Count, SameFrame::Skip].map(|it| peak(&lives, it));
+            ensure!(
+                with == without,
+                "it is ambiguous: objects that spawn and despawn in one frame decide the peak, and \
+                 it has {brief}. If they are a pool filling itself, the peak is {without}: give \
+                 --same-frame skip. If each holds a slot for that frame, the peak is {with}: give \
+                 --same-frame count"
             );
         }
-        // The nearest frame, because a logged time is a frame's time with its last digits cut off.
-        let frame = |time: f64| (time * scale.unwrap_or(1.0)).round() as i64;
-        Ok(Some(Life {
-            spawn: frame(spawn),
-            despawn: despawn.map_or(OPEN, |time| frame(time).max(frame(spawn) + 1)),
-        }))
+        Some(SameFrame::Skip) => lives.retain(|life| !life.is_brief()),
+        _ => {}
     }
-
-    /// Whether a line inside a quoted cell has a number where a row has its spawn.
-    fn has_swallowed_rows(&self, record: &ByteRecord) -> bool {
-        let is_row = |line: &[u8]| {
-            let cells: Vec<&[u8]> = line.split(|&byte| byte == self.separator).collect();
-            cells.len() >= self.width
-                && matches!(self.time(cells[self.columns[0].index], Some(1.0)), Ok(Some(_)))
-        };
-        record.as_slice().contains(&b'\n')
-            && record.iter().any(|cell| cell.split(|&byte| byte == b'\n').skip(1).any(is_row))
-    }
-
-    fn time(&self, cell: &[u8], scale: Option<f64>) -> Result<Option<f64>, &'static str> {
-        let cell = String::from_utf8_lossy(cell);
-        // A quote that follows a space is part of the cell, as far as CSV is concerned.
-        let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '"');
-        let time = match cell.parse::<i64>() {
-            Ok(whole) => whole as f64,
-            Err(_) if cell.is_empty() => return Ok(None),
-            Err(_) => {
-                let is_fine_grained = |column: &Column| matches!(column.unit, Unit::Seconds(..1.0));
-                number::parse(
-                    cell,
-                    self.separator,
-                    scale.is_none() || self.columns.iter().any(is_fine_grained),
-                )?
-            }
-        };
-        if scale.is_none() && time.fract() != 0.0 {
-            Err("is not a whole frame; if the times are in seconds, give --fps")
-        } else if (time * scale.unwrap_or(1.0)).abs() > LAST_FRAME {
-            Err("is past frame 9e15, which is the limit")
-        } else {
-            Ok(Some(time))
-        }
-    }
+    Ok((!lives.is_empty()).then(|| Trace::new(lives)))
 }
 
-/// Makes every line end in one `\n`, so that the CSV reader's line numbers are the editor's, and
-/// refuses a line that would fill memory.
-struct Lines<R> {
-    inner: R,
-    after_return: bool,
-    length: usize,
-}
-
-impl<R: Read> Read for Lines<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let (count, mut kept) = (self.inner.read(buffer)?, 0);
-            for index in 0..count {
-                let byte = buffer[index];
-                let is_second_half =
-                    std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n';
-                buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-                self.length = if buffer[kept] == b'\n' { 0 } else { self.length + 1 };
-                kept += usize::from(!is_second_half);
-            }
-            if self.length > LONGEST_LINE {
-                return Err(io::Error::other(
-                    "a line is longer than 1 MiB, which is the limit; is this a CSV file?",
-                ));
-            }
-            if kept > 0 || count == 0 {
-                return Ok(kept);
-            }
+fn peak(sorted: &[Life], same_frame: SameFrame) -> usize {
+    let (mut live, mut peak) = (BinaryHeap::new(), 0);
+    for life in sorted.iter().filter(|life| same_frame == SameFrame::Count || !life.is_brief()) {
+        while live.peek().is_some_and(|&Reverse(despawn)| despawn <= life.spawn) {
+            live.pop();
         }
+        live.push(Reverse(life.despawn.max(life.spawn + 1)));
+        peak = peak.max(live.len());
     }
+    peak
 }

@@ -8,3 +8,4 @@ mod own_game;
 mod selecting;
 #[path = "../support/mod.rs"]
 mod support;
+mod traces;

@@ -1,15 +1,62 @@
+mod ambiguity;
+mod events;
+mod forms;
+
+use clap::Parser;
 use proptest::prelude::*;
 
 use super::*;
 
 const CLEAN: &str = "spawn,despawn,kind\n0,3,a\n1,,b\n3,3,c\n2000,2500,d\n";
 
-fn parsed(text: impl AsRef<[u8]>) -> Trace {
-    read(text.as_ref(), &Reading::default()).unwrap()
+#[derive(Parser)]
+struct Options {
+    #[command(flatten)]
+    reading: Reading,
 }
 
-fn refusal(text: &str) -> String {
-    format!("{:#}", read(text.as_bytes(), &Reading::default()).unwrap_err())
+fn reading(options: &str) -> Reading {
+    Options::parse_from(["trace"].into_iter().chain(options.split_whitespace())).reading
+}
+
+#[track_caller]
+fn parsed_with(text: impl AsRef<[u8]>, options: &str) -> Trace {
+    let [group] = read(text.as_ref(), &reading(options)).unwrap().try_into().unwrap();
+    group.trace
+}
+
+#[track_caller]
+fn parsed(text: impl AsRef<[u8]>) -> Trace {
+    parsed_with(text, "")
+}
+
+#[track_caller]
+fn lives(text: &str, options: &str) -> Vec<(i64, i64)> {
+    parsed_with(text, options).lives.iter().map(|life| (life.spawn, life.despawn)).collect()
+}
+
+/// Each group's peak, after its name if it has one.
+#[track_caller]
+fn peaks(text: &str, options: &str) -> String {
+    let peak = |Group { name, trace }| {
+        format!("{}{}", name.map_or(String::new(), |name| name + ": "), trace.facts("").peak_live)
+    };
+    let groups = read(text.as_bytes(), &reading(options)).unwrap();
+    groups.into_iter().map(peak).collect::<Vec<_>>().join("; ")
+}
+
+#[track_caller]
+fn refuses(text: impl AsRef<[u8]>, options: &str, words: &[&str]) {
+    let message = format!("{:#}", read(text.as_ref(), &reading(options)).unwrap_err());
+    assert!(words.iter().all(|words| message.contains(words)), "{message}");
+    assert!(!text::is_garbled(&message), "{message}");
+}
+
+#[test]
+fn every_option_is_recorded() {
+    let options = "--columns a,b --id c --events d,e --fps 60 --unit ms --decimal comma \
+                   --plays one --same-frame skip --by f=g --by=-h";
+    assert_eq!(reading(options).words().join(" "), options);
 }
 
 #[test]
@@ -44,25 +91,9 @@ fn files_as_people_save_them_read_the_same() {
 #[test]
 fn seconds_need_a_frame_rate_and_other_names_need_naming() {
     let text = "born;died\n0;0,0499\n0,0166;\n0,05;0,05\n33,333;41.667";
-    let reading = Reading { columns: Some(["Born".into(), "died".into()]), fps: Some(60.0) };
-    assert_eq!(read(text.as_bytes(), &reading).unwrap(), parsed(CLEAN));
-    assert!(refusal(text).contains("--columns"));
-    assert!(refusal("spawn_seconds,despawn_seconds\n1,2").contains("--fps"));
-}
-
-#[test]
-fn a_unit_in_the_name_is_honoured() {
-    for (header, columns) in
-        [("spawn_game_ms,despawn_game_ms", None), ("bornMs,diedMs", Some(["bornms", "diedms"]))]
-    {
-        let reading =
-            Reading { columns: columns.map(|names| names.map(String::from)), fps: Some(60.0) };
-        assert_eq!(
-            read(format!("{header}\n0,2000").as_bytes(), &reading).unwrap().end,
-            120,
-            "{header}"
-        );
-    }
+    assert_eq!(parsed_with(text, "--columns Born,died --fps 60"), parsed(CLEAN));
+    refuses(text, "", &["--columns"]);
+    refuses("spawn_seconds,despawn_seconds\n1,2", "", &["--fps"]);
 }
 
 #[test]
@@ -90,7 +121,7 @@ fn a_bad_cell_is_named_by_line_and_column() {
         ("spawn,despawn\n", "no rows"),
         ("", "empty"),
     ] {
-        assert!(refusal(text).contains(words), "{}", refusal(text));
+        refuses(text, "", &[words]);
     }
 }
 
@@ -111,7 +142,7 @@ proptest! {
 
     #[test]
     fn the_peak_is_the_least_capacity_that_drops_nothing(rows in prop::collection::vec((-50..900_i64, 1..300_i64), 1..60)) {
-        let trace = Trace::new(rows.iter().map(|&(spawn, life)| Life { spawn, despawn: spawn + life }).collect()).unwrap();
+        let trace = Trace::new(rows.iter().map(|&(spawn, life)| Life { spawn, despawn: spawn + life }).collect());
         let facts = trace.facts("");
         let live_in = |frame| rows.iter().filter(|&&(spawn, life)| (spawn..spawn + life).contains(&frame)).count() as u64;
         let each_frame: Vec<u64> = (facts.first_frame..trace.end).map(live_in).collect();
