@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::columns::{self, Column, Layout};
-use super::names;
-use super::reading::Reading;
-use super::text::{NOT_UTF8, is_garbled, records};
-use super::units::Scale;
+use super::reading::{Decimal, Reading};
+use super::text::{NOT_UTF8, is_garbled, records, trimmed};
+use super::units::{Scale, Unit};
+use super::{names, number};
 
 /// The rows that may stand above the header.
 const MOST_TITLE_ROWS: usize = 100;
@@ -18,6 +18,7 @@ pub struct Header {
     pub cells: Vec<String>,
     pub layout: Layout,
     pub scale: Scale,
+    pub decimal: Option<Decimal>,
     pub id: Option<Column>,
     /// The columns of `--by`.
     pub by: Vec<Column>,
@@ -57,7 +58,23 @@ impl Header {
         let by = reading.groupings().map(|(name, _)| wanted(&cells, "--by", name));
         let by = by.collect::<Result<_>>()?;
         let scale = Scale::of(layout.times(), reading)?;
-        Ok(Self { separator, row, cells, layout, scale, id, by })
+        let mut header = Self { separator, row, cells, layout, scale, decimal: None, id, by };
+        header.decimal = reading.decimal.or_else(|| header.shown_decimal(start));
+        Ok(header)
+    }
+
+    /// The decimal mark that the first times agree on, for units in which `1.234` may be either.
+    fn shown_decimal(&self, start: &[u8]) -> Option<Decimal> {
+        const ROWS: usize = 1000;
+        let rows = records(start, self.separator).into_byte_records().skip(self.row + 1).take(ROWS);
+        let marks = rows.flatten().flat_map(|row| {
+            let cell = |column: &Column| str::from_utf8(row.get(column.index)?).ok();
+            self.layout.times().map(|column| number::shown_decimal(trimmed(cell(column)?)))
+        });
+        let mut marks = marks.flatten();
+        let first =
+            marks.next().filter(|_| matches!(self.scale.unit, Unit::Ms | Unit::Us | Unit::Ns))?;
+        marks.all(|mark| mark == first).then_some(first)
     }
 
     /// The other columns whose names pass a test.

@@ -37,6 +37,14 @@ pub fn parse(
     plain.parse().ok().filter(|value: &f64| value.is_finite()).ok_or(NO_NUMBER)
 }
 
+/// The decimal mark that a cell shows beyond doubt, as `0.125`, `12,5` and `1016.667` do.
+pub fn shown_decimal(cell: &str) -> Option<Decimal> {
+    let (whole, fraction) = cell.split_once(['.', ','])?;
+    let is_plain = [whole, fraction].iter().all(|part| part.parse::<u64>().is_ok());
+    (is_plain && (fraction.len() != 3 || whole.len() > 3 || whole == "0"))
+        .then(|| if cell.contains('.') { Decimal::Point } else { Decimal::Comma })
+}
+
 /// `1,234` and `1.234` are a thousand and more in one country and a fraction in the next.
 fn is_decimal(
     mark: char,

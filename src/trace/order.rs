@@ -38,7 +38,30 @@ pub fn restarts(table: &Table) -> Option<Vec<usize>> {
         (rises > 0 && rises >= 2 * falls || all_rise && has_risen).then_some((falls, clock))
     };
     let (_, clock) = clocks.iter().filter_map(falls_if_ordered).min_by_key(|(falls, _)| *falls)?;
-    Some(steps(rows, clock).filter(|(_, is_rise)| !is_rise).map(|(row, _)| row).collect())
+    let falls: Vec<usize> =
+        steps(rows, clock).filter(|(_, is_rise)| !is_rise).map(|(row, _)| row).collect();
+    // One or two restarts may fit the order of text by chance.
+    (falls.len() < 3 || !is_sorted_as_text(table)).then_some(falls)
+}
+
+/// Whether the spawns run 10, 100, 11, as `sort` leaves them, in the file or within each kind.
+fn is_sorted_as_text(table: &Table) -> bool {
+    let mut sorted_by = table.kinds.iter().map(|kinds| &kinds.of_row);
+    let sorted_by = sorted_by.find(|values| values.len() >= 2 * runs(values) && is_grouped(values));
+    let text = |row: usize| table.rows[row].spawn.to_string();
+    (1..table.rows.len()).all(|row| {
+        sorted_by.is_some_and(|values| values[row] != values[row - 1]) || text(row - 1) <= text(row)
+    })
+}
+
+fn runs<T: Eq>(values: &[T]) -> usize {
+    values.chunk_by(T::eq).count()
+}
+
+/// Whether equal values stand together.
+fn is_grouped<T: Eq + Hash>(values: &[T]) -> bool {
+    let mut seen = HashSet::new();
+    values.chunk_by(T::eq).all(|run| seen.insert(&run[0]))
 }
 
 /// Each row at which the clock moves, and whether it rises.
@@ -62,10 +85,9 @@ pub fn explained(table: &Table, restarts: &[usize]) -> usize {
 }
 
 fn explained_by<T: Eq + Hash>(values: &[T], restarts: &[usize]) -> usize {
-    let (mut runs, mut seen) = (values.chunk_by(T::eq), HashSet::new());
     // A value that changes all the time, as a serial number does, explains nothing.
-    let is_sorted_by = runs.clone().count() < values.len().min(3 * restarts.len() + 2)
-        && runs.all(|run| seen.insert(&run[0]));
+    let is_sorted_by =
+        runs(values) < values.len().min(3 * restarts.len() + 2) && is_grouped(values);
     restarts.iter().filter(|&&row| is_sorted_by && values[row] != values[row - 1]).count()
 }
 

@@ -35,6 +35,10 @@ impl Row<'_> {
             last + 1
         );
         ensure!(!self.has_swallowed_rows(), "a stray quote makes one cell out of several rows");
+        ensure!(
+            !record[0].trim_ascii().eq_ignore_ascii_case(b"total"),
+            "column 1: this is a row of totals. Remove it"
+        );
         for column in header.layout.columns() {
             ensure!(
                 column.index < record.len(),
@@ -113,7 +117,14 @@ impl Row<'_> {
     }
 
     fn time(&self, column: &Column) -> Result<Option<f64>> {
-        let cell = String::from_utf8_lossy(self.cell(column));
+        let bytes = &self.record[column.index];
+        // Nearly every cell is a short whole number, which is far below the last frame.
+        if let Some(whole) = str::from_utf8(bytes).ok().and_then(|it| it.parse::<u32>().ok())
+            && self.header.scale.frames < 1e6
+        {
+            return Ok(Some(whole.into()));
+        }
+        let cell = String::from_utf8_lossy(bytes);
         let cell = trimmed(&cell);
         if cell.is_empty() {
             return Ok(None);
@@ -134,7 +145,7 @@ impl Row<'_> {
         let Header { scale, separator, .. } = self.header;
         let time = match cell.parse::<i64>() {
             Ok(whole) => whole as f64,
-            Err(_) => number::parse(cell, *separator, scale.unit, self.reading.decimal)?,
+            Err(_) => number::parse(cell, *separator, scale.unit, self.header.decimal)?,
         };
         if scale.unit == Unit::Frames && time.fract() != 0.0 {
             Err("is not a whole frame; if the times are in seconds, give --fps")

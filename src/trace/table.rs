@@ -12,7 +12,7 @@ use super::header::Header;
 use super::labels::Labels;
 use super::reading::Reading;
 use super::row::Row;
-use super::text::{self, LONGEST_LINE, NOT_UTF8, is_garbled, is_unclosed, records};
+use super::text::{self, LONGEST_LINE, NOT_UTF8, is_garbled, records};
 use super::{EARLIER, Life, MOST_GROUPS, OPEN, names};
 
 const MOST_ROWS: usize = 20_000_000;
@@ -63,8 +63,7 @@ impl Table {
             reader.read_byte_record(&mut record)?;
         }
         while reader.read_byte_record(&mut record)? {
-            let breaks = record.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
-            let line = reader.position().line() - breaks - u64::from(!is_unclosed(&record));
+            let line = text::first_line(&record, reader.position().line());
             let row = Row { record: &record, header, reading };
             let life = row.life().map_err(|error| anyhow!("line {line}, {error}"))?;
             last = (line, if life.is_some() { record.len() } else { 0 });

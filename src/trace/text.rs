@@ -34,6 +34,15 @@ pub fn records<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
         .from_reader(text)
 }
 
+/// The line on which a record starts, given the line that the reader has reached after it.
+pub fn first_line(record: &ByteRecord, reached: u64) -> u64 {
+    if !record.as_slice().contains(&b'\n') {
+        return reached - 1;
+    }
+    let breaks = record.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
+    reached - breaks - u64::from(!is_unclosed(record))
+}
+
 /// A quote that is never closed takes in the rest of the file, down to the line break added there.
 pub fn is_unclosed(record: &ByteRecord) -> bool {
     record.as_slice().ends_with(b"\n")

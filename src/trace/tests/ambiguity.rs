@@ -68,6 +68,9 @@ fn rows_that_are_shuffled_or_sorted_by_kind_are_one_play() {
     let both = rows("bolt,", &play()) + &rows("rocket,", &play());
     let twice = (2 * peak_of_play()).to_string();
     assert_eq!(peaks(&format!("kind,{HEADER}{both}"), ""), twice);
+    let mut as_text: Vec<&str> = both.split_inclusive('\n').collect();
+    as_text.sort_unstable();
+    assert_eq!(peaks(&format!("kind,{HEADER}{}", as_text.concat()), ""), twice);
     for seed in 0..50 {
         assert_eq!(peaks(&format!("x,{HEADER}{}", shuffled(&both, seed)), ""), twice);
     }

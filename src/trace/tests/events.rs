@@ -55,6 +55,12 @@ fn a_despawn_belongs_to_the_group_of_its_spawn() {
 }
 
 #[test]
+fn spawns_that_are_written_a_frame_late_are_no_new_play() {
+    let text = "frame,id,event\n4,1,spawn\n5,1,despawn\n4,2,spawn\n9,2,despawn\n8,3,spawn\n";
+    assert_eq!(lives(text, ""), [(4, 5), (4, 9), (8, 9)]);
+}
+
+#[test]
 fn several_plays_of_events_are_ambiguous() {
     let text =
         format!("frame,id,event\n{}", "0,1,spawn\n5,2,spawn\n9,1,despawn\n14,3,spawn\n".repeat(2));

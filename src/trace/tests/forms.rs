@@ -31,6 +31,8 @@ fn a_time_in_no_known_unit_is_not_taken_for_frames() {
 #[test]
 fn milliseconds_may_have_three_decimals() {
     assert_eq!(lives("spawn_ms,despawn_ms\n33.333,516.667\n", "--fps 60"), [(2, 31)]);
+    let shown = "spawn_ms\tdespawn_ms\n33.333\t516.667\n50.000\t1016.667\n";
+    assert_eq!(lives(shown, "--fps 60"), [(2, 31), (3, 61)]);
     for text in
         ["spawn_ms;despawn_ms\n33,333;516,667\n", "spawn_ms,despawn_ms\n\"33,333\",\"516,667\""]
     {

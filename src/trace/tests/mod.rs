@@ -118,6 +118,10 @@ fn a_bad_cell_is_named_by_line_and_column() {
         ("spawn,despawn,kind\n0,5,\"a\n1,5,b\n2,5,\"c\n", "line 2, a stray quote"),
         ("born,died,spawn_x,despawn_x\n0,9,1,2", "--columns"),
         ("spawn_timestamp_ms,despawn_timestamp_ms\n0,9", "--fps"),
+        (
+            "kind,spawn,despawn\na,1,2\nb,3,4\nTotal,4,6\n",
+            "line 4, column 1: this is a row of totals",
+        ),
         ("spawn,despawn\n", "no rows"),
         ("", "empty"),
     ] {
