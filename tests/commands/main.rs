@@ -9,3 +9,4 @@ mod scenarios;
 mod selecting;
 #[path = "../support/mod.rs"]
 mod support;
+mod traces;
