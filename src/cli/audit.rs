@@ -6,12 +6,13 @@ use super::{Exit, measuring, remark, say};
 use crate::analysis::{BATCH, Move, moves};
 use crate::measure::{Session, Variation, Worker, this_build};
 use crate::report::audit;
-use crate::results::{Case, ComparisonId, Round, Selection};
+use crate::results::{Case, ComparisonId, Round, Selection, Size};
 use crate::suite::Suite;
 
 /// Every comparison gets these rounds in every set-up. One that then shows a move gets a batch.
 const FIRST_ROUNDS: u64 = 3;
-const SUSPICIOUS_MOVE: f64 = 1.2;
+const SUSPICIOUS_MOVE: f64 = 1.25;
+const LARGEST_UNASKED: Size = Size(100_000);
 
 /// Vary what should not matter, and say which ratios move; with no filter, every workload
 #[derive(Args)]
@@ -29,7 +30,13 @@ impl Audit {
     pub fn execute(self, suite: Suite) -> Result<Exit> {
         let (catalog, input) = self.cases.catalog(suite)?;
         let selection = Selection { all: true, ..self.cases.selection()? };
-        let ids = selection.with_references(&catalog, &selection.resolve(&catalog)?);
+        let mut ids = selection.with_references(&catalog, &selection.resolve(&catalog)?);
+        if selection.sizes.is_empty() && ids.iter().any(|id| id.size > LARGEST_UNASKED) {
+            remark(&format!(
+                "note: sizes above {LARGEST_UNASKED} are slow to set up, and are audited only with --sizes"
+            ));
+            ids.retain(|id| id.size <= LARGEST_UNASKED);
+        }
         measuring::ensure_optimised(&this_build(), self.allow_debug)?;
         let program = self.workers.this_program(input)?;
         let _turn = measuring::take_turn()?;

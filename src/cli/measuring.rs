@@ -9,7 +9,7 @@ use super::{Exit, complain, remark};
 use crate::analysis::{BATCH, needs_second_look};
 use crate::measure::{ClockLock, Session, Step, Worker, this_machine};
 use crate::results::{
-    Build, Case, CaseId, Catalog, FORMAT, Metric, Results, Round, RunId, Settings,
+    Build, Case, CaseId, Catalog, Checksum, FORMAT, Metric, Results, Round, Settings,
 };
 
 /// A comparison whose rounds each take longer than this gets no second batch. The rule looks at
@@ -34,8 +34,8 @@ pub fn take_turn() -> Result<ClockLock> {
 pub fn begin(settings: Settings, build: Build, catalog: Catalog) -> Results {
     Results {
         format: FORMAT,
-        // Small enough for any JSON reader to keep exact.
-        run: RunId(fastrand::u64(..1 << 53)),
+
+        run: Checksum::of([fastrand::u64(..)]).into(),
         missing: Vec::new(),
         started: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
         title: None,

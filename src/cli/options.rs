@@ -66,8 +66,7 @@ impl Cases {
     pub fn settings(&self, worker: &Worker, metrics: &[Metric]) -> Result<Settings> {
         let file = self.scenario.iter().flat_map(|path| ["--scenario".into(), file_name(path)]);
         let scenario = match worker.input.as_deref() {
-            // Without its comments, which are the writer's own and may name a folder.
-            Some(Input::Scenario(text)) => Some(toml::from_str::<toml::Table>(text)?.to_string()),
+            Some(Input::Scenario(text)) => Some(Settings::without_comments(text)?),
             _ => None,
         };
         let command = ["run".into()].into_iter().chain(file).collect();

@@ -26,17 +26,19 @@ impl Report {
     pub fn execute(self) -> Result<Exit> {
         let Publishing { out, force, title, author } = self.publishing;
         let mut results = Results::load(&self.results)?;
-        let measured = results.cases.len();
         results.narrow(&self.filters)?;
         results.title = title.or(results.title);
         results.author = author.or(results.author);
         interrupt::listen();
         let ids: Vec<_> = results.cases.iter().map(|case| case.id.clone()).collect();
         let folder = OutputFolder::claim(out.as_deref(), force, Purpose::Report(&ids))?;
+        let there = Results::load(&folder.path().join("results.json")).ok();
         ensure!(
-            !folder.would_replace(&self.results) || results.cases.len() == measured,
-            "this would replace {} with only a part of itself; choose another --out",
-            self.results.display()
+            there
+                .is_none_or(|it| it.run == results.run
+                    && it.cases.iter().all(|case| ids.contains(&case.id))),
+            "this would replace the measurements in {} with others, or with only a part of them; choose another --out",
+            folder.path().display()
         );
         publish(&results, &folder)?;
         summarise(&results, &folder)?;

@@ -3,6 +3,7 @@ use clap::Args;
 
 use super::options::{Cases, Publishing, Workers};
 use super::{Exit, measuring, remark, report};
+use crate::gate::find_own_spreads;
 use crate::measure::{ensure_heap_is_countable, ensure_instructions_are_countable, this_build};
 use crate::report::text::list;
 use crate::report::{OutputFolder, Purpose};
@@ -72,6 +73,7 @@ impl Measuring {
             ..measuring::begin(cases.settings(&worker, &metrics)?, build, catalog)
         };
         results.cases = measuring::measure(&worker, &results.catalog, &ids, &metrics)?;
+        find_own_spreads(&mut results, &worker)?;
         complete(&mut results);
         report::publish(&results, &folder)
             .map_err(|error| OutputFolder::rescue(error, &[("results.json", results.to_json())]))?;

@@ -126,13 +126,16 @@ impl Comparer<'_> {
                 }
             };
             let is_apart = gauge == Gauge::Time || is.is_apart_from(&was);
-            let (was, is) = (was.median, is.median);
+            let (is_spread_known, was, is) = (was.is_spread_known, was.median, is.median);
             let limit = self.config.limit(&new.id, gauge.limit());
             let (status, ratio) = match (gauge, Estimate::exact(factor(was, is))) {
                 (Gauge::Time, ratio) => {
                     judge_time(old, new, limit).unwrap_or((Status::Inconclusive, ratio))
                 }
                 (_, ratio) if is_apart && !limit.allows(ratio.value) => (Status::Failed, ratio),
+                (_, ratio) if !is_spread_known && !limit.allows(ratio.value) => {
+                    (Status::Inconclusive, ratio)
+                }
                 (_, ratio) => (Status::Passed, ratio),
             };
             let status = match self.accepted.reason_for_rise(&new.id, gauge.limit(), ratio.value) {

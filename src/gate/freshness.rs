@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use std::time::SystemTime;
+
 use anyhow::{Result, bail, ensure};
 
 use crate::report::text::command;
@@ -10,8 +12,8 @@ use crate::report::text::command;
 /// The files that cargo built `program` from, out of the list that it writes beside it.
 pub fn sources(program: &Path) -> Option<Vec<PathBuf>> {
     let list = fs::read_to_string(program.with_extension("d")).ok()?;
-    // It is one rule of a makefile, in which only a space is escaped.
-    let list = list.replace("\\ ", "\0");
+    // Its first line is a rule of a makefile, in which only a space is escaped.
+    let list = list.lines().next()?.replace("\\ ", "\0");
     let files = list.split_whitespace().skip(1).map(|file| PathBuf::from(file.replace('\0', " ")));
     // A build script may watch the commit, which is no code.
     Some(files.filter(|file| file.iter().all(|part| part != ".git")).collect())
@@ -50,15 +52,34 @@ pub fn ensure_up_to_date() -> Result<()> {
             files.extend(manifests.into_iter().chain([root.join("Cargo.lock")]));
         }
     }
-    let built = program.metadata()?.modified()?;
+    let (linked, compilations) = (program.metadata()?.modified()?, compilations(&program));
+    // An edit that is saved during a build is older than the program, and yet not in it.
+    let built = |file: &Path| {
+        let reading =
+            compilations.iter().filter(|(_, read)| read.iter().any(|it| file.ends_with(it)));
+        reading.map(|(when, _)| *when).max().map_or(linked, |when| when.min(linked))
+    };
     let is_newer = |file: &&PathBuf| {
         file.metadata()
-            .is_ok_and(|it| it.is_file() && it.modified().is_ok_and(|edited| edited > built))
+            .is_ok_and(|it| it.is_file() && it.modified().is_ok_and(|edited| edited > built(file)))
     };
     if let Some(file) = files.iter().find(is_newer) {
         bail!("{} was edited after this program was built. {remedy}", file.display());
     }
     Ok(())
+}
+
+/// When the compiler last read each crate beside `program`, and which files it read.
+fn compilations(program: &Path) -> Vec<(SystemTime, Vec<PathBuf>)> {
+    let folders = ["deps", ".", "../deps"].map(|name| program.with_file_name(name));
+    let files = folders.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    let is_rustcs = |list: &PathBuf| {
+        let hash = list.file_stem().and_then(|stem| stem.to_str()?.rsplit_once('-'));
+        list.extension().is_some_and(|it| it == "d")
+            && hash.is_some_and(|(_, hash)| hash.len() == 16)
+    };
+    let read = |list: PathBuf| Some((list.metadata().ok()?.modified().ok()?, sources(&list)?));
+    files.filter(is_rustcs).filter_map(read).collect()
 }
 
 /// The root of the cargo project that the current folder is in, if it uses patternbench.

@@ -26,7 +26,7 @@ pub use loosened::loosened;
 pub use outcome::{Outcome, Verdict};
 pub use scope::Scope;
 pub use timing::{MOST_BATCHES, judge_time, needs_another_batch};
-pub use varying::find_spreads;
+pub use varying::{find_own_spreads, find_spreads};
 
 #[cfg(test)]
 mod tests;

@@ -234,6 +234,8 @@ fn a_count_that_varies_is_judged_against_its_spread() {
     let around = |middle: u64| [middle - 20, middle, middle + 20].repeat(5);
     expect(gate(&[1000], &[1021; 3]), Verdict::Regressed, "+2.1%");
     expect(gate(&[1000], &around(1050)), Verdict::Passed, "from 10.3 to 10.7 in 15 processes");
+    expect(gate(&[1000], &around(1050)), Verdict::Passed, "1 check was inconclusive");
+    expect(gate(&[1000; 2], &around(1050)), Verdict::Regressed, "+5%");
     expect(gate(&[1000], &around(1070)), Verdict::Regressed, "+7%");
     expect(gate(&around(1000), &around(1030)), Verdict::Passed, "vary between processes");
     expect(gate(&around(1000), &around(1050)), Verdict::Regressed, "+5%");

@@ -30,6 +30,8 @@ pub struct Counts {
     low: f64,
     high: f64,
     processes: usize,
+    /// Enough processes were counted to show how far it varies.
+    pub is_spread_known: bool,
 }
 
 impl Counts {
@@ -37,7 +39,14 @@ impl Counts {
         let mut all: Vec<f64> =
             [gauge.read(case)?].into_iter().chain(gauge.read_repeats(case)).collect();
         let median = median(&mut all);
-        Some(Self { median, low: all[0], high: all[all.len() - 1], processes: all.len() })
+        let is_spread_known = all.len() >= KNOWN_SPREAD || is_steady(case);
+        Some(Self {
+            is_spread_known,
+            median,
+            low: all[0],
+            high: all[all.len() - 1],
+            processes: all.len(),
+        })
     }
 
     fn spread(&self) -> f64 {
@@ -47,17 +56,40 @@ impl Counts {
     /// Whether chance cannot explain the gap from `old`. Between steady counts, it explains none.
     pub fn is_apart_from(&self, old: &Self) -> bool {
         // A stored count may itself have been a rare one, beyond all that are seen now.
-        let reach = if old.processes >= KNOWN_SPREAD {
-            old.spread()
-        } else {
-            1.5 * self.spread().max(old.spread())
-        };
+        let reach =
+            if old.is_spread_known { old.spread() } else { 1.5 * self.spread().max(old.spread()) };
         (self.median - old.median).abs() > reach
     }
 }
 
 fn varies(case: &Case, gauges: &[Gauge]) -> bool {
-    gauges.iter().any(|&gauge| Counts::of(case, gauge).is_some_and(|it| it.spread() > 0.0))
+    gauges
+        .iter()
+        .any(|gauge| gauge.read_repeats(case).iter().any(|&again| Some(again) != gauge.read(case)))
+}
+
+fn varies_at_all(case: &Case) -> bool {
+    varies(case, &Gauge::HEAP) || varies(case, &[Gauge::Instructions])
+}
+
+fn is_steady(case: &Case) -> bool {
+    !case.more_instructions.is_empty() && !varies_at_all(case)
+}
+
+/// Finds the spread of a user's own cases, so that stored results can be judged by it later.
+pub fn find_own_spreads(results: &mut Results, worker: &Worker) -> Result<()> {
+    let stages: [fn(&Case) -> Option<Repeats>; 4] = [
+        |_| Some(Repeats::Instructions(2)),
+        |case| varies_at_all(case).then_some(Repeats::Instructions(VARYING_INSTRUCTIONS)),
+        // Without instructions to tell, only many heap counts can.
+        |case| case.instructions.is_none().then_some(Repeats::Heap(KNOWN_SPREAD)),
+        |case| varies_at_all(case).then_some(Repeats::Heap(VARYING_HEAPS)),
+    ];
+    let Results { catalog, cases, .. } = results;
+    let is_own = |case: &&Case| catalog.variant(&case.id).is_some_and(|it| !it.builtin);
+    stages.iter().try_for_each(|stage| {
+        repeat(worker, cases, |case| Some(case).filter(is_own).and_then(stage))
+    })
 }
 
 /// The side that the new results are compared with. It has a worker if it can be measured again.
@@ -110,14 +142,12 @@ fn doubtful_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repe
         }
     }
     let mut sides = old.into_iter().chain([new]);
-    let varying =
-        sides.any(|case| varies(case, &Gauge::HEAP) || varies(case, &[Gauge::Instructions]));
-    let is_steady = !varying && !new.more_instructions.is_empty();
+    let varying = sides.any(varies_at_all);
     // A case that has had its time is not asked again.
     let has_had_many = 1 + new.more_heaps.len() > STEADY_HEAPS;
     match () {
         () if has_had_many => None,
-        () if varying || would_fail && !is_steady => Some(Repeats::Heap(VARYING_HEAPS)),
+        () if varying || would_fail && !is_steady(new) => Some(Repeats::Heap(VARYING_HEAPS)),
         () => (has_changed || would_fail).then_some(Repeats::Heap(STEADY_HEAPS)),
     }
 }

@@ -1,5 +1,7 @@
 //! Takes a list of cases through the instruments, one worker process after another.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
@@ -221,9 +223,20 @@ fn check_one(worker: &Worker, id: &CaseId, heap: bool) -> Result<Case> {
 /// Plays a case once, in a process of its own.
 pub(super) fn play(worker: &Worker, id: &CaseId, heap: bool) -> Result<Case> {
     let timeout = worker.timeout * if heap { INSTRUMENT_SLOWDOWN } else { 1 };
+    let (worker, start) = (Worker { timeout, ..worker.clone() }, Instant::now());
+    let mut case = play_once(&worker, id, heap)?;
+    // An unrelated thread that wakes now and then is seldom there in every process.
+    for _ in 0..3 {
+        if case.is_threaded() && start.elapsed() < Duration::from_secs(1) {
+            case = play_once(&worker, id, heap)?;
+        }
+    }
+    Ok(case)
+}
+
+fn play_once(worker: &Worker, id: &CaseId, heap: bool) -> Result<Case> {
     let mut case = Case::new(id.clone());
-    match ask_about(&Worker { timeout, ..worker.clone() }, Task::Check { case: id.clone(), heap })?
-    {
+    match ask_about(worker, Task::Check { case: id.clone(), heap })? {
         Ok(Reply::Checked { work, heap }) => (case.work, case.heap) = (Some(work), heap),
         other => case.fail(other.err().unwrap_or(NO_ANSWER.into())),
     }

@@ -60,16 +60,18 @@ impl Worker {
     }
 
     pub(super) fn ask(&self, task: Task) -> Result<Answer> {
-        loop {
-            if let Some(answer) = self.ask_once(task.clone())? {
+        let is_timed = matches!(task, Task::Time { .. } | Task::Frames { .. });
+        // No sample may span a pause. One that recurs this often is only a slow machine.
+        for _ in 0..if is_timed { 5 } else { 0 } {
+            if let (answer, false) = self.ask_once(task.clone())? {
                 return Ok(answer);
             }
         }
+        Ok(self.ask_once(task)?.0)
     }
 
-    /// `None` if the run was paused while a clock ran.
-    fn ask_once(&self, task: Task) -> Result<Option<Answer>> {
-        let is_timed = matches!(task, Task::Time { .. } | Task::Frames { .. });
+    /// The answer, and whether a pause fell inside it.
+    fn ask_once(&self, task: Task) -> Result<(Answer, bool)> {
         let folder = tempfile::Builder::new().prefix("patternbench-").tempdir();
         let folder = folder.context("cannot make a temporary folder")?;
         let path = |name| folder.path().join(name);
@@ -90,9 +92,6 @@ impl Worker {
         let child =
             command.spawn().with_context(|| format!("cannot start {:?}", command.get_program()))?;
         let (status, was_paused) = Running(child).watch(&path(REPLY_FILE), started, timeout)?;
-        if was_paused && is_timed && status.is_some() {
-            return Ok(None);
-        }
 
         let (mut replies, mut started, mut reason) = (Vec::new(), None, None);
         // A worker that is killed may leave half a line.
@@ -121,7 +120,7 @@ impl Worker {
             }
             (_, None) => None,
         };
-        Ok(Some(Answer { replies, failure, folder }))
+        Ok((Answer { replies, failure, folder }, was_paused && status.is_some()))
     }
 
     fn command(&self, task: &Task, folder: &Path) -> (Command, Duration) {

@@ -10,7 +10,7 @@ use super::manifest;
 use super::text::slug;
 use crate::results::CaseId;
 
-/// Locked for as long as a command has the folder.
+/// Holds a file that is locked for as long as a command has the folder.
 const CLAIM: &str = ".patternbench-claim";
 
 /// Files by their path inside the folder.
@@ -80,8 +80,8 @@ impl OutputFolder {
             None => Self::dated()?,
         };
         let shown = folder.path.display();
-        let claim = File::create(folder.path.join(CLAIM))
-            .with_context(|| format!("cannot write to {shown}"))?;
+        let claim =
+            stake(&folder.path.join(CLAIM)).with_context(|| format!("cannot write to {shown}"))?;
         if let Err(TryLockError::WouldBlock) = claim.try_lock() {
             bail!("another run is writing to {shown}; choose another --out");
         }
@@ -214,6 +214,13 @@ impl OutputFolder {
     }
 }
 
+/// Opens the file to lock. git must not see it, or a clean checkout would count as edited.
+fn stake(claim: &Path) -> std::io::Result<File> {
+    fs::create_dir_all(claim)?;
+    fs::write(claim.join(".gitignore"), "*")?;
+    File::create(claim.join("lock"))
+}
+
 /// Creates `path`, and returns the folders that were missing.
 fn create(path: &Path) -> Result<Vec<PathBuf>> {
     let missing =
@@ -224,11 +231,10 @@ fn create(path: &Path) -> Result<Vec<PathBuf>> {
 
 impl Drop for OutputFolder {
     fn drop(&mut self) {
-        if self.claim.is_some() {
+        if self.claim.take().is_some() {
             // One that stays behind is not locked, and so is in nobody's way.
-            let _ = fs::remove_file(self.path.join(CLAIM));
+            let _ = fs::remove_dir_all(self.path.join(CLAIM));
         }
-        self.claim = None;
         for folder in &self.created {
             // This removes only an empty folder, and failing on a full one is the point.
             let _ = fs::remove_dir(folder);

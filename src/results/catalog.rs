@@ -31,6 +31,9 @@ pub struct VariantInfo {
     /// Variants of one group share a chart.
     pub group: Option<String>,
     pub source: Option<Source>,
+    /// It comes with patternbench.
+    #[serde(default)]
+    pub builtin: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,26 +1,21 @@
 //! Brings a `results.json` of format 1 up to date.
+//!
+//! Its notes on Unity are left behind: they stated as fact what was never measured.
 
 use anyhow::Result;
-use serde_json::Value;
 
-use super::{FORMAT, Results};
+use super::{Checksum, FORMAT, Results, RunId, Settings};
 
 pub(super) fn from_format_1(json: &str) -> Result<Results> {
-    let mut file: Value = serde_json::from_str(json)?;
-    let started = file["started"].as_str().unwrap_or_default();
-    let digits: String = started.chars().filter(char::is_ascii_digit).collect();
-    file["run"] = digits.parse::<u64>().unwrap_or(0).into();
-    file["format"] = FORMAT.into();
-    for family in items(file.pointer_mut("/catalog/families")) {
-        for list in ["workloads", "claims"] {
-            for item in items(family.get_mut(list)) {
-                // It was `{"partly": TEXT}`, or the same with `yes` or `no`.
-                let text = item["carry"].as_object().and_then(|it| it.values().next().cloned());
-                text.into_iter().for_each(|text| item["in_unity"] = text);
-            }
-        }
+    let mut results = Results { format: FORMAT, ..serde_json::from_str(json)? };
+    let identity = format!("{} {:?}", results.started, results.build.revision);
+    results.run = RunId::from(Checksum::of_bytes(identity.as_bytes()));
+    if let Some(text) = &mut results.settings.scenario {
+        *text = Settings::without_comments(text)?;
+        results.notes.extend(text.contains("capacity").then(|| {
+            "These results saw only a few seconds of play, which may miss dropped shots. Run the scenario again.".into()
+        }));
     }
-    let mut results: Results = serde_json::from_value(file)?;
     // A filtered report kept the settings of the whole run.
     results.missing = results.lacking().unwrap_or_default();
     if let [first, ..] = &results.missing[..] {
@@ -31,8 +26,4 @@ pub(super) fn from_format_1(json: &str) -> Result<Results> {
     }
     results.keep(|_| true);
     Ok(results)
-}
-
-fn items(list: Option<&mut Value>) -> impl Iterator<Item = &mut Value> {
-    list.and_then(Value::as_array_mut).into_iter().flatten()
 }

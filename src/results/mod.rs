@@ -37,6 +37,7 @@ pub const FORMAT: u32 = 2;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
     pub format: u32,
+    #[serde(default)]
     pub run: RunId,
     /// When the run began, in UTC.
     pub started: String,

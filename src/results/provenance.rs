@@ -77,6 +77,13 @@ pub struct Machine {
     pub valgrind: Option<String>,
 }
 
+impl Settings {
+    /// A scenario's comments are the writer's own, and may name a folder.
+    pub fn without_comments(scenario: &str) -> anyhow::Result<String> {
+        Ok(toml::from_str::<toml::Table>(scenario)?.to_string())
+    }
+}
+
 impl Build {
     pub fn is_optimised(&self) -> bool {
         !self.debug_assertions && !matches!(self.opt_level.as_str(), "0" | "1")

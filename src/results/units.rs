@@ -45,6 +45,13 @@ count! {
     RunId
 }
 
+impl From<Checksum> for RunId {
+    /// Small enough for any JSON reader to keep exact.
+    fn from(digest: Checksum) -> Self {
+        Self(digest.0 >> 11)
+    }
+}
+
 impl Size {
     /// The size as a length, for building collections.
     pub fn get(self) -> usize {

@@ -14,7 +14,13 @@ pub struct Variant(pub(super) VariantInfo);
 impl Variant {
     /// A variant with this name, which is the third segment of its cases' ids.
     pub fn new(name: &str) -> Self {
-        Self(VariantInfo { name: name.into(), mechanism: String::new(), group: None, source: None })
+        Self(VariantInfo {
+            name: name.into(),
+            mechanism: String::new(),
+            group: None,
+            source: None,
+            builtin: false,
+        })
     }
 
     /// Says how it works, in a sentence.
@@ -42,6 +48,11 @@ impl Variant {
         self.0.group = Some(name.into());
         self
     }
+
+    pub(super) fn builtin(mut self) -> Self {
+        self.0.builtin = true;
+        self
+    }
 }
 
 impl From<&str> for Variant {
@@ -53,7 +64,7 @@ impl From<&str> for Variant {
 /// A built-in variant, described by its file under `src/patterns`.
 macro_rules! described {
     ($name:literal, $file:literal) => {
-        $crate::suite::Variant::new($name).source(
+        $crate::suite::Variant::new($name).builtin().source(
             concat!("src/patterns/", $file),
             include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/patterns/", $file)),
         )

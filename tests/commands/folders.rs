@@ -53,13 +53,15 @@ fn force_does_not_overwrite_a_page_that_is_not_ours() {
 }
 
 #[test]
-fn a_filtered_report_does_not_replace_its_own_results() {
+fn a_filtered_report_or_another_run_replaces_no_results() {
     let sandbox = Sandbox::new();
     sandbox.measure("event/churn/*/10 --metrics allocations").exits(0);
     sandbox
         .run("report out/results.json event/*/enum --out out --force")
         .exits(2)
         .says("only a part");
+    sandbox.run(&format!("run {SMALL} --allow-debug --out other")).exits(0);
+    sandbox.run("report out/results.json --out other --force").exits(2).says("with others");
 }
 
 #[test]

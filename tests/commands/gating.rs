@@ -172,6 +172,11 @@ fn code_that_was_not_built_never_passes() {
             .says("cargo run --release --bin game --");
         set_year(&project, name, 2000);
     }
+    // Saved while the build was under way.
+    let compilation = "target/deps/game-0123456789abcdef.d";
+    project.write(compilation, "game: src/my\\ pool.rs\n");
+    set_year(&project, compilation, 1999);
+    project.run(GATE).exits(2).says("my pool.rs was edited after");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod instructions;
 mod own_game;
 mod scenarios;
 mod selecting;
+mod stored;
 #[path = "../support/mod.rs"]
 mod support;
 mod traces;

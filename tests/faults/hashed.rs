@@ -62,6 +62,11 @@ pub fn counts_that_vary_pass_and_a_clone_among_them_fails() {
         .exits(0)
         .says("vary between processes")
         .says("in 40 processes");
+    sandbox.run("run hash --metrics allocations --allow-debug --out new").exits(0);
+    sandbox
+        .run(&format!("{gate} allocations --results new/results.json"))
+        .exits(0)
+        .says("vary between");
     sandbox.write("fixture", "wasteful");
     sandbox.run(&format!("{gate} allocations")).exits(1).says("3 cases regressed");
 }

@@ -69,7 +69,7 @@ impl Summary {
         });
         let unsure: Vec<String> = outcome.with_status(&Status::Inconclusive).map(line).collect();
         let mut notes = vec![
-            ("Inconclusive: the interval straddles the limit", unsure),
+            ("Inconclusive: past the limit or near it, but chance may explain that", unsure),
             ("Accepted regressions", accepted.collect()),
         ];
         notes.extend(outcome.notes.iter().cloned());
@@ -173,8 +173,8 @@ fn verdict(outcome: &Outcome, regressed: usize) -> String {
         count(outcome.problems.len(), "problem was found", "problems were found"),
         count(
             outcome.with_status(&Status::Inconclusive).count(),
-            "time was inconclusive",
-            "times were inconclusive",
+            "check was inconclusive",
+            "checks were inconclusive",
         ),
         count(outcome.with_status(&Status::Passed).count(), "check passed", "checks passed"),
     ];
