@@ -1,6 +1,6 @@
 //! How far the ratios of one comparison move when it is set up another way.
 
-use super::estimate::median;
+use super::estimate::{Estimate, median};
 use super::ratio::per_frame;
 use crate::results::{Case, CaseId};
 
@@ -14,6 +14,8 @@ pub struct Move {
     pub rival: String,
     pub usual: f64,
     pub varied: f64,
+    /// The two intervals lie apart. Otherwise the ratio moves as much from one process to the next.
+    pub is_sure: bool,
 }
 
 impl Move {
@@ -29,7 +31,10 @@ pub fn moves(usual: &[&Case], varied: &[&Case]) -> Vec<Move> {
     let of_pair = |(one, other): (usize, usize)| {
         let (mover, rival) =
             if own_move(one)? > own_move(other)? { (one, other) } else { (other, one) };
+        let [was, is] =
+            [usual, varied].map(|cases| Estimate::of(ratios(cases[mover], cases[rival])));
         Some(Move {
+            is_sure: was.zip(is).is_some_and(|(was, is)| was.high < is.low || is.high < was.low),
             id: usual[mover].id.clone(),
             rival: usual[rival].id.variant.clone(),
             usual: paired(usual[mover], usual[rival])?,
@@ -42,11 +47,14 @@ pub fn moves(usual: &[&Case], varied: &[&Case]) -> Vec<Move> {
 
 /// The median ratio over the rounds that both have, however few.
 fn paired(case: &Case, rival: &Case) -> Option<f64> {
-    let rounds = case.rounds.iter().zip(&rival.rounds);
-    let mut ratios: Vec<f64> =
-        rounds.map(|(own, other)| per_frame(own) / per_frame(other)).collect();
-    (!ratios.is_empty() && case.dropped_share() == 0.0 && rival.dropped_share() == 0.0)
-        .then(|| median(&mut ratios))
+    let mut ratios = ratios(case, rival);
+    (!ratios.is_empty()).then(|| median(&mut ratios))
+}
+
+fn ratios(case: &Case, rival: &Case) -> Vec<f64> {
+    let is_fair = case.dropped_share() == 0.0 && rival.dropped_share() == 0.0;
+    let rounds = case.rounds.iter().zip(&rival.rounds).filter(|_| is_fair);
+    rounds.map(|(own, other)| per_frame(own) / per_frame(other)).collect()
 }
 
 #[cfg(test)]
@@ -58,13 +66,25 @@ mod tests {
     fn a_move_is_pinned_on_the_variant_whose_own_time_moved() {
         let cases = |times: [f64; 3]| -> Vec<Case> {
             let named = ["allocate", "list", "queue"].into_iter().zip(times);
-            named.map(|(name, nanos)| timed(&format!("pool/steady/{name}/9"), [nanos; 3])).collect()
+            named
+                .map(|(name, nanos)| timed(&format!("pool/steady/{name}/9"), [nanos; 10]))
+                .collect()
         };
         let (usual, varied) = (cases([100.0, 900.0, 90.0]), cases([110.0, 165.0, 99.0]));
         let mut found = moves(&Vec::from_iter(&usual), &Vec::from_iter(&varied));
-        found.retain(|it| it.factor() > LARGEST_MOVE);
+        found.retain(|it| it.is_sure && it.factor() > LARGEST_MOVE);
         let found: Vec<_> =
             found.iter().map(|it| (&*it.id.variant, &*it.rival, it.usual)).collect();
         assert_eq!(found, [("list", "allocate", 9.0), ("list", "queue", 10.0)]);
+    }
+
+    #[test]
+    fn a_ratio_with_two_moods_has_not_moved() {
+        let cases = |slow_rounds: usize| {
+            let rounds = (0..10).map(|round| if round < slow_rounds { 250.0 } else { 160.0 });
+            [timed("pool/steady/allocate/9", [100.0; 10]), timed("pool/steady/list/9", rounds)]
+        };
+        let found = moves(&cases(3).each_ref(), &cases(7).each_ref());
+        assert!(found[0].factor() > LARGEST_MOVE && !found[0].is_sure);
     }
 }

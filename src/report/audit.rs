@@ -26,13 +26,14 @@ pub fn summary(catalog: &Catalog, mut moves: Vec<Varied>) -> (String, usize) {
             .iter()
             .filter(|(.., it)| it.id.family == family.name && it.id.workload == workload.name);
         let mut largest = BTreeMap::new();
-        for varied in own.clone().filter(|(.., it)| it.factor() > LARGEST_MOVE) {
+        for varied in own.clone().filter(|(.., it)| it.is_sure && it.factor() > LARGEST_MOVE) {
             largest.entry((varied.0, &varied.2.id.variant, is_named(varied))).or_insert(varied);
         }
         let steady = own.take(usize::from(largest.is_empty()));
         for varied @ (_, how, moved) in largest.into_values().chain(steady) {
             let status = match (moved.factor() > LARGEST_MOVE, is_named(varied)) {
                 (false, _) => "holds",
+                _ if !moved.is_sure => "noise",
                 (true, true) => "named",
                 (true, false) => "MOVES",
             };
@@ -50,7 +51,7 @@ pub fn summary(catalog: &Catalog, mut moves: Vec<Varied>) -> (String, usize) {
     }
     let headings = ["case", "over", "with", "usual", "varied", ""].map(String::from).into();
     let verdict = match unnamed {
-        0 => "Every ratio holds to within a third, or its finding names what it depends on.".into(),
+        0 => "Every ratio holds to within a third, or within its own noise, or its finding names what it depends on.".into(),
         _ => format!(
             "Ratios that move by more than a third: {unnamed}. Mend each workload, or name the cause with `Workload::depends_on`."
         ),
@@ -67,8 +68,13 @@ mod tests {
     fn a_large_move_counts_unless_the_workload_names_its_cause() {
         let catalog = results([]).catalog;
         let unnamed = |factor, varied| {
-            let moved =
-                Move { id: id("pool/steady/list/1000"), rival: "queue".into(), usual: 3.0, varied };
+            let moved = Move {
+                id: id("pool/steady/list/1000"),
+                rival: "queue".into(),
+                usual: 3.0,
+                is_sure: true,
+                varied,
+            };
             summary(&catalog, vec![(factor, String::new(), moved)]).1
         };
         assert_eq!([2.2, 2.3, 3.9, 4.1].map(|to| unnamed(Factor::Order, to)), [1, 0, 0, 1]);

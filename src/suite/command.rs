@@ -4,14 +4,15 @@ use std::hint::black_box;
 
 use super::script::{Ring, rng};
 use super::variant::described;
-use super::{Family, GARBAGE, Simulation, Workload};
+use super::{CACHED, Family, GARBAGE, Simulation, Workload};
 use crate::patterns::command::{Action, BoxedCommand, Command, Hero, History, SharedCommand};
-use crate::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
+use crate::results::{Checksum, Claim, Contrast, Factor, Rule, Seed, Size};
 
 fn workload(name: &str, question: &str, usage: Usage) -> Workload<Script> {
     Workload::new(name, question, move |size, seed| Script::new(size, seed, usage))
         .units("commands per frame", "command")
         .warm_up(2)
+        .depends_on(Factor::Caches, &["boxed"], CACHED)
         .variant::<Commander<BoxedCommand>>(described!("boxed", "command/boxed.rs"))
         .variant::<Commander<SharedCommand>>(described!("shared", "command/shared.rs"))
         .variant::<Commander<Action>>(described!("enum", "command/enumerated.rs"))

@@ -10,7 +10,7 @@ use std::hint::black_box;
 const PIECE: usize = 100_000;
 
 /// Gives the heap a past: a large file was loaded and dropped, and what stays of the level lies
-/// above 4 MB of free room.
+/// above 16 MB of free room.
 ///
 /// Without that, all that a frame frees is at the top of the heap. glibc then gives it back to the
 /// system, and the next frame pays for fresh pages.
@@ -18,7 +18,7 @@ pub fn inhabit() {
     // Each `black_box` keeps an allocation from being optimised away.
     let block = |bytes| black_box(Vec::<u8>::with_capacity(bytes));
     drop(block(30_000_000));
-    let loading = [(); 40].map(|()| block(PIECE));
+    let loading = [(); 160].map(|()| block(PIECE));
     std::mem::forget(block(PIECE));
     drop(loading);
 }

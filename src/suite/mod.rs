@@ -34,6 +34,13 @@ use pool::Pools;
 const GARBAGE: &str =
     "Under a garbage collector, whatever is created here would be garbage, and be paid for later.";
 
+/// What the time of a variant with many small objects depends on.
+const IN_A_ROW: &str =
+    "Separate objects lie close together on this heap; on one full of small gaps they take longer.";
+/// What the time of a variant that allocates all the time depends on.
+const CACHED: &str =
+    "Allocating is this cheap because the allocator keeps small freed blocks at hand.";
+
 /// The seed of every script, unless `--seed` gives another.
 pub const DEFAULT_SEED: Seed = Seed(1);
 

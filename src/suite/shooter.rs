@@ -2,11 +2,11 @@
 
 use super::script::{Ring, bits, point, rng};
 use super::variant::described;
-use super::{Family, Room, Simulation, Workload};
+use super::{Family, IN_A_ROW, Room, Simulation, Workload};
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId};
 use crate::patterns::shooter::{Game, HALF_WIDTH, Kit, Naive, Textbook, Tuned};
-use crate::results::{Checksum, Claim, Contrast, Quantity, Rule, Seed, Size, SizeRule};
+use crate::results::{Checksum, Claim, Contrast, Factor, Quantity, Rule, Seed, Size, SizeRule};
 
 const WAVE_FRAMES: u32 = 120;
 const BULLET_LIFE: u32 = 90;
@@ -27,6 +27,7 @@ pub fn family() -> Family {
     .parameter("enemies per shot per frame", ENEMIES_PER_SHOT)
     .parameter("frames between waves", WAVE_FRAMES)
     .parameter("bullet life in frames", BULLET_LIFE)
+    .depends_on(Factor::Tenants, &["naive", "textbook"], IN_A_ROW)
     .cycle(WAVE_FRAMES.into())
     .warm_up((2 * WAVE_FRAMES).into())
     .profiled((3 * WAVE_FRAMES).into())

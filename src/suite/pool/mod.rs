@@ -10,7 +10,7 @@ pub use script::Script;
 pub use variants::{Object, Pools, entry};
 
 use super::workload::AnyWorkload;
-use super::{Family, Room, Workload};
+use super::{CACHED, Family, IN_A_ROW, Room, Workload};
 use crate::results::{Factor, Size, SizeRule};
 use crate::trace::Life;
 
@@ -94,9 +94,14 @@ fn with_spare_room(workload: Workload<Script>, object: Option<Object>) -> Worklo
     }
 }
 
+fn on_the_heap(workload: Workload<Script>) -> Workload<Script> {
+    let boxed = ["allocate", "list", "queue", "generic", "generic-checked", "growing-queue"];
+    workload.depends_on(Factor::Tenants, &boxed, IN_A_ROW)
+}
+
 /// Names the variants that work through the idle objects. `what` sets how many there are.
 pub fn follows_capacity(workload: Workload<Script>, what: &str) -> Workload<Script> {
-    ["list", "array"].into_iter().fold(workload, |workload, variant| {
+    ["list", "array"].into_iter().fold(on_the_heap(workload), |workload, variant| {
         let sentence = format!("The time of `{variant}` follows {what}.");
         workload.depends_on(Factor::Capacity, &[variant], &sentence)
     })
@@ -162,6 +167,7 @@ fn fire_return(pools: &Pools) -> Workload<Script> {
         .allowed(SizeRule::OneOf(sizes.map(Size).into()))
         .parameter("shots per frame", script::HANDFUL)
         .warm_up(2)
+        .depends_on(Factor::Caches, &["allocate"], CACHED)
         .entries(Object::PADDED.into_iter().zip(sizes).flat_map(of_size))
         .why(
             "Nothing moves, so this is the cost of the pool itself. A new object must be \
@@ -176,9 +182,9 @@ fn fire_return(pools: &Pools) -> Workload<Script> {
 fn occupancy() -> Workload<Script> {
     const CAPACITY: u16 = 1000;
     let question = "In a pool of 1,000 objects, does it matter how many are in use?";
-    refilled("occupancy", question, |percent, _| {
+    on_the_heap(refilled("occupancy", question, |percent, _| {
         (percent * usize::from(CAPACITY) / 100, CAPACITY.into())
-    })
+    }))
     .units("percent full", "shot")
     .sizes([10, 50, 90])
     .allowed(SizeRule::UpTo(Size(100)))
@@ -222,6 +228,11 @@ fn cold_start() -> Workload<Script> {
     .units("bullets in the wave", "shot")
     .sizes([100, 500, 2500])
     .restarts()
+    .depends_on(
+        Factor::Capacity,
+        &["queue"],
+        "`queue` builds an object for every slot, so its time follows the capacity.",
+    )
     .warm_up(2)
     .why(
         "A pool filled in advance builds all of its objects, here twice as many as the wave \

@@ -7,10 +7,10 @@ use crowd::{Crowd, Script};
 
 use super::variant::described;
 use super::workload::Entry;
-use super::{Family, GARBAGE, Workload};
+use super::{Family, GARBAGE, IN_A_ROW, Workload};
 use crate::patterns::state::machines::{guard::Guard, player::Player, slime::Slime};
 use crate::patterns::state::{BehaviorTree, Boxed, Delegate, Enum, Reused, Statig};
-use crate::results::{Claim, Contrast, Figure, Rule, Seed, Size};
+use crate::results::{Claim, Contrast, Factor, Figure, Rule, Seed, Size};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Cast {
@@ -56,6 +56,7 @@ fn workload(
     Workload::new(name, question, script)
         .units("agents", "transition")
         .warm_up(60)
+        .depends_on(Factor::Tenants, &["boxed", "reused", "delegate", "behavior-tree"], IN_A_ROW)
         .entries(machines(cast))
 }
 
