@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use super::script::{Ring, rng};
 use super::variant::described;
-use super::{CACHED, Family, GARBAGE, Simulation, Workload};
+use super::{CACHED, Family, GARBAGE, IN_A_ROW, Simulation, Workload};
 use crate::patterns::command::{Action, BoxedCommand, Command, Hero, History, SharedCommand};
 use crate::results::{Checksum, Claim, Contrast, Factor, Rule, Seed, Size};
 
@@ -12,6 +12,7 @@ fn workload(name: &str, question: &str, usage: Usage) -> Workload<Script> {
     Workload::new(name, question, move |size, seed| Script::new(size, seed, usage))
         .units("commands per frame", "command")
         .warm_up(2)
+        .depends_on(Factor::Tenants, &["boxed"], IN_A_ROW)
         .depends_on(Factor::Caches, &["boxed"], CACHED)
         .variant::<Commander<BoxedCommand>>(described!("boxed", "command/boxed.rs"))
         .variant::<Commander<SharedCommand>>(described!("shared", "command/shared.rs"))

@@ -6,9 +6,9 @@ pub use audience::Kinds;
 use audience::{Audience, Script};
 
 use super::variant::described;
-use super::{Family, Workload};
+use super::{Family, IN_A_ROW, Workload};
 use crate::patterns::event::{Callbacks, EnumListeners, EventBus, Multicast, Subject};
-use crate::results::{Claim, Contrast, Rule};
+use crate::results::{Claim, Contrast, Factor, Rule};
 
 pub fn workload(name: &str, question: &str, kinds: Kinds, churn: u32) -> Workload<Script> {
     Workload::new(name, question, move |size, seed| Script::new(size, seed, kinds, churn))
@@ -16,6 +16,7 @@ pub fn workload(name: &str, question: &str, kinds: Kinds, churn: u32) -> Workloa
         .parameter("listeners replaced per event", churn)
         .parameter("kinds of listener", if kinds == Kinds::One { 1 } else { 3 })
         .warm_up(10)
+        .depends_on(Factor::Tenants, &["closure", "trait", "multicast", "bus"], IN_A_ROW)
         .variant::<Audience<Callbacks>>(described!("closure", "event/closure.rs"))
         .variant::<Audience<Subject>>(described!("trait", "event/observer.rs"))
         .variant::<Audience<Multicast>>(described!("multicast", "event/multicast.rs"))

@@ -129,6 +129,11 @@ fn scale() -> Workload<Script> {
     let question = "Up to a million bullets: how fast can a pool be?";
     let mut workload = with_spare_room(refilled("scale", question, half_full), Some(Object::Plain))
         .sizes([1000, 10_000, 100_000, 1_000_000])
+        .depends_on(
+            Factor::Capacity,
+            &["queue"],
+            "`queue` takes its idle objects in turn, so the memory it touches follows the capacity.",
+        )
         .why(
             "Once the bullets outgrow a cache, what counts is how many bytes a frame touches, and \
              in what order. A pool that gives each bullet a stable handle also pays for that.",
