@@ -49,7 +49,11 @@ pub fn growth(sweep: &Sweep, variant: &str) -> Option<(Growth, Basis)> {
         }
     };
     let is_enough = points.len() >= 3 && points[points.len() - 1].0 / points[0].0 >= LEAST_RANGE;
-    is_enough.then(|| (classify(&points), basis))
+    is_enough.then(|| match (classify(&points), basis) {
+        // A clock cannot tell these curves from a cache that is outgrown.
+        (Growth::Linear | Growth::Quadratic, Basis::Time) => (Growth::Rising, basis),
+        found => found,
+    })
 }
 
 /// Names the curve through three or more points of size and cost, smallest size first.
@@ -155,7 +159,7 @@ mod tests {
             Some((Growth::Constant, Basis::Instructions))
         );
         results.cases[0].instructions = None;
-        assert_eq!(growth(&sweeps(&results)[0], "queue"), Some((Growth::Linear, Basis::Time)));
+        assert_eq!(growth(&sweeps(&results)[0], "queue"), Some((Growth::Rising, Basis::Time)));
         results.cases.truncate(2);
         assert_eq!(growth(&sweeps(&results)[0], "queue"), None);
     }
