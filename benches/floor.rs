@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use multiversion::multiversion;
-use patternbench::front_doors;
+use patternbench::bench_support;
 
 const TURNS: usize = 21;
 
@@ -33,7 +33,7 @@ fn main() {
         return;
     }
     for bullets in [1000_u32, 10_000, 100_000, 1_000_000] {
-        let mut packed = front_doors::timer(&format!("pool/scale/packed/{bullets}"));
+        let mut packed = bench_support::timer(&format!("pool/scale/packed/{bullets}"));
         let mut blocks = vec![Block([[1; 16]; 5]); bullets.div_ceil(16) as usize];
         let frames = (4_000_000 / bullets).into();
         let turn = |_| {

@@ -1,6 +1,6 @@
 //! iai-callgrind over the `patternbench` binary: an independent check of that binary's own counter.
 //!
-//! Run it through `ci/instructions`, which installs the runner. It takes its cases from
+//! Run it through `experiments/instructions`, which installs the runner. It takes its cases from
 //! `patternbench list`, with the arguments in `PATTERNBENCH_CASES`.
 
 #[cfg(target_os = "linux")]
@@ -11,7 +11,7 @@ use iai_callgrind::{
 
 #[cfg(target_os = "linux")]
 fn every_case(group: &mut BinaryBenchmarkGroup) {
-    use patternbench::front_doors::{COUNTED_FUNCTION, COUNTING_ENVIRONMENT, PLAY_COMMAND};
+    use patternbench::bench_support::{COUNTED_FUNCTION, COUNTING_TUNABLES, PLAY_ARGUMENT};
 
     let program = env!("CARGO_BIN_EXE_patternbench");
     let arguments = std::env::var("PATTERNBENCH_CASES").unwrap_or_default();
@@ -23,9 +23,13 @@ fn every_case(group: &mut BinaryBenchmarkGroup) {
     let mut benchmark = BinaryBenchmark::new("case");
     let mut callgrind = Callgrind::default();
     callgrind.entry_point(EntryPoint::Custom(COUNTED_FUNCTION.into()));
-    benchmark.config(BinaryBenchmarkConfig::default().tool(callgrind).envs([COUNTING_ENVIRONMENT]));
+    benchmark.config(
+        BinaryBenchmarkConfig::default()
+            .tool(callgrind)
+            .envs([("GLIBC_TUNABLES", COUNTING_TUNABLES)]),
+    );
     for id in String::from_utf8_lossy(&list.stdout).lines() {
-        let command = Command::new(program).args([PLAY_COMMAND, id]).build();
+        let command = Command::new(program).args([PLAY_ARGUMENT, id]).build();
         benchmark.bench(Bench::new(id.replace(['/', '-'], "_")).command(command));
     }
     group.binary_benchmark(benchmark);

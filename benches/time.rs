@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use criterion::Criterion;
-use patternbench::{Suite, front_doors};
+use patternbench::{Suite, bench_support};
 
 fn main() {
     // Shorter than criterion's defaults, since there are hundreds of cases. Its flags override them.
@@ -16,6 +16,6 @@ fn main() {
         .sample_size(20)
         .nresamples(10_000)
         .configure_from_args();
-    front_doors::register(Suite::builtin(), &mut criterion);
+    bench_support::register(Suite::builtin(), &mut criterion);
     criterion.final_summary();
 }

@@ -7,34 +7,16 @@
 pub mod patterns;
 
 #[cfg(feature = "measure")]
-mod analysis;
-#[cfg(feature = "measure")]
-mod cli;
-#[cfg(feature = "measure")]
 #[doc(hidden)]
-pub mod front_doors;
-#[cfg(feature = "measure")]
-mod gate;
-#[cfg(all(test, feature = "measure"))]
-mod invented;
-#[cfg(feature = "measure")]
-mod measure;
-#[cfg(feature = "measure")]
-mod private;
-#[cfg(feature = "measure")]
-mod report;
-#[cfg(feature = "measure")]
-mod results;
+pub mod bench_support;
 #[cfg(feature = "measure")]
 mod suite;
 #[cfg(feature = "measure")]
-mod text_file;
-#[cfg(feature = "measure")]
-mod trace;
+mod worker;
 
 #[cfg(feature = "measure")]
 pub use {
-    measure::Counting,
-    results::{Checksum, Factor, Quantity, Seed, Size},
+    patternbench_tool::results::{Checksum, Factor, Quantity, Seed, Size},
     suite::{Family, Simulation, Suite, Variant, Workload},
+    worker::Counting,
 };

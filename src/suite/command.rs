@@ -6,7 +6,7 @@ use super::script::{Ring, rng};
 use super::variant::described;
 use super::{CACHED, Family, GARBAGE, IN_A_ROW, Simulation, Workload};
 use crate::patterns::command::{Action, BoxedCommand, Command, Hero, History, SharedCommand};
-use crate::results::{Checksum, Claim, Contrast, Factor, Rule, Seed, Size};
+use patternbench_tool::results::{Checksum, Claim, Contrast, Factor, Rule, Seed, Size};
 
 fn workload(name: &str, question: &str, usage: Usage) -> Workload<Script> {
     Workload::new(name, question, move |size, seed| Script::new(size, seed, usage))

@@ -2,9 +2,9 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
 
-use super::workload::AnyWorkload;
-use super::{Room, Stage, Workload};
-use crate::results::{Claim, ComparisonId, FamilyInfo, Seed, VariantInfo, WorkloadInfo};
+use super::Workload;
+use super::runner::Script;
+use patternbench_tool::results::{Claim, FamilyInfo, VariantInfo, WorkloadInfo};
 
 /// One problem with rival solutions.
 ///
@@ -31,9 +31,9 @@ use crate::results::{Claim, ComparisonId, FamilyInfo, Seed, VariantInfo, Workloa
 /// assert_eq!(suite.case_ids()[0], "damage/melee/sum/10");
 /// ```
 pub struct Family {
-    name: String,
+    pub(super) name: String,
     about: String,
-    workloads: Vec<Box<dyn AnyWorkload>>,
+    pub(super) workloads: Vec<Workload<Script>>,
     claims: Vec<Claim>,
 }
 
@@ -46,7 +46,7 @@ impl Family {
     /// Adds a workload. The first one stands for the family in the report's summary.
     #[must_use]
     pub fn workload<S: 'static>(mut self, workload: Workload<S>) -> Self {
-        self.workloads.push(Box::new(workload));
+        self.workloads.push(workload.untyped());
         self
     }
 
@@ -57,23 +57,20 @@ impl Family {
 
     /// Leaves its workloads to `--all` and to filters.
     pub(super) fn outside_the_core(mut self) -> Self {
-        self.workloads.iter_mut().for_each(|workload| workload.leave_the_core());
+        self.workloads.iter_mut().for_each(|workload| workload.info.core = false);
         self
     }
 
-    pub(super) fn name(&self) -> &str {
-        &self.name
-    }
-
     pub(super) fn info(&self) -> Result<FamilyInfo> {
-        let workloads: Vec<WorkloadInfo> =
-            self.workloads.iter().map(|w| w.info().clone()).collect();
+        let workloads: Vec<WorkloadInfo> = self.workloads.iter().map(|w| w.info.clone()).collect();
         distinct("workload", workloads.iter().map(|workload| workload.name.as_str()))?;
         for workload in &workloads {
             check(workload).with_context(|| format!("in {}/{}", self.name, workload.name))?;
         }
         let mut variants: Vec<VariantInfo> = Vec::new();
-        for variant in self.workloads.iter().flat_map(|workload| workload.variants()) {
+        for variant in
+            self.workloads.iter().flat_map(|workload| &workload.variants).map(|it| &it.info)
+        {
             if variants.iter().all(|known| known.name != variant.name) {
                 variants.push(variant.clone());
             }
@@ -86,19 +83,13 @@ impl Family {
             claims: self.claims.clone(),
         })
     }
-
-    pub(super) fn stage(&self, id: &ComparisonId, seed: Seed, room: Room) -> Option<Stage<'_>> {
-        let workload =
-            self.workloads.iter().find(|workload| workload.info().name == id.workload)?;
-        Some(workload.stage(id.size, seed, room))
-    }
 }
 
 fn check(workload: &WorkloadInfo) -> Result<()> {
     ensure!(!workload.variants.is_empty(), "a workload needs a variant");
     ensure!(workload.frames_per_cycle.0 > 0, "a cycle needs at least one frame");
     ensure!(workload.parameters.values().all(|v| v.is_finite()), "a parameter is not a number");
-    let sizes_fit = workload.sizes.iter().all(|&size| workload.allowed.allows(size));
+    let sizes_fit = workload.sizes.iter().all(|size| workload.allowed.allows(size));
     ensure!(sizes_fit && !workload.sizes.is_empty(), "it needs sizes {}", workload.allowed);
     distinct("variant", workload.variants.iter().map(String::as_str))
 }

@@ -52,8 +52,7 @@ pub(super) fn finish_frees() {
 #[cfg(all(test, target_os = "linux", target_env = "gnu"))]
 pub(crate) mod tests {
     use super::*;
-    use crate::invented::id;
-    use crate::suite::{DEFAULT_SEED, Lineup, Suite};
+    use crate::bench_support::warmed_up;
 
     /// Whether this is a process of the test's own, on glibc's main heap. If not, it runs one.
     pub fn is_alone(test: &str, tunables: &str) -> bool {
@@ -66,11 +65,6 @@ pub(crate) mod tests {
         let said = String::from_utf8_lossy(&ended.stdout);
         assert!(said.contains(" 1 passed"), "{said}");
         false
-    }
-
-    fn warmed_up(case: &str) -> crate::suite::Runner {
-        let (lineup, case) = (Lineup::plain(Suite::builtin()), id(case));
-        lineup.stage(&case.comparison(), DEFAULT_SEED).unwrap().warmed_up(&case.variant).unwrap()
     }
 
     #[test]

@@ -4,7 +4,6 @@ mod command;
 mod event;
 mod family;
 pub mod heap;
-mod lineup;
 mod platform;
 mod pool;
 mod replay;
@@ -19,15 +18,17 @@ mod strategy;
 mod variant;
 mod workload;
 
+use anyhow::{Context, Result};
+use patternbench_tool::protocol::{Input, Room};
+use patternbench_tool::results::{CaseId, Catalog, Seed};
+
 pub use family::Family;
-pub use lineup::{Input, Lineup};
-pub use runner::{COUNTED_FUNCTION, FRAME_LOOP, Runner, Stage};
+pub use runner::Runner;
 pub use simulation::Simulation;
 pub use variant::Variant;
-pub use workload::{Room, Workload};
+pub use workload::Workload;
 
 use crate::patterns::pool::Pool;
-use crate::results::Seed;
 use pool::Pools;
 
 /// What we expect in Unity of any variant that allocates.
@@ -41,9 +42,6 @@ const IN_A_ROW: &str =
 const CACHED: &str =
     "Allocating is this cheap because the allocator keeps small freed blocks at hand.";
 
-/// The seed of every script, unless `--seed` gives another.
-pub const DEFAULT_SEED: Seed = Seed(1);
-
 /// What a program measures. [`main`](Self::main) gives it the whole command line.
 ///
 /// ```
@@ -55,7 +53,7 @@ pub const DEFAULT_SEED: Seed = Seed(1);
 /// ```
 pub struct Suite {
     pools: Pools,
-    /// Every family but `pool`, which is put together last because it is open to additions.
+    /// `pool` joins these last, because it is open to additions.
     families: Vec<Family>,
 }
 
@@ -86,7 +84,7 @@ impl Suite {
     /// scenarios.
     #[must_use]
     pub fn pool<P: Pool + 'static>(mut self, variant: impl Into<Variant>) -> Self {
-        self.pools.own.push(pool::entry::<P>(variant.into()));
+        self.pools.own.push(pool::played::<P>(variant.into()));
         self
     }
 
@@ -95,5 +93,43 @@ impl Suite {
     pub fn family(mut self, family: Family) -> Self {
         self.families.push(family);
         self
+    }
+
+    /// The finished suite: its own families, or in their place those made from a user's file.
+    pub(crate) fn complete(mut self, input: Option<&Input>) -> Result<Self> {
+        match input {
+            Some(Input::Scenario(text)) => self.families = scenario::families(text, &self.pools)?,
+            Some(Input::Trace { lives, peak_live }) => {
+                self.families = vec![pool::replaying(lives, *peak_live, &self.pools)]
+            }
+            None if self.pools.has_builtin || !self.pools.own.is_empty() => {
+                self.families.insert(0, pool::family(&self.pools))
+            }
+            None => {}
+        }
+        Ok(self)
+    }
+
+    /// Describes the families, without building any workload.
+    pub(crate) fn catalog(&self) -> Result<Catalog> {
+        family::distinct("family", self.families.iter().map(|family| family.name.as_str()))?;
+        Ok(Catalog {
+            families: self.families.iter().map(Family::info).collect::<Result<_>>()?,
+            ..Catalog::default()
+        })
+    }
+
+    /// Generates the script of a case, and returns a function that sets it or any rival up.
+    pub(crate) fn prepare(
+        &self,
+        id: &CaseId,
+        seed: Seed,
+        room: Room,
+    ) -> Result<impl Fn(&str) -> Result<Runner> + use<'_>> {
+        let family = self.families.iter().filter(|family| family.name == id.family);
+        let workload = family.flat_map(|it| &it.workloads).find(|it| it.info.name == id.workload);
+        let (workload, size) =
+            workload.zip(id.size.count()).with_context(|| format!("there is no case {id}"))?;
+        Ok(workload.prepare(size, seed, room))
     }
 }

@@ -8,7 +8,7 @@ use super::{Family, Simulation, Workload};
 use crate::patterns::platform::{
     CompiledInput, Devices, IS_MOBILE, Input, RuntimeInput, TraitInput,
 };
-use crate::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
+use patternbench_tool::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
 
 pub fn family() -> Family {
     let in_unity = "A real poll of the input does far more than any of these.";

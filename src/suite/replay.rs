@@ -8,7 +8,9 @@ use super::{Family, Simulation, Workload};
 use crate::patterns::replay::{
     CommandLog, FRAMES_PER_SECOND, Order, Replay, Snapshots, Unit, simulate,
 };
-use crate::results::{Checksum, Claim, Contrast, Figure, Quantity, Rule, Seed, Size, SizeRule};
+use patternbench_tool::results::{
+    Checksum, Claim, Compared, Contrast, Quantity, Rule, Seed, Size, SizeRule,
+};
 
 /// The length of the battle, after which it starts again.
 const SECONDS: u32 = 10;
@@ -36,7 +38,7 @@ pub fn family() -> Family {
     let tests = vec![Contrast::new(
         "record",
         "snapshot",
-        Figure::Quantity(BYTES_PER_SECOND.into()),
+        Compared::Quantity(BYTES_PER_SECOND.into()),
         "command-log",
     )];
     let in_unity = "By arithmetic, the log is smaller up to about 34 orders per unit per second.";

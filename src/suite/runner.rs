@@ -1,111 +1,84 @@
 //! Plays a simulation in whole cycles, for any instrument.
 
+use std::any::Any;
 use std::hint::black_box;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use patternbench_tool::results::{Checksum, Frames, Quantity, Size};
 
 use super::{Simulation, heap};
-use crate::results::{Checksum, Frames, Quantity, Size};
 
-/// What callgrind is told to count: `counted_frames`, and all that it calls.
-pub const COUNTED_FUNCTION: &str = "*runner::counted_frames*";
-
-/// How callgrind's name for [`Playing::frames`] ends.
-pub const FRAME_LOOP: &str = "Playing>::frames";
-
-/// A simulation, whatever its type.
-pub(super) trait Playing {
-    fn frames(&mut self, count: u64);
-    fn rewind(&mut self);
-    fn operations(&self) -> u64;
-    fn finish(&mut self) -> Outcome;
-}
-
-/// What the game observed, from set-up to the last frame.
-pub struct Outcome {
-    pub checksum: Checksum,
-    pub dropped_share: f64,
-    pub quantities: Vec<Quantity>,
-}
-
-pub(super) fn play<R: Simulation>(script: Rc<R::Script>) -> Box<dyn Playing> {
-    Box::new(Player { simulation: R::set_up(&script), script })
-}
-
-struct Player<R: Simulation> {
-    simulation: R,
-    script: Rc<R::Script>,
-}
-
-impl<R: Simulation> Playing for Player<R> {
-    fn frames(&mut self, count: u64) {
-        for _ in 0..count {
-            // A game does other things between frames, so the compiler must not merge them.
-            black_box(&mut self.simulation).frame(&self.script);
-        }
-    }
-
-    fn rewind(&mut self) {
-        self.simulation.rewind();
-    }
-
-    fn operations(&self) -> u64 {
-        self.simulation.operations()
-    }
-
-    fn finish(&mut self) -> Outcome {
-        let quantities = self.simulation.quantities(&self.script);
-        let dropped_share = self.simulation.dropped_share(&self.script);
-        Outcome { checksum: self.simulation.checksum(&self.script), dropped_share, quantities }
-    }
-}
-
-/// How a workload is divided into cycles, at one size.
-#[derive(Clone, Copy)]
-pub(super) struct Pace {
-    pub size: Size,
-    pub cycle: Frames,
-    pub warm_up: Frames,
-    pub restarts: bool,
-}
-
-type SetUp<'a> = Box<dyn Fn(&str) -> Option<Box<dyn Playing>> + 'a>;
-
-/// A comparison whose script is ready.
-pub struct Stage<'a> {
-    pace: Pace,
-    set_up: SetUp<'a>,
-}
-
-impl<'a> Stage<'a> {
-    pub(super) fn new(pace: Pace, set_up: impl Fn(&str) -> Option<Box<dyn Playing>> + 'a) -> Self {
-        Self { pace, set_up: Box::new(set_up) }
-    }
-
-    /// Builds a variant, not yet warmed up.
-    pub fn set_up(&self, variant: &str) -> Result<Runner> {
-        let playing = (self.set_up)(variant);
-        let playing = playing.with_context(|| format!("there is no variant `{variant}` here"))?;
-        Ok(Runner { playing, pace: self.pace })
-    }
-
-    /// Builds a variant and brings it to its steady state.
-    pub fn warmed_up(&self, variant: &str) -> Result<Runner> {
-        let mut runner = self.set_up(variant)?;
-        runner.warm_up();
-        Ok(runner)
-    }
-}
+/// A workload's script, whatever its type. Rivals share one.
+pub type Script = Rc<dyn Any>;
 
 /// One case, set up.
 pub struct Runner {
     playing: Box<dyn Playing>,
     pace: Pace,
+    size: Size,
+}
+
+/// How a workload is divided into cycles.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    pub cycle: Frames,
+    pub warm_up: Frames,
+    pub restarts: bool,
+}
+
+/// What the game observed, from set-up to the last frame.
+pub struct Observed {
+    pub checksum: Checksum,
+    pub dropped_share: f64,
+    pub quantities: Vec<Quantity>,
+}
+
+/// Hides the type of a simulation and its script.
+trait Playing {
+    fn frames(&mut self, count: u64);
+    fn rewind(&mut self);
+    fn operations(&self) -> u64;
+    fn finish(&mut self) -> Observed;
+}
+
+impl<R: Simulation> Playing for (R, Rc<R::Script>) {
+    fn frames(&mut self, count: u64) {
+        for _ in 0..count {
+            // A game does other things between frames, so the compiler must not merge them.
+            black_box(&mut self.0).frame(&self.1);
+        }
+    }
+
+    fn rewind(&mut self) {
+        self.0.rewind();
+    }
+
+    fn operations(&self) -> u64 {
+        self.0.operations()
+    }
+
+    fn finish(&mut self) -> Observed {
+        let (simulation, script) = self;
+        let (quantities, dropped_share) =
+            (simulation.quantities(script), simulation.dropped_share(script));
+        Observed { checksum: simulation.checksum(script), dropped_share, quantities }
+    }
 }
 
 impl Runner {
+    pub(super) fn set_up<R: Simulation>(script: Script, pace: Pace, size: Size) -> Self {
+        let script: Rc<R::Script> =
+            script.downcast().expect("a workload takes only variants of its own script");
+        Self { playing: Box::new((R::set_up(&script), script)), pace, size }
+    }
+
+    /// Brings it to its steady state.
+    pub fn warmed_up(mut self) -> Self {
+        self.warm_up();
+        self
+    }
+
     pub fn warm_up(&mut self) {
         let cycles = self.pace.warm_up.0.div_ceil(self.pace.cycle.0);
         self.stretches(cycles, |playing, frames| playing.frames(frames));
@@ -118,7 +91,7 @@ impl Runner {
 
     /// The cycles that callgrind covers. It is slow, so large sizes get fewer.
     pub fn counted_cycles(&self) -> u64 {
-        self.cycles_covering((30_000 / self.pace.size.0).clamp(10, 300))
+        self.cycles_covering((30_000 / self.size.0).clamp(10, 300))
     }
 
     pub fn frames_in(&self, cycles: u64) -> Frames {
@@ -152,7 +125,7 @@ impl Runner {
         self.playing.operations()
     }
 
-    pub fn finish(&mut self) -> Outcome {
+    pub fn finish(&mut self) -> Observed {
         self.playing.finish()
     }
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::patterns::Vec2;
-use crate::results::Seed;
+use patternbench_tool::results::Seed;
 
 pub fn rng(seed: Seed) -> Rng {
     Rng::with_seed(seed.0)

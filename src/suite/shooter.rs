@@ -6,7 +6,9 @@ use super::{Family, IN_A_ROW, Room, Simulation, Workload};
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId};
 use crate::patterns::shooter::{Game, HALF_WIDTH, Kit, Naive, Textbook, Tuned};
-use crate::results::{Checksum, Claim, Contrast, Factor, Quantity, Rule, Seed, Size, SizeRule};
+use patternbench_tool::results::{
+    Checksum, Claim, Contrast, Factor, Quantity, Rule, Seed, Size, SizeRule,
+};
 
 const WAVE_FRAMES: u32 = 120;
 const BULLET_LIFE: u32 = 90;

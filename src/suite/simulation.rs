@@ -1,4 +1,4 @@
-use crate::results::{Checksum, Quantity};
+use patternbench_tool::results::{Checksum, Quantity};
 
 /// One variant being played through a workload's script.
 ///

@@ -6,7 +6,7 @@ use super::script::{Ring, rng};
 use super::variant::described;
 use super::{Family, Simulation, Workload};
 use crate::patterns::singleton::{GenericSingleton, LazySingleton, Lookup, Passed, ScoreAccess};
-use crate::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
+use patternbench_tool::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
 
 const USES_PER_FRAME: u32 = 20;
 

@@ -5,7 +5,7 @@ use super::variant::described;
 use super::{Family, GARBAGE, Simulation, Workload};
 use crate::patterns::Vec2;
 use crate::patterns::strategy::{BoxedStrategy, FnStrategy, Gait, SharedStrategy, Strategy};
-use crate::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
+use patternbench_tool::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
 
 const SWAP_CHANCE: f64 = 0.25;
 
@@ -17,10 +17,10 @@ pub fn family() -> Family {
     )
     .units("characters", "swap")
     .parameter("swaps per character per frame", SWAP_CHANCE)
-    .variant::<Parade<BoxedStrategy>>(described!("boxed", "strategy/boxed.rs"))
-    .variant::<Parade<SharedStrategy>>(described!("shared", "strategy/shared.rs"))
-    .variant::<Parade<Gait>>(described!("enum", "strategy/enumerated.rs"))
-    .variant::<Parade<FnStrategy>>(described!("fn-pointer", "strategy/fn_pointer.rs"))
+    .variant::<Characters<BoxedStrategy>>(described!("boxed", "strategy/boxed.rs"))
+    .variant::<Characters<SharedStrategy>>(described!("shared", "strategy/shared.rs"))
+    .variant::<Characters<Gait>>(described!("enum", "strategy/enumerated.rs"))
+    .variant::<Characters<FnStrategy>>(described!("fn-pointer", "strategy/fn_pointer.rs"))
     .why(
         "Each character moves in every frame and swaps in one of four. Which code runs next is \
              hard to predict in every variant. Only `boxed` also allocates.",
@@ -48,13 +48,13 @@ impl Script {
     }
 }
 
-struct Parade<S> {
+struct Characters<S> {
     characters: Vec<(Vec2, S)>,
     frame: u64,
     swaps: u64,
 }
 
-impl<S: Strategy + 'static> Simulation for Parade<S> {
+impl<S: Strategy + 'static> Simulation for Characters<S> {
     type Script = Script;
 
     fn set_up(script: &Script) -> Self {

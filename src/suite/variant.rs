@@ -1,5 +1,8 @@
-use crate::private;
-use crate::results::{Source, VariantInfo};
+use patternbench_tool::results::{Size, Source, VariantInfo};
+use patternbench_tool::text::private;
+
+use super::Simulation;
+use super::runner::{Pace, Runner, Script};
 
 /// The name and description of one solution to a family's problem.
 ///
@@ -9,24 +12,27 @@ use crate::results::{Source, VariantInfo};
 /// let variant = Variant::new("stack").mechanism("Reuses the bullet that came back last.");
 /// ```
 #[derive(Clone, Debug)]
-pub struct Variant(pub(super) VariantInfo);
+pub struct Variant {
+    pub(super) info: VariantInfo,
+    pub(super) set_up: Option<fn(Script, Pace, Size) -> Runner>,
+    /// Set where the size is a type, so that each size needs a variant of its own.
+    pub(super) only_at: Option<Size>,
+}
 
 impl Variant {
     /// A variant with this name, which is the third segment of its cases' ids.
     pub fn new(name: &str) -> Self {
-        Self(VariantInfo {
-            name: name.into(),
-            mechanism: String::new(),
-            group: None,
-            source: None,
-            builtin: false,
-        })
+        Self {
+            info: VariantInfo { name: name.into(), ..VariantInfo::default() },
+            set_up: None,
+            only_at: None,
+        }
     }
 
     /// Says how it works, in a sentence.
     #[must_use]
     pub fn mechanism(mut self, sentence: &str) -> Self {
-        self.0.mechanism = sentence.into();
+        self.info.mechanism = sentence.into();
         self
     }
 
@@ -34,23 +40,27 @@ impl Variant {
     /// annotates. Unless it has a mechanism, the first paragraph of the `//!` comment becomes it.
     #[must_use]
     pub fn source(mut self, path: &str, text: &str) -> Self {
-        if self.0.mechanism.is_empty() {
+        if self.info.mechanism.is_empty() {
             let opening = text.lines().map_while(|line| line.strip_prefix("//! "));
-            self.0.mechanism = opening.collect::<Vec<_>>().join(" ");
+            self.info.mechanism = opening.collect::<Vec<_>>().join(" ");
         }
-        self.0.source = Some(Source { path: private::path(path.as_ref()), text: text.into() });
+        self.info.source = Some(Source { path: private::path(path.as_ref()), text: text.into() });
         self
     }
 
     /// Charts it with the other variants of this group, apart from the rest.
     #[must_use]
     pub fn group(mut self, name: &str) -> Self {
-        self.0.group = Some(name.into());
+        self.info.group = Some(name.into());
         self
     }
 
+    pub(super) fn played_by<R: Simulation>(self) -> Self {
+        Self { set_up: Some(Runner::set_up::<R>), ..self }
+    }
+
     pub(super) fn builtin(mut self) -> Self {
-        self.0.builtin = true;
+        self.info.builtin = true;
         self
     }
 }

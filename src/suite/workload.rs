@@ -1,60 +1,23 @@
-use std::collections::BTreeMap;
+use std::marker::PhantomData;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result};
+use patternbench_tool::protocol::Room;
+use patternbench_tool::results::{Condition, Factor, Frames, Seed, Size, SizeRule, WorkloadInfo};
 
-use super::runner::{Pace, Playing, Stage, play};
+use super::runner::{Pace, Runner, Script};
 use super::{Simulation, Variant};
-use crate::results::{Condition, Factor, Frames, Seed, Size, SizeRule, VariantInfo, WorkloadInfo};
 
 /// A seeded script of frames, of type `S`, and the variants that it drives.
 ///
 /// The first variant added is the reference. See [`Family`](crate::Family) for an example.
 pub struct Workload<S> {
-    info: WorkloadInfo,
+    pub(super) info: WorkloadInfo,
+    pub(super) variants: Vec<Variant>,
     warm_up: Frames,
     restarts: bool,
-    script: Box<dyn Fn(Size, Seed, Room) -> S>,
-    entries: Vec<Entry<S>>,
-}
-
-/// The slots that a fixed pool gets for each object that it needs, where an audit sets that.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Room(pub Option<f64>);
-
-impl Room {
-    /// The capacity for `needed` objects, in a workload that gives each `usual` slots.
-    pub(super) fn capacity(self, needed: usize, usual: f64) -> usize {
-        (needed as f64 * self.0.unwrap_or(usual)).ceil() as usize
-    }
-}
-
-/// A variant, and how to set it up on a script.
-pub(super) struct Entry<S> {
-    variant: VariantInfo,
-    /// Set where the size is a type, so that each size needs an entry of its own.
-    only_at: Option<Size>,
-    set_up: fn(Rc<S>) -> Box<dyn Playing>,
-}
-
-impl<S> Clone for Entry<S> {
-    fn clone(&self) -> Self {
-        Self { variant: self.variant.clone(), ..*self }
-    }
-}
-
-impl<S: 'static> Entry<S> {
-    pub fn new<R: Simulation<Script = S>>(variant: Variant) -> Self {
-        Self { variant: variant.0, only_at: None, set_up: play::<R> }
-    }
-
-    pub fn name(&self) -> &str {
-        &self.variant.name
-    }
-
-    pub fn only_at(self, size: Size) -> Self {
-        Self { only_at: Some(size), ..self }
-    }
+    script: Box<dyn Fn(Size, Seed, Room) -> Script>,
+    of: PhantomData<S>,
 }
 
 impl<S: 'static> Workload<S> {
@@ -70,36 +33,22 @@ impl<S: 'static> Workload<S> {
         question: &str,
         script: impl Fn(Size, Seed, Room) -> S + 'static,
     ) -> Self {
-        let info = WorkloadInfo {
-            name: name.into(),
-            question: question.into(),
-            why: None,
-            in_unity: None,
-            size_unit: "items".into(),
-            operation: "operation".into(),
-            sizes: [10, 100, 1000].map(Size).into(),
-            allowed: SizeRule::UpTo(SizeRule::LARGEST),
-            variants: Vec::new(),
-            core: true,
-            frames_per_cycle: Frames(1),
-            parameters: BTreeMap::new(),
-            profiled_frames: None,
-            conditions: Vec::new(),
-        };
-        let script = Box::new(script);
-        Self { info, warm_up: Frames(0), restarts: false, script, entries: Vec::new() }
+        let (info, variants) = (WorkloadInfo::new(name, question), Vec::new());
+        let script = Box::new(move |size, seed, room| Rc::new(script(size, seed, room)) as Script);
+        Self { info, variants, warm_up: Frames(0), restarts: false, script, of: PhantomData }
+            .sizes([10, 100, 1000])
     }
 
     /// Adds a variant, played by `R`.
     #[must_use]
     pub fn variant<R: Simulation<Script = S>>(self, variant: impl Into<Variant>) -> Self {
-        self.entries([Entry::new::<R>(variant.into())])
+        self.variants([variant.into().played_by::<R>()])
     }
 
     /// Sets the sizes to sweep.
     #[must_use]
     pub fn sizes(mut self, sizes: impl IntoIterator<Item = u64>) -> Self {
-        self.info.sizes = sizes.into_iter().map(Size).collect();
+        self.info.sizes = sizes.into_iter().map(|size| Size(size).into()).collect();
         self
     }
 
@@ -163,18 +112,14 @@ impl<S: 'static> Workload<S> {
         self
     }
 
-    pub(super) fn entries(mut self, entries: impl IntoIterator<Item = Entry<S>>) -> Self {
-        for entry in entries {
-            if entry.only_at.is_none() || !self.info.variants.contains(&entry.variant.name) {
-                self.info.variants.push(entry.variant.name.clone());
+    pub(super) fn variants(mut self, variants: impl IntoIterator<Item = Variant>) -> Self {
+        for variant in variants {
+            if variant.only_at.is_none() || !self.info.variants.contains(&variant.info.name) {
+                self.info.variants.push(variant.info.name.clone());
             }
-            self.entries.push(entry);
+            self.variants.push(variant);
         }
         self
-    }
-
-    pub(super) fn variant_names(&self) -> &[String] {
-        &self.info.variants
     }
 
     /// Drops the variants that are not wanted, except the reference.
@@ -193,37 +138,33 @@ impl<S: 'static> Workload<S> {
         self.info.in_unity = Some(expectation.into());
         self
     }
-}
 
-/// A workload, whatever the type of its script.
-pub(super) trait AnyWorkload {
-    fn info(&self) -> &WorkloadInfo;
-    fn leave_the_core(&mut self);
-    fn variants(&self) -> Vec<&VariantInfo>;
-    fn stage(&self, size: Size, seed: Seed, room: Room) -> Stage<'_>;
-}
-
-impl<S: 'static> AnyWorkload for Workload<S> {
-    fn info(&self) -> &WorkloadInfo {
-        &self.info
+    /// Forgets the script's type, so that a family can hold workloads of several.
+    pub(super) fn untyped(self) -> Workload<Script> {
+        let Self { info, variants, warm_up, restarts, script, .. } = self;
+        Workload { info, variants, warm_up, restarts, script, of: PhantomData }
     }
 
-    fn leave_the_core(&mut self) {
-        self.info.core = false;
-    }
-
-    fn variants(&self) -> Vec<&VariantInfo> {
-        self.entries.iter().map(|entry| &entry.variant).collect()
-    }
-
-    fn stage(&self, size: Size, seed: Seed, room: Room) -> Stage<'_> {
-        let script = Rc::new((self.script)(size, seed, room));
-        let cycle = self.info.frames_per_cycle;
-        let pace = Pace { size, cycle, warm_up: self.warm_up, restarts: self.restarts };
-        Stage::new(pace, move |name| {
-            let mut entries = self.entries.iter().filter(|entry| entry.variant.name == name);
-            let entry = entries.find(|entry| entry.only_at.is_none_or(|only| only == size))?;
-            Some((entry.set_up)(Rc::clone(&script)))
-        })
+    /// Generates the script, and returns a function that sets a variant up on it.
+    pub(crate) fn prepare(
+        &self,
+        size: Size,
+        seed: Seed,
+        room: Room,
+    ) -> impl Fn(&str) -> Result<Runner> {
+        let script = (self.script)(size, seed, room);
+        let pace = Pace {
+            cycle: self.info.frames_per_cycle,
+            warm_up: self.warm_up,
+            restarts: self.restarts,
+        };
+        move |name| {
+            let mut named = self.variants.iter().filter(|variant| variant.info.name == name);
+            let variant = named.find(|variant| variant.only_at.is_none_or(|only| only == size));
+            let set_up = variant
+                .and_then(|it| it.set_up)
+                .with_context(|| format!("there is no variant `{name}` here"))?;
+            Ok(set_up(Rc::clone(&script), pace, size))
+        }
     }
 }

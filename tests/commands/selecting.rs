@@ -48,10 +48,8 @@ fn every_rival_agrees_at_awkward_sizes_and_another_seed() {
 }
 
 #[test]
+#[cfg_attr(not(debug_assertions), ignore = "it needs an unoptimised build")]
 fn an_unoptimised_build_is_refused_or_marked() {
-    if !cfg!(debug_assertions) {
-        return;
-    }
     let sandbox = Sandbox::new();
     sandbox.run("").exits(2).says("cargo run --release");
     assert!(sandbox.files(".").is_empty());

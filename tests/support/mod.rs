@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -143,7 +144,10 @@ pub fn has_valgrind() -> bool {
         "install valgrind"
     );
     if !found {
-        eprintln!("skipped: valgrind is not installed");
+        // Not `eprintln!`, whose output a passing test hides.
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        let line = format!("SKIPPED, for want of valgrind: the counts in {test}\n");
+        std::io::stderr().write_all(line.as_bytes()).unwrap();
     }
     found
 }

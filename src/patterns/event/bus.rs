@@ -12,16 +12,22 @@ type Channel<E> = Subscriptions<Box<dyn Fn(E, &mut Hud)>>;
 
 /// One hub for every type of event.
 ///
-/// A dispatch borrows the bus, so a listener cannot subscribe or unsubscribe during one:
+/// A listener cannot reach the bus that holds it, so it cannot unsubscribe during a dispatch:
 ///
-/// ```compile_fail,E0499
-/// # use patternbench::patterns::event::{EventBus, Hud};
+/// ```compile_fail
+/// # use patternbench::patterns::event::EventBus;
 /// let mut bus = EventBus::default();
 /// let token = bus.on(|_: u8, _| {});
-/// let inner = std::cell::Cell::new(Some((&mut bus, token)));
-/// bus.on(move |_: u8, _| {
-///     inner.take().map(|(bus, token)| bus.off::<u8>(token));
-/// });
+/// bus.on(|_: u8, _| bus.off::<u8>(token));
+/// ```
+///
+/// Outside a listener, the same call compiles:
+///
+/// ```
+/// # use patternbench::patterns::event::EventBus;
+/// let mut bus = EventBus::default();
+/// let token = bus.on(|_: u8, _| {});
+/// bus.off::<u8>(token);
 /// ```
 #[derive(Default)]
 pub struct EventBus {

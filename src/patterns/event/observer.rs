@@ -16,12 +16,23 @@ pub trait Observer {
 
 /// The thing observed. A notification borrows it, so nothing can detach meanwhile:
 ///
-/// ```compile_fail,E0499
+/// ```compile_fail
 /// # use patternbench::patterns::event::*;
 /// let mut subject = Subject::default();
 /// let token = subject.attach(Box::new(Record::default()));
 /// let held_by_an_observer = &mut subject;
 /// subject.publish(ScoreChanged(1), &mut Hud::default());
+/// held_by_an_observer.unsubscribe(token);
+/// ```
+///
+/// Taken after the notification, the same reference is fine:
+///
+/// ```
+/// # use patternbench::patterns::event::*;
+/// let mut subject = Subject::default();
+/// let token = subject.attach(Box::new(Record::default()));
+/// subject.publish(ScoreChanged(1), &mut Hud::default());
+/// let held_by_an_observer = &mut subject;
 /// held_by_an_observer.unsubscribe(token);
 /// ```
 #[derive(Default)]

@@ -1,9 +1,9 @@
 //! Plays a script of scores, arrivals and departures through any publisher.
 
 use crate::patterns::event::{Display, Hud, Listener, Publisher, Quest, Record, ScoreChanged};
-use crate::results::{Checksum, Seed, Size};
 use crate::suite::Simulation;
 use crate::suite::script::{Ring, rng};
+use patternbench_tool::results::{Checksum, Seed, Size};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kinds {

@@ -8,7 +8,7 @@ use audience::{Audience, Script};
 use super::variant::described;
 use super::{Family, IN_A_ROW, Workload};
 use crate::patterns::event::{Callbacks, EnumListeners, EventBus, Multicast, Subject};
-use crate::results::{Claim, Contrast, Factor, Rule};
+use patternbench_tool::results::{Claim, Contrast, Factor, Rule};
 
 pub fn workload(name: &str, question: &str, kinds: Kinds, churn: u32) -> Workload<Script> {
     Workload::new(name, question, move |size, seed| Script::new(size, seed, kinds, churn))

@@ -1,13 +1,13 @@
 //! What is taught about pools, and what we want to know.
 
-use crate::analysis::SMALLEST_EFFECT;
-use crate::results::{Claim, Contrast, Figure, Rule, Size};
+use patternbench_tool::results::SMALLEST_EFFECT;
+use patternbench_tool::results::{Claim, Compared, Contrast, Rule, Size};
 
 /// What we take "much faster" and "slow" to mean.
 const MUCH: f64 = 1.5;
 
 pub fn all() -> Vec<Claim> {
-    let exceeds = |by, workloads: &[&str], variant, figure: Figure, rival| {
+    let exceeds = |by, workloads: &[&str], variant, figure: Compared, rival| {
         let tests =
             workloads.iter().map(|name| Contrast::new(name, variant, figure.clone(), rival));
         Rule::Exceeds { by, tests: tests.collect(), asides: Vec::new() }
@@ -22,24 +22,30 @@ pub fn all() -> Vec<Claim> {
                 MUCH,
                 &["steady", "steady-prefab", "fire-return"],
                 "allocate",
-                Figure::Time,
+                Compared::metric("time"),
                 "queue",
             ),
             "Pools should gain more, since they also save `Instantiate` and garbage collection.",
         ),
         Claim::new(
             "The generic pool keeps garbage to a minimum.",
-            exceeds(100.0, &["steady"], "allocate", Figure::BytesPerFrame, "generic"),
+            exceeds(100.0, &["steady"], "allocate", Compared::metric("bytes_per_frame"), "generic"),
             "A warm pool should create nothing there either.",
         ),
         Claim::new(
             "An array pool pays for having to look for an inactive object.",
-            exceeds(SMALLEST_EFFECT, &["steady", "fire-return"], "array", Figure::Time, "queue"),
+            exceeds(
+                SMALLEST_EFFECT,
+                &["steady", "fire-return"],
+                "array",
+                Compared::metric("time"),
+                "queue",
+            ),
             "The scan follows from the algorithm.",
         ),
         Claim::new(
             "Taking from the front of a list is slow.",
-            exceeds(MUCH, &["steady"], "list", Figure::Time, "queue"),
+            exceeds(MUCH, &["steady"], "list", Compared::metric("time"), "queue"),
             "`RemoveAt(0)` shifts the list too, though the turning point will differ.",
         ),
         Claim::new(

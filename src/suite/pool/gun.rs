@@ -6,9 +6,9 @@ use super::script::{Script, Trigger};
 use super::shortage::{self, HOUR};
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, Pool};
-use crate::results::{Checksum, Quantity};
 use crate::suite::Simulation;
 use crate::suite::script::bits;
+use patternbench_tool::results::{Checksum, Quantity};
 
 pub struct Gun<P> {
     /// Empty only before the first frame of a cold start.

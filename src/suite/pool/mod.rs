@@ -7,12 +7,11 @@ mod shortage;
 mod variants;
 
 pub use script::Script;
-pub use variants::{Object, Pools, entry};
+pub use variants::{Object, Pools, played};
 
-use super::workload::AnyWorkload;
-use super::{CACHED, Family, IN_A_ROW, Room, Workload};
-use crate::results::{Factor, Size, SizeRule};
-use crate::trace::Life;
+use super::{CACHED, Family, IN_A_ROW, Room, Variant, Workload};
+use patternbench_tool::results::Life;
+use patternbench_tool::results::{Factor, Size, SizeRule};
 
 pub const ABOUT: &str = "A gun fires bullets, which move each frame and return when their time is \
                          up or they hit something. Where should the bullets come from?";
@@ -20,17 +19,17 @@ pub const ABOUT: &str = "A gun fires bullets, which move each frame and return w
 pub fn family(pools: &Pools) -> Family {
     let plain = || pools.holding(Object::Plain);
     let mut family =
-        Family::new("pool", ABOUT).workload(steady().entries(pools.every(Object::Plain)));
+        Family::new("pool", ABOUT).workload(steady().variants(pools.every(Object::Plain)));
     if pools.has_builtin {
         family = claims::all().into_iter().fold(family, Family::claim);
         family = family
-            .workload(steady_prefab().entries(pools.holding(Object::Prefab)))
+            .workload(steady_prefab().variants(pools.holding(Object::Prefab)))
             .workload(fire_return(pools));
     }
     [occupancy(), burst(), cold_start()]
         .into_iter()
-        .fold(family, |family, workload| family.workload(workload.entries(plain())))
-        .workload(scale().entries(pools.scalable()))
+        .fold(family, |family, workload| family.workload(workload.variants(plain())))
+        .workload(scale().variants(pools.scalable()))
 }
 
 /// The family with one workload, which replays a user's trace.
@@ -50,7 +49,7 @@ pub fn replaying(lives: &[Life], peak_live: u64, pools: &Pools) -> Family {
              have just enough room. Figures per frame are averages over the whole trace.",
         )
         .in_unity(allocator_caveat());
-    Family::new("pool", ABOUT).workload(workload.entries(pools.every(Object::Plain)))
+    Family::new("pool", ABOUT).workload(workload.variants(pools.every(Object::Plain)))
 }
 
 pub fn allocator_caveat() -> &'static str {
@@ -142,7 +141,7 @@ fn scale() -> Workload<Script> {
             "Packing the data takes arrays of \
              structs or Burst jobs, not `GameObject`s.",
         );
-    workload.leave_the_core();
+    workload.info.core = false;
     workload
 }
 
@@ -162,7 +161,10 @@ fn steady_prefab() -> Workload<Script> {
 fn fire_return(pools: &Pools) -> Workload<Script> {
     let sizes = Object::PADDED.map(|object| object.bytes() as u64);
     let of_size = |(object, size)| {
-        pools.holding(object).into_iter().map(move |entry| entry.only_at(Size(size)))
+        pools
+            .holding(object)
+            .into_iter()
+            .map(move |variant| Variant { only_at: Some(Size(size)), ..variant })
     };
     let question = "Taking and returning alone: at what object size does pooling break even?";
     let script = |_, seed, room| Script::fire_return(seed, room);
@@ -173,7 +175,7 @@ fn fire_return(pools: &Pools) -> Workload<Script> {
         .parameter("shots per frame", script::HANDFUL)
         .warm_up(2)
         .depends_on(Factor::Caches, &["allocate"], CACHED)
-        .entries(Object::PADDED.into_iter().zip(sizes).flat_map(of_size))
+        .variants(Object::PADDED.into_iter().zip(sizes).flat_map(of_size))
         .why(
             "Nothing moves, so this is the cost of the pool itself. A new object must be \
              allocated and cleared, which grows with its size; a reused one is only reset.",

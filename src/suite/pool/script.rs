@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId, Projectile};
-use crate::results::Seed;
 use crate::suite::Room;
 use crate::suite::script::{point, rng};
-use crate::trace::Life;
+use patternbench_tool::results::Life;
+use patternbench_tool::results::Seed;
 
 /// Half a second to a second and a half.
 pub const LIFE: RangeInclusive<u32> = 30..=90;

@@ -46,9 +46,8 @@ pub fn simulate(script: &Script, room: usize, frames: u64) -> Tally {
 mod tests {
     use proptest::prelude::*;
 
-    use crate::invented::id;
-    use crate::results::Seed;
-    use crate::suite::{Input, Lineup, Suite};
+    use crate::suite::{Input, Room, Suite};
+    use patternbench_tool::results::Seed;
 
     /// An hour of a gun, shot by shot, with lifetimes of its own.
     fn hour(rate: f64, life: (f64, f64), (burst, every): (u32, f64), capacity: usize) -> f64 {
@@ -91,9 +90,9 @@ mod tests {
             if burst.0 > 0 {
                 text += &format!("burst_shots = {}\nburst_every_seconds = {every}", burst.0);
             }
-            let lineup = Lineup::new(Suite::builtin(), Some(&Input::Scenario(text.clone()))).unwrap();
-            let stage = lineup.stage(&id("pool/scenario/queue/1").comparison(), Seed(1)).unwrap();
-            let share = |variant| stage.warmed_up(variant).unwrap().finish().dropped_share;
+            let suite = Suite::builtin().complete(Some(&Input::Scenario(text.clone()))).unwrap();
+            let set_up = suite.prepare(&"pool/scenario/queue/1".parse().unwrap(), Seed(1), Room::default()).unwrap();
+            let share = |variant| set_up(variant).unwrap().warmed_up().finish().dropped_share;
             let expected = hour(rate, life, (burst.0, every), capacity);
             prop_assert!((share("queue") - expected).abs() < 0.01, "{text}: {} against {expected}", share("queue"));
             prop_assert_eq!(share("generic"), 0.0);

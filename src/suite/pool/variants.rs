@@ -1,45 +1,50 @@
 //! The list of pools.
 
-use super::Script;
 use super::gun::Gun;
 use super::script::Padded;
 use crate::patterns::pool::{self, Bullet, Pool, Prefab, Projectile};
 use crate::suite::Variant;
 use crate::suite::variant::described;
-use crate::suite::workload::Entry;
 
-pub fn entry<P: Pool + 'static>(variant: Variant) -> Entry<Script> {
-    Entry::new::<Gun<P>>(variant)
+pub fn played<P: Pool + 'static>(variant: Variant) -> Variant {
+    variant.played_by::<Gun<P>>()
 }
 
 /// The pools that courses teach, holding objects of type `T`. The first is the reference.
-fn taught<T: Projectile>() -> Vec<Entry<Script>> {
+fn taught<T: Projectile>() -> Vec<Variant> {
     vec![
-        entry::<pool::Allocate<T>>(described!("allocate", "pool/allocate.rs")),
-        entry::<pool::ArrayPool<T>>(described!("array", "pool/array.rs")),
-        entry::<pool::ListPool<T>>(described!("list", "pool/list.rs")),
-        entry::<pool::QueuePool<T>>(described!("queue", "pool/queue.rs")),
-        entry::<pool::GenericPool<T>>(described!("generic", "pool/generic.rs").mechanism(
+        played::<pool::Allocate<T>>(described!("allocate", "pool/allocate.rs")),
+        played::<pool::ArrayPool<T>>(described!("array", "pool/array.rs")),
+        played::<pool::ListPool<T>>(described!("list", "pool/list.rs")),
+        played::<pool::QueuePool<T>>(described!("queue", "pool/queue.rs")),
+        played::<pool::GenericPool<T>>(described!("generic", "pool/generic.rs").mechanism(
             "`ObjectPool<T>`, a stack that starts empty, and creates an object whenever it has none.",
         )),
-        entry::<pool::CheckedPool<T>>(described!("generic-checked", "pool/generic.rs").mechanism(
+        played::<pool::CheckedPool<T>>(described!("generic-checked", "pool/generic.rs").mechanism(
             "The generic pool with its duplicate check on: each return scans every idle object.",
         )),
-        entry::<pool::GrowingQueue<T>>(described!("growing-queue", "pool/growing_queue.rs")),
+        played::<pool::GrowingQueue<T>>(described!("growing-queue", "pool/growing_queue.rs")),
     ]
 }
 
 /// What a Rust game would use instead. They hold plain bullets only.
-fn rust_style() -> Vec<Entry<Script>> {
+fn rust_style() -> Vec<Variant> {
     let apart = |variant: Variant| variant.group("Rust-style");
     vec![
-        entry::<pool::VecPool>(apart(described!("vec", "pool/vec.rs"))),
-        entry::<pool::SlabPool>(apart(described!("slab", "pool/libraries/slab.rs"))),
-        entry::<pool::SlotMapPool>(apart(described!("slotmap", "pool/libraries/slotmap.rs"))),
-        entry::<pool::ArenaPool>(apart(described!("thunderdome", "pool/libraries/thunderdome.rs"))),
-        entry::<pool::HecsPool>(apart(described!("hecs", "pool/libraries/hecs.rs"))),
-        entry::<pool::Packed>(apart(described!("packed", "pool/packed/mod.rs"))),
-        entry::<pool::PackedParallel>(apart(described!(
+        played::<pool::VecPool>(apart(described!("vec", "pool/vec.rs"))),
+        #[cfg(feature = "libraries")]
+        played::<pool::SlabPool>(apart(described!("slab", "pool/libraries/slab.rs"))),
+        #[cfg(feature = "libraries")]
+        played::<pool::SlotMapPool>(apart(described!("slotmap", "pool/libraries/slotmap.rs"))),
+        #[cfg(feature = "libraries")]
+        played::<pool::ArenaPool>(apart(described!(
+            "thunderdome",
+            "pool/libraries/thunderdome.rs"
+        ))),
+        #[cfg(feature = "libraries")]
+        played::<pool::HecsPool>(apart(described!("hecs", "pool/libraries/hecs.rs"))),
+        played::<pool::Packed>(apart(described!("packed", "pool/packed/mod.rs"))),
+        played::<pool::PackedParallel>(apart(described!(
             "packed-parallel",
             "pool/packed/parallel.rs"
         ))),
@@ -83,31 +88,31 @@ impl Object {
 pub struct Pools {
     /// Without the built-in pools, only the reference stays.
     pub has_builtin: bool,
-    pub own: Vec<Entry<Script>>,
+    pub own: Vec<Variant>,
 }
 
 impl Pools {
     /// Every pool that can hold `object`, the Rust-style ones included.
-    pub fn every(&self, object: Object) -> Vec<Entry<Script>> {
-        let mut entries = self.holding(object);
+    pub fn every(&self, object: Object) -> Vec<Variant> {
+        let mut variants = self.holding(object);
         if self.has_builtin && object == Object::Plain {
             // The user's own stay last, so that adding one changes no other variant's colour.
-            let own = entries.split_off(entries.len() - self.own.len());
-            entries.extend(rust_style().into_iter().chain(own));
+            let own = variants.split_off(variants.len() - self.own.len());
+            variants.extend(rust_style().into_iter().chain(own));
         }
-        entries
+        variants
     }
 
-    pub fn scalable(&self) -> Vec<Entry<Script>> {
-        let mut entries = self.every(Object::Plain);
-        entries.retain(|entry| !(self.has_builtin && LINEAR_PER_SHOT.contains(&entry.name())));
-        entries
+    pub fn scalable(&self) -> Vec<Variant> {
+        let mut variants = self.every(Object::Plain);
+        variants.retain(|it| !(it.info.builtin && LINEAR_PER_SHOT.contains(&&*it.info.name)));
+        variants
     }
 
     /// The taught pools and the user's own, as far as they can hold `object`.
-    pub fn holding(&self, object: Object) -> Vec<Entry<Script>> {
+    pub fn holding(&self, object: Object) -> Vec<Variant> {
         const BULLET: usize = size_of::<Bullet>();
-        let mut entries = match object {
+        let mut variants = match object {
             Object::Plain => taught::<Bullet>(),
             Object::Prefab => taught::<Prefab>(),
             Object::Padded(32) => taught::<Padded<{ 32 - BULLET }>>(),
@@ -115,8 +120,8 @@ impl Pools {
             Object::Padded(2048) => taught::<Padded<{ 2048 - BULLET }>>(),
             Object::Padded(_) => taught::<Padded<{ 16_384 - BULLET }>>(),
         };
-        entries.truncate(if self.has_builtin { usize::MAX } else { 1 });
-        entries.extend(self.own.iter().filter(|_| object == Object::Plain).cloned());
-        entries
+        variants.truncate(if self.has_builtin { usize::MAX } else { 1 });
+        variants.extend(self.own.iter().filter(|_| object == Object::Plain).cloned());
+        variants
     }
 }

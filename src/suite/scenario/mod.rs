@@ -5,66 +5,22 @@ mod pool;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use serde::Deserialize;
-use toml::Spanned;
+use patternbench_tool::scenario::{self, Several, Spanned};
 
 use super::event::{self, Kinds};
 use super::pool::Pools;
 use super::{Family, GARBAGE, Workload, state};
-use crate::report::format::number;
-use crate::results::SizeRule;
+use patternbench_tool::results::SizeRule;
+use patternbench_tool::text::format::number;
 
 const MOST_SIZES: usize = 50;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Scenario {
-    name: Option<Spanned<String>>,
-    pool: Option<Spanned<pool::Table>>,
-    state: Option<StateTable>,
-    event: Option<EventTable>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct StateTable {
-    #[serde(alias = "sizes")]
-    agents: Spanned<Several<u64>>,
-    transitions_per_second: Spanned<f64>,
-    variants: Option<Vec<Spanned<String>>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct EventTable {
-    #[serde(alias = "sizes")]
-    listeners: Spanned<Several<u64>>,
-    churn: Option<Spanned<u32>>,
-    variants: Option<Vec<Spanned<String>>>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a number of the right kind, 0 or more, or a list of them")]
-enum Several<T> {
-    One(T),
-    Many(Vec<T>),
-}
-
-impl<T> Several<T> {
-    fn all(&self) -> &[T] {
-        match self {
-            Self::One(one) => std::slice::from_ref(one),
-            Self::Many(many) => many,
-        }
-    }
-}
 
 /// A scenario's text, for errors that name their line.
 struct File<'a>(&'a str);
 
 /// The families that a scenario describes, each with one workload.
 pub fn families(text: &str, pools: &Pools) -> Result<Vec<Family>> {
-    let (file, scenario) = (File(text), toml::from_str::<Scenario>(text)?);
+    let (file, scenario) = (File(text), scenario::parse(text)?);
     let name = scenario.name.as_ref().map_or("scenario", |name| name.get_ref());
     if let Some(given) =
         scenario.name.as_ref().filter(|_| name.trim().is_empty() || name.contains(['/', '*', '?']))
@@ -115,7 +71,7 @@ pub fn families(text: &str, pools: &Pools) -> Result<Vec<Family>> {
 
 impl File<'_> {
     fn error<T>(&self, at: &Spanned<T>, text: &str) -> anyhow::Error {
-        anyhow!("line {}: {text}", crate::report::text::line_at(self.0, at.span().start))
+        anyhow!("line {}: {text}", patternbench_tool::text::line_at(self.0, at.span().start))
     }
 
     fn within<T: Copy + Into<f64>>(
@@ -161,7 +117,7 @@ impl File<'_> {
         let is = |variant: &str, name: &Spanned<String>| {
             variant.eq_ignore_ascii_case(name.get_ref().trim())
         };
-        let known = workload.variant_names();
+        let known = &workload.info.variants;
         if let Some(unknown) =
             names.iter().find(|name| !known.iter().any(|variant| is(variant, name)))
         {
@@ -180,7 +136,7 @@ impl File<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::suite::{Input, Lineup, Suite};
+    use crate::suite::{Input, Suite};
 
     const POOL: &str = "[pool]\nshots_per_second = 5\nlifetime_seconds = 1\n";
 
@@ -201,7 +157,7 @@ mod tests {
             ("[event]\nlisteners = []".into(), 2, "sizes"),
             ("name = 'a/b'".into(), 1, "name"),
         ] {
-            let error = Lineup::new(Suite::builtin(), Some(&Input::Scenario(text))).err().unwrap();
+            let error = Suite::builtin().complete(Some(&Input::Scenario(text))).err().unwrap();
             let error = format!("{error:#}");
             assert!(error.contains(&format!("line {line}")) && error.contains(words), "{error}");
         }

@@ -1,32 +1,17 @@
 //! A scenario's `[pool]` table.
 
 use anyhow::{Result, bail};
-use serde::Deserialize;
-use toml::{Spanned, Value};
+use patternbench_tool::scenario::{PoolTable, Spanned, Value};
 
-use super::{File, Several};
-use crate::results::{Size, SizeRule};
+use super::File;
 use crate::suite::Workload;
 use crate::suite::pool::{self, Object, Pools, Script};
+use patternbench_tool::results::{Size, SizeRule};
 
 const FPS: f64 = 60.0;
 const LONGEST_SECONDS: f64 = 120.0;
 /// What the objects of one pool may take. Every rival is in memory at once while they are timed.
 const MOST_BYTES: f64 = 500e6;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Table {
-    #[serde(alias = "sizes")]
-    guns: Option<Spanned<Several<u64>>>,
-    shots_per_second: Spanned<f64>,
-    lifetime_seconds: Spanned<Several<f64>>,
-    burst_shots: Option<Spanned<u32>>,
-    burst_every_seconds: Option<Spanned<f64>>,
-    object: Option<Spanned<Value>>,
-    capacity: Option<Spanned<u32>>,
-    variants: Option<Vec<Spanned<String>>>,
-}
 
 /// What one gun does, in frames.
 #[derive(Clone, Copy)]
@@ -65,11 +50,11 @@ impl Firing {
 pub fn workload(
     file: &File,
     name: &str,
-    spanned: &Spanned<Table>,
+    spanned: &Spanned<PoolTable>,
     pools: &Pools,
 ) -> Result<Workload<Script>> {
     let table = spanned.get_ref();
-    let (firing, object) = (table.firing(file)?, table.object(file)?);
+    let (firing, object) = (firing(table, file)?, object(table, file)?);
     if firing.most_live() == 0.0 {
         bail!(file.error(spanned, "this gun never fires; raise shots_per_second, or add bursts"));
     }
@@ -123,55 +108,53 @@ pub fn workload(
     if firing.burst > 0 {
         workload = workload.profiled((2 * firing.cycle).into());
     }
-    file.only(workload.entries(pools.every(object)), &table.variants)
+    file.only(workload.variants(pools.every(object)), &table.variants)
 }
 
-impl Table {
-    fn firing(&self, file: &File) -> Result<Firing> {
-        let per_frame = file.within(&self.shots_per_second, "shots_per_second", 0.0..=1e6)? / FPS;
-        let life = match *self.lifetime_seconds.get_ref().all() {
-            [shortest @ longest] | [shortest, longest]
-                if 0.0 < shortest && shortest <= longest && longest <= LONGEST_SECONDS =>
-            {
-                (frames(shortest), frames(longest))
-            }
-            _ => bail!(file.error(
-                &self.lifetime_seconds,
-                "lifetime_seconds is a number above 0 and up to 120, or [shortest, longest]"
-            )),
-        };
-        let (burst, cycle) = match (&self.burst_shots, &self.burst_every_seconds) {
-            (Some(shots), Some(every)) => (
-                file.within(shots, "burst_shots", 1.0..=1e6)? as u32,
-                frames(file.within(every, "burst_every_seconds", 0.01..=LONGEST_SECONDS)?),
-            ),
-            // Long enough to hold a shot, so that every cycle is typical.
-            (None, None) => (0, (1.0 / per_frame).ceil().clamp(1.0, FPS * LONGEST_SECONDS) as u32),
-            (Some(shots), None) => {
-                bail!(file.error(shots, "burst_shots needs burst_every_seconds"))
-            }
-            (None, Some(every)) => {
-                bail!(file.error(every, "burst_every_seconds needs burst_shots"))
-            }
-        };
-        Ok(Firing { per_frame, life, burst, cycle })
-    }
+fn firing(table: &PoolTable, file: &File) -> Result<Firing> {
+    let per_frame = file.within(&table.shots_per_second, "shots_per_second", 0.0..=1e6)? / FPS;
+    let life = match *table.lifetime_seconds.get_ref().all() {
+        [shortest @ longest] | [shortest, longest]
+            if 0.0 < shortest && shortest <= longest && longest <= LONGEST_SECONDS =>
+        {
+            (frames(shortest), frames(longest))
+        }
+        _ => bail!(file.error(
+            &table.lifetime_seconds,
+            "lifetime_seconds is a number above 0 and up to 120, or [shortest, longest]"
+        )),
+    };
+    let (burst, cycle) = match (&table.burst_shots, &table.burst_every_seconds) {
+        (Some(shots), Some(every)) => (
+            file.within(shots, "burst_shots", 1.0..=1e6)? as u32,
+            frames(file.within(every, "burst_every_seconds", 0.01..=LONGEST_SECONDS)?),
+        ),
+        // Long enough to hold a shot, so that every cycle is typical.
+        (None, None) => (0, (1.0 / per_frame).ceil().clamp(1.0, FPS * LONGEST_SECONDS) as u32),
+        (Some(shots), None) => {
+            bail!(file.error(shots, "burst_shots needs burst_every_seconds"))
+        }
+        (None, Some(every)) => {
+            bail!(file.error(every, "burst_every_seconds needs burst_shots"))
+        }
+    };
+    Ok(Firing { per_frame, life, burst, cycle })
+}
 
-    fn object(&self, file: &File) -> Result<Object> {
-        let Some(given) = &self.object else { return Ok(Object::Plain) };
-        let object = match given.get_ref() {
-            Value::String(word) if word.eq_ignore_ascii_case("plain") => Some(Object::Plain),
-            Value::String(word) if word.eq_ignore_ascii_case("prefab") => Some(Object::Prefab),
-            Value::Integer(bytes) => {
-                Object::PADDED.into_iter().find(|object| object.bytes() as i64 == *bytes)
-            }
-            _ => None,
-        };
-        object.ok_or_else(|| {
-            file.error(
-                given,
-                "object is \"plain\", \"prefab\", or a size in bytes: 32, 256, 2048 or 16384",
-            )
-        })
-    }
+fn object(table: &PoolTable, file: &File) -> Result<Object> {
+    let Some(given) = &table.object else { return Ok(Object::Plain) };
+    let object = match given.get_ref() {
+        Value::String(word) if word.eq_ignore_ascii_case("plain") => Some(Object::Plain),
+        Value::String(word) if word.eq_ignore_ascii_case("prefab") => Some(Object::Prefab),
+        Value::Integer(bytes) => {
+            Object::PADDED.into_iter().find(|object| object.bytes() as i64 == *bytes)
+        }
+        _ => None,
+    };
+    object.ok_or_else(|| {
+        file.error(
+            given,
+            "object is \"plain\", \"prefab\", or a size in bytes: 32, 256, 2048 or 16384",
+        )
+    })
 }

@@ -6,8 +6,8 @@ use crate::patterns::state::Machine;
 use crate::patterns::state::machines::{
     guard::Guard, leap::Leap, player::Player, slime::Slime, stride::Stride,
 };
-use crate::results::{Checksum, Seed, Size};
 use crate::suite::script::{Ring, bits, rng};
+use patternbench_tool::results::{Checksum, Seed, Size};
 
 /// Frames between these, on average.
 pub const PLAYER_MOVES_EVERY: u8 = 20;

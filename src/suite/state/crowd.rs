@@ -1,8 +1,8 @@
 //! Plays a script through many agents, each with its own state machine.
 
-use crate::results::Checksum;
 use crate::suite::Simulation;
 use crate::suite::script::Ring;
+use patternbench_tool::results::Checksum;
 
 /// What an agent senses in one frame. Each kind of agent gives the two numbers their meaning.
 pub type Sense = [i8; 2];

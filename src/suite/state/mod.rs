@@ -6,11 +6,10 @@ mod crowd;
 use crowd::{Crowd, Script};
 
 use super::variant::described;
-use super::workload::Entry;
-use super::{Family, GARBAGE, IN_A_ROW, Workload};
+use super::{Family, GARBAGE, IN_A_ROW, Variant, Workload};
 use crate::patterns::state::machines::{guard::Guard, player::Player, slime::Slime};
-use crate::patterns::state::{BehaviorTree, Boxed, Delegate, Enum, Reused, Statig};
-use crate::results::{Claim, Contrast, Factor, Figure, Rule, Seed, Size};
+use crate::patterns::state::{BehaviorTree, Boxed, Delegate, Enum, Reused};
+use patternbench_tool::results::{Claim, Compared, Contrast, Factor, Rule, Seed, Size};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Cast {
@@ -19,14 +18,14 @@ enum Cast {
     Players,
 }
 
-fn machines(cast: Cast) -> Vec<Entry<Script>> {
-    /// The entry of a machine that can hold any agent's states.
+fn machines(cast: Cast) -> Vec<Variant> {
+    /// A machine that can hold any agent's states.
     macro_rules! any_agent {
         ($machine:ident, $variant:expr) => {
             match cast {
-                Cast::Guards => Entry::new::<Crowd<(Guard, $machine<_>)>>($variant),
-                Cast::Slimes => Entry::new::<Crowd<(Slime, $machine<_>)>>($variant),
-                Cast::Players => Entry::new::<Crowd<Player<$machine<_>, $machine<_>>>>($variant),
+                Cast::Guards => $variant.played_by::<Crowd<(Guard, $machine<_>)>>(),
+                Cast::Slimes => $variant.played_by::<Crowd<(Slime, $machine<_>)>>(),
+                Cast::Players => $variant.played_by::<Crowd<Player<$machine<_>, $machine<_>>>>(),
             }
         };
     }
@@ -37,12 +36,13 @@ fn machines(cast: Cast) -> Vec<Entry<Script>> {
         any_agent!(Delegate, described!("delegate", "state/delegate.rs")),
     ];
     if cast == Cast::Guards {
-        machines.push(Entry::new::<Crowd<(Guard, BehaviorTree)>>(described!(
-            "behavior-tree",
-            "state/behavior_tree.rs"
-        )));
-        machines
-            .push(Entry::new::<Crowd<(Guard, Statig)>>(described!("statig", "state/statig.rs")));
+        machines.extend([
+            described!("behavior-tree", "state/behavior_tree.rs")
+                .played_by::<Crowd<(Guard, BehaviorTree)>>(),
+            #[cfg(feature = "libraries")]
+            described!("statig", "state/statig.rs")
+                .played_by::<Crowd<(Guard, crate::patterns::state::Statig)>>(),
+        ]);
     }
     machines
 }
@@ -57,7 +57,7 @@ fn workload(
         .units("agents", "transition")
         .warm_up(60)
         .depends_on(Factor::Tenants, &["boxed", "reused", "delegate", "behavior-tree"], IN_A_ROW)
-        .entries(machines(cast))
+        .variants(machines(cast))
 }
 
 pub fn patrol(name: &str, question: &str, transition_rate: f64) -> Workload<Script> {
@@ -97,9 +97,9 @@ pub fn family() -> Family {
     let wastes_memory = Rule::Exceeds {
         by: 2.0,
         tests: ["patrol", "patrol-twitchy"]
-            .map(|w| Contrast::new(w, "boxed", Figure::BytesPerFrame, "reused"))
+            .map(|w| Contrast::new(w, "boxed", Compared::metric("bytes_per_frame"), "reused"))
             .into(),
-        asides: vec![Contrast::new("patrol", "boxed", Figure::PeakBytes, "reused")],
+        asides: vec![Contrast::new("patrol", "boxed", Compared::metric("peak_bytes"), "reused")],
     };
     let over_a_switch = Rule::Costs(vec![
         Contrast::time("patrol", "reused", "enum"),

@@ -1,0 +1,95 @@
+//! Plays the frames that callgrind counts.
+
+use std::backtrace::Backtrace;
+
+use anyhow::{Result, ensure};
+use patternbench_tool::protocol::{NO_SYMBOLS, Replies, Room};
+use patternbench_tool::results::{CaseId, InstructionCount, Seed};
+
+use crate::suite::Suite;
+
+/// Never inlined: without debug information, an inlined function has no name in a backtrace.
+#[inline(never)]
+pub fn ensure_symbols() -> Result<()> {
+    ensure!(Backtrace::force_capture().to_string().contains("ensure_symbols"), NO_SYMBOLS);
+    Ok(())
+}
+
+/// Plays the counted cycles of one case in this process, for whichever callgrind is watching.
+/// The count's total and functions are left for callgrind's output to fill in.
+pub fn alone(suite: &Suite, seed: Seed, room: Room, case: &CaseId) -> Result<InstructionCount> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    super::settle::settle_heap();
+    let mut runner = suite.prepare(case, seed, room)?(&case.variant)?.warmed_up();
+    let (cycles, before) = (runner.counted_cycles(), runner.operations());
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    start_instrumentation();
+    runner.play(cycles, |stretch| stretch());
+    let (frames, operations) = (runner.frames_in(cycles), runner.operations() - before);
+    // The process is about to end, and under callgrind a drop is slow.
+    std::mem::forget(runner);
+    Ok(InstructionCount { frames, operations, total: 0, functions: Vec::new() })
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn each(
+    _: &[CaseId],
+    _: &Replies,
+    _: impl Fn(&CaseId) -> Result<InstructionCount>,
+) -> Result<()> {
+    anyhow::bail!("counting instructions needs valgrind on Linux")
+}
+
+/// Counts each case in a child of this process. A child starts from the same memory every time,
+/// gets an output file of its own, and does not pay for starting valgrind again.
+#[cfg(target_os = "linux")]
+pub fn each(
+    cases: &[CaseId],
+    replies: &Replies,
+    count: impl Fn(&CaseId) -> Result<InstructionCount>,
+) -> Result<()> {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{self, ExitStatus};
+
+    use patternbench_tool::protocol::Reply;
+
+    for case in cases {
+        replies.send(&Reply::Started(case.clone()))?;
+        // SAFETY: the child has only this thread. A case beside which others work is not counted,
+        // so none of them holds a lock.
+        let child = unsafe { libc::fork() };
+        ensure!(child >= 0, "cannot fork: {}", std::io::Error::last_os_error());
+        if child == 0 {
+            // SAFETY: takes only numbers. It makes the child die with a worker that is killed.
+            unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
+            let count = count(case)?;
+            replies.send(&Reply::Counted { case: case.clone(), process: process::id(), count })?;
+            process::exit(0);
+        }
+        let mut status = 0;
+        // SAFETY: `status` outlives the call.
+        ensure!(unsafe { libc::waitpid(child, &raw mut status, 0) } == child, "lost a child");
+        let status = ExitStatus::from_raw(status);
+        if !status.success() {
+            return replies.send(&Reply::Failed(format!("it stopped under valgrind ({status})")));
+        }
+    }
+    Ok(())
+}
+
+/// `CALLGRIND_START_INSTRUMENTATION` from valgrind's `callgrind.h`.
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn start_instrumentation() {
+    const START: u64 = (b'C' as u64) << 24 | (b'T' as u64) << 16 | 4;
+    let request = [START, 0, 0, 0, 0, 0];
+    // SAFETY: on a real CPU this does nothing, as the rotations add up to 128 bits. valgrind
+    // recognises the sequence, reads the six words at `rax` and answers in `rdx`.
+    unsafe {
+        std::arch::asm!(
+            "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
+            in("rax") request.as_ptr(),
+            inout("rdx") 0_u64 => _,
+            options(nostack),
+        );
+    }
+}

@@ -1,0 +1,127 @@
+//! Applies a claim's rule to results.
+
+use super::advice::Spread;
+use super::{Comparison, Estimate, FrameProfile, Metric, Sweep, TIME, ratio};
+use crate::results::{Case, Compared, Contrast, Rule, SizeName};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    Confirmed,
+    Refuted,
+    Depends,
+    Undecided,
+}
+
+pub enum Answer<'a> {
+    Taught { ruling: Ruling, by: f64, tests: Vec<Reading<'a>>, asides: Vec<Reading<'a>> },
+    Costs(Vec<Reading<'a>>),
+    Matters(&'a Sweep<'a>, Spread<'a>),
+    Spikes(Reading<'a>),
+}
+
+/// A contrast, at every size where both of its variants have the figure.
+pub struct Reading<'a> {
+    pub contrast: &'a Contrast,
+    pub sweep: &'a Sweep<'a>,
+    /// Smallest size first; never empty.
+    pub points: Vec<Point<'a>>,
+}
+
+pub struct Point<'a> {
+    pub size: &'a SizeName,
+    pub own: f64,
+    pub rival: f64,
+    pub ratio: Estimate,
+}
+
+/// The answer, from the sweeps of the claim's family: on the workloads and sizes that were run.
+/// `None` if none was.
+pub fn answer<'a>(rule: &'a Rule, sweeps: &[&'a Sweep<'a>]) -> Option<Answer<'a>> {
+    let sweep = |name: &str| sweeps.iter().copied().find(|sweep| sweep.workload.name == name);
+    let read = |contrast: &'a Contrast| {
+        Reading::of(contrast, sweep(&contrast.workload)?, |rivals, a, b| {
+            compare(&contrast.figure, rivals, a, b)
+        })
+    };
+    let read_all = |contrasts: &'a [Contrast]| {
+        Some(contrasts.iter().filter_map(read).collect::<Vec<_>>()).filter(|all| !all.is_empty())
+    };
+    Some(match rule {
+        Rule::Exceeds { by, tests, asides } => {
+            let tests = read_all(tests)?;
+            let found =
+                tests.iter().flat_map(|test| &test.points).map(|point| point.ratio.exceeds(*by));
+            let ruling = rule_on(&found.collect::<Vec<_>>());
+            Answer::Taught { ruling, by: *by, tests, asides: read_all(asides).unwrap_or_default() }
+        }
+        Rule::Costs(contrasts) => Answer::Costs(read_all(contrasts)?),
+        Rule::Matters { workload, size } => {
+            let sweep = sweep(workload)?;
+            let rivals =
+                sweep.comparisons.iter().find(|rivals| rivals.size.count() == Some(*size))?;
+            // The worst choice may be one that a filter left out.
+            let is_whole = rivals.ranking().len() == sweep.workload.variants.len();
+            Answer::Matters(sweep, Spread::of(rivals).filter(|_| is_whole)?)
+        }
+        Rule::Spikes(contrast) => {
+            Answer::Spikes(Reading::of(contrast, sweep(&contrast.workload)?, |_, case, rival| {
+                Some((
+                    FrameProfile::worst_of(case)?.value,
+                    FrameProfile::worst_of(rival)?.value,
+                    FrameProfile::worst_ratio(case, rival)?,
+                ))
+            })?)
+        }
+    })
+}
+
+/// A claim is confirmed or refuted only if no point says otherwise, and most points are decided.
+fn rule_on(points: &[Option<bool>]) -> Ruling {
+    let count = |wanted| points.iter().filter(|&&point| point == wanted).count();
+    match (count(Some(true)), count(Some(false)), count(None)) {
+        (1.., 1.., _) => Ruling::Depends,
+        (holds, 0, open) if holds > open => Ruling::Confirmed,
+        (0, fails, open) if fails > open => Ruling::Refuted,
+        _ => Ruling::Undecided,
+    }
+}
+
+/// Both cases' figure, and their ratio.
+fn compare(
+    figure: &Compared,
+    rivals: &Comparison,
+    case: &Case,
+    rival: &Case,
+) -> Option<(f64, f64, Estimate)> {
+    let count = |case: &Case| match figure {
+        Compared::Metric(key) => Some(rivals.figure(Metric::named(key)?, case)?.value),
+        Compared::Quantity(name) => case.quantity(name),
+    };
+    let (own, other) = (count(case)?, count(rival)?);
+    let ratio = match figure {
+        Compared::Metric(key) if Metric::named(key) == Some(TIME) => ratio(case, rival)?,
+        _ => Estimate::exact(if own == other { 1.0 } else { own / other }),
+    };
+    Some((own, other, ratio))
+}
+
+impl<'a> Reading<'a> {
+    fn of(
+        contrast: &'a Contrast,
+        sweep: &'a Sweep<'a>,
+        compare: impl Fn(&Comparison, &Case, &Case) -> Option<(f64, f64, Estimate)>,
+    ) -> Option<Self> {
+        let points: Vec<Point> = (sweep.comparisons.iter())
+            .filter_map(|rivals| {
+                let case = rivals.case(&contrast.variant)?;
+                let (own, rival, ratio) = compare(rivals, case, rivals.case(&contrast.rival)?)?;
+                Some(Point { size: rivals.size, own, rival, ratio })
+            })
+            .collect();
+        (!points.is_empty()).then_some(Self { contrast, sweep, points })
+    }
+
+    pub fn largest(&self) -> &Point<'a> {
+        self.points.last().expect("a reading has a point")
+    }
+}

@@ -1,0 +1,68 @@
+//! What to use.
+
+use super::finding::{Finding, Value, finding};
+use super::lead::open;
+use crate::analysis::advice::{Advice, Spread};
+use crate::analysis::{Sweep, Verdict, ratio};
+use crate::results::{Case, SizeName};
+
+/// From a family's measured workloads. The first stands for the family, and the variants that are
+/// in no group come first.
+pub fn what_to_use(sweeps: &[Sweep]) -> Vec<Finding> {
+    let (whole, ungrouped) = (&sweeps[0], sweeps[0].ungrouped());
+    let main = if Advice::of(&ungrouped).is_some() { &ungrouped } else { whole };
+    let mut found = shortages(whole);
+    let Some(advice) = Advice::of(main) else { return found };
+    let (workload, size) =
+        (Value::name(&main.workload.name), |size: &SizeName| Value::size(size, main));
+    let message = if advice.from == main.largest().size { "use-at" } else { "use-from" };
+    found.push(finding!(message, workload: workload, who: Value::either(&advice.choices), size: size(advice.from)));
+    found.extend(open(&advice.contenders));
+    found.extend(
+        advice
+            .without_garbage
+            .map(|case| finding!("use-for-no-garbage", who: Value::names(&[case]))),
+    );
+    let others = sweeps[1..].iter().map(Sweep::ungrouped);
+    found.extend(
+        others.chain([whole.clone()]).filter_map(|sweep| exception(&sweep, &advice.choices)),
+    );
+
+    let gap = |message, (at, spread): &(&SizeName, Spread)| finding!(message, size: size(at), who: Value::names(&[spread.worst]), share: Value::OfAFrame(spread.gap.0));
+    found.extend(advice.harmless_to.iter().map(|it| gap("barely-shows", it)));
+    found.extend(
+        advice
+            .matters_from
+            .iter()
+            .map(|it| gap(if it.1.is_in_worst_frames { "adds-at-worst" } else { "adds" }, it)),
+    );
+    found
+}
+
+/// Running out of room counts for more than any speed, so it is said first.
+fn shortages(sweep: &Sweep) -> Vec<Finding> {
+    let (mut named, mut found) = (Vec::new(), Vec::new());
+    for rivals in &sweep.comparisons {
+        let mut short = rivals.cases.clone();
+        short.retain(|case| case.dropped_share() > 0.0 && !named.contains(&&case.id.variant));
+        named.extend(short.iter().map(|case| &case.id.variant));
+        let operation = Value::prose(&sweep.workload.operation);
+        found.extend((!short.is_empty()).then(|| finding!("runs-short", size: Value::size(rivals.size, sweep), who: Value::names(&short), operation: operation)));
+    }
+    found
+}
+
+/// A sweep's best, if they are shown to be faster there than all of `choices`.
+fn exception(sweep: &Sweep, choices: &[&Case]) -> Option<Finding> {
+    let chosen: Vec<&Case> =
+        choices.iter().filter_map(|choice| sweep.largest().case(&choice.id.variant)).collect();
+    let mut best = Advice::of(sweep).filter(|_| !chosen.is_empty())?.choices;
+    best.retain(|case| {
+        chosen.iter().all(|choice| ratio(case, choice).map(Verdict::of) == Some(Verdict::Faster))
+    });
+    let (who, workload) = (Value::names(&best), Value::name(&sweep.workload.name));
+    Some(match sweep.family.group_of(&best.first()?.id.variant) {
+        Some(group) => finding!("faster-still-in-a-group", who: who, group: Value::prose(group)),
+        None => finding!("faster-still", who: who, workload: workload),
+    })
+}

@@ -1,0 +1,169 @@
+//! Claims and questions: a verdict, and the numbers behind it.
+
+use super::finding::{Finding, Value, finding};
+use super::workload::conditions;
+use crate::analysis::advice::{NOTICEABLE, Spread};
+use crate::analysis::claims::{Answer, Point, Reading, Ruling, answer};
+use crate::analysis::{Metric, Sweep, Verdict};
+use crate::results::{Claim, Compared};
+
+pub struct Answered<'a> {
+    pub claim: &'a Claim,
+    pub verdict: Finding,
+    pub evidence: Vec<Finding>,
+    /// The workloads and sizes that a taught claim was judged on. A question has none.
+    pub judged_on: Vec<Finding>,
+    /// The workload whose chart shows it.
+    pub sweep: &'a Sweep<'a>,
+}
+
+/// What can be answered from one family's sweeps. What the run did not measure is left out.
+pub fn answered<'a>(sweeps: &'a [Sweep<'a>]) -> Vec<Answered<'a>> {
+    let all: Vec<&Sweep> = sweeps.iter().collect();
+    sweeps[0]
+        .family
+        .claims
+        .iter()
+        .filter_map(|claim| Some(explain(claim, answer(&claim.rule, &all)?)))
+        .collect()
+}
+
+fn explain<'a>(claim: &'a Claim, answer: Answer<'a>) -> Answered<'a> {
+    let (mut judged_on, yes_or_no) = (Vec::new(), |it: Option<bool>| {
+        it.map_or("undecided", |yes| if yes { "yes" } else { "no" })
+    });
+    let (verdict, evidence, sweep) = match answer {
+        Answer::Taught { ruling, by, tests, asides } => {
+            let sizes = |test: &Reading| {
+                Value::Sizes(test.points.iter().map(|it| it.size.clone()).collect(), String::new())
+            };
+            judged_on.extend(tests.iter().map(|test| finding!("judged-on", workload: Value::name(&test.contrast.workload), sizes: sizes(test))));
+            let each = tests
+                .iter()
+                .flat_map(|test| [span(test)].into_iter().chain(against_the_bar(test, by)));
+            let verdict = match ruling {
+                Ruling::Confirmed => "confirmed",
+                Ruling::Refuted => "refuted",
+                Ruling::Depends => "depends",
+                Ruling::Undecided => "undecided",
+            };
+            (
+                finding!(verdict),
+                each.chain(asides.iter().map(span)).chain(conditions_of(&tests)).collect(),
+                tests[0].sweep,
+            )
+        }
+        Answer::Costs(readings) => (
+            how_much(&readings),
+            readings.iter().flat_map(cost).chain(conditions_of(&readings)).collect(),
+            readings[0].sweep,
+        ),
+        Answer::Matters(sweep, Spread { best, worst, gap, matters, .. }) => {
+            let evidence = finding!("best-to-worst", best: Value::names(&[best]), worst: Value::names(&[worst]), time: Value::time(gap.0), share: Value::OfAFrame(gap.0), bar: Value::Share(NOTICEABLE));
+            (finding!(yes_or_no(matters)), vec![evidence], sweep)
+        }
+        Answer::Spikes(reading) => {
+            let (point, verdict) = (reading.largest(), Verdict::of(reading.largest().ratio));
+            let evidence = about(
+                &reading,
+                finding!("spike", time: Value::time(point.own), share: Value::OfAFrame(point.own), other: Value::time(point.rival)),
+            );
+            (
+                finding!(yes_or_no(
+                    (verdict != Verdict::Undecided).then_some(verdict == Verdict::Slower)
+                )),
+                vec![evidence],
+                reading.sweep,
+            )
+        }
+    };
+    Answered { claim, verdict, evidence, judged_on, sweep }
+}
+
+/// `finding`, with who is compared, where, and at the largest size.
+fn about(reading: &Reading, mut finding: Finding) -> Finding {
+    let pair = reading.contrast;
+    let names = [("workload", &pair.workload), ("who", &pair.variant), ("rival", &pair.rival)];
+    finding.values.extend(names.map(|(key, name)| (key, Value::name(name))));
+    finding.values.push(("size", Value::size(reading.largest().size, reading.sweep)));
+    finding
+}
+
+/// What the times behind an answer depend on, each once.
+fn conditions_of(readings: &[Reading]) -> Vec<Finding> {
+    let timed = readings.iter().filter(|it| it.contrast.is_of_time());
+    let all: Vec<Finding> = timed
+        .flat_map(|it| conditions(it.sweep, &[&it.contrast.variant, &it.contrast.rival]))
+        .collect();
+    all.iter()
+        .enumerate()
+        .filter(|&(at, it)| !all[..at].contains(it))
+        .map(|(_, it)| it.clone())
+        .collect()
+}
+
+/// What the variants cost at their largest sizes, in a few words.
+fn how_much(readings: &[Reading]) -> Finding {
+    let any = |verdict| readings.iter().any(|it| Verdict::of(it.largest().ratio) == verdict);
+    if any(Verdict::Slower) || any(Verdict::Faster) {
+        finding!("times-the-time", ratios: range(readings.iter().map(Reading::largest)))
+    } else {
+        finding!(if any(Verdict::Undecided) { "too-close" } else { "level" })
+    }
+}
+
+fn range<'a>(points: impl Iterator<Item = &'a Point<'a>>) -> Value {
+    let (low, high) = points.fold((f64::MAX, 0.0), |(low, high), it| {
+        (it.ratio.value.min(low), it.ratio.value.max(high))
+    });
+    Value::Ratios(low, high)
+}
+
+fn span(reading: &Reading) -> Finding {
+    let (what, unit) = match &reading.contrast.figure {
+        _ if reading.contrast.is_of_time() => {
+            return about(reading, finding!("takes-against", ratios: range(reading.points.iter())));
+        }
+        Compared::Metric(key) => {
+            Metric::named(key).map(|it| (it.label, it.unit)).expect("it was read")
+        }
+        Compared::Quantity(name) => (name.as_str(), crate::analysis::Unit::Count),
+    };
+    let Point { own, rival, .. } = *reading.largest();
+    about(
+        reading,
+        finding!("figure-against", what: Value::prose(what), own: Value::Figure(unit, own), other: Value::Figure(unit, rival)),
+    )
+}
+
+/// Where a test holds and where it does not.
+fn against_the_bar(test: &Reading, by: f64) -> Vec<Finding> {
+    let at = |(outcome, message)| {
+        let sizes: Vec<_> = test
+            .points
+            .iter()
+            .filter(|it| it.ratio.exceeds(by) == outcome)
+            .map(|it| it.size.clone())
+            .collect();
+        (!sizes.is_empty()).then(|| finding!(message, bar: Value::count(by), sizes: Value::Sizes(sizes, test.sweep.workload.size_unit.clone())))
+    };
+    [(Some(true), "over-the-bar"), (None, "near-the-bar"), (Some(false), "under-the-bar")]
+        .into_iter()
+        .filter_map(at)
+        .collect()
+}
+
+fn cost(reading: &Reading) -> Vec<Finding> {
+    let Point { own, rival, ratio, .. } = *reading.largest();
+    let meaning = match Verdict::of(ratio) {
+        Verdict::Slower if own > rival => Some(
+            finding!("that-adds", time: Value::time(own - rival), share: Value::OfAFrame(own - rival)),
+        ),
+        Verdict::Undecided => Some(finding!("that-is-open")),
+        _ => None,
+    };
+    [about(reading, finding!("costs", ratio: Value::Ratio(ratio.value)))]
+        .into_iter()
+        .chain(meaning)
+        .collect()
+}

@@ -1,0 +1,65 @@
+//! Who is fastest at the largest size, and by how much.
+
+use super::finding::{Finding, Value, finding};
+use super::workload::{allocations, conditions, drops};
+use crate::analysis::{Comparison, Sweep, Verdict, ratio};
+use crate::results::Case;
+
+/// The variants that are in no group come first, since everyone can use those.
+pub fn headline(sweep: &Sweep) -> Vec<Finding> {
+    let ungrouped = sweep.ungrouped();
+    let main = if ungrouped.largest().ranking().is_empty() { sweep } else { &ungrouped };
+    let found = [
+        extremes(main),
+        allocations(main),
+        drops(sweep, sweep.largest()),
+        best_of_a_group(sweep, main),
+    ];
+    Some(found.concat()).filter(|all| !all.is_empty()).unwrap_or(vec![finding!("see-the-table")])
+}
+
+fn extremes(sweep: &Sweep) -> Vec<Finding> {
+    let rivals = sweep.largest();
+    let (ranking, leaders, contenders) = (rivals.ranking(), rivals.leaders(), rivals.contenders());
+    let (Some((&best, equals)), Some(&worst)) = (leaders.split_first(), ranking.last()) else {
+        return Vec::new();
+    };
+    let message = match (ranking.len(), equals.len() + contenders.len()) {
+        (1, _) => "takes",
+        (_, 0) => "fastest",
+        _ => "lowest",
+    };
+    let mut found = vec![
+        finding!(message, size: Value::size(rivals.size, sweep), who: Value::names(&[best]), time: Value::time(nanos(rivals, best))),
+    ];
+    found
+        .extend((!equals.is_empty()).then(|| finding!("level-with-it", who: Value::names(equals))));
+    found.extend(open(&contenders));
+    if let Some(gap) = ratio(worst, best).filter(|&gap| Verdict::of(gap) == Verdict::Slower) {
+        found.push(finding!("slowest", who: Value::names(&[worst]), ratio: Value::Ratio(gap.value), best: Value::names(&[best]), share: Value::OfAFrame(nanos(rivals, worst))));
+    }
+    [found, conditions(sweep, &[&best.id.variant, &worst.id.variant])].concat()
+}
+
+/// A variant of a group, if it is shown to be faster than the best of `main`.
+fn best_of_a_group(sweep: &Sweep, main: &Sweep) -> Vec<Finding> {
+    let found = || {
+        let (best, rival) =
+            (*sweep.largest().ranking().first()?, *main.largest().ranking().first()?);
+        let gap = ratio(best, rival).filter(|&gap| Verdict::of(gap) == Verdict::Faster)?;
+        let group = Value::prose(sweep.family.group_of(&best.id.variant)?);
+        Some(
+            finding!("faster-in-a-group", group: group, who: Value::names(&[best]), ratio: Value::Ratio(gap.value), rival: Value::names(&[rival])),
+        )
+    };
+    found().into_iter().collect()
+}
+
+fn nanos(rivals: &Comparison, case: &Case) -> f64 {
+    rivals.time(case).map_or(0.0, |time| time.value)
+}
+
+/// Names those that are undecided against the best.
+pub(super) fn open(contenders: &[&Case]) -> Option<Finding> {
+    (!contenders.is_empty()).then(|| finding!("may-be-level", who: Value::names(contenders)))
+}

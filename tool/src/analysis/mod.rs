@@ -1,0 +1,22 @@
+//! From samples to statements. Pure functions of [`Results`](crate::results::Results).
+
+mod advice;
+mod audit;
+mod claims;
+mod crossover;
+mod estimate;
+pub mod findings;
+mod growth;
+mod metric;
+mod ratio;
+mod spread;
+mod sweep;
+mod worst_frames;
+
+pub use audit::{LARGEST_MOVE, Move, moves};
+pub use estimate::Estimate;
+pub use metric::{ALLOCATIONS, INSTRUCTIONS, Limit, METRICS, Metric, PEAK, TIME, Unit};
+pub use ratio::{BATCH, MARGIN_OF_SAME, Verdict, ratio, time};
+pub use spread::{Counts, Repeats, is_steady, varies};
+pub use sweep::{Comparison, Sweep, needs_second_look, sweeps};
+pub use worst_frames::FrameProfile;

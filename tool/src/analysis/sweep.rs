@@ -1,0 +1,300 @@
+//! Results arranged by workload and size.
+
+use std::collections::HashMap;
+
+use super::{Estimate, Metric, TIME, Verdict, ratio, time};
+use crate::results::{
+    Case, CaseId, Catalog, Claim, FamilyInfo, Results, Rule, Runtime, SizeName, WorkloadInfo,
+};
+
+/// One workload, at every size that was measured.
+#[derive(Clone)]
+pub struct Sweep<'a> {
+    pub family: &'a FamilyInfo,
+    pub workload: &'a WorkloadInfo,
+    pub runtime: &'a Runtime,
+    /// Smallest first; never empty.
+    pub comparisons: Vec<Comparison<'a>>,
+}
+
+/// The rivals at one size, in suite order.
+#[derive(Clone)]
+pub struct Comparison<'a> {
+    pub size: &'a SizeName,
+    /// The name of the variant that ratios are taken against. Without one, nothing is ranked.
+    pub reference: Option<&'a str>,
+    pub cases: Vec<&'a Case>,
+    /// The workload's own reference, whichever cases are kept and whatever they are set against.
+    yardstick: Option<&'a Case>,
+}
+
+/// Every measured workload, in suite order, one runtime after another.
+pub fn sweeps<'a>(results: &'a Results) -> Vec<Sweep<'a>> {
+    let mut cases = HashMap::<_, Vec<&Case>>::new();
+    for case in &results.cases {
+        cases.entry((&case.id.runtime, &case.id.family, &case.id.workload)).or_default().push(case);
+    }
+    let (rust, catalog) = (Runtime::default(), &results.catalog);
+    let runtimes = [&rust].into_iter().chain(catalog.runtimes.iter().map(|it| &it.runtime));
+    let all = runtimes.flat_map(|runtime| {
+        catalog.workloads().map(move |(family, workload)| (runtime, family, workload))
+    });
+    let sweep = |(runtime, family, workload): (_, &'a FamilyInfo, &'a WorkloadInfo)| {
+        Some(Sweep::of(
+            family,
+            workload,
+            cases.get(&(runtime, &family.name, &workload.name))?.clone(),
+        ))
+    };
+    all.filter_map(sweep).collect()
+}
+
+/// Whether a statement about this comparison would rest on a pair that is still undecided.
+pub fn needs_second_look(catalog: &Catalog, rivals: &[&Case]) -> bool {
+    let id = &rivals[0].id;
+    let places = catalog.family(&id.family).zip(catalog.workload(id));
+    places.is_some_and(|(family, workload)| {
+        Sweep::of(family, workload, rivals.to_vec()).has_open_pair()
+    })
+}
+
+impl<'a> Sweep<'a> {
+    /// `cases` must not be empty.
+    fn of(family: &'a FamilyInfo, workload: &'a WorkloadInfo, mut cases: Vec<&'a Case>) -> Self {
+        cases.sort_by_key(|case| {
+            (case.id.size.count(), workload.sizes.iter().position(|size| *size == case.id.size))
+        });
+        let reference = (!workload.has_no_rivals).then(|| workload.reference());
+        let comparison = |rivals: &[&'a Case]| Comparison {
+            size: &rivals[0].id.size,
+            reference,
+            cases: rivals.to_vec(),
+            yardstick: rivals.iter().copied().find(|case| Some(&*case.id.variant) == reference),
+        };
+        let comparisons = cases.chunk_by(|a, b| a.id.size == b.id.size).map(comparison).collect();
+        Self { family, workload, runtime: &cases[0].id.runtime, comparisons }
+    }
+
+    /// At the largest size, the pairs that statements rest on: each variant with the reference,
+    /// with the fastest, and with the fastest outside the groups; and those that claims compare.
+    fn has_open_pair(&self) -> bool {
+        let (rivals, ungrouped) = (self.largest(), self.ungrouped());
+        let is_open = |claim: &Claim| {
+            let timed = claim
+                .contrasts()
+                .iter()
+                .filter(|it| it.workload == self.workload.name && it.is_of_time());
+            timed.filter_map(|it| ratio(rivals.case(&it.variant)?, rivals.case(&it.rival)?)).any(
+                |ratio| match claim.rule {
+                    Rule::Exceeds { by, .. } => ratio.exceeds(by).is_none(),
+                    Rule::Costs(_) => Verdict::of(ratio) == Verdict::Undecided,
+                    // More rounds add nothing to the worst frames.
+                    Rule::Spikes(_) | Rule::Matters { .. } => false,
+                },
+            )
+        };
+        rivals.cases.iter().any(|case| rivals.verdict(case) == Some(Verdict::Undecided))
+            || [rivals, ungrouped.largest()].iter().any(|it| !it.contenders().is_empty())
+            || self.family.claims.iter().any(is_open)
+    }
+
+    /// The sweeps of each family, in each runtime.
+    pub fn by_family(sweeps: &[Self]) -> impl Iterator<Item = &[Self]> {
+        sweeps.chunk_by(|a, b| (&a.family.name, a.runtime) == (&b.family.name, b.runtime))
+    }
+
+    /// `family/workload`.
+    pub fn name(&self) -> String {
+        let (family, workload) = (self.family.name.clone(), self.workload.name.clone());
+        CaseId {
+            family,
+            workload,
+            variant: String::new(),
+            size: "".into(),
+            runtime: self.runtime.clone(),
+        }
+        .to_string()
+    }
+
+    pub fn largest(&self) -> &Comparison<'a> {
+        self.comparisons.last().expect("a sweep has a comparison")
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = &'a Case> + Clone {
+        self.comparisons.iter().flat_map(|comparison| comparison.cases.iter().copied())
+    }
+
+    /// The variants that were measured, in suite order.
+    pub fn variants(&self) -> Vec<&'a str> {
+        let names = self.workload.variants.iter().map(String::as_str);
+        names.filter(|name| self.cases().any(|case| case.id.variant == *name)).collect()
+    }
+
+    /// The variants that are in no group. An engine may rule out a whole group, such as Rust's pools.
+    pub fn ungrouped(&self) -> Self {
+        let mut others = self.variants();
+        others.retain(|name| self.family.group_of(name).is_none());
+        self.only(&others)
+    }
+
+    /// The same sweep with only these variants.
+    pub fn only(&self, variants: &[&str]) -> Self {
+        let mut sweep = self.clone();
+        for comparison in &mut sweep.comparisons {
+            comparison.cases.retain(|case| variants.contains(&case.id.variant.as_str()));
+        }
+        sweep
+    }
+}
+
+impl<'a> Comparison<'a> {
+    pub fn case(&self, variant: &str) -> Option<&'a Case> {
+        self.cases.iter().copied().find(|case| case.id.variant == variant)
+    }
+
+    /// `case`'s nanoseconds per frame, as the reference's time multiplied by their ratio. The
+    /// medians of two cases may fall in different moods of the machine, and so rank them wrongly.
+    /// The interval allows for the error of both.
+    pub fn time(&self, case: &Case) -> Option<Estimate> {
+        let paired = self.yardstick.and_then(|it| Some(time(it)?.times(ratio(case, it)?)));
+        paired.or_else(|| time(case))
+    }
+
+    /// Any metric of `case`, as tables and charts give it.
+    pub fn figure(&self, metric: &Metric, case: &Case) -> Option<Estimate> {
+        if metric == TIME { self.time(case) } else { metric.of(case).map(Estimate::exact) }
+    }
+
+    /// The variant that drawn intervals are measured from: the reference, or else the first.
+    pub fn baseline(&self) -> Option<&'a Case> {
+        let mut timed = self.case(self.reference?).into_iter().chain(self.cases.iter().copied());
+        timed
+            .find(|case| case.dropped_share() == 0.0 && time(case).is_some())
+            .filter(|_| self.ranking().len() > 1)
+    }
+
+    /// The same time with the interval to draw among these rivals: that of its ratio to the
+    /// baseline. The machine's moods move all rivals at once, and would hide gaps that are sure.
+    pub fn time_among_rivals(&self, case: &Case) -> Option<Estimate> {
+        let own = self.time(case)?;
+        let gap = self.baseline().and_then(|baseline| ratio(case, baseline));
+        Some(gap.map_or(own, |gap| gap.times(Estimate::exact(own.value / gap.value))))
+    }
+
+    /// `case`'s time over the reference's.
+    pub fn ratio(&self, case: &Case) -> Option<Estimate> {
+        ratio(case, self.case(self.reference?)?)
+    }
+
+    pub fn verdict(&self, case: &Case) -> Option<Verdict> {
+        let is_reference = Some(&*case.id.variant) == self.reference;
+        self.ratio(case)
+            .map(|ratio| if is_reference { Verdict::Reference } else { Verdict::of(ratio) })
+    }
+
+    /// The timed rivals that did all the work, from the lowest time to the highest.
+    pub fn ranking(&self) -> Vec<&'a Case> {
+        let key =
+            |case: &Case| Some(self.time(case).filter(|_| case.dropped_share() == 0.0)?.value);
+        let mut timed: Vec<_> = self
+            .cases
+            .iter()
+            .filter(|_| self.reference.is_some())
+            .filter_map(|&case| Some((key(case)?, case)))
+            .collect();
+        timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        timed.into_iter().map(|(_, case)| case).collect()
+    }
+
+    /// The rival with the lowest time, and those that are shown to be the same as it.
+    pub fn leaders(&self) -> Vec<&'a Case> {
+        self.against_the_best(Verdict::Same)
+    }
+
+    /// Those that are shown neither to be the same as the best nor to be slower.
+    pub fn contenders(&self) -> Vec<&'a Case> {
+        self.against_the_best(Verdict::Undecided)
+    }
+
+    fn against_the_best(&self, verdict: Verdict) -> Vec<&'a Case> {
+        let ranking = self.ranking();
+        let is_so = |case: &&Case| match ratio(case, ranking[0]).map(Verdict::of) {
+            // The ranking goes through the reference, and may disagree with a pair's own ratio.
+            Some(Verdict::Faster) | None => verdict == Verdict::Undecided,
+            Some(found) => found == verdict,
+        };
+        ranking.iter().copied().filter(is_so).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_results::{results, timed};
+
+    /// Rivals at size 10, whose rounds swing between two times.
+    fn swinging(rivals: &[(&str, [f64; 2])]) -> Results {
+        results(
+            rivals
+                .iter()
+                .map(|(name, times)| timed(&format!("pool/steady/{name}/10"), times.repeat(5))),
+        )
+    }
+
+    #[test]
+    fn an_undecided_rival_is_no_leader() {
+        let results = swinging(&[
+            ("allocate", [100.0; 2]),
+            ("list", [101.0, 102.0]),
+            ("queue", [104.1, 107.2]),
+        ]);
+        let names = |cases: Vec<&Case>| {
+            cases.iter().map(|case| case.id.variant.clone()).collect::<Vec<_>>()
+        };
+        let sweep = &sweeps(&results)[0];
+        assert_eq!(names(sweep.largest().leaders()), ["allocate", "list"]);
+        assert_eq!(names(sweep.largest().contenders()), ["queue"]);
+    }
+
+    #[test]
+    fn more_rounds_go_to_any_pair_that_a_statement_rests_on() {
+        let again = |rivals: &[(&str, [f64; 2])]| {
+            let results = swinging(&[&[("allocate", [900.0; 2])], rivals].concat());
+            needs_second_look(&results.catalog, &Vec::from_iter(&results.cases))
+        };
+        let queue = ("queue", [100.0; 2]);
+        assert!(!again(&[queue, ("list", [300.0, 310.0])]));
+        assert!(again(&[queue, ("growing-queue", [104.0, 107.0])]), "two that may be fastest");
+        assert!(
+            again(&[queue, ("growing-queue", [104.0, 107.0]), ("vec", [9.0; 2])]),
+            "among the taught"
+        );
+        assert!(again(&[queue, ("list", [140.0, 160.0])]), "a claim's bar is 1.5");
+    }
+
+    #[test]
+    fn drawn_intervals_keep_apart_what_the_verdict_does() {
+        let results = swinging(&[("allocate", [190.0, 377.0]), ("queue", [162.0, 293.0])]);
+        let sweep = &sweeps(&results)[0];
+        let [allocate, queue] =
+            [0, 1].map(|at| sweep.largest().time_among_rivals(&results.cases[at]).unwrap());
+        assert_eq!(sweep.largest().verdict(&results.cases[1]), Some(Verdict::Faster));
+        assert!(queue.low < queue.high && queue.high < allocate.low);
+    }
+
+    #[test]
+    fn times_rank_rivals_as_their_ratios_do() {
+        // A slow spell begins between the two rivals of the fifth round.
+        let spell = |from, nanos: f64| {
+            (0..9).map(move |round| nanos * if round < from { 1.0 } else { 2.0 })
+        };
+        let results = results([
+            timed("pool/steady/allocate/10", spell(5, 100.0)),
+            timed("pool/steady/queue/10", spell(4, 80.0)),
+        ]);
+        let (sweep, queue) = (&sweeps(&results)[0], &results.cases[1]);
+        assert_eq!(time(queue).unwrap().value, 160.0);
+        assert_eq!(sweep.largest().time(queue).unwrap().value, 80.0);
+        assert_eq!(sweep.only(&["queue"]).largest().time(queue).unwrap().value, 80.0);
+    }
+}

@@ -1,0 +1,105 @@
+//! Gating against budgets alone, or against stored results.
+
+use anyhow::{Result, ensure};
+
+use super::config_file::old_config;
+use super::{Evidence, Gate, measuring};
+use crate::cli::job::{Job, take_turn};
+use crate::gate::{Acceptances, Comparer, Config, Outcome, Scope, check_budgets};
+use crate::project::{Repository, freshness};
+use crate::results::{CaseId, Instrument, Results};
+use crate::text::code;
+
+/// What the new results are held to.
+struct Rules {
+    config: Config,
+    metrics: Vec<Instrument>,
+    scope: Scope,
+    whole_suite: Vec<CaseId>,
+    baseline: Option<Results>,
+}
+
+impl Gate {
+    pub(super) fn stored(&self, evidence: &mut Evidence) -> Result<()> {
+        let config = self.load_config(&mut evidence.outcome)?;
+        let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
+        let given = self.results.as_deref().map(Results::load).transpose()?;
+        match (&baseline, &given) {
+            (Some(old), Some(new)) => ensure!(
+                old.run != new.run,
+                "--results and --baseline hold the same run, so nothing would be checked"
+            ),
+            (_, None) => freshness::ensure_up_to_date()?,
+            (None, Some(_)) => {}
+        }
+        let counts = [Instrument::Allocations, Instrument::Instructions];
+        let metrics = self.metrics(if baseline.is_some() { &counts } else { &counts[..1] })?;
+        let program = self.workers.this_program(self.cases.input()?)?;
+        let mut new = Job::of(program.clone(), &self.cases)?;
+        let own = &new.results.catalog;
+        let whole_suite =
+            self.whole_suite(&config, given.iter().map(|it| &it.catalog).chain([own]), &program)?;
+        let scope = match &given {
+            Some(given) => Scope::of_file(self.cases.selection()?, given)?,
+            None => Scope::of_suite(self.cases.selection()?, own)?,
+        };
+        ensure!(
+            baseline.is_some() || scope.ids.iter().any(|id| config.has_budget(id)),
+            "there is nothing to check: no selected case has a budget in {}, and neither --against nor --baseline is given",
+            self.config_path().display()
+        );
+        let (rules, outcome) =
+            (Rules { config, metrics, scope, whole_suite, baseline }, &mut evidence.outcome);
+
+        evidence.new = Some(if let Some(mut given) = given {
+            for id in given.missing.iter().filter(|id| rules.scope.concerns(&given.catalog, id)) {
+                outcome.problem(Some(id), "the results lack it, although their run selected it");
+            }
+            given.keep(|id| rules.scope.ids.contains(id));
+            self.judge(&given, rules, outcome);
+            let unnamed = "call sites, which need a program to run: gate again without `--results`";
+            outcome.note("Not checked", outcome.failed_on_the_heap().then(|| unnamed.into()));
+            given
+        } else {
+            let _turn = take_turn()?;
+            new.ensure_optimised(self.allow_debug)?;
+            new.results.settings.metrics = rules.metrics.clone();
+            measuring::count(&mut new, &rules.scope.ids)?;
+            measuring::find_spreads(&mut new, None, rules.baseline.as_ref(), &rules.config)?;
+            self.judge(&new.results, rules, outcome);
+            measuring::name_call_sites(outcome, &new, None);
+            new.results
+        });
+        Ok(())
+    }
+
+    fn judge(&self, new: &Results, rules: Rules, outcome: &mut Outcome) {
+        let Rules { config, metrics, scope, whole_suite, baseline } = rules;
+        check_budgets(new, &config, &metrics, outcome);
+        outcome.note("Not checked", scope.outside_the_core(&new.catalog));
+        let built = new.build.revision.as_ref().map(|at| format!(" The code is that of {at}."));
+        let built = built.unwrap_or_default();
+        let Some(mut old) = baseline else {
+            let budgeted = scope.ids.iter().filter(|id| config.has_budget(id)).count();
+            outcome.scope = format!(
+                "Checked heap budgets only, which {budgeted} of the {} selected cases have.{built}",
+                scope.ids.len()
+            );
+            return;
+        };
+        old.cases.retain(|case| scope.concerns(&old.catalog, &case.id));
+        if !old.cases.iter().any(|case| scope.ids.contains(&case.id)) {
+            outcome.problem(None, "the baseline has none of the selected cases");
+        }
+        let file_then = old.build.revision.as_ref().and_then(|revision| {
+            Repository::here().ok()?.file_at(&revision.commit, &self.config_path())
+        });
+        old_config(file_then, &config, &whole_suite, outcome);
+        let accepted =
+            Acceptances::for_baseline(&config, &old.started).checked(&config, &whole_suite);
+        let what = Comparer { old: &old, new, config: &config, accepted: &accepted }
+            .compare(&metrics, outcome);
+        outcome.scope =
+            format!("Compared {what} with the baseline of {}.{built}", code(&old.started));
+    }
+}

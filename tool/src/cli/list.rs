@@ -1,0 +1,24 @@
+use anyhow::Result;
+use clap::Args;
+
+use super::job::Job;
+use super::options::{Cases, Workers};
+use super::{Exit, say};
+use crate::text::plain;
+
+/// Print case ids, one a line; with no filter, every one
+#[derive(Args)]
+pub struct List {
+    #[command(flatten)]
+    cases: Cases,
+    #[command(flatten)]
+    workers: Workers,
+}
+
+impl List {
+    pub fn execute(self) -> Result<Exit> {
+        let ids = Job::here(&self.cases, &self.workers)?.with_every_workload().selected()?;
+        say(&ids.iter().map(|id| plain(&id.to_string())).collect::<Vec<_>>().join("\n"))?;
+        Ok(Exit::Done)
+    }
+}

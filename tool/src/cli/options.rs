@@ -1,0 +1,140 @@
+//! Options that several subcommands share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+
+use crate::interrupt;
+use crate::protocol::Input;
+use crate::results::{Filter, Runtime, Seed, Selection, Size, SizeRule};
+use crate::targets::{Program, RUNTIMES, Setup, Worker};
+use crate::text::file::{self, LARGEST_TYPED};
+
+const MOST_SIZES: usize = 50;
+
+#[derive(Args, Default)]
+pub struct Cases {
+    /// The leading segments of case ids, with * as a wildcard: pool, 'pool/*/queue'
+    #[arg(value_name = "FILTER")]
+    pub filters: Vec<Filter>,
+    /// Take every workload, not only the core of pool, state and event
+    #[arg(long)]
+    all: bool,
+    /// Take one size of each workload
+    #[arg(long)]
+    quick: bool,
+    /// Use these sizes in place of each workload's own: at most 50, each up to 2000000
+    #[arg(long, value_delimiter = ',', value_name = "N,N", value_parser = size)]
+    sizes: Vec<Size>,
+    /// Take the workloads that this file describes, in place of the built-in ones
+    #[arg(long, value_name = "FILE.toml")]
+    pub scenario: Option<PathBuf>,
+    /// What runs the code [default: rust]
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "R,R")]
+    #[arg(value_parser = PossibleValuesParser::new([Runtime::RUST].into_iter().chain(RUNTIMES.iter().map(|it| it.0))))]
+    runtime: Vec<String>,
+}
+
+fn size(text: &str) -> Result<Size, String> {
+    let rule = SizeRule::UpTo(SizeRule::LARGEST);
+    let size = text.trim().parse().ok().map(Size).filter(|&size| rule.allows(&size.into()));
+    size.ok_or(format!("a size is a whole number {rule}"))
+}
+
+/// A file's name without its folder, which may name its owner.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+impl Cases {
+    /// The scenario, if one is given.
+    pub fn input(&self) -> Result<Option<Input>> {
+        let read = |path| {
+            file::read(path, LARGEST_TYPED)
+                .with_context(|| format!("cannot read {}", path.display()))
+        };
+        Ok(self.scenario.as_deref().map(read).transpose()?.map(Input::Scenario))
+    }
+
+    pub fn selection(&self) -> Result<Selection> {
+        anyhow::ensure!(self.sizes.len() <= MOST_SIZES, "--sizes takes at most {MOST_SIZES} sizes");
+        Ok(Selection {
+            filters: self.filters.clone(),
+            all: self.all,
+            quick: self.quick,
+            sizes: self.sizes.clone(),
+            runtimes: ([Runtime::RUST].into_iter().chain(RUNTIMES.iter().map(|it| it.0)))
+                .filter(|name| self.runtime.iter().any(|it| it.eq_ignore_ascii_case(name)))
+                .map(|name| Runtime(name.into()))
+                .collect(),
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Workers {
+    /// What the workloads' scripts are generated from
+    #[arg(long, value_name = "N", default_value_t = Seed::DEFAULT.0)]
+    seed: u64,
+    /// Fail a case that spends longer than this on one step (ten times as long under valgrind or dhat)
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    timeout: Duration,
+    /// Pass these environment variables to the measured code, which otherwise gets almost none
+    #[arg(long, value_delimiter = ',', value_name = "NAME", value_parser = variable)]
+    env: Vec<String>,
+}
+
+fn variable(name: &str) -> Result<String, &'static str> {
+    let is_name = !name.is_empty() && !name.contains('=');
+    is_name.then(|| name.into()).ok_or("it takes a name alone; give the value in the environment")
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("it takes seconds, from 0.001 to 86400".into())
+}
+
+impl Workers {
+    /// The arguments that would change a case's figures if they were left out.
+    pub fn words(&self) -> Vec<String> {
+        let seed = (self.seed != Seed::DEFAULT.0).then(|| ["--seed".into(), self.seed.to_string()]);
+        let variables = self.env.iter().map(|name| ["--env".into(), name.clone()]);
+        seed.into_iter().chain(variables).flatten().collect()
+    }
+
+    /// From here on, Ctrl-C ends the measured programs before it ends us.
+    pub fn setup(&self, input: Option<Input>) -> Setup {
+        interrupt::listen();
+        Setup {
+            seed: Seed(self.seed),
+            input: input.map(Arc::new),
+            timeout: self.timeout,
+            variables: self.env.clone(),
+        }
+    }
+
+    pub fn this_program(&self, input: Option<Input>) -> Result<Worker> {
+        let setup = self.setup(input);
+        Ok(Worker::new(Program::running().context("cannot find this program's own file")?, setup))
+    }
+}
+
+#[derive(Args)]
+pub struct Publishing {
+    /// The report's folder [default: reports/<date-time>]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Replace the run that is in --out, and nothing else there
+    #[arg(long, requires = "out")]
+    pub force: bool,
+    /// The report's title
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
+    /// The report's author
+    #[arg(long, value_name = "TEXT")]
+    pub author: Option<String>,
+}

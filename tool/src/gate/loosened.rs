@@ -1,0 +1,42 @@
+//! Finds the limits that a change made easier to meet, so that a reviewer sees them.
+
+use std::collections::BTreeMap;
+
+use super::Config;
+use crate::analysis::{Limit, METRICS, Metric};
+use crate::results::CaseId;
+use crate::text::code;
+
+/// A sentence for each limit or budget that is looser in `new` for any of `ids`.
+pub fn loosened(old: &Config, new: &Config, ids: &[CaseId]) -> Vec<String> {
+    let mut changes = BTreeMap::<String, Vec<&CaseId>>::new();
+    let mut limits: Vec<Limit> = METRICS.iter().filter_map(|it| it.limit).collect();
+    limits.sort_by_key(|it| it.0);
+    limits.dedup();
+    for id in ids {
+        for &key in &limits {
+            let (was, is) = (old.limit(id, key), new.limit(id, key));
+            if is > was {
+                changes
+                    .entry(format!("the limit on {} went from {was} to {is}", key.0))
+                    .or_default()
+                    .push(id);
+            }
+        }
+        for metric in Metric::of_the_heap() {
+            let change = match (old.budget(id, metric), new.budget(id, metric)) {
+                (Some(was), None) => format!("the budget of {was} {} is gone", metric.label),
+                (Some(was), Some(is)) if is > was => {
+                    format!("the budget for {} went from {was} to {is}", metric.label)
+                }
+                _ => continue,
+            };
+            changes.entry(change).or_default().push(id);
+        }
+    }
+    let sentence = |(change, ids): (String, Vec<&CaseId>)| match ids.len() - 1 {
+        0 => format!("{change} for {}", code(&ids[0].to_string())),
+        more => format!("{change} for {} and {more} more", code(&ids[0].to_string())),
+    };
+    changes.into_iter().map(sentence).collect()
+}

@@ -1,0 +1,208 @@
+//! What a gate found.
+
+use super::values::Percent;
+use crate::analysis::{Estimate, Metric, Unit};
+use crate::results::{CaseId, Instrument};
+use crate::text::format;
+
+#[derive(Default)]
+pub struct Outcome {
+    /// What was compared with what, in a sentence.
+    pub scope: String,
+    pub checks: Vec<Check>,
+    /// What could not be checked. Any of these makes the gate exit 2.
+    pub problems: Vec<Problem>,
+    /// What a reviewer should know, by heading.
+    pub notes: Vec<(&'static str, Vec<String>)>,
+    /// What the verdict cannot vouch for, each to follow "but".
+    pub caveats: Vec<String>,
+    /// An inconclusive time or a caveat counts as a problem.
+    pub strict: bool,
+}
+
+/// One metric of one case, held to one rule.
+pub struct Check {
+    pub id: CaseId,
+    pub metric: &'static Metric,
+    pub bound: Bound,
+    pub new: f64,
+    pub status: Status,
+    /// Where the rise comes from.
+    pub causes: Vec<String>,
+}
+
+pub enum Bound {
+    Budget(f64),
+    /// `ratio` is new over old. Only a time's has an interval of any width.
+    Limit {
+        old: f64,
+        ratio: Estimate,
+        limit: Percent,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    Passed,
+    Failed,
+    Accepted(String),
+    Inconclusive,
+}
+
+pub struct Problem {
+    pub id: Option<CaseId>,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Decision {
+    Passed,
+    Regressed,
+    Broken,
+}
+
+impl Outcome {
+    pub fn decision(&self) -> Decision {
+        let is_unsure = self.strict
+            && (!self.caveats.is_empty()
+                || self.with_status(&Status::Inconclusive).next().is_some());
+        if !self.problems.is_empty() {
+            Decision::Broken
+        } else if self.with_status(&Status::Failed).next().is_some() {
+            Decision::Regressed
+        } else if is_unsure {
+            Decision::Broken
+        } else {
+            Decision::Passed
+        }
+    }
+
+    pub fn with_status<'a>(&'a self, status: &'a Status) -> impl Iterator<Item = &'a Check> {
+        self.checks.iter().filter(move |check| check.status == *status)
+    }
+
+    /// How many cases were held to an old figure.
+    pub fn cases_compared(&self) -> usize {
+        let compared =
+            self.checks.iter().filter(|check| matches!(check.bound, Bound::Limit { .. }));
+        compared.map(|check| &check.id).collect::<std::collections::HashSet<_>>().len()
+    }
+
+    pub fn failed_on_the_heap(&self) -> bool {
+        self.with_status(&Status::Failed)
+            .any(|check| check.metric.instrument == Instrument::Allocations)
+    }
+
+    /// Passes every sentence that may quote a path through `edit`.
+    pub fn reword(&mut self, edit: impl Fn(&str) -> String) {
+        let texts = (self.problems.iter_mut().map(|problem| &mut problem.text))
+            .chain(self.checks.iter_mut().flat_map(|check| &mut check.causes))
+            .chain(self.notes.iter_mut().flat_map(|(_, items)| items));
+        texts.for_each(|text| *text = edit(text));
+    }
+
+    pub fn problem(&mut self, id: Option<&CaseId>, text: impl Into<String>) {
+        self.problems.push(Problem { id: id.cloned(), text: text.into() });
+    }
+
+    pub fn note(&mut self, heading: &'static str, items: impl IntoIterator<Item = String>) {
+        for item in items {
+            match self.notes.iter_mut().find(|(known, _)| *known == heading) {
+                Some((_, items)) => items.push(item),
+                None => self.notes.push((heading, vec![item])),
+            }
+        }
+    }
+}
+
+impl Check {
+    /// What the new value is set against: the old one, or the budget.
+    pub fn before(&self) -> f64 {
+        match self.bound {
+            Bound::Budget(amount) | Bound::Limit { old: amount, .. } => amount,
+        }
+    }
+
+    /// New over old, or over the budget. It is infinite for a rise from 0.
+    pub fn factor(&self) -> f64 {
+        match self.bound {
+            Bound::Budget(amount) => factor(amount, self.new),
+            Bound::Limit { ratio, .. } => ratio.value,
+        }
+    }
+
+    /// Old, new, change and limit, as they are shown.
+    pub fn cells(&self) -> [String; 4] {
+        let percent = |factor: f64| {
+            format!(
+                "{}{}%",
+                if factor < 1.0 { "-" } else { "+" },
+                format::number((factor - 1.0).abs() * 100.0)
+            )
+        };
+        let [before, new] = match [self.before(), self.new] {
+            both if self.status == Status::Failed => write_apart(self.metric, both),
+            both => both.map(|value| write(self.metric, value)),
+        };
+        match self.bound {
+            Bound::Budget(_) => {
+                ["–".into(), new, "over budget".into(), format!("at most {before}")]
+            }
+            Bound::Limit { ratio, limit, .. } => {
+                let change = if ratio.value.is_infinite() {
+                    "up from 0".into()
+                } else if ratio.low < ratio.high {
+                    format!(
+                        "{} ({} to {})",
+                        percent(ratio.value),
+                        percent(ratio.low),
+                        percent(ratio.high)
+                    )
+                } else {
+                    percent(ratio.value)
+                };
+                [
+                    before,
+                    new,
+                    change,
+                    if limit.0 == 0.0 { "no rise".into() } else { format!("+{limit}") },
+                ]
+            }
+        }
+    }
+
+    /// The same in a line.
+    pub fn sentence(&self) -> String {
+        let ([old, new, change, limit], what) = (self.cells(), self.metric.label);
+        match self.bound {
+            Bound::Budget(_) => format!("{what}: {new}; budget: {limit}"),
+            Bound::Limit { .. } => format!("{what}: {old} to {new}, {change}; limit: {limit}"),
+        }
+    }
+}
+
+/// A value, with enough digits that one allocation in hundreds of frames still shows.
+pub fn write(metric: &Metric, value: f64) -> String {
+    match metric.unit {
+        Unit::Nanos => format::time(value),
+        Unit::Count if (1.0..1000.0).contains(&value) => {
+            ((value * 1000.0).round() / 1000.0).to_string()
+        }
+        _ => format::number(value),
+    }
+}
+
+/// Two values that differ, with enough digits to show it.
+pub fn write_apart(metric: &Metric, values: [f64; 2]) -> [String; 2] {
+    let [one, other] = values.map(|value| write(metric, value));
+    if one == other {
+        values.map(|value| ((value * 1e4).round() / 1e4).to_string())
+    } else {
+        [one, other]
+    }
+}
+
+/// `new / old`, where 0 to 0 is no change.
+pub fn factor(old: f64, new: f64) -> f64 {
+    if old == new { 1.0 } else { new / old }
+}

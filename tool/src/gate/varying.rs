@@ -1,0 +1,84 @@
+//! Which counts a gate needs again, to tell a change from a case's own spread.
+//!
+//! A count that has not changed costs nothing more.
+
+use std::collections::HashMap;
+
+use super::Config;
+use super::outcome::{Outcome, factor, write_apart};
+use crate::analysis::{Counts, INSTRUCTIONS, Metric, Repeats, is_steady, varies};
+use crate::results::{Case, CaseId, Instrument, Results};
+use crate::text::{code, list};
+
+/// So many equal counts show that a case is steady.
+const STEADY: usize = 3;
+
+type Stage = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
+
+/// Each is planned from what the one before it found.
+pub const STAGES: [Stage; 4] =
+    [changed_instructions, varying_instructions, doubtful_heap, doubtful_heap];
+
+/// What one stage wants of each case, on both sides.
+pub fn plan_repeats(
+    stage: Stage,
+    old: Option<&Results>,
+    new: &Results,
+    config: &Config,
+) -> HashMap<CaseId, Repeats> {
+    let before: HashMap<&CaseId, &Case> =
+        old.iter().flat_map(|old| &old.cases).map(|case| (&case.id, case)).collect();
+    new.cases
+        .iter()
+        .filter_map(|case| {
+            Some((case.id.clone(), stage(before.get(&case.id).copied(), case, config)?))
+        })
+        .collect()
+}
+
+/// A change of under a tenth of the limit is no sign of a spread that could matter.
+fn changed_instructions(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
+    let change = factor(INSTRUCTIONS.of(old?)?, INSTRUCTIONS.of(new)?) - 1.0;
+    let limit = config.limit(&new.id, INSTRUCTIONS.limit?).factor() - 1.0;
+    (change.abs() > limit / 10.0).then_some(Repeats::Instructions(STEADY))
+}
+
+fn varying_instructions(old: Option<&Case>, new: &Case, _: &Config) -> Option<Repeats> {
+    (Repeats::instructions(new) > 1 && (varies(old?) || varies(new)))
+        .then_some(Repeats::VARYING_INSTRUCTIONS)
+}
+
+fn doubtful_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
+    let (mut has_changed, mut would_fail) = (false, false);
+    for (metric, limit) in Metric::gated(Instrument::Allocations) {
+        let Some(is) = metric.of(new) else { continue };
+        would_fail |= config.budget(&new.id, metric).is_some_and(|budget| is > budget);
+        if let Some(was) = old.and_then(|old| metric.of(old)) {
+            has_changed |= is != was;
+            would_fail |= !config.limit(&new.id, limit).allows(factor(was, is));
+        }
+    }
+    if Repeats::heaps(new) > STEADY {
+        // It has had its time.
+        None
+    } else if varies(new) || old.is_some_and(varies) || would_fail && !is_steady(new) {
+        Some(Repeats::VARYING_HEAP)
+    } else {
+        (has_changed || would_fail).then_some(Repeats::Heap(STEADY))
+    }
+}
+
+/// Says which cases vary, and how far.
+pub fn note_spreads(new: &Results, outcome: &mut Outcome) {
+    let sentence = |case: &Case| {
+        let ranges = Metric::of_the_heap().chain([INSTRUCTIONS]).filter_map(|metric| {
+            let it = Counts::of(case, metric).filter(|it| it.low < it.high)?;
+            let [low, high] = write_apart(metric, [it.low, it.high]);
+            Some(format!("{} from {low} to {high} in {} processes", metric.label, it.processes))
+        });
+        format!("{}: {}", code(&case.id.to_string()), list(ranges))
+    };
+    let heading =
+        "Counts that vary between processes (a rise must also be larger than that spread)";
+    outcome.note(heading, new.cases.iter().filter(|case| varies(case)).map(sentence));
+}

@@ -1,0 +1,146 @@
+//! The one scheduler of timing.
+//!
+//! A round goes through every comparison, so that a slow spell of the machine touches one round of
+//! each. Within a comparison the sides run one straight after the other, in random order.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::side::{Progress, Side, Step};
+use crate::analysis::{BATCH, needs_second_look};
+use crate::results::{Case, Catalog, ComparisonId, Round};
+
+/// Whether a case of the side with this index is timed in the next batch, given the comparison's
+/// cases on every side.
+type GoesOn<'a> = Box<dyn Fn(&[Vec<&Case>], usize, &Case) -> bool + 'a>;
+
+pub struct Schedule<'a> {
+    /// The rounds of each batch.
+    pub batches: Vec<u64>,
+    pub goes_on: GoesOn<'a>,
+    /// A comparison whose rounds each take longer than this gets no further batch. The rule looks
+    /// at cost and never at the result, so it does not bend the intervals.
+    pub slowest_to_repeat: Duration,
+    /// In the first batch, the workloads here that ask for it are also timed frame by frame.
+    pub frames_of: Option<&'a Catalog>,
+}
+
+/// One comparison: the places of its cases on each side.
+struct Group {
+    places: Vec<Vec<usize>>,
+    round_takes: Duration,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(
+        batches: Vec<u64>,
+        goes_on: impl Fn(&[Vec<&Case>], usize, &Case) -> bool + 'a,
+    ) -> Self {
+        Self {
+            batches,
+            goes_on: Box::new(goes_on),
+            slowest_to_repeat: Duration::MAX,
+            frames_of: None,
+        }
+    }
+
+    /// For a report: one batch, and another where a statement would rest on an undecided pair.
+    pub fn for_a_report(catalog: &'a Catalog) -> Self {
+        let goes_on = |sides: &[Vec<&Case>], side: usize, case: &Case| {
+            case.rounds.is_empty() || needs_second_look(catalog, &sides[side])
+        };
+        Self {
+            slowest_to_repeat: Duration::from_millis(1500),
+            frames_of: Some(catalog),
+            ..Self::new(vec![BATCH; 2], goes_on)
+        }
+    }
+
+    pub fn run(&self, sides: &mut [Side], progress: Progress) -> Result<()> {
+        let (mut groups, mut first) = (groups(sides), 0);
+        for &rounds in &self.batches {
+            let mut chosen: Vec<(Vec<Vec<usize>>, &mut Group)> =
+                groups.iter_mut().map(|group| (self.choose(sides, group), group)).collect();
+            chosen.retain(|(places, group)| {
+                places.iter().any(|side| !side.is_empty())
+                    && group.round_takes <= self.slowest_to_repeat
+            });
+            let share = 1.0 / (rounds as usize * chosen.len()) as f64;
+            for round in (first..first + rounds).map(Round) {
+                for (places, group) in &mut chosen {
+                    let start = Instant::now();
+                    time_each_side(sides, places, round)?;
+                    group.round_takes = (group.round_takes * round.0 as u32 + start.elapsed())
+                        / (round.0 as u32 + 1);
+                    progress(Step::Time(round), share);
+                }
+                self.frames_of
+                    .filter(|_| first == 0)
+                    .map_or(Ok(()), |catalog| time_frames(sides, catalog))?;
+            }
+            first += rounds;
+        }
+        Ok(())
+    }
+
+    fn choose(&self, sides: &[Side], group: &Group) -> Vec<Vec<usize>> {
+        let cases: Vec<Vec<&Case>> = sides
+            .iter()
+            .zip(&group.places)
+            .map(|(side, places)| places.iter().map(|&at| &side.cases[at]).collect())
+            .collect();
+        let of_side = |(side, places): (usize, &Vec<usize>)| {
+            let goes_on = |&at: &usize| {
+                sides[side].cases[at].failure.is_none()
+                    && (self.goes_on)(&cases, side, &sides[side].cases[at])
+            };
+            places.iter().copied().filter(goes_on).collect()
+        };
+        group.places.iter().enumerate().map(of_side).collect()
+    }
+}
+
+fn groups(sides: &[Side]) -> Vec<Group> {
+    let (mut groups, mut known) = (Vec::new(), HashMap::<ComparisonId, usize>::new());
+    for (side, Side { cases, .. }) in sides.iter().enumerate() {
+        for (at, case) in cases.iter().enumerate() {
+            let group = *known.entry(case.id.comparison()).or_insert(groups.len());
+            groups.resize_with(known.len(), || Group {
+                places: vec![Vec::new(); sides.len()],
+                round_takes: Duration::ZERO,
+            });
+            groups[group].places[side].push(at);
+        }
+    }
+    groups
+}
+
+fn time_each_side(sides: &mut [Side], places: &[Vec<usize>], round: Round) -> Result<()> {
+    let mut turns: Vec<_> = sides.iter_mut().zip(places).collect();
+    fastrand::shuffle(&mut turns);
+    for (side, places) in turns {
+        let chosen = side
+            .cases
+            .iter_mut()
+            .enumerate()
+            .filter(|(at, case)| places.contains(at) && case.failure.is_none());
+        let mut rivals: Vec<&mut Case> = chosen.map(|(_, case)| case).collect();
+        if !rivals.is_empty() {
+            side.target.time(&mut rivals, round)?;
+        }
+    }
+    Ok(())
+}
+
+fn time_frames(sides: &mut [Side], catalog: &Catalog) -> Result<()> {
+    for side in sides {
+        for case in side.cases.iter_mut().filter(|case| case.failure.is_none()) {
+            if let Some(frames) = catalog.workload(&case.id).and_then(|it| it.profiled_frames) {
+                side.target.time_frames(case, frames)?;
+            }
+        }
+    }
+    Ok(())
+}

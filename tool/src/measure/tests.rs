@@ -1,0 +1,80 @@
+use std::sync::Mutex;
+
+use super::*;
+use crate::results::{Build, Round};
+use crate::test_results::{results, timed};
+
+/// A target whose times are a function of the case and the round. It notes each call.
+struct Scripted<'a> {
+    name: &'static str,
+    nanos: fn(&str, u64) -> f64,
+    log: &'a Mutex<Vec<(u64, String, &'static str)>>,
+}
+
+impl Target for Scripted<'_> {
+    fn describe(&self) -> Result<(Build, Catalog)> {
+        Ok(Default::default())
+    }
+
+    fn has(&self, _: Instrument) -> Result<()> {
+        Ok(())
+    }
+
+    fn check(&self, id: &CaseId, _: bool) -> Result<Case> {
+        Ok(timed(&id.to_string(), []))
+    }
+
+    fn time(&self, rivals: &mut [&mut Case], round: Round) -> Result<()> {
+        self.log.lock().unwrap().push((round.0, rivals[0].id.size.to_string(), self.name));
+        for case in rivals {
+            let id = case.id.to_string();
+            let timing = timed(&id, [(self.nanos)(&id, round.0)]).rounds.remove(0);
+            case.rounds.push(crate::results::Timing { round, ..timing });
+        }
+        Ok(())
+    }
+}
+
+fn cases() -> Vec<Case> {
+    ["allocate/10", "queue/10", "allocate/100", "queue/100"]
+        .map(|id| timed(&format!("pool/steady/{id}"), []))
+        .into()
+}
+
+#[test]
+fn sides_take_turns_within_each_comparison_of_each_round() {
+    let log = Mutex::default();
+    let targets = ["old", "new"].map(|name| Scripted { name, nanos: |_, _| 100.0, log: &log });
+    let (mut old, mut new) = (cases(), cases());
+    let mut sides = [
+        Side { target: &targets[0], cases: &mut old },
+        Side { target: &targets[1], cases: &mut new },
+    ];
+    Schedule::new(vec![20, 20], |_, _, _| true).run(&mut sides, &|_, _| {}).unwrap();
+    let log = log.into_inner().unwrap();
+    assert_eq!(log.len(), 40 * 2 * 2);
+    for (index, pair) in log.chunks(2).enumerate() {
+        let expected = (index as u64 / 2, ["10", "100"][index % 2]);
+        assert!(
+            pair.iter().all(|(round, size, _)| (*round, size.as_str()) == expected)
+                && pair[0].2 != pair[1].2
+        );
+    }
+    let old_first = log.chunks(2).filter(|pair| pair[0].2 == "old").count();
+    assert!((10..=70).contains(&old_first), "{old_first} of 80");
+}
+
+#[test]
+fn only_an_undecided_comparison_gets_a_second_look_and_never_a_third() {
+    let nanos = |id: &str, round: u64| match id {
+        "pool/steady/queue/10" => [90.0, 110.0][round as usize % 2],
+        "pool/steady/queue/100" => 20.0,
+        _ => 100.0,
+    };
+    let (log, catalog, mut cases) = (Mutex::default(), results([]).catalog, cases());
+    let target = Scripted { name: "", nanos, log: &log };
+    Schedule::for_a_report(&catalog)
+        .run(&mut [Side { target: &target, cases: &mut cases }], &|_, _| {})
+        .unwrap();
+    assert_eq!(cases.iter().map(|case| case.rounds.len()).collect::<Vec<_>>(), [20, 20, 10, 10]);
+}

@@ -1,0 +1,173 @@
+//! What each instrument found for one case.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bytes, CaseId, Checksum, Frames, Round};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Case {
+    pub id: CaseId,
+    /// Why there are no figures. A failed case keeps none.
+    pub failure: Option<String>,
+    pub work: Option<Work>,
+    pub heap: Option<Heap>,
+    pub instructions: Option<InstructionCount>,
+    /// The same case from more processes, where it mattered whether its counts vary.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub again: Vec<Case>,
+    pub rounds: Vec<Timing>,
+    /// For each repeat from a new start, the nanoseconds of each frame.
+    pub frame_times: Vec<Vec<u64>>,
+}
+
+/// What the variant did over the checked frames.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    /// A target that cannot see a case's answer gives none.
+    pub checksum: Option<Checksum>,
+    pub frames: Frames,
+    pub operations: u64,
+    /// The share of its operations that it turned down, in a workload that allows that.
+    pub dropped_share: f64,
+    /// Other threads worked during it, and what they do cannot be counted.
+    pub threaded: bool,
+    /// No rival did the same work, so nothing confirms its answer.
+    #[serde(default)]
+    pub unchecked: bool,
+    /// Why else it has no counts.
+    pub uncounted: Option<String>,
+    pub quantities: Vec<Quantity>,
+}
+
+/// A figure that a workload reports about a variant, beside those that every case has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quantity {
+    /// What it is, with its unit: "bytes per second".
+    pub name: String,
+    /// Finite, and not negative.
+    pub value: f64,
+}
+
+impl Quantity {
+    /// A named figure.
+    pub fn new(name: &str, value: f64) -> Self {
+        Self { name: name.to_owned(), value }
+    }
+}
+
+/// A figure that a target cannot count is absent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Heap {
+    pub setup_allocations: Option<u64>,
+    /// The steady frames that `allocations` and `bytes` were counted over.
+    pub frames: Frames,
+    pub allocations: Option<u64>,
+    pub bytes: Option<Bytes>,
+    /// The most held at once, from set-up to the last frame.
+    pub peak_bytes: Option<Bytes>,
+    /// Still held after the variant was dropped.
+    pub leaked_bytes: Option<Bytes>,
+    /// All of `allocations` fell in this many of the first frames.
+    pub allocating_frames: Option<Frames>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InstructionCount {
+    pub frames: Frames,
+    pub operations: u64,
+    pub total: u64,
+    /// The costliest places, by their own instructions.
+    pub functions: Vec<FunctionCost>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FunctionCost {
+    pub function: String,
+    /// The file that the code came from, which tells inlined code apart.
+    pub file: String,
+    pub instructions: u64,
+}
+
+/// One round's samples.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    pub round: Round,
+    /// The frames in each sample: always whole cycles.
+    pub frames: Frames,
+    pub nanos: Vec<u64>,
+    /// The garbage collections in these frames, in a runtime that has a collector.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pauses: Option<Vec<Pause>>,
+}
+
+/// A frame in which the collector ran.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pause {
+    pub frame: u64,
+    pub nanos: u64,
+}
+
+/// A line of the measured program that allocates.
+#[derive(Clone, Debug, Default)]
+pub struct CallSite {
+    pub function: String,
+    /// File and line.
+    pub place: String,
+    pub allocations: u64,
+    pub bytes: u64,
+    pub bytes_at_end: u64,
+}
+
+impl Case {
+    pub fn new(id: CaseId) -> Self {
+        Self {
+            id,
+            failure: None,
+            work: None,
+            heap: None,
+            instructions: None,
+            again: Vec::new(),
+            rounds: Vec::new(),
+            frame_times: Vec::new(),
+        }
+    }
+
+    pub fn fail(&mut self, reason: String) {
+        *self = Self { failure: Some(reason), ..Self::new(self.id.clone()) };
+    }
+
+    /// Why its instructions cannot be counted, if they cannot.
+    pub fn uncounted(&self) -> Option<&str> {
+        let work = self.work.as_ref()?;
+        work.uncounted.as_deref().or(work.threaded.then_some("other threads work beside it"))
+    }
+
+    pub fn is_threaded(&self) -> bool {
+        self.work.as_ref().is_some_and(|work| work.threaded)
+    }
+
+    pub fn is_unchecked(&self) -> bool {
+        self.work.as_ref().is_some_and(|work| work.unchecked)
+    }
+
+    /// What rivals must agree on.
+    pub fn answer(&self) -> Option<(Checksum, u64)> {
+        self.work.as_ref().and_then(|work| Some((work.checksum?, work.operations)))
+    }
+
+    pub fn dropped_share(&self) -> f64 {
+        self.work.as_ref().map_or(0.0, |work| work.dropped_share)
+    }
+
+    pub fn operations_per_frame(&self) -> Option<f64> {
+        self.work.as_ref().map(|work| work.frames.average(work.operations))
+    }
+
+    pub fn quantities(&self) -> &[Quantity] {
+        self.work.as_ref().map_or(&[], |work| &work.quantities)
+    }
+
+    pub fn quantity(&self, name: &str) -> Option<f64> {
+        self.quantities().iter().find(|quantity| quantity.name == name).map(|found| found.value)
+    }
+}

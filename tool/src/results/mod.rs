@@ -1,0 +1,110 @@
+//! The results file: everything that a run found, and all that any other output is made from.
+
+mod agreement;
+mod case;
+mod catalog;
+mod claim;
+mod file;
+mod filter;
+mod id;
+mod migrate;
+mod provenance;
+mod selection;
+mod trace;
+mod units;
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+pub use agreement::dissenters;
+pub use case::{
+    CallSite, Case, FunctionCost, Heap, InstructionCount, Pause, Quantity, Timing, Work,
+};
+pub use catalog::{
+    Catalog, Condition, Factor, FamilyInfo, RuntimeInfo, SizeRule, Source, VariantInfo,
+    WorkloadInfo,
+};
+pub use claim::{Claim, Compared, Contrast, Rule, SMALLEST_EFFECT};
+pub use filter::{Filter, select_from};
+pub use id::{CaseId, ComparisonId, Runtime, SizeName};
+pub use provenance::{Build, Instrument, Machine, Revision, Settings};
+pub use selection::Selection;
+pub use trace::{Life, Shortfall, TraceFacts};
+pub use units::{Bytes, Checksum, Frames, Nanos, Round, RunId, Seed, Size};
+
+/// The format version that this build writes.
+pub const FORMAT: u32 = 2;
+
+/// One run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub format: u32,
+    #[serde(default)]
+    pub run: RunId,
+    /// When the run began, in UTC.
+    pub started: String,
+    pub title: Option<String>,
+    pub author: Option<String>,
+    pub settings: Settings,
+    pub build: Build,
+    pub machine: Machine,
+    /// What was left out of the run, and why.
+    pub notes: Vec<String>,
+    /// The whole suite, measured or not, so that a report needs no access to the program.
+    pub catalog: Catalog,
+    pub trace: Option<TraceFacts>,
+    pub cases: Vec<Case>,
+    /// What a file of format 1 selected and does not hold. It may have been filtered, or damaged.
+    #[serde(skip)]
+    pub missing: Vec<CaseId>,
+}
+
+impl Results {
+    /// Results with no case yet, for a run that starts now.
+    pub fn begin(settings: Settings, build: Build, machine: Machine, catalog: Catalog) -> Self {
+        Self {
+            format: FORMAT,
+            run: Checksum::of([fastrand::u64(..)]).into(),
+            started: chrono::Utc::now().format("%Y-%m-%dT%H:%M:%SZ").to_string(),
+            settings,
+            build,
+            machine,
+            catalog,
+            ..Self::default()
+        }
+    }
+
+    pub fn ids(&self) -> Vec<CaseId> {
+        self.cases.iter().map(|case| case.id.clone()).collect()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = (&CaseId, &str)> {
+        self.cases.iter().filter_map(|case| Some((&case.id, case.failure.as_deref()?)))
+    }
+
+    /// Keeps the cases that match, with the reference of each comparison that they are in.
+    pub fn narrow(&mut self, filters: &[Filter]) -> anyhow::Result<()> {
+        let ids = self.ids();
+        let kept = self.catalog.with_references(&ids, &select_from(&ids, filters)?);
+        self.keep(|id| kept.contains(id));
+        Ok(())
+    }
+
+    /// Keeps these cases, and makes the settings select no others.
+    pub fn keep(&mut self, is_kept: impl Fn(&CaseId) -> bool) {
+        self.cases.retain(|case| is_kept(&case.id));
+        if !self.lacking().is_ok_and(|lacking| lacking.is_empty()) {
+            let ids: Vec<&CaseId> = self.cases.iter().map(|case| &case.id).collect();
+            self.settings.selection = Selection::of_exactly(&ids, &self.catalog);
+        }
+    }
+
+    /// The cases that the settings select and that are not here.
+    fn lacking(&self) -> anyhow::Result<Vec<CaseId>> {
+        let held: HashSet<&CaseId> = self.cases.iter().map(|case| &case.id).collect();
+        let mut selected = self.settings.selection.resolve(&self.catalog)?;
+        selected.retain(|id| !held.contains(id));
+        Ok(selected)
+    }
+}

@@ -1,0 +1,97 @@
+//! How and where a run was made. No field may hold a host name, a user name or an absolute path.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Checksum, Seed, Selection};
+
+/// A way of measuring. `--metrics` chooses among these.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Instrument {
+    Time,
+    Allocations,
+    Instructions,
+}
+
+impl Instrument {
+    pub const ALL: [Self; 3] = [Self::Time, Self::Allocations, Self::Instructions];
+}
+
+impl fmt::Display for Instrument {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Time => "time",
+            Self::Allocations => "allocations",
+            Self::Instructions => "instructions",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// The subcommand, with the arguments that name and describe a user's file.
+    pub command: Vec<String>,
+    /// The scenario without its comments, if there was one.
+    pub scenario: Option<String>,
+    pub selection: Selection,
+    pub seed: Seed,
+    /// The instruments that ran.
+    pub metrics: Vec<Instrument>,
+    /// What `--env` passed on. A value may be private, so only its digest is kept.
+    #[serde(default)]
+    pub variables: BTreeMap<String, Checksum>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Build {
+    /// The name that the measured program is called by.
+    pub program: String,
+    /// The version of patternbench in it.
+    pub version: String,
+    pub compiler: String,
+    pub target: String,
+    pub opt_level: String,
+    pub debug_assertions: bool,
+    pub flags: String,
+    pub revision: Option<Revision>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Revision {
+    pub commit: String,
+    /// The code had uncommitted edits.
+    pub dirty: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    pub cpu: String,
+    pub cores: usize,
+    pub os: String,
+    pub libc: String,
+    pub valgrind: Option<String>,
+}
+
+impl Settings {
+    /// A scenario's comments are the writer's own, and may name a folder.
+    pub fn without_comments(scenario: &str) -> anyhow::Result<String> {
+        Ok(toml::from_str::<toml::Table>(scenario)?.to_string())
+    }
+}
+
+impl Build {
+    pub fn is_optimised(&self) -> bool {
+        !self.debug_assertions && !matches!(self.opt_level.as_str(), "0" | "1")
+    }
+}
+
+impl fmt::Display for Revision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.12}{}", self.commit, if self.dirty { " (dirty)" } else { "" })
+    }
+}

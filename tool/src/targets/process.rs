@@ -1,0 +1,101 @@
+//! Runs a measured program, and watches it for a hang and for a pause.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+use wait_timeout::ChildExt;
+
+use crate::interrupt;
+
+/// How much longer than the time limit a case may take under valgrind or dhat.
+pub const INSTRUMENT_SLOWDOWN: u32 = 10;
+const TICK: Duration = Duration::from_millis(200);
+
+/// A process that has ended.
+pub struct Ended {
+    /// Why it ended, unless all went well.
+    pub trouble: Option<String>,
+    /// Holds its files, among them `stdout` and `stderr`, until this is dropped.
+    pub folder: TempDir,
+}
+
+/// What to run, given a new folder for its files.
+pub struct Launch<'a> {
+    pub command: &'a dyn Fn(&Path) -> Result<Command>,
+    /// The longest that it may go without writing to the file `sign_of_life`.
+    pub timeout: Duration,
+    pub sign_of_life: &'a str,
+    pub is_timed: bool,
+}
+
+impl Launch<'_> {
+    pub fn run(&self) -> Result<Ended> {
+        // No sample may span a pause. One that recurs this often is only a slow machine.
+        for _ in 0..if self.is_timed { 5 } else { 0 } {
+            if let (ended, false) = self.run_once()? {
+                return Ok(ended);
+            }
+        }
+        Ok(self.run_once()?.0)
+    }
+
+    /// Also says whether the run was paused meanwhile, as by Ctrl-Z. That is not charged to it.
+    fn run_once(&self) -> Result<(Ended, bool)> {
+        let folder = tempfile::Builder::new().prefix("patternbench-").tempdir();
+        let folder = folder.context("cannot make a temporary folder")?;
+        let [stdout, stderr] =
+            ["stdout", "stderr"].map(|name| File::create(folder.path().join(name)));
+        let mut command = (self.command)(folder.path())?;
+        command.stdin(Stdio::null()).stdout(stdout?).stderr(stderr?);
+        let (mut length, mut silence, mut last_look, mut was_paused) =
+            (0, Duration::ZERO, Instant::now(), false);
+        let mut child = Running(
+            command.spawn().with_context(|| format!("cannot start {:?}", command.get_program()))?,
+        );
+        loop {
+            let status = child.0.wait_timeout(TICK)?;
+            interrupt::check()?;
+            let waited = std::mem::replace(&mut last_look, Instant::now()).elapsed();
+            was_paused |= waited > 3 * TICK;
+            let now =
+                fs::metadata(folder.path().join(self.sign_of_life)).map_or(0, |file| file.len());
+            silence = if now == length { silence + waited.min(TICK) } else { Duration::ZERO };
+            length = now;
+            if status.is_some() || silence > self.timeout {
+                return Ok((
+                    Ended { trouble: self.trouble(status), folder },
+                    was_paused && status.is_some(),
+                ));
+            }
+        }
+    }
+
+    fn trouble(&self, status: Option<ExitStatus>) -> Option<String> {
+        match status {
+            None => Some(format!("it passed the time limit of {:?} (see --timeout)", self.timeout)),
+            Some(status) => (!status.success()).then(|| format!("its process stopped ({status})")),
+        }
+    }
+}
+
+impl Ended {
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.folder.path().join(name)).unwrap_or_default())
+            .into_owned()
+    }
+}
+
+/// A process, which is killed if it is still there when this is dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Both fail only if the process has already gone.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}

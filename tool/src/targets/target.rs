@@ -1,0 +1,62 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::protocol::Input;
+use crate::results::{
+    Build, CallSite, Case, CaseId, Catalog, Checksum, Frames, Instrument, Round, Seed,
+};
+
+/// A program that can list cases and measure them.
+///
+/// A case that goes wrong is [failed](Case::fail), and the others go on. An error ends the run.
+pub trait Target: Sync {
+    fn describe(&self) -> Result<(Build, Catalog)>;
+
+    /// Fails, with the remedy, unless it can use this instrument.
+    fn has(&self, instrument: Instrument) -> Result<()>;
+
+    /// Plays a case once for its answer, in a fresh process. With `heap`, it counts that too.
+    fn check(&self, id: &CaseId, heap: bool) -> Result<Case>;
+
+    /// Adds one round to each of these rivals, timed as close together as it can.
+    fn time(&self, rivals: &mut [&mut Case], round: Round) -> Result<()>;
+
+    /// Counts the instructions of these cases.
+    fn count(&self, _cases: &mut [&mut Case]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds one play of so many frames from a new start, each timed by itself.
+    fn time_frames(&self, _case: &mut Case, _frames: Frames) -> Result<()> {
+        Ok(())
+    }
+
+    /// Where a case allocates.
+    fn call_sites(&self, _id: &CaseId, _with_set_up: bool) -> Result<Vec<CallSite>> {
+        Ok(Vec::new())
+    }
+}
+
+/// What the user sets for every target.
+#[derive(Clone)]
+pub struct Setup {
+    pub seed: Seed,
+    pub input: Option<Arc<Input>>,
+    /// The longest that one case may take in one step.
+    pub timeout: Duration,
+    /// The environment variables that are passed on.
+    pub variables: Vec<String>,
+}
+
+impl Setup {
+    /// Those of the variables that are set, each with a digest of its value.
+    pub fn digests(&self) -> BTreeMap<String, Checksum> {
+        let digest = |name: &String| {
+            Some((name.clone(), Checksum::of_bytes(std::env::var_os(name)?.as_encoded_bytes())))
+        };
+        self.variables.iter().filter_map(digest).collect()
+    }
+}

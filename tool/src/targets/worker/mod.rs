@@ -1,0 +1,160 @@
+//! A program built on patternbench: this one, or another build of it.
+
+mod call_sites;
+mod program;
+mod request;
+mod variation;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub use program::Program;
+pub use variation::Variation;
+
+use super::callgrind;
+use super::target::{Setup, Target};
+use crate::protocol::{Reply, Task};
+use crate::results::{Build, CallSite, Case, CaseId, Catalog, Frames, Instrument, Round, Timing};
+use request::NO_ANSWER;
+
+#[derive(Clone)]
+pub struct Worker {
+    pub program: Program,
+    pub setup: Setup,
+    pub variation: Variation,
+}
+
+impl Worker {
+    pub fn new(program: Program, setup: Setup) -> Self {
+        Self { program, setup, variation: Variation::Usual }
+    }
+
+    /// Saves a heap profile of `case` for DHAT's viewer.
+    pub fn profile(&self, case: &CaseId, with_set_up: bool, file: &Path) -> Result<()> {
+        let task =
+            Task::Profile { case: case.clone(), with_set_up, file: std::path::absolute(file)? };
+        self.ask(task)?.failure.map_or(Ok(()), |(case, reason)| bail!("{case} failed: {reason}"))
+    }
+
+    fn ask_for_catalog(&self) -> Result<(Build, Catalog)> {
+        match self.ask(Task::Describe)?.replies.pop() {
+            Some(Reply::Described { build, catalog }) => Ok((build, catalog)),
+            _ => bail!("{} is not a patternbench program", self.program.name),
+        }
+    }
+
+    /// Sets the rivals up in one order and runs them in another, all in one fresh process.
+    fn time_together(&self, mut rivals: Vec<&mut Case>, round: Round) -> Result<()> {
+        while !rivals.is_empty() {
+            let mut cases: Vec<CaseId> = rivals.iter().map(|case| case.id.clone()).collect();
+            let mut run_order: Vec<usize> = (0..cases.len()).collect();
+            self.variation.order(&mut cases);
+            fastrand::shuffle(&mut run_order);
+            let response = self.ask(Task::Time { cases, run_order })?;
+            for reply in response.replies.into_iter().filter(|_| response.failure.is_none()) {
+                if let Reply::Timed { case, frames, nanos } = reply {
+                    let timed = rivals.extract_if(.., |rival| rival.id == case).next();
+                    timed.context("another case was timed")?.rounds.push(Timing {
+                        round,
+                        frames,
+                        nanos,
+                        pauses: None,
+                    });
+                }
+            }
+            // The others start the round again, so that they are still timed side by side.
+            if let Some((id, reason)) =
+                response.failure.or_else(|| Some((rivals.first()?.id.clone(), NO_ANSWER.into())))
+            {
+                rivals
+                    .extract_if(.., |rival| rival.id == id)
+                    .next()
+                    .context("another case failed")?
+                    .fail(reason);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Target for Worker {
+    fn describe(&self) -> Result<(Build, Catalog)> {
+        let (mut build, catalog) = self.ask_for_catalog()?;
+        let mut unrestricted = self.clone();
+        unrestricted.setup.variables =
+            std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()).collect();
+        ensure!(
+            unrestricted.ask_for_catalog()?.1 == catalog,
+            "the suite depends on an environment variable; pass that on with --env NAME"
+        );
+        // In somebody else's program, the commit of the library is not that of the measured code.
+        build.revision.take_if(|_| self.program.name != "patternbench");
+        Ok((Build { program: self.program.name.clone(), ..build }, catalog))
+    }
+
+    fn has(&self, instrument: Instrument) -> Result<()> {
+        if instrument == Instrument::Instructions {
+            callgrind::valgrind_version()?;
+        }
+        self.ask(Task::Has(instrument)).map(drop)
+    }
+
+    fn check(&self, id: &CaseId, heap: bool) -> Result<Case> {
+        let mut case = Case::new(id.clone());
+        match self.ask(Task::Check { case: id.clone(), heap })?.only() {
+            Ok(Reply::Checked { work, heap }) => (case.work, case.heap) = (Some(work), heap),
+            other => case.fail(other.err().unwrap_or(NO_ANSWER.into())),
+        }
+        Ok(case)
+    }
+
+    /// A threaded rival gets a process of its own.
+    fn time(&self, rivals: &mut [&mut Case], round: Round) -> Result<()> {
+        let (threaded, plain): (Vec<_>, _) =
+            rivals.iter_mut().map(|case| &mut **case).partition(|case| case.is_threaded());
+        let mut groups: Vec<_> =
+            threaded.into_iter().map(|case| vec![case]).chain([plain]).collect();
+        fastrand::shuffle(&mut groups);
+        groups.into_iter().try_for_each(|group| self.time_together(group, round))
+    }
+
+    /// One valgrind process forks for each case. Another is started after a case that fails.
+    fn count(&self, mut rest: &mut [&mut Case]) -> Result<()> {
+        while !rest.is_empty() {
+            let cases = rest.iter().map(|case| case.id.clone()).collect();
+            let response = self.ask(Task::Count { cases }).context(
+                "valgrind failed; repair or upgrade it, or leave instructions out with --metrics",
+            )?;
+            let mut counts = response.replies.into_iter();
+            while let Some(case) = rest.split_off_first_mut() {
+                let Some(Reply::Counted { process, mut count, .. }) = counts.next() else {
+                    let reason = response.failure.map_or(NO_ANSWER.into(), |(_, reason)| reason);
+                    case.fail(format!(
+                        "{reason}. It ran without valgrind, which cannot execute every instruction \
+                         that -C target-cpu=native allows"
+                    ));
+                    break;
+                };
+                callgrind::read_counts(response.ended.folder.path(), process, &mut count)?;
+                case.instructions = Some(count);
+            }
+        }
+        Ok(())
+    }
+
+    fn time_frames(&self, case: &mut Case, frames: Frames) -> Result<()> {
+        match self.ask(Task::Frames { case: case.id.clone(), frames })?.only() {
+            Ok(Reply::FrameTimes(times)) => case.frame_times.push(times),
+            other => case.fail(other.err().unwrap_or(NO_ANSWER.into())),
+        }
+        Ok(())
+    }
+
+    fn call_sites(&self, id: &CaseId, with_set_up: bool) -> Result<Vec<CallSite>> {
+        let folder = tempfile::tempdir()?;
+        let file = folder.path().join("profile.json");
+        self.profile(id, with_set_up, &file)?;
+        call_sites::read(&std::fs::read(file)?)
+    }
+}
