@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::comparable::{is_comparable, workload_change};
 use super::outcome::{Bound, Check, Outcome, Status, factor};
+use super::varying::cost_of_inlining;
 use super::{Acceptances, Change, Config, explain, judge_time};
-use crate::analysis::{Counts, Estimate, Limit, Metric, TIME};
+use crate::analysis::{Counts, Estimate, INSTRUCTIONS, Limit, Metric, TIME};
 use crate::results::{Case, CaseId, Instrument, Results};
 use crate::text::{code, list};
 
@@ -137,7 +138,14 @@ impl Comparer<'_> {
             (_, ratio) if metric == TIME => {
                 judge_time(old, new, limit).unwrap_or((Status::Inconclusive, ratio))
             }
-            (_, ratio) if is_apart && !limit.allows(ratio.value) => (Status::Failed, ratio),
+            (_, ratio) if is_apart && !limit.allows(ratio.value) => {
+                let is_inlining = metric == INSTRUCTIONS
+                    && limit.allows(factor(was, is - cost_of_inlining(old, new)));
+                let heading =
+                    "Library code is inlined differently, as a new HashMap anywhere can cause";
+                outcome.note(heading, is_inlining.then(|| code(&new.id.to_string())));
+                (if is_inlining { Status::Inconclusive } else { Status::Failed }, ratio)
+            }
             (_, ratio) if !is_spread_known && !limit.allows(ratio.value) => {
                 (Status::Inconclusive, ratio)
             }

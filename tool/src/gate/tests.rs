@@ -286,6 +286,42 @@ fn an_inconclusive_time_is_listed_and_fails_only_when_strict() {
 }
 
 #[test]
+fn hashing_that_is_no_longer_inlined_is_inconclusive_and_new_work_is_not() {
+    let decision = |varies: bool, frame: u64, library: u64| {
+        let side = |costs: &[(&str, u64)]| {
+            let mut case = crate::test_results::case("pool/steady/queue/10", 100.0, 0);
+            let cost = |&(function, instructions): &(&str, u64)| crate::results::FunctionCost {
+                function: function.into(),
+                file: String::new(),
+                instructions,
+            };
+            let count = case.instructions.as_mut().unwrap();
+            (count.functions, count.total) =
+                (costs.iter().map(cost).collect(), costs.iter().map(|it| it.1).sum());
+            case.again = vec![case.clone(); 15];
+            case.again[0].instructions.as_mut().unwrap().total += u64::from(varies);
+            crate::test_results::results([case])
+        };
+        let (old, new) = (
+            side(&[("frame", 4000)]),
+            side(&[("frame", frame), ("<std::hash::Hasher>::write", library)]),
+        );
+        let (config, mut outcome) = (Config::default(), Outcome::default());
+        Comparer {
+            old: &old,
+            new: &new,
+            config: &config,
+            accepted: &Acceptances::since(&config, &config),
+        }
+        .compare(&[Instrument::Instructions], &mut outcome);
+        outcome.checks.remove(0).status
+    };
+    use super::outcome::Status::{Failed, Inconclusive};
+    assert_eq!([decision(true, 2500, 1650), decision(false, 2500, 1650)], [Inconclusive, Failed]);
+    assert_eq!([decision(true, 4000, 150), decision(true, 2500, 1900)], [Failed, Failed]);
+}
+
+#[test]
 fn a_bad_file_is_refused_with_its_line() {
     let refusal = |text| format!("{:#}", Config::parse(text).unwrap_err());
     for (text, words) in [

@@ -13,6 +13,9 @@ use crate::text::{code, list};
 /// So many equal counts show that a case is steady.
 const STEADY: usize = 3;
 
+/// What calling a small function may cost, as a share of its own work.
+const CALL_OVERHEAD: f64 = 0.1;
+
 type Stage = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
 
 /// Each is planned from what the one before it found.
@@ -66,6 +69,37 @@ fn doubtful_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repe
     } else {
         (has_changed || would_fail).then_some(Repeats::Heap(STEADY))
     }
+}
+
+/// The instructions a frame that may be only the cost of calls, in a case that varies.
+///
+/// Every `HashMap` of a program shares the hashing code. So adding one anywhere can stop the
+/// compiler from inlining that code in the others. It shows as library functions that come or go,
+/// while as much leaves other functions.
+pub fn cost_of_inlining(old: &Case, new: &Case) -> f64 {
+    let [was, is] = [old, new].map(|case| {
+        let mut costs = HashMap::<&str, f64>::new();
+        for (count, cost) in case
+            .instructions
+            .iter()
+            .flat_map(|count| count.functions.iter().map(move |it| (count, it)))
+        {
+            *costs.entry(&cost.function).or_default() += count.frames.average(cost.instructions);
+        }
+        costs
+    });
+    let is_library = |name: &str| {
+        ["std::", "core::", "alloc::", "hashbrown::"]
+            .iter()
+            .any(|it| name.trim_start_matches('<').starts_with(it))
+    };
+    let on_one_side = was
+        .iter()
+        .chain(&is)
+        .filter(|(name, _)| is_library(name) && was.contains_key(*name) != is.contains_key(*name));
+    let fallen = was.iter().map(|(name, cost)| (cost - is.get(name).unwrap_or(&0.0)).max(0.0));
+    let moved = on_one_side.map(|(_, cost)| cost).sum::<f64>().min(fallen.sum());
+    if varies(old) || varies(new) { moved * CALL_OVERHEAD } else { 0.0 }
 }
 
 /// Says which cases vary, and how far.
