@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, ensure};
 
 use super::Workload;
-use super::runner::Script;
+use super::runner::AnyScript;
 use patternbench_tool::results::{Claim, FamilyInfo, VariantInfo, WorkloadInfo};
 
 /// One problem with rival solutions.
@@ -15,7 +15,7 @@ use patternbench_tool::results::{Claim, FamilyInfo, VariantInfo, WorkloadInfo};
 /// struct Sum { frames: u64, total: u64 }
 ///
 /// impl Simulation for Sum {
-///     type Script = Vec<u64>;
+///     type AnyScript = Vec<u64>;
 ///     fn set_up(_: &Vec<u64>) -> Self { Sum { frames: 0, total: 0 } }
 ///     fn frame(&mut self, hits: &Vec<u64>) {
 ///         self.total = hits.iter().fold(self.total, |sum, hit| sum.wrapping_add(*hit));
@@ -33,7 +33,7 @@ use patternbench_tool::results::{Claim, FamilyInfo, VariantInfo, WorkloadInfo};
 pub struct Family {
     pub(super) name: String,
     about: String,
-    pub(super) workloads: Vec<Workload<Script>>,
+    pub(super) workloads: Vec<Workload<AnyScript>>,
     claims: Vec<Claim>,
 }
 

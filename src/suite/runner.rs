@@ -10,7 +10,7 @@ use patternbench_tool::results::{Checksum, Frames, Quantity, Size};
 use super::{Simulation, heap};
 
 /// A workload's script, whatever its type. Rivals share one.
-pub type Script = Rc<dyn Any>;
+pub type AnyScript = Rc<dyn Any>;
 
 /// One case, set up.
 pub struct Runner {
@@ -39,6 +39,7 @@ trait Playing {
     fn frames(&mut self, count: u64);
     fn rewind(&mut self);
     fn operations(&self) -> u64;
+    fn has_run_dry(&self) -> bool;
     fn finish(&mut self) -> Observed;
 }
 
@@ -58,6 +59,10 @@ impl<R: Simulation> Playing for (R, Rc<R::Script>) {
         self.0.operations()
     }
 
+    fn has_run_dry(&self) -> bool {
+        self.0.has_run_dry(&self.1)
+    }
+
     fn finish(&mut self) -> Observed {
         let (simulation, script) = self;
         let (quantities, dropped_share) =
@@ -67,7 +72,7 @@ impl<R: Simulation> Playing for (R, Rc<R::Script>) {
 }
 
 impl Runner {
-    pub(super) fn set_up<R: Simulation>(script: Script, pace: Pace, size: Size) -> Self {
+    pub(super) fn set_up<R: Simulation>(script: AnyScript, pace: Pace, size: Size) -> Self {
         let script: Rc<R::Script> =
             script.downcast().expect("a workload takes only variants of its own script");
         Self { playing: Box::new((R::set_up(&script), script)), pace, size }
@@ -92,6 +97,10 @@ impl Runner {
     /// The cycles that callgrind covers. It is slow, so large sizes get fewer.
     pub fn counted_cycles(&self) -> u64 {
         self.cycles_covering((30_000 / self.size.0).clamp(10, 300))
+    }
+
+    pub fn has_run_dry(&self) -> bool {
+        self.playing.has_run_dry()
     }
 
     pub fn frames_in(&self, cycles: u64) -> Frames {

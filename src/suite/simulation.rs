@@ -38,6 +38,12 @@ pub trait Simulation: 'static {
         self.dropped(script) as f64 / self.operations().max(1) as f64
     }
 
+    /// Whether it has turned work down in a workload that allows none. It is asked after timing,
+    /// which plays many more frames than the checksum covers.
+    fn has_run_dry(&self, _script: &Self::Script) -> bool {
+        false
+    }
+
     /// Goes back to the start, off the clock. It is called before each cycle of a workload that
     /// [restarts](crate::Workload::restarts).
     fn rewind(&mut self) {}

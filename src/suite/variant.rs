@@ -2,7 +2,7 @@ use patternbench_tool::results::{Size, Source, VariantInfo};
 use patternbench_tool::text::private;
 
 use super::Simulation;
-use super::runner::{Pace, Runner, Script};
+use super::runner::{AnyScript, Pace, Runner};
 
 /// The name and description of one solution to a family's problem.
 ///
@@ -14,7 +14,7 @@ use super::runner::{Pace, Runner, Script};
 #[derive(Clone, Debug)]
 pub struct Variant {
     pub(super) info: VariantInfo,
-    pub(super) set_up: Option<fn(Script, Pace, Size) -> Runner>,
+    pub(super) set_up: Option<fn(AnyScript, Pace, Size) -> Runner>,
     /// Set where the size is a type, so that each size needs a variant of its own.
     pub(super) only_at: Option<Size>,
 }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use patternbench_tool::protocol::Room;
 use patternbench_tool::results::{Condition, Factor, Frames, Seed, Size, SizeRule, WorkloadInfo};
 
-use super::runner::{Pace, Runner, Script};
+use super::runner::{AnyScript, Pace, Runner};
 use super::{Simulation, Variant};
 
 /// A seeded script of frames, of type `S`, and the variants that it drives.
@@ -16,7 +16,7 @@ pub struct Workload<S> {
     pub(super) variants: Vec<Variant>,
     warm_up: Frames,
     restarts: bool,
-    script: Box<dyn Fn(Size, Seed, Room) -> Script>,
+    script: Box<dyn Fn(Size, Seed, Room) -> AnyScript>,
     of: PhantomData<S>,
 }
 
@@ -34,7 +34,8 @@ impl<S: 'static> Workload<S> {
         script: impl Fn(Size, Seed, Room) -> S + 'static,
     ) -> Self {
         let (info, variants) = (WorkloadInfo::new(name, question), Vec::new());
-        let script = Box::new(move |size, seed, room| Rc::new(script(size, seed, room)) as Script);
+        let script =
+            Box::new(move |size, seed, room| Rc::new(script(size, seed, room)) as AnyScript);
         Self { info, variants, warm_up: Frames(0), restarts: false, script, of: PhantomData }
             .sizes([10, 100, 1000])
     }
@@ -140,7 +141,7 @@ impl<S: 'static> Workload<S> {
     }
 
     /// Forgets the script's type, so that a family can hold workloads of several.
-    pub(super) fn untyped(self) -> Workload<Script> {
+    pub(super) fn untyped(self) -> Workload<AnyScript> {
         let Self { info, variants, warm_up, restarts, script, .. } = self;
         Workload { info, variants, warm_up, restarts, script, of: PhantomData }
     }

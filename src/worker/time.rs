@@ -38,6 +38,10 @@ pub(super) fn round(
         let (case, runner) = (cases[index].clone(), &mut runners[index]);
         replies.send(&Reply::Started(case.clone()))?;
         let samples = sample(&mut criterion, index, runner);
+        assert!(
+            !runner.has_run_dry(),
+            "it began to drop shots while it was timed; does it lose objects?"
+        );
         let frames = runner.frames_in(samples[0].0);
         let nanos = samples.iter().map(|&(_, time)| nanos(time)).collect();
         replies.send(&Reply::Timed { case, frames, nanos })?;

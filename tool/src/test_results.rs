@@ -47,7 +47,7 @@ pub fn case(text: &str, nanos: f64, allocations_per_frame: u64) -> Case {
         bytes: Some(Bytes(allocations * 24)),
         peak_bytes: Some(Bytes(size_of(text) * 48)),
         leaked_bytes: Some(Bytes(0)),
-        allocating_frames: None,
+        ..Heap::default()
     });
     let (operations, total) = (100 * size_of(text), (nanos * 400.0) as u64);
     case.instructions = Some(InstructionCount { frames, operations, total, functions: Vec::new() });

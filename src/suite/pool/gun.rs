@@ -107,6 +107,10 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
         shortage::Tally { shots: gun.shots, dropped: gun.seen.dropped }.share()
     }
 
+    fn has_run_dry(&self, script: &Script) -> bool {
+        script.short_of.is_none() && self.seen.dropped > 0
+    }
+
     fn quantities(&self, _: &Script) -> Vec<Quantity> {
         let idle = self.pool.as_ref().and_then(P::idle);
         idle.map(|idle| Quantity::new("idle objects", idle as f64)).into_iter().collect()
@@ -121,5 +125,49 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
 
     fn rewind(&mut self) {
         (self.pool, self.step, self.seen.live) = (None, 0, 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::patterns::pool::Allocate;
+    use crate::suite::{Room, Suite};
+
+    /// It has lost its last object after 20,000 shots.
+    struct Losing(Allocate, u32);
+
+    impl Pool for Losing {
+        fn with_capacity(capacity: usize) -> Self {
+            Self(Allocate::with_capacity(capacity), 20_000)
+        }
+
+        fn fire(&mut self, shot: Bullet) -> bool {
+            self.1 = self.1.saturating_sub(1);
+            self.1 > 0 && self.0.fire(shot)
+        }
+
+        fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet)) {
+            self.0.update(hits, returned);
+        }
+
+        fn recall(&mut self, returned: impl FnMut(&Bullet)) {
+            self.0.recall(returned);
+        }
+    }
+
+    #[test]
+    fn a_pool_that_runs_dry_after_the_checked_frames_is_noticed() {
+        let (suite, id) = (
+            Suite::empty().pool::<Losing>("losing").complete(None).unwrap(),
+            "pool/steady/losing/1000".parse().unwrap(),
+        );
+        let mut runner = suite.prepare(&id, crate::Seed(1), Room::default()).unwrap()("losing")
+            .unwrap()
+            .warmed_up();
+        runner.time(runner.checked_cycles());
+        assert!(!runner.has_run_dry());
+        runner.time(1000);
+        assert!(runner.has_run_dry());
     }
 }

@@ -44,7 +44,7 @@ pub static METRICS: &[Metric] = &[
         limit: Some(Limit("allocations", 0.0)), is_shown: true, read: |case| case.heap.as_ref().and_then(|it| Some(it.frames.average(it.allocations?))) },
     Metric { name: "bytes", key: "bytes_per_frame", label: "bytes per frame", unit: Bytes, instrument: By::Allocations,
         limit: Some(Limit("bytes", 2.0)), is_shown: true, read: |case| case.heap.as_ref().and_then(|it| Some(it.frames.average(it.bytes?.0))) },
-    Metric { name: "peak-bytes", key: "peak_bytes", label: "peak memory", unit: Bytes, instrument: By::Allocations,
+    Metric { name: "peak-bytes", key: "peak_bytes", label: "peak heap", unit: Bytes, instrument: By::Allocations,
         limit: Some(Limit("bytes", 2.0)), is_shown: true, read: |case| Some(case.heap.as_ref()?.peak_bytes?.0 as f64) },
     Metric { name: "instructions", key: "instructions_per_frame", label: "instructions per frame", unit: Count, instrument: By::Instructions,
         limit: Some(Limit("instructions", 2.0)), is_shown: true, read: |case| case.instructions.as_ref().map(|it| it.frames.average(it.total)) },

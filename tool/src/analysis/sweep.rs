@@ -25,7 +25,7 @@ pub struct Comparison<'a> {
     pub reference: Option<&'a str>,
     pub cases: Vec<&'a Case>,
     /// The workload's own reference, whichever cases are kept and whatever they are set against.
-    yardstick: Option<&'a Case>,
+    time_anchor: Option<&'a Case>,
 }
 
 /// Every measured workload, in suite order, one runtime after another.
@@ -69,7 +69,7 @@ impl<'a> Sweep<'a> {
             size: &rivals[0].id.size,
             reference,
             cases: rivals.to_vec(),
-            yardstick: rivals.iter().copied().find(|case| Some(&*case.id.variant) == reference),
+            time_anchor: rivals.iter().copied().find(|case| Some(&*case.id.variant) == reference),
         };
         let comparisons = cases.chunk_by(|a, b| a.id.size == b.id.size).map(comparison).collect();
         Self { family, workload, runtime: &cases[0].id.runtime, comparisons }
@@ -156,7 +156,7 @@ impl<'a> Comparison<'a> {
     /// medians of two cases may fall in different moods of the machine, and so rank them wrongly.
     /// The interval allows for the error of both.
     pub fn time(&self, case: &Case) -> Option<Estimate> {
-        let paired = self.yardstick.and_then(|it| Some(time(it)?.times(ratio(case, it)?)));
+        let paired = self.time_anchor.and_then(|it| Some(time(it)?.times(ratio(case, it)?)));
         paired.or_else(|| time(case))
     }
 

@@ -352,7 +352,7 @@ fn loosened_limits_and_budgets_are_listed() {
     assert_eq!(
         loosened(&old, &new, &[id("pool/steady/queue/10")]),
         [
-            "the budget of 9 peak memory is gone for `pool/steady/queue/10`",
+            "the budget of 9 peak heap is gone for `pool/steady/queue/10`",
             "the limit on time went from 25% to 50% for `pool/steady/queue/10`"
         ]
     );

@@ -21,7 +21,7 @@ pub fn check(
     let mut cases: Vec<Case> =
         each.inspect(|_| progress(Step::Check, 1.0 / ids.len() as f64)).collect::<Result<_>>()?;
     for rivals in cases.chunk_by_mut(|a, b| a.id.comparison() == b.id.comparison()) {
-        settle(target, catalog, rivals)?;
+        vote(target, catalog, rivals)?;
     }
     Ok(cases)
 }
@@ -52,7 +52,7 @@ pub(super) fn play(target: &dyn Target, id: &CaseId, heap: bool) -> Result<Case>
 
 /// Fails the minority where rivals disagree, and marks a case that no rival confirms. In either
 /// event the unselected rivals are asked first, until the matter is clear.
-fn settle(target: &dyn Target, catalog: &Catalog, selected: &mut [Case]) -> Result<()> {
+fn vote(target: &dyn Target, catalog: &Catalog, selected: &mut [Case]) -> Result<()> {
     let is_alone = |case: &Case, all: &[Case]| {
         case.answer().is_some() && all.iter().filter(|it| it.answer() == case.answer()).count() < 2
     };

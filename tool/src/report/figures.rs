@@ -89,7 +89,7 @@ fn of_workload(sweep: &Sweep, words: Language) -> [Draft; 4] {
     let heap = Draft {
         kind: "heap",
         title: format!("the heap at {size}"),
-        caption: format!("Allocations in a frame, and the most memory held at once, at {size}."),
+        caption: format!("Allocations in a frame, and the most heap held at once, at {size}."),
         plot: Rows::panels(groups.into()),
     };
     let frames = Draft {

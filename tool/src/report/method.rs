@@ -92,8 +92,8 @@ pub fn paragraphs(results: &Results) -> Vec<(&'static str, String)> {
          whole interval is more than {margin}% from 1, the same only if all of it is within \
          {margin}%, and otherwise undecided."
     );
-    let heap = "dhat counts in a pass of its own. Figures per frame leave out set-up, and peak \
-                memory includes it. Bytes are those asked for, without the allocator's overhead.";
+    let heap = "dhat counts in a pass of its own. Figures per frame leave out set-up, and the peak \
+                heap includes it. Bytes are those asked for, without the allocator's overhead.";
     let instructions = "callgrind counts them. They ignore caches and \
                         branch prediction, so they never rank variants.";
     let of_metric = |metric: &Instrument| match metric {

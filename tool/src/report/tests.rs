@@ -33,7 +33,7 @@ fn findings_follow_the_numbers() {
     let mut results = small_run();
     assert!(
         headline(&results)
-            .contains("`queue` is fastest, at 40.4\u{a0}µs a frame. `array` takes 22.5×")
+            .contains("`queue` is fastest, at 40.4\u{a0}µs a frame. `array` takes 5.45% of a 60 fps frame, and 22.5×")
     );
     results.cases[4].id.variant = "queue".into();
     results.cases[5].id.variant = "array".into();

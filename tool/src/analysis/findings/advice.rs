@@ -1,7 +1,7 @@
 //! What to use.
 
 use super::finding::{Finding, Value, finding};
-use super::lead::open;
+use super::lead::{left_out, open};
 use crate::analysis::advice::{Advice, Spread};
 use crate::analysis::{Sweep, Verdict, ratio};
 use crate::results::{Case, SizeName};
@@ -15,6 +15,7 @@ pub fn what_to_use(sweeps: &[Sweep]) -> Vec<Finding> {
     let Some(advice) = Advice::of(main) else { return found };
     let (workload, size) =
         (Value::name(&main.workload.name), |size: &SizeName| Value::size(size, main));
+    found.extend(left_out(whole));
     let message = if advice.from == main.largest().size { "use-at" } else { "use-from" };
     found.push(finding!(message, workload: workload, who: Value::either(&advice.choices), size: size(advice.from)));
     found.extend(open(&advice.contenders));

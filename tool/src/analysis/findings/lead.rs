@@ -10,12 +10,21 @@ pub fn headline(sweep: &Sweep) -> Vec<Finding> {
     let ungrouped = sweep.ungrouped();
     let main = if ungrouped.largest().ranking().is_empty() { sweep } else { &ungrouped };
     let found = [
+        left_out(sweep).into_iter().collect(),
         extremes(main),
-        allocations(main),
+        allocations(sweep),
         drops(sweep, sweep.largest()),
         best_of_a_group(sweep, main),
     ];
     Some(found.concat()).filter(|all| !all.is_empty()).unwrap_or(vec![finding!("see-the-table")])
+}
+
+/// A filter may have left out the best variant.
+pub(super) fn left_out(sweep: &Sweep) -> Option<Finding> {
+    let all = sweep.workload.variants.len();
+    let ran = Some(sweep.variants().len())
+        .filter(|&ran| ran < all && sweep.largest().ranking().len() > 1)?;
+    Some(finding!("only-some-ran", ran: Value::count(ran as f64), all: Value::count(all as f64)))
 }
 
 fn extremes(sweep: &Sweep) -> Vec<Finding> {

@@ -13,6 +13,7 @@ prose = { $text }
 
 see-the-table = See the table.
 takes = At { $size }, { $who } takes { $time } a frame.
+only-some-ran = Only { $ran } of the { $all } variants were run.
 fastest = At { $size }, { $who } is fastest, at { $time } a frame.
 lowest = At { $size }, { $who } has the lowest time, { $time } a frame.
 level-with-it = { $who } { $who-count ->
@@ -23,7 +24,7 @@ may-be-level = This run cannot tell whether { $who } { $who-count ->
     [1] is
    *[other] are
 } slower.
-slowest = { $who } takes { $ratio } as long as { $best }, which is { $share } of a 60 fps frame.
+slowest = { $who } takes { $share } of a 60 fps frame, and { $ratio } as long as { $best }.
 faster-in-a-group = The { $group } { $who } takes { $ratio } as long as { $rival }.
 are-faster = Faster than that: { $who }.
 are-level = Within 5% of that: { $who }.

@@ -130,9 +130,10 @@ impl Target for Worker {
             while let Some(case) = rest.split_off_first_mut() {
                 let Some(Reply::Counted { process, mut count, .. }) = counts.next() else {
                     let reason = response.failure.map_or(NO_ANSWER.into(), |(_, reason)| reason);
+                    let hint = ". valgrind cannot execute every instruction that -C target-cpu=native allows";
                     case.fail(format!(
-                        "{reason}. It ran without valgrind, which cannot execute every instruction \
-                         that -C target-cpu=native allows"
+                        "{reason}{}",
+                        if reason.contains("SIGILL") { hint } else { "" }
                     ));
                     break;
                 };
