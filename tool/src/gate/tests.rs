@@ -318,7 +318,7 @@ fn hashing_that_is_no_longer_inlined_is_inconclusive_and_new_work_is_not() {
     };
     use super::outcome::Status::{Failed, Inconclusive};
     assert_eq!([decision(true, 2500, 1650), decision(false, 2500, 1650)], [Inconclusive, Failed]);
-    assert_eq!([decision(true, 4000, 150), decision(true, 2500, 1900)], [Failed, Failed]);
+    assert_eq!([decision(true, 4000, 150), decision(true, 2500, 2100)], [Failed, Failed]);
 }
 
 #[test]

@@ -13,8 +13,9 @@ use crate::text::{code, list};
 /// So many equal counts show that a case is steady.
 const STEADY: usize = 3;
 
-/// What calling a small function may cost, as a share of its own work.
-const CALL_OVERHEAD: f64 = 0.1;
+/// What a small function may cost more when it is not inlined, as a share of its work. Up to 0.15
+/// has been seen.
+const CALL_OVERHEAD: f64 = 0.25;
 
 type Stage = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
 
