@@ -16,7 +16,7 @@ jobs:
         os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update stable
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y valgrind
@@ -27,7 +27,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       # The branch's own last commit, with the history that leads to the merge base.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           ref: ${{ github.event.pull_request.head.sha || github.sha }}
           fetch-depth: 0
@@ -37,7 +37,7 @@ jobs:
           echo "version=$(rustc -V | cut -d' ' -f2)" >>"$GITHUB_OUTPUT"
       - run: sudo apt-get update && sudo apt-get install -y valgrind
       - id: cache
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: |
             ~/.cargo/registry
@@ -52,14 +52,14 @@ jobs:
           cargo run --release --locked -- gate --all --against "$(git merge-base "$BASE" HEAD)" --out reports/gate
       # A gate that failed has built everything too.
       - if: ${{ !cancelled() && steps.cache.outputs.cache-hit != 'true' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: |
             ~/.cargo/registry
             target
           key: ${{ steps.cache.outputs.cache-primary-key }}
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: gate
           path: reports/gate

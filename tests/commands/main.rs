@@ -1,5 +1,6 @@
 //! The built-in suite through the real binary.
 
+mod benches;
 mod folders;
 mod gating;
 mod heap_facts;

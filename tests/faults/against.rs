@@ -1,22 +1,12 @@
 //! `gate --against`, in a tiny repository. Its program only starts this one, with the fixture
 //! that its source names, so that each side builds in a moment.
 
-use std::process::Command;
-
 use crate::support::Sandbox;
 
-const GATE: &str =
+pub const GATE: &str =
     "gate sum/edited --allow-debug --metrics allocations --out out --force --against";
 
-fn git(sandbox: &Sandbox, arguments: &str) -> String {
-    let mut git = Command::new("git");
-    git.args(["-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]);
-    let output = git.args(arguments.split(' ')).current_dir(sandbox.path(".")).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
-fn write_program(sandbox: &Sandbox, fixture: &str) {
+pub fn write_program(sandbox: &Sandbox, fixture: &str) {
     let source = format!(
         "fn main() {{
             let mut real = std::process::Command::new({:?});
@@ -30,20 +20,20 @@ fn write_program(sandbox: &Sandbox, fixture: &str) {
 }
 
 /// A repository with one commit, which has no program yet.
-fn repository() -> Sandbox {
+pub fn repository() -> Sandbox {
     let mut sandbox = crate::sandbox("quiet");
     sandbox.environment.push(("CARGO_TARGET_DIR", sandbox.path("target").display().to_string()));
     sandbox.write(".gitignore", "/target\n/out\n");
     for step in ["init --quiet", "add .", "commit --quiet -m empty"] {
-        git(&sandbox, step);
+        sandbox.git(step);
     }
     sandbox
 }
 
-fn commit(sandbox: &Sandbox, fixture: &str) {
+pub fn commit(sandbox: &Sandbox, fixture: &str) {
     write_program(sandbox, fixture);
-    git(sandbox, "add .");
-    git(sandbox, "commit --quiet -m program");
+    sandbox.git("add .");
+    sandbox.git("commit --quiet -m program");
 }
 
 pub fn uncommitted_edits_are_gated_and_git_is_left_alone() {
@@ -57,7 +47,7 @@ pub fn uncommitted_edits_are_gated_and_git_is_left_alone() {
     let before = state();
     for _ in 0..2 {
         let ended = sandbox.run(&format!("{GATE} HEAD")).exits(1).says("(dirty)");
-        let ended = ended.says("regression in sum/edited/edited/100").says("fixture.rs");
+        let ended = ended.says("regression in sum/edited/edited/100");
         assert!(!ended.stdout.contains("in sum/edited/sound"));
     }
     assert!(state() == before);
@@ -94,7 +84,7 @@ pub fn equal_sources_and_outside_dependencies_are_in_the_verdict() {
 
 pub fn a_missing_ref_gives_the_fetch_command() {
     let sandbox = repository();
-    sandbox.write(".git/shallow", git(&sandbox, "rev-parse HEAD"));
+    sandbox.write(".git/shallow", sandbox.git("rev-parse HEAD"));
     sandbox
         .run(&format!("{GATE} origin/main"))
         .exits(2)

@@ -4,6 +4,7 @@
 mod against;
 mod fixture;
 mod hashed;
+mod repositories;
 #[path = "../support/mod.rs"]
 mod support;
 mod surroundings;
@@ -63,6 +64,13 @@ fn main() -> ExitCode {
         against::a_missing_ref_gives_the_fetch_command,
         against::the_change_that_adds_the_gate_must_say_so,
         against::a_side_with_another_protocol_is_refused,
+        #[cfg(unix)]
+        repositories::our_alignment_joins_the_users_flags_however_they_are_given,
+        repositories::patches_siblings_and_a_new_workspace_are_built,
+        repositories::an_lfs_file_comes_from_the_local_store_and_is_never_downloaded,
+        repositories::a_submodule_works_in_a_hook_and_a_shallow_one_says_what_to_fetch,
+        repositories::a_base_that_does_not_compile_is_not_taken_for_a_first_gate,
+        repositories::history_and_profile_serve_a_suite,
         #[cfg(unix)]
         an_interrupt_leaves_no_process_and_no_file,
     ];

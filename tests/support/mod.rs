@@ -81,15 +81,34 @@ impl Sandbox {
         self.run(&format!("run --allow-debug --out out --force {arguments}"))
     }
 
+    pub fn git(&self, arguments: &str) -> String {
+        let mut git = Command::new("git");
+        git.args([
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=",
+            "-c",
+            "commit.gpgsign=false",
+            "-c",
+            "protocol.file.allow=always",
+        ]);
+        let output = git.args(arguments.split(' ')).current_dir(self.path(".")).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    pub fn commit(&self, subject: &str) {
+        self.git("add .");
+        self.git(&format!("commit --quiet -m {subject}"));
+    }
+
     pub fn rows(&self) -> Rows {
         let mut reader = csv::Reader::from_path(self.path("out/results.csv")).unwrap();
         let keyed = |row: BTreeMap<String, String>| {
-            (
-                ["family", "workload", "variant", "size"]
-                    .map(|column| row[column].as_str())
-                    .join("/"),
-                row,
-            )
+            let parts =
+                ["family", "workload", "variant", "size"].map(|column| row[column].as_str());
+            (row.get("name").cloned().unwrap_or(parts.join("/")), row)
         };
         Rows(reader.deserialize().map(|row| keyed(row.unwrap())).collect())
     }

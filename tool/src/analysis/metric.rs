@@ -82,6 +82,11 @@ impl Metric {
         (self.read)(case)
     }
 
+    /// Its label where figures are per `step`.
+    pub fn label_per(&self, step: &str) -> String {
+        self.label.replace("frame", step)
+    }
+
     /// By its key or its name; `peak` also stands for `peak-bytes`.
     pub fn named(name: &str) -> Option<&'static Self> {
         METRICS

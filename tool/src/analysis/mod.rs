@@ -2,6 +2,7 @@
 
 mod advice;
 mod audit;
+mod blame;
 mod claims;
 mod crossover;
 mod estimate;
@@ -14,6 +15,7 @@ mod sweep;
 mod worst_frames;
 
 pub use audit::{LARGEST_MOVE, Move, moves};
+pub use blame::changed_sites;
 pub use estimate::Estimate;
 pub use metric::{ALLOCATIONS, INSTRUCTIONS, Limit, METRICS, Metric, PEAK, TIME, Unit};
 pub use ratio::{BATCH, MARGIN_OF_SAME, Verdict, ratio, time};

@@ -15,7 +15,8 @@ pub enum Repeats {
 }
 
 impl Repeats {
-    pub const VARYING_INSTRUCTIONS: Self = Self::Instructions(16);
+    pub const MOST_INSTRUCTIONS: usize = 16;
+    pub const VARYING_INSTRUCTIONS: Self = Self::Instructions(Self::MOST_INSTRUCTIONS);
     /// A table may grow in one process out of many, so the heap takes more to be sure of.
     pub const VARYING_HEAP: Self = Self::Heap(40);
 

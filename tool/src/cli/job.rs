@@ -1,5 +1,7 @@
 //! What the commands that measure share: their targets, their cases, and the results so far.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 
 use super::options::{Cases, Workers, file_name};
@@ -7,13 +9,18 @@ use super::progress::Display;
 use super::remark;
 use crate::analysis::Repeats;
 use crate::measure::{self, ClockLock, Schedule, Side, this_machine};
+use crate::project::{BuildOptions, Built, Programs, Project, Repository, freshness};
 use crate::protocol::Input;
-use crate::results::{CaseId, Instrument, Results, Runtime, Settings};
-use crate::targets::{RUNTIMES, Target, Worker};
+use crate::results::{Case, CaseId, Catalog, Cause, Instrument, Results, Runtime, Settings, Site};
+use crate::targets::{Criterion, Program, RUNTIMES, Setup, Target, Worker};
 
 pub struct Job {
     /// The first describes the suite.
     targets: Vec<(Runtime, Box<dyn Target>)>,
+    /// The first again, if it is a program built on patternbench.
+    worker: Option<Worker>,
+    /// Keeps another command from building over the programs.
+    _project: Option<Project>,
     pub results: Results,
 }
 
@@ -23,17 +30,73 @@ pub fn take_turn() -> Result<ClockLock> {
 }
 
 impl Job {
+    /// For the criterion benches of the project here if `build` says so, or else for this program.
+    pub fn open(cases: &Cases, workers: &Workers, build: &BuildOptions) -> Result<Self> {
+        if !build.criterion {
+            return build.ensure_unused().and_then(|()| Self::here(cases, workers));
+        }
+        let project = Project::here(build)?;
+        let job = Self::of_built(project.build_in_place()?, cases, workers, build)?;
+        Ok(Self { _project: Some(project), ..job })
+    }
+
     /// For this very program.
     pub fn here(cases: &Cases, workers: &Workers) -> Result<Self> {
-        Self::of(workers.this_program(cases.input()?)?, cases)
+        let mut job = Self::of(workers.this_program(cases.input()?)?, cases)?;
+        if job.results.build.revision.is_none() && freshness::is_built_here() {
+            job.results.build.revision =
+                Repository::here().and_then(|it| it.working_revision()).ok();
+        }
+        Ok(job)
+    }
+
+    pub fn of_built(
+        built: Built,
+        cases: &Cases,
+        workers: &Workers,
+        build: &BuildOptions,
+    ) -> Result<Self> {
+        let setup = workers.setup(cases.input()?);
+        let mut job = match built.programs {
+            Programs::Suite(file) => {
+                Self::of(Worker::new(Program::at(file, built.root), setup), cases)?
+            }
+            Programs::Benches(benches) => {
+                ensure!(
+                    setup.input.is_none(),
+                    "--scenario is for the built-in suite, and does not go with --criterion"
+                );
+                let mut job = Self::of_target(
+                    Box::new(Criterion::open(*benches, built.root, setup.clone())?),
+                    &setup,
+                    cases,
+                )?;
+                job.results.settings.command.extend(build.words());
+                job
+            }
+        };
+        (job.results.build.revision, job.results.notes) = (built.revision, built.notes);
+        Ok(job)
     }
 
     pub fn of(worker: Worker, cases: &Cases) -> Result<Self> {
+        let mut job = Self::of_target(Box::new(worker.clone()), &worker.setup, cases)?;
+        for (name, open) in RUNTIMES.iter().filter(|(name, _)| {
+            job.results.settings.selection.runtimes.iter().any(|it| it.0 == *name)
+        }) {
+            let (target, info) = open(name, &worker)?;
+            job.targets.push((info.runtime.clone(), target));
+            job.results.catalog.runtimes.push(info);
+        }
+        Ok(Self { worker: Some(worker), ..job })
+    }
+
+    fn of_target(target: Box<dyn Target>, setup: &Setup, cases: &Cases) -> Result<Self> {
         let name = cases.scenario.as_deref().map(file_name);
-        let described = worker.describe();
-        let (build, mut catalog) = described
+        let (build, catalog) = target
+            .describe()
             .with_context(|| format!("cannot use {}", name.as_deref().unwrap_or("the suite")))?;
-        let scenario = match worker.setup.input.as_deref() {
+        let scenario = match setup.input.as_deref() {
             Some(Input::Scenario(text)) => Some(Settings::without_comments(text)?),
             _ => None,
         };
@@ -44,21 +107,31 @@ impl Job {
                 .collect(),
             scenario,
             selection: cases.selection()?,
-            seed: worker.setup.seed,
+            seed: setup.seed,
             metrics: Vec::new(),
-            variables: worker.setup.digests(),
+            variables: setup.digests(),
         };
-        let mut targets: Vec<(Runtime, Box<dyn Target>)> =
-            vec![(Runtime::default(), Box::new(worker.clone()))];
-        for (name, open) in RUNTIMES
-            .iter()
-            .filter(|(name, _)| settings.selection.runtimes.iter().any(|it| it.0 == *name))
-        {
-            let (target, info) = open(name, &worker)?;
-            targets.push((info.runtime.clone(), target));
-            catalog.runtimes.push(info);
-        }
-        Ok(Self { targets, results: Results::begin(settings, build, this_machine(), catalog) })
+        let results = Results::begin(settings, build, this_machine(), catalog);
+        Ok(Self {
+            targets: vec![(Runtime::default(), target)],
+            worker: None,
+            _project: None,
+            results,
+        })
+    }
+
+    /// The program's own suite, where a scenario has taken its place.
+    pub fn replaced_catalog(&self) -> Result<Option<Catalog>> {
+        let Some(mut plain) = self.worker.clone() else { return Ok(None) };
+        plain.setup.input.take().map(|_| Ok(plain.describe()?.1)).transpose()
+    }
+
+    /// The lines behind the cost of a case that has been checked.
+    pub fn sites(&self, id: &CaseId, cause: Cause, keep: Option<&Path>) -> Result<Vec<Site>> {
+        let case = self.results.cases.iter().find(|case| case.id == *id && case.failure.is_none());
+        let target = self.targets.iter().find(|(runtime, _)| *runtime == id.runtime);
+        let (case, (_, target)) = case.zip(target).with_context(|| format!("{id} does not run"))?;
+        target.sites(case, cause, keep)
     }
 
     /// Takes the workloads outside the core too.
@@ -76,8 +149,13 @@ impl Job {
     }
 
     pub fn ensure_optimised(&self, allow_debug: bool) -> Result<()> {
+        let is_fit = self.results.build.is_optimised() || allow_debug;
         ensure!(
-            self.results.build.is_optimised() || allow_debug,
+            is_fit || self.worker.is_some(),
+            "the project's bench profile is not optimised, or has debug assertions; add --allow-debug to measure it anyway"
+        );
+        ensure!(
+            is_fit,
             "this build is not optimised, so its figures would mislead. Use `cargo run --release`, \
              or add --allow-debug to measure it anyway"
         );
@@ -112,7 +190,7 @@ impl Job {
     pub fn sides(&mut self) -> Vec<Side<'_>> {
         let runtimes = self.results.cases.chunk_by_mut(|a, b| a.id.runtime == b.id.runtime);
         let side = |cases| {
-            let cases: &mut [crate::results::Case] = cases;
+            let cases: &mut [Case] = cases;
             Some(Side {
                 target: &*self
                     .targets
@@ -126,10 +204,7 @@ impl Job {
     }
 
     /// Counts cases again, as often as is `wanted`.
-    pub fn repeat(
-        &mut self,
-        wanted: impl Fn(&crate::results::Case) -> Option<Repeats> + Sync,
-    ) -> Result<()> {
+    pub fn repeat(&mut self, wanted: impl Fn(&Case) -> Option<Repeats> + Sync) -> Result<()> {
         self.sides().into_iter().try_for_each(|side| measure::repeat(side, &wanted))
     }
 }

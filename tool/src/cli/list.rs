@@ -4,6 +4,7 @@ use clap::Args;
 use super::job::Job;
 use super::options::{Cases, Workers};
 use super::{Exit, say};
+use crate::project::BuildOptions;
 use crate::text::plain;
 
 /// Print case ids, one a line; with no filter, every one
@@ -12,12 +13,15 @@ pub struct List {
     #[command(flatten)]
     cases: Cases,
     #[command(flatten)]
+    build: BuildOptions,
+    #[command(flatten)]
     workers: Workers,
 }
 
 impl List {
     pub fn execute(self) -> Result<Exit> {
-        let ids = Job::here(&self.cases, &self.workers)?.with_every_workload().selected()?;
+        let ids =
+            Job::open(&self.cases, &self.workers, &self.build)?.with_every_workload().selected()?;
         say(&ids.iter().map(|id| plain(&id.to_string())).collect::<Vec<_>>().join("\n"))?;
         Ok(Exit::Done)
     }

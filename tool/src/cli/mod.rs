@@ -2,13 +2,17 @@
 
 mod audit;
 mod chart;
+mod comparing;
 mod completions;
+mod config_file;
 mod export;
 mod gate;
 mod heap;
+mod history;
 mod job;
 mod list;
 mod options;
+mod profile;
 mod progress;
 mod report;
 mod run;
@@ -33,6 +37,8 @@ Examples:
   patternbench trace bullets.csv                replay lifetimes logged from your game
   patternbench chart results.json pool/steady --out pools.png
   patternbench gate --against origin/main       fail on a regression since that commit
+  patternbench gate --criterion --against main  the same for the criterion benches that you have
+  patternbench history main~20..main            find the commit of each change in cost
 
 Exit codes: 0 done or passed; 1 the gate found a regression, or the audit a ratio that moves; 2 bad input, or something could not be measured.";
 
@@ -57,6 +63,8 @@ enum Command {
     Chart(chart::Chart),
     Trace(trace::Trace),
     Gate(gate::Gate),
+    Profile(profile::Profile),
+    History(history::History),
     Export(export::Export),
     Heap(heap::Heap),
     Audit(audit::Audit),
@@ -84,6 +92,8 @@ pub fn main() -> ExitCode {
         Command::Trace(command) => command.execute(),
         Command::Completions(command) => command.execute(),
         Command::Gate(command) => command.execute(),
+        Command::Profile(command) => command.execute(),
+        Command::History(command) => command.execute(),
         Command::Export(command) => command.execute(),
         Command::Audit(command) => command.execute(),
         Command::Heap(command) => command.execute(),

@@ -6,6 +6,7 @@ use super::options::{Cases, Publishing, Workers};
 use super::{Exit, conclude, remark, report};
 use crate::analysis::Repeats;
 use crate::measure::Schedule;
+use crate::project::BuildOptions;
 use crate::report::{OutputFolder, Purpose};
 use crate::results::Instrument;
 use crate::text::list;
@@ -15,6 +16,8 @@ use crate::text::list;
 pub struct Run {
     #[command(flatten)]
     cases: Cases,
+    #[command(flatten)]
+    build: BuildOptions,
     #[command(flatten)]
     measuring: Measuring,
 }
@@ -35,7 +38,7 @@ pub struct Measuring {
 
 impl Run {
     pub fn execute(self) -> Result<Exit> {
-        let job = Job::here(&self.cases, &self.measuring.workers)?;
+        let job = Job::open(&self.cases, &self.measuring.workers, &self.build)?;
         self.measuring.execute(job)
     }
 }

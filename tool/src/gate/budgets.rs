@@ -18,6 +18,7 @@ pub fn check_budgets(
         outcome.problem(Some(id), format!("it failed: {reason}"));
     }
     note_spreads(new, outcome);
+    let step = new.catalog.step();
     let mut budgeted =
         new.cases.iter().filter(|case| case.failure.is_none() && config.has_budget(&case.id));
     if !metrics.contains(&Instrument::Allocations) {
@@ -31,10 +32,14 @@ pub fn check_budgets(
             config.budget(&case.id, metric).is_some() && Metric::of(metric, case).is_none()
         };
         if let Some(metric) = Metric::of_the_heap().find(|&it| lacks(it)) {
-            let why = case.uncounted().unwrap_or("the results have none");
+            let why = case.uncounted().unwrap_or(if new.catalog.benches_of.is_some() {
+                "of a criterion bench, only allocations are counted"
+            } else {
+                "the results have none"
+            });
             outcome.problem(
                 Some(&case.id),
-                format!("it has a budget but no figure for {}: {why}", metric.label),
+                format!("it has a budget but no figure for {}: {why}", metric.label_per(step)),
             );
         }
         for metric in Metric::of_the_heap() {
@@ -48,7 +53,16 @@ pub fn check_budgets(
                     .filter(|_| status == Status::Failed)
                     .into_iter()
                     .collect();
-                outcome.checks.push(Check { id, metric, bound, new, status, causes });
+                outcome.checks.push(Check {
+                    id,
+                    metric,
+                    step,
+                    site: None,
+                    bound,
+                    new,
+                    status,
+                    causes,
+                });
             }
         }
     }

@@ -165,6 +165,8 @@ impl Comparer<'_> {
         let check = Check {
             id: new.id.clone(),
             metric,
+            step: self.new.catalog.step(),
+            site: None,
             bound: Bound::Limit { old: was, ratio, limit },
             // Two medians may not agree with the paired ratio, which is what is judged.
             new: if metric == TIME { was * ratio.value } else { is },

@@ -1,13 +1,13 @@
 //! Says where a rise comes from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
 use super::outcome::{Check, Outcome, Status};
-use crate::analysis::{Metric, Unit};
+use crate::analysis::{Metric, Unit, changed_sites};
 use crate::protocol::FRAME_LOOP;
-use crate::results::{CallSite, Case, CaseId, Instrument};
+use crate::results::{Case, CaseId, Cause, Instrument, Site};
 use crate::text::code;
 use crate::text::format::number;
 
@@ -61,8 +61,8 @@ fn is_per_frame(metric: &Metric) -> bool {
     metric.instrument == Instrument::Allocations && metric.key.ends_with("_per_frame")
 }
 
-/// Finds where a case allocates, with its set-up or without.
-pub type Sites<'a> = &'a (dyn Fn(&CaseId, bool) -> anyhow::Result<Vec<CallSite>> + Sync);
+/// Finds the lines behind a case's cost.
+pub type Sites<'a> = &'a (dyn Fn(&CaseId, Cause) -> anyhow::Result<Vec<Site>> + Sync);
 
 /// A hint for allocations that stop early on, as those of a buffer that grows once do.
 pub fn early_growth(case: &Case, metric: &'static Metric) -> Option<String> {
@@ -74,57 +74,60 @@ pub fn early_growth(case: &Case, metric: &'static Metric) -> Option<String> {
     ))
 }
 
-/// Gives each case that failed on the heap the call sites that allocate more than they did.
-/// Without an old program to ask, it gives the busiest ones.
-pub fn add_call_sites(outcome: &mut Outcome, new: Sites, old: Sites) {
-    let mut seen: Vec<CaseId> = Vec::new();
-    let is_first_of_its_case = |check: &&mut Check| {
-        let is_first = check.status == Status::Failed
-            && check.metric.instrument == Instrument::Allocations
-            && !seen.contains(&check.id);
-        seen.extend(is_first.then(|| check.id.clone()));
-        is_first
+/// Gives each case that failed on a count the lines that cost more than they did. Without an old
+/// program to ask, it gives the costliest ones.
+pub fn add_sites(outcome: &mut Outcome, new: Sites, old: Option<Sites>) {
+    let mut seen = BTreeSet::new();
+    let is_wanted = |check: &&mut Check| {
+        check.status == Status::Failed
+            && check.metric.instrument != Instrument::Time
+            && seen.insert((check.id.clone(), check.metric.instrument))
     };
     let checks: Vec<&mut Check> =
-        outcome.checks.iter_mut().filter(is_first_of_its_case).take(MOST_PROFILES).collect();
+        outcome.checks.iter_mut().filter(is_wanted).take(MOST_PROFILES).collect();
     checks.into_par_iter().for_each(|check| {
-        let with_set_up = !is_per_frame(check.metric);
-        let before = old(&check.id, with_set_up).unwrap_or_default();
-        check.causes.extend(match new(&check.id, with_set_up) {
-            Ok(after) => grown_sites(&before, after, check.metric),
-            Err(error) => vec![format!("no call site was found: {error:#}")],
-        });
+        if let Err(error) = blame(check, new, old) {
+            check.causes.push(format!("no line was found: {error:#}"));
+        }
     });
 }
 
-fn grown_sites(
-    before: &[CallSite],
-    mut after: Vec<CallSite>,
-    metric: &'static Metric,
-) -> Vec<String> {
-    let amount = |site: &CallSite| match metric.unit {
-        Unit::Count => site.allocations,
-        _ if is_per_frame(metric) => site.bytes,
-        _ => site.bytes_at_end,
-    };
-    // By function and not by line, since an edit moves the lines below it.
-    let total = |sites: &[CallSite], function: &str| -> u64 {
-        sites.iter().filter(|site| site.function == function).map(amount).sum()
-    };
-    after.sort_by_key(|site| std::cmp::Reverse(amount(site)));
-    let grown: Vec<&CallSite> = after
-        .iter()
-        .filter(|site| total(&after, &site.function) > total(before, &site.function))
-        .collect();
-    let describe = |site: &CallSite| {
-        let (count, bytes) = (number(site.allocations as f64), number(site.bytes as f64));
-        format!(
-            "{count} allocations of {bytes} bytes in all, at {} in {}",
-            code(&site.place),
-            code(&site.function)
-        )
-    };
+fn blame(check: &mut Check, new: Sites, old: Option<Sites>) -> anyhow::Result<()> {
+    let (cause, unit) =
+        match (check.metric.instrument, check.metric.unit, is_per_frame(check.metric)) {
+            (Instrument::Instructions, ..) => {
+                (Cause::Instructions, format!("instructions per {}", check.step))
+            }
+            (_, Unit::Count, true) => {
+                (Cause::Allocations, format!("allocations per {}", check.step))
+            }
+            (_, Unit::Count, false) => (Cause::AllocationsWithSetUp, "allocations".into()),
+            (.., true) => (Cause::Bytes, format!("bytes per {}", check.step)),
+            (.., false) => (Cause::BytesHeld, "bytes held".into()),
+        };
+    let after = new(&check.id, cause)?;
+    let mut grown = old
+        .and_then(|old| old(&check.id, cause).ok())
+        .map(|before| changed_sites(&before, &after))
+        .unwrap_or_default();
+    grown.retain(|site| site.amount > 0.0);
+    if cause == Cause::Instructions && !grown.is_empty() {
+        // Lines say more than the functions that stored results can name.
+        check.causes.clear();
+    }
     // What is lost only when the variant is dropped shows no growth while it lives.
-    let shown = if grown.is_empty() { after.iter().collect() } else { grown };
-    shown.into_iter().take(MOST_CAUSES).map(describe).collect()
+    let (sign, sites) = if grown.is_empty() { ("now ", after) } else { ("+", grown) };
+    let largest = sites.first().map_or(0.0, |site| site.amount);
+    check.causes.extend(
+        sites.iter().filter(|site| site.amount > largest / 20.0).take(MOST_CAUSES).map(|site| {
+            format!(
+                "{sign}{} {unit} at {} in {}",
+                number(site.amount),
+                code(&format!("{}:{}", site.file, site.line)),
+                code(&site.function)
+            )
+        }),
+    );
+    check.site = sites.into_iter().next().filter(|_| sign == "+" || cause != Cause::Instructions);
+    Ok(())
 }

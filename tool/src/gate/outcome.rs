@@ -2,7 +2,7 @@
 
 use super::values::Percent;
 use crate::analysis::{Estimate, Metric, Unit};
-use crate::results::{CaseId, Instrument};
+use crate::results::{CaseId, Instrument, Site};
 use crate::text::format;
 
 #[derive(Default)]
@@ -24,11 +24,15 @@ pub struct Outcome {
 pub struct Check {
     pub id: CaseId,
     pub metric: &'static Metric,
+    /// What its figures are per.
+    pub step: &'static str,
     pub bound: Bound,
     pub new: f64,
     pub status: Status,
     /// Where the rise comes from.
     pub causes: Vec<String>,
+    /// The line that is most to blame.
+    pub site: Option<Site>,
 }
 
 pub enum Bound {
@@ -116,6 +120,10 @@ impl Outcome {
 }
 
 impl Check {
+    pub fn label(&self) -> String {
+        self.metric.label_per(self.step)
+    }
+
     /// What the new value is set against: the old one, or the budget.
     pub fn before(&self) -> f64 {
         match self.bound {
@@ -173,7 +181,7 @@ impl Check {
 
     /// The same in a line.
     pub fn sentence(&self) -> String {
-        let ([old, new, change, limit], what) = (self.cells(), self.metric.label);
+        let ([old, new, change, limit], what) = (self.cells(), self.label());
         match self.bound {
             Bound::Budget(_) => format!("{what}: {new}; budget: {limit}"),
             Bound::Limit { .. } => format!("{what}: {old} to {new}, {change}; limit: {limit}"),

@@ -47,8 +47,12 @@ fn changed_instructions(old: Option<&Case>, new: &Case, config: &Config) -> Opti
     (change.abs() > limit / 10.0).then_some(Repeats::Instructions(STEADY))
 }
 
+/// More counts add nothing where the first few are far apart.
 fn varying_instructions(old: Option<&Case>, new: &Case, _: &Config) -> Option<Repeats> {
-    (Repeats::instructions(new) > 1 && (varies(old?) || varies(new)))
+    let (was, is) = Counts::of(old?, INSTRUCTIONS).zip(Counts::of(new, INSTRUCTIONS))?;
+    let is_plain = is.median > 1.5 * was.median
+        && is.median - was.median > 20.0 * (is.high - is.low).max(was.high - was.low);
+    (is.processes > 1 && !is_plain && (varies(old?) || varies(new)))
         .then_some(Repeats::VARYING_INSTRUCTIONS)
 }
 
@@ -62,13 +66,12 @@ fn doubtful_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repe
             would_fail |= !config.limit(&new.id, limit).allows(factor(was, is));
         }
     }
-    if Repeats::heaps(new) > STEADY {
-        // It has had its time.
+    if Repeats::heaps(new) > STEADY || !has_changed && !would_fail {
         None
     } else if varies(new) || old.is_some_and(varies) || would_fail && !is_steady(new) {
         Some(Repeats::VARYING_HEAP)
     } else {
-        (has_changed || would_fail).then_some(Repeats::Heap(STEADY))
+        Some(Repeats::Heap(STEADY))
     }
 }
 
@@ -109,7 +112,11 @@ pub fn note_spreads(new: &Results, outcome: &mut Outcome) {
         let ranges = Metric::of_the_heap().chain([INSTRUCTIONS]).filter_map(|metric| {
             let it = Counts::of(case, metric).filter(|it| it.low < it.high)?;
             let [low, high] = write_apart(metric, [it.low, it.high]);
-            Some(format!("{} from {low} to {high} in {} processes", metric.label, it.processes))
+            Some(format!(
+                "{} from {low} to {high} in {} processes",
+                metric.label_per(new.catalog.step()),
+                it.processes
+            ))
         });
         format!("{}: {}", code(&case.id.to_string()), list(ranges))
     };

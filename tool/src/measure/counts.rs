@@ -21,7 +21,10 @@ const FEWEST_HEAPS: usize = 5;
 
 /// Counts do not depend on load, so several counters run at once.
 pub fn count(target: &dyn Target, mut cases: Vec<&mut Case>, progress: Progress) -> Result<()> {
-    cases.retain(|case| case.failure.is_none() && case.uncounted().is_none());
+    cases.retain(|case| {
+        case.failure.is_none()
+            && (case.uncounted().is_none() || case.again.is_empty() && target.counts_all_at_once())
+    });
     let (total, counters) = (cases.len(), rayon::current_num_threads().min(MOST_COUNTERS));
     let batch_count = total.div_ceil(CASES_PER_COUNTER).next_multiple_of(counters);
     // Dealt out like cards, so that the slow cases of one workload are spread.
@@ -41,6 +44,12 @@ pub fn repeat(
     Side { target, cases }: Side,
     wanted: impl Fn(&Case) -> Option<Repeats> + Sync,
 ) -> Result<()> {
+    let wanted = |case: &Case| match wanted(case)? {
+        Repeats::Heap(count) if target.counts_all_at_once() => {
+            Some(Repeats::Instructions(count.min(Repeats::MOST_INSTRUCTIONS)))
+        }
+        other => Some(other),
+    };
     let add = |case: &mut Case, again: Case| match again.failure {
         Some(reason) => case.fail(reason),
         None => case.again.push(again),

@@ -26,14 +26,10 @@ pub fn check_and_count(
     instruments: &[Instrument],
     progress: Progress,
 ) -> Result<Vec<Case>> {
-    let mut cases = answers::check(
-        target,
-        catalog,
-        ids,
-        instruments.contains(&Instrument::Allocations),
-        progress,
-    )?;
-    if instruments.contains(&Instrument::Instructions) {
+    let (heap, at_once) =
+        (instruments.contains(&Instrument::Allocations), target.counts_all_at_once());
+    let mut cases = answers::check(target, catalog, ids, heap && !at_once, progress)?;
+    if instruments.contains(&Instrument::Instructions) || heap && at_once {
         counts::count(target, cases.iter_mut().collect(), progress)?;
     }
     Ok(cases)

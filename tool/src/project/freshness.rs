@@ -79,6 +79,17 @@ pub fn ensure_up_to_date() -> Result<()> {
     Ok(())
 }
 
+/// Every file that the compiler read for the release builds in a target folder.
+pub fn compiled_into(target_folder: &Path) -> Vec<PathBuf> {
+    let all =
+        compilations(&target_folder.join("release/any")).into_iter().flat_map(|(_, read)| read);
+    // A registry's files have absolute paths, and the project's own have not.
+    all.filter(|file| {
+        file.is_relative() || file.starts_with(target_folder.with_file_name("sources"))
+    })
+    .collect()
+}
+
 /// When the compiler last read each crate beside `program`, and which files it read.
 fn compilations(program: &Path) -> Vec<(SystemTime, Vec<PathBuf>)> {
     let folders = ["deps", ".", "../deps"].map(|name| program.with_file_name(name));
@@ -90,6 +101,11 @@ fn compilations(program: &Path) -> Vec<(SystemTime, Vec<PathBuf>)> {
     };
     let read = |list: PathBuf| Some((list.metadata().ok()?.modified().ok()?, sources(&list)?));
     files.filter(is_rustcs).filter_map(read).collect()
+}
+
+/// Whether this program is a fresh build of the project that the current folder is in.
+pub fn is_built_here() -> bool {
+    project().is_some() && ensure_up_to_date().is_ok()
 }
 
 /// The root of the cargo project that the current folder is in, if it uses patternbench.

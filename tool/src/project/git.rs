@@ -1,5 +1,6 @@
 //! Reads a repository. Nothing here writes to its tree, index, stash or refs.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -15,6 +16,10 @@ pub struct Repository {
 fn git(folder: &Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(folder).arg("--no-optional-locks");
+    // A hook sets these for its own repository, and they would mislead git in a submodule.
+    for name in ["GIT_INDEX_FILE", "GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR"] {
+        git.env_remove(name);
+    }
     git
 }
 
@@ -36,7 +41,7 @@ impl Repository {
     /// The one that the current folder is in.
     pub fn here() -> Result<Self> {
         let root = output(git(Path::new(".")).args(["rev-parse", "--show-toplevel"]));
-        let root = root.context("--against needs a git repository")?;
+        let root = root.context("this needs a git repository")?;
         Ok(Self { root: dunce::canonicalize(root.trim_end_matches(['\r', '\n']))? })
     }
 
@@ -115,26 +120,94 @@ impl Repository {
         Ok(files)
     }
 
-    /// Writes the files of `commit` into `folder`, through an index of its own.
-    pub fn unpack(&self, commit: &str, folder: &Path) -> Result<()> {
+    /// `from`, and the commits after it on the way to `to`, each with its subject.
+    pub fn line_of(&self, from: &str, to: &str) -> Result<Vec<(String, String)>> {
+        let (from, to) = (self.commit(from)?, self.commit(to)?);
+        ensure!(
+            self.ask(&["merge-base", "--is-ancestor", &from, &to]).is_ok(),
+            "the range must go from a commit to one of its descendants"
+        );
+        let log = |more: &[&str]| {
+            self.ask(
+                &[
+                    &[
+                        "log",
+                        "--no-show-signature",
+                        "--first-parent",
+                        "--reverse",
+                        "--format=%H %s",
+                    ],
+                    more,
+                    &["--"],
+                ]
+                .concat(),
+            )
+        };
+        let lines = log(&["-1", &from])? + &log(&[&format!("{from}..{to}")])?;
+        Ok(lines
+            .lines()
+            .filter_map(|line| line.split_once(' '))
+            .map(|(commit, subject)| (commit.into(), subject.into()))
+            .collect())
+    }
+
+    /// Writes the files of `commit` into `folder`, through an index of its own. Nothing is
+    /// downloaded. Returns a sentence for each file that could not be had as it was.
+    pub fn unpack(&self, commit: &str, folder: &Path) -> Result<Vec<String>> {
         let index = tempfile::tempdir()?;
         let prefix = format!("--prefix={}/", folder.display());
+        let no_lfs = ["filter.lfs.smudge=", "filter.lfs.process=", "filter.lfs.required=false"]
+            .map(|it| ["-c", it])
+            .concat();
         for arguments in [&["read-tree", commit][..], &["checkout-index", "--all", &prefix]] {
             output(
-                git(&self.root).env("GIT_INDEX_FILE", index.path().join("index")).args(arguments),
+                git(&self.root)
+                    .env("GIT_INDEX_FILE", index.path().join("index"))
+                    .args(&no_lfs)
+                    .args(arguments),
             )?;
         }
-        for entry in self.ask(&["ls-tree", "-r", "-z", commit])?.split_terminator('\0') {
-            if let Some((commit, name)) =
-                entry.strip_prefix("160000 commit ").and_then(|rest| rest.split_once('\t'))
-                && self.root.join(name).join(".git").exists()
-            {
-                let submodule = Self { root: self.root.join(name) };
-                submodule
-                    .unpack(commit, &folder.join(name))
-                    .with_context(|| format!("in the submodule {name}"))?;
+        let (mut notes, store) = (
+            Vec::new(),
+            self.root
+                .join(self.ask(&["rev-parse", "--git-common-dir"])?.trim())
+                .join("lfs/objects"),
+        );
+        for (entry, name) in self
+            .ask(&["ls-tree", "-r", "-z", commit])?
+            .split_terminator('\0')
+            .filter_map(|it| it.split_once('\t'))
+        {
+            let (here, copy) = (self.root.join(name), folder.join(name));
+            match entry.strip_prefix("160000 commit ") {
+                Some(commit) if here.join(".git").exists() => {
+                    let (submodule, fetch) = (Self { root: here }, ["git", "-C", name, "fetch", "origin", commit].map(String::from));
+                    ensure!(submodule.commit(commit).is_ok(), "the submodule {name} lacks the commit that this side needs. Fetch it with: {}", command(fetch));
+                    notes.extend(submodule.unpack(commit, &copy).with_context(|| format!("in the submodule {name}"))?);
+                }
+                Some(_) => {}
+                None => notes.extend(fill_from_lfs(&copy, &here, &store)?.then(|| {
+                    format!("The old contents of {name} are not in the local LFS store, so it is taken as it is now.")
+                })),
             }
         }
-        Ok(())
+        Ok(notes)
     }
+}
+
+/// If `copy` is an LFS pointer, puts the file in its place. Says whether that had to be today's.
+fn fill_from_lfs(copy: &Path, today: &Path, store: &Path) -> Result<bool> {
+    let is_small =
+        |path: &Path| path.symlink_metadata().is_ok_and(|it| it.is_file() && it.len() < 1024);
+    let oid = |path: &Path| {
+        let text = is_small(path).then(|| fs::read_to_string(path).ok())??;
+        let (_, rest) = text.strip_prefix("version https://git-lfs")?.split_once("oid sha256:")?;
+        rest.get(..64).filter(|oid| oid.bytes().all(|it| it.is_ascii_hexdigit())).map(String::from)
+    };
+    // Where the working tree has only a pointer too, nothing can be reading the file.
+    let Some(wanted) = oid(copy).filter(|_| oid(today).is_none()) else { return Ok(false) };
+    let stored = store.join(&wanted[..2]).join(&wanted[2..4]).join(&wanted);
+    let source = [&*stored, today].into_iter().find(|it| it.is_file());
+    source.map(|source| fs::copy(source, copy)).transpose()?;
+    Ok(source == Some(today))
 }

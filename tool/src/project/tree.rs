@@ -26,6 +26,7 @@ pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
 /// cargo judges by modification time, so a changed file gets the present time and an unchanged
 /// one is left alone.
 pub fn mirror(sources: &[(PathBuf, PathBuf)], to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
     let wanted: HashSet<&PathBuf> = sources.iter().map(|(_, name)| name).collect();
     for surplus in files(to)?.iter().filter(|name| !wanted.contains(name)) {
         fs::remove_file(to.join(surplus))?;
@@ -52,26 +53,6 @@ pub fn copy_with_times(from: &Path, to: &Path) -> Result<()> {
         copy_file(&source, &to.join(name), source.symlink_metadata()?.modified()?)?;
     }
     Ok(())
-}
-
-/// Makes a folder below `base` for a copy of `root`, from which relative paths to `neighbours`
-/// lead, through links, where they do from `root` itself.
-pub fn place(base: &Path, root: &Path, neighbours: &[PathBuf]) -> Result<PathBuf> {
-    let holds_all =
-        |folder: &&Path| neighbours.iter().all(|neighbour| neighbour.starts_with(folder));
-    let top = root.ancestors().find(holds_all).unwrap_or(root);
-    let copy = base.join(root.strip_prefix(top)?);
-    fs::create_dir_all(&copy)?;
-    for neighbour in neighbours {
-        // The highest folder on the way to the neighbour that is not also on the way to `root`.
-        let branch = neighbour.ancestors().take_while(|folder| !root.starts_with(folder)).last();
-        if let Some(branch) = branch {
-            let name = base.join(branch.strip_prefix(top)?);
-            remove(&name)?;
-            link(branch, &name).with_context(|| format!("cannot link to {}", branch.display()))?;
-        }
-    }
-    Ok(copy)
 }
 
 /// Removes whatever is at `path`. A link is removed, never followed.

@@ -28,21 +28,28 @@ impl Contents {
 pub enum Purpose<'a> {
     Report(&'a [CaseId]),
     Gate,
+    History,
+    Profile,
 }
 
 impl Purpose<'_> {
     /// How the names of the files that it may write begin.
     fn names(self) -> Vec<String> {
-        let Self::Report(ids) = self else {
-            return [
-                "summary.md",
-                "junit.xml",
-                "before-after.",
-                "results.json",
-                "old-results.json",
-            ]
-            .map(String::from)
-            .into();
+        let ids = match self {
+            Self::Report(ids) => ids,
+            Self::Gate => {
+                return [
+                    "summary.md",
+                    "junit.xml",
+                    "before-after.",
+                    "results.json",
+                    "old-results.json",
+                ]
+                .map(String::from)
+                .into();
+            }
+            Self::History => return ["history.", "charts/history-"].map(String::from).into(),
+            Self::Profile => return vec!["callgrind.out".into()],
         };
         let own = [
             "index.html",
@@ -167,7 +174,16 @@ impl OutputFolder {
         let is_a_gates = was_written("summary.md") || was_written("junit.xml");
         let is_a_report = was_written("index.html")
             || was_written("results.csv")
-            || !is_a_gates && !earlier.is_empty();
+            || !is_a_gates
+                && !was_written("history.csv")
+                && !was_written("callgrind.out")
+                && !earlier.is_empty();
+        for (name, what) in [("history.csv", "a history"), ("callgrind.out", "a profile")] {
+            ensure!(
+                !was_written(name) || will_write(name),
+                "{shown} holds {what}, which only another replaces; choose another --out"
+            );
+        }
         ensure!(
             !is_a_report || will_write("index.html"),
             "{shown} holds a report, which a gate never replaces; choose another --out"

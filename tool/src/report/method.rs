@@ -62,7 +62,7 @@ pub fn warnings(results: &Results) -> Vec<String> {
     if !results.build.is_optimised() {
         warnings.push(
             "This is an unoptimised build, measured with `--allow-debug`. Its times and \
-             instruction counts say nothing about a real game."
+             instruction counts say nothing about a release build."
                 .into(),
         );
     }

@@ -2,15 +2,18 @@
 
 mod answers;
 pub mod audit;
+mod benches;
 pub mod chart;
 mod csv;
 pub mod export;
 mod figures;
 mod folder;
+pub mod history;
 mod manifest;
 mod method;
 mod page;
 pub mod plots;
+pub mod profile;
 pub mod single_chart;
 mod table;
 pub mod template;
@@ -31,19 +34,29 @@ use chart::Lettering;
 /// Every file of a run's folder.
 pub fn render(results: &Results, words: Language) -> Result<Contents> {
     let sweeps = sweeps(results);
-    let figures = figures::plan(results, &sweeps, words);
+    let project = results.catalog.benches_of.as_deref();
+    let figures = if project.is_some() {
+        benches::figures(results, &sweeps)
+    } else {
+        figures::plan(results, &sweeps, words)
+    };
     let drawings: Vec<(String, Vec<u8>)> = (figures.par_iter())
         .map(|figure| Ok((figure.chart.svg()?, figure.chart.png(&Lettering::for_png())?)))
         .collect::<Result<_>>()?;
     let svgs: Vec<&str> = drawings.iter().map(|(svg, _)| svg.as_str()).collect();
-    let page =
-        page::Page::new(results, &sweeps, page::Gallery { figures: &figures, svgs: &svgs }, words);
+    let gallery = page::Gallery { figures: &figures, svgs: &svgs };
 
     let mut contents = Contents::default();
     contents.add("results.json", results.to_json());
     contents.add("results.csv", csv::render(results)?);
-    contents.add("index.html", template::render("report.html", &page)?);
-    contents.add("report.md", template::render("report.md", &page)?);
+    let [html, markdown] = match project {
+        Some(project) => {
+            template::pages("benches", &benches::Page::new(results, project, &sweeps, gallery))?
+        }
+        None => template::pages("report", &page::Page::new(results, &sweeps, gallery, words))?,
+    };
+    contents.add("index.html", html);
+    contents.add("report.md", markdown);
     for (figure, (svg, png)) in figures.iter().zip(drawings) {
         contents.add(&format!("charts/{}.svg", figure.name), svg);
         contents.add(&format!("charts/{}.png", figure.name), png);

@@ -44,7 +44,7 @@ struct Headline {
 }
 
 #[derive(Serialize)]
-struct Picture<'a> {
+pub struct Picture<'a> {
     number: usize,
     name: &'a str,
     caption: &'a str,
@@ -108,7 +108,7 @@ pub struct Gallery<'a> {
 }
 
 impl<'a> Gallery<'a> {
-    fn of_section(self, section: Option<String>) -> Vec<Picture<'a>> {
+    pub fn of_section(self, section: Option<String>) -> Vec<Picture<'a>> {
         let numbered = self.figures.iter().zip(self.svgs).zip(1..);
         (numbered.filter(|((figure, _), _)| figure.section == section))
             .map(|((figure, svg), number)| Picture {

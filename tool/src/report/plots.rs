@@ -36,12 +36,19 @@ pub fn against_size(sweep: &Sweep, metric: &Metric) -> Option<Plot> {
             Some((rivals.size.place()?, drawn(metric, rivals, case)?))
         });
         Series {
-            name: variant.into(),
+            name: if variant.is_empty() { sweep.name() } else { variant.into() },
             style: style(sweep.family, variant),
             points: points.collect(),
         }
     });
-    let x = Axis { label: format!("Size: {}", sweep.workload.size_unit), write: format::exact };
+    let x = Axis {
+        label: if sweep.workload.has_no_rivals {
+            "Input".into()
+        } else {
+            format!("Size: {}", sweep.workload.size_unit)
+        },
+        write: format::exact,
+    };
     let mut baselines: Vec<String> = sweep
         .comparisons
         .iter()
@@ -53,7 +60,7 @@ pub fn against_size(sweep: &Sweep, metric: &Metric) -> Option<Plot> {
         Unit::Bytes => |bytes| Unit::Bytes.write(bytes),
         Unit::Count => format::short,
     };
-    let y = Axis { label: capitalised(metric.label), write };
+    let y = Axis { label: capitalised(&metric.label_per(sweep.workload.step())), write };
     Lines::against_size(
         series.collect(),
         x,

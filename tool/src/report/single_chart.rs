@@ -71,7 +71,10 @@ impl Request<'_> {
                     sweep.comparisons.len() > 1,
                     "--kind size needs two sizes or more; use --kind bars"
                 );
-                (plots::against_size(sweep, metric), capitalised(metric.label))
+                (
+                    plots::against_size(sweep, metric),
+                    capitalised(&metric.label_per(sweeps[0].workload.step())),
+                )
             }
             (Kind::Frames, [sweep]) => {
                 ensure!(
@@ -84,7 +87,10 @@ impl Request<'_> {
             (Kind::Size | Kind::Frames, _) => {
                 bail!("this --kind takes one workload, and the filters choose {}", names.join(", "))
             }
-            _ => (self.rows(&sweeps, kind)?, capitalised(metric.label)),
+            _ => (
+                self.rows(&sweeps, kind)?,
+                capitalised(&metric.label_per(sweeps[0].workload.step())),
+            ),
         };
         match &mut plot {
             Some(Plot::Rows(rows)) if self.sort => rows.sort(),
@@ -122,7 +128,10 @@ impl Request<'_> {
         Ok(match kind {
             Kind::Ratio => Rows::ratios(
                 groups,
-                format!("{} as a multiple of {reference}'s", capitalised(metric.label)),
+                format!(
+                    "{} as a multiple of {reference}'s",
+                    capitalised(&metric.label_per(sweeps[0].workload.step()))
+                ),
             ),
             _ => Rows::bars(groups),
         })

@@ -7,12 +7,20 @@ use serde::Serialize;
 
 use crate::text::{markdown, markdown_sentence, plain, spans};
 
-const TEMPLATES: [(&str, &str); 4] = [
+const TEMPLATES: [(&str, &str); 7] = [
+    ("benches.html", include_str!("templates/benches.html")),
+    ("benches.md", include_str!("templates/benches.md")),
+    ("history.md", include_str!("templates/history.md")),
     ("gate.md", include_str!("templates/gate.md")),
     ("report.html", include_str!("templates/report.html")),
     ("report.css", include_str!("templates/report.css")),
     ("report.md", include_str!("templates/report.md")),
 ];
+
+/// One page as HTML and as Markdown.
+pub fn pages(name: &str, context: &impl Serialize) -> Result<[String; 2]> {
+    Ok([render(&format!("{name}.html"), context)?, render(&format!("{name}.md"), context)?])
+}
 
 pub fn render(name: &str, context: &impl Serialize) -> Result<String> {
     let is_html = name.ends_with(".html");

@@ -3,6 +3,7 @@
 use comfy_table::{CellAlignment, Table, presets};
 
 use super::answers::Answers;
+use super::benches;
 use super::trace::TraceSection;
 use super::words::Language;
 use crate::analysis::{
@@ -28,6 +29,12 @@ pub fn table(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>)
 }
 
 pub fn summary(results: &Results, words: Language) -> String {
+    if results.catalog.benches_of.is_some() {
+        let rows = benches::Rows::of(results.cases.iter());
+        return format!("{}\n\n{}", table(rows.headings, rows.rows), benches::KEY)
+            .replace('\u{a0}', " ")
+            + &rows.marks.iter().map(|it| format!("\n{}", unmarked(it))).collect::<String>();
+    }
     let sweeps = sweeps(results);
     let mut parts: Vec<String> = sweeps.iter().map(of_sweep).collect();
     if results.cases.iter().any(|case| time(case).is_some()) {

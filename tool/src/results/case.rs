@@ -107,15 +107,26 @@ pub struct Pause {
     pub nanos: u64,
 }
 
-/// A line of the measured program that allocates.
-#[derive(Clone, Debug, Default)]
-pub struct CallSite {
+/// What lines can be blamed for. The first three are per frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    Instructions,
+    Allocations,
+    Bytes,
+    AllocationsWithSetUp,
+    BytesHeld,
+}
+
+/// A line of the user's code, and how much of some metric it causes in a frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Site {
+    /// From the root of the repository.
+    pub file: String,
+    pub line: u32,
+    /// The line itself, by which it is known when an edit has moved it.
+    pub text: String,
     pub function: String,
-    /// File and line.
-    pub place: String,
-    pub allocations: u64,
-    pub bytes: u64,
-    pub bytes_at_end: u64,
+    pub amount: f64,
 }
 
 impl Case {

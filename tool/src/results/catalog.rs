@@ -10,6 +10,9 @@ use super::{CaseId, Claim, ComparisonId, Filter, Frames, Runtime, Size, SizeName
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalog {
     pub families: Vec<FamilyInfo>,
+    /// The project whose criterion benches these are. Their frame is one iteration.
+    #[serde(default)]
+    pub benches_of: Option<String>,
     /// The runtimes that were asked for, other than Rust.
     #[serde(default)]
     pub runtimes: Vec<RuntimeInfo>,
@@ -26,7 +29,7 @@ pub struct RuntimeInfo {
     pub sources: BTreeMap<String, Source>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FamilyInfo {
     pub name: String,
     /// The problem that its variants solve.
@@ -158,6 +161,11 @@ impl Catalog {
         serde_json::to_string(self).expect("a catalog holds only plain data")
     }
 
+    /// What its figures are per.
+    pub fn step(&self) -> &'static str {
+        if self.benches_of.is_some() { WorkloadInfo::ITERATION } else { "frame" }
+    }
+
     pub fn family(&self, name: &str) -> Option<&FamilyInfo> {
         self.families.iter().find(|family| family.name == name)
     }
@@ -224,6 +232,14 @@ impl FamilyInfo {
 }
 
 impl WorkloadInfo {
+    /// The operation of a criterion bench, which is also its frame.
+    pub const ITERATION: &str = "iteration";
+
+    /// What its figures are per.
+    pub fn step(&self) -> &'static str {
+        if self.has_no_rivals { Self::ITERATION } else { "frame" }
+    }
+
     /// A workload with no variant and no size yet.
     pub fn new(name: &str, question: &str) -> Self {
         Self {

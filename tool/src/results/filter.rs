@@ -20,12 +20,18 @@ impl Filter {
         let text = self.0.trim().trim_end_matches('/');
         let text =
             text.strip_suffix(&id.runtime.0).and_then(|it| it.strip_suffix('@')).unwrap_or(text);
-        let (patterns, segments) = (text.split('/'), id.segments());
-        // A name may itself hold a slash, so the whole id also matches as it is written.
-        text == segments.join("/")
-            || patterns.clone().count() <= segments.len()
-                && (patterns.zip(&segments))
+        let (name, parts) = (id.name(), id.segments());
+        let leads = |segments: Vec<&str>| {
+            text.split('/').count() <= segments.len()
+                && text
+                    .split('/')
+                    .zip(segments)
                     .all(|(pattern, name)| WildMatch::new_case_insensitive(pattern).matches(name))
+        };
+        // A name may itself hold a slash, so the id also matches as it is written.
+        self.0 == name
+            || leads(parts.iter().map(String::as_str).collect())
+            || leads(name.split('/').collect())
     }
 
     /// Fails if it matches none of `ids`, naming the nearest filters that would.

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use agreement::dissenters;
 pub use case::{
-    CallSite, Case, FunctionCost, Heap, InstructionCount, Pause, Quantity, Timing, Work,
+    Case, Cause, FunctionCost, Heap, InstructionCount, Pause, Quantity, Site, Timing, Work,
 };
 pub use catalog::{
     Catalog, Condition, Factor, FamilyInfo, RuntimeInfo, SizeRule, Source, VariantInfo,

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::protocol::NO_SYMBOLS;
-use crate::results::{FunctionCost, InstructionCount};
+use crate::results::FunctionCost;
 use crate::text::private;
 
-const FILE_PREFIX: &str = "callgrind.";
+pub const FILE_PREFIX: &str = "callgrind.";
 
 /// valgrind's version, or what to do about its absence.
 pub fn valgrind_version() -> Result<String> {
@@ -39,52 +39,126 @@ pub fn command(program: &Path, folder: &Path, options: &[String]) -> Command {
     command
 }
 
-/// Fills in `count` from the file that `process` left in `folder`.
-pub fn read_counts(folder: &Path, process: u32, count: &mut InstructionCount) -> Result<()> {
-    let file = fs::read(folder.join(format!("{FILE_PREFIX}{process}")));
-    let mut costs =
-        self_costs(&String::from_utf8_lossy(&file.context("callgrind wrote no file")?))?;
-    count.total = costs.iter().map(|cost| cost.instructions).sum();
-    ensure!(count.total > 0, NO_SYMBOLS);
-    // Enough to explain any change that a gate would fail on.
-    costs.retain(|cost| cost.instructions * 500 >= count.total);
-    count.functions = costs;
-    Ok(())
+/// What callgrind counted between two of its dumps.
+#[derive(Default)]
+pub struct Dump {
+    pub costs: Vec<Cost>,
+    pub calls: Vec<Call>,
 }
 
-/// Each function's own instructions by source file, the costliest first.
-fn self_costs(text: &str) -> Result<Vec<FunctionCost>> {
-    let mut costs = BTreeMap::<(&str, String), u64>::new();
-    let (mut function, mut own_file, mut file) = ("", "", "");
-    let mut lines = text.lines();
-    while let Some(line) = lines.next() {
-        match line.split_once('=') {
-            Some(("fl", name)) => (own_file, file) = (name, name),
-            Some(("fi" | "fe", name)) => file = name,
-            // A suffix such as `'2` marks a level of recursion.
-            Some(("fn", name)) => {
-                let level =
-                    name.rsplit_once('\'').filter(|(_, level)| level.parse::<u32>().is_ok());
-                (function, file) = (level.map_or(name, |(name, _)| name), own_file);
+/// Instructions at one place.
+#[derive(Clone, Default)]
+pub struct Cost {
+    /// The program or library.
+    pub object: Rc<str>,
+    pub function: Rc<str>,
+    pub file: Rc<str>,
+    /// 0 unless callgrind was asked for addresses.
+    pub address: u64,
+    pub instructions: u64,
+}
+
+pub struct Call {
+    /// Where it is made, with all the instructions that it leads to.
+    pub from: Cost,
+    pub to: Rc<str>,
+    pub count: u64,
+}
+
+pub const WITH_ADDRESSES: &str = "--dump-instr=yes";
+
+/// The file that `process` left in `folder` when it ended.
+pub fn file_of(folder: &Path, process: u32) -> PathBuf {
+    folder.join(format!("{FILE_PREFIX}{process}"))
+}
+
+pub fn read(file: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&fs::read(file).context("callgrind wrote no file")?).into_owned())
+}
+
+impl Dump {
+    /// Adds what the text of a file holds.
+    pub fn add(&mut self, text: &str) -> Result<()> {
+        let (mut at, mut own_file, mut callee, mut calls) =
+            (Cost::default(), Rc::<str>::default(), "", None);
+        // A suffix such as `'2` marks a level of recursion.
+        let function = |name: &'_ str| -> Rc<str> {
+            name.rsplit_once('\'')
+                .filter(|(_, level)| level.parse::<u32>().is_ok())
+                .map_or(name, |(name, _)| name)
+                .into()
+        };
+        for line in text.lines() {
+            match line.split_once('=') {
+                Some(("ob", name)) => at.object = name.into(),
+                Some(("fl", name)) => (own_file, at.file) = (name.into(), name.into()),
+                Some(("fi" | "fe", name)) => at.file = name.into(),
+                Some(("fn", name)) => (at.function, at.file) = (function(name), own_file.clone()),
+                Some(("cfn", name)) => callee = name,
+                Some(("calls", rest)) => {
+                    calls = Some(rest.split(' ').next().unwrap_or("0").parse()?)
+                }
+                None if line.starts_with(|c: char| c.is_ascii_digit()) => {
+                    let mut words = line.split_whitespace().peekable();
+                    let address = words
+                        .next_if(|word| word.starts_with("0x"))
+                        .map_or(Ok(0), |it| u64::from_str_radix(&it[2..], 16))?;
+                    let cost = Cost {
+                        address,
+                        instructions: words.nth(1).unwrap_or("0").parse()?,
+                        ..at.clone()
+                    };
+                    match calls.take() {
+                        Some(count) => {
+                            self.calls.push(Call { from: cost, to: function(callee), count })
+                        }
+                        None => self.costs.push(cost),
+                    }
+                }
+                _ => {}
             }
-            // The next line is the inclusive cost of the call, which its target also lists.
-            Some(("calls", _)) => drop(lines.next()),
-            None if line.starts_with(|c: char| c.is_ascii_digit()) => {
-                let cost: u64 = line.split_whitespace().nth(1).unwrap_or("0").parse()?;
-                *costs.entry((function, private::source(file))).or_default() += cost;
-            }
-            _ => {}
         }
+        Ok(())
     }
-    let mut costs: Vec<FunctionCost> = (costs.into_iter())
-        .map(|((name, file), instructions)| FunctionCost {
-            function: name.into(),
-            file,
-            instructions,
+
+    pub fn total(&self) -> u64 {
+        self.costs.iter().map(|cost| cost.instructions).sum()
+    }
+
+    /// The calls to the C library's allocator, less those that it makes itself.
+    pub fn allocations(&self) -> impl Iterator<Item = &Call> {
+        const ALLOCATING: [&str; 6] =
+            ["malloc", "calloc", "realloc", "posix_memalign", "aligned_alloc", "memalign"];
+        let allocates = |name: &str| {
+            ALLOCATING
+                .contains(&name.trim_start_matches("__libc_").split('@').next().unwrap_or(name))
+        };
+        self.calls.iter().filter(move |call| {
+            allocates(&call.to)
+                && !allocates(&call.from.function)
+                && !call.from.function.starts_with("_int_")
         })
-        .collect();
-    costs.sort_by_key(|cost| std::cmp::Reverse(cost.instructions));
-    Ok(costs)
+    }
+
+    /// The costliest functions by their own instructions, each by source file: enough to explain
+    /// any change that a gate would fail on.
+    pub fn functions(&self) -> Vec<FunctionCost> {
+        let mut costs = BTreeMap::<(&str, &str), u64>::new();
+        self.costs
+            .iter()
+            .for_each(|it| *costs.entry((&it.function, &it.file)).or_default() += it.instructions);
+        let total = self.total();
+        let costly = costs.into_iter().filter(|(_, instructions)| instructions * 500 >= total);
+        let mut all: Vec<FunctionCost> = costly
+            .map(|((name, file), instructions)| FunctionCost {
+                function: name.into(),
+                file: private::source(file),
+                instructions,
+            })
+            .collect();
+        all.sort_by_key(|cost| std::cmp::Reverse(cost.instructions));
+        all
+    }
 }
 
 #[cfg(test)]
@@ -95,7 +169,10 @@ mod tests {
     fn inclusive_costs_are_not_counted_twice() {
         let text = "events: Ir\nsummary: 60\nfl=/a/src/gun.rs\nfn=frame\n1 10\nfi=/a/src/queue.rs\n\
                     2 20\ncfn=malloc\ncalls=1 0\n2 30\nfl=???\nfn=malloc'2\n0 30\ntotals: 60\n";
-        let costs = self_costs(text).unwrap();
+        let mut dump = Dump::default();
+        dump.add(text).unwrap();
+        assert_eq!(dump.allocations().map(|call| call.count).sum::<u64>(), 1);
+        let costs = dump.functions();
         let costs: Vec<_> =
             costs.iter().map(|c| (&*c.function, &*c.file, c.instructions)).collect();
         assert_eq!(

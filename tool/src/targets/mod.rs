@@ -1,6 +1,8 @@
 //! The programs that can be measured.
 
+mod blame;
 mod callgrind;
+mod criterion;
 mod process;
 mod target;
 mod variables;
@@ -9,6 +11,7 @@ mod worker;
 use anyhow::Result;
 
 pub use callgrind::valgrind_version;
+pub use criterion::Criterion;
 pub use target::{Setup, Target};
 pub use worker::{Program, Variation, Worker};
 

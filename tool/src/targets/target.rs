@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -6,7 +7,7 @@ use anyhow::Result;
 
 use crate::protocol::Input;
 use crate::results::{
-    Build, CallSite, Case, CaseId, Catalog, Checksum, Frames, Instrument, Round, Seed,
+    Build, Case, CaseId, Catalog, Cause, Checksum, Frames, Instrument, Round, Seed, Site,
 };
 
 /// A program that can list cases and measure them.
@@ -34,8 +35,14 @@ pub trait Target: Sync {
         Ok(())
     }
 
-    /// Where a case allocates.
-    fn call_sites(&self, _id: &CaseId, _with_set_up: bool) -> Result<Vec<CallSite>> {
+    /// Whether [`count`](Self::count) also counts the heap, in place of [`check`](Self::check).
+    fn counts_all_at_once(&self) -> bool {
+        false
+    }
+
+    /// The user's lines behind a checked case's cost, the costliest first. For instructions, it
+    /// can also `keep` a file for KCachegrind.
+    fn sites(&self, _case: &Case, _cause: Cause, _keep: Option<&Path>) -> Result<Vec<Site>> {
         Ok(Vec::new())
     }
 }

@@ -1,40 +1,40 @@
 //! Gating against a git ref: both sides are built and measured in one job.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::config_file::old_config;
-use super::{Evidence, Gate, measuring};
+use super::{Evidence, Gate};
+use crate::cli::config_file::old_config;
 use crate::cli::job::{Job, take_turn};
-use crate::cli::remark;
+use crate::cli::{comparing, remark};
 use crate::gate::{Acceptances, Change, Comparer, Decision, Outcome, Scope, check_budgets};
-use crate::project::{Built, Repository, Sides};
+use crate::project::{Built, NothingToBuild, Project, Repository, Slot};
 use crate::results::Instrument;
-use crate::targets::{Program, Worker};
 use crate::text::{code, list};
 
 impl Gate {
     pub(super) fn against(&self, reference: &str, evidence: &mut Evidence) -> Result<()> {
+        let outcome = &mut evidence.outcome;
         let (config, selection, metrics) = (
-            self.load_config(&mut evidence.outcome)?,
+            self.config.load(outcome)?,
             self.cases.selection()?,
-            self.metrics(&Instrument::ALL)?,
+            self.metrics(&Instrument::ALL, outcome)?,
         );
         let repository = Repository::here()?;
         let commit = repository.commit(reference)?;
-        // Taken before building, which would disturb another run's clock.
-        let _turn = take_turn()?;
-        let sides = Sides::open(&repository, &self.build)?;
-        evidence.program = sides.run_command();
-        let outcome = &mut evidence.outcome;
+        let project = Project::here(&self.build)?;
+        evidence.program = project.run_command();
 
         remark("building the working tree");
-        let (mut new, worker) = self.open(sides.build_working_tree()?, &metrics)?;
-        let whole_suite = self.whole_suite(&config, [&new.results.catalog], &worker)?;
+        let built = project.build_working_tree(&repository)?;
+        let (shared, embedded) = (built.outside.clone(), project.embedded_files(&built.programs));
+        let mut new = self.open(built, &metrics)?;
+        let whole_suite = self.config.whole_suite(&config, &new, None)?;
         let scope = Scope::of_suite(selection, &new.results.catalog)?;
         let base_config = old_config(
-            repository.file_at(&commit, &self.config_path()),
+            repository.file_at(&commit, &self.config.path()),
             &config,
             &whole_suite,
             outcome,
@@ -44,16 +44,21 @@ impl Gate {
             .checked(&config, &whole_suite);
 
         remark(&format!("building {reference}"));
-        let old = sides.build_commit(&commit).and_then(|built| Ok(self.open(built, &metrics)?.0));
+        let old = project
+            .build_commit(&repository, &commit, Slot::Old)
+            .and_then(|built| self.open(built, &metrics));
         let mut old = unless_first_gate(old, reference, &accepted, outcome)?;
+        let notes = old.iter().chain([&new]).flat_map(|side| side.results.notes.iter().cloned());
+        outcome.note("Not checked", BTreeSet::from_iter(notes));
 
-        measuring::count(&mut new, &scope.ids)?;
+        let _turn = take_turn()?;
+        comparing::count(&mut new, &scope.ids)?;
         if let Some(old) = &mut old {
-            measuring::count(old, &scope.in_old_suite(&old.results.catalog))?;
+            comparing::count(old, &scope.in_old_suite(&old.results.catalog))?;
         }
-        measuring::find_spreads(&mut new, old.as_mut(), None, &config)?;
+        comparing::find_spreads(&mut new, old.as_mut(), None, &config)?;
         if let Some(old) = old.as_mut().filter(|_| metrics.contains(&Instrument::Time)) {
-            measuring::time(old, &mut new, &config)?;
+            comparing::time(old, &mut new, &config, false)?;
         }
         outcome.note("Not checked", scope.outside_the_core(&new.results.catalog));
         check_budgets(&new.results, &config, &metrics, outcome);
@@ -63,8 +68,7 @@ impl Gate {
         let is = revision(&new);
         outcome.scope = format!("Only heap budgets could apply, to the working tree at {is}.");
         if let Some(old) = &old {
-            let (edited, shared) =
-                (sides.edited_files(worker.program.path())?, sides.shared_dependencies());
+            let edited = project.edited_files(&embedded)?;
             outcome
                 .caveats
                 .extend(edited.is_empty().then(|| "both sides have the very same sources".into()));
@@ -83,18 +87,15 @@ impl Gate {
                 outcome.note("Source files that differ", edited.into_iter().map(name));
             }
         }
-        measuring::name_call_sites(outcome, &new, old.as_ref());
+        comparing::name_lines(outcome, &new, old.as_ref());
         (evidence.old, evidence.new) = (old.map(|old| old.results), Some(new.results));
         Ok(())
     }
 
-    fn open(&self, built: Built, instruments: &[Instrument]) -> Result<(Job, Worker)> {
-        let worker =
-            Worker::new(Program::at(built.program), self.workers.setup(self.cases.input()?));
-        let mut job = Job::of(worker.clone(), &self.cases)?;
-        (job.results.build.revision, job.results.settings.metrics) =
-            (Some(built.revision), instruments.into());
-        job.ensure_optimised(self.allow_debug).map(|()| (job, worker))
+    fn open(&self, built: Built, instruments: &[Instrument]) -> Result<Job> {
+        let mut job = Job::of_built(built, &self.cases, &self.workers, &self.build)?;
+        job.results.settings.metrics = instruments.into();
+        job.ensure_optimised(self.allow_debug).map(|()| job)
     }
 }
 
@@ -110,6 +111,10 @@ fn unless_first_gate(
         outcome.note("Not checked", [what]);
         return Ok(None);
     }
-    let advice = "If this change is the one that adds the gate, add an `[[accept]]` with `change = \"first-gate\"`";
-    old.map(Some).with_context(|| format!("cannot measure {reference}. {advice}"))
+    // The advice turns the comparison off, so it is given only where there is nothing to compare with.
+    let has_no_gate = old.as_ref().is_err_and(|error| error.is::<NothingToBuild>());
+    let advice = ". If this change is the one that adds the gate, add an `[[accept]]` with `change = \"first-gate\"`";
+    old.map(Some).with_context(|| {
+        format!("cannot measure {reference}{}", if has_no_gate { advice } else { "" })
+    })
 }

@@ -1,8 +1,6 @@
 //! `gate`: its options, and the ending that its three ways share.
 
 mod against;
-mod config_file;
-mod measuring;
 mod stored;
 
 use std::fs::File;
@@ -13,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 
+use super::config_file::ConfigFile;
 use super::options::{Cases, Workers};
 use super::{Exit, say};
 use crate::gate::output::{self, Summary, github};
@@ -25,6 +24,7 @@ use crate::text::private;
 
 const EXAMPLES: &str = "\
 Examples:
+  patternbench gate --criterion --against main   the criterion benches of the project here
   patternbench gate                              the heap budgets in ci/gate.toml
   patternbench gate --against origin/main        build both sides, and compare them
   patternbench gate --baseline old/results.json  compare with a stored run";
@@ -45,9 +45,8 @@ pub struct Gate {
     /// Judge these stored results, and measure nothing
     #[arg(long, value_name = "RESULTS.json", conflicts_with = "seed")]
     results: Option<PathBuf>,
-    /// Limits, budgets and accepted changes [default: ci/gate.toml, if it is there]
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    config: ConfigFile,
     /// What to gate [default: allocations; with --baseline, instructions too; with --against, all]
     #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "M,M")]
     metrics: Vec<Instrument>,
@@ -91,6 +90,9 @@ impl Gate {
             );
         }
         let mut evidence = Evidence { program: freshness::run_command(), ..Evidence::default() };
+        if self.build.criterion {
+            evidence.program = vec![freshness::own_name()];
+        }
         evidence.outcome.strict = self.strict;
         let gathered = match &self.against {
             Some(reference) => self.against(reference, &mut evidence),
@@ -109,7 +111,7 @@ impl Gate {
         };
         say(&summarise(&outcome, |path| path.display().to_string()).terminal())?;
         // The files get published, so they hold no path of this machine.
-        let given = [&self.baseline, &self.results, &self.config, &self.cases.scenario];
+        let given = [&self.baseline, &self.results, &self.config.given, &self.cases.scenario];
         let given: Vec<&Path> = given.into_iter().filter_map(Option::as_deref).collect();
         outcome.reword(|text| private::text(text, &given));
         let summary = summarise(&outcome, private::path);
@@ -131,7 +133,7 @@ impl Gate {
     }
 
     /// The metrics asked for, or else all that this way of gating can judge.
-    fn metrics(&self, possible: &[Instrument]) -> Result<Vec<Instrument>> {
+    fn metrics(&self, possible: &[Instrument], outcome: &mut Outcome) -> Result<Vec<Instrument>> {
         if let Some(metric) = self.metrics.iter().find(|metric| !possible.contains(metric)) {
             let needs =
                 if *metric == Instrument::Time { "--against" } else { "--against or --baseline" };
@@ -142,10 +144,19 @@ impl Gate {
             .copied()
             .filter(|m| self.metrics.is_empty() || self.metrics.contains(m))
             .collect();
-        if metrics.contains(&Instrument::Instructions) && self.results.is_none() {
-            valgrind_version().map_err(|why| {
-                anyhow::anyhow!("{why}. To gate without it, add --metrics allocations")
-            })?;
+        let needs_valgrind = |it: &Instrument| {
+            *it == Instrument::Instructions || self.build.criterion && *it != Instrument::Time
+        };
+        if let Some(Err(why)) =
+            (metrics.iter().any(needs_valgrind) && self.results.is_none()).then(valgrind_version)
+        {
+            ensure!(self.build.criterion, "{why}. To gate without it, add --metrics allocations");
+            ensure!(
+                self.metrics.is_empty() && self.against.is_some(),
+                "{why}. Without it, only time can be gated, with --against"
+            );
+            outcome.caveats.push(format!("only time is gated: {why}"));
+            return Ok(vec![Instrument::Time]);
         }
         Ok(metrics)
     }
@@ -167,7 +178,7 @@ impl Gate {
             ("--baseline", path(&self.baseline)),
             ("--results", path(&self.results)),
             ("--scenario", path(&self.cases.scenario)),
-            ("--config", path(&self.config)),
+            ("--config", path(&self.config.given)),
             ("--metrics", (!metrics.is_empty()).then(|| metrics.join(","))),
             ("--sizes", (!is_usual_size).then(|| id.size.to_string())),
         ];

@@ -2,8 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::config_file::old_config;
-use super::{Evidence, Gate, measuring};
+use super::{Evidence, Gate};
+use crate::cli::comparing;
+use crate::cli::config_file::old_config;
 use crate::cli::job::{Job, take_turn};
 use crate::gate::{Acceptances, Comparer, Config, Outcome, Scope, check_budgets};
 use crate::project::{Repository, freshness};
@@ -21,7 +22,7 @@ struct Rules {
 
 impl Gate {
     pub(super) fn stored(&self, evidence: &mut Evidence) -> Result<()> {
-        let config = self.load_config(&mut evidence.outcome)?;
+        let config = self.config.load(&mut evidence.outcome)?;
         let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
         let given = self.results.as_deref().map(Results::load).transpose()?;
         match (&baseline, &given) {
@@ -29,16 +30,19 @@ impl Gate {
                 old.run != new.run,
                 "--results and --baseline hold the same run, so nothing would be checked"
             ),
-            (_, None) => freshness::ensure_up_to_date()?,
-            (None, Some(_)) => {}
+            (_, None) if !self.build.criterion => freshness::ensure_up_to_date()?,
+            _ => {}
         }
         let counts = [Instrument::Allocations, Instrument::Instructions];
-        let metrics = self.metrics(if baseline.is_some() { &counts } else { &counts[..1] })?;
-        let program = self.workers.this_program(self.cases.input()?)?;
-        let mut new = Job::of(program.clone(), &self.cases)?;
+        let metrics = self.metrics(
+            if baseline.is_some() { &counts } else { &counts[..1] },
+            &mut evidence.outcome,
+        )?;
+        let mut new = Job::open(&self.cases, &self.workers, &self.build)?;
         let own = &new.results.catalog;
+        evidence.outcome.note("Not checked", new.results.notes.iter().cloned());
         let whole_suite =
-            self.whole_suite(&config, given.iter().map(|it| &it.catalog).chain([own]), &program)?;
+            self.config.whole_suite(&config, &new, given.as_ref().map(|it| &it.catalog))?;
         let scope = match &given {
             Some(given) => Scope::of_file(self.cases.selection()?, given)?,
             None => Scope::of_suite(self.cases.selection()?, own)?,
@@ -46,7 +50,7 @@ impl Gate {
         ensure!(
             baseline.is_some() || scope.ids.iter().any(|id| config.has_budget(id)),
             "there is nothing to check: no selected case has a budget in {}, and neither --against nor --baseline is given",
-            self.config_path().display()
+            self.config.path().display()
         );
         let (rules, outcome) =
             (Rules { config, metrics, scope, whole_suite, baseline }, &mut evidence.outcome);
@@ -64,10 +68,10 @@ impl Gate {
             let _turn = take_turn()?;
             new.ensure_optimised(self.allow_debug)?;
             new.results.settings.metrics = rules.metrics.clone();
-            measuring::count(&mut new, &rules.scope.ids)?;
-            measuring::find_spreads(&mut new, None, rules.baseline.as_ref(), &rules.config)?;
+            comparing::count(&mut new, &rules.scope.ids)?;
+            comparing::find_spreads(&mut new, None, rules.baseline.as_ref(), &rules.config)?;
             self.judge(&new.results, rules, outcome);
-            measuring::name_call_sites(outcome, &new, None);
+            comparing::name_lines(outcome, &new, None);
             new.results
         });
         Ok(())
@@ -92,7 +96,7 @@ impl Gate {
             outcome.problem(None, "the baseline has none of the selected cases");
         }
         let file_then = old.build.revision.as_ref().and_then(|revision| {
-            Repository::here().ok()?.file_at(&revision.commit, &self.config_path())
+            Repository::here().ok()?.file_at(&revision.commit, &self.config.path())
         });
         old_config(file_then, &config, &whole_suite, outcome);
         let accepted =

@@ -42,11 +42,7 @@ pub fn before_and_after(outcome: &Outcome, new: &Results) -> Option<Chart> {
         };
         let own = style(new.catalog.family(&check.id.family)?, &check.id.variant);
         let rows = vec![row(before, Style::NEUTRAL, check.before()), row(after, own, check.new)];
-        Some(RowGroup {
-            heading: format!("{}: {}", check.id, check.metric.label),
-            rows,
-            baseline: None,
-        })
+        Some(RowGroup { heading: format!("{}: {}", check.id, check.label()), rows, baseline: None })
     };
     let plot = Rows::panels(checks.iter().take(MOST_PAIRS).filter_map(pair).collect())?;
     let part =

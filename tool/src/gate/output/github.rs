@@ -6,23 +6,28 @@ use crate::text::{plain, unmarked};
 /// GitHub shows no more than this many errors for a step.
 const MOST_SHOWN: usize = 10;
 
-/// An error annotation on the file of each variant that regressed, and one for each problem.
+/// An error annotation on the line to blame for each regression, or else on its variant's file, and one for each problem.
 pub fn annotations(summary: &Summary) -> Vec<String> {
     let mut regressions: Vec<_> = summary.regressions.iter().collect();
     // Every file gets its first annotation before any gets a second.
     let earlier = |index: usize| {
         summary.regressions[..index]
             .iter()
-            .filter(|r| r.file == summary.regressions[index].file)
+            .filter(|r| {
+                (&r.file, &r.place)
+                    == (&summary.regressions[index].file, &summary.regressions[index].place)
+            })
             .count()
     };
     let mut index = 0..;
     regressions.sort_by_cached_key(|_| index.next().map(earlier));
     let regressions = regressions.into_iter().map(|regression| {
-        let file = regression
-            .file
+        let line = regression
+            .place
             .as_ref()
-            .map(|file| format!("file={},", property(file)))
+            .map(|(file, line)| format!("file={},line={line},", property(file)));
+        let file = line
+            .or(regression.file.as_ref().map(|file| format!("file={},", property(file))))
             .unwrap_or_default();
         let title = property(&format!("Regression in {}", regression.case));
         format!("::error {file}title={title}::{}", message(&regression.details()))

@@ -23,7 +23,9 @@ pub fn render(outcome: &Outcome, summary: &Summary) -> Result<String> {
         checked.chain(outcome.problems.iter().flat_map(|p| &p.id)).collect();
     for id in ids {
         add(
-            &format!("{}/{}", id.family, id.workload),
+            Some(format!("{}/{}", id.family, id.workload).trim_matches('/'))
+                .filter(|it| !it.is_empty())
+                .unwrap_or("benches"),
             &id.to_string(),
             status(outcome, summary, id),
         );

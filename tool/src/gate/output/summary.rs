@@ -28,7 +28,9 @@ pub struct Regression {
     pub case: String,
     /// The variant's source file.
     pub file: Option<String>,
-    rows: Vec<(&'static str, [String; 4])>,
+    /// The file and line that are most to blame.
+    pub place: Option<(String, u32)>,
+    rows: Vec<(String, [String; 4])>,
     sentences: Vec<String>,
     causes: Vec<String>,
     reproduction: String,
@@ -48,7 +50,11 @@ impl Summary {
             file: new.and_then(|new| {
                 Some(new.catalog.variant(&checks[0].id)?.source.as_ref()?.path.clone())
             }),
-            rows: checks.iter().map(|check| (check.metric.label, check.cells())).collect(),
+            place: checks
+                .iter()
+                .find_map(|check| check.site.as_ref())
+                .map(|it| (it.file.clone(), it.line)),
+            rows: checks.iter().map(|check| (check.label(), check.cells())).collect(),
             sentences: checks.iter().map(|check| check.sentence()).collect(),
             causes: checks.iter().flat_map(|check| &check.causes).fold(
                 Vec::new(),

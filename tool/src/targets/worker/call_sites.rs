@@ -1,11 +1,13 @@
-//! Reads the call sites out of a dhat profile.
+//! Reads the lines that allocate out of a dhat profile.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Deserialize;
 
-use crate::results::CallSite;
+use crate::results::Cause;
+use crate::targets::blame::{Charges, Line, bare};
 
 #[derive(Deserialize)]
 struct Profile {
@@ -28,58 +30,44 @@ struct Backtrace {
     frames: Vec<usize>,
 }
 
-pub fn read(json: &[u8]) -> Result<Vec<CallSite>> {
-    let profile: Profile = serde_json::from_slice(json)?;
-    let mut sites = BTreeMap::<(&str, &str), CallSite>::new();
+/// dhat keeps only the last three parts of a path, so each is looked up among the user's `files`.
+pub fn read(json: &[u8], files: &BTreeSet<PathBuf>, cause: Cause, frames: f64) -> Result<Charges> {
+    let (profile, mut charges): (Profile, _) = (serde_json::from_slice(json)?, Charges::new());
+    // A frame reads `0x1234: function<types> (file:line:column)`.
+    let owner = |frame: &String| -> Option<Line> {
+        let (function, place) = frame.split_once(": ")?.1.rsplit_once(" (")?;
+        let (end, line) = place.rsplit_once(':')?.0.rsplit_once(':')?;
+        let file = files
+            .iter()
+            .find(|file| file.ends_with(end))
+            .filter(|_| !function.starts_with("__rust"))?;
+        Some((file.clone(), line.parse().ok()?, bare(function).into()))
+    };
+    let owners: Vec<Option<Line>> = profile.frames.iter().map(owner).collect();
     for backtrace in &profile.backtraces {
-        let mut frames =
-            backtrace.frames.iter().filter_map(|&index| split(profile.frames.get(index)?));
-        let (function, place) = frames
-            .find(|(function, place)| !function.starts_with("__rust") && !is_library(place))
-            .unwrap_or(("an unknown function", "?"));
-        let new =
-            || CallSite { function: function.into(), place: place.into(), ..CallSite::default() };
-        let site = sites.entry((function, place)).or_insert_with(new);
-        site.allocations += backtrace.allocations;
-        site.bytes += backtrace.bytes;
-        site.bytes_at_end += backtrace.bytes_at_end;
+        let amount = match cause {
+            Cause::Bytes => backtrace.bytes as f64 / frames,
+            Cause::BytesHeld => backtrace.bytes_at_end as f64,
+            Cause::AllocationsWithSetUp => backtrace.allocations as f64,
+            Cause::Allocations | Cause::Instructions => backtrace.allocations as f64 / frames,
+        };
+        if let Some(line) = backtrace.frames.iter().find_map(|&index| owners.get(index)?.clone()) {
+            *charges.entry(line).or_default() += amount;
+        }
     }
-    Ok(sites.into_values().collect())
+    Ok(charges)
 }
 
-/// From `0x1234: function<types> (file:line:column)`, the function and `file:line`.
-fn split(frame: &str) -> Option<(&str, &str)> {
-    let (function, place) = frame.split_once(": ")?.1.rsplit_once(" (")?;
-    let bare = function.split('<').next().filter(|name| !name.is_empty());
-    Some((bare.unwrap_or(function), place.rsplit_once(':')?.0))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Whether a place is in an allocator or in the standard library. dhat keeps only the last three
-/// parts of a path, so that is told by the name of a folder.
-fn is_library(place: &str) -> bool {
-    const FOLDERS: [&str; 20] = [
-        "alloc",
-        "array",
-        "boxed",
-        "btree",
-        "collections",
-        "core",
-        "dhat",
-        "fmt",
-        "hash",
-        "hashbrown",
-        "iter",
-        "ops",
-        "raw",
-        "raw_vec",
-        "slice",
-        "std",
-        "sync",
-        "thread",
-        "vec",
-        "worker",
-    ];
-    let folder = place.split(['/', '\\']).find(|part| *part != "src").unwrap_or_default();
-    let unversioned = folder.split('-').next().unwrap_or_default();
-    place.starts_with("???") || FOLDERS.contains(&unversioned)
+    #[test]
+    fn a_users_file_is_theirs_whatever_its_folder_is_called() {
+        let json = br#"{"pps": [{"tbk": 6, "tb": 0, "eb": 0, "fs": [0, 1, 2]}], "ftbl": [
+            "0x1: push<u8> (src/vec/mod.rs:9:1)", "0x2: fire<T> (src/core/pool.rs:7:2)", "0x3: main (game/src/main.rs:3:1)"]}"#;
+        let files = ["/game/src/core/pool.rs", "/game/src/main.rs"].map(PathBuf::from).into();
+        let expected = [(("/game/src/core/pool.rs".into(), 7, "fire".into()), 2.0)];
+        assert_eq!(read(json, &files, Cause::Allocations, 3.0).unwrap(), expected.into());
+    }
 }

@@ -12,10 +12,13 @@ use anyhow::{Context, Result, bail, ensure};
 pub use program::Program;
 pub use variation::Variation;
 
-use super::callgrind;
+use super::blame::{self, Charges, Lines};
+use super::callgrind::{self, Dump};
 use super::target::{Setup, Target};
-use crate::protocol::{Reply, Task};
-use crate::results::{Build, CallSite, Case, CaseId, Catalog, Frames, Instrument, Round, Timing};
+use crate::protocol::{NO_SYMBOLS, Reply, Task};
+use crate::results::{
+    Build, Case, CaseId, Catalog, Cause, Frames, Instrument, Round, Site, Timing,
+};
 use request::NO_ANSWER;
 
 #[derive(Clone)]
@@ -137,7 +140,13 @@ impl Target for Worker {
                     ));
                     break;
                 };
-                callgrind::read_counts(response.ended.folder.path(), process, &mut count)?;
+                let mut dump = Dump::default();
+                dump.add(&callgrind::read(&callgrind::file_of(
+                    response.ended.folder.path(),
+                    process,
+                ))?)?;
+                (count.total, count.functions) = (dump.total(), dump.functions());
+                ensure!(count.total > 0, NO_SYMBOLS);
                 case.instructions = Some(count);
             }
         }
@@ -152,10 +161,40 @@ impl Target for Worker {
         Ok(())
     }
 
-    fn call_sites(&self, id: &CaseId, with_set_up: bool) -> Result<Vec<CallSite>> {
-        let folder = tempfile::tempdir()?;
-        let file = folder.path().join("profile.json");
-        self.profile(id, with_set_up, &file)?;
-        call_sites::read(&std::fs::read(file)?)
+    fn sites(&self, case: &Case, cause: Cause, keep: Option<&Path>) -> Result<Vec<Site>> {
+        let mut charges = Charges::new();
+        if cause == Cause::Instructions {
+            let mut response = self.ask_with(
+                Task::Count { cases: vec![case.id.clone()] },
+                &[callgrind::WITH_ADDRESSES],
+            )?;
+            let Some(Reply::Counted { process, count, .. }) = response.replies.pop() else {
+                bail!("{} cannot be counted", case.id)
+            };
+            let (file, mut dump) =
+                (callgrind::file_of(response.ended.folder.path(), process), Dump::default());
+            dump.add(&callgrind::read(&file)?)?;
+            keep.map(|keep| std::fs::copy(file, keep)).transpose()?;
+            Lines::of(self.program.path())?.charge(
+                &dump,
+                Instrument::Instructions,
+                1.0 / count.frames.0 as f64,
+                &mut charges,
+            );
+        } else {
+            let folder = tempfile::tempdir()?;
+            let (file, frames) = (
+                folder.path().join("profile.json"),
+                case.work.as_ref().map_or(1, |work| work.frames.0),
+            );
+            self.profile(&case.id, !matches!(cause, Cause::Allocations | Cause::Bytes), &file)?;
+            charges = call_sites::read(
+                &std::fs::read(file)?,
+                self.program.files(),
+                cause,
+                frames as f64,
+            )?;
+        }
+        Ok(blame::sites(charges, &self.program.root))
     }
 }

@@ -35,12 +35,17 @@ impl Response {
 
 impl Worker {
     pub(super) fn ask(&self, task: Task) -> Result<Response> {
+        self.ask_with(task, &[])
+    }
+
+    /// `counting` are more options for callgrind.
+    pub(super) fn ask_with(&self, task: Task, counting: &[&str]) -> Result<Response> {
         let is_slowed = matches!(
             task,
             Task::Count { .. } | Task::Check { heap: true, .. } | Task::Profile { .. }
         );
         let timeout = self.setup.timeout * if is_slowed { INSTRUMENT_SLOWDOWN } else { 1 };
-        let command = &|folder: &Path| self.command(&task, folder);
+        let command = &|folder: &Path| self.command(&task, counting, folder);
         let ended =
             Launch { command, timeout, sign_of_life: REPLY_FILE, is_timed: task.is_timed() }
                 .run()?;
@@ -66,7 +71,7 @@ impl Worker {
         Ok(Response { replies, failure: started.zip(reason), ended })
     }
 
-    fn command(&self, task: &Task, folder: &Path) -> Result<Command> {
+    fn command(&self, task: &Task, counting: &[&str], folder: &Path) -> Result<Command> {
         let request = Request {
             protocol: PROTOCOL,
             seed: self.setup.seed,
@@ -86,6 +91,8 @@ impl Worker {
             format!("--instr-atstart={at_start}"),
             format!("--toggle-collect={COUNTED_FUNCTION}"),
         ];
+        let options: Vec<String> =
+            options.into_iter().chain(counting.iter().map(|&it| it.into())).collect();
         let program = self.program.path();
         let mut command = if is_counted {
             callgrind::command(program, folder, &options)

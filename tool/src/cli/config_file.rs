@@ -5,28 +5,34 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::Gate;
+use super::job::Job;
 use crate::gate::{Config, Outcome, loosened};
 use crate::results::{CaseId, Catalog, Selection};
-use crate::targets::{Target, Worker};
 use crate::text::file::{self, LARGEST_TYPED};
 
-impl Gate {
+#[derive(clap::Args)]
+pub struct ConfigFile {
+    /// Limits, budgets and accepted changes [default: ci/gate.toml, if it is there]
+    #[arg(long = "config", id = "config", value_name = "FILE")]
+    pub given: Option<PathBuf>,
+}
+
+impl ConfigFile {
     /// `--config`, or the nearest default file from here up to the root of the repository.
-    pub(super) fn config_path(&self) -> PathBuf {
+    pub fn path(&self) -> PathBuf {
         let depth = std::env::current_dir().map_or(0, |here| {
             here.ancestors().position(|up| up.join(".git").exists()).unwrap_or(0)
         });
         let mut places =
             (0..=depth).map(|up| PathBuf::from("../".repeat(up)).join(Config::DEFAULT_PATH));
         let nearest = places.clone().find(|path| path.exists()).or_else(|| places.next_back());
-        self.config.clone().or(nearest).unwrap_or_default()
+        self.given.clone().or(nearest).unwrap_or_default()
     }
 
-    pub(super) fn load_config(&self, outcome: &mut Outcome) -> Result<Config> {
-        let path = self.config_path();
+    pub fn load(&self, outcome: &mut Outcome) -> Result<Config> {
+        let path = self.path();
         let config = match file::read(&path, LARGEST_TYPED) {
-            Err(error) if error.kind() == ErrorKind::NotFound && self.config.is_none() => {
+            Err(error) if error.kind() == ErrorKind::NotFound && self.given.is_none() => {
                 outcome.note(
                     "Not checked",
                     ["heap budgets: there is no `ci/gate.toml`, so only the built-in limits hold"
@@ -39,31 +45,32 @@ impl Gate {
         config.with_context(|| format!("cannot use {}", path.display()))
     }
 
-    /// Every case that a filter in the file may mean: those of `catalog` and of the program's own
-    /// suite, which a scenario replaces, at their own sizes and at `--sizes`.
-    pub(super) fn whole_suite<'a>(
+    /// Every case that a filter in the file may mean: those of `job`, of any `stored` results, and
+    /// of the suite that a scenario replaces, at their own sizes and at `--sizes`.
+    pub fn whole_suite(
         &self,
         config: &Config,
-        catalogs: impl IntoIterator<Item = &'a Catalog>,
-        program: &Worker,
+        job: &Job,
+        stored: Option<&Catalog>,
     ) -> Result<Vec<CaseId>> {
-        let mut plain = program.clone();
-        let own = plain.setup.input.take().map(|_| plain.describe()).transpose()?;
-        let everything = Selection { all: true, ..Selection::default() };
-        let resized = Selection { all: true, filters: Vec::new(), ..self.cases.selection()? };
+        let (everything, replaced) =
+            (Selection { all: true, ..Selection::default() }, job.replaced_catalog()?);
+        let resized =
+            Selection { all: true, filters: Vec::new(), ..job.results.settings.selection.clone() };
         let both = |catalog: &Catalog| {
             [everything.candidates(catalog), resized.candidates(catalog)].concat()
         };
-        let mut ids: Vec<CaseId> = catalogs
+        let mut ids: Vec<CaseId> = stored
             .into_iter()
+            .chain(&replaced)
+            .chain([&job.results.catalog])
             .flat_map(both)
-            .chain(own.iter().flat_map(|(_, own)| both(own)))
             .collect();
         ids.sort();
         ids.dedup();
         config
             .ensure_filters_match(&ids)
-            .with_context(|| format!("cannot use {}", self.config_path().display()))?;
+            .with_context(|| format!("cannot use {}", self.path().display()))?;
         Ok(ids)
     }
 }

@@ -1,11 +1,11 @@
-//! Measures the sides of a gate.
+//! Measures two builds so that they can be compared.
 
 use anyhow::Result;
 
 use crate::analysis::BATCH;
 use crate::cli::job::{self, Job};
 use crate::gate::{
-    Config, MOST_BATCHES, Outcome, STAGES, add_call_sites, needs_another_batch, plan_repeats,
+    Config, MOST_BATCHES, Outcome, STAGES, add_sites, needs_another_batch, plan_repeats,
 };
 use crate::measure::Schedule;
 use crate::results::{CaseId, Results};
@@ -40,22 +40,22 @@ pub fn find_spreads(
 }
 
 /// Times the cases that both sides have. Only those that a batch leaves in doubt go on to the next.
-pub fn time(old: &mut Job, new: &mut Job, config: &Config) -> Result<()> {
+pub fn time(old: &mut Job, new: &mut Job, config: &Config, falls_too: bool) -> Result<()> {
     let mut sides = old.sides();
     let first_new = sides.len();
     sides.extend(new.sides());
     let schedule = Schedule::new(vec![BATCH; MOST_BATCHES as usize], |sides, _, case| {
         let (old, new) = sides.split_at(first_new);
         let [old, new] = [old, new].map(|sides| sides.iter().flatten().find(|it| it.id == case.id));
-        old.zip(new).is_some_and(|(old, new)| needs_another_batch(old, new, config))
+        old.zip(new).is_some_and(|(old, new)| {
+            needs_another_batch(old, new, config)
+                || falls_too && needs_another_batch(new, old, config)
+        })
     });
     job::time(&schedule, sides)
 }
 
-pub fn name_call_sites(outcome: &mut Outcome, new: &Job, old: Option<&Job>) {
-    let (new, old) = (new.main_target(), old.map(Job::main_target));
-    let before = |id: &CaseId, with_set_up| {
-        old.map_or(Ok(Vec::new()), |old| old.call_sites(id, with_set_up))
-    };
-    add_call_sites(outcome, &|id, with_set_up| new.call_sites(id, with_set_up), &before);
+pub fn name_lines(outcome: &mut Outcome, new: &Job, old: Option<&Job>) {
+    let before = old.map(|old| move |id: &CaseId, cause| old.sites(id, cause, None));
+    add_sites(outcome, &|id, cause| new.sites(id, cause, None), before.as_ref().map(|it| it as _));
 }

@@ -1,0 +1,142 @@
+//! `gate --against` in repositories as people really have them.
+
+use crate::against::{GATE, commit, repository, write_program};
+use crate::support::Sandbox;
+
+fn append(sandbox: &Sandbox, file: &str, text: &str) {
+    sandbox.write(file, sandbox.read(file) + text);
+}
+
+fn gate(sandbox: &Sandbox, code: i32) -> crate::support::Ended {
+    sandbox.run(&format!("{GATE} HEAD")).exits(code)
+}
+
+/// Stands in for the compiler, and notes what it was given.
+#[cfg(unix)]
+pub fn our_alignment_joins_the_users_flags_however_they_are_given() {
+    use std::os::unix::fs::PermissionsExt;
+    let ways = [
+        ("[build]\nrustflags = '--cfg mine'", None),
+        ("[target.'cfg(all())']\nrustflags = ['--cfg', 'mine']", None),
+        ("", Some(("RUSTFLAGS", "--cfg mine"))),
+        ("", Some(("CARGO_ENCODED_RUSTFLAGS", "--cfg\x1fmine"))),
+    ];
+    for (config, variable) in ways {
+        let mut sandbox = repository();
+        sandbox.write(".cargo/config.toml", config);
+        commit(&sandbox, "quiet");
+        let (wrapper, log) = (sandbox.path("target/wrapper"), sandbox.path("target/log"));
+        sandbox.write("target/wrapper", format!("#!/bin/sh\necho \"$@\" >>{log:?}\nexec \"$@\""));
+        std::fs::set_permissions(&wrapper, PermissionsExt::from_mode(0o755)).unwrap();
+        sandbox.environment.push(("RUSTC_WRAPPER", wrapper.display().to_string()));
+        sandbox.environment.extend(variable.map(|(name, value)| (name, value.into())));
+        gate(&sandbox, 0);
+        let log = sandbox.read("target/log");
+        let builds: Vec<&str> = log.lines().filter(|line| line.contains("--emit")).collect();
+        assert!(
+            builds.len() == 2
+                && builds
+                    .iter()
+                    .all(|it| it.contains("--cfg mine") && it.contains("align-all-functions")),
+            "{log}"
+        );
+    }
+}
+
+pub fn patches_siblings_and_a_new_workspace_are_built() {
+    let (sandbox, outside) = (repository(), Sandbox::new());
+    for name in ["patched", "far"] {
+        outside.write(
+            &format!("{name}/Cargo.toml"),
+            format!("[package]\nname = '{name}'\nversion = '1.0.0'\nedition = '2024'"),
+        );
+        outside.write(&format!("{name}/src/lib.rs"), "");
+    }
+    let up = format!("../{}", outside.path("").file_name().unwrap().display());
+    sandbox.write(
+        "near/Cargo.toml",
+        format!(
+            "[package]\nname = 'near'\nedition = '2024'\n[dependencies]\nfar.path = '../{up}/far'"
+        ),
+    );
+    sandbox.write("near/src/lib.rs", "");
+    write_program(&sandbox, "quiet");
+    let lists = format!(
+        "[dependencies]\nnear.path = 'near'\npatched = '1'\n[patch.crates-io]\npatched.path = '{up}/patched'\n"
+    );
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml").replace("[workspace]", &lists));
+    sandbox.commit("lists");
+    append(&sandbox, "Cargo.toml", "[workspace]");
+    let mut sandbox = sandbox;
+    sandbox.environment.push(("CARGO_NET_OFFLINE", "true".into()));
+    gate(&sandbox, 0).says("no change to far and patched is checked");
+}
+
+pub fn an_lfs_file_comes_from_the_local_store_and_is_never_downloaded() {
+    let (sandbox, oid) = (repository(), "ab".repeat(32));
+    write_program(&sandbox, "quiet");
+    append(
+        &sandbox,
+        "src/main.rs",
+        "\nconst _: () = assert!(include_bytes!(\"level.bin\").len() < 20);",
+    );
+    sandbox.write(
+        "src/level.bin",
+        format!("version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize 3\n"),
+    );
+    sandbox.write(".gitattributes", "*.bin filter=lfs");
+    sandbox.commit("pointer");
+    for setting in ["smudge false", "clean cat", "required true"] {
+        sandbox.git(&format!("config filter.lfs.{setting}"));
+    }
+    sandbox.write("src/level.bin", "new");
+    gate(&sandbox, 0).says("src/level.bin are not in the local LFS store");
+    sandbox.write(&format!(".git/lfs/objects/ab/ab/{oid}"), "old");
+    assert!(!gate(&sandbox, 0).stdout.contains("LFS"));
+}
+
+pub fn a_submodule_works_in_a_hook_and_a_shallow_one_says_what_to_fetch() {
+    let (mut sandbox, library) = (repository(), Sandbox::new());
+    library.git("init --quiet");
+    library.write("data.rs", "");
+    library.commit("first");
+    let address = format!("file://{}", library.path("").display());
+    sandbox.git(&format!("submodule add --quiet {address} library"));
+    commit(&sandbox, "quiet");
+    sandbox.environment.push(("GIT_INDEX_FILE", ".git/index".into()));
+    gate(&sandbox, 0);
+
+    library.write("data.rs", "// second");
+    library.commit("second");
+    std::fs::remove_dir_all(sandbox.path("library")).unwrap();
+    sandbox.git(&format!("clone --quiet --depth 1 {address} library"));
+    assert!(!gate(&sandbox, 2).says("git -C library fetch origin").stdout.contains("first-gate"));
+}
+
+pub fn a_base_that_does_not_compile_is_not_taken_for_a_first_gate() {
+    let sandbox = repository();
+    write_program(&sandbox, "quiet");
+    append(&sandbox, "src/main.rs", "oops");
+    sandbox.commit("broken");
+    write_program(&sandbox, "quiet");
+    assert!(!gate(&sandbox, 2).says("cargo failed").stdout.contains("first-gate"));
+}
+
+pub fn history_and_profile_serve_a_suite() {
+    let sandbox = repository();
+    commit(&sandbox, "quiet");
+    commit(&sandbox, "wasteful");
+    let history = "history HEAD~2..HEAD sum/edited --allow-debug --metrics allocations --out out";
+    sandbox
+        .run(history)
+        .exits(0)
+        .says("sum/edited/edited/100: allocations per frame: 0 to")
+        .says("2 of 3");
+    sandbox.run("history HEAD..HEAD~1").exits(2).says("descendants");
+    if crate::support::has_valgrind() {
+        crate::sandbox("wasteful")
+            .run("profile sum/edited/edited/100 --allow-debug")
+            .exits(0)
+            .says("fixture.rs:");
+    }
+}

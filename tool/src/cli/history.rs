@@ -1,0 +1,232 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::config_file::ConfigFile;
+use super::job::{self, Job, take_turn};
+use super::options::{Cases, Workers};
+use super::{Exit, comparing, remark, say};
+use crate::analysis::BATCH;
+use crate::gate::{Config, Outcome, steps};
+use crate::measure::{Schedule, this_machine};
+use crate::project::{BuildOptions, Project, Repository, Slot, describe_compiler};
+use crate::report::history::{self, Commit};
+use crate::report::{OutputFolder, Purpose};
+use crate::results::{Checksum, Instrument, Results};
+use crate::targets::valgrind_version;
+
+const MOST_COMMITS: usize = 1000;
+
+/// Measure a range of commits, and name the commit of each change in cost
+#[derive(Args)]
+pub struct History {
+    /// The commits: FROM itself, and those after it on the way to TO
+    #[arg(value_name = "FROM..TO")]
+    range: String,
+    #[command(flatten)]
+    cases: Cases,
+    /// What to measure [default: all that this machine has]
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "M,M")]
+    metrics: Vec<Instrument>,
+    #[command(flatten)]
+    config: ConfigFile,
+    /// The folder for history.csv and the charts [default: reports/<date-time>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace an earlier history in --out, and nothing else there
+    #[arg(long, requires = "out")]
+    force: bool,
+    #[command(flatten)]
+    build: BuildOptions,
+    #[command(flatten)]
+    workers: Workers,
+    /// Measure unoptimised builds
+    #[arg(long)]
+    allow_debug: bool,
+}
+
+/// Goes along the commits, with the last two builds at hand.
+struct Walk<'a> {
+    options: &'a History,
+    repository: Repository,
+    project: Project,
+    config: Config,
+    metrics: Vec<Instrument>,
+    /// The last commit that was measured, its slot, and its build unless it came from the store.
+    last: Option<(String, Option<Job>)>,
+    slot: Slot,
+}
+
+impl History {
+    pub fn execute(self) -> Result<Exit> {
+        let (from, to) = self
+            .range
+            .split_once("..")
+            .filter(|(from, to)| !from.is_empty() && !to.starts_with('.'))
+            .context("give the commits as FROM..TO, such as main~20..main")?;
+        let repository = Repository::here()?;
+        let line = repository.line_of(from, if to.is_empty() { "HEAD" } else { to })?;
+        ensure!(
+            line.len() <= MOST_COMMITS,
+            "the range has {} commits, and the limit is {MOST_COMMITS}",
+            line.len()
+        );
+        let folder = OutputFolder::claim(self.out.as_deref(), self.force, Purpose::History)?;
+        let (config, metrics, project) = (
+            self.config.load(&mut Outcome::default())?,
+            self.metrics()?,
+            Project::here(&self.build)?,
+        );
+        let store = project.scratch.join("history").join(self.conditions(&metrics)?.to_string());
+        fs::create_dir_all(&store)?;
+        let mut walk = Walk {
+            options: &self,
+            repository,
+            project,
+            config,
+            metrics,
+            last: None,
+            slot: Slot::Old,
+        };
+        let mut commits = Vec::new();
+        for (hash, subject) in line {
+            let mut commit =
+                Commit { hash, subject, results: None, steps: Vec::new(), doubts: Vec::new() };
+            match walk.advance(&commit.hash, &store)? {
+                Ok((old, new)) => {
+                    (commit.steps, commit.doubts) =
+                        old.map(|old| steps(&old, &new, &walk.config)).unwrap_or_default();
+                    commit.results = Some(new);
+                }
+                Err(why) => commit.doubts.push(format!("it is left out: {why}")),
+            }
+            commits.push(commit);
+        }
+        let last = commits.last().and_then(|it| it.doubts.first()).cloned().unwrap_or_default();
+        ensure!(walk.last.is_some(), "no commit could be measured. As for the last, {last}");
+        folder.publish(history::render(&commits)?)?;
+        say(&format!(
+            "{}\n\nHistory: {}",
+            history::summary(&commits),
+            folder.path().join("history.md").display()
+        ))?;
+        Ok(Exit::Done)
+    }
+
+    fn metrics(&self) -> Result<Vec<Instrument>> {
+        let mut metrics: Vec<Instrument> = Instrument::ALL
+            .into_iter()
+            .filter(|it| self.metrics.is_empty() || self.metrics.contains(it))
+            .collect();
+        let needs_valgrind = |it: &Instrument| {
+            *it == Instrument::Instructions || self.build.criterion && *it != Instrument::Time
+        };
+        if let Some(Err(why)) = metrics.iter().any(needs_valgrind).then(valgrind_version) {
+            ensure!(self.metrics.is_empty(), why);
+            remark(&format!("note: {why}"));
+            metrics.retain(|it| !needs_valgrind(it));
+        }
+        Ok(metrics)
+    }
+
+    /// A digest of everything but the commit that a figure depends on.
+    fn conditions(&self, metrics: &[Instrument]) -> Result<Checksum> {
+        let (setup, here) = (self.workers.setup(self.cases.input()?), std::env::current_dir()?);
+        let cargo_files = here
+            .ancestors()
+            .flat_map(|it| [".cargo/config.toml", ".cargo/config"].map(|name| it.join(name)));
+        let files: Vec<_> =
+            cargo_files.chain([self.config.path()]).map(|it| fs::read(it).ok()).collect();
+        let profiles: Vec<_> = std::env::vars_os()
+            .filter(|(name, _)| name.to_string_lossy().starts_with("CARGO_PROFILE"))
+            .collect();
+        let tool = std::env::current_exe()?.metadata()?.len();
+        let asked = (
+            self.build.words(),
+            self.cases.selection()?,
+            metrics,
+            setup.seed,
+            setup.timeout,
+            setup.digests(),
+            &setup.input,
+        );
+        let all = serde_json::to_vec(&(
+            describe_compiler(String::new())?,
+            this_machine(),
+            files,
+            profiles,
+            tool,
+            asked,
+        ))?;
+        Ok(Checksum::of_bytes(&all))
+    }
+}
+
+/// The results of a commit, after those of the one before it, timed in the same rounds.
+type Pair = (Option<Results>, Results);
+
+impl Walk<'_> {
+    /// The inner error is why this commit cannot be measured.
+    fn advance(&mut self, commit: &str, store: &Path) -> Result<Result<Pair, String>> {
+        let file = store.join(format!(
+            "{}-{commit}.json",
+            self.last.as_ref().map_or("first", |(commit, _)| commit)
+        ));
+        if let Some(pair) =
+            fs::read(&file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok())
+        {
+            self.last = Some((commit.into(), None));
+            return Ok(Ok(pair));
+        }
+        let (mut new, is_whole) = match self.counted(commit, self.slot.other()) {
+            Ok(counted) => counted,
+            Err(error) => return crate::interrupt::check().map(|()| Err(format!("{error:#}"))),
+        };
+        let mut old = match self.last.take() {
+            Some((commit, None)) => Some(self.counted(&commit, self.slot)?.0),
+            last => last.and_then(|(_, job)| job),
+        };
+        let _turn = take_turn()?;
+        comparing::find_spreads(&mut new, old.as_mut(), None, &self.config)?;
+        if self.metrics.contains(&Instrument::Time) {
+            if let Some(old) = &mut old {
+                old.results.cases.iter_mut().for_each(|case| case.rounds.clear());
+                comparing::time(old, &mut new, &self.config, true)?;
+            }
+            job::time(
+                &Schedule::new(vec![BATCH], |_, _, case| case.rounds.is_empty()),
+                new.sides(),
+            )?;
+        }
+        let pair = (old.map(|old| old.results), new.results.clone());
+        if is_whole && pair.1.failures().next().is_none() {
+            fs::write(file, serde_json::to_vec(&pair)?)?;
+        }
+        (self.last, self.slot) = (Some((commit.into(), Some(new))), self.slot.other());
+        Ok(Ok(pair))
+    }
+
+    /// Also says whether the commit alone decides its code, so that its figures can be kept.
+    fn counted(&self, commit: &str, slot: Slot) -> Result<(Job, bool)> {
+        let History { cases, workers, build, allow_debug, .. } = self.options;
+        remark(&format!("building {commit:.12}"));
+        let built = self.project.build_commit(&self.repository, commit, slot)?;
+        let is_whole = built.outside.is_empty();
+        let mut job = Job::of_built(built, cases, workers, build)?;
+        job.ensure_optimised(*allow_debug)?;
+        job.results.settings.metrics = self.metrics.clone();
+        // A filter may name a case that only later commits have.
+        let (selection, catalog) = (&job.results.settings.selection, &job.results.catalog);
+        let ids = selection.thinned(
+            selection
+                .candidates(catalog)
+                .into_iter()
+                .filter(|id| selection.covers(catalog, id))
+                .collect(),
+        );
+        let (ids, _turn) = (if ids.is_empty() { job.selected()? } else { ids }, take_turn()?);
+        comparing::count(&mut job, &ids).map(|()| (job, is_whole))
+    }
+}

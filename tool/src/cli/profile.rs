@@ -1,0 +1,111 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+
+use super::job::{Job, take_turn};
+use super::options::{Cases, Workers};
+use super::{Exit, remark, say};
+use crate::analysis::changed_sites;
+use crate::project::{BuildOptions, Project, Repository, Slot};
+use crate::report::{Contents, OutputFolder, Purpose, profile};
+use crate::results::{CaseId, Cause, Instrument, Site};
+use crate::targets::valgrind_version;
+
+/// Print the costliest functions and lines of one case, or those that changed
+#[derive(Args)]
+pub struct Profile {
+    #[command(flatten)]
+    cases: Cases,
+    /// Print what changed from this ref to the working tree
+    #[arg(long, value_name = "GIT_REF")]
+    against: Option<String>,
+    /// The folder for KCachegrind's file [default: reports/<date-time>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace an earlier profile in --out, and nothing else there
+    #[arg(long, requires = "out")]
+    force: bool,
+    #[command(flatten)]
+    build: BuildOptions,
+    #[command(flatten)]
+    workers: Workers,
+    /// Measure an unoptimised build
+    #[arg(long)]
+    allow_debug: bool,
+}
+
+impl Profile {
+    pub fn execute(self) -> Result<Exit> {
+        valgrind_version()?;
+        let folder = OutputFolder::claim(self.out.as_deref(), self.force, Purpose::Profile)?;
+        let project = self.against.is_some().then(|| Project::here(&self.build)).transpose()?;
+        let (new, old) = match self.against.as_ref().zip(project.as_ref()) {
+            Some((reference, project)) => {
+                let repository = Repository::here()?;
+                let (commit, open) = (repository.commit(reference)?, |built| {
+                    Job::of_built(built, &self.cases, &self.workers, &self.build)
+                });
+                (
+                    open(project.build_working_tree(&repository)?)?,
+                    Some(open(project.build_commit(&repository, &commit, Slot::Old)?)?),
+                )
+            }
+            None => (Job::open(&self.cases, &self.workers, &self.build)?, None),
+        };
+        let (ids, step) = (new.selected()?, new.results.catalog.step());
+        let is_named = |id: &&CaseId| {
+            self.cases.filters.len() == 1 && self.cases.filters[0].to_string() == id.to_string()
+        };
+        let Some(id) = ids.iter().find(is_named).or(ids.first().filter(|_| ids.len() == 1)) else {
+            bail!("a profile is of one case, such as {}, and {} are selected", ids[0], ids.len());
+        };
+        let (_turn, mut contents) = (take_turn()?, Contents::default());
+        remark(&format!("profiling {id}"));
+        let mut sites = self.sites(new, id, "callgrind.out", &mut contents)?;
+        if let Some(old) = old {
+            ensure!(
+                old.results.settings.selection.candidates(&old.results.catalog).contains(id),
+                "the old side has no case {id}"
+            );
+            let before = self.sites(old, id, "callgrind.out.old", &mut contents)?;
+            sites = [0, 1].map(|index| changed_sites(&before[index], &sites[index]));
+        }
+        folder.publish(contents)?;
+        let file = folder.path().join("callgrind.out");
+        say(&format!(
+            "{}\n\nFor KCachegrind: {}",
+            profile::summary(&sites, step, self.against.is_some()),
+            file.display()
+        ))?;
+        Ok(Exit::Done)
+    }
+
+    /// Instructions and allocations by line. callgrind's file goes into `contents` as `name`.
+    fn sites(
+        &self,
+        mut job: Job,
+        id: &CaseId,
+        name: &str,
+        contents: &mut Contents,
+    ) -> Result<[Vec<Site>; 2]> {
+        job.ensure_optimised(self.allow_debug)?;
+        job.check_and_count(std::slice::from_ref(id))?;
+        let case = &job.results.cases[0];
+        if let Some(why) = case.failure.as_deref().or(case.uncounted()) {
+            bail!("{id} cannot be profiled: {why}");
+        }
+        let file = tempfile::NamedTempFile::new()?;
+        let instructions = job.sites(id, Cause::Instructions, Some(file.path()))?;
+        ensure!(
+            !instructions.is_empty(),
+            "the program has no line numbers; set `debug = \"line-tables-only\"` in its profile"
+        );
+        contents.add(name, std::fs::read(file)?);
+        let sees_heap = job.main_target().has(Instrument::Allocations).is_ok();
+        Ok([
+            instructions,
+            if sees_heap { job.sites(id, Cause::Allocations, None)? } else { Vec::new() },
+        ])
+    }
+}
