@@ -47,12 +47,15 @@ fn changed_instructions(old: Option<&Case>, new: &Case, config: &Config) -> Opti
     (change.abs() > limit / 10.0).then_some(Repeats::Instructions(STEADY))
 }
 
-/// More counts add nothing where the first few are far apart.
-fn varying_instructions(old: Option<&Case>, new: &Case, _: &Config) -> Option<Repeats> {
+/// More counts add nothing where the first few are far apart, or are all within the limit.
+fn varying_instructions(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
     let (was, is) = Counts::of(old?, INSTRUCTIONS).zip(Counts::of(new, INSTRUCTIONS))?;
-    let is_plain = is.median > 1.5 * was.median
-        && is.median - was.median > 20.0 * (is.high - is.low).max(was.high - was.low);
-    (is.processes > 1 && !is_plain && (varies(old?) || varies(new)))
+    let spread = (is.high - is.low).max(was.high - was.low);
+    let is_far = is.median > 1.5 * was.median && is.median - was.median > 20.0 * spread;
+    let is_near = config
+        .limit(&new.id, INSTRUCTIONS.limit?)
+        .allows((is.high / was.low).max(was.high / is.low));
+    (is.processes > 1 && !is_far && !is_near && (varies(old?) || varies(new)))
         .then_some(Repeats::VARYING_INSTRUCTIONS)
 }
 

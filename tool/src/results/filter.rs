@@ -59,8 +59,9 @@ impl Filter {
             .collect();
         if depth == 1 {
             // A bare workload or variant name is the commonest slip.
-            near.extend(ids.iter().map(|id| format!("{}/{}", id.family, id.workload)));
-            near.extend(ids.iter().map(|id| format!("{}/*/{}", id.family, id.variant)));
+            let ids = ids.iter().filter(|id| !id.family.is_empty());
+            near.extend(ids.clone().map(|id| format!("{}/{}", id.family, id.workload)));
+            near.extend(ids.map(|id| format!("{}/*/{}", id.family, id.variant)));
         }
         near.sort();
         near.dedup();
