@@ -52,6 +52,11 @@ pub fn options() -> Vec<String> {
 struct Call {
     method: String,
     readings: u64,
+    /// Our clock's steps since the first reading, and how many of them the last reading saw.
+    steps: u64,
+    elapsed: u64,
+    /// CodSpeed read the clock after the routine began. That is fine only if it never ends.
+    is_cut: bool,
     /// callgrind's files for the routine's own time.
     timed: Vec<PathBuf>,
     has_threads: bool,
@@ -97,13 +102,19 @@ pub fn benches(folder: &Path) -> Result<(Vec<Bench>, bool)> {
             .lines()
             .find_map(|line| line.strip_prefix("desc: Trigger: --dump-"))
             .unwrap_or_default();
+        if depth > 0 && trigger.contains("patternbench_reading") {
+            call.steps += u64::from(call.readings > 0);
+            if call.method.contains("codspeed") && !is_read_through_std(&text)? {
+                call.is_cut |= call.is_in_routine();
+                continue;
+            }
+            (call.elapsed, call.readings) = (call.steps, call.readings + u64::from(call.is_cut));
+        }
         // The second reading starts the routine, and the third ends it.
-        call.timed
-            .extend((depth > 0 && call.readings >= 2 && call.readings % 2 == 0).then_some(file));
+        call.timed.extend((depth > 0 && call.is_in_routine()).then_some(file));
         match trigger.split_once('=') {
             Some((_, marker)) if marker.starts_with("patternbench_reading") && depth > 0 => {
-                call.has_threads |=
-                    call.readings >= 2 && call.readings % 2 == 0 && marker.ends_with("threads");
+                call.has_threads |= call.is_in_routine() && marker.ends_with("threads");
                 call.readings += 1;
             }
             Some((_, marker)) if marker.starts_with("patternbench_reading") => {}
@@ -114,10 +125,7 @@ pub fn benches(folder: &Path) -> Result<(Vec<Bench>, bool)> {
                 call.timed.pop();
                 calls.push(std::mem::take(&mut call));
                 depth = 0;
-                if calls
-                    .iter()
-                    .map(|it: &Call| it.readings.saturating_sub(1) * STEP_NANOS)
-                    .sum::<u64>()
+                if calls.iter().map(|it: &Call| it.elapsed * STEP_NANOS).sum::<u64>()
                     > 1_000_000_000
                 {
                     benches.push(Bench(std::mem::take(&mut calls)));
@@ -164,11 +172,25 @@ impl Bench {
 
 pub const THREADS: &str = "other threads work for it";
 
+/// CodSpeed's crate takes timestamps of its own around criterion's, straight from the C library.
+fn is_read_through_std(text: &str) -> Result<bool> {
+    let mut dump = Dump::default();
+    dump.add(text)?;
+    Ok(dump
+        .calls
+        .iter()
+        .any(|it| &*it.to == "clock_gettime" && it.count > 0 && it.from.function.contains("std::")))
+}
+
 fn is_plain(method: &str) -> bool {
     !method.contains("::iter_")
 }
 
 impl Call {
+    fn is_in_routine(&self) -> bool {
+        self.readings >= 2 && self.readings.is_multiple_of(2)
+    }
+
     /// What ran between the readings, less the reading of the clock itself.
     fn routine(&self) -> Result<Dump> {
         let mut dump = Dump::default();
