@@ -72,6 +72,7 @@ fn just_the_routine_is_counted(sandbox: &mut Sandbox) {
         assert!((rows.number(batched, INSTRUCTIONS) / sum - 1.0).abs() < 0.05, "{batched}");
         assert_eq!(rows.number(batched, ALLOCATIONS), 0.0);
     }
+    assert!(rows.number("now and then", INSTRUCTIONS) > 100.0);
     assert_eq!(rows.number("<b>large drop", ALLOCATIONS), 2.0);
     assert!(rows.number("warm", INSTRUCTIONS) < 50.0 && rows.number("warm", ALLOCATIONS) == 0.0);
     assert_eq!((rows.cell("warm", "rounds"), rows.cell("sum/iter/100", "verdict")), ("10", ""));

@@ -67,6 +67,7 @@ fn main() -> ExitCode {
         #[cfg(unix)]
         repositories::our_alignment_joins_the_users_flags_however_they_are_given,
         repositories::patches_siblings_and_a_new_workspace_are_built,
+        repositories::a_renamed_member_builds_and_a_patch_to_the_working_tree_is_refused,
         repositories::an_lfs_file_comes_from_the_local_store_and_is_never_downloaded,
         repositories::a_submodule_works_in_a_hook_and_a_shallow_one_says_what_to_fetch,
         repositories::a_base_that_does_not_compile_is_not_taken_for_a_first_gate,

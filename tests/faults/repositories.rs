@@ -72,6 +72,31 @@ pub fn patches_siblings_and_a_new_workspace_are_built() {
     gate(&sandbox, 0).says("no change to far and patched is checked");
 }
 
+pub fn a_renamed_member_builds_and_a_patch_to_the_working_tree_is_refused() {
+    let mut sandbox = repository();
+    sandbox.environment.push(("CARGO_NET_OFFLINE", "true".into()));
+    write_program(&sandbox, "quiet");
+    append(&sandbox, "Cargo.toml", "\nmembers = ['crates/*']");
+    sandbox.write(
+        "crates/a/Cargo.toml",
+        "[package]\nname = 'engine'\nversion = '1.0.0'\nedition = '2024'",
+    );
+    sandbox.write("crates/a/src/lib.rs", "");
+    sandbox.commit("member");
+    gate(&sandbox, 0);
+    sandbox.git("mv crates/a crates/b");
+    gate(&sandbox, 0);
+
+    sandbox.write(
+        "Cargo.toml",
+        sandbox
+            .read("Cargo.toml")
+            .replace("members = ['crates/*']", "[dependencies]\nengine = '1'"),
+    );
+    sandbox.write(".cargo/config.toml", "[patch.crates-io]\nengine.path = 'crates/b'");
+    gate(&sandbox, 2).says("both sides would get");
+}
+
 pub fn an_lfs_file_comes_from_the_local_store_and_is_never_downloaded() {
     let (sandbox, oid) = (repository(), "ab".repeat(32));
     write_program(&sandbox, "quiet");

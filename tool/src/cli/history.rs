@@ -16,6 +16,7 @@ use crate::report::history::{self, Commit};
 use crate::report::{OutputFolder, Purpose};
 use crate::results::{Checksum, Instrument, Results};
 use crate::targets::valgrind_version;
+use crate::text::private;
 
 const MOST_COMMITS: usize = 1000;
 
@@ -79,7 +80,10 @@ impl History {
             self.metrics()?,
             Project::here(&self.build)?,
         );
-        let store = project.scratch.join("history").join(self.conditions(&metrics)?.to_string());
+        let store = project
+            .scratch
+            .join("history")
+            .join(self.conditions(&metrics, project.surroundings(&repository)?)?.to_string());
         fs::create_dir_all(&store)?;
         let mut walk = Walk {
             options: &self,
@@ -100,7 +104,9 @@ impl History {
                         old.map(|old| steps(&old, &new, &walk.config)).unwrap_or_default();
                     commit.results = Some(new);
                 }
-                Err(why) => commit.doubts.push(format!("it is left out: {why}")),
+                Err(why) => {
+                    commit.doubts.push(format!("it is left out: {}", private::text(&why, &[])))
+                }
             }
             commits.push(commit);
         }
@@ -132,7 +138,11 @@ impl History {
     }
 
     /// A digest of everything but the commit that a figure depends on.
-    fn conditions(&self, metrics: &[Instrument]) -> Result<Checksum> {
+    fn conditions(
+        &self,
+        metrics: &[Instrument],
+        project: impl serde::Serialize,
+    ) -> Result<Checksum> {
         let (setup, here) = (self.workers.setup(self.cases.input()?), std::env::current_dir()?);
         let cargo_files = here
             .ancestors()
@@ -155,6 +165,7 @@ impl History {
         let all = serde_json::to_vec(&(
             describe_compiler(String::new())?,
             this_machine(),
+            project,
             files,
             profiles,
             tool,
@@ -201,7 +212,7 @@ impl Walk<'_> {
             )?;
         }
         let pair = (old.map(|old| old.results), new.results.clone());
-        if is_whole && pair.1.failures().next().is_none() {
+        if is_whole && pair.0.iter().chain([&pair.1]).all(|it| it.failures().next().is_none()) {
             fs::write(file, serde_json::to_vec(&pair)?)?;
         }
         (self.last, self.slot) = (Some((commit.into(), Some(new))), self.slot.other());

@@ -38,7 +38,8 @@ pub struct BenchProgram {
 
 #[derive(Deserialize)]
 struct Artifact {
-    executable: PathBuf,
+    executable: Option<PathBuf>,
+    package_id: String,
     manifest_path: PathBuf,
     target: CargoTarget,
     profile: Profile,
@@ -79,6 +80,7 @@ pub fn build(
     target_folder: &Path,
     options: &BuildOptions,
     notes: &mut Vec<String>,
+    is_barred: &dyn Fn(&Path) -> bool,
 ) -> Result<Programs> {
     let manifest = folder.join("Cargo.toml");
     let workspace = Workspace::read(Some(&manifest))?;
@@ -107,15 +109,28 @@ pub fn build(
         let output = build.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
         crate::interrupt::check()?;
         ensure!(output.status.success(), "cargo failed, with the errors printed above");
-        Ok(output
+        let mut artifacts: Vec<Artifact> = output
             .stdout
             .split(|&byte| byte == b'\n')
             .filter_map(|line| serde_json::from_slice(line).ok())
-            .collect())
+            .collect();
+        if let Some(it) = artifacts
+            .iter()
+            .find(|it| it.package_id.starts_with("path+") && is_barred(&it.manifest_path))
+        {
+            anyhow::bail!(
+                "both sides would get `{}` from the working tree. If a cargo configuration patches it in, move that `[patch]` to Cargo.toml",
+                it.target.name
+            );
+        }
+        artifacts.retain(|it| it.executable.is_some());
+        Ok(artifacts)
     };
     if !options.criterion {
         let built = compile(&["build", "--release"], &[workspace.suite(options)?])?.pop();
-        return Ok(Programs::Suite(built.context("cargo built no program")?.executable));
+        return Ok(Programs::Suite(
+            built.and_then(|it| it.executable).context("cargo built no program")?,
+        ));
     }
     let (chosen, mut skipped) = workspace.benches(options)?;
     let artifacts =
@@ -128,6 +143,7 @@ pub fn build(
         };
         let Artifact { executable, profile, .. } =
             artifacts.iter().find(is_it).context("cargo built no such bench")?;
+        let executable = executable.as_ref().context("cargo built no such bench")?;
         // Told without running it, since another harness might measure for an hour.
         if !fs::read(executable)?.windows(14).any(|bytes| bytes == b"CRITERION_HOME") {
             skipped.push(skipped_bench(&target.name, NOT_CRITERION));

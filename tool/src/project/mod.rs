@@ -85,6 +85,13 @@ impl Project {
         })
     }
 
+    /// The workspace's folder, and its lock file if git does not hold that. A commit's build depends on both.
+    pub fn surroundings(&self, repository: &Repository) -> Result<(&Path, Option<Vec<u8>>)> {
+        let (root, head) = (&self.workspace.workspace_root, repository.commit("HEAD")?);
+        let lock = root.join("Cargo.lock");
+        Ok((root, fs::read(&lock).ok().filter(|_| repository.file_at(&head, &lock).is_none())))
+    }
+
     /// The words that start the gated program, up to its own arguments.
     pub fn run_command(&self) -> Vec<String> {
         let Some((package, target)) =
@@ -118,6 +125,7 @@ impl Project {
             &self.scratch.join("here/target"),
             &self.options,
             &mut notes,
+            &|_| false,
         )?;
         Ok(Built {
             programs,
@@ -229,6 +237,7 @@ impl Project {
             &folder.join("target"),
             &self.options,
             &mut notes,
+            &|manifest| manifest.starts_with(root) && !manifest.starts_with(&self.scratch),
         )?;
         Ok(Built { programs, root: copy, revision: Some(revision), notes, outside })
     }

@@ -31,6 +31,16 @@ pub fn mirror(sources: &[(PathBuf, PathBuf)], to: &Path) -> Result<()> {
     for surplus in files(to)?.iter().filter(|name| !wanted.contains(name)) {
         fs::remove_file(to.join(surplus))?;
     }
+    // cargo would take an emptied folder for a member of `crates/*`. Only those can be removed.
+    for folder in WalkDir::new(to)
+        .min_depth(1)
+        .contents_first(true)
+        .into_iter()
+        .flatten()
+        .filter(|it| it.file_type().is_dir())
+    {
+        let _ = fs::remove_dir(folder.path());
+    }
     for (source, name) in sources {
         let copy = to.join(name);
         let is_same = match fs::read_link(source) {

@@ -7,7 +7,7 @@
 //! Bencher::iter:  reading  ( set-up  reading  ROUTINE  reading  drop )...  reading
 //! ```
 //!
-//! The last call less the one before leaves whole iterations, with nothing cold and no overhead.
+//! The last call less an earlier one leaves whole iterations, with nothing cold and no overhead.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -65,7 +65,7 @@ struct Call {
 /// The calls of one bench, or why it cannot be counted.
 pub struct Bench(Vec<Call>);
 
-/// A bench's last two calls. Their difference is `iterations` in the steady state.
+/// A bench's last call and an earlier one. Their difference is `iterations` in the steady state.
 pub struct Steady {
     pub last: Dump,
     pub before: Dump,
@@ -142,16 +142,16 @@ impl Bench {
         let is_regular = |(index, call): (usize, &Call)| {
             call.readings % 2 == 0 && (4..=2 + (2 << index.min(30))).contains(&call.readings)
         };
-        let (before, last) = match &self.0[..] {
+        let last = match &self.0[..] {
             [first, ..] if first.method.contains("iter_custom") => {
                 return Ok(Err("it times itself, with `iter_custom`"));
             }
             all if all.iter().any(|call| call.has_threads) => return Ok(Err(THREADS)),
-            [_, .., before, last]
+            [_, .., _, last]
                 if self.0.iter().enumerate().all(is_regular)
                     && (last.readings == 4 || !is_plain(&last.method)) =>
             {
-                (before, last)
+                last
             }
             _ => return Ok(Err("it reads the clock")),
         };
@@ -161,10 +161,16 @@ impl Bench {
             .max_by_key(|file| file.metadata().map_or(0, |it| it.len()))
             .cloned()
             .unwrap_or_default();
+        // The further back it is, the less of a cost that recurs can cancel. The first is cold.
+        let (calls, earlier) = (self.0.len(), self.0.len().saturating_sub(3).max(1));
+        let (last, before) = (last.routine()?, self.0[earlier].routine()?);
+        if last.total() < before.total() {
+            return Ok(Err("its early iterations cost more than many later ones"));
+        }
         Ok(Ok(Steady {
-            last: last.routine()?,
-            before: before.routine()?,
-            iterations: 1 << (self.0.len() - 2),
+            last,
+            before,
+            iterations: (1 << (calls - 1)) - (1 << earlier),
             largest_file,
         }))
     }
@@ -196,20 +202,17 @@ impl Call {
         let mut dump = Dump::default();
         self.timed.iter().try_for_each(|file| dump.add(&callgrind::read(file)?))?;
         let is_clock = |name: &str| {
-            [
-                "std::time::Instant",
-                "::time::Timespec",
-                "::time::Instant",
-                "::measurement::",
-                "clock_gettime",
-            ]
-            .iter()
-            .any(|it| name.contains(it))
+            let name = name.trim_start_matches('<');
+            let is_criterions =
+                ["criterion::measurement::", "codspeed_criterion_compat_walltime::measurement::"]
+                    .iter()
+                    .any(|it| name.starts_with(it));
+            is_criterions
+                || name == "clock_gettime"
+                || name.starts_with("std::")
+                    && ["::time::Instant", "::time::Timespec"].iter().any(|it| name.contains(it))
         };
-        dump.costs.retain(|cost| {
-            cost.instructions > 0
-                && (!is_clock(&cost.function) || cost.function.contains("Bencher"))
-        });
+        dump.costs.retain(|cost| cost.instructions > 0 && !is_clock(&cost.function));
         Ok(dump)
     }
 }
