@@ -15,7 +15,7 @@ use patternbench_tool::results::{Claim, FamilyInfo, VariantInfo, WorkloadInfo};
 /// struct Sum { frames: u64, total: u64 }
 ///
 /// impl Simulation for Sum {
-///     type AnyScript = Vec<u64>;
+///     type Script = Vec<u64>;
 ///     fn set_up(_: &Vec<u64>) -> Self { Sum { frames: 0, total: 0 } }
 ///     fn frame(&mut self, hits: &Vec<u64>) {
 ///         self.total = hits.iter().fold(self.total, |sum, hit| sum.wrapping_add(*hit));
