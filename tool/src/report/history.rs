@@ -191,7 +191,7 @@ fn chart(measured: &[(&Commit, &Results)], id: &CaseId, metric: &Metric) -> Opti
             + &step(index).map(|it| format!(" ({})", it.change())).unwrap_or_default();
         Some(Row {
             label: format!("{:.7} {:.22}", commit.hash, commit.subject),
-            style: step(index).map_or(Style::NEUTRAL, |_| Style::nth(0)),
+            style: step(index).map_or(Style::NEUTRAL, |_| Style::nth(1)),
             value,
             note,
         })
