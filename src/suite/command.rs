@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use super::script::{Ring, rng};
 use super::variant::described;
-use super::{CACHED, Family, GARBAGE, IN_A_ROW, Simulation, Workload};
+use super::{CACHED, Family, IN_A_ROW, Simulation, Workload};
 use crate::patterns::command::{Action, BoxedCommand, Command, Hero, History, SharedCommand};
 use patternbench_tool::results::{Checksum, Claim, Contrast, Factor, Rule, Seed, Size};
 
@@ -14,10 +14,9 @@ fn workload(name: &str, question: &str, usage: Usage) -> Workload<Script> {
         .warm_up(2)
         .depends_on(Factor::Tenants, &["boxed"], IN_A_ROW)
         .depends_on(Factor::Caches, &["boxed"], CACHED)
-        .variant::<Commander<BoxedCommand>>(described!("boxed", "command/boxed.rs"))
-        .variant::<Commander<SharedCommand>>(described!("shared", "command/shared.rs"))
+        .variant::<Commander<BoxedCommand>>(described!("boxed", "command/boxed.rs").taught())
+        .variant::<Commander<SharedCommand>>(described!("shared", "command/shared.rs").taught())
         .variant::<Commander<Action>>(described!("enum", "command/enumerated.rs"))
-        .in_unity(GARBAGE)
 }
 
 pub fn family() -> Family {
@@ -32,7 +31,7 @@ pub fn family() -> Family {
         .workload(immediate)
         .workload(turn)
         .workload(undo)
-        .claim(Claim::new("What does boxing commands cost?", cost, GARBAGE))
+        .claim(Claim::new("What does boxing commands cost?", cost))
 }
 
 #[derive(Clone, Copy, PartialEq)]

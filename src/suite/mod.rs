@@ -1,9 +1,11 @@
 //! What gets measured: a module per family, with its workloads, its variants and its claims.
 
 mod command;
+pub mod csharp;
 mod event;
 mod family;
 pub mod heap;
+mod paper;
 mod platform;
 mod pool;
 mod replay;
@@ -20,7 +22,7 @@ mod workload;
 
 use anyhow::{Context, Result};
 use patternbench_tool::protocol::{Input, Room};
-use patternbench_tool::results::{CaseId, Catalog, Seed};
+use patternbench_tool::results::{CaseId, Catalog, Seed, Size};
 
 pub use family::Family;
 pub use runner::Runner;
@@ -30,10 +32,6 @@ pub use workload::Workload;
 
 use crate::patterns::pool::Pool;
 use pool::Pools;
-
-/// What we expect in Unity of any variant that allocates.
-const GARBAGE: &str =
-    "Under a garbage collector, whatever is created here would be garbage, and be paid for later.";
 
 /// What the time of a variant with many small objects depends on.
 const IN_A_ROW: &str =
@@ -99,11 +97,13 @@ impl Suite {
     pub(crate) fn complete(mut self, input: Option<&Input>) -> Result<Self> {
         match input {
             Some(Input::Scenario(text)) => self.families = scenario::families(text, &self.pools)?,
-            Some(Input::Trace { lives, peak_live }) => {
-                self.families = vec![pool::replaying(lives, *peak_live, &self.pools)]
+            Some(Input::Trace { lives, peak_live, scene_objects }) => {
+                self.families =
+                    vec![pool::replaying(lives, *peak_live, *scene_objects, &self.pools)]
             }
+            Some(Input::Bullets(bullets)) => self.families = paper::families(*bullets),
             None if self.pools.has_builtin || !self.pools.own.is_empty() => {
-                self.families.insert(0, pool::family(&self.pools))
+                self.families.insert(0, pool::family(&self.pools, pool::SCENE_BULLETS))
             }
             None => {}
         }
@@ -126,10 +126,17 @@ impl Suite {
         seed: Seed,
         room: Room,
     ) -> Result<impl Fn(&str) -> Result<Runner> + use<'_>> {
+        self.find(id).map(|(workload, size)| workload.prepare(size, seed, room))
+    }
+
+    /// The script of a case, for C#.
+    pub(crate) fn tape(&self, id: &CaseId, seed: Seed) -> Result<Vec<u8>> {
+        self.find(id).and_then(|(workload, size)| workload.tape(size, seed))
+    }
+
+    fn find(&self, id: &CaseId) -> Result<(&Workload<runner::AnyScript>, Size)> {
         let family = self.families.iter().filter(|family| family.name == id.family);
         let workload = family.flat_map(|it| &it.workloads).find(|it| it.info.name == id.workload);
-        let (workload, size) =
-            workload.zip(id.size.count()).with_context(|| format!("there is no case {id}"))?;
-        Ok(workload.prepare(size, seed, room))
+        workload.zip(id.size.count()).with_context(|| format!("there is no case {id}"))
     }
 }

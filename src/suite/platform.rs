@@ -11,20 +11,18 @@ use crate::patterns::platform::{
 use patternbench_tool::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
 
 pub fn family() -> Family {
-    let in_unity = "A real poll of the input does far more than any of these.";
     let input = Workload::new("input", "What does it cost to choose between button and touch?", Script::new)
         .units("polls per frame", "poll")
-        .variant::<Poller<RuntimeInput>>(described!("runtime", "platform/runtime.rs"))
-        .variant::<Poller<TraitInput>>(described!("trait", "platform/interface.rs"))
-        .variant::<Poller<CompiledInput>>(described!("compiled", "platform/compiled.rs"))
-        .why("A poll here only reads a byte, so a flag test or a call is a large part of a very small cost.")
-        .in_unity(in_unity);
+        .variant::<Poller<RuntimeInput>>(described!("runtime", "platform/runtime.rs").taught())
+        .variant::<Poller<TraitInput>>(described!("trait", "platform/interface.rs").taught())
+        .variant::<Poller<CompiledInput>>(described!("compiled", "platform/compiled.rs").taught())
+        .why("A poll here only reads a byte, so a flag test or a call is a large part of a very small cost.");
     let cost = Rule::Costs(
         ["runtime", "trait"].map(|variant| Contrast::time("input", variant, "compiled")).into(),
     );
     Family::new("platform", "The game fires on a button at a desktop and on a touch on a phone. When should it find out which?")
         .workload(input)
-        .claim(Claim::new("What does choosing the platform at run time cost?", cost, in_unity))
+        .claim(Claim::new("What does choosing the platform at run time cost?", cost))
 }
 
 struct Script {

@@ -25,14 +25,13 @@ fn workload(name: &str, question: &str, is_playback: bool) -> Workload<Script> {
         .parameter("orders per unit per second", 1)
         .cycle(FRAMES_PER_SECOND.into())
         .warm_up((SECONDS * FRAMES_PER_SECOND).into())
-        .variant::<Deck<Snapshots>>(described!("snapshot", "replay/snapshot.rs"))
-        .variant::<Deck<CommandLog>>(described!("command-log", "replay/command_log.rs"))
-        .in_unity("The bytes follow from the format. The times depend on how costly your game is to simulate.")
+        .variant::<Deck<Snapshots>>(described!("snapshot", "replay/snapshot.rs").taught())
+        .variant::<Deck<CommandLog>>(described!("command-log", "replay/command_log.rs").taught())
 }
 
 pub fn family() -> Family {
     let record = workload("record", "What does it cost to play a battle and record it?", false)
-        .why("Snapshots take 16 bytes for each unit in each of 30 frames a second. `command-log` takes 14 for each order, here one per unit per second.");
+        .why("Snapshots take 16 bytes for each unit in each of 30 frames a second. `command-log` takes 14 for each order, here one per unit per second. So the two break even at about 34 orders per unit per second.");
     let playback = workload("playback", "And to play it back?", true)
         .why("Snapshots are only copied out. `command-log` has to run the battle again. This battle is one addition per unit; a real one costs far more.");
     let tests = vec![Contrast::new(
@@ -41,11 +40,10 @@ pub fn family() -> Family {
         Compared::Quantity(BYTES_PER_SECOND.into()),
         "command-log",
     )];
-    let in_unity = "By arithmetic, the log is smaller up to about 34 orders per unit per second.";
     Family::new("replay", "A battle is recorded as bytes and played back to the same state. Should the tape hold states or orders?")
         .workload(record)
         .workload(playback)
-        .claim(Claim::new("A command log is far smaller than snapshots.", Rule::Exceeds { by: 10.0, tests, asides: Vec::new() }, in_unity))
+        .claim(Claim::new("A command log is far smaller than snapshots.", Rule::Exceeds { by: 10.0, tests, asides: Vec::new() }))
 }
 
 struct Script {

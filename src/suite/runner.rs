@@ -27,6 +27,18 @@ pub(super) struct Pace {
     pub restarts: bool,
 }
 
+impl Pace {
+    /// The cycles that a checksum and a heap count cover: enough to meet a rare allocation.
+    pub fn checked_cycles(self) -> u64 {
+        self.cycles_covering(300)
+    }
+
+    fn cycles_covering(self, frames: u64) -> u64 {
+        // Cycles that start over are all alike.
+        if self.restarts { 1 } else { frames.div_ceil(self.cycle.0) }
+    }
+}
+
 /// What the game observed, from set-up to the last frame.
 pub struct Observed {
     pub checksum: Checksum,
@@ -89,14 +101,13 @@ impl Runner {
         self.stretches(cycles, |playing, frames| playing.frames(frames));
     }
 
-    /// The cycles that a checksum and a heap count cover: enough to meet a rare allocation.
     pub fn checked_cycles(&self) -> u64 {
-        self.cycles_covering(300)
+        self.pace.checked_cycles()
     }
 
     /// The cycles that callgrind covers. It is slow, so large sizes get fewer.
     pub fn counted_cycles(&self) -> u64 {
-        self.cycles_covering((30_000 / self.size.0).clamp(10, 300))
+        self.pace.cycles_covering((30_000 / self.size.0).clamp(10, 300))
     }
 
     pub fn has_run_dry(&self) -> bool {
@@ -141,11 +152,6 @@ impl Runner {
     /// The size of the one box that the harness keeps the simulation in.
     pub fn own_bytes(&self) -> u64 {
         size_of_val(&*self.playing) as u64
-    }
-
-    fn cycles_covering(&self, frames: u64) -> u64 {
-        // Cycles that start over are all alike.
-        if self.pace.restarts { 1 } else { frames.div_ceil(self.pace.cycle.0) }
     }
 
     fn stretches(&mut self, cycles: u64, mut run: impl FnMut(&mut dyn Playing, u64)) {

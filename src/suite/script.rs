@@ -19,6 +19,10 @@ impl<T: Copy, const N: usize> Ring<T, N> {
         Self(items.try_into().unwrap_or_else(|_| unreachable!("exactly N were taken")))
     }
 
+    pub fn all(&self) -> &[T] {
+        &*self.0
+    }
+
     #[inline]
     pub fn at(&self, position: u64) -> T {
         self.0[position as usize % N]

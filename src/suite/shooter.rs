@@ -16,7 +16,6 @@ const BULLET_LIFE: u32 = 90;
 const ENEMIES_PER_SHOT: u32 = 32;
 
 pub fn family() -> Family {
-    let in_unity = "This game draws nothing and has no garbage collector. In Unity, `naive` would also pay for `Instantiate` and for collections.";
     let waves = Workload::with_room(
         "waves",
         "Does any of this show in a whole frame of a game?",
@@ -33,21 +32,20 @@ pub fn family() -> Family {
     .cycle(WAVE_FRAMES.into())
     .warm_up((2 * WAVE_FRAMES).into())
     .profiled((3 * WAVE_FRAMES).into())
-    .variant::<Match<Naive>>(described!("naive", "shooter/naive.rs"))
-    .variant::<Match<Textbook>>(described!("textbook", "shooter/textbook.rs"))
+    .variant::<Match<Naive>>(described!("naive", "shooter/naive.rs").taught())
+    .variant::<Match<Textbook>>(described!("textbook", "shooter/textbook.rs").taught())
     .variant::<Match<Tuned>>(described!("tuned", "shooter/tuned.rs"))
     .why(
         "Every two seconds a wave replaces the fallen enemies. Most of a frame goes on moving \
              enemies and bullets, which every kit must do; allocations and searches come only with \
              shots, spawns and kills.",
-    )
-    .in_unity(in_unity);
+    );
     let cost = Rule::Costs(
         ["naive", "textbook"].map(|variant| Contrast::time("waves", variant, "tuned")).into(),
     );
     Family::new("shooter", "A headless shooting game, built three ways from the other families' code. All end with the same score.")
         .workload(waves)
-        .claim(Claim::new("How much of all this shows in a whole game frame?", cost, in_unity))
+        .claim(Claim::new("How much of all this shows in a whole game frame?", cost))
 }
 
 struct Script {

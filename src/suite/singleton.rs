@@ -11,7 +11,6 @@ use patternbench_tool::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
 const USES_PER_FRAME: u32 = 20;
 
 pub fn family() -> Family {
-    let in_unity = "A search should grow with the scene there too. The search by type in `generic` is Rust's alone: C# has a static per type.";
     let score = Workload::new(
         "score",
         "What does it cost to reach the score, 20 times a frame?",
@@ -19,12 +18,11 @@ pub fn family() -> Family {
     )
     .units("objects in the scene", "use")
     .parameter("uses per frame", USES_PER_FRAME)
-    .variant::<Scorer<Lookup>>(described!("lookup", "singleton/lookup.rs"))
-    .variant::<Scorer<LazySingleton>>(described!("lazy", "singleton/lazy.rs"))
-    .variant::<Scorer<GenericSingleton>>(described!("generic", "singleton/generic.rs"))
-    .variant::<Scorer<Passed>>(described!("passed", "singleton/passed.rs"))
-    .why("Only `lookup` looks at the scene, and it goes through half of it on every use.")
-    .in_unity(in_unity);
+    .variant::<Scorer<Lookup>>(described!("lookup", "singleton/lookup.rs").taught())
+    .variant::<Scorer<LazySingleton>>(described!("lazy", "singleton/lazy.rs").taught())
+    .variant::<Scorer<GenericSingleton>>(described!("generic", "singleton/generic.rs").taught())
+    .variant::<Scorer<Passed>>(described!("passed", "singleton/passed.rs").taught())
+    .why("Only `lookup` looks at the scene, and it goes through half of it on every use. `generic` searches by type, which C# need not do: it has a static for each type.");
     let cost = Rule::Costs(
         ["lookup", "lazy"].map(|variant| Contrast::time("score", variant, "passed")).into(),
     );
@@ -33,7 +31,7 @@ pub fn family() -> Family {
         "The game has one score, which keeps its best. How should code reach it?",
     )
     .workload(score)
-    .claim(Claim::new("What does finding a singleton cost?", cost, in_unity))
+    .claim(Claim::new("What does finding a singleton cost?", cost))
 }
 
 struct Script {

@@ -2,7 +2,7 @@
 
 use super::script::{Ring, bits, rng};
 use super::variant::described;
-use super::{Family, GARBAGE, Simulation, Workload};
+use super::{Family, Simulation, Workload};
 use crate::patterns::Vec2;
 use crate::patterns::strategy::{BoxedStrategy, FnStrategy, Gait, SharedStrategy, Strategy};
 use patternbench_tool::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
@@ -17,19 +17,18 @@ pub fn family() -> Family {
     )
     .units("characters", "swap")
     .parameter("swaps per character per frame", SWAP_CHANCE)
-    .variant::<Characters<BoxedStrategy>>(described!("boxed", "strategy/boxed.rs"))
-    .variant::<Characters<SharedStrategy>>(described!("shared", "strategy/shared.rs"))
+    .variant::<Characters<BoxedStrategy>>(described!("boxed", "strategy/boxed.rs").taught())
+    .variant::<Characters<SharedStrategy>>(described!("shared", "strategy/shared.rs").taught())
     .variant::<Characters<Gait>>(described!("enum", "strategy/enumerated.rs"))
     .variant::<Characters<FnStrategy>>(described!("fn-pointer", "strategy/fn_pointer.rs"))
     .why(
         "Each character moves in every frame and swaps in one of four. Which code runs next is \
              hard to predict in every variant. Only `boxed` also allocates.",
-    )
-    .in_unity(GARBAGE);
+    );
     let cost = Rule::Costs(vec![Contrast::time("swap", "boxed", "shared")]);
     Family::new("strategy", "A character walks, runs or flies, and the game swaps which. How should it hold the current way?")
         .workload(swap)
-        .claim(Claim::new("What does swapping strategies cost?", cost, GARBAGE))
+        .claim(Claim::new("What does swapping strategies cost?", cost))
 }
 
 struct Script {

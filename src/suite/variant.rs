@@ -48,6 +48,14 @@ impl Variant {
         self
     }
 
+    /// Gives it a twin in C#, which `--runtime` measures in the workloads of `pool`. The file
+    /// holds a class of its own name, written as `src/csharp/Pools/QueuePool.cs` is.
+    #[must_use]
+    pub fn twin(mut self, path: &str, text: &str) -> Self {
+        self.info.twin = Some(Source { path: private::path(path.as_ref()), text: text.into() });
+        self
+    }
+
     /// Charts it with the other variants of this group, apart from the rest.
     #[must_use]
     pub fn group(mut self, name: &str) -> Self {
@@ -63,6 +71,11 @@ impl Variant {
         self.info.builtin = true;
         self
     }
+
+    pub(super) fn taught(mut self) -> Self {
+        self.info.taught = true;
+        self
+    }
 }
 
 impl From<&str> for Variant {
@@ -71,8 +84,12 @@ impl From<&str> for Variant {
     }
 }
 
-/// A built-in variant, described by its file under `src/patterns`.
+/// A built-in variant, described by its file under `src/patterns`. One with a twin is taught.
 macro_rules! described {
+    ($name:literal, $file:literal, $twin:literal) => {{
+        let (path, text) = $crate::suite::csharp::csharp!($twin);
+        described!($name, $file).taught().twin(path, text)
+    }};
     ($name:literal, $file:literal) => {
         $crate::suite::Variant::new($name).builtin().source(
             concat!("src/patterns/", $file),

@@ -3,8 +3,11 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use patternbench_tool::protocol::Room;
-use patternbench_tool::results::{Condition, Factor, Frames, Seed, Size, SizeRule, WorkloadInfo};
+use patternbench_tool::results::{
+    Condition, Factor, Frames, Scene, Seed, Size, SizeRule, WorkloadInfo,
+};
 
+use super::csharp::Tape;
 use super::runner::{AnyScript, Pace, Runner};
 use super::{Simulation, Variant};
 
@@ -17,8 +20,11 @@ pub struct Workload<S> {
     warm_up: Frames,
     restarts: bool,
     script: Box<dyn Fn(Size, Seed, Room) -> AnyScript>,
+    write: Option<WriteScript>,
     of: PhantomData<S>,
 }
+
+type WriteScript = Box<dyn Fn(&AnyScript, Size, &mut Tape)>;
 
 impl<S: 'static> Workload<S> {
     /// A workload whose script `script` generates, off the clock. It runs at sizes 10, 100 and
@@ -36,8 +42,16 @@ impl<S: 'static> Workload<S> {
         let (info, variants) = (WorkloadInfo::new(name, question), Vec::new());
         let script =
             Box::new(move |size, seed, room| Rc::new(script(size, seed, room)) as AnyScript);
-        Self { info, variants, warm_up: Frames(0), restarts: false, script, of: PhantomData }
-            .sizes([10, 100, 1000])
+        Self {
+            info,
+            variants,
+            warm_up: Frames(0),
+            restarts: false,
+            script,
+            write: None,
+            of: PhantomData,
+        }
+        .sizes([10, 100, 1000])
     }
 
     /// Adds a variant, played by `R`.
@@ -135,15 +149,46 @@ impl<S: 'static> Workload<S> {
         self
     }
 
-    pub(super) fn in_unity(mut self, expectation: &str) -> Self {
-        self.info.in_unity = Some(expectation.into());
+    /// Lets C# play it: `write` gives the script in the form that the player reads.
+    pub(super) fn portable(mut self, write: impl Fn(&S, Size, &mut Tape) + 'static) -> Self {
+        self.info.is_portable = true;
+        self.write = Some(Box::new(move |script, size, tape| {
+            write(script.downcast_ref().expect("it is this workload's script"), size, tape);
+        }));
+        self
+    }
+
+    /// Has C# play ten minutes of it among other live objects, to find the collector's pauses.
+    pub(super) fn in_a_scene(mut self, scene: Scene) -> Self {
+        self.info.scene = Some(scene);
         self
     }
 
     /// Forgets the script's type, so that a family can hold workloads of several.
     pub(super) fn untyped(self) -> Workload<AnyScript> {
-        let Self { info, variants, warm_up, restarts, script, .. } = self;
-        Workload { info, variants, warm_up, restarts, script, of: PhantomData }
+        let Self { info, variants, warm_up, restarts, script, write, .. } = self;
+        Workload { info, variants, warm_up, restarts, script, write, of: PhantomData }
+    }
+
+    fn pace(&self) -> Pace {
+        Pace { cycle: self.info.frames_per_cycle, warm_up: self.warm_up, restarts: self.restarts }
+    }
+
+    /// The script as C#'s `Program` reads it.
+    pub(super) fn tape(&self, size: Size, seed: Seed) -> Result<Vec<u8>> {
+        let write = self.write.as_ref().context("C# cannot play this workload")?;
+        let (pace, mut tape) = (self.pace(), Tape::default());
+        let whole = |frames: Frames| frames.0.next_multiple_of(pace.cycle.0);
+        tape.numbers([
+            pace.cycle.0,
+            whole(pace.warm_up),
+            pace.checked_cycles() * pace.cycle.0,
+            self.info.profiled_frames.unwrap_or_default().0,
+            self.info.scene.map_or(0, |_| whole(Scene::PLAY)),
+            self.info.scene.map_or(0, |scene| scene.objects(size).0),
+        ]);
+        write(&(self.script)(size, seed, Room::default()), size, &mut tape);
+        Ok(tape.into_bytes())
     }
 
     /// Generates the script, and returns a function that sets a variant up on it.
@@ -153,12 +198,7 @@ impl<S: 'static> Workload<S> {
         seed: Seed,
         room: Room,
     ) -> impl Fn(&str) -> Result<Runner> {
-        let script = (self.script)(size, seed, room);
-        let pace = Pace {
-            cycle: self.info.frames_per_cycle,
-            warm_up: self.warm_up,
-            restarts: self.restarts,
-        };
+        let (script, pace) = ((self.script)(size, seed, room), self.pace());
         move |name| {
             let mut named = self.variants.iter().filter(|variant| variant.info.name == name);
             let variant = named.find(|variant| variant.only_at.is_none_or(|only| only == size));

@@ -19,7 +19,7 @@ use patternbench_tool::results::{Build, CaseId, Instrument, Revision, Seed};
 
 pub use hook::Counting;
 
-use crate::suite::{Suite, heap};
+use crate::suite::{Suite, csharp, heap};
 
 /// The hidden command that plays one case's counted frames, for an outside counter.
 pub const PLAY_ARGUMENT: &str = "__play";
@@ -68,6 +68,8 @@ fn perform(suite: Suite, request: Request, replies: &Replies) -> Result<()> {
         Task::Describe => {
             replies.send(&Reply::Described { build: this_build(), catalog: suite.catalog()? })
         }
+        Task::CSharp => replies.send(&Reply::Sources(csharp::sources(&suite.catalog()?))),
+        Task::Script { case, file } => Ok(std::fs::write(file, suite.tape(&case, seed)?)?),
         Task::Has(Instrument::Time) => Ok(()),
         Task::Has(Instrument::Allocations) => hook::ensure_installed(),
         Task::Has(Instrument::Instructions) => count::ensure_symbols(),

@@ -57,7 +57,7 @@ fn a_baseline_is_compared_and_never_rewritten() {
     for _ in 0..2 {
         sandbox.run(&gate).exits(1).says("set-up allocations: 0 to 1");
     }
-    sandbox.run(&gate.replace("--out gate", "--out out")).exits(2).says("never replaces");
+    sandbox.run(&gate.replace("--out gate", "--out out")).exits(2).says("holds a report");
     assert_eq!(sandbox.read("out/results.json"), lower);
 }
 

@@ -1,11 +1,14 @@
 //! The built-in suite through the real binary.
 
 mod benches;
+mod csharp;
+mod figures;
 mod folders;
 mod gating;
 mod heap_facts;
 mod instructions;
 mod own_game;
+mod papers;
 mod scenarios;
 mod selecting;
 mod stored;

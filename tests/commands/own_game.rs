@@ -47,7 +47,7 @@ fn pools_that_drop_shots_are_reported_and_not_ranked() {
     sandbox
         .measure(&format!("--scenario class.toml --sizes 1,4 {metrics}"))
         .exits(0)
-        .says("not ranked");
+        .says("dropped 68");
     let rows = sandbox.rows();
     assert_eq!(rows.number("pool/classroom/queue/1", "dropped_share"), 0.0);
     assert!(rows.number("pool/classroom/queue/1", "ratio") > 0.0);
@@ -112,7 +112,7 @@ fn a_chart_takes_any_reference_size_and_title() {
     chart("--kind frames --out b.svg").exits(2).says("pool/burst");
     chart("--sort --out b.svg").exits(2).says("--kind bars");
     chart("event/mixed/trait/6 --out b.svg").exits(2).says("the sizes there are 5, 50");
-    chart("--title 풀 --out b.png").exits(2).says("SVG").says("--font");
+    chart("--title \u{10fff0} --out b.png").exits(2).says("SVG").says("--font");
     chart("--font a.svg --out b.png").exits(2).says("not a TrueType");
 
     chart("--metric peak --kind bars --width 1001 --height 563 --out b.png").exits(0);

@@ -8,6 +8,7 @@ mod repositories;
 #[path = "../support/mod.rs"]
 mod support;
 mod surroundings;
+mod twins;
 
 use std::hint::black_box;
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
                 (0..u64::MAX).for_each(|number| drop(black_box(Box::new(number))))
             }));
         }
+        Ok("twins") => return twins::suite().main(),
         Ok("pooled") => rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap(),
         _ => {}
     }
@@ -51,6 +53,7 @@ fn main() -> ExitCode {
         growth_in_the_first_frame_is_pointed_out,
         the_audit_times_every_set_up,
         hashed::counts_that_vary_pass_and_a_clone_among_them_fails,
+        twins::a_wrong_twin_is_refused_by_name_and_a_stall_is_no_pause,
         hashed::an_answer_that_varies_is_named,
         surroundings::a_variable_is_kept_from_the_code_or_else_recorded_and_compared,
         #[cfg(unix)]

@@ -59,6 +59,7 @@ impl Sandbox {
         command.args(arguments.split_whitespace()).current_dir(self.folder.path());
         command.envs(["TMPDIR", "TMP"].map(|name| (name, self.temporary.path())));
         command
+            .env("PATTERNBENCH_DENY_WARNINGS", "1")
             .env_remove("GITHUB_ACTIONS")
             .env_remove("GITHUB_STEP_SUMMARY")
             .env_remove("CARGO_MANIFEST_DIR");
@@ -108,7 +109,11 @@ impl Sandbox {
         let keyed = |row: BTreeMap<String, String>| {
             let parts =
                 ["family", "workload", "variant", "size"].map(|column| row[column].as_str());
-            (row.get("name").cloned().unwrap_or(parts.join("/")), row)
+            let runtime = row.get("runtime").filter(|it| *it != "rust").map(|it| format!("@{it}"));
+            (
+                row.get("name").cloned().unwrap_or(parts.join("/")) + &runtime.unwrap_or_default(),
+                row,
+            )
         };
         Rows(reader.deserialize().map(|row| keyed(row.unwrap())).collect())
     }
@@ -154,18 +159,28 @@ impl Rows {
     }
 }
 
-/// Tests of instruction counts need valgrind. In CI on Linux its absence is a failure.
+/// Tests of instruction counts need valgrind.
 pub fn has_valgrind() -> bool {
+    has("valgrind")
+}
+
+/// Tests of C# need both of Mono's runtimes, and its compiler.
+pub fn has_mono() -> bool {
+    ["mono-boehm", "mono-sgen", "mcs"].into_iter().all(has)
+}
+
+/// In CI on Linux, a program's absence is a failure.
+fn has(program: &str) -> bool {
     let found =
-        cfg!(target_os = "linux") && Command::new("valgrind").arg("--version").output().is_ok();
+        cfg!(target_os = "linux") && Command::new(program).arg("--version").output().is_ok();
     assert!(
         found || !cfg!(target_os = "linux") || std::env::var_os("CI").is_none(),
-        "install valgrind"
+        "install {program}"
     );
     if !found {
         // Not `eprintln!`, whose output a passing test hides.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        let line = format!("SKIPPED, for want of valgrind: the counts in {test}\n");
+        let line = format!("SKIPPED, for want of {program}: some of {test}\n");
         std::io::stderr().write_all(line.as_bytes()).unwrap();
     }
     found

@@ -14,7 +14,8 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::results::{
-    Build, CaseId, Catalog, Frames, Heap, InstructionCount, Instrument, Life, Seed, Work,
+    Build, CaseId, Catalog, Frames, Heap, InstructionCount, Instrument, Life, Seed, Size, Source,
+    Work,
 };
 use crate::text::private;
 
@@ -43,7 +44,10 @@ pub enum Input {
     Trace {
         lives: Vec<Life>,
         peak_live: u64,
+        scene_objects: Size,
     },
+    /// The workloads of a paper, around this size.
+    Bullets(Size),
 }
 
 /// The slots that a fixed pool gets for each object that it needs, where an audit sets that.
@@ -72,6 +76,13 @@ pub struct Request {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Task {
     Describe,
+    /// Gives the sources of the C# player and its twins.
+    CSharp,
+    /// Saves a case's script for that player.
+    Script {
+        case: CaseId,
+        file: PathBuf,
+    },
     /// Refused, with the remedy, if this program cannot use the instrument.
     Has(Instrument),
     /// Finds the case's answer, and with `heap` counts its allocations meanwhile.
@@ -122,6 +133,7 @@ pub enum Reply {
         frames: Frames,
         nanos: Vec<u64>,
     },
+    Sources(Vec<Source>),
     FrameTimes(Vec<u64>),
     /// The total and the functions are still to be read from callgrind's file for `process`.
     Counted {

@@ -11,6 +11,7 @@ pub fn parse(text: &str) -> anyhow::Result<Scenario> {
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     pub name: Option<Spanned<String>>,
+    pub scene_objects: Option<Spanned<u32>>,
     pub pool: Option<Spanned<PoolTable>>,
     pub state: Option<StateTable>,
     pub event: Option<EventTable>,

@@ -2,7 +2,7 @@
 
 use crate::results::{
     Build, Bytes, Case, CaseId, Checksum, FORMAT, Frames, Heap, InstructionCount, Instrument,
-    Machine, Results, Round, RunId, Seed, Selection, Settings, Timing, Work,
+    Machine, Pause, Results, Round, RunId, RuntimeInfo, Seed, Selection, Settings, Timing, Work,
 };
 
 pub fn id(text: &str) -> CaseId {
@@ -54,6 +54,18 @@ pub fn case(text: &str, nanos: f64, allocations_per_frame: u64) -> Case {
     case
 }
 
+/// Ten minutes in C#, with so many equal pauses on top of frames that take `nanos`.
+pub fn paused(text: &str, nanos: f64, count: u64, pause: f64) -> Case {
+    let mut case = timed(text, [nanos; 10]);
+    for timing in &mut case.rounds {
+        let each =
+            (1..=count).map(|nth| Pause { frame: nth * 35_000 / count, nanos: pause as u64 });
+        (timing.frames, timing.pauses) = (Frames(36_000), Some(each.collect()));
+        timing.nanos = vec![(nanos * 36_000.0 + pause * count as f64) as u64];
+    }
+    case
+}
+
 /// A run of the built-in suite that found `cases`.
 pub fn results(cases: impl IntoIterator<Item = Case>) -> Results {
     let mut results = Results {
@@ -66,6 +78,7 @@ pub fn results(cases: impl IntoIterator<Item = Case>) -> Results {
         settings: Settings {
             command: vec!["run".into()],
             scenario: None,
+            bullets: None,
             selection: Selection::default(),
             seed: Seed(1),
             metrics: Instrument::ALL.into(),
@@ -93,6 +106,12 @@ pub fn results(cases: impl IntoIterator<Item = Case>) -> Results {
         trace: None,
         cases: cases.into_iter().collect(),
     };
+    let runtimes =
+        results.cases.iter().map(|case| case.id.runtime.clone()).filter(|it| !it.is_rust());
+    results.catalog.runtimes = std::collections::BTreeSet::from_iter(runtimes)
+        .into_iter()
+        .map(|runtime| RuntimeInfo { runtime, about: "Mono 6.8, Boehm GC".into() })
+        .collect();
     results.keep(|_| true);
     results
 }

@@ -2,6 +2,7 @@
 
 use crate::patterns::event::{Display, Hud, Listener, Publisher, Quest, Record, ScoreChanged};
 use crate::suite::Simulation;
+use crate::suite::csharp::Tape;
 use crate::suite::script::{Ring, rng};
 use patternbench_tool::results::{Checksum, Seed, Size};
 
@@ -24,6 +25,13 @@ impl Script {
     pub fn new(size: Size, seed: Seed, kinds: Kinds, churn: u32) -> Self {
         let mut rng = rng(seed);
         Self { listeners: size.get(), kinds, churn, numbers: Ring::generate(|| rng.u32(..)) }
+    }
+
+    /// For `Audience.cs`.
+    pub fn write(&self, tape: &mut Tape) {
+        let kinds = if self.kinds == Kinds::One { 1 } else { 3 };
+        tape.numbers([self.listeners as u64, self.churn.into(), kinds]);
+        tape.list(self.numbers.all().iter().flat_map(|number| number.to_le_bytes()));
     }
 
     #[inline]

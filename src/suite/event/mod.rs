@@ -16,10 +16,23 @@ pub fn workload(name: &str, question: &str, kinds: Kinds, churn: u32) -> Workloa
         .parameter("listeners replaced per event", churn)
         .parameter("kinds of listener", if kinds == Kinds::One { 1 } else { 3 })
         .warm_up(10)
+        .portable(|script, _, tape| script.write(tape))
         .depends_on(Factor::Tenants, &["closure", "trait", "multicast", "bus"], IN_A_ROW)
-        .variant::<Audience<Callbacks>>(described!("closure", "event/closure.rs"))
-        .variant::<Audience<Subject>>(described!("trait", "event/observer.rs"))
-        .variant::<Audience<Multicast>>(described!("multicast", "event/multicast.rs"))
+        .variant::<Audience<Callbacks>>(described!(
+            "closure",
+            "event/closure.rs",
+            "Events/CallbackList.cs"
+        ))
+        .variant::<Audience<Subject>>(described!(
+            "trait",
+            "event/observer.rs",
+            "Events/ObserverList.cs"
+        ))
+        .variant::<Audience<Multicast>>(described!(
+            "multicast",
+            "event/multicast.rs",
+            "Events/ScoreEvent.cs"
+        ))
         .variant::<Audience<EnumListeners>>(described!("enum", "event/enumerated.rs"))
         .variant::<Audience<EventBus>>(described!("bus", "event/bus.rs"))
 }
@@ -27,44 +40,26 @@ pub fn workload(name: &str, question: &str, kinds: Kinds, churn: u32) -> Workloa
 pub const ABOUT: &str = "The score changes once a frame, and displays, quests and records react. \
                          How should the news reach them?";
 
-pub const INDIRECT_CALLS: &str = "What a call through a delegate or an interface costs is up to the runtime, so the gaps will differ.";
-
 pub fn family() -> Family {
     let question = "What does it cost to tell many listeners of one kind?";
-    let broadcast = workload("broadcast", question, Kinds::One, 0)
-        .why(
-            "A boxed closure, an observer and a delegate are the same thing to the CPU: one call \
+    let broadcast = workload("broadcast", question, Kinds::One, 0).why(
+        "A boxed closure, an observer and a delegate are the same thing to the CPU: one call \
              through a pointer. `enum` needs no call. `bus` first finds the list for this \
              type of event.",
-        )
-        .in_unity(INDIRECT_CALLS);
-    let mixed = workload(
-        "mixed",
-        "And listeners of three kinds, in random order?",
-        Kinds::Mixed,
-        0,
-    )
-    .why(
-        "The next call now goes to one of three places. The order is the same in every frame, \
-             as in a game, so the CPU learns a short list and mispredicts a long one.",
-    )
-    .in_unity(INDIRECT_CALLS);
-    let churn = workload(
-        "churn",
-        "And when listeners come and go between events?",
-        Kinds::Mixed,
-        2,
-    )
-    .why(
-        "Every variant searches for the listener that leaves, and closes the gap. \
-             `multicast` also builds a new list for each arrival and each departure.",
-    )
-    .in_unity(
-        "Mono copies its list of delegates on every change, and leaves the old one as garbage.",
     );
+    let mixed =
+        workload("mixed", "And listeners of three kinds, in random order?", Kinds::Mixed, 0).why(
+            "The next call now goes to one of three places. The order is the same in every frame, \
+             as in a game, so the CPU learns a short list and mispredicts a long one.",
+        );
+    let churn =
+        workload("churn", "And when listeners come and go between events?", Kinds::Mixed, 2).why(
+            "Every variant searches for the listener that leaves, and closes the gap. \
+             `multicast` also builds a new list for each arrival and each departure.",
+        );
     let closures = Rule::Costs(
         ["broadcast", "mixed"].map(|name| Contrast::time(name, "closure", "trait")).into(),
     );
     (Family::new("event", ABOUT).workload(broadcast).workload(mixed).workload(churn))
-        .claim(Claim::new("Are closures slower than observers?", closures, INDIRECT_CALLS))
+        .claim(Claim::new("Are closures slower than observers?", closures))
 }

@@ -25,12 +25,10 @@ pub fn all() -> Vec<Claim> {
                 Compared::metric("time"),
                 "queue",
             ),
-            "Pools should gain more, since they also save `Instantiate` and garbage collection.",
         ),
         Claim::new(
             "The generic pool keeps garbage to a minimum.",
             exceeds(100.0, &["steady"], "allocate", Compared::metric("bytes_per_frame"), "generic"),
-            "A warm pool should create nothing there either.",
         ),
         Claim::new(
             "An array pool pays for having to look for an inactive object.",
@@ -41,32 +39,26 @@ pub fn all() -> Vec<Claim> {
                 Compared::metric("time"),
                 "queue",
             ),
-            "The scan follows from the algorithm.",
         ),
         Claim::new(
             "Taking from the front of a list is slow.",
             exceeds(MUCH, &["steady"], "list", Compared::metric("time"), "queue"),
-            "`RemoveAt(0)` shifts the list too, though the turning point will differ.",
         ),
         Claim::new(
             "With ten bullets, does the choice of pool matter to a frame?",
             Rule::Matters { workload: "steady".into(), size: Size(10) },
-            "It should hold among pools. Without one, Unity adds `Instantiate` and garbage.",
         ),
         Claim::new(
             "Is the generic pool as fast as a hand-written queue?",
             costs(&["steady", "fire-return"], "generic", "queue"),
-            "Both do constant work per shot. Small gaps come from Rust.",
         ),
         Claim::new(
             "What does its duplicate check cost?",
             costs(&["steady"], "generic-checked", "generic"),
-            "Unity scans the idle objects too, but only in the editor.",
         ),
         Claim::new(
             "Does growing in batches cause frame spikes?",
             Rule::Spikes(Contrast::time("burst", "growing-queue", "queue")),
-            "`Instantiate` should make the spike taller.",
         ),
     ]
 }

@@ -2,21 +2,24 @@
 
 mod claims;
 mod gun;
+mod scene;
 mod script;
 mod shortage;
+mod tape;
 mod variants;
 
+pub use scene::SCENE_BULLETS;
 pub use script::Script;
 pub use variants::{Object, Pools, played};
 
 use super::{CACHED, Family, IN_A_ROW, Room, Variant, Workload};
 use patternbench_tool::results::Life;
-use patternbench_tool::results::{Factor, Size, SizeRule};
+use patternbench_tool::results::{Factor, Scene, Size, SizeRule};
 
 pub const ABOUT: &str = "A gun fires bullets, which move each frame and return when their time is \
                          up or they hit something. Where should the bullets come from?";
 
-pub fn family(pools: &Pools) -> Family {
+pub fn family(pools: &Pools, scene_bullets: Size) -> Family {
     let plain = || pools.holding(Object::Plain);
     let mut family =
         Family::new("pool", ABOUT).workload(steady().variants(pools.every(Object::Plain)));
@@ -26,14 +29,15 @@ pub fn family(pools: &Pools) -> Family {
             .workload(steady_prefab().variants(pools.holding(Object::Prefab)))
             .workload(fire_return(pools));
     }
-    [occupancy(), burst(), cold_start()]
+    family = [occupancy(), burst(), cold_start()]
         .into_iter()
         .fold(family, |family, workload| family.workload(workload.variants(plain())))
-        .workload(scale().variants(pools.scalable()))
+        .workload(scale().variants(pools.scalable()));
+    if pools.has_builtin { family.workload(scene::workload(pools, scene_bullets)) } else { family }
 }
 
 /// The family with one workload, which replays a user's trace.
-pub fn replaying(lives: &[Life], peak_live: u64, pools: &Pools) -> Family {
+pub fn replaying(lives: &[Life], peak_live: u64, scene_objects: Size, pools: &Pools) -> Family {
     let (lives, end) = (lives.to_vec(), lives.iter().map(|life| life.despawn).max());
     let frames = lives.first().zip(end).map_or(0, |(first, end)| end.abs_diff(first.spawn));
     let script = move |size: Size, _| Script::trace(&lives, frames as usize, size.get());
@@ -43,18 +47,13 @@ pub fn replaying(lives: &[Life], peak_live: u64, pools: &Pools) -> Family {
         .cycle(frames)
         .warm_up(frames)
         .parameter("capacity", peak_live as f64)
-        .parameter("object bytes", Object::Plain.bytes() as f64)
+        .in_a_scene(Scene::Of(scene_objects))
         .why(
             "Each object is a plain bullet that moves in every frame of its life, and fixed pools \
              have just enough room. Figures per frame are averages over the whole trace.",
-        )
-        .in_unity(allocator_caveat());
-    Family::new("pool", ABOUT).workload(workload.variants(pools.every(Object::Plain)))
-}
-
-pub fn allocator_caveat() -> &'static str {
-    "Scans and shifts follow from the algorithm. The price of `allocate` is that of Rust's \
-         allocator: Unity adds `Instantiate` and garbage collection."
+        );
+    Family::new("pool", ABOUT)
+        .workload(holding(workload, Object::Plain).variants(pools.every(Object::Plain)))
 }
 
 /// A workload that replaces each returned bullet, so that the number in flight stays the same.
@@ -88,9 +87,16 @@ fn with_spare_room(workload: Workload<Script>, object: Option<Object>) -> Worklo
         "the spare capacity: here there are twice as many slots as live objects",
     );
     match object {
-        Some(object) => workload.parameter("object bytes", object.bytes() as f64),
-        None => workload,
+        Some(object) => holding(workload, object),
+        None => workload
+            .portable(|script, size, out| tape::write(script, Object::Padded(size.get()), out)),
     }
+}
+
+/// Records what the pools hold, for the report and for C#.
+pub fn holding(workload: Workload<Script>, object: Object) -> Workload<Script> {
+    let workload = workload.parameter("object bytes", object.bytes() as f64);
+    workload.portable(move |script, _, out| tape::write(script, object, out))
 }
 
 fn on_the_heap(workload: Workload<Script>) -> Workload<Script> {
@@ -121,7 +127,6 @@ fn steady() -> Workload<Script> {
              `generic-checked` scans the idle objects for each return, and has few, since it \
              grows on demand.",
         )
-        .in_unity(allocator_caveat())
 }
 
 fn scale() -> Workload<Script> {
@@ -136,26 +141,17 @@ fn scale() -> Workload<Script> {
         .why(
             "Once the bullets outgrow a cache, what counts is how many bytes a frame touches, and \
              in what order. A pool that gives each bullet a stable handle also pays for that.",
-        )
-        .in_unity(
-            "Packing the data takes arrays of \
-             structs or Burst jobs, not `GameObject`s.",
         );
-    workload.info.core = false;
+    (workload.info.core, workload.info.is_portable) = (false, false);
     workload
 }
 
 fn steady_prefab() -> Workload<Script> {
     let question = "With an engine-like object that is costly to build, what does a frame cost?";
-    with_spare_room(refilled("steady-prefab", question, half_full), Some(Object::Prefab))
-        .why(
-            "The object owns four parts on the heap. Creating it takes five allocations, while \
+    with_spare_room(refilled("steady-prefab", question, half_full), Some(Object::Prefab)).why(
+        "The object owns four parts on the heap. Creating it takes five allocations, while \
              reusing it takes a few writes. Moving it costs the same either way.",
-        )
-        .in_unity(
-            "The costlier the object, the more a pool should save. A real prefab has more to \
-             build than this one.",
-        )
+    )
 }
 
 fn fire_return(pools: &Pools) -> Workload<Script> {
@@ -180,29 +176,22 @@ fn fire_return(pools: &Pools) -> Workload<Script> {
             "Nothing moves, so this is the cost of the pool itself. A new object must be \
              allocated and cleared, which grows with its size; a reused one is only reset.",
         )
-        .in_unity(
-            "This compares pools with Rust's allocator. A garbage collector allocates \
-             differently and pays later.",
-        )
 }
 
 fn occupancy() -> Workload<Script> {
     const CAPACITY: u16 = 1000;
     let question = "In a pool of 1,000 objects, does it matter how many are in use?";
-    on_the_heap(refilled("occupancy", question, |percent, _| {
-        (percent * usize::from(CAPACITY) / 100, CAPACITY.into())
-    }))
-    .units("percent full", "shot")
-    .sizes([10, 50, 90])
-    .allowed(SizeRule::UpTo(Size(100)))
-    .parameter("capacity", CAPACITY)
-    .parameter("object bytes", Object::Plain.bytes() as f64)
-    .why(
-        "A shot from `array` walks past live objects, so it costs more as the pool fills. \
+    let fill = |percent, _| (percent * usize::from(CAPACITY) / 100, CAPACITY.into());
+    holding(on_the_heap(refilled("occupancy", question, fill)), Object::Plain)
+        .units("percent full", "shot")
+        .sizes([10, 50, 90])
+        .allowed(SizeRule::UpTo(Size(100)))
+        .parameter("capacity", CAPACITY)
+        .why(
+            "A shot from `array` walks past live objects, so it costs more as the pool fills. \
              `list` shifts the idle ones, so a shot costs more as \
              the pool empties.",
-    )
-    .in_unity("What gets scanned or shifted follows from the algorithm.")
+        )
 }
 
 fn burst() -> Workload<Script> {
@@ -218,9 +207,6 @@ fn burst() -> Workload<Script> {
              over the cycle. `array` also visits every slot in the quiet frames. \
              `growing-queue` grows during the first volley only. `generic` starts empty, and so \
              creates the whole first volley in one frame.",
-        )
-        .in_unity(
-            "Scans and shifts pile up in the volley's frame, and so would every `Instantiate`.",
         )
 }
 
@@ -247,9 +233,5 @@ fn cold_start() -> Workload<Script> {
              its objects from one allocation, but each shot scans past all the shots before it, \
              so the wave's cost grows with the square of its size. `list` shifts every idle \
              object for each shot, which is quadratic too. Tearing the pool down is off the clock.",
-    )
-    .in_unity(
-        "How many objects get built follows from the algorithm. Each would be an \
-             `Instantiate`, in an array too.",
     )
 }

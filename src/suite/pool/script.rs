@@ -36,7 +36,11 @@ pub struct Script {
     /// a result to report, and not a wrong answer.
     pub short_of: Option<usize>,
     pub target_radius: f32,
+    /// The game's other objects, which only take up the heap.
+    pub _scenery: Scenery,
 }
+
+type Scenery = Box<[Box<[u64; 4]>]>;
 
 /// How many shots each frame fires.
 pub enum Trigger {
@@ -78,7 +82,15 @@ impl Script {
     ) -> Self {
         let short_of = (capacity < most_live).then_some(most_live);
         let (trigger, shots) = (Trigger::Schedule(schedule), shots(life, seed));
-        Self { capacity, cold: false, trigger, shots, short_of, target_radius: 0.0 }
+        Self {
+            capacity,
+            cold: false,
+            trigger,
+            shots,
+            short_of,
+            target_radius: 0.0,
+            _scenery: [].into(),
+        }
     }
 
     /// `lives`, sorted, over `frames`. All have ended by then, so the script can start again.
@@ -102,6 +114,7 @@ impl Script {
             shots,
             short_of: None,
             target_radius: 0.0,
+            _scenery: [].into(),
         }
     }
 
@@ -113,6 +126,7 @@ impl Script {
             shots: shots(LIFE, seed),
             short_of: None,
             target_radius: TARGET_RADIUS,
+            _scenery: [].into(),
         }
     }
 }

@@ -10,20 +10,20 @@ pub fn played<P: Pool + 'static>(variant: Variant) -> Variant {
     variant.played_by::<Gun<P>>()
 }
 
-/// The pools that courses teach, holding objects of type `T`. The first is the reference.
+/// The pools of a Unity game, holding objects of type `T`. The first is the reference.
 fn taught<T: Projectile>() -> Vec<Variant> {
     vec![
-        played::<pool::Allocate<T>>(described!("allocate", "pool/allocate.rs")),
-        played::<pool::ArrayPool<T>>(described!("array", "pool/array.rs")),
-        played::<pool::ListPool<T>>(described!("list", "pool/list.rs")),
-        played::<pool::QueuePool<T>>(described!("queue", "pool/queue.rs")),
-        played::<pool::GenericPool<T>>(described!("generic", "pool/generic.rs").mechanism(
+        played::<pool::Allocate<T>>(described!("allocate", "pool/allocate.rs", "Pools/NoPool.cs")),
+        played::<pool::ArrayPool<T>>(described!("array", "pool/array.rs", "Pools/ArrayPool.cs")),
+        played::<pool::ListPool<T>>(described!("list", "pool/list.rs", "Pools/ListPool.cs")),
+        played::<pool::QueuePool<T>>(described!("queue", "pool/queue.rs", "Pools/QueuePool.cs")),
+        played::<pool::GenericPool<T>>(described!("generic", "pool/generic.rs", "Pools/GenericPool.cs").mechanism(
             "`ObjectPool<T>`, a stack that starts empty, and creates an object whenever it has none.",
         )),
         played::<pool::CheckedPool<T>>(described!("generic-checked", "pool/generic.rs").mechanism(
             "The generic pool with its duplicate check on: each return scans every idle object.",
         )),
-        played::<pool::GrowingQueue<T>>(described!("growing-queue", "pool/growing_queue.rs")),
+        played::<pool::GrowingQueue<T>>(described!("growing-queue", "pool/growing_queue.rs", "Pools/GrowingQueuePool.cs")),
     ]
 }
 

@@ -9,8 +9,8 @@ use patternbench_tool::scenario::{self, Several, Spanned};
 
 use super::event::{self, Kinds};
 use super::pool::Pools;
-use super::{Family, GARBAGE, Workload, state};
-use patternbench_tool::results::SizeRule;
+use super::{Family, Workload, state};
+use patternbench_tool::results::{Scene, Size, SizeRule};
 use patternbench_tool::text::format::number;
 
 const MOST_SIZES: usize = 50;
@@ -30,19 +30,24 @@ pub fn families(text: &str, pools: &Pools) -> Result<Vec<Family>> {
             "a name is part of each case's id, so it cannot be empty or hold / * ?",
         ));
     }
+    let others = scenario.scene_objects.as_ref();
+    let others = others
+        .map(|it| file.within(it, "scene_objects", 0.0..=Scene::LARGEST.0 as f64))
+        .transpose()?;
+    let scene = Scene::Of(others.map_or(Scene::USUAL, |count| Size(count as u64)));
     let mut families = Vec::new();
     if let Some(table) = &scenario.pool {
         families.push(
             Family::new("pool", super::pool::ABOUT)
-                .workload(pool::workload(&file, name, table, pools)?),
+                .workload(pool::workload(&file, name, table, pools)?.in_a_scene(scene)),
         );
     }
     if let Some(table) = &scenario.state {
         let rate =
             file.within(&table.transitions_per_second, "transitions_per_second", 0.0..=60.0)?;
-        let workload = state::patrol(name, "What does a frame of your agents cost?", rate / 60.0)
-            .in_unity(GARBAGE);
-        let workload = workload.sizes(file.sizes(&table.agents, SizeRule::LARGEST.0)?);
+        let workload = state::patrol(name, "What does a frame of your agents cost?", rate / 60.0);
+        let workload =
+            workload.in_a_scene(scene).sizes(file.sizes(&table.agents, SizeRule::LARGEST.0)?);
         families.push(
             Family::new("state", state::ABOUT).workload(file.only(workload, &table.variants)?),
         );
@@ -58,9 +63,8 @@ pub fn families(text: &str, pools: &Pools) -> Result<Vec<Family>> {
             Kinds::Mixed,
             churn as u32,
         );
-        let workload = workload
-            .in_unity(event::INDIRECT_CALLS)
-            .sizes(file.sizes(&table.listeners, SizeRule::LARGEST.0)?);
+        let workload =
+            workload.in_a_scene(scene).sizes(file.sizes(&table.listeners, SizeRule::LARGEST.0)?);
         families.push(
             Family::new("event", event::ABOUT).workload(file.only(workload, &table.variants)?),
         );

@@ -96,9 +96,7 @@ pub fn workload(
         .parameter("shortest life in frames", firing.life.0)
         .parameter("longest life in frames", firing.life.1)
         .parameter("shots per burst", firing.burst)
-        .parameter("frames per cycle", firing.cycle)
-        .parameter("object bytes", object.bytes() as f64)
-        .in_unity(pool::allocator_caveat());
+        .parameter("frames per cycle", firing.cycle);
     workload = match capacity {
         Some(capacity) => workload.parameter("capacity", capacity),
         None => workload.parameter("capacity per gun", firing.most_live()),
@@ -108,7 +106,7 @@ pub fn workload(
     if firing.burst > 0 {
         workload = workload.profiled((2 * firing.cycle).into());
     }
-    file.only(workload.variants(pools.every(object)), &table.variants)
+    file.only(pool::holding(workload, object).variants(pools.every(object)), &table.variants)
 }
 
 fn firing(table: &PoolTable, file: &File) -> Result<Firing> {

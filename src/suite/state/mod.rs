@@ -6,7 +6,7 @@ mod crowd;
 use crowd::{Crowd, Script};
 
 use super::variant::described;
-use super::{Family, GARBAGE, IN_A_ROW, Variant, Workload};
+use super::{Family, IN_A_ROW, Variant, Workload};
 use crate::patterns::state::machines::{guard::Guard, player::Player, slime::Slime};
 use crate::patterns::state::{BehaviorTree, Boxed, Delegate, Enum, Reused};
 use patternbench_tool::results::{Claim, Compared, Contrast, Factor, Rule, Seed, Size};
@@ -30,10 +30,16 @@ fn machines(cast: Cast) -> Vec<Variant> {
         };
     }
     let mut machines = vec![
-        any_agent!(Boxed, described!("boxed", "state/boxed.rs")),
-        any_agent!(Reused, described!("reused", "state/reused.rs")),
-        any_agent!(Enum, described!("enum", "state/enumerated/mod.rs")),
-        any_agent!(Delegate, described!("delegate", "state/delegate.rs")),
+        any_agent!(Boxed, described!("boxed", "state/boxed.rs", "States/NewStateMachine.cs")),
+        any_agent!(Reused, described!("reused", "state/reused.rs", "States/ReusedStateMachine.cs")),
+        any_agent!(
+            Enum,
+            described!("enum", "state/enumerated/mod.rs", "States/SwitchStateMachine.cs")
+        ),
+        any_agent!(
+            Delegate,
+            described!("delegate", "state/delegate.rs", "States/DelegateStateMachine.cs")
+        ),
     ];
     if cast == Cast::Guards {
         machines.extend([
@@ -57,6 +63,10 @@ fn workload(
         .units("agents", "transition")
         .warm_up(60)
         .depends_on(Factor::Tenants, &["boxed", "reused", "delegate", "behavior-tree"], IN_A_ROW)
+        .portable(move |script, _, tape| {
+            tape.numbers([cast as u64, script.agents as u64]);
+            tape.list(script.senses.all().as_flattened().iter().map(|sense| sense.cast_unsigned()));
+        })
         .variants(machines(cast))
 }
 
@@ -71,28 +81,23 @@ pub const ABOUT: &str = "An agent is in one state at a time, and enters, updates
                          states as the game goes on. How should it hold the current one?";
 
 pub fn family() -> Family {
-    let dispatch = "What a virtual call costs is up to the compiler, so the gaps will differ.";
     let calm = patrol("patrol", "With few transitions, what does a frame of guards cost?", 0.02)
         .why(
             "Transitions are rare, so what counts is the ordinary frame. A state object takes two \
              calls through a pointer. `behavior-tree` takes one for each node. `enum` is inlined.",
-        )
-        .in_unity(dispatch);
+        );
     let twitchy = patrol("patrol-twitchy", "And with a transition in every second frame?", 0.5)
         .why(
             "Each transition costs `boxed` an allocation and a free. It costs `delegate` the \
              same. All variants pay for a branch that the CPU cannot predict.",
-        )
-        .in_unity(GARBAGE);
+        );
     let slime = workload("slime", "And with three states: idle, chase and dead?", Cast::Slimes, actors::slimes)
 .parameter("chance per frame that the player comes or goes", 1.0 / f64::from(actors::PLAYER_MOVES_EVERY))
-        .why("`reused` holds all three states for every slime, where `boxed` holds only the current one.")
-        .in_unity(GARBAGE);
+        .why("`reused` holds all three states for every slime, where `boxed` holds only the current one.");
     let player = workload("player", "And with two machines side by side in each agent?", Cast::Players, actors::players)
 .parameter("chance per frame that the stick moves", 1.0 / f64::from(actors::STICK_MOVES_EVERY))
 .parameter("chance per frame of a jump", 1.0 / f64::from(actors::JUMPS_EVERY))
-        .why("Each machine is dispatched on its own, and these states do little, so dispatch is most of the frame.")
-        .in_unity(dispatch);
+        .why("Each machine is dispatched on its own, and these states do little, so dispatch is most of the frame.");
 
     let wastes_memory = Rule::Exceeds {
         by: 2.0,
@@ -106,10 +111,6 @@ pub fn family() -> Family {
         Contrast::time("patrol-twitchy", "boxed", "enum"),
     ]);
     (Family::new("state", ABOUT).workload(calm).workload(twitchy).workload(slime).workload(player))
-        .claim(Claim::new(
-            "A new state object per transition wastes memory.",
-            wastes_memory,
-            GARBAGE,
-        ))
-        .claim(Claim::new("What do state objects cost over a `switch`?", over_a_switch, dispatch))
+        .claim(Claim::new("A new state object per transition wastes memory.", wastes_memory))
+        .claim(Claim::new("What do state objects cost over a `switch`?", over_a_switch))
 }

@@ -1,10 +1,19 @@
 //! What to use, from what size, and when it makes no difference.
 
-use super::{ALLOCATIONS, Comparison, Estimate, FrameProfile, Sweep};
+use super::{
+    ALLOCATIONS, BYTES, COLLECTIONS, Comparison, Estimate, FrameProfile, Metric, Pauses, Sweep,
+};
 use crate::results::{Case, Nanos, SizeName};
 
 /// A difference below this share of a 60 fps frame is not worth a design decision.
 pub const NOTICEABLE: f64 = 0.01;
+
+/// The best measure of what a case leaves behind that its runtime gives.
+pub fn garbage(case: &Case) -> Option<(&'static Metric, f64)> {
+    [ALLOCATIONS, BYTES, COLLECTIONS]
+        .into_iter()
+        .find_map(|metric| Some((metric, metric.of(case)?)))
+}
 
 /// How far apart the best and the worst choice are at one size.
 pub struct Spread<'a> {
@@ -22,7 +31,16 @@ impl<'a> Spread<'a> {
         let costs = |cost: &dyn Fn(&Case) -> Option<Estimate>| -> Option<Vec<(&Case, Estimate)>> {
             rivals.ranking().into_iter().map(|case| Some((case, cost(case)?))).collect()
         };
-        let worst_frames = costs(&FrameProfile::worst_of);
+        // A pause comes on top of a frame.
+        let worst = |case: &Case| {
+            let longest = Pauses::of(case)
+                .map(|it| it.longest().unwrap_or(Estimate::exact(0.0)).plus(it.ordinary));
+            longest
+                .into_iter()
+                .chain(FrameProfile::worst_of(case))
+                .max_by(|a, b| a.value.total_cmp(&b.value))
+        };
+        let worst_frames = costs(&worst);
         let is_in_worst_frames = worst_frames.is_some();
         let mut costs = worst_frames.or_else(|| costs(&|case| rivals.time(case)))?;
         costs.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
@@ -60,7 +78,7 @@ impl<'a> Advice<'a> {
     pub fn of(sweep: &Sweep<'a>) -> Option<Self> {
         let largest = sweep.largest();
         Spread::of(largest)?;
-        let is_clean = |case: &&Case| ALLOCATIONS.of(case) == Some(0.0);
+        let is_clean = |case: &&Case| garbage(case).is_some_and(|(_, amount)| amount == 0.0);
         // Among equals, the one that makes no garbage is the safer advice in any engine.
         let mut choices = largest.leaders();
         let has_clean = choices.iter().any(is_clean);

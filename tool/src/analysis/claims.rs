@@ -1,7 +1,7 @@
 //! Applies a claim's rule to results.
 
 use super::advice::Spread;
-use super::{Comparison, Estimate, FrameProfile, Metric, Sweep, TIME, ratio};
+use super::{BYTES, COLLECTIONS, Comparison, Estimate, FrameProfile, Metric, Sweep, TIME, ratio};
 use crate::results::{Case, Compared, Contrast, Rule, SizeName};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,8 @@ pub enum Answer<'a> {
 /// A contrast, at every size where both of its variants have the figure.
 pub struct Reading<'a> {
     pub contrast: &'a Contrast,
+    /// The contrast's, unless the runtime lacks that.
+    pub figure: Compared,
     pub sweep: &'a Sweep<'a>,
     /// Smallest size first; never empty.
     pub points: Vec<Point<'a>>,
@@ -39,9 +41,15 @@ pub struct Point<'a> {
 pub fn answer<'a>(rule: &'a Rule, sweeps: &[&'a Sweep<'a>]) -> Option<Answer<'a>> {
     let sweep = |name: &str| sweeps.iter().copied().find(|sweep| sweep.workload.name == name);
     let read = |contrast: &'a Contrast| {
-        Reading::of(contrast, sweep(&contrast.workload)?, |rivals, a, b| {
-            compare(&contrast.figure, rivals, a, b)
-        })
+        let (sweep, mut figure) = (sweep(&contrast.workload)?, contrast.figure.clone());
+        // Where bytes cannot be counted, garbage still shows as collections.
+        if figure == Compared::metric(BYTES.key)
+            && sweep.cases().all(|case| BYTES.of(case).is_none())
+        {
+            figure = Compared::metric(COLLECTIONS.key);
+        }
+        let reading = Reading::of(contrast, sweep, |rivals, a, b| compare(&figure, rivals, a, b))?;
+        Some(Reading { figure, ..reading })
     };
     let read_all = |contrasts: &'a [Contrast]| {
         Some(contrasts.iter().filter_map(read).collect::<Vec<_>>()).filter(|all| !all.is_empty())
@@ -100,6 +108,10 @@ fn compare(
     let (own, other) = (count(case)?, count(rival)?);
     let ratio = match figure {
         Compared::Metric(key) if Metric::named(key) == Some(TIME) => ratio(case, rival)?,
+        // Rivals play different numbers of frames, so only some against none says anything.
+        Compared::Metric(key) if key == COLLECTIONS.key && (own > 0.0) == (other > 0.0) => {
+            return None;
+        }
         _ => Estimate::exact(if own == other { 1.0 } else { own / other }),
     };
     Some((own, other, ratio))
@@ -118,7 +130,12 @@ impl<'a> Reading<'a> {
                 Some(Point { size: rivals.size, own, rival, ratio })
             })
             .collect();
-        (!points.is_empty()).then_some(Self { contrast, sweep, points })
+        (!points.is_empty()).then_some(Self {
+            contrast,
+            figure: contrast.figure.clone(),
+            sweep,
+            points,
+        })
     }
 
     pub fn largest(&self) -> &Point<'a> {

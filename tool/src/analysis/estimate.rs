@@ -27,6 +27,15 @@ impl Estimate {
         }
     }
 
+    pub fn plus(self, exact: f64) -> Self {
+        Self { value: self.value + exact, low: self.low + exact, high: self.high + exact }
+    }
+
+    /// The ratio the other way round.
+    pub fn inverse(self) -> Self {
+        Self { value: 1.0 / self.value, low: 1.0 / self.high, high: 1.0 / self.low }
+    }
+
     /// Whether it is above `bar`. `None` if its interval holds `bar`.
     pub fn exceeds(self, bar: f64) -> Option<bool> {
         ((self.low > bar) == (self.high > bar)).then_some(self.low > bar)
@@ -38,6 +47,14 @@ impl Estimate {
         let skipped = skipped_at_each_end(values.len())?;
         let value = median(&mut values);
         Some(Self { value, low: values[skipped], high: values[values.len() - 1 - skipped] })
+    }
+
+    /// As [`of`](Self::of), but with too few values it spans them all.
+    pub fn or_range(mut values: Vec<f64>) -> Option<Self> {
+        values.sort_by(f64::total_cmp);
+        let (&low, &high) = values.first().zip(values.last())?;
+        let value = median(&mut values);
+        Some(Self::of(values).unwrap_or(Self { value, low, high }))
     }
 }
 

@@ -1,9 +1,10 @@
 //! The table of metrics. Tables, charts, exports, limits, budgets and claims all go by it.
 
-use super::estimate::median;
+use super::estimate::Estimate;
+use super::pauses::Pauses;
 use super::ratio::time;
 use super::worst_frames::FrameProfile;
-use crate::results::{Case, Instrument, Pause};
+use crate::results::{Case, Instrument};
 use crate::text::format;
 
 /// A figure that any case may have.
@@ -20,7 +21,13 @@ pub struct Metric {
     pub limit: Option<Limit>,
     /// Whether tables and exports give it. `results.csv` gives every metric.
     pub is_shown: bool,
-    read: fn(&Case) -> Option<f64>,
+    read: Read,
+}
+
+#[derive(Debug)]
+enum Read {
+    Exact(fn(&Case) -> Option<f64>),
+    Sampled(fn(&Case) -> Option<Estimate>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,52 +41,58 @@ pub enum Unit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limit(pub &'static str, pub f64);
 
-use {Instrument as By, Unit::*};
+use {Instrument as By, Read::*, Unit::*};
 
 #[rustfmt::skip]
 pub static METRICS: &[Metric] = &[
     Metric { name: "time", key: "ns_per_frame", label: "time per frame", unit: Nanos, instrument: By::Time,
-        limit: Some(Limit("time", 25.0)), is_shown: true, read: |case| Some(time(case)?.value) },
+        limit: Some(Limit("time", 25.0)), is_shown: true, read: Sampled(time) },
     Metric { name: "allocations", key: "allocations_per_frame", label: "allocations per frame", unit: Count, instrument: By::Allocations,
-        limit: Some(Limit("allocations", 0.0)), is_shown: true, read: |case| case.heap.as_ref().and_then(|it| Some(it.frames.average(it.allocations?))) },
+        limit: Some(Limit("allocations", 0.0)), is_shown: true, read: Exact(|case| case.heap.as_ref().and_then(|it| Some(it.frames.average(it.allocations?)))) },
     Metric { name: "bytes", key: "bytes_per_frame", label: "bytes per frame", unit: Bytes, instrument: By::Allocations,
-        limit: Some(Limit("bytes", 2.0)), is_shown: true, read: |case| case.heap.as_ref().and_then(|it| Some(it.frames.average(it.bytes?.0))) },
+        limit: Some(Limit("bytes", 2.0)), is_shown: true, read: Exact(|case| case.heap.as_ref().and_then(|it| Some(it.frames.average(it.bytes?.0)))) },
     Metric { name: "peak-bytes", key: "peak_bytes", label: "peak heap", unit: Bytes, instrument: By::Allocations,
-        limit: Some(Limit("bytes", 2.0)), is_shown: true, read: |case| Some(case.heap.as_ref()?.peak_bytes?.0 as f64) },
+        limit: Some(Limit("bytes", 2.0)), is_shown: true, read: Exact(|case| Some(case.heap.as_ref()?.peak_bytes?.0 as f64)) },
     Metric { name: "instructions", key: "instructions_per_frame", label: "instructions per frame", unit: Count, instrument: By::Instructions,
-        limit: Some(Limit("instructions", 2.0)), is_shown: true, read: |case| case.instructions.as_ref().map(|it| it.frames.average(it.total)) },
+        limit: Some(Limit("instructions", 2.0)), is_shown: true, read: Exact(|case| case.instructions.as_ref().map(|it| it.frames.average(it.total))) },
     Metric { name: "setup-allocations", key: "setup_allocations", label: "set-up allocations", unit: Count, instrument: By::Allocations,
-        limit: Some(Limit("allocations", 0.0)), is_shown: false, read: |case| Some(case.heap.as_ref()?.setup_allocations? as f64) },
+        limit: Some(Limit("allocations", 0.0)), is_shown: false, read: Exact(|case| Some(case.heap.as_ref()?.setup_allocations? as f64)) },
     Metric { name: "leaked-bytes", key: "leaked_bytes", label: "leaked bytes", unit: Bytes, instrument: By::Allocations,
-        limit: Some(Limit("bytes", 2.0)), is_shown: false, read: |case| Some(case.heap.as_ref()?.leaked_bytes?.0 as f64) },
+        limit: Some(Limit("bytes", 2.0)), is_shown: false, read: Exact(|case| Some(case.heap.as_ref()?.leaked_bytes?.0 as f64)) },
     Metric { name: "worst-frame", key: "worst_frame_ns", label: "worst frame", unit: Nanos, instrument: By::Time,
-        limit: None, is_shown: true, read: |case| FrameProfile::of(case)?.seen_worst() },
+        limit: None, is_shown: true, read: Exact(|case| FrameProfile::of(case)?.seen_worst()) },
     Metric { name: "collections", key: "collections", label: "collections", unit: Count, instrument: By::Time,
-        limit: None, is_shown: true, read: |case| over_rounds(case, |pauses| Some(pauses.len() as f64)) },
+        limit: None, is_shown: true, read: Sampled(|case| Some(Pauses::of(case)?.count)) },
     Metric { name: "median-pause", key: "median_pause_ns", label: "median pause", unit: Nanos, instrument: By::Time,
-        limit: None, is_shown: true, read: |case| over_rounds(case, |pauses| middle(pauses.iter().map(|it| it.nanos as f64))) },
+        limit: None, is_shown: true, read: Sampled(|case| Pauses::of(case)?.median()) },
     Metric { name: "longest-pause", key: "longest_pause_ns", label: "longest pause", unit: Nanos, instrument: By::Time,
-        limit: None, is_shown: true, read: |case| over_rounds(case, |pauses| Some(pauses.iter().map(|it| it.nanos).max()? as f64)) },
+        limit: None, is_shown: true, read: Sampled(|case| Pauses::of(case)?.longest()) },
+    Metric { name: "played-frames", key: "played_frames", label: "frames played", unit: Count, instrument: By::Time,
+        limit: None, is_shown: true, read: Exact(|case| Some(Pauses::of(case)?.frames.0 as f64)) },
 ];
 
 /// The rows that some sentence or chart is about.
 pub static TIME: &Metric = &METRICS[0];
 pub static ALLOCATIONS: &Metric = &METRICS[1];
+pub static BYTES: &Metric = &METRICS[2];
+pub static COLLECTIONS: &Metric = &METRICS[8];
 pub static PEAK: &Metric = &METRICS[3];
 pub static INSTRUCTIONS: &Metric = &METRICS[4];
 
-fn middle(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<f64> = values.collect();
-    (!values.is_empty()).then(|| median(&mut values))
-}
-
-fn over_rounds(case: &Case, figure: fn(&[Pause]) -> Option<f64>) -> Option<f64> {
-    middle(case.rounds.iter().filter_map(|timing| figure(timing.pauses.as_ref()?)))
-}
-
 impl Metric {
     pub fn of(&self, case: &Case) -> Option<f64> {
-        (self.read)(case)
+        Some(self.estimate(case)?.value)
+    }
+
+    pub fn estimate(&self, case: &Case) -> Option<Estimate> {
+        match self.read {
+            Exact(read) => read(case).map(Estimate::exact),
+            Sampled(read) => read(case),
+        }
+    }
+
+    pub fn has_interval(&self) -> bool {
+        matches!(self.read, Sampled(_))
     }
 
     /// Its label where figures are per `step`.

@@ -9,7 +9,9 @@ mod estimate;
 pub mod findings;
 mod growth;
 mod metric;
+mod pauses;
 mod ratio;
+pub mod reproduction;
 mod spread;
 mod sweep;
 mod worst_frames;
@@ -17,7 +19,10 @@ mod worst_frames;
 pub use audit::{LARGEST_MOVE, Move, moves};
 pub use blame::changed_sites;
 pub use estimate::Estimate;
-pub use metric::{ALLOCATIONS, INSTRUCTIONS, Limit, METRICS, Metric, PEAK, TIME, Unit};
+pub use metric::{
+    ALLOCATIONS, BYTES, COLLECTIONS, INSTRUCTIONS, Limit, METRICS, Metric, PEAK, TIME, Unit,
+};
+pub use pauses::Pauses;
 pub use ratio::{BATCH, MARGIN_OF_SAME, Verdict, ratio, time};
 pub use spread::{Counts, Repeats, is_steady, varies};
 pub use sweep::{Comparison, Sweep, needs_second_look, sweeps};

@@ -28,7 +28,7 @@ pub struct Comparison<'a> {
     time_anchor: Option<&'a Case>,
 }
 
-/// Every measured workload, in suite order, one runtime after another.
+/// Every measured workload, in suite order. Within a family, one runtime follows another.
 pub fn sweeps<'a>(results: &'a Results) -> Vec<Sweep<'a>> {
     let mut cases = HashMap::<_, Vec<&Case>>::new();
     for case in &results.cases {
@@ -36,8 +36,10 @@ pub fn sweeps<'a>(results: &'a Results) -> Vec<Sweep<'a>> {
     }
     let (rust, catalog) = (Runtime::default(), &results.catalog);
     let runtimes = [&rust].into_iter().chain(catalog.runtimes.iter().map(|it| &it.runtime));
-    let all = runtimes.flat_map(|runtime| {
-        catalog.workloads().map(move |(family, workload)| (runtime, family, workload))
+    let all = catalog.families.iter().flat_map(|family| {
+        runtimes
+            .clone()
+            .flat_map(move |runtime| family.workloads.iter().map(move |it| (runtime, family, it)))
     });
     let sweep = |(runtime, family, workload): (_, &'a FamilyInfo, &'a WorkloadInfo)| {
         Some(Sweep::of(
@@ -76,9 +78,9 @@ impl<'a> Sweep<'a> {
     }
 
     /// At the largest size, the pairs that statements rest on: each variant with the reference,
-    /// with the fastest, and with the fastest outside the groups; and those that claims compare.
+    /// with the fastest, and with the fastest that is taught; and those that claims compare.
     fn has_open_pair(&self) -> bool {
-        let (rivals, ungrouped) = (self.largest(), self.ungrouped());
+        let (rivals, leading) = (self.largest(), self.leading());
         let is_open = |claim: &Claim| {
             let timed = claim
                 .contrasts()
@@ -94,13 +96,30 @@ impl<'a> Sweep<'a> {
             )
         };
         rivals.cases.iter().any(|case| rivals.verdict(case) == Some(Verdict::Undecided))
-            || [rivals, ungrouped.largest()].iter().any(|it| !it.contenders().is_empty())
+            || [rivals, leading.largest()].iter().any(|it| !it.contenders().is_empty())
             || self.family.claims.iter().any(is_open)
     }
 
     /// The sweeps of each family, in each runtime.
     pub fn by_family(sweeps: &[Self]) -> impl Iterator<Item = &[Self]> {
         sweeps.chunk_by(|a, b| (&a.family.name, a.runtime) == (&b.family.name, b.runtime))
+    }
+
+    /// Those that stand for their family in a runtime: the first, or under a collector one that
+    /// shows its pauses.
+    pub fn for_headlines(sweeps: &[Self]) -> impl Iterator<Item = &Self> {
+        Self::by_family(sweeps).map(|own| {
+            own.iter()
+                .find(|it| it.workload.scene.is_some() && !it.runtime.is_rust())
+                .unwrap_or(&own[0])
+        })
+    }
+
+    /// Each once, Rust first.
+    pub fn runtimes(sweeps: &[Self]) -> Vec<&'a Runtime> {
+        let all = [Runtime::RUST].into_iter().chain(Runtime::CSHARP);
+        all.filter_map(|name| Some(sweeps.iter().find(|it| it.runtime.0 == name)?.runtime))
+            .collect()
     }
 
     /// `family/workload`.
@@ -130,10 +149,10 @@ impl<'a> Sweep<'a> {
         names.filter(|name| self.cases().any(|case| case.id.variant == *name)).collect()
     }
 
-    /// The variants that are in no group. An engine may rule out a whole group, such as Rust's pools.
-    pub fn ungrouped(&self) -> Self {
+    /// The variants that a report leads with. An engine may rule out the others, such as Rust's pools.
+    pub fn leading(&self) -> Self {
         let mut others = self.variants();
-        others.retain(|name| self.family.group_of(name).is_none());
+        others.retain(|name| self.family.leads_with(name));
         self.only(&others)
     }
 
@@ -162,7 +181,7 @@ impl<'a> Comparison<'a> {
 
     /// Any metric of `case`, as tables and charts give it.
     pub fn figure(&self, metric: &Metric, case: &Case) -> Option<Estimate> {
-        if metric == TIME { self.time(case) } else { metric.of(case).map(Estimate::exact) }
+        if metric == TIME { self.time(case) } else { metric.estimate(case) }
     }
 
     /// The variant that drawn intervals are measured from: the reference, or else the first.

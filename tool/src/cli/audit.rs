@@ -29,13 +29,10 @@ pub struct Audit {
 
 impl Audit {
     pub fn execute(self) -> Result<Exit> {
+        self.cases.ensure_rust("audit")?;
         let program = self.workers.this_program(self.cases.input()?)?;
         let mut job = Job::of(program.clone(), &self.cases)?.with_every_workload();
         let mut ids = job.with_references(&job.selected()?);
-        ensure!(
-            ids.iter().all(|id| id.runtime.is_rust()),
-            "the audit is of Rust's heap; leave out --runtime"
-        );
         let is_large = |id: &mut crate::results::CaseId| id.size.count() > Some(LARGEST_UNASKED);
         if job.results.settings.selection.sizes.is_empty()
             && ids.extract_if(.., is_large).count() > 0

@@ -26,6 +26,7 @@ pub struct Heap {
 
 impl Heap {
     pub fn execute(self) -> Result<Exit> {
+        self.profile.iter().try_for_each(|_| self.cases.ensure_rust("--profile"))?;
         let worker = self.workers.this_program(self.cases.input()?)?;
         let mut job = Job::of(worker.clone(), &self.cases)?;
         let ids = job.selected()?;

@@ -62,6 +62,7 @@ struct Walk<'a> {
 
 impl History {
     pub fn execute(self) -> Result<Exit> {
+        self.cases.ensure_rust("history")?;
         let (from, to) = self
             .range
             .split_once("..")
@@ -112,7 +113,7 @@ impl History {
         }
         let last = commits.last().and_then(|it| it.doubts.first()).cloned().unwrap_or_default();
         ensure!(walk.last.is_some(), "no commit could be measured. As for the last, {last}");
-        folder.publish(history::render(&commits)?)?;
+        super::publish(&folder, history::render(&commits)?)?;
         say(&format!(
             "{}\n\nHistory: {}",
             history::summary(&commits),

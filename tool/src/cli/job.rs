@@ -12,7 +12,8 @@ use crate::measure::{self, ClockLock, Schedule, Side, this_machine};
 use crate::project::{BuildOptions, Built, Programs, Project, Repository, freshness};
 use crate::protocol::Input;
 use crate::results::{Case, CaseId, Catalog, Cause, Instrument, Results, Runtime, Settings, Site};
-use crate::targets::{Criterion, Program, RUNTIMES, Setup, Target, Worker};
+use crate::targets::{CSharp, Criterion, Program, Setup, Target, Worker};
+use crate::text::list;
 
 pub struct Job {
     /// The first describes the suite.
@@ -35,6 +36,7 @@ impl Job {
         if !build.criterion {
             return build.ensure_unused().and_then(|()| Self::here(cases, workers));
         }
+        cases.ensure_rust("--criterion")?;
         let project = Project::here(build)?;
         let job = Self::of_built(project.build_in_place()?, cases, workers, build)?;
         Ok(Self { _project: Some(project), ..job })
@@ -81,12 +83,11 @@ impl Job {
 
     pub fn of(worker: Worker, cases: &Cases) -> Result<Self> {
         let mut job = Self::of_target(Box::new(worker.clone()), &worker.setup, cases)?;
-        for (name, open) in RUNTIMES.iter().filter(|(name, _)| {
-            job.results.settings.selection.runtimes.iter().any(|it| it.0 == *name)
-        }) {
-            let (target, info) = open(name, &worker)?;
-            job.targets.push((info.runtime.clone(), target));
-            job.results.catalog.runtimes.push(info);
+        let Results { settings, catalog, .. } = &mut job.results;
+        for runtime in settings.selection.runtimes.iter().filter(|it| !it.is_rust()) {
+            let target = CSharp::open(runtime, &worker, catalog)?;
+            catalog.runtimes.push(target.info());
+            job.targets.push((runtime.clone(), Box::new(target)));
         }
         Ok(Self { worker: Some(worker), ..job })
     }
@@ -106,6 +107,11 @@ impl Job {
                 .chain(name.into_iter().flat_map(|name| ["--scenario".into(), name]))
                 .collect(),
             scenario,
+            bullets: if let Some(Input::Bullets(size)) = setup.input.as_deref() {
+                Some(*size)
+            } else {
+                None
+            },
             selection: cases.selection()?,
             seed: setup.seed,
             metrics: Vec::new(),
@@ -162,8 +168,16 @@ impl Job {
         Ok(())
     }
 
-    pub fn main_target(&self) -> &dyn Target {
-        &*self.targets[0].1
+    /// Fails, with the remedy, unless some runtime of the run can use this instrument.
+    pub fn has(&self, instrument: Instrument) -> Result<()> {
+        let chosen = &self.results.settings.selection.runtimes;
+        let used = self
+            .targets
+            .iter()
+            .filter(|(runtime, _)| chosen.is_empty() || chosen.contains(runtime));
+        used.map(|(_, target)| target.has(instrument))
+            .reduce(|first, next| first.or_else(|why| next.or(Err(why))))
+            .unwrap_or(Ok(()))
     }
 
     /// Checks `ids`, and counts them with the instruments of the settings.
@@ -182,6 +196,31 @@ impl Job {
                 &instruments,
                 &|step, share| display.advance(step, share),
             )?);
+        }
+        Ok(())
+    }
+
+    /// Takes every figure of `ids` that the settings ask for, as a report needs them.
+    pub fn measure(&mut self, ids: &[CaseId]) -> Result<()> {
+        let (instruments, catalog) =
+            (self.results.settings.metrics.clone(), self.results.catalog.clone());
+        remark(&format!(
+            "measuring {} cases for {}",
+            ids.len(),
+            list(instruments.iter().map(Instrument::to_string))
+        ));
+        self.check_and_count(ids)?;
+        // So that a gate can later judge a user's own code by its spread. Ours has none.
+        for stage in Repeats::TO_FIND_A_SPREAD {
+            self.repeat(|case| {
+                stage(case).filter(|_| {
+                    case.id.runtime.is_rust()
+                        && catalog.variant(&case.id).is_some_and(|it| !it.builtin)
+                })
+            })?;
+        }
+        if instruments.contains(&Instrument::Time) {
+            time(&Schedule::for_a_report(&catalog), self.sides())?;
         }
         Ok(())
     }

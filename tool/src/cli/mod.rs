@@ -12,9 +12,11 @@ mod history;
 mod job;
 mod list;
 mod options;
+mod paper;
 mod profile;
 mod progress;
 mod report;
+mod reproduce;
 mod run;
 mod trace;
 mod verify;
@@ -25,13 +27,16 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::report::{Contents, OutputFolder};
 use crate::text::plain;
 
 const EXAMPLES: &str = "\
 Examples:
   patternbench                                  measure pools, states and events
   patternbench run --quick                      the same at one size each
-  patternbench run 'pool/*/queue' --sizes 50    one variant and its reference, at your size
+  patternbench paper --language ko              a short report to hand in, in Korean
+  patternbench run --taught --runtime rust,mono the patterns that courses teach, in C# too
+  patternbench run 'pool/*/queue' --sizes 50    one pool against no pool, at your size
   patternbench report results.json --title Lab  rebuild a report without measuring
   patternbench run --scenario my-game.toml      workloads that you describe
   patternbench trace bullets.csv                replay lifetimes logged from your game
@@ -40,7 +45,7 @@ Examples:
   patternbench gate --criterion --against main  the same for the criterion benches that you have
   patternbench history main~20..main            find the commit of each change in cost
 
-Exit codes: 0 done or passed; 1 the gate found a regression, or the audit a ratio that moves; 2 bad input, or something could not be measured.";
+Exit codes: 0 done or passed; 1 `gate`, `audit` or `reproduce` found a difference; 2 bad input, or something could not be measured.";
 
 /// Measures rival implementations of game design patterns, and charts the answer.
 ///
@@ -57,6 +62,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Paper(paper::Paper),
+    Reproduce(reproduce::Reproduce),
     List(list::List),
     Verify(verify::Verify),
     Report(report::Report),
@@ -85,6 +92,8 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let ended = match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(command) => command.execute(),
+        Command::Paper(command) => command.execute(),
+        Command::Reproduce(command) => command.execute(),
         Command::List(command) => command.execute(),
         Command::Verify(command) => command.execute(),
         Command::Report(command) => command.execute(),
@@ -102,6 +111,15 @@ pub fn main() -> ExitCode {
         complain(&format!("{error:#}"));
         Exit::Broken
     }) as u8)
+}
+
+/// Writes a command's files, and says if a PNG is not among them.
+fn publish(folder: &OutputFolder, contents: Contents) -> Result<()> {
+    crate::interrupt::check()?;
+    if let Some(why) = &contents.no_font {
+        remark(&format!("note: some charts are written as SVG only, since {why}"));
+    }
+    folder.publish(contents)
 }
 
 /// Names each case that failed.

@@ -10,8 +10,9 @@ use clap::builder::PossibleValuesParser;
 
 use crate::interrupt;
 use crate::protocol::Input;
-use crate::results::{Filter, Runtime, Seed, Selection, Size, SizeRule};
-use crate::targets::{Program, RUNTIMES, Setup, Worker};
+use crate::report::{Language, OutputFolder, Purpose};
+use crate::results::{Filter, Results, Runtime, Seed, Selection, Size, SizeRule};
+use crate::targets::{Program, Setup, Worker};
 use crate::text::file::{self, LARGEST_TYPED};
 
 const MOST_SIZES: usize = 50;
@@ -27,15 +28,24 @@ pub struct Cases {
     /// Take one size of each workload
     #[arg(long)]
     quick: bool,
+    /// Take only the variants that courses teach
+    #[arg(long)]
+    taught: bool,
     /// Use these sizes in place of each workload's own: at most 50, each up to 2000000
     #[arg(long, value_delimiter = ',', value_name = "N,N", value_parser = size)]
     sizes: Vec<Size>,
     /// Take the workloads that this file describes, in place of the built-in ones
     #[arg(long, value_name = "FILE.toml")]
     pub scenario: Option<PathBuf>,
-    /// What runs the code [default: rust]
+    #[command(flatten)]
+    pub runtimes: Runtimes,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct Runtimes {
+    /// Rust, or the C# runtimes that play its twins; mono-boehm is the nearest to Unity [default: rust]
     #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "R,R")]
-    #[arg(value_parser = PossibleValuesParser::new([Runtime::RUST].into_iter().chain(RUNTIMES.iter().map(|it| it.0))))]
+    #[arg(value_parser = PossibleValuesParser::new([Runtime::RUST].into_iter().chain(Runtime::CSHARP)))]
     runtime: Vec<String>,
 }
 
@@ -51,6 +61,13 @@ pub fn file_name(path: &Path) -> String {
 }
 
 impl Cases {
+    /// The options that make this selection.
+    pub fn of(selection: Selection) -> Self {
+        let Selection { filters, all, quick, taught, sizes, runtimes } = selection;
+        let runtimes = Runtimes { runtime: runtimes.into_iter().map(|it| it.0).collect() };
+        Self { filters, all, quick, taught, sizes, scenario: None, runtimes }
+    }
+
     /// The scenario, if one is given.
     pub fn input(&self) -> Result<Option<Input>> {
         let read = |path| {
@@ -66,12 +83,26 @@ impl Cases {
             filters: self.filters.clone(),
             all: self.all,
             quick: self.quick,
+            taught: self.taught,
             sizes: self.sizes.clone(),
-            runtimes: ([Runtime::RUST].into_iter().chain(RUNTIMES.iter().map(|it| it.0)))
-                .filter(|name| self.runtime.iter().any(|it| it.eq_ignore_ascii_case(name)))
-                .map(|name| Runtime(name.into()))
-                .collect(),
+            runtimes: self.runtimes.chosen(),
         })
+    }
+
+    /// For a command that builds other code than this program's, or looks into Rust's.
+    pub fn ensure_rust(&self, command: &str) -> Result<()> {
+        let is_rust = self.runtimes.chosen().iter().all(Runtime::is_rust);
+        anyhow::ensure!(is_rust, "{command} is for Rust alone; leave out --runtime");
+        Ok(())
+    }
+}
+
+impl Runtimes {
+    pub fn chosen(&self) -> Vec<Runtime> {
+        ([Runtime::RUST].into_iter().chain(Runtime::CSHARP))
+            .filter(|name| self.runtime.iter().any(|it| it.eq_ignore_ascii_case(name)))
+            .map(|name| Runtime(name.into()))
+            .collect()
     }
 }
 
@@ -79,13 +110,13 @@ impl Cases {
 pub struct Workers {
     /// What the workloads' scripts are generated from
     #[arg(long, value_name = "N", default_value_t = Seed::DEFAULT.0)]
-    seed: u64,
+    pub seed: u64,
     /// Fail a case that spends longer than this on one step (ten times as long under valgrind or dhat)
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     timeout: Duration,
     /// Pass these environment variables to the measured code, which otherwise gets almost none
     #[arg(long, value_delimiter = ',', value_name = "NAME", value_parser = variable)]
-    env: Vec<String>,
+    pub env: Vec<String>,
 }
 
 fn variable(name: &str) -> Result<String, &'static str> {
@@ -137,4 +168,31 @@ pub struct Publishing {
     /// The report's author
     #[arg(long, value_name = "TEXT")]
     pub author: Option<String>,
+    /// The report's language
+    #[arg(long, ignore_case = true, default_value = "en")]
+    pub language: Language,
+}
+
+impl Publishing {
+    /// Puts the title and the author, where they are given, on `results`.
+    pub fn sign(&self, results: &mut Results) {
+        results.title = self.title.clone().or(results.title.take());
+        results.author = self.author.clone().or(results.author.take());
+    }
+
+    /// Claims the folder for pages about results that are already measured.
+    pub fn claim_for(&self, results: &Results, purpose: Purpose) -> Result<OutputFolder> {
+        interrupt::listen();
+        let (folder, ids) =
+            (OutputFolder::claim(self.out.as_deref(), self.force, purpose)?, results.ids());
+        let there = Results::load(&folder.path().join("results.json")).ok();
+        anyhow::ensure!(
+            there
+                .is_none_or(|it| it.run == results.run
+                    && it.cases.iter().all(|case| ids.contains(&case.id))),
+            "this would replace the measurements in {} with others, or with only a part of them; choose another --out",
+            folder.path().display()
+        );
+        Ok(folder)
+    }
 }

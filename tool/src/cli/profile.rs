@@ -37,6 +37,7 @@ pub struct Profile {
 
 impl Profile {
     pub fn execute(self) -> Result<Exit> {
+        self.cases.ensure_rust("profile")?;
         valgrind_version()?;
         let folder = OutputFolder::claim(self.out.as_deref(), self.force, Purpose::Profile)?;
         let project = self.against.is_some().then(|| Project::here(&self.build)).transpose()?;
@@ -71,7 +72,7 @@ impl Profile {
             let before = self.sites(old, id, "callgrind.out.old", &mut contents)?;
             sites = [0, 1].map(|index| changed_sites(&before[index], &sites[index]));
         }
-        folder.publish(contents)?;
+        super::publish(&folder, contents)?;
         let file = folder.path().join("callgrind.out");
         say(&format!(
             "{}\n\nFor KCachegrind: {}",
@@ -102,7 +103,7 @@ impl Profile {
             "the program has no line numbers; set `debug = \"line-tables-only\"` in its profile"
         );
         contents.add(name, std::fs::read(file)?);
-        let sees_heap = job.main_target().has(Instrument::Allocations).is_ok();
+        let sees_heap = job.has(Instrument::Allocations).is_ok();
         Ok([
             instructions,
             if sees_heap { job.sites(id, Cause::Allocations, None)? } else { Vec::new() },

@@ -1,11 +1,10 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 
 use super::options::Publishing;
-use super::{Exit, say};
-use crate::interrupt;
+use super::{Exit, publish, say};
 use crate::report::{self, Language, OutputFolder, Purpose, terminal};
 use crate::results::{Filter, Results};
 
@@ -24,36 +23,18 @@ pub struct Report {
 
 impl Report {
     pub fn execute(self) -> Result<Exit> {
-        let Publishing { out, force, title, author } = self.publishing;
         let mut results = Results::load(&self.results)?;
         results.narrow(&self.filters)?;
-        results.title = title.or(results.title);
-        results.author = author.or(results.author);
-        interrupt::listen();
-        let ids = results.ids();
-        let folder = OutputFolder::claim(out.as_deref(), force, Purpose::Report(&ids))?;
-        let there = Results::load(&folder.path().join("results.json")).ok();
-        ensure!(
-            there
-                .is_none_or(|it| it.run == results.run
-                    && it.cases.iter().all(|case| ids.contains(&case.id))),
-            "this would replace the measurements in {} with others, or with only a part of them; choose another --out",
-            folder.path().display()
-        );
-        publish(&results, &folder)?;
-        summarise(&results, &folder)?;
+        self.publishing.sign(&mut results);
+        let folder = self.publishing.claim_for(&results, Purpose::Report(&results.ids()))?;
+        publish(&folder, report::render(&results, self.publishing.language.into())?)?;
+        summarise(&results, &folder, self.publishing.language)?;
         Ok(Exit::Done)
     }
 }
 
-pub fn publish(results: &Results, folder: &OutputFolder) -> Result<()> {
-    let contents = report::render(results, Language::En)?;
-    interrupt::check()?;
-    folder.publish(contents)
-}
-
 /// Prints the summary, and says where the report is.
-pub fn summarise(results: &Results, folder: &OutputFolder) -> Result<()> {
+pub fn summarise(results: &Results, folder: &OutputFolder, language: Language) -> Result<()> {
     let page = folder.path().join("index.html");
-    say(&format!("{}\n\nReport: {}", terminal::summary(results, Language::En), page.display()))
+    say(&format!("{}\n\nReport: {}", terminal::summary(results, language.into()), page.display()))
 }

@@ -1,17 +1,14 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::job::{self, Job, take_turn};
+use super::job::{Job, take_turn};
 use super::options::{Cases, Publishing, Workers};
-use super::{Exit, conclude, remark, report};
-use crate::analysis::Repeats;
-use crate::measure::Schedule;
+use super::{Exit, conclude, publish, remark, report};
 use crate::project::BuildOptions;
 use crate::report::{OutputFolder, Purpose};
 use crate::results::Instrument;
-use crate::text::list;
 
-/// Verify, measure, and write a report
+/// Measure the patterns, or your criterion benches, and write a report
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
@@ -24,7 +21,7 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Measuring {
-    /// The instruments to use [default: all that this machine has]
+    /// What to measure [default: all that this machine can]
     #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "M,M")]
     metrics: Vec<Instrument>,
     #[command(flatten)]
@@ -51,32 +48,18 @@ impl Measuring {
         let refused = job.results.settings.selection.refused_sizes(&job.results.catalog);
         job.results.notes.extend(refused.iter().map(|note| format!("{note}.")));
         self.choose_instruments(&mut job)?;
-        let Publishing { out, force, title, author } = self.publishing;
-        (job.results.title, job.results.author) = (title, author);
-        let folder = OutputFolder::claim(out.as_deref(), force, Purpose::Report(&ids))?;
+        let Publishing { out, force, language, .. } = &self.publishing;
+        self.publishing.sign(&mut job.results);
+        let folder = OutputFolder::claim(out.as_deref(), *force, Purpose::Report(&ids))?;
         job.results.notes.iter().for_each(|note| remark(&format!("note: {note}")));
 
-        let (_turn, instruments, catalog) =
-            (take_turn()?, job.results.settings.metrics.clone(), job.results.catalog.clone());
-        remark(&format!(
-            "measuring {} cases for {}",
-            ids.len(),
-            list(instruments.iter().map(Instrument::to_string))
-        ));
-        job.check_and_count(&ids)?;
-        // So that a gate can later judge a user's own code by its spread. Ours has none.
-        for stage in Repeats::TO_FIND_A_SPREAD {
-            job.repeat(|case| {
-                stage(case).filter(|_| catalog.variant(&case.id).is_some_and(|it| !it.builtin))
-            })?;
-        }
-        if instruments.contains(&Instrument::Time) {
-            job::time(&Schedule::for_a_report(&catalog), job.sides())?;
-        }
+        let _turn = take_turn()?;
+        job.measure(&ids)?;
         let results = job.results;
-        report::publish(&results, &folder)
+        crate::report::render(&results, (*language).into())
+            .and_then(|contents| publish(&folder, contents))
             .map_err(|error| OutputFolder::rescue(error, &[("results.json", results.to_json())]))?;
-        report::summarise(&results, &folder)?;
+        report::summarise(&results, &folder, *language)?;
         Ok(conclude(&results.cases))
     }
 
@@ -86,9 +69,7 @@ impl Measuring {
         for (instrument, figures) in
             Instrument::ALL.into_iter().zip(["Times", "Heap figures", "Instruction counts"])
         {
-            match (by_default || self.metrics.contains(&instrument))
-                .then(|| job.main_target().has(instrument))
-            {
+            match (by_default || self.metrics.contains(&instrument)).then(|| job.has(instrument)) {
                 Some(Ok(())) => job.results.settings.metrics.push(instrument),
                 Some(Err(why)) if by_default => {
                     job.results.notes.push(format!("{figures} are missing: {why}."))

@@ -384,7 +384,7 @@ fn a_hostile_name_stays_text_in_every_output() {
     assert!(annotation.starts_with(start) && !annotation.contains('\n'), "{annotation}");
     assert!(summary.terminal().lines().all(|line| !line.trim().starts_with("::")));
 
-    let files = output::render(&outcome, &summary, None, Some(&new)).unwrap().0;
+    let files = output::render(&outcome, &summary, None, Some(&new)).unwrap().files;
     let xml = String::from_utf8_lossy(&files[1].1);
     let xml = roxmltree::Document::parse(&xml).unwrap();
     let failure = xml.descendants().find(|node| node.has_tag_name("failure")).unwrap();

@@ -1,12 +1,12 @@
-use super::Language;
-use super::answers::{Answers, Entry};
+use super::Words;
+use super::answers::{Answers, Reply};
 use crate::analysis::sweeps;
 use crate::results::{CaseId, Claim, Contrast, FamilyInfo, Quantity, Rule, Selection};
-use crate::test_results::{case, results, timed};
+use crate::test_results::{case, paused, results, timed};
 
 /// The verdict on one claim, in a run where the variants that it suspects cost `factor(size)`
 /// times as much as all others, by every figure.
-fn verdict(family: &FamilyInfo, claim: &Claim, quick: bool, factor: impl Fn(u64) -> f64) -> Entry {
+fn verdict(family: &FamilyInfo, claim: &Claim, quick: bool, factor: impl Fn(u64) -> f64) -> Reply {
     let suspects: Vec<&str> = match &claim.rule {
         Rule::Exceeds { tests, .. } | Rule::Costs(tests) => {
             tests.iter().map(|test| &*test.variant).collect()
@@ -39,8 +39,15 @@ fn verdict(family: &FamilyInfo, claim: &Claim, quick: bool, factor: impl Fn(u64)
     let ids =
         Selection { filters, quick, ..Selection::default() }.resolve(&results([]).catalog).unwrap();
     let results = results(ids.iter().map(invent));
-    let Answers { claims, questions, .. } = Answers::of(&sweeps(&results), Language::En);
-    claims.into_iter().chain(questions).find(|entry| entry.text == claim.text).unwrap()
+    let Answers { claims, questions, .. } = Answers::of(&sweeps(&results), Words::default());
+    claims
+        .into_iter()
+        .chain(questions)
+        .find(|entry| entry.text == claim.text)
+        .unwrap()
+        .replies
+        .remove(0)
+        .unwrap()
 }
 
 #[test]
@@ -69,7 +76,7 @@ fn a_claim_can_depend_on_size_or_be_undecided() {
     let turns = verdict(pool, list_is_slow, false, |size| if size < 1000 { 1.0 } else { 9.0 });
     assert_eq!(turns.verdict, "depends");
     assert!(
-        turns.evidence.contains("more than 1.5 times as much at 1,000 and 10,000 live bullets. It is less than 1.5 times as much at 10 and 100 live"),
+        turns.evidence.contains("1.50×, which it passes at 1,000 and 10,000 live bullets. It falls short of 1.50× at 10 and 100 live"),
         "{}",
         turns.evidence
     );
@@ -84,13 +91,12 @@ fn a_claim_is_judged_on_the_sizes_that_were_run_and_names_them() {
         })
     };
     let results = results([50, 100, 300].into_iter().flat_map(at));
-    let claims = Answers::of(&sweeps(&results), Language::En).claims;
+    let claims = Answers::of(&sweeps(&results), Words::default()).claims;
+    let claims: Vec<Reply> = claims.into_iter().flat_map(|it| it.replies).flatten().collect();
     let found: Vec<_> = claims.iter().map(|it| (&*it.verdict, &*it.judged_on)).collect();
     let sizes = "`steady` at 50, 100 and 300";
-    assert_eq!(found, [("refuted", sizes), ("confirmed", sizes)]);
-    assert!(
-        claims[0].evidence.contains("less than 1.5 times as much at 50, 100 and 300 live bullets")
-    );
+    assert_eq!(found, [("refuted in what was run", sizes), ("confirmed", sizes)]);
+    assert!(claims[0].evidence.contains("short of 1.50× at 50, 100 and 300 live bullets"));
 }
 
 #[test]
@@ -109,4 +115,20 @@ fn a_cost_inside_the_margin_gets_no_figure() {
     let duplicate_check = &pool.claims[6];
     assert_eq!(verdict(pool, duplicate_check, false, |_| 1.0).verdict, "within 5%");
     assert_eq!(verdict(pool, duplicate_check, false, |_| 1.05).verdict, "too close to call");
+}
+
+#[test]
+fn each_runtime_has_its_own_verdict_and_one_without_bytes_goes_by_collections() {
+    let in_rust = [("allocate", 6), ("generic", 6)]
+        .map(|(name, count)| case(&format!("pool/steady/{name}/100"), 100.0, count));
+    let in_mono = [("allocate", 3), ("generic", 0)].map(|(name, count)| {
+        paused(&format!("pool/steady/{name}/100@mono-boehm"), 100.0, count, 1e5)
+    });
+    let results = results(in_rust.into_iter().chain(in_mono));
+    let Answers { runtimes, claims, .. } = Answers::of(&sweeps(&results), Words::default());
+    let verdicts: Vec<&str> = claims[0].replies.iter().flatten().map(|it| it.kind).collect();
+    assert_eq!(
+        (runtimes, verdicts),
+        (vec!["Rust".into(), "C# (mono-boehm)".into()], vec!["refuted", "confirmed"])
+    );
 }

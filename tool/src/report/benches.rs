@@ -3,29 +3,25 @@
 
 use serde::Serialize;
 
-use super::chart::{self, Chart, Row, RowGroup, Style};
+use super::Words;
+use super::chart::{self, Chart, Row, RowGroup, Style, source};
 use super::figures::{Figure, anchor};
-use super::method;
+use super::method::{self, Head};
 use super::page::{Gallery, Picture};
 use super::plots::{against_size, style};
-use crate::analysis::{ALLOCATIONS, Estimate, INSTRUCTIONS, Metric, Sweep, TIME, time};
+use crate::analysis::findings::Value;
+use crate::analysis::{ALLOCATIONS, Estimate, INSTRUCTIONS, Metric, Sweep, TIME, Unit, time};
 use crate::results::{Case, Results, WorkloadInfo};
-use crate::text::{capitalised, code, format, slug};
+use crate::text::{code, format, slug};
 
-pub const KEY: &str = "Figures are per iteration. A dash marks one that was not measured.";
 const MOST_LINES: usize = 8;
 const MOST_BARS: usize = 24;
 
 #[derive(Serialize)]
 pub struct Page<'a> {
-    title: String,
-    author: Option<&'a str>,
-    subtitle: String,
-    warnings: Vec<String>,
-    omissions: &'a [String],
-    key: &'static str,
+    head: Head<'a>,
     groups: Vec<Group<'a>>,
-    facts: Vec<(&'static str, String)>,
+    facts: Vec<(String, String)>,
     reproduction: String,
 }
 
@@ -46,26 +42,28 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn of<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> Self {
+    pub fn of<'a>(cases: impl Iterator<Item = &'a Case> + Clone, words: Words) -> Self {
         let row = |case: &Case| {
             let times = [
                 time(case).map(|it| format::time(it.value)),
-                time(case)
-                    .map(|it| format!("{} to {}", format::time(it.low), format::time(it.high))),
+                time(case).map(|it| words.write(&Value::Interval(Unit::Nanos, it))),
             ];
             let counts =
                 [ALLOCATIONS, INSTRUCTIONS].map(|metric| metric.of(case).map(format::number));
-            let absent = if case.failure.is_some() { "failed" } else { "–" };
+            let absent = if case.failure.is_some() { words.text("failed") } else { "–".into() };
             [case.id.to_string()]
                 .into_iter()
-                .chain(times.into_iter().chain(counts).map(|it| it.unwrap_or(absent.into())))
+                .chain(times.into_iter().chain(counts).map(|it| it.unwrap_or(absent.clone())))
                 .collect()
         };
         let mark = |case: &Case| {
-            Some(format!("{} lacks counts: {}.", code(&case.id.to_string()), case.uncounted()?))
+            Some(words.fill(
+                "lacks-counts",
+                [("id", &code(&case.id.to_string())), ("reason", &words.phrase(case.uncounted()?))],
+            ))
         };
-        let headings = ["Benchmark", "Time", "95% interval", "Allocations", "Instructions"]
-            .map(String::from)
+        let headings = ["benchmark", "time", "interval", "allocations", "instructions"]
+            .map(|id| words.text(&format!("column-{id}")))
             .into();
         Self {
             headings,
@@ -75,8 +73,8 @@ impl Rows {
     }
 }
 
-fn name(sweep: &Sweep) -> String {
-    Some(sweep.name()).filter(|it| !it.is_empty()).unwrap_or("Benchmarks in no group".into())
+fn name(sweep: &Sweep, words: Words) -> String {
+    Some(sweep.name()).filter(|it| !it.is_empty()).unwrap_or(words.text("no-group"))
 }
 
 impl<'a> Page<'a> {
@@ -85,40 +83,35 @@ impl<'a> Page<'a> {
         project: &str,
         sweeps: &[Sweep],
         gallery: Gallery<'a>,
+        words: Words,
     ) -> Self {
         let group = |sweep: &Sweep| {
             let anchor = anchor(sweeps, sweep);
             Group {
-                name: name(sweep),
+                name: name(sweep, words),
                 pictures: gallery.of_section(Some(anchor.clone())),
                 anchor,
-                table: Rows::of(sweep.cases()),
+                table: Rows::of(sweep.cases(), words),
             }
         };
-        let day = results.started.split('T').next().unwrap_or_default();
         Self {
-            title: results.title.clone().unwrap_or(format!("Benchmarks of {project}")),
-            author: results.author.as_deref(),
-            subtitle: format!("{day} · measured on {}", results.machine.cpu),
-            warnings: method::warnings(results),
-            omissions: &results.notes,
-            key: KEY,
+            head: Head::new(results, words.fill("benches-title", [("project", project)]), words),
             groups: sweeps.iter().map(group).collect(),
-            facts: method::facts(results),
+            facts: method::facts(results, words),
             reproduction: method::reproduction(results),
         }
     }
 }
 
 /// For each group, a chart of each metric that is not 0 throughout.
-pub fn figures(results: &Results, sweeps: &[Sweep]) -> Vec<Figure> {
+pub fn figures(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure> {
     let mut figures = Vec::new();
     for (sweep, metric) in sweeps
         .iter()
         .flat_map(|sweep| [TIME, INSTRUCTIONS, ALLOCATIONS].map(|metric| (sweep, metric)))
     {
-        let label = metric.label_per(WorkloadInfo::ITERATION);
-        for plot in plots(sweep, metric)
+        let label = words.phrase(&metric.label_per(WorkloadInfo::ITERATION));
+        for plot in plots(sweep, metric, words)
             .into_iter()
             .filter(|_| sweep.cases().any(|case| metric.of(case) > Some(0.0)))
         {
@@ -126,8 +119,16 @@ pub fn figures(results: &Results, sweeps: &[Sweep]) -> Vec<Figure> {
             figures.push(Figure {
                 name: format!("{stem}-{}-{}", metric.name, figures.len() + 1),
                 section: Some(anchor(sweeps, sweep)),
-                caption: format!("{}; lower is better.", capitalised(&label)),
-                chart: Chart::new(results, format!("{}: {label}", name(sweep)), plot),
+                caption: words.fill(
+                    "caption-lower",
+                    [("what", &words.metric(metric, WorkloadInfo::ITERATION))],
+                ),
+                chart: Chart::of(
+                    format!("{}: {label}", name(sweep, words)),
+                    vec![plot],
+                    source(results, [sweep.runtime], words),
+                    words,
+                ),
             });
         }
     }
@@ -135,7 +136,7 @@ pub fn figures(results: &Results, sweeps: &[Sweep]) -> Vec<Figure> {
 }
 
 /// Lines against the input where that is a number, and otherwise bars. One bar compares nothing.
-fn plots(sweep: &Sweep, metric: &Metric) -> Vec<chart::Plot> {
+fn plots(sweep: &Sweep, metric: &Metric, words: Words) -> Vec<chart::Plot> {
     if sweep.comparisons.len() > 1
         && metric != ALLOCATIONS
         && sweep.comparisons.iter().all(|it| it.size.place().is_some())
@@ -143,7 +144,7 @@ fn plots(sweep: &Sweep, metric: &Metric) -> Vec<chart::Plot> {
         return sweep
             .variants()
             .chunks(MOST_LINES)
-            .filter_map(|some| against_size(&sweep.only(some), metric))
+            .filter_map(|some| against_size(&sweep.only(some), metric, words))
             .collect();
     }
     let row = |case: &&Case| {

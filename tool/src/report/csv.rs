@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::analysis::{Comparison, METRICS, Metric, sweeps};
+use crate::analysis::{Comparison, METRICS, Metric, TIME, sweeps};
 use crate::results::{Case, Results};
 use crate::text::plain;
 
@@ -20,7 +20,11 @@ pub fn render(results: &Results) -> Result<String> {
 
     let more =
         METRICS.iter().map(|it| it.key).filter(|key| !COLUMNS.split(' ').any(|it| it == *key));
-    let columns: Vec<&str> = COLUMNS.split(' ').chain(more).collect();
+    let sampled = METRICS.iter().filter(|it| it.has_interval() && *it != TIME);
+    let bounds: Vec<String> =
+        sampled.flat_map(|it| ["low", "high"].map(|end| format!("{}_{end}", it.key))).collect();
+    let columns: Vec<&str> =
+        COLUMNS.split(' ').chain(more).chain(bounds.iter().map(String::as_str)).collect();
     let mut writer = csv::Writer::from_writer(Vec::new());
     let own = quantities.iter().map(|name| text(&name.replace(' ', "_")));
     writer.write_record(columns.iter().map(|&it| it.into()).chain(own))?;
@@ -57,7 +61,12 @@ pub fn value(column: &str, rivals: &Comparison, case: &Case) -> String {
         "dropped_share" => number(work.map(|work| work.dropped_share)),
         "failure" => cell(case.failure.as_deref().map(text)),
         key => {
-            number(Metric::named(key).and_then(|metric| Some(rivals.figure(metric, case)?.value)))
+            let figure = |key| rivals.figure(Metric::named(key)?, case);
+            number(match key.rsplit_once('_') {
+                Some((key, "low")) => figure(key).map(|it| it.low),
+                Some((key, "high")) => figure(key).map(|it| it.high),
+                _ => figure(key).map(|it| it.value),
+            })
         }
     }
 }

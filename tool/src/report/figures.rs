@@ -1,12 +1,11 @@
 //! Which charts a report has, with their titles and captions.
 
-use super::chart::{Chart, Plot, Rows};
-use super::plots::{against_size, bars, frame_by_frame, ratios, summary};
-use super::trace;
-use super::words::Language;
-use crate::analysis::{ALLOCATIONS, INSTRUCTIONS, PEAK, Sweep, TIME, time};
-use crate::results::Results;
-use crate::text::{capitalised, code, slug};
+use super::chart::{Chart, Plot, Rows, source};
+use super::plots::{against_size, bars, ratios, summary};
+use super::{Words, frames, trace};
+use crate::analysis::{ALLOCATIONS, BYTES, Comparison, INSTRUCTIONS, PEAK, Sweep, TIME, time};
+use crate::results::{Results, Runtime, Scene};
+use crate::text::slug;
 
 /// More lines than this cannot be told apart. The reference comes on top.
 const MOST_RIVALS: usize = 7;
@@ -22,10 +21,25 @@ pub struct Figure {
 
 /// A figure that there may be nothing to draw for.
 struct Draft {
-    kind: &'static str,
+    /// The end of its file's name.
+    kind: String,
     title: String,
     caption: String,
     plot: Option<Plot>,
+}
+
+impl Draft {
+    /// Its title and its caption are the messages `title-KIND` and `caption-KIND`.
+    fn new<const N: usize>(
+        kind: &str,
+        values: [(&str, &str); N],
+        plot: Option<Plot>,
+        words: Words,
+    ) -> Self {
+        let [title, caption] =
+            ["title", "caption"].map(|part| words.fill(&format!("{part}-{kind}"), values));
+        Self { kind: kind.into(), title, caption, plot }
+    }
 }
 
 /// The anchor of a workload's section. Its place keeps it unique, whatever its name.
@@ -37,97 +51,83 @@ pub fn anchor(sweeps: &[Sweep], sweep: &Sweep) -> String {
 }
 
 /// Every figure, in reading order.
-pub fn plan(results: &Results, sweeps: &[Sweep], words: Language) -> Vec<Figure> {
+pub fn plan(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure> {
     let mut figures: Vec<Figure> = Vec::new();
-    let mut add = |name: &str, section, Draft { title, caption, plot, .. }| {
+    let mut add = |name: &str, section, runtime: &Runtime, Draft { title, caption, plot, .. }| {
         let Some(plot) = plot else { return };
         let mut name = slug(name);
         while figures.iter().any(|figure| figure.name == name) {
             name += &format!("-{}", figures.len());
         }
-        figures.push(Figure { name, section, caption, chart: Chart::new(results, title, plot) });
+        let chart = Chart::of(title, vec![plot], source(results, [runtime], words), words);
+        figures.push(Figure { name, section, caption, chart });
     };
-    for draft in of_summary(results, sweeps, words) {
-        add(draft.kind, None, draft);
+    let live = results.trace.as_ref().and_then(|facts| trace::live_objects(facts, words));
+    add("live-objects", None, &Runtime::default(), Draft::new("live-objects", [], live, words));
+    let firsts: Vec<&Sweep> = Sweep::by_family(sweeps).map(|own| &own[0]).collect();
+    for runtime in Sweep::runtimes(sweeps) {
+        let own: Vec<&Sweep> = firsts.iter().copied().filter(|it| it.runtime == runtime).collect();
+        let name =
+            if runtime.is_rust() { "summary".into() } else { format!("summary {}", runtime.0) };
+        add(&name, None, runtime, Draft::new("summary", [], summary(&own, words), words));
     }
     for whole in sweeps {
         for (group, sweep) in chart_groups(whole) {
-            let name = group.map_or(sweep.name(), |group| format!("{} ({group})", sweep.name()));
-            for draft in of_workload(&sweep, words) {
-                let (file, title) =
-                    (format!("{name} {}", draft.kind), format!("{name}: {}", draft.title));
-                add(&file, Some(anchor(sweeps, whole)), Draft { title, ..draft });
+            let name = |group: Option<String>| {
+                group.map_or(sweep.name(), |group| format!("{} ({group})", sweep.name()))
+            };
+            for draft in of_pauses(&sweep, words).into_iter().chain(of_workload(&sweep, words)) {
+                let file = format!("{} {}", name(group.map(String::from)), draft.kind);
+                let title = format!("{}: {}", name(group.map(|it| words.phrase(it))), draft.title);
+                add(&file, Some(anchor(sweeps, whole)), sweep.runtime, Draft { title, ..draft });
             }
         }
     }
     figures
 }
 
-fn of_summary(results: &Results, sweeps: &[Sweep], words: Language) -> [Draft; 2] {
-    let live = Draft {
-        kind: "live-objects",
-        title: "Live objects over time".into(),
-        caption: "Live objects over the trace. Each point is the most in its stretch of frames."
-            .into(),
-        plot: results.trace.as_ref().and_then(trace::live_objects),
+/// One for each size of scene, or else for the largest size.
+fn of_pauses(sweep: &Sweep, words: Words) -> Vec<Draft> {
+    let shown = match sweep.workload.scene {
+        Some(Scene::OfTheSize) => &sweep.comparisons[..],
+        Some(Scene::Of(_)) => std::slice::from_ref(sweep.largest()),
+        None => &[],
     };
-    let ratios = Draft {
-        kind: "summary",
-        title: "Time against each family's reference".into(),
-        caption: "Each variant's time as a multiple of its family's reference, in the family's \
-                  first workload at the largest size. Left of the line is faster."
-            .into(),
-        plot: summary(sweeps, words),
+    let draft = |rivals: &Comparison| {
+        let draft = Draft::new(
+            "pauses",
+            [("size", &words.size(rivals.size, sweep))],
+            frames::pauses(sweep.family, rivals, words),
+            words,
+        );
+        Draft { kind: format!("pauses {}", rivals.size), ..draft }
     };
-    [live, ratios]
+    shown.iter().map(draft).collect()
 }
 
-fn of_workload(sweep: &Sweep, words: Language) -> [Draft; 4] {
-    let size = words.size(sweep.largest().size, sweep);
-    let groups = [ALLOCATIONS, PEAK]
-        .map(|metric| bars(sweep.family, sweep.largest(), metric, capitalised(metric.label)));
-    let heap = Draft {
-        kind: "heap",
-        title: format!("the heap at {size}"),
-        caption: format!("Allocations in a frame, and the most heap held at once, at {size}."),
-        plot: Rows::panels(groups.into()),
-    };
-    let frames = Draft {
-        kind: "frames",
-        title: format!("frame by frame at {size}"),
-        caption: "Each frame from a new start, as its median over ten repeats, so that the \
-                  system's spikes go and the script's stay."
-            .into(),
-        plot: frame_by_frame(sweep, words),
-    };
-    let reference = sweep.workload.reference();
-    let ratio = Draft {
-        kind: "ratio",
-        title: format!("time against {reference}"),
-        caption: format!(
-            "Time as a multiple of {}'s. Differences inside the grey band are too small to count.",
-            code(reference)
-        ),
-        plot: ratios(sweep, words),
-    };
-    [cost(sweep, size), heap, frames, ratio]
+fn of_workload(sweep: &Sweep, words: Words) -> [Draft; 4] {
+    let (size, rivals) = (words.size(sweep.largest().size, sweep), sweep.largest());
+    let counts = if sweep.runtime.is_rust() { &[ALLOCATIONS, PEAK][..] } else { &[BYTES] };
+    let groups = counts
+        .iter()
+        .map(|metric| bars(sweep.family, rivals, metric, words.metric(metric, "frame"), words));
+    [
+        cost(sweep, size.clone(), words),
+        Draft::new("heap", [("size", &size)], Rows::panels(groups.collect()), words),
+        Draft::new("frames", [("size", &size)], frames::bursts(sweep.family, rivals, words), words),
+        Draft::new("ratio", [("name", sweep.workload.reference())], ratios(sweep, words), words),
+    ]
 }
 
 /// Time, or instructions where nothing was timed.
-fn cost(sweep: &Sweep, size: String) -> Draft {
-    let (kind, metric, reading) = if sweep.cases().any(|case| time(case).is_some()) {
-        ("time", TIME, "; lower is better.")
-    } else {
-        ("instructions", INSTRUCTIONS, ". They do not rank variants; time does.")
-    };
-    let (title, axis, plot) = if sweep.comparisons.len() > 1 {
-        ("cost against size".into(), " against size", against_size(sweep, metric))
-    } else {
+fn cost(sweep: &Sweep, size: String, words: Words) -> Draft {
+    let metric = if sweep.cases().any(|case| time(case).is_some()) { TIME } else { INSTRUCTIONS };
+    let plot = match sweep.comparisons.len() {
         // One size makes no line.
-        let plot = Rows::bars(vec![bars(sweep.family, sweep.largest(), metric, size)]);
-        (format!("average {}", metric.label), "", plot)
+        1 => Rows::bars(vec![bars(sweep.family, sweep.largest(), metric, size, words)]),
+        _ => against_size(sweep, metric, words),
     };
-    Draft { kind, title, caption: format!("{}{axis}{reading}", capitalised(metric.label)), plot }
+    Draft::new(metric.name, [], plot, words)
 }
 
 /// Splits a sweep into charts that can be read: by group, each with the reference.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::chart::{Drawing, NoFont};
 use super::manifest;
 use crate::results::CaseId;
 use crate::text::slug;
@@ -15,11 +16,24 @@ const CLAIM: &str = ".patternbench-claim";
 
 /// Files by their path inside the folder.
 #[derive(Default)]
-pub struct Contents(pub Vec<(String, Vec<u8>)>);
+pub struct Contents {
+    pub files: Vec<(String, Vec<u8>)>,
+    /// Why some PNG is not among them.
+    pub no_font: Option<NoFont>,
+}
 
 impl Contents {
     pub fn add(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
-        self.0.push((name.to_owned(), bytes.into()));
+        self.files.push((name.to_owned(), bytes.into()));
+    }
+
+    /// `name` is without its ending.
+    pub fn add_chart(&mut self, name: &str, Drawing { svg, png }: Drawing) {
+        self.add(&format!("{name}.svg"), svg);
+        match png {
+            Ok(png) => self.add(&format!("{name}.png"), png),
+            Err(why) => self.no_font = Some(why),
+        }
     }
 }
 
@@ -30,6 +44,7 @@ pub enum Purpose<'a> {
     Gate,
     History,
     Profile,
+    Paper,
 }
 
 impl Purpose<'_> {
@@ -49,6 +64,11 @@ impl Purpose<'_> {
                 .into();
             }
             Self::History => return ["history.", "charts/history-"].map(String::from).into(),
+            Self::Paper => {
+                return ["paper.html", "paper.md", "results.json", "charts/paper-"]
+                    .map(String::from)
+                    .into();
+            }
             Self::Profile => return vec!["callgrind.out".into()],
         };
         let own = [
@@ -57,6 +77,7 @@ impl Purpose<'_> {
             "results.json",
             "results.csv",
             "charts/summary.",
+            "charts/summary-",
             "charts/live-objects.",
         ];
         let mut charts: Vec<String> = ids
@@ -129,17 +150,17 @@ impl OutputFolder {
 
     /// Writes everything aside, then moves it into place: a full disk leaves the folder as it was.
     pub fn publish(&self, mut contents: Contents) -> Result<()> {
-        let names: Vec<String> = contents.0.iter().map(|(name, _)| name.clone()).collect();
+        let names: Vec<String> = contents.files.iter().map(|(name, _)| name.clone()).collect();
         // The folder may have changed during the measuring.
         let earlier = self.ensure_free(|name| names.iter().any(|own| own == name))?;
-        contents.add(manifest::NAME, manifest::text(&contents.0));
+        contents.add(manifest::NAME, manifest::text(&contents.files));
         let staging = self.staging()?;
         let write = || -> Result<()> {
-            for (index, (name, bytes)) in contents.0.iter().enumerate() {
+            for (index, (name, bytes)) in contents.files.iter().enumerate() {
                 fs::write(staging.path().join(index.to_string()), bytes)?;
                 fs::create_dir_all(self.path.join(name).parent().context("no parent")?)?;
             }
-            for (index, (name, _)) in contents.0.iter().enumerate() {
+            for (index, (name, _)) in contents.files.iter().enumerate() {
                 fs::rename(staging.path().join(index.to_string()), self.path.join(name))?;
             }
             for stale in earlier.iter().filter(|name| !names.contains(name)) {
@@ -177,8 +198,13 @@ impl OutputFolder {
             || !is_a_gates
                 && !was_written("history.csv")
                 && !was_written("callgrind.out")
+                && !was_written("paper.html")
                 && !earlier.is_empty();
-        for (name, what) in [("history.csv", "a history"), ("callgrind.out", "a profile")] {
+        for (name, what) in [
+            ("history.csv", "a history"),
+            ("callgrind.out", "a profile"),
+            ("paper.html", "a paper"),
+        ] {
             ensure!(
                 !was_written(name) || will_write(name),
                 "{shown} holds {what}, which only another replaces; choose another --out"
@@ -186,7 +212,7 @@ impl OutputFolder {
         }
         ensure!(
             !is_a_report || will_write("index.html"),
-            "{shown} holds a report, which a gate never replaces; choose another --out"
+            "{shown} holds a report, which only another replaces; choose another --out"
         );
         ensure!(
             !is_a_gates || will_write("summary.md"),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::chart::{Chart, Lettering, Row, RowGroup, Rows, Style};
+use super::chart::{Chart, Row, RowGroup, Rows, Style};
 use super::folder::Contents;
 use super::{csv, template};
 use crate::analysis::{Counts, Estimate, INSTRUCTIONS, METRICS, Metric, TIME, sweeps, time};
@@ -126,18 +126,12 @@ pub fn render(commits: &[Commit]) -> Result<Contents> {
         .zip(1..)
         .map(|(chart, number)| format!("charts/history-{number}-{}", slug(&chart.title)))
         .collect();
-    let drawings: Vec<_> = charts
-        .par_iter()
-        .map(|it| Ok((it.svg()?, it.png(&Lettering::for_png())?)))
-        .collect::<Result<_>>()?;
+    let drawings: Vec<_> = charts.par_iter().map(Chart::drawing).collect::<Result<_>>()?;
 
     let mut contents = Contents::default();
     contents.add("history.csv", table(&measured)?);
     contents.add("history.md", template::render("history.md", &json!({ "headline": headline(commits), "sections": sections(commits), "charts": names }))?);
-    for (name, (svg, png)) in names.iter().zip(drawings) {
-        contents.add(&format!("{name}.svg"), svg);
-        contents.add(&format!("{name}.png"), png);
-    }
+    names.iter().zip(drawings).for_each(|(name, drawing)| contents.add_chart(name, drawing));
     Ok(contents)
 }
 

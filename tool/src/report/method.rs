@@ -1,8 +1,13 @@
-//! The facts that the report's last section states about a run.
+//! What a page states about its run.
 
-use crate::analysis::BATCH;
-use crate::results::{Instrument, Results, SMALLEST_EFFECT};
-use crate::text::command;
+use serde::Serialize;
+
+use super::Words;
+use super::chart::source;
+use crate::analysis::Sweep;
+use crate::results::{Instrument, Results};
+use crate::text::format::number;
+use crate::text::{capitalised, code, command};
 
 /// The command that measures the same cases again.
 pub fn reproduction(results: &Results) -> String {
@@ -10,10 +15,16 @@ pub fn reproduction(results: &Results) -> String {
     let commas = |items: Vec<String>| items.join(",");
     let mut words = vec![results.build.program.clone()];
     words.extend(settings.command.iter().cloned());
+    if settings.bullets.is_some() {
+        // `paper` chooses the cases and the instruments itself.
+        words.extend(["--seed".into(), settings.seed.to_string()]);
+        return command(words);
+    }
     words.extend(selection.filters.iter().map(ToString::to_string));
     let flags = [
         ("--all", selection.all),
         ("--quick", selection.quick),
+        ("--taught", selection.taught),
         ("--allow-debug", !results.build.is_optimised()),
     ];
     words.extend(flags.iter().filter(|(_, given)| *given).map(|(flag, _)| (*flag).to_owned()));
@@ -41,81 +52,111 @@ pub fn reproduction(results: &Results) -> String {
 }
 
 /// The machine and the build, as labelled facts.
-pub fn facts(results: &Results) -> Vec<(&'static str, String)> {
+pub fn facts(results: &Results, words: Words) -> Vec<(String, String)> {
     let (build, machine) = (&results.build, &results.machine);
-    let commit = build.revision.as_ref().map_or("not recorded".into(), ToString::to_string);
-    vec![
-        ("Started", results.started.clone()),
-        ("CPU", format!("{}, {} logical cores", machine.cpu, machine.cores)),
-        ("System", format!("{}; C library: {}", machine.os, machine.libc)),
-        ("Compiler", format!("{} for {}", build.compiler, build.target)),
-        ("Flags", format!("opt-level={} {}", build.opt_level, build.flags).trim_end().into()),
-        ("valgrind", machine.valgrind.clone().unwrap_or("not installed".into())),
-        ("patternbench", build.version.clone()),
-        ("Commit", commit),
-    ]
+    let csharp = results.catalog.runtimes.iter().map(|it| (it.runtime.0.clone(), it.about.clone()));
+    let facts = [
+        ("fact-started", results.started.clone()),
+        (
+            "fact-cpu",
+            words.fill(
+                "cpu-and-cores",
+                [("cpu", &machine.cpu), ("cores", &machine.cores.to_string())],
+            ),
+        ),
+        ("fact-system", format!("{}; {}", machine.os, machine.libc)),
+        ("fact-compiler", format!("{}; {}", build.compiler, build.target)),
+        ("fact-flags", format!("opt-level={} {}", build.opt_level, build.flags).trim_end().into()),
+        ("fact-valgrind", machine.valgrind.clone().unwrap_or(words.text("not-installed"))),
+        ("fact-version", build.version.clone()),
+        (
+            "fact-commit",
+            build.revision.as_ref().map_or(words.text("not-recorded"), ToString::to_string),
+        ),
+    ];
+    facts.into_iter().map(|(id, fact)| (words.text(id), fact)).chain(csharp).collect()
 }
 
 /// What a reader must know before trusting any figure.
-pub fn warnings(results: &Results) -> Vec<String> {
-    let mut warnings = Vec::new();
-    if !results.build.is_optimised() {
-        warnings.push(
-            "This is an unoptimised build, measured with `--allow-debug`. Its times and \
-             instruction counts say nothing about a release build."
-                .into(),
-        );
-    }
+pub fn warnings(results: &Results, words: Words) -> Vec<String> {
     const NAMED: usize = 10;
     let failures: Vec<_> = results.failures().collect();
-    for (id, reason) in failures.iter().take(NAMED) {
-        warnings.push(format!(
-            "{} failed and is not ranked: {reason}.",
-            crate::text::code(&id.to_string())
-        ));
-    }
-    if failures.len() > NAMED {
-        warnings
-            .push(format!("{} more cases failed; the tables name them.", failures.len() - NAMED));
-    }
-    warnings
-}
-
-/// How the figures were made, for each instrument that ran.
-pub fn paragraphs(results: &Results) -> Vec<(&'static str, String)> {
-    let margin = ((SMALLEST_EFFECT - 1.0) * 100.0).round();
-    let time = format!(
-        "criterion times the rivals side by side in {BATCH} rounds, each in a fresh process and in \
-         shuffled order; a comparison with an undecided pair may get {BATCH} more. A ratio is the median of \
-         the rounds' ratios, and its 95% interval comes from their spread. A time is the \
-         reference's median multiplied by that ratio. A variant is faster or slower only if the \
-         whole interval is more than {margin}% from 1, the same only if all of it is within \
-         {margin}%, and otherwise undecided."
-    );
-    let heap = "dhat counts in a pass of its own. Figures per frame leave out set-up, and the peak \
-                heap includes it. Bytes are those asked for, without the allocator's overhead.";
-    let instructions = "callgrind counts them. They ignore caches and \
-                        branch prediction, so they never rank variants.";
-    let of_metric = |metric: &Instrument| match metric {
-        Instrument::Time => ("Time", time.clone()),
-        Instrument::Allocations => ("Heap", heap.into()),
-        Instrument::Instructions => ("Instructions", instructions.into()),
-    };
-    let answers = "Rivals play the same seeded script, and must give the same checksum of what the \
-                   game observed before any of them is measured.";
-    [("Answers first", answers.into())]
+    let named = failures.iter().take(NAMED).map(|(id, reason)| {
+        words.fill("case-failed", [("id", &code(&id.to_string())), ("reason", reason)])
+    });
+    let more = (failures.len() > NAMED)
+        .then(|| words.fill("more-failed", [("count", &(failures.len() - NAMED).to_string())]));
+    (!results.build.is_optimised())
+        .then(|| words.text("debug-build"))
         .into_iter()
-        .chain(results.settings.metrics.iter().map(of_metric))
+        .chain(named)
+        .chain(more)
         .collect()
 }
 
-pub const LIMITS: [&str; 5] = [
-    "Unity's costs. Rust's allocator is not a garbage collector, and `Instantiate` does native \
-     work that no variant here does. Nothing was measured in Unity or in C#, where counts of \
-     allocations differ too.",
-    "Other machines. An interval covers the noise of this run, not another CPU or compiler.",
-    "Another build. Where code lies in memory can change a tight loop's time, so distrust a small \
-     gap between variants whose instruction counts are equal.",
-    "A whole game. Each workload runs alone, with the CPU's caches to itself.",
-    "Design. Most patterns are taught for readability and loose coupling, which no clock can judge.",
-];
+/// The ids of the paragraphs on how the figures were made, for each instrument and runtime that ran.
+pub fn paragraphs(results: &Results) -> Vec<String> {
+    let has_rust = results.cases.iter().any(|case| case.id.runtime.is_rust());
+    let instruments = results.settings.metrics.iter().filter(|_| has_rust).map(ToString::to_string);
+    let ratios = results.settings.metrics.contains(&Instrument::Time).then(|| "ratios".into());
+    let csharp = has_csharp(results).then(|| "csharp".into());
+    ["answers".into()]
+        .into_iter()
+        .chain(instruments)
+        .chain(csharp)
+        .chain(ratios)
+        .map(|it: String| format!("method-{it}"))
+        .collect()
+}
+
+/// The ids of the messages on what the numbers do not show.
+pub fn limits(results: &Results) -> Vec<&'static str> {
+    let unity = if has_csharp(results) {
+        &["limits-csharp", "limits-incremental"][..]
+    } else {
+        &["limits-rust"]
+    };
+    [unity, &["limits-instantiate", "limits-machine", "limits-build", "limits-design"]].concat()
+}
+
+pub fn has_csharp(results: &Results) -> bool {
+    results.cases.iter().any(|case| !case.id.runtime.is_rust())
+}
+
+/// "Capacity: 1,000; object bytes: 24". The size of an object is Rust's.
+pub fn parameters(sweep: &Sweep, words: Words) -> Option<String> {
+    let apt = sweep
+        .workload
+        .parameters
+        .iter()
+        .filter(|(name, _)| sweep.runtime.is_rust() || *name != "object bytes");
+    let each: Vec<String> =
+        apt.map(|(name, &value)| format!("{}: {}", words.phrase(name), number(value))).collect();
+    (!each.is_empty()).then(|| capitalised(&each.join("; ")))
+}
+
+/// What opens every page.
+#[derive(Serialize)]
+pub struct Head<'a> {
+    title: String,
+    author: Option<&'a str>,
+    subtitle: String,
+    warnings: Vec<String>,
+    omissions: Vec<String>,
+}
+
+impl<'a> Head<'a> {
+    pub fn new(results: &'a Results, usual_title: String, words: Words) -> Self {
+        let day = results.started.split('T').next().unwrap_or_default();
+        Self {
+            title: results.title.clone().unwrap_or(usual_title),
+            author: results.author.as_deref(),
+            subtitle: format!(
+                "{day} · {}",
+                source(results, results.cases.iter().map(|case| &case.id.runtime), words)
+            ),
+            warnings: warnings(results, words),
+            omissions: results.notes.iter().map(|note| words.phrase(note)).collect(),
+        }
+    }
+}

@@ -2,35 +2,32 @@
 
 use serde::Serialize;
 
+use super::Words;
 use super::answers::Answers;
 use super::figures::{Figure, anchor};
-use super::method;
+use super::method::{self, Head};
 use super::table::Table;
 use super::trace::TraceSection;
-use super::words::Language;
 use crate::analysis::{Sweep, findings};
-use crate::results::{Results, VariantInfo};
-use crate::text::{capitalised, format::number};
+use crate::results::{Results, Source};
 
-/// What fits the first screen. Every family has its say under the advice.
+/// The families whose findings open the report. Every family has its say under the advice.
 const MOST_HEADLINES: usize = 3;
 
 #[derive(Serialize)]
 pub struct Page<'a> {
-    title: &'a str,
-    author: Option<&'a str>,
-    subtitle: String,
-    warnings: Vec<String>,
-    omissions: &'a [String],
+    head: Head<'a>,
+    has_csharp: bool,
     headlines: Vec<Headline>,
     trace: Option<TraceSection>,
     answers: Answers,
     advice: Vec<Headline>,
     summary: Vec<Picture<'a>>,
     families: Vec<FamilySection<'a>>,
-    method: Vec<(&'static str, String)>,
-    limits: &'static [&'static str],
-    facts: Vec<(&'static str, String)>,
+    /// Ids of messages, as are the limits.
+    method: Vec<String>,
+    limits: Vec<&'static str>,
+    facts: Vec<(String, String)>,
     reproduction: String,
     scenario: Option<&'a str>,
 }
@@ -40,7 +37,6 @@ struct Headline {
     name: String,
     anchor: String,
     finding: String,
-    unity: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -55,49 +51,31 @@ pub struct Picture<'a> {
 struct FamilySection<'a> {
     name: &'a str,
     anchor: String,
-    about: &'a str,
+    about: String,
     workloads: Vec<WorkloadSection<'a>>,
-    variants: Vec<&'a VariantInfo>,
+    variants: Vec<VariantEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct VariantEntry<'a> {
+    name: &'a str,
+    mechanism: String,
+    is_leading: bool,
+    /// Each with its language.
+    sources: Vec<(&'static str, &'a Source)>,
 }
 
 #[derive(Serialize)]
 struct WorkloadSection<'a> {
     name: String,
-    short_name: &'a str,
+    short_name: String,
     anchor: String,
-    question: &'a str,
+    question: String,
     findings: Vec<String>,
-    unity: Option<String>,
     pictures: Vec<Picture<'a>>,
     table: Table,
     why: Option<String>,
     parameters: Option<String>,
-}
-
-fn prose(sweep: &Sweep, text: &Option<String>, words: Language) -> Option<String> {
-    words.tell(&findings::on_what_ran(sweep, text.as_deref()?))
-}
-
-/// "Capacity: 1,000; object bytes: 24".
-fn parameters(sweep: &Sweep) -> Option<String> {
-    let each: Vec<String> = sweep
-        .workload
-        .parameters
-        .iter()
-        .map(|(name, &value)| format!("{name}: {}", number(value)))
-        .collect();
-    (!each.is_empty()).then(|| capitalised(&each.join("; ")))
-}
-
-impl Headline {
-    fn of(sweeps: &[Sweep], sweep: &Sweep, words: Language) -> Self {
-        Self {
-            name: sweep.name(),
-            anchor: anchor(sweeps, sweep),
-            finding: words.tell(&findings::headline(sweep)).unwrap_or_default(),
-            unity: prose(sweep, &sweep.workload.in_unity, words),
-        }
-    }
 }
 
 /// Every figure of the report, with its drawing.
@@ -123,30 +101,46 @@ impl<'a> Gallery<'a> {
 
 impl<'a> FamilySection<'a> {
     /// `own` is this family's part of `sweeps`.
-    fn of(sweeps: &[Sweep], own: &[Sweep<'a>], gallery: Gallery<'a>, words: Language) -> Self {
-        let workload = |sweep: &Sweep<'a>| WorkloadSection {
-            name: sweep.name(),
-            short_name: &sweep.workload.name,
-            anchor: anchor(sweeps, sweep),
-            question: &sweep.workload.question,
-            findings: findings::of_workload(sweep)
-                .iter()
-                .filter_map(|topic| words.tell(topic))
-                .collect(),
-            unity: prose(sweep, &sweep.workload.in_unity, words),
-            pictures: gallery.of_section(Some(anchor(sweeps, sweep))),
-            table: Table::of(sweep, words),
-            why: prose(sweep, &sweep.workload.why, words),
-            parameters: parameters(sweep),
-        };
+    fn of(sweeps: &[Sweep], own: &[Sweep<'a>], gallery: Gallery<'a>, words: Words) -> Self {
         let family = own[0].family;
+        let workload = |sweep: &Sweep<'a>| {
+            // It explains the Rust code.
+            let why = sweep.workload.why.as_deref().filter(|_| sweep.runtime.is_rust());
+            WorkloadSection {
+                name: sweep.name(),
+                short_name: sweep.name().replacen(&format!("{}/", family.name), "", 1),
+                anchor: anchor(sweeps, sweep),
+                question: words.phrase(&sweep.workload.question),
+                findings: findings::of_workload(sweep)
+                    .iter()
+                    .filter_map(|topic| words.tell(topic))
+                    .collect(),
+                pictures: gallery.of_section(Some(anchor(sweeps, sweep))),
+                table: Table::of(sweep, words),
+                why: why.and_then(|text| words.tell(&findings::on_what_ran(sweep, text))),
+                parameters: method::parameters(sweep, words),
+            }
+        };
         let measured: Vec<&str> = own.iter().flat_map(Sweep::variants).collect();
+        let mut variants: Vec<VariantEntry> =
+            (family.variants.iter().filter(|it| measured.contains(&&*it.name)))
+                .map(|it| VariantEntry {
+                    name: &it.name,
+                    mechanism: words.phrase(&it.mechanism),
+                    is_leading: family.leads_with(&it.name),
+                    sources: [("rust", &it.source), ("csharp", &it.twin)]
+                        .into_iter()
+                        .filter_map(|(language, source)| Some((language, source.as_ref()?)))
+                        .collect(),
+                })
+                .collect();
+        variants.sort_by_key(|it| !it.is_leading);
         Self {
             name: &family.name,
             anchor: format!("family-{}", anchor(sweeps, &own[0])),
-            about: &family.about,
+            about: words.phrase(&family.about),
             workloads: own.iter().map(workload).collect(),
-            variants: family.variants.iter().filter(|v| measured.contains(&&*v.name)).collect(),
+            variants,
         }
     }
 }
@@ -156,38 +150,31 @@ impl<'a> Page<'a> {
         results: &'a Results,
         sweeps: &[Sweep<'a>],
         gallery: Gallery<'a>,
-        words: Language,
+        words: Words,
     ) -> Self {
-        let headline = |own: &[Sweep]| Headline::of(sweeps, &own[0], words);
-        let advice = |own: &[Sweep]| {
-            let (name, finding) =
-                (own[0].family.name.clone(), words.tell(&findings::what_to_use(own))?);
-            Some(Headline { name, finding, ..headline(own) })
+        let entry = |sweep: &Sweep, name: String, found: &[findings::Finding]| {
+            Some(Headline { name, anchor: anchor(sweeps, sweep), finding: words.tell(found)? })
         };
-        let by_family = || Sweep::by_family(sweeps);
-        let day = results.started.split('T').next().unwrap_or_default();
+        let families = || sweeps.chunk_by(|a, b| a.family.name == b.family.name);
+        let headlines = families().take(MOST_HEADLINES).flat_map(Sweep::for_headlines);
+        let advice = |own: &[Sweep]| entry(&own[0], own[0].name(), &findings::what_to_use(own));
         Self {
-            title: results.title.as_deref().unwrap_or("Game design patterns, measured"),
-            author: results.author.as_deref(),
-            subtitle: format!(
-                "{day} · {} cases, measured in Rust on {}",
-                results.cases.len(),
-                results.machine.cpu
-            ),
-            warnings: method::warnings(results),
-            omissions: &results.notes,
-            headlines: by_family().take(MOST_HEADLINES).map(headline).collect(),
-            trace: TraceSection::of(results),
+            head: Head::new(results, words.text("report-title"), words),
+            has_csharp: method::has_csharp(results),
+            headlines: headlines
+                .filter_map(|it| entry(it, it.name(), &findings::headline(it)))
+                .collect(),
+            trace: TraceSection::of(results, words),
             scenario: results.settings.scenario.as_deref(),
             answers: Answers::of(sweeps, words),
-            advice: by_family().filter_map(advice).collect(),
+            advice: Sweep::by_family(sweeps).filter_map(advice).collect(),
             summary: gallery.of_section(None),
-            families: by_family()
+            families: families()
                 .map(|own| FamilySection::of(sweeps, own, gallery, words))
                 .collect(),
             method: method::paragraphs(results),
-            limits: &method::LIMITS,
-            facts: method::facts(results),
+            limits: method::limits(results),
+            facts: method::facts(results, words),
             reproduction: method::reproduction(results),
         }
     }

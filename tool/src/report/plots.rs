@@ -1,10 +1,9 @@
 //! Turns results into the lines, ratios and bars of a chart.
 
+use super::Words;
 use super::chart::{Axis, Lines, Plot, Row, RowGroup, Rows, Series, Style};
-use super::words::Language;
-use crate::analysis::findings::Value;
-use crate::analysis::{Comparison, Estimate, FrameProfile, Metric, Sweep, TIME, Unit, Verdict};
-use crate::results::{Case, FamilyInfo, Nanos};
+use crate::analysis::{Comparison, Estimate, Metric, Sweep, TIME, Unit, Verdict};
+use crate::results::{Case, FamilyInfo};
 use crate::text::{capitalised, format};
 
 /// A figure with the interval that belongs in a chart. Less work than the rivals' has no time.
@@ -19,91 +18,90 @@ pub fn style(family: &FamilyInfo, variant: &str) -> Style {
     Style::nth(family.variants.iter().position(|known| known.name == variant).unwrap_or(0))
 }
 
-pub fn summary(sweeps: &[Sweep], words: Language) -> Option<Plot> {
-    let groups = Sweep::by_family(sweeps).map(|family| {
-        let sweep = &family[0];
-        let size = words.size(sweep.largest().size, sweep);
-        let heading = format!("{} at {size}, against {}", sweep.name(), sweep.workload.reference());
-        ratio_rows(sweep.family, sweep.largest(), heading)
+/// The taught variants in each family's first workload, in one runtime.
+pub fn summary(firsts: &[&Sweep], words: Words) -> Option<Plot> {
+    let groups = firsts.iter().map(|&whole| {
+        let sweep =
+            Some(whole.leading()).filter(|it| it.variants().len() > 1).unwrap_or(whole.clone());
+        let size = words.size(sweep.largest().size, &sweep);
+        let heading = words.fill(
+            "workload-at-against",
+            [("workload", &sweep.name()), ("size", &size), ("name", sweep.workload.reference())],
+        );
+        ratio_rows(sweep.family, sweep.largest(), heading, words)
     });
-    Rows::ratios(groups.collect(), "Time as a multiple of the reference's".into())
+    Rows::ratios(groups.collect(), words.text("axis-ratio-of-time"))
 }
 
-pub fn against_size(sweep: &Sweep, metric: &Metric) -> Option<Plot> {
-    let series = sweep.variants().into_iter().map(|variant| {
+pub fn series(sweep: &Sweep, metric: &Metric, words: Words) -> Vec<Series> {
+    let of_variant = |variant: &str| {
         let points = sweep.comparisons.iter().filter_map(|rivals| {
             let case = rivals.case(variant).filter(|case| case.dropped_share() == 0.0)?;
             Some((rivals.size.place()?, drawn(metric, rivals, case)?))
         });
         Series {
-            name: if variant.is_empty() { sweep.name() } else { variant.into() },
+            name: if variant.is_empty() { sweep.name() } else { words.label(variant) },
             style: style(sweep.family, variant),
             points: points.collect(),
         }
-    });
-    let x = Axis {
-        label: if sweep.workload.has_no_rivals {
-            "Input".into()
-        } else {
-            format!("Size: {}", sweep.workload.size_unit)
-        },
-        write: format::exact,
     };
-    let mut baselines: Vec<String> = sweep
-        .comparisons
-        .iter()
-        .filter_map(|rivals| Some(rivals.baseline()?.id.variant.clone()))
-        .collect();
+    sweep.variants().into_iter().map(of_variant).collect()
+}
+
+pub fn against_size(sweep: &Sweep, metric: &Metric, words: Words) -> Option<Plot> {
+    lines(series(sweep, metric, words), sweep, metric, words)
+}
+
+/// `series` on the axes of `sweep`.
+pub fn lines(series: Vec<Series>, sweep: &Sweep, metric: &Metric, words: Words) -> Option<Plot> {
+    let label = if sweep.workload.has_no_rivals {
+        words.text("axis-input")
+    } else {
+        capitalised(&words.phrase(&sweep.workload.size_unit))
+    };
+    let mut baselines: Vec<String> =
+        sweep.comparisons.iter().filter_map(|rivals| baseline(rivals, metric, words)).collect();
     baselines.dedup();
     let write: fn(f64) -> String = match metric.unit {
         Unit::Nanos => format::time,
         Unit::Bytes => |bytes| Unit::Bytes.write(bytes),
         Unit::Count => format::short,
     };
-    let y = Axis { label: capitalised(&metric.label_per(sweep.workload.step())), write };
-    Lines::against_size(
-        series.collect(),
-        x,
-        y,
-        (!baselines.is_empty()).then(|| baselines.join(" or ")),
-    )
+    let y = Axis { label: words.metric(metric, sweep.workload.step()), write };
+    let baseline = (!baselines.is_empty()).then(|| words.list("or", baselines.into_iter()));
+    Lines::against_size(series, Axis { label, write: format::exact }, y, baseline)
 }
 
-pub fn frame_by_frame(sweep: &Sweep, words: Language) -> Option<Plot> {
-    let series = |case: &&Case| {
-        let FrameProfile { frames, median, p99, worst, step, .. } = FrameProfile::of(case)?;
-        let [median, p99, worst] =
-            [median, p99, worst].map(|nanos| words.write(&Value::Reading(nanos, step)));
-        Some(Series {
-            name: format!("{}: median {median}, p99 {p99}, worst {worst}", case.id.variant),
-            style: style(sweep.family, &case.id.variant),
-            points: frames
-                .into_iter()
-                .zip(0..)
-                .map(|(nanos, frame)| (f64::from(frame), Estimate::exact(nanos.max(step))))
-                .collect(),
-        })
+fn baseline(rivals: &Comparison, metric: &Metric, words: Words) -> Option<String> {
+    rivals.baseline().filter(|_| metric == TIME).map(|case| words.label(&case.id.variant))
+}
+
+pub fn ratios(sweep: &Sweep, words: Words) -> Option<Plot> {
+    let group = |rivals: &Comparison| {
+        ratio_rows(sweep.family, rivals, words.size(rivals.size, sweep), words)
     };
-    let y = Axis { label: "Time of the frame".into(), write: format::time };
-    let budget =
-        (Nanos::FRAME.0, format!("{}: the budget at 60 fps", format::time(Nanos::FRAME.0)));
-    Lines::over_time(sweep.largest().cases.iter().filter_map(series).collect(), y, budget, true)
-}
-
-pub fn ratios(sweep: &Sweep, words: Language) -> Option<Plot> {
-    let group =
-        |rivals: &Comparison| ratio_rows(sweep.family, rivals, words.size(rivals.size, sweep));
-    let label = format!("Time as a multiple of {}'s", sweep.largest().reference?);
+    let label = words.fill(
+        "axis-ratio",
+        [
+            ("what", &words.metric(TIME, "frame")),
+            ("name", &words.label(sweep.largest().reference?)),
+        ],
+    );
     Rows::ratios(sweep.comparisons.iter().map(group).collect(), label)
 }
 
-pub fn ratio_rows(family: &FamilyInfo, rivals: &Comparison, heading: String) -> RowGroup {
+pub fn ratio_rows(
+    family: &FamilyInfo,
+    rivals: &Comparison,
+    heading: String,
+    words: Words,
+) -> RowGroup {
     let row = |case: &&Case| {
         let verdict = rivals.verdict(case).filter(|verdict| *verdict != Verdict::Reference)?;
         let value = rivals.ratio(case)?;
-        let note = format!("{} ({verdict})", format::times(value.value));
+        let note = format!("{} ({})", format::times(value.value), words.verdict(verdict));
         Some(Row {
-            label: case.id.variant.clone(),
+            label: words.label(&case.id.variant),
             style: style(family, &case.id.variant),
             value,
             note,
@@ -117,26 +115,54 @@ pub fn bars(
     rivals: &Comparison,
     metric: &Metric,
     heading: String,
+    words: Words,
 ) -> RowGroup {
+    bars_of(&[(family, rivals, 0, "")], metric, heading, words)
+}
+
+/// Rivals, the number of the run or runtime that they are from, and what to put after their names.
+pub type Part<'a> = (&'a FamilyInfo, &'a Comparison<'a>, usize, &'a str);
+
+/// Each variant's bars stand together.
+pub fn bars_of(parts: &[Part], metric: &Metric, heading: String, words: Words) -> RowGroup {
+    let all = parts.iter().flat_map(|part| {
+        part.1
+            .cases
+            .iter()
+            .filter_map(move |&case| Some((part, case, drawn(metric, part.1, case)?)))
+    });
+    let mut all: Vec<_> = all.collect();
+    if parts.len() > 1 {
+        all.sort_by_key(|(part, case, _)| {
+            part.0.variants.iter().position(|it| it.name == case.id.variant)
+        });
+    }
     // In one unit, so that the longer bar has the larger number.
-    let values = rivals.cases.iter().filter_map(|case| Some(drawn(metric, rivals, case)?.value));
-    let unit = metric.unit.steps().map(|units| units.for_all(values));
-    let row = |case: &&Case| {
-        let value = drawn(metric, rivals, case)?;
+    let unit = metric.unit.steps().map(|units| units.for_all(all.iter().map(|it| it.2.value)));
+    let row = |(&(family, _, source, suffix), case, value): (&Part, &Case, Estimate)| {
         let mut note = match unit {
             Some((unit, factor)) => format!("{}\u{a0}{unit}", format::number(value.value / factor)),
             None => format::number(value.value),
         };
         if case.dropped_share() > 0.0 {
-            note += &format!(" (dropped {}%)", format::number(case.dropped_share() * 100.0));
+            note += &format!(
+                " ({})",
+                words.fill(
+                    "cell-dropped",
+                    [("percent", &format::number(case.dropped_share() * 100.0))]
+                )
+            );
         }
-        Some(Row {
-            label: case.id.variant.clone(),
-            style: style(family, &case.id.variant),
+        Row {
+            label: words.label(&case.id.variant) + suffix,
+            style: style(family, &case.id.variant).of_source(source),
             value,
             note,
-        })
+        }
     };
-    let baseline = rivals.baseline().map(|case| case.id.variant.clone());
-    RowGroup { heading, rows: rivals.cases.iter().filter_map(row).collect(), baseline }
+    RowGroup {
+        heading,
+        rows: all.into_iter().map(row).collect(),
+        baseline: baseline(parts[0].1, metric, words),
+    }
 }

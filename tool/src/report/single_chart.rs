@@ -1,13 +1,14 @@
-//! One chart of the user's own choosing.
+//! One chart of the user's own choosing, from one run or several.
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
-use super::chart::{Chart, Plot, Row, RowGroup, Rows};
+use super::chart::{Chart, Plot, Row, RowGroup, Rows, source};
+use super::chosen::{Chosen, Run};
 use super::plots::{self, style};
-use super::words::Language;
-use crate::analysis::{ALLOCATIONS, Comparison, Estimate, Metric, Sweep, TIME, sweeps};
-use crate::results::{Case, CaseId, Results};
+use super::{Words, frames};
+use crate::analysis::{ALLOCATIONS, Comparison, Estimate, Metric, Sweep, TIME};
+use crate::results::{Case, CaseId, FamilyInfo};
 use crate::text::{capitalised, format};
 
 /// More rows than this make no figure for an article.
@@ -18,127 +19,215 @@ pub enum Kind {
     /// A line per variant against size, for one workload
     #[value(alias = "against-size")]
     Size,
-    /// Each variant as a multiple of the reference
+    /// Each variant as a multiple of another
     Ratio,
     /// Bars from zero
     Bars,
-    /// Each frame's time, for one size of a workload with bursts
+    /// Each frame's time at one size: the bursts of a workload, or the pauses of a scene in C#
     Frames,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Scaling {
+    Linear,
+    Log,
 }
 
 pub struct Request<'a> {
     pub cases: &'a [CaseId],
-    pub metric: &'static Metric,
-    pub words: Language,
+    /// A panel for each.
+    pub metrics: &'a [&'static Metric],
+    pub words: Words<'a>,
     /// Without one, the kind that suits the rest of the request.
     pub kind: Option<Kind>,
     pub reference: Option<&'a str>,
     /// Rows go from the lowest value to the highest, and not in the suite's order.
     pub sort: bool,
+    pub axis: Option<Scaling>,
 }
 
 impl Request<'_> {
-    pub fn chart(&self, results: &Results) -> Result<Chart> {
+    pub fn chart(&self, runs: &[Run]) -> Result<Chart> {
+        let (count, words) = (self.cases.len(), self.words);
         ensure!(
-            self.cases.len() <= MOST_CASES,
-            "{} cases are chosen, and a chart takes at most {MOST_CASES}; add a filter",
-            self.cases.len()
+            count <= MOST_CASES,
+            "{count} cases are chosen, and a chart takes at most {MOST_CASES}; add a filter"
         );
-        let (metric, mut sweeps) = (self.metric, sweeps(results));
-        for sweep in &mut sweeps {
-            sweep.comparisons.retain(|rivals| {
-                self.cases.iter().any(|id| rivals.cases[0].id.comparison() == id.comparison())
-            });
-        }
-        sweeps.retain(|sweep| !sweep.comparisons.is_empty());
-        let kind = self.kind.unwrap_or(match &sweeps[..] {
+        let mut workloads = Chosen::of(runs, self.cases, words);
+        let kind = self.kind.unwrap_or(match &workloads[..] {
             _ if self.reference.is_some() => Kind::Ratio,
-            [only] if only.comparisons.len() > 1 && self.metric != ALLOCATIONS => Kind::Size,
+            [only] if only.sizes().len() > 1 && self.metrics != [ALLOCATIONS] => Kind::Size,
             _ => Kind::Bars,
         });
         ensure!(
             kind == Kind::Ratio || self.reference.is_none(),
             "--reference goes with --kind ratio"
         );
-        for sweep in &mut sweeps {
-            self.narrow(sweep, kind)?;
+        let is_unpaired = workloads.iter().any(|it| it.parts.len() > 1);
+        for part in workloads.iter_mut().flat_map(|it| &mut it.parts) {
+            self.narrow(&mut part.sweep, kind, is_unpaired)?;
         }
 
-        let names: Vec<String> = sweeps.iter().map(Sweep::name).collect();
-        let (mut plot, what) = match (kind, &sweeps[..]) {
-            (Kind::Size, [sweep]) => {
-                ensure!(
-                    sweep.comparisons.len() > 1,
-                    "--kind size needs two sizes or more; use --kind bars"
-                );
-                (
-                    plots::against_size(sweep, metric),
-                    capitalised(&metric.label_per(sweeps[0].workload.step())),
-                )
+        let mut plots: Vec<Plot> = self
+            .metrics
+            .iter()
+            .map(|metric| self.plot(&workloads, kind, metric))
+            .collect::<Result<_>>()?;
+        for plot in &mut plots {
+            match plot {
+                Plot::Lines(lines) => {
+                    lines.is_log = self.axis.map_or(lines.is_log, |it| it == Scaling::Log)
+                }
+                Plot::Rows(_) => ensure!(
+                    self.axis.is_none_or(|it| (it == Scaling::Log) == (kind == Kind::Ratio)),
+                    "bars are always linear, and ratios always logarithmic; --axis goes with --kind size or frames"
+                ),
             }
-            (Kind::Frames, [sweep]) => {
-                ensure!(
-                    self.metric == TIME && sweep.workload.profiled_frames.is_some(),
-                    "--kind frames takes the time of a workload with bursts, such as pool/burst"
-                );
-                let size = self.words.size(sweep.largest().size, sweep);
-                (plots::frame_by_frame(sweep, self.words), format!("Frame by frame at {size}"))
+        }
+        if self.sort {
+            let mut rows = plots
+                .iter_mut()
+                .map(|plot| if let Plot::Rows(rows) = plot { Some(rows) } else { None });
+            let first = rows.next().flatten().context("--sort goes with --kind bars or ratio")?;
+            first.sort();
+            rows.flatten().for_each(|other| other.follow(first));
+        }
+        let first = &workloads[0].parts[0].sweep;
+        let what = match kind {
+            Kind::Frames => {
+                words.fill("title-frames", [("size", &words.size(first.largest().size, first))])
             }
-            (Kind::Size | Kind::Frames, _) => {
-                bail!("this --kind takes one workload, and the filters choose {}", names.join(", "))
-            }
-            _ => (
-                self.rows(&sweeps, kind)?,
-                capitalised(&metric.label_per(sweeps[0].workload.step())),
+            _ => words.list(
+                "and",
+                self.metrics.iter().map(|it| words.phrase(&it.label_per(first.workload.step()))),
             ),
         };
-        match &mut plot {
-            Some(Plot::Rows(rows)) if self.sort => rows.sort(),
-            _ => ensure!(!self.sort || plot.is_none(), "--sort goes with --kind bars or ratio"),
-        }
-        let plot = plot.context("there is nothing to draw: these results lack that metric, or only the reference is chosen")?;
-        let title =
-            if let [name] = &names[..] { format!("{name}: {}", what.to_lowercase()) } else { what };
-        Ok(Chart::new(results, title, plot))
+        let title = if let [only] = &workloads[..] {
+            format!("{}: {what}", words.label(&only.name))
+        } else {
+            capitalised(&what)
+        };
+        Ok(Chart::of(title, plots, self.sources(runs, &workloads), words))
     }
 
-    /// Bars or ratios, with a group for each comparison.
-    fn rows(&self, sweeps: &[Sweep], kind: Kind) -> Result<Option<Plot>> {
-        let (metric, first) = (self.metric, sweeps[0].largest().reference);
-        let is_shared = sweeps.iter().all(|sweep| sweep.largest().reference == first);
-        let group = |sweep: &Sweep, rivals: &Comparison| {
-            let mut heading = self.words.size(rivals.size, sweep);
-            if sweeps.len() > 1 {
-                heading = format!("{} at {heading}", sweep.name());
-            }
-            match kind {
-                Kind::Ratio if is_shared => self.ratios(sweep, rivals, heading),
-                Kind::Ratio => self.ratios(
-                    sweep,
-                    rivals,
-                    format!("{heading}, against {}", rivals.reference.unwrap_or_default()),
-                ),
-                _ => Ok(plots::bars(sweep.family, rivals, metric, heading)),
+    fn sources(&self, runs: &[Run], workloads: &[Chosen]) -> String {
+        let parts = || workloads.iter().flat_map(|it| &it.parts);
+        let of_run = |(index, run): (usize, &Run)| {
+            let measured = source(
+                &run.results,
+                parts().filter(|it| it.run == index).map(|it| it.sweep.runtime),
+                self.words,
+            );
+            if runs.len() > 1 {
+                format!("{}: {measured}", self.words.label(&run.name))
+            } else {
+                measured
             }
         };
-        let groups = (sweeps.iter())
-            .flat_map(|sweep| sweep.comparisons.iter().map(move |rivals| group(sweep, rivals)))
-            .collect::<Result<_>>()?;
-        let reference = first.filter(|_| is_shared).unwrap_or("the reference");
-        Ok(match kind {
-            Kind::Ratio => Rows::ratios(
-                groups,
-                format!(
-                    "{} as a multiple of {reference}'s",
-                    capitalised(&metric.label_per(sweeps[0].workload.step()))
-                ),
-            ),
-            _ => Rows::bars(groups),
+        let is_timed = self.metrics.iter().any(|it| it.has_interval());
+        let notes = [
+            (runs.len() > 1 && is_timed, "key-unpaired"),
+            (workloads.iter().any(|it| it.differs(runs)), "key-workloads-differ"),
+        ];
+        let notes = notes.into_iter().filter(|it| it.0).map(|it| self.words.text(it.1));
+        notes.chain(runs.iter().enumerate().map(of_run)).collect::<Vec<_>>().join(" ")
+    }
+
+    fn plot(&self, workloads: &[Chosen], kind: Kind, metric: &Metric) -> Result<Plot> {
+        let words = self.words;
+        let plot = match (kind, workloads) {
+            (Kind::Size, [only]) => {
+                ensure!(
+                    only.sizes().len() > 1,
+                    "--kind size needs two sizes or more; use --kind bars"
+                );
+                let mut all = Vec::new();
+                for (source, part) in only.parts.iter().enumerate() {
+                    for mut series in plots::series(&part.sweep, metric, words) {
+                        (series.name, series.style) =
+                            (series.name + &part.suffix, series.style.of_source(source));
+                        all.push(series);
+                    }
+                }
+                plots::lines(all, &only.parts[0].sweep, metric, words)
+            }
+            (Kind::Frames, [only]) => {
+                let [part] = &only.parts[..] else {
+                    bail!("--kind frames takes one run and one runtime, as in 'pool/scene@mono'")
+                };
+                let Sweep { family, workload, runtime, .. } = part.sweep;
+                let has_pauses = workload.scene.is_some() && !runtime.is_rust();
+                ensure!(
+                    metric == TIME && (has_pauses || workload.profiled_frames.is_some()),
+                    "--kind frames takes the time of a workload with bursts, such as pool/burst, or of pool/scene in C#"
+                );
+                if has_pauses {
+                    frames::pauses(family, part.sweep.largest(), words)
+                } else {
+                    frames::bursts(family, part.sweep.largest(), words)
+                }
+            }
+            (Kind::Size | Kind::Frames, _) => {
+                let names: Vec<&str> = workloads.iter().map(|it| it.name.as_str()).collect();
+                bail!("this --kind takes one workload, and the filters choose {}", names.join(", "))
+            }
+            _ => self.rows(workloads, kind, metric)?,
+        };
+        plot.with_context(|| format!("there is nothing to draw for {}: these results lack that metric, or only the reference is chosen", metric.name))
+    }
+
+    /// Bars or ratios, with a group for each size of each workload.
+    fn rows(&self, workloads: &[Chosen], kind: Kind, metric: &Metric) -> Result<Option<Plot>> {
+        let (words, first) = (self.words, &workloads[0].parts[0].sweep);
+        let reference = first.largest().reference.filter(|&name| {
+            workloads
+                .iter()
+                .flat_map(|it| &it.parts)
+                .all(|it| it.sweep.largest().reference == Some(name))
+        });
+        let (what, mut groups) = (words.metric(metric, first.workload.step()), Vec::new());
+        for (workload, size) in
+            workloads.iter().flat_map(|it| it.sizes().into_iter().map(move |size| (it, size)))
+        {
+            let mut heading = words.size(size, &workload.parts[0].sweep);
+            if workloads.len() > 1 {
+                heading = words.fill(
+                    "workload-at",
+                    [("workload", &words.label(&workload.name)), ("size", &heading)],
+                );
+            }
+            if self.metrics.len() > 1 {
+                heading = format!("{what}, {heading}");
+            }
+            let parts = workload.at(size);
+            if kind == Kind::Bars {
+                groups.push(plots::bars_of(&parts, metric, heading, words));
+                continue;
+            }
+            for (family, rivals, _, suffix) in parts {
+                let mut heading = format!("{heading}{suffix}");
+                if reference.is_none() {
+                    heading = words.fill(
+                        "against",
+                        [
+                            ("what", &heading),
+                            ("name", &words.label(rivals.reference.unwrap_or_default())),
+                        ],
+                    );
+                }
+                groups.push(self.ratios(family, rivals, metric, heading)?);
+            }
+        }
+        let name = reference.map_or(words.text("the-reference"), |it| words.label(it));
+        Ok(if kind == Kind::Bars {
+            Rows::bars(groups)
+        } else {
+            Rows::ratios(groups, words.fill("axis-ratio", [("what", &what), ("name", &name)]))
         })
     }
 
     /// Keeps the chosen cases, and the reference where a ratio needs it.
-    fn narrow<'a>(&self, sweep: &mut Sweep<'a>, kind: Kind) -> Result<()> {
+    fn narrow<'a>(&self, sweep: &mut Sweep<'a>, kind: Kind, is_unpaired: bool) -> Result<()> {
         let (name, variants) = (sweep.name(), sweep.variants());
         let wanted = self.reference.unwrap_or(sweep.workload.reference());
         let reference = variants.iter().find(|variant| **variant == wanted);
@@ -152,6 +241,9 @@ impl Request<'_> {
                     "`{wanted}` was not measured in {name} at size {}",
                     rivals.size
                 );
+            } else if is_unpaired {
+                // With no baseline, each time is drawn with its own whole interval.
+                rivals.reference = None;
             }
             rivals.cases.retain(|case| {
                 self.cases.contains(&case.id) || kind == Kind::Ratio && case.id.variant == wanted
@@ -162,11 +254,11 @@ impl Request<'_> {
                     Some(reason) => bail!("{} failed, so leave it out: {reason}", case.id),
                     // A bar of a count has room to say so.
                     None if case.dropped_share() > 0.0
-                        && (self.metric == TIME || kind != Kind::Bars) =>
+                        && (self.metrics.contains(&TIME) || kind != Kind::Bars) =>
                     {
                         bail!("{} dropped shots, so it cannot be compared; leave it out", case.id)
                     }
-                    None if case.is_threaded() && self.metric != TIME => {
+                    None if case.is_threaded() && self.metrics != [TIME] => {
                         bail!("{} starts threads, so it has only a time; leave it out", case.id)
                     }
                     None => {}
@@ -176,11 +268,17 @@ impl Request<'_> {
         Ok(())
     }
 
-    fn ratios(&self, sweep: &Sweep, rivals: &Comparison, heading: String) -> Result<RowGroup> {
-        if self.metric == TIME {
-            return Ok(plots::ratio_rows(sweep.family, rivals, heading));
+    fn ratios(
+        &self,
+        family: &FamilyInfo,
+        rivals: &Comparison,
+        metric: &Metric,
+        heading: String,
+    ) -> Result<RowGroup> {
+        if metric == TIME {
+            return Ok(plots::ratio_rows(family, rivals, heading, self.words));
         }
-        let count = |case: &Case| Some(rivals.figure(self.metric, case)?.value);
+        let count = |case: &Case| Some(rivals.figure(metric, case)?.value);
         if let Some(case) = rivals.cases.iter().find(|case| count(case) == Some(0.0)) {
             bail!("{} has 0 of that metric, which no ratio can show; use --kind bars", case.id);
         }
@@ -188,8 +286,8 @@ impl Request<'_> {
         let row = |case: &&Case| {
             let (variant, ratio) = (&case.id.variant, count(case)? / base?);
             let row = Row {
-                label: variant.clone(),
-                style: style(sweep.family, variant),
+                label: self.words.label(variant),
+                style: style(family, variant),
                 value: Estimate::exact(ratio),
                 note: format::times(ratio),
             };

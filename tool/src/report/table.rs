@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::words::Language;
+use super::Words;
 use crate::analysis::{Comparison, METRICS, Metric, Sweep, TIME};
 use crate::results::Case;
 use crate::text::capitalised;
@@ -42,43 +42,54 @@ fn column<'a>(
 }
 
 /// A metric's column, in the unit that suits its middle value.
-fn of_metric<'a>(sweep: &Sweep, metric: &'static Metric) -> (String, Cell<'a>) {
-    let value = |rivals: &Comparison, case: &Case| Some(rivals.figure(metric, case)?.value);
-    let Some(steps) = metric.unit.steps() else {
-        return column(capitalised(metric.label), move |rivals, case| {
-            value(rivals, case).map(number)
-        });
-    };
-    let values = sweep
-        .comparisons
-        .iter()
-        .flat_map(|rivals| rivals.cases.iter().filter_map(move |case| value(rivals, case)));
-    let (unit, factor) = steps.for_all(values);
-    column(format!("{} ({unit})", capitalised(metric.label)), move |rivals, case| {
-        Some(digits(value(rivals, case)? / factor))
-    })
+fn of_metric<'a>(sweep: &Sweep, metric: &'static Metric, words: Words) -> (String, Cell<'a>) {
+    let values = sweep.comparisons.iter().flat_map(|rivals| {
+        rivals.cases.iter().filter_map(move |case| Some(rivals.figure(metric, case)?.value))
+    });
+    let (label, unit) =
+        (words.metric(metric, "frame"), metric.unit.steps().map(|steps| steps.for_all(values)));
+    let write =
+        move |value: f64| unit.map_or_else(|| number(value), |(_, factor)| digits(value / factor));
+    column(
+        unit.map_or(label.clone(), |(unit, _)| format!("{label} ({unit})")),
+        move |rivals, case| {
+            let figure = rivals.figure(metric, case)?;
+            // That of a time is in the next columns, as a ratio.
+            let interval = (metric != TIME && figure.low < figure.high)
+                .then(|| format!(" ({}–{})", write(figure.low), write(figure.high)));
+            Some(write(figure.value) + &interval.unwrap_or_default())
+        },
+    )
 }
 
 impl Table {
-    pub fn of(sweep: &Sweep, words: Language) -> Self {
+    pub fn of(sweep: &Sweep, words: Words) -> Self {
         let mut columns = vec![
-            of_metric(sweep, TIME),
-            column("Ratio", |rivals, case| Some(format::factor(rivals.ratio(case)?.value))),
-            column("95% interval", |rivals, case| {
+            of_metric(sweep, TIME, words),
+            column(
+                words.fill("column-ratio", [("name", sweep.workload.reference())]),
+                |rivals, case| Some(format::factor(rivals.ratio(case)?.value)),
+            ),
+            column(words.text("column-interval"), |rivals, case| {
                 let ratio =
                     rivals.ratio(case).filter(|_| Some(&*case.id.variant) != rivals.reference)?;
                 Some(format::interval(ratio.low, ratio.high))
             }),
-            column("Verdict", |rivals, case| Some(rivals.verdict(case)?.to_string())),
-            column("Dropped, so not ranked", |_, case| {
+            column(words.text("column-verdict"), |rivals, case| {
+                Some(words.verdict(rivals.verdict(case)?))
+            }),
+            column(words.text("column-dropped"), |_, case| {
                 (case.dropped_share() > 0.0).then(|| number(case.dropped_share() * 100.0) + "%")
             }),
-            column("Share of a 60 fps frame", |rivals, case| {
+            column(words.text("column-share"), |rivals, case| {
                 Some(format::share(rivals.time(case)?.value))
             }),
         ];
         columns.extend(
-            METRICS.iter().filter(|it| it.is_shown && *it != TIME).map(|it| of_metric(sweep, it)),
+            METRICS
+                .iter()
+                .filter(|it| it.is_shown && *it != TIME)
+                .map(|it| of_metric(sweep, it, words)),
         );
         let mut quantities: Vec<&str> = sweep
             .cases()
@@ -88,7 +99,9 @@ impl Table {
         quantities.sort_unstable();
         quantities.dedup();
         for name in quantities {
-            columns.push(column(capitalised(name), move |_, case| case.quantity(name).map(number)));
+            columns.push(column(capitalised(&words.phrase(name)), move |_, case| {
+                case.quantity(name).map(number)
+            }));
         }
         columns.retain(|(_, cell)| {
             sweep
@@ -109,10 +122,9 @@ impl Table {
                     .map(|(_, cell)| cell(rivals, case).unwrap_or("–".into()))
                     .collect(),
             };
-            Group {
-                heading: words.size(rivals.size, sweep),
-                rows: rivals.cases.iter().map(row).collect(),
-            }
+            let mut rows: Vec<Row> = rivals.cases.iter().map(row).collect();
+            rows.sort_by_key(|row| !sweep.family.leads_with(&row.variant));
+            Group { heading: words.size(rivals.size, sweep), rows }
         };
         let groups = sweep.comparisons.iter().map(group).collect();
         Self { headings: columns.into_iter().map(|(heading, _)| heading).collect(), groups }

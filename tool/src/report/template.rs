@@ -5,9 +5,15 @@ use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, HtmlEscape, UndefinedBehavior, Value};
 use serde::Serialize;
 
+use super::{Language, Words};
 use crate::text::{markdown, markdown_sentence, plain, spans};
 
-const TEMPLATES: [(&str, &str); 7] = [
+const TEMPLATES: [(&str, &str); 12] = [
+    ("parts.html", include_str!("templates/parts.html")),
+    ("parts.md", include_str!("templates/parts.md")),
+    ("paper.html", include_str!("templates/paper.html")),
+    ("paper.css", include_str!("templates/paper.css")),
+    ("paper.md", include_str!("templates/paper.md")),
     ("benches.html", include_str!("templates/benches.html")),
     ("benches.md", include_str!("templates/benches.md")),
     ("history.md", include_str!("templates/history.md")),
@@ -18,11 +24,19 @@ const TEMPLATES: [(&str, &str); 7] = [
 ];
 
 /// One page as HTML and as Markdown.
-pub fn pages(name: &str, context: &impl Serialize) -> Result<[String; 2]> {
-    Ok([render(&format!("{name}.html"), context)?, render(&format!("{name}.md"), context)?])
+pub fn pages(name: &str, context: &impl Serialize, language: Language) -> Result<[String; 2]> {
+    Ok([
+        fill(&format!("{name}.html"), context, language)?,
+        fill(&format!("{name}.md"), context, language)?,
+    ])
 }
 
 pub fn render(name: &str, context: &impl Serialize) -> Result<String> {
+    fill(name, context, Language::En)
+}
+
+/// A template gets a message with `t("id")`.
+fn fill(name: &str, context: &impl Serialize, language: Language) -> Result<String> {
     let is_html = name.ends_with(".html");
     let mut environment = Environment::new();
     let syntax = minijinja::syntax::SyntaxConfig::builder()
@@ -43,13 +57,16 @@ pub fn render(name: &str, context: &impl Serialize) -> Result<String> {
         }
         .map_err(Into::into)
     });
-    environment.add_filter("prose", move |sentence: &str| {
+    let prose = move |sentence: &str| {
         Value::from_safe_string(if is_html {
             html_sentence(sentence)
         } else {
             markdown_sentence(sentence)
         })
-    });
+    };
+    environment.add_filter("prose", prose);
+    environment.add_function("t", move |id: &str| prose(&Words::from(language).text(id)));
+    environment.add_global("language", language.tag());
     environment.add_filter("block", move |code: &str, language: &str| {
         Value::from_safe_string(block(code, language, is_html))
     });

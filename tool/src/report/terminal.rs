@@ -3,15 +3,18 @@
 use comfy_table::{CellAlignment, Table, presets};
 
 use super::answers::Answers;
-use super::benches;
 use super::trace::TraceSection;
-use super::words::Language;
+use super::{Words, benches};
+use crate::analysis::findings::{self, finding};
 use crate::analysis::{
-    ALLOCATIONS, Comparison, INSTRUCTIONS, Metric, Sweep, Verdict, findings, sweeps, time,
+    ALLOCATIONS, BYTES, Comparison, INSTRUCTIONS, Metric, Sweep, TIME, Verdict, sweeps,
 };
 use crate::results::{Case, Results};
 use crate::text::format;
 use crate::text::{plain, unmarked};
+
+/// A run of more workloads than this is summed up by one of each family.
+const MOST_SHOWN: usize = 3;
 
 /// A borderless table whose first column holds names and whose others hold numbers.
 pub fn table(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -28,96 +31,109 @@ pub fn table(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>)
     table.trim_fmt()
 }
 
-pub fn summary(results: &Results, words: Language) -> String {
-    if results.catalog.benches_of.is_some() {
-        let rows = benches::Rows::of(results.cases.iter());
-        return format!("{}\n\n{}", table(rows.headings, rows.rows), benches::KEY)
-            .replace('\u{a0}', " ")
-            + &rows.marks.iter().map(|it| format!("\n{}", unmarked(it))).collect::<String>();
-    }
-    let sweeps = sweeps(results);
-    let mut parts: Vec<String> = sweeps.iter().map(of_sweep).collect();
-    if results.cases.iter().any(|case| time(case).is_some()) {
-        parts.push(
-            "Time per frame, and its ratio to the first row: - faster, + slower, = the same, \
-             ? undecided.\nAllocations and instructions are per frame, at the largest size."
-                .into(),
-        );
-    }
-    let families = Sweep::by_family(&sweeps);
-    let headlines = families.map(|family| {
-        format!(
-            "{}: {}",
-            plain(&family[0].name()),
-            unmarked(&words.tell(&findings::headline(&family[0])).unwrap_or_default())
-        )
-    });
-    parts.push(headlines.collect::<Vec<_>>().join("\n"));
-    let claims = Answers::of(&sweeps, words).claims;
-    let claims: Vec<String> = claims
-        .iter()
-        .map(|claim| {
-            format!(
-                "{:>9}: {} ({})",
-                claim.verdict,
-                unmarked(&claim.text),
-                unmarked(&claim.judged_on)
-            )
-        })
-        .collect();
-    parts.extend(
-        (!claims.is_empty()).then(|| {
-            format!("What courses teach, as it comes out in Rust:\n{}", claims.join("\n"))
-        }),
-    );
-    if let Some(trace) = TraceSection::of(results) {
-        parts.extend([unmarked(&trace.finding), table(trace.headings, trace.rows)]);
-        parts.extend(words.tell(&findings::what_to_use(&sweeps)).map(|advice| unmarked(&advice)));
-    }
+pub fn summary(results: &Results, words: Words) -> String {
+    let parts = if results.catalog.benches_of.is_some() {
+        let rows = benches::Rows::of(results.cases.iter(), words);
+        let notes: Vec<String> =
+            [words.text("benches-key")].iter().chain(&rows.marks).map(|it| unmarked(it)).collect();
+        vec![table(rows.headings, rows.rows), notes.join("\n")]
+    } else {
+        of_patterns(results, words)
+    };
     parts.join("\n\n").replace('\u{a0}', " ")
 }
 
-fn of_sweep(sweep: &Sweep) -> String {
-    let counts = [("allocs", ALLOCATIONS), ("instr", INSTRUCTIONS)];
-    let counts =
-        counts.iter().filter(|(_, count)| sweep.cases().any(|case| count.of(case).is_some()));
-    let shown = sweep.comparisons.iter().filter(|rivals| {
-        rivals.cases.iter().any(|case| case.failure.is_some() || time(case).is_some())
+fn of_patterns(results: &Results, words: Words) -> Vec<String> {
+    let sweeps = sweeps(results);
+    let mut parts: Vec<String> = match sweeps.len() {
+        ..=MOST_SHOWN => sweeps.iter().map(|sweep| of_sweep(sweep, sweep, words)).collect(),
+        _ => Sweep::for_headlines(&sweeps)
+            .map(|whole| {
+                of_sweep(
+                    &Some(whole.leading())
+                        .filter(|it| it.variants().len() > 1)
+                        .unwrap_or(whole.clone()),
+                    whole,
+                    words,
+                )
+            })
+            .collect(),
+    };
+    let Answers { runtimes, claims, .. } = Answers::of(&sweeps, words);
+    let rows = claims.iter().map(|claim| {
+        let verdicts = claim
+            .replies
+            .iter()
+            .map(|it| it.as_ref().map_or(String::new(), |it| it.verdict.clone()));
+        [unmarked(&claim.text)].into_iter().chain(verdicts).collect()
     });
-    let sizes = shown
-        .clone()
-        .map(|rivals| rivals.size.place().map_or_else(|| rivals.size.to_string(), format::number));
-    let headings = [sweep.workload.size_unit.clone()].into_iter().chain(sizes);
-    let headings = headings.chain(counts.clone().map(|(name, _)| (*name).to_owned()));
-    let rows = sweep.variants().into_iter().map(|variant| {
-        let times =
-            shown.clone().map(|rivals| rivals.case(variant).and_then(|case| timing(rivals, case)));
-        let largest = sweep.largest().case(variant);
-        let counts = counts.clone().map(|(_, count)| count.of(largest?).map(format::short));
-        [variant.to_owned()]
-            .into_iter()
-            .chain(times.chain(counts).map(Option::unwrap_or_default))
-            .collect()
-    });
-    format!("{}\n{}", plain(&sweep.name()), table(headings.collect(), rows))
+    parts.extend((!claims.is_empty()).then(|| {
+        table([words.text("what-courses-teach")].into_iter().chain(runtimes).collect(), rows)
+    }));
+    if let Some(trace) = TraceSection::of(results, words) {
+        parts.extend([unmarked(&trace.finding), table(trace.headings, trace.rows)]);
+        parts.extend(
+            Sweep::by_family(&sweeps)
+                .filter_map(|own| words.tell(&findings::what_to_use(own)))
+                .map(|advice| unmarked(&advice)),
+        );
+    }
+    parts
 }
 
-fn timing(rivals: &Comparison, case: &Case) -> Option<String> {
-    if case.failure.is_some() {
-        return Some("FAILED".into());
-    }
+/// The variants that are `shown` at the largest size, and what else must be said of the `whole`.
+fn of_sweep(shown: &Sweep, whole: &Sweep, words: Words) -> String {
+    let (rivals, reference) = (shown.largest(), shown.workload.reference());
+    let has = |metric: &&Metric| rivals.cases.iter().any(|case| metric.of(case).is_some());
+    let count = [ALLOCATIONS, BYTES].into_iter().find(has).into_iter();
+    let counts: Vec<&Metric> =
+        count.chain(Some(INSTRUCTIONS).filter(|it| has(it) && !has(&TIME))).collect();
+    let is_timed = has(&TIME) || counts.is_empty();
+    let times = [words.metric(TIME, "frame"), words.fill("column-against", [("name", reference)])];
+    let headings = [format!("{}, {}", shown.name(), words.size(rivals.size, shown))].into_iter();
+    let headings = headings
+        .chain(times.into_iter().filter(|_| is_timed))
+        .chain(counts.iter().map(|it| words.metric(it, "frame")));
+    let rows = rivals.cases.iter().map(|case| {
+        let counts =
+            counts.iter().map(|it| it.of(case).map_or(String::new(), |value| it.unit.write(value)));
+        let name = if case.failure.is_some() {
+            format!("{} ({})", case.id.variant, words.text("failed"))
+        } else {
+            case.id.variant.clone()
+        };
+        [name]
+            .into_iter()
+            .chain(timing(rivals, case, words).into_iter().filter(|_| is_timed))
+            .chain(counts)
+            .collect()
+    });
+    let rest = findings::best_of_the_rest(whole, shown);
+    let notes = [findings::collections(whole, whole.largest()), rest].into_iter().flatten();
+    let notes = notes.map(|it| format!("\n {}", unmarked(&words.say(&it))));
+    table(headings.collect(), rows) + &notes.collect::<String>()
+}
+
+fn timing(rivals: &Comparison, case: &Case, words: Words) -> [String; 2] {
     if case.dropped_share() > 0.0 {
-        return Some(format!("dropped {}%", format::number(case.dropped_share() * 100.0)));
+        return [
+            String::new(),
+            words
+                .fill("cell-dropped", [("percent", &format::number(case.dropped_share() * 100.0))]),
+        ];
     }
-    let mark = match rivals.verdict(case) {
-        Some(Verdict::Faster) => "-",
-        Some(Verdict::Slower) => "+",
-        Some(Verdict::Same) => "=",
-        Some(Verdict::Undecided) => "?",
-        Some(Verdict::Reference) | None => " ",
-    };
-    let ratio = rivals.ratio(case).map(|ratio| format::times(ratio.value)).unwrap_or_default();
-    Some(format!("{} {ratio:>7}{mark}", format::time(rivals.time(case)?.value)))
+    let against =
+        rivals.verdict(case).zip(rivals.ratio(case)).map(|(verdict, ratio)| match verdict {
+            Verdict::Reference => String::new(),
+            Verdict::Faster => words
+                .say(&finding!("cell-faster", ratio: findings::Value::Ratio(1.0 / ratio.value))),
+            Verdict::Slower => {
+                words.say(&finding!("cell-slower", ratio: findings::Value::Ratio(ratio.value)))
+            }
+            Verdict::Same => words.text("level"),
+            Verdict::Undecided => words.text("too-close"),
+        });
+    [rivals.time(case).map(|it| format::time(it.value)), against].map(Option::unwrap_or_default)
 }
 
 /// Every heap figure of every case.

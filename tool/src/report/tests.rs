@@ -2,22 +2,40 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::analysis::{TIME, findings};
+use crate::results::{CaseId, Selection};
 use crate::test_results::{case, rename, results, small_run, timed};
 use crate::text;
 
 fn files(results: &Results) -> BTreeMap<String, String> {
     let text =
         |(name, bytes): (String, Vec<u8>)| (name, String::from_utf8_lossy(&bytes).into_owned());
-    render(results, Language::En).unwrap().0.into_iter().map(text).collect()
+    render(results, Words::default()).unwrap().files.into_iter().map(text).collect()
 }
 
 fn headline(results: &Results) -> String {
-    Language::En.tell(&findings::headline(&sweeps(results)[0])).unwrap()
+    Words::default().tell(&findings::headline(&sweeps(results)[0])).unwrap()
 }
 
 #[test]
 fn the_terminal_summary() {
-    insta::assert_snapshot!(terminal::summary(&small_run(), Language::En));
+    insta::assert_snapshot!(terminal::summary(&small_run(), Words::default()));
+}
+
+#[test]
+fn the_summary_of_a_default_run_fits_a_screen() {
+    let ids = Selection::default().resolve(&results([]).catalog).unwrap();
+    let cost = |id: &CaseId| {
+        if ["packed", "statig", "bus"].contains(&&*id.variant) { 100.0 } else { 900.0 }
+    };
+    let results = results(ids.iter().map(|id| case(&id.to_string(), cost(id), 1)));
+    let summary = terminal::summary(&results, Words::default());
+    // The path of the report follows it.
+    assert!(
+        summary.lines().count() + 2 <= 40
+            && summary.lines().all(|line| line.chars().count() <= 100),
+        "{summary}"
+    );
+    assert!(summary.find(" queue").unwrap() < summary.find("packed is 9").unwrap());
 }
 
 #[test]
@@ -33,7 +51,7 @@ fn findings_follow_the_numbers() {
     let mut results = small_run();
     assert!(
         headline(&results)
-            .contains("`queue` is fastest, at 40.4\u{a0}µs a frame. `array` takes 5.45% of a 60 fps frame, and 22.5×")
+            .contains("`queue` is fastest, at 40.4\u{a0}µs a frame. `array` takes 22.5× as long as `queue`. Its time is 5.45% of a frame")
     );
     results.cases[4].id.variant = "queue".into();
     results.cases[5].id.variant = "array".into();
@@ -48,7 +66,7 @@ fn a_failed_case_is_named_and_never_ranked() {
     assert!(page.contains("`pool/steady/queue/1000` failed and is not ranked"));
     assert!(page.contains("`allocate` is fastest"));
     results.cases[3].heap.as_mut().unwrap().allocations = Some(0);
-    assert!(headline(&results).ends_with("A frame allocates nothing in `allocate` and `array`."));
+    assert!(headline(&results).ends_with("`allocate` and `array` allocate nothing."));
 }
 
 #[test]
@@ -79,7 +97,7 @@ fn hostile_text_stays_text() {
         assert!(files["index.html"].contains(&format!("<code>{html}</code>")), "{text}");
         assert!(files["report.md"].starts_with(&format!("# {markdown}")), "{text}");
         assert!(files["results.csv"].contains(cell), "{text}");
-        assert!(!terminal::summary(&results, Language::En).contains('\u{1b}'));
+        assert!(!terminal::summary(&results, Words::default()).contains('\u{1b}'));
         for (name, content) in files.iter().filter(|(name, _)| !name.ends_with(".png")) {
             assert!(!name.contains("..") && name.matches('/').count() <= 1, "{name}");
             assert!(!content.contains('\u{1b}'), "{name}");
@@ -156,13 +174,15 @@ fn only_what_was_run_is_discussed() {
         let mut results = results(ran.map(|variant| case(&id(variant), 100.0, 0)));
         // A variant's own description may say what it is made of.
         let variants = results.catalog.families.iter_mut().flat_map(|family| &mut family.variants);
-        variants.for_each(|variant| (variant.source, variant.mechanism) = (None, String::new()));
+        variants.for_each(|variant| {
+            (variant.source, variant.twin, variant.mechanism) = (None, None, String::new())
+        });
         let sweeps = sweeps(&results);
         let page = page::Page::new(
             &results,
             &sweeps,
             page::Gallery { figures: &[], svgs: &[] },
-            Language::En,
+            Words::default(),
         );
         let page = template::render("report.md", &page).unwrap();
         let others = family
@@ -174,7 +194,7 @@ fn only_what_was_run_is_discussed() {
             assert!(!page.contains(&format!("`{name}`")), "{name} in {}", id(ran[0]));
         }
         assert!(!page.contains("Not measured in this run") && !page.contains("carries over"));
-        assert!(page.contains("In Unity (not measured)"));
+        assert!(page.contains("C\\# and Unity were not measured"));
         assert_eq!(page.contains("**Parameters.**"), !workload.parameters.is_empty());
     }
 }
@@ -187,9 +207,9 @@ fn a_frame_below_the_clocks_step_is_said_to_be_so() {
         case.frame_times = [vec![vec![1, volley, 1]; 9], vec![vec![100, 100, 1]]].concat();
     }
     let files = files(&results);
-    assert!(
-        files["report.md"].contains("from under the clock's step of 100\u{a0}ns (`queue`) to 900")
-    );
+    assert!(files["report.md"].contains(
+        "`queue` takes under the clock's step of 100\u{a0}ns. That of `allocate` takes 900"
+    ));
     assert!(!files["charts/pool-burst-frames.svg"].contains(" 1\u{a0}ns"));
 }
 
@@ -200,13 +220,14 @@ fn a_sorted_chart_starts_with_the_fastest_and_keeps_one_unit() {
     let cases: Vec<_> = results.cases[..3].iter().map(|case| case.id.clone()).collect();
     let request = Request {
         cases: &cases,
-        metric: TIME,
-        words: Language::En,
+        metrics: &[TIME],
+        axis: None,
+        words: Words::default(),
         kind: Some(Kind::Bars),
         reference: None,
         sort: true,
     };
-    let svg = request.chart(&results).unwrap().svg().unwrap();
+    let svg = request.chart(&[chosen::Run { name: "run".into(), results }]).unwrap().svg().unwrap();
     assert!(svg.find("queue").unwrap() < svg.find("array").unwrap());
     assert_eq!(svg.matches("\u{a0}µs").count(), 3);
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Words;
 use super::chart::{Axis, Lines, Plot, Series, Style};
 use crate::analysis::{Estimate, PEAK};
 use crate::results::{Results, Shortfall, TraceFacts};
@@ -20,7 +21,7 @@ pub struct TraceSection {
 }
 
 impl TraceSection {
-    pub fn of(results: &Results) -> Option<Self> {
+    pub fn of(results: &Results, words: Words) -> Option<Self> {
         let facts = results.trace.as_ref()?;
         let held = results
             .cases
@@ -34,56 +35,66 @@ impl TraceSection {
             let figures = [number(capacity as f64), number(dropped as f64), share];
             facts.group.as_deref().map(plain).into_iter().chain(figures).chain(memory).collect()
         };
-        let headings = (facts.group.iter().map(|_| "Group"))
-            .chain(["Capacity", "Shots dropped", "Share dropped"])
-            .chain(per_slot.map(|_| "Memory held (kB)"));
-        let part = facts.group.iter().map(|group| format!(", where {},", code(group)));
-        let subject: String = [code(&facts.file)].into_iter().chain(part).collect();
-        let others = match facts.others.len() + 1 {
-            1 => String::new(),
-            groups => format!(
-                " Of the {groups} groups, none has a higher peak, and only this one was replayed. The table gives each its own capacity."
-            ),
+        let headings = (facts.group.iter().map(|_| "trace-group"))
+            .chain(["trace-capacity", "trace-dropped", "trace-share"])
+            .chain(per_slot.map(|_| "trace-memory"));
+        let subject = match &facts.group {
+            Some(group) => {
+                words.fill("trace-part", [("file", &code(&facts.file)), ("group", &code(group))])
+            }
+            None => code(&facts.file),
         };
-        let peak = number(facts.peak_live as f64);
+        let [spawns, frames, peak, groups] =
+            [facts.spawns, facts.frames.0, facts.peak_live, facts.others.len() as u64 + 1]
+                .map(|it| number(it as f64));
+        let found = words.fill(
+            "trace-finding",
+            [
+                ("subject", &subject),
+                ("spawns", &spawns),
+                ("frames", &frames),
+                ("peak", &peak),
+                ("at", &facts.peak_at.to_string()),
+            ],
+        );
         Some(Self {
-            finding: format!(
-                "{subject} has {} spawns over {} frames. At most {peak} objects are live at once, first at \
-                 frame {}, so a capacity of {peak} never drops a shot. Play that is busier than this trace needs more.{others}",
-                number(facts.spawns as f64), number(facts.frames.0 as f64), facts.peak_at
-            ),
-            headings: headings.map(String::from).collect(),
+            finding: if facts.others.is_empty() {
+                found
+            } else {
+                format!("{found} {}", words.fill("trace-others", [("groups", &groups)]))
+            },
+            headings: headings.map(|id| words.text(id)).collect(),
             rows: [facts]
                 .into_iter()
                 .chain(&facts.others)
                 .flat_map(|group| group.shortfalls.iter().map(move |it| row(group, it)))
                 .collect(),
             note: per_slot.map(|bytes| {
-                format!("Memory is that of {}: {} bytes a slot, of which 24 are the object. Put in your own object's size.", code(TYPICAL_POOL), number(bytes))
+                words.fill("trace-note", [("pool", &code(TYPICAL_POOL)), ("bytes", &number(bytes))])
             }),
         })
     }
 }
 
-pub fn live_objects(facts: &TraceFacts) -> Option<Plot> {
+pub fn live_objects(facts: &TraceFacts, words: Words) -> Option<Plot> {
     let point = |(index, &live): (usize, &u64)| {
         (index as f64 * facts.step.0 as f64, Estimate::exact(live as f64))
     };
     let points = facts.most_live.iter().enumerate().map(point).collect();
     let series = Series {
-        name: format!("Live objects, from frame {} of the trace", facts.first_frame),
+        name: words.fill("trace-legend", [("frame", &facts.first_frame.to_string())]),
         style: Style::nth(3),
         points,
     };
     let level = (
         facts.peak_live as f64,
-        format!("{}: the capacity that never drops a shot", number(facts.peak_live as f64)),
+        words.fill("trace-level", [("peak", &number(facts.peak_live as f64))]),
     );
     Lines::over_time(
         vec![series],
-        Axis { label: "Live objects".into(), write: format::short },
-        level,
-        false,
+        Axis { label: words.text("axis-frame"), write: format::short },
+        Axis { label: words.text("axis-live"), write: format::short },
+        Some(level),
     )
 }
 

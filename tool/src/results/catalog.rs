@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseId, Claim, ComparisonId, Filter, Frames, Runtime, Size, SizeName};
+use super::{CaseId, Claim, ComparisonId, Frames, Runtime, Size, SizeName};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalog {
@@ -23,10 +23,6 @@ pub struct RuntimeInfo {
     pub runtime: Runtime,
     /// Its version and its collector.
     pub about: String,
-    /// The cases that it can play.
-    pub plays: Vec<Filter>,
-    /// Its code for each `family/variant`.
-    pub sources: BTreeMap<String, Source>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,6 +47,12 @@ pub struct VariantInfo {
     /// It comes with patternbench.
     #[serde(default)]
     pub builtin: bool,
+    /// Courses teach it.
+    #[serde(default)]
+    pub taught: bool,
+    /// The same pattern in C#.
+    #[serde(default)]
+    pub twin: Option<Source>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,8 +68,6 @@ pub struct WorkloadInfo {
     pub question: String,
     /// The mechanism behind the result. It never says who won.
     pub why: Option<String>,
-    /// What we expect in Unity. It is never measured.
-    pub in_unity: Option<String>,
     /// What size counts, to follow a number: "live bullets".
     pub size_unit: String,
     /// What the workload counts, in the singular: "shot".
@@ -90,6 +90,38 @@ pub struct WorkloadInfo {
     /// The sizes at which a variant does not exist.
     #[serde(default)]
     pub absent: Vec<(String, SizeName)>,
+    /// C# can play it, with the variants that have twins.
+    #[serde(default)]
+    pub is_portable: bool,
+    #[serde(default)]
+    pub scene: Option<Scene>,
+}
+
+/// The other live objects among which C# plays ten minutes of a workload.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scene {
+    OfTheSize,
+    Of(Size),
+}
+
+impl Scene {
+    pub const PLAY: Frames = Frames(36_000);
+    /// Where a user gives no number.
+    pub const USUAL: Size = Size(20_000);
+    pub const LARGEST: Size = Size(10_000_000);
+
+    pub fn objects(self, size: Size) -> Size {
+        if let Self::Of(objects) = self { objects } else { size }
+    }
+}
+
+impl Source {
+    /// The file's name without its ending, which in C# is the name of its class.
+    pub fn stem(&self) -> &str {
+        let name = self.path.rsplit(['/', '\\']).next().unwrap_or_default();
+        name.split('.').next().unwrap_or_default()
+    }
 }
 
 /// Something about the set-up that a finding depends on.
@@ -194,11 +226,11 @@ impl Catalog {
         let is_absent = |w: &WorkloadInfo| {
             w.absent.iter().any(|(variant, size)| (variant, size) == (&id.variant, &id.size))
         };
-        let plays = |it: &RuntimeInfo| {
-            it.runtime == id.runtime && it.plays.iter().any(|filter| filter.matches(id))
+        let has_twin = || {
+            self.workload(id).is_some_and(|it| it.is_portable)
+                && self.variant(id).is_some_and(|it| it.twin.is_some())
         };
-        !self.workload(id).is_some_and(is_absent)
-            && (id.runtime.is_rust() || self.runtimes.iter().any(plays))
+        !self.workload(id).is_some_and(is_absent) && (id.runtime.is_rust() || has_twin())
     }
 
     /// Every case of a comparison, the reference first.
@@ -224,6 +256,11 @@ impl FamilyInfo {
 
     pub fn variant(&self, name: &str) -> Option<&VariantInfo> {
         self.variants.iter().find(|variant| variant.name == name)
+    }
+
+    /// Whether a report leads with it: it is taught or the user's own, and in no group.
+    pub fn leads_with(&self, variant: &str) -> bool {
+        self.variant(variant).is_some_and(|it| it.group.is_none() && (it.taught || !it.builtin))
     }
 
     pub fn group_of(&self, variant: &str) -> Option<&str> {

@@ -11,9 +11,6 @@ pub const SMALLEST_EFFECT: f64 = 1.05;
 pub struct Claim {
     pub text: String,
     pub rule: Rule,
-    /// What we expect in Unity. It is never measured.
-    #[serde(default)]
-    pub in_unity: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,8 +52,8 @@ impl Compared {
 }
 
 impl Claim {
-    pub fn new(text: &str, rule: Rule, in_unity: &str) -> Self {
-        Self { text: text.into(), rule, in_unity: in_unity.into() }
+    pub fn new(text: &str, rule: Rule) -> Self {
+        Self { text: text.into(), rule }
     }
 
     /// The pairs that it compares.

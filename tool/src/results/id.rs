@@ -102,6 +102,8 @@ impl From<&str> for SizeName {
 
 impl Runtime {
     pub const RUST: &str = "rust";
+    /// Those of C#, the nearest to Unity's first.
+    pub const CSHARP: [&str; 3] = ["mono-boehm", "mono", "dotnet"];
 
     pub fn is_rust(&self) -> bool {
         self.0 == Self::RUST

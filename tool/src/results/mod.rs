@@ -22,7 +22,7 @@ pub use case::{
     Case, Cause, FunctionCost, Heap, InstructionCount, Pause, Quantity, Site, Timing, Work,
 };
 pub use catalog::{
-    Catalog, Condition, Factor, FamilyInfo, RuntimeInfo, SizeRule, Source, VariantInfo,
+    Catalog, Condition, Factor, FamilyInfo, RuntimeInfo, Scene, SizeRule, Source, VariantInfo,
     WorkloadInfo,
 };
 pub use claim::{Claim, Compared, Contrast, Rule, SMALLEST_EFFECT};

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checksum, Seed, Selection};
+use super::{Checksum, Seed, Selection, Size};
 
 /// A way of measuring. `--metrics` chooses among these.
 #[derive(
@@ -38,6 +38,9 @@ pub struct Settings {
     pub command: Vec<String>,
     /// The scenario without its comments, if there was one.
     pub scenario: Option<String>,
+    /// The size that a paper was measured around.
+    #[serde(default)]
+    pub bullets: Option<Size>,
     pub selection: Selection,
     pub seed: Seed,
     /// The instruments that ran.

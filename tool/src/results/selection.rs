@@ -18,6 +18,9 @@ pub struct Selection {
     pub all: bool,
     /// One size per workload.
     pub quick: bool,
+    /// Only the variants that courses teach.
+    #[serde(default)]
+    pub taught: bool,
     /// Sizes in place of each workload's own.
     pub sizes: Vec<Size>,
     /// With none, Rust alone.
@@ -45,14 +48,25 @@ impl Selection {
             if exact.filters.iter().rev().any(|filter| filter.matches(id)) {
                 continue;
             }
-            let (CaseId { variant, size, .. }, whole) = (id, id.to_string());
+            let (CaseId { variant, size, .. }, whole) = (
+                id,
+                if exact.runtimes.is_empty() {
+                    id.name()
+                } else {
+                    format!("{}@{}", id.name(), id.runtime.0)
+                },
+            );
             let stem = format!("{}/{}", id.family, id.workload).trim_start_matches('/').to_owned();
             let wider = [stem.clone(), format!("{stem}/{variant}"), format!("{stem}/*/{size}")]
                 .map(Filter::from);
+            let in_its_runtime =
+                wider.clone().map(|it| Filter::from(format!("{it}@{}", id.runtime.0)));
             let fits = |filter: &Filter| {
                 filter.matches(id) && !others.iter().any(|other| filter.matches(other))
             };
-            exact.filters.push(wider.into_iter().find(fits).unwrap_or(whole.into()));
+            exact
+                .filters
+                .push(wider.into_iter().chain(in_its_runtime).find(fits).unwrap_or(whole.into()));
         }
         Self { all: false, ..exact }
     }
@@ -67,6 +81,15 @@ impl Selection {
             if let Some(reason) = alone.refused_sizes(catalog).first() {
                 bail!("nothing to measure: {reason}");
             }
+        }
+        let unlimited = Self { taught: false, runtimes: Vec::new(), ..self.clone() };
+        if let Some(filter) =
+            idle.filter(|it| unlimited.candidates(catalog).iter().any(|id| it.matches(id)))
+        {
+            bail!(
+                "`{filter}` matches no case that {}",
+                if self.taught { "--taught takes" } else { "C# can play; add rust to --runtime" }
+            );
         }
         let ids = self.thinned(select_from(&candidates, &self.filters)?);
         if ids.is_empty() {
@@ -87,11 +110,17 @@ impl Selection {
 
     /// Whether the filters, or without them the core, take in this case. Sizes are not judged.
     pub fn covers(&self, catalog: &Catalog, id: &CaseId) -> bool {
-        if self.filters.is_empty() {
+        if !self.takes_variant(catalog, id) {
+            false
+        } else if self.filters.is_empty() {
             self.all || catalog.workload(id).is_some_and(|workload| workload.core)
         } else {
             self.filters.iter().any(|filter| filter.matches(id))
         }
+    }
+
+    fn takes_variant(&self, catalog: &Catalog, id: &CaseId) -> bool {
+        !self.taught || catalog.variant(id).is_some_and(|it| it.taught)
     }
 
     /// Every case at the sizes in force, before filters.
@@ -106,7 +135,7 @@ impl Selection {
         let all = runtimes.iter().flat_map(|runtime| {
             in_rust.iter().map(|id| CaseId { runtime: runtime.clone(), ..id.clone() })
         });
-        all.filter(|id| catalog.has(id)).collect()
+        all.filter(|id| catalog.has(id) && self.takes_variant(catalog, id)).collect()
     }
 
     /// A sentence for each selected workload that cannot take all of `--sizes`.

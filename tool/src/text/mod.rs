@@ -23,7 +23,12 @@ pub fn plain(text: &str) -> String {
 
 /// A name, marked for use in a sentence.
 pub fn code(name: &str) -> String {
-    format!("`{}`", name.replace('`', LITERAL_BACKTICK.encode_utf8(&mut [0; 4])))
+    format!("`{}`", literal(name))
+}
+
+/// Text for use in a sentence, in which a backtick is no mark.
+pub fn literal(text: &str) -> String {
+    text.replace('`', LITERAL_BACKTICK.encode_utf8(&mut [0; 4]))
 }
 
 /// A sentence's pieces, each with whether it is a name.

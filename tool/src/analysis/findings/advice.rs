@@ -6,29 +6,32 @@ use crate::analysis::advice::{Advice, Spread};
 use crate::analysis::{Sweep, Verdict, ratio};
 use crate::results::{Case, SizeName};
 
-/// From a family's measured workloads. The first stands for the family, and the variants that are
-/// in no group come first.
+/// From a family's measured workloads. The first stands for the family, and the variants that
+/// courses teach come first.
 pub fn what_to_use(sweeps: &[Sweep]) -> Vec<Finding> {
-    let (whole, ungrouped) = (&sweeps[0], sweeps[0].ungrouped());
-    let main = if Advice::of(&ungrouped).is_some() { &ungrouped } else { whole };
+    let (whole, leading) = (&sweeps[0], sweeps[0].leading());
+    let main = if Advice::of(&leading).is_some() { &leading } else { whole };
     let mut found = shortages(whole);
     let Some(advice) = Advice::of(main) else { return found };
-    let (workload, size) =
-        (Value::name(&main.workload.name), |size: &SizeName| Value::size(size, main));
+    let size = |size: &SizeName| Value::size(size, main);
     found.extend(left_out(whole));
     let message = if advice.from == main.largest().size { "use-at" } else { "use-from" };
-    found.push(finding!(message, workload: workload, who: Value::either(&advice.choices), size: size(advice.from)));
+    found.push(finding!(message, who: Value::either(&advice.choices), size: size(advice.from)));
     found.extend(open(&advice.contenders));
     found.extend(
         advice
             .without_garbage
             .map(|case| finding!("use-for-no-garbage", who: Value::names(&[case]))),
     );
-    let others = sweeps[1..].iter().map(Sweep::ungrouped);
+    let others = sweeps[1..].iter().map(Sweep::leading);
     found.extend(
         others.chain([whole.clone()]).filter_map(|sweep| exception(&sweep, &advice.choices)),
     );
 
+    // A brief run has an empty scene, whose pauses are no game's.
+    if !main.runtime.is_rust() && main.workload.scene.is_none() {
+        return found;
+    }
     let gap = |message, (at, spread): &(&SizeName, Spread)| finding!(message, size: size(at), who: Value::names(&[spread.worst]), share: Value::OfAFrame(spread.gap.0));
     found.extend(advice.harmless_to.iter().map(|it| gap("barely-shows", it)));
     found.extend(
@@ -62,8 +65,8 @@ fn exception(sweep: &Sweep, choices: &[&Case]) -> Option<Finding> {
         chosen.iter().all(|choice| ratio(case, choice).map(Verdict::of) == Some(Verdict::Faster))
     });
     let (who, workload) = (Value::names(&best), Value::name(&sweep.workload.name));
-    Some(match sweep.family.group_of(&best.first()?.id.variant) {
-        Some(group) => finding!("faster-still-in-a-group", who: who, group: Value::prose(group)),
-        None => finding!("faster-still", who: who, workload: workload),
+    Some(match sweep.family.leads_with(&best.first()?.id.variant) {
+        true => finding!("faster-still", who: who, workload: workload),
+        false => finding!("faster-still-in-rust", who: who),
     })
 }

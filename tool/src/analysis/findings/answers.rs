@@ -10,6 +10,8 @@ use crate::results::{Claim, Compared};
 pub struct Answered<'a> {
     pub claim: &'a Claim,
     pub verdict: Finding,
+    /// Some of the workloads that a taught claim is about were not run.
+    pub is_partial: bool,
     pub evidence: Vec<Finding>,
     /// The workloads and sizes that a taught claim was judged on. A question has none.
     pub judged_on: Vec<Finding>,
@@ -38,9 +40,12 @@ fn explain<'a>(claim: &'a Claim, answer: Answer<'a>) -> Answered<'a> {
                 Value::Sizes(test.points.iter().map(|it| it.size.clone()).collect(), String::new())
             };
             judged_on.extend(tests.iter().map(|test| finding!("judged-on", workload: Value::name(&test.contrast.workload), sizes: sizes(test))));
-            let each = tests
-                .iter()
-                .flat_map(|test| [span(test)].into_iter().chain(against_the_bar(test, by)));
+            let each = tests.iter().flat_map(|test| {
+                // A count's two figures speak for themselves.
+                let bar =
+                    against_the_bar(test, by).into_iter().filter(|_| test.contrast.is_of_time());
+                [span(test)].into_iter().chain(bar)
+            });
             let verdict = match ruling {
                 Ruling::Confirmed => "confirmed",
                 Ruling::Refuted => "refuted",
@@ -77,7 +82,8 @@ fn explain<'a>(claim: &'a Claim, answer: Answer<'a>) -> Answered<'a> {
             )
         }
     };
-    Answered { claim, verdict, evidence, judged_on, sweep }
+    let is_partial = (1..claim.contrasts().len()).contains(&judged_on.len());
+    Answered { claim, is_partial, verdict, evidence, judged_on, sweep }
 }
 
 /// `finding`, with who is compared, where, and at the largest size.
@@ -120,7 +126,7 @@ fn range<'a>(points: impl Iterator<Item = &'a Point<'a>>) -> Value {
 }
 
 fn span(reading: &Reading) -> Finding {
-    let (what, unit) = match &reading.contrast.figure {
+    let (what, unit) = match &reading.figure {
         _ if reading.contrast.is_of_time() => {
             return about(reading, finding!("takes-against", ratios: range(reading.points.iter())));
         }
@@ -145,7 +151,7 @@ fn against_the_bar(test: &Reading, by: f64) -> Vec<Finding> {
             .filter(|it| it.ratio.exceeds(by) == outcome)
             .map(|it| it.size.clone())
             .collect();
-        (!sizes.is_empty()).then(|| finding!(message, bar: Value::count(by), sizes: Value::Sizes(sizes, test.sweep.workload.size_unit.clone())))
+        (!sizes.is_empty()).then(|| finding!(message, bar: Value::Ratio(by), sizes: Value::Sizes(sizes, test.sweep.workload.size_unit.clone())))
     };
     [(Some(true), "over-the-bar"), (None, "near-the-bar"), (Some(false), "under-the-bar")]
         .into_iter()
@@ -162,8 +168,10 @@ fn cost(reading: &Reading) -> Vec<Finding> {
         Verdict::Undecided => Some(finding!("that-is-open")),
         _ => None,
     };
-    [about(reading, finding!("costs", ratio: Value::Ratio(ratio.value)))]
-        .into_iter()
-        .chain(meaning)
-        .collect()
+    let stated = if Verdict::of(ratio) == Verdict::Faster {
+        finding!("costs-less", ratio: Value::Ratio(1.0 / ratio.value))
+    } else {
+        finding!("costs", ratio: Value::Ratio(ratio.value))
+    };
+    [about(reading, stated)].into_iter().chain(meaning).collect()
 }

@@ -1,5 +1,5 @@
-use crate::analysis::{Sweep, Unit};
-use crate::results::{Case, SizeName};
+use crate::analysis::{Estimate, Sweep, Unit};
+use crate::results::{Case, Frames, Runtime, SizeName};
 
 /// One statement: the id of its message, and what goes into that.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +25,11 @@ pub enum Value {
     /// Nanoseconds, as a share of a frame at 60 frames a second.
     OfAFrame(f64),
     Share(f64),
+    /// The bounds of a figure.
+    Interval(Unit, Estimate),
+    /// Frames, as a length of play.
+    Play(Frames),
+    Runtime(Runtime),
     /// Sizes, and what they count.
     Sizes(Vec<SizeName>, String),
     /// Words from the suite.

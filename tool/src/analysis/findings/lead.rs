@@ -1,28 +1,31 @@
 //! Who is fastest at the largest size, and by how much.
 
 use super::finding::{Finding, Value, finding};
-use super::workload::{allocations, conditions, drops};
+use super::garbage::{allocations, collections};
+use super::workload::{conditions, drops};
 use crate::analysis::{Comparison, Sweep, Verdict, ratio};
 use crate::results::Case;
 
-/// The variants that are in no group come first, since everyone can use those.
+/// The variants that courses teach come first, since everyone can use those.
 pub fn headline(sweep: &Sweep) -> Vec<Finding> {
-    let ungrouped = sweep.ungrouped();
-    let main = if ungrouped.largest().ranking().is_empty() { sweep } else { &ungrouped };
+    let leading = sweep.leading();
+    let main = if leading.largest().ranking().is_empty() { sweep } else { &leading };
     let found = [
         left_out(sweep).into_iter().collect(),
         extremes(main),
-        allocations(sweep),
+        allocations(main),
+        collections(sweep, sweep.largest()),
         drops(sweep, sweep.largest()),
-        best_of_a_group(sweep, main),
+        best_of_the_rest(sweep, main),
     ];
     Some(found.concat()).filter(|all| !all.is_empty()).unwrap_or(vec![finding!("see-the-table")])
 }
 
 /// A filter may have left out the best variant.
 pub(super) fn left_out(sweep: &Sweep) -> Option<Finding> {
-    let all = sweep.workload.variants.len();
-    let ran = Some(sweep.variants().len())
+    // With the taught ones all there, the findings are whole: they are about those.
+    let all = sweep.workload.variants.iter().filter(|it| sweep.family.leads_with(it)).count();
+    let ran = Some(sweep.leading().variants().len())
         .filter(|&ran| ran < all && sweep.largest().ranking().len() > 1)?;
     Some(finding!("only-some-ran", ran: Value::count(ran as f64), all: Value::count(all as f64)))
 }
@@ -50,15 +53,14 @@ fn extremes(sweep: &Sweep) -> Vec<Finding> {
     [found, conditions(sweep, &[&best.id.variant, &worst.id.variant])].concat()
 }
 
-/// A variant of a group, if it is shown to be faster than the best of `main`.
-fn best_of_a_group(sweep: &Sweep, main: &Sweep) -> Vec<Finding> {
+/// A variant that courses do not teach, if it is shown to be faster than the best of `main`.
+pub fn best_of_the_rest(sweep: &Sweep, main: &Sweep) -> Vec<Finding> {
     let found = || {
         let (best, rival) =
             (*sweep.largest().ranking().first()?, *main.largest().ranking().first()?);
         let gap = ratio(best, rival).filter(|&gap| Verdict::of(gap) == Verdict::Faster)?;
-        let group = Value::prose(sweep.family.group_of(&best.id.variant)?);
         Some(
-            finding!("faster-in-a-group", group: group, who: Value::names(&[best]), ratio: Value::Ratio(gap.value), rival: Value::names(&[rival])),
+            finding!("fastest-of-the-rest", who: Value::names(&[best]), ratio: Value::Ratio(1.0 / gap.value), rival: Value::names(&[rival])),
         )
     };
     found().into_iter().collect()

@@ -1,9 +1,10 @@
 //! Everything that one workload shows.
 
 use super::finding::{Finding, Value, finding};
+use super::garbage::{alike, allocations, collections};
 use crate::analysis::crossover::crossovers;
 use crate::analysis::growth::{Basis, Growth, growth};
-use crate::analysis::{ALLOCATIONS, Comparison, FrameProfile, Sweep, Verdict};
+use crate::analysis::{Comparison, FrameProfile, Sweep, Verdict};
 use crate::results::Case;
 use crate::text::spans;
 
@@ -15,6 +16,7 @@ pub fn of_workload(sweep: &Sweep) -> Vec<Vec<Finding>> {
     ends.dedup_by_key(|rivals| rivals.size);
     let mut topics: Vec<Vec<Finding>> =
         ends.iter().filter_map(|rivals| verdicts(sweep, rivals)).collect();
+    topics.extend(sweep.comparisons.iter().map(|rivals| collections(sweep, rivals)));
     topics.extend([
         sweep.comparisons.iter().flat_map(|rivals| drops(sweep, rivals)).collect(),
         allocations(sweep),
@@ -56,7 +58,13 @@ fn verdicts(sweep: &Sweep, rivals: &Comparison) -> Option<Vec<Finding>> {
         let cases =
             rivals.ranking().into_iter().filter(|case| rivals.verdict(case) == Some(verdict));
         let rated: Vec<_> = cases
-            .filter_map(|case| Some((case.id.variant.clone(), rivals.ratio(case)?.value)))
+            .filter_map(|case| {
+                let ratio = rivals.ratio(case)?.value;
+                Some((
+                    case.id.variant.clone(),
+                    if verdict == Verdict::Faster { 1.0 / ratio } else { ratio },
+                ))
+            })
             .collect();
         (!rated.is_empty()).then(|| finding!(message, who: Value::Rated(rated)))
     };
@@ -70,42 +78,11 @@ fn verdicts(sweep: &Sweep, rivals: &Comparison) -> Option<Vec<Finding>> {
     Some([first].into_iter().chain(kinds.into_iter().filter_map(with)).collect())
 }
 
-/// `cases` by a figure that they share, in order of first appearance.
-fn alike<'a>(
-    cases: &[&'a Case],
-    figure: impl Fn(&Case) -> Option<f64>,
-) -> Vec<(f64, Vec<&'a Case>)> {
-    let mut groups: Vec<(f64, Vec<&Case>)> = Vec::new();
-    for (case, value) in cases.iter().filter_map(|&case| Some((case, figure(case)?))) {
-        match groups.iter_mut().find(|(known, _)| *known == value) {
-            Some((_, cases)) => cases.push(case),
-            None => groups.push((value, vec![case])),
-        }
-    }
-    groups
-}
-
 pub(super) fn drops(sweep: &Sweep, rivals: &Comparison) -> Vec<Finding> {
     let short =
         alike(&rivals.cases, |case| Some(case.dropped_share()).filter(|&share| share > 0.0));
     let said = |(share, cases): (f64, Vec<&Case>)| finding!("dropped", size: Value::size(rivals.size, sweep), who: Value::names(&cases), share: Value::Share(share), operation: Value::prose(&sweep.workload.operation));
     short.into_iter().map(said).collect()
-}
-
-pub(super) fn allocations(sweep: &Sweep) -> Vec<Finding> {
-    let (rivals, size) = (sweep.largest(), || Value::size(sweep.largest().size, sweep));
-    let (none, some): (Vec<_>, Vec<_>) = alike(&rivals.cases, |case| ALLOCATIONS.of(case))
-        .into_iter()
-        .partition(|(count, _)| *count == 0.0);
-    // Nothing may be said of a case that failed or was not counted.
-    let is_whole = rivals.cases.iter().all(|case| ALLOCATIONS.of(case).is_some());
-    let rest = none.first().map(|(_, cases)| match (is_whole, some.is_empty()) {
-        (true, true) => finding!("none-allocates", size: size()),
-        (true, false) if cases.len() > 1 => finding!("others-do-not-allocate"),
-        _ => finding!("do-not-allocate", who: Value::names(cases)),
-    });
-    let said = |(count, cases): &(f64, Vec<&Case>)| finding!("allocates", size: size(), who: Value::names(cases), count: Value::count(*count));
-    some.iter().map(said).chain(rest).collect()
 }
 
 fn doubts(sweep: &Sweep) -> Vec<Finding> {

@@ -81,6 +81,7 @@ struct Evidence {
 
 impl Gate {
     pub fn execute(self) -> Result<Exit> {
+        self.cases.ensure_rust("gate")?;
         let folder = OutputFolder::claim(self.out.as_deref(), self.force, Purpose::Gate)?;
         for input in self.baseline.iter().chain(&self.results) {
             ensure!(
@@ -116,7 +117,7 @@ impl Gate {
         outcome.reword(|text| private::text(text, &given));
         let summary = summarise(&outcome, private::path);
         let published = output::render(&outcome, &summary, old.as_ref(), new.as_ref())
-            .and_then(|contents| folder.publish(contents));
+            .and_then(|contents| super::publish(&folder, contents));
         published.map_err(|error| match &new {
             Some(_) => {
                 OutputFolder::rescue(error, &output::measurements(old.as_ref(), new.as_ref()))

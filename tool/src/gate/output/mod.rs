@@ -11,7 +11,6 @@ pub use summary::Summary;
 
 use super::Outcome;
 use crate::report::Contents;
-use crate::report::chart::Lettering;
 use crate::results::Results;
 
 /// Every file of a gate's folder. The results are absent if measuring never got that far.
@@ -25,8 +24,7 @@ pub fn render(
     contents.add("summary.md", summary.markdown()?);
     contents.add("junit.xml", junit::render(outcome, summary)?);
     if let Some(chart) = new.and_then(|new| chart::before_and_after(outcome, new)) {
-        contents.add("before-after.svg", chart.svg()?);
-        contents.add("before-after.png", chart.png(&Lettering::for_png())?);
+        contents.add_chart("before-after", chart.drawing()?);
     }
     measurements(old, new).into_iter().for_each(|(name, json)| contents.add(name, json));
     Ok(contents)

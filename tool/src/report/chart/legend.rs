@@ -53,7 +53,7 @@ pub fn below(scene: &mut Scene, all: &[Series]) {
         if x > MARGIN && x + width > scene.width - MARGIN {
             (x, y) = (MARGIN, y + step);
         }
-        scene.line([(x, y), (x + SAMPLE - 6.0, y)], series.style.colour, 1.75);
+        scene.stroke(&[(x, y), (x + SAMPLE - 6.0, y)], series.style, 1.75);
         scene.marker((x + SAMPLE / 2.0 - 3.0, y), series.style);
         let lines = scene.lettering.wrap(&series.name, Pen::BODY, scene.room() - SAMPLE);
         for (index, line) in lines.iter().enumerate() {

@@ -1,10 +1,10 @@
 //! A line per variant, with interval bands and a legend.
 
 use super::scale::Scale;
-use super::scene::{Align, GRID, INK, MARGIN, MUTED, Pen, Point, Scene};
+use super::scene::{Align, GRID, INK, MARGIN, MUTED, PAPER, Pen, Point, Scene};
 use super::{Plot, Style, intervals, legend};
 use crate::analysis::Estimate;
-use crate::text::format;
+use crate::report::Words;
 
 const PLOT_HEIGHT: f64 = 280.0;
 const LEAST_PLOT_HEIGHT: f64 = 100.0;
@@ -13,10 +13,12 @@ pub struct Lines {
     series: Vec<Series>,
     x: Axis,
     y: Axis,
-    is_log: bool,
+    pub is_log: bool,
+    /// The bottom axis is time, and not size.
+    is_over_time: bool,
     /// The line that the intervals are measured from, if any.
     baseline: Option<String>,
-    /// Set in a chart over time: a level to draw across it, and its label.
+    /// A level to draw across it, and its label.
     level: Option<(f64, String)>,
 }
 
@@ -39,18 +41,17 @@ impl Lines {
         y: Axis,
         baseline: Option<String>,
     ) -> Option<Plot> {
-        Self { series, x, y, is_log: true, baseline, level: None }.plot()
+        Self { series, x, y, is_log: true, is_over_time: false, baseline, level: None }.plot()
     }
 
-    /// Frame numbers along the bottom, with a marker at each line's highest point.
+    /// Both axes linear, with a marker at each line's highest point.
     pub fn over_time(
         series: Vec<Series>,
+        x: Axis,
         y: Axis,
-        level: (f64, String),
-        is_log: bool,
+        level: Option<(f64, String)>,
     ) -> Option<Plot> {
-        let x = Axis { label: "Frame".into(), write: format::short };
-        Self { series, x, y, is_log, baseline: None, level: Some(level) }.plot()
+        Self { series, x, y, is_log: false, is_over_time: true, baseline: None, level }.plot()
     }
 
     fn plot(mut self) -> Option<Plot> {
@@ -59,23 +60,16 @@ impl Lines {
     }
 
     /// What the marks mean.
-    pub(super) fn key(&self) -> String {
-        let mut points = self.series.iter().flat_map(|series| &series.points);
-        match self.level {
-            Some(_) => "A marker shows the highest frame. ".into(),
-            None if points.any(|(_, value)| value.low < value.high) => {
-                intervals("Bands", self.baseline.as_deref())
-            }
-            None => String::new(),
-        }
+    pub(super) fn key(&self, words: Words) -> Vec<String> {
+        let has_bands =
+            self.series.iter().flat_map(|series| &series.points).any(|(_, it)| it.low < it.high);
+        let bands = has_bands.then(|| intervals("bands", self.baseline.as_deref(), words));
+        self.is_over_time.then(|| words.text("key-highest")).into_iter().chain(bands).collect()
     }
 
     pub(super) fn draw(&self, scene: &mut Scene, stretch: f64) {
         let points = || self.series.iter().flat_map(|series| &series.points);
-        let labelled = |axis: &Axis, is_log| {
-            format!("{}{}", axis.label, if is_log { " (log scale)" } else { "" })
-        };
-        scene.paragraph(&labelled(&self.y, self.is_log), Pen::AXIS);
+        scene.paragraph(&scene.axis_label(&self.y.label, self.is_log), Pen::AXIS);
         let top = scene.bottom + 10.0;
         let bottom = top + (PLOT_HEIGHT + stretch).max(LEAST_PLOT_HEIGHT);
         let values = points()
@@ -91,7 +85,7 @@ impl Lines {
             y.ticks(26.0).into_iter().map(|tick| (y.at(tick), (self.y.write)(tick))).collect();
         let widths = ticks.iter().map(|(_, label)| scene.lettering.width(label, Pen::AXIS));
         let beside =
-            legend::room_beside(scene, &self.series, bottom - top).filter(|_| self.level.is_none());
+            legend::room_beside(scene, &self.series, bottom - top).filter(|_| !self.is_over_time);
         let left = MARGIN + widths.fold(0.0, f64::max) + 8.0;
         let right = scene.width - MARGIN - beside.unwrap_or(6.0);
         for (height, label) in &ticks {
@@ -102,28 +96,35 @@ impl Lines {
         let mut places: Vec<f64> = points().map(|(place, _)| *place).collect();
         places.sort_by(f64::total_cmp);
         places.dedup();
-        let x = match self.level {
-            None => Scale::log(places.iter().copied(), left, right),
-            Some(_) => Scale::linear(places[places.len() - 1], left, right - 12.0),
+        let last = places[places.len() - 1];
+        // Sizes that span less than a factor of ten, as percents do, are clearer evenly spaced.
+        let is_x_log = self.is_log && !self.is_over_time && last >= 10.0 * places[0];
+        let x = if is_x_log {
+            Scale::log(places.iter().copied(), left, right)
+        } else {
+            Scale::linear(last, left, right - 18.0)
         };
-        let marks = if self.level.is_some() { x.ticks(60.0) } else { places };
+        let marks = if self.is_over_time || !self.is_log { x.ticks(60.0) } else { places };
         for &mark in &marks {
             scene.line([(x.at(mark), top), (x.at(mark), bottom)], GRID, 1.0);
         }
         scene.line([(left, top), (left, bottom), (right, bottom)], MUTED, 1.0);
-        if let Some((value, label)) = &self.level {
-            scene.line([(left, y.at(*value)), (right, y.at(*value))], INK, 1.25);
-            scene.text((left + 6.0, y.at(*value) - 10.0), label, Pen::BODY, Align::Left);
-        }
         if beside.is_some() {
             let end = |(size, value): &(f64, Estimate)| (x.at(*size), y.at(value.value));
             let ends = self.series.iter().filter_map(|it| Some((it, end(it.points.last()?))));
             legend::beside(scene, ends.collect(), right, (top, bottom));
         }
         self.draw_series(scene, &x, &y);
+        if let Some((value, label)) = &self.level {
+            let (at, width) = (y.at(*value), scene.lettering.width(label, Pen::BODY));
+            // Spikes may pass behind the label.
+            scene.rectangle((left + 2.0, at - 19.0), (left + 10.0 + width, at - 1.0), PAPER, 0.9);
+            scene.line([(left, at), (right, at)], INK, 1.25);
+            scene.text((left + 6.0, at - 10.0), label, Pen::BODY, Align::Left);
+        }
         scene.bottom = bottom;
         scene.tick_labels(marks.iter().map(|&mark| (x.at(mark), (self.x.write)(mark))));
-        scene.centred((left + right) / 2.0, &labelled(&self.x, self.level.is_none()), Pen::AXIS);
+        scene.centred((left + right) / 2.0, &scene.axis_label(&self.x.label, is_x_log), Pen::AXIS);
         if beside.is_none() {
             legend::below(scene, &self.series);
         }
@@ -146,14 +147,15 @@ impl Lines {
                 );
             }
         }
-        for series in self.series.iter().rev() {
+        // Over time the first line is the tallest, and would hide the others.
+        let mut order: Vec<&Series> = self.series.iter().collect();
+        if !self.is_over_time {
+            order.reverse();
+        }
+        for series in order {
             let mut points = trace(series, |value| value.value);
-            scene.line(
-                points.clone(),
-                series.style.colour,
-                if self.level.is_some() { 1.25 } else { 1.75 },
-            );
-            if self.level.is_some() {
+            scene.stroke(&points, series.style, if self.is_over_time { 1.25 } else { 1.75 });
+            if self.is_over_time {
                 points =
                     points.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).into_iter().collect();
             }

@@ -8,12 +8,24 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::lettering::{FAMILY, scaled};
-use super::scene::{Align, Pen, Point, Scene, Shape};
+use super::scene::{Align, PAPER, Pen, Point, Scene, Shape};
 use crate::text::plain;
 
 /// plotters places everything on whole pixels and does not smooth wide lines, so it draws large.
 /// An SVG is scaled back by its viewer, and a PNG is averaged down to half.
 const SVG_ZOOM: f64 = 4.0;
+
+/// No font has this letter.
+#[derive(Debug)]
+pub struct NoFont(char);
+
+impl std::fmt::Display for NoFont {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "no font here has the letter \"{}\". {}", self.0, super::system_font::REMEDY)
+    }
+}
+
+impl std::error::Error for NoFont {}
 
 fn pixel((x, y): Point, zoom: f64) -> (i32, i32) {
     ((x * zoom).round() as i32, (y * zoom).round() as i32)
@@ -30,8 +42,8 @@ pub fn svg(scene: &Scene, title: &str) -> Result<String> {
             Align::Right => HPos::Right,
         };
         // This backend divides the size by 1.24, and centres on the small letters.
-        let style =
-            text_style(FAMILY, pen, pen.size * 1.24 * SVG_ZOOM).pos(Pos::new(anchor, VPos::Center));
+        let style = text_style(FAMILY, pen, pen.bold, pen.size * 1.24 * SVG_ZOOM)
+            .pos(Pos::new(anchor, VPos::Center));
         Ok(area.draw_text(text, &style, pixel((x, y + pen.size * 0.07), SVG_ZOOM))?)
     })?;
     drop(area);
@@ -56,13 +68,13 @@ pub fn png(scene: &Scene) -> Result<Vec<u8>> {
         let mut x = align.start(x, lettering.width(text, pen));
         // A letter at a time, because it also drops the gap to the left of each one.
         for letter in text.chars() {
-            let (family, font) = lettering.font(letter, pen).context("a letter has no font")?;
+            let (family, font) = lettering.font(letter, pen).ok_or(NoFont(letter))?;
             let line_height = scaled(font, font.height_unscaled(), pen);
             let gap = scaled(font, font.h_side_bearing_unscaled(font.glyph_id(letter)), pen);
             let corner = pixel((x + gap, y + pen.size * 0.34 - line_height / 2.0), zoom);
             area.draw_text(
                 letter.encode_utf8(&mut [0; 4]),
-                &text_style(family, pen, line_height * zoom),
+                &text_style(family, pen, false, line_height * zoom),
                 corner,
             )?;
             x += lettering.advance(letter, pen);
@@ -80,8 +92,8 @@ pub fn png(scene: &Scene) -> Result<Vec<u8>> {
     Ok(file)
 }
 
-fn text_style(family: &str, pen: Pen, size: f64) -> TextStyle<'_> {
-    let weight = if pen.bold { FontStyle::Bold } else { FontStyle::Normal };
+fn text_style(family: &str, pen: Pen, is_bold: bool, size: f64) -> TextStyle<'_> {
+    let weight = if is_bold { FontStyle::Bold } else { FontStyle::Normal };
     FontDesc::new(FontFamily::Name(family), size, weight).color(&pen.colour)
 }
 
@@ -96,19 +108,23 @@ fn draw<B: DrawingBackend>(
     let failed = |error| anyhow!("cannot draw a chart: {error}");
     let pixels =
         |points: &[Point]| points.iter().map(|&point| pixel(point, zoom)).collect::<Vec<_>>();
-    area.fill(&WHITE).map_err(failed)?;
+    let shade = |colour: &RGBColor| scene.theme.shade(*colour);
+    area.fill(&shade(&PAPER)).map_err(failed)?;
     for shape in &scene.shapes {
         match shape {
             Shape::Line { points, colour, width } => {
-                let style = colour.stroke_width((width * zoom).round() as u32);
+                let style = shade(colour).stroke_width((width * zoom).round() as u32);
                 for path in points.windows(points.len().clamp(2, longest_path)) {
                     area.draw(&PathElement::new(pixels(path), style)).map_err(failed)?;
                 }
             }
             Shape::Area { points, colour, opacity } => {
-                area.draw(&Polygon::new(pixels(points), colour.mix(*opacity))).map_err(failed)?;
+                area.draw(&Polygon::new(pixels(points), shade(colour).mix(*opacity)))
+                    .map_err(failed)?;
             }
-            Shape::Text { at, text, pen, align } => write(*at, text, *pen, *align)?,
+            Shape::Text { at, text, pen, align } => {
+                write(*at, text, Pen { colour: shade(&pen.colour), ..*pen }, *align)?
+            }
         }
     }
     area.present().map_err(failed)

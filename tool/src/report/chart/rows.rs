@@ -4,7 +4,7 @@ use super::scale::Scale;
 use super::scene::{Align, GRID, INK, MARGIN, MUTED, PAPER, Pen, Scene};
 use super::{Plot, Style, intervals};
 use crate::analysis::{Estimate, MARGIN_OF_SAME};
-use crate::results::SMALLEST_EFFECT;
+use crate::report::Words;
 use crate::text::format;
 
 const ROW_PADDING: f64 = 2.5;
@@ -75,20 +75,24 @@ impl Rows {
         }
     }
 
+    /// Puts its rows in the order of another panel's.
+    pub fn follow(&mut self, other: &Self) {
+        for (group, model) in self.groups.iter_mut().zip(&other.groups) {
+            group.rows.sort_by_key(|row| model.rows.iter().position(|it| it.label == row.label));
+        }
+    }
+
     /// What the marks mean.
-    pub(super) fn key(&self) -> String {
+    pub(super) fn key(&self, words: Words) -> Vec<String> {
         let (is_ratio, is_timed) = (matches!(self.kind, Kind::Ratios { .. }), self.has_intervals());
-        let margin = (SMALLEST_EFFECT - 1.0) * 100.0;
-        let band = format!("Grey is ±{margin:.0}%; a whisker across its edge is undecided. ");
-        let mut baselines: Vec<&str> =
-            self.groups.iter().filter_map(|it| it.baseline.as_deref()).collect();
+        let mut baselines: Vec<String> =
+            self.groups.iter().filter_map(|it| it.baseline.clone()).collect();
         baselines.dedup();
-        let baseline = (!baselines.is_empty()).then(|| baselines.join(" or "));
-        let whiskers = intervals("Whiskers", baseline.as_deref());
+        let baseline = (!baselines.is_empty()).then(|| words.list("or", baselines.into_iter()));
         let sentences = [
-            (self.has_panels(), "Each panel has its own scale. "),
-            (is_timed, &whiskers),
-            (is_timed && is_ratio, &band),
+            (self.has_panels(), words.text("key-panels")),
+            (is_timed, intervals("whiskers", baseline.as_deref(), words)),
+            (is_timed && is_ratio, words.text("key-grey")),
         ];
         sentences.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
     }
@@ -106,7 +110,7 @@ impl Rows {
         let widest = |text: fn(&Row) -> &str| {
             rows().map(|row| scene.lettering.width(text(row), Pen::BODY)).fold(0.0, f64::max)
         };
-        let label_room = widest(|row| &row.label).min(scene.room() * 0.35);
+        let label_room = widest(|row| &row.label).min(scene.room() * 0.42);
         let left = MARGIN + 8.0 + label_room + GAP;
         let right = scene.width - MARGIN - widest(|row| &row.note) - GAP;
         let padding = (ROW_PADDING + stretch / rows().count() as f64).max(0.0);
@@ -118,7 +122,7 @@ impl Rows {
         if let Kind::Ratios { label } = &self.kind {
             let labelled = |tick| (layout.ratios.at(tick), format!("{}×", format::number(tick)));
             scene.tick_labels(layout.ratios.ticks(TICK_SPACING).into_iter().map(labelled));
-            scene.centred((left + right) / 2.0, &format!("{label} (log scale)"), Pen::AXIS);
+            scene.centred((left + right) / 2.0, &scene.axis_label(label, true), Pen::AXIS);
         }
     }
 
@@ -202,7 +206,12 @@ impl Row {
         if self.value.value > 0.0 {
             // A sliver, so that a little can be told from nothing.
             let corner = (end.max(start + 1.5), y + thickness / 2.0);
-            scene.rectangle((start, y - thickness / 2.0), corner, self.style.colour, 1.0);
+            scene.rectangle(
+                (start, y - thickness / 2.0),
+                corner,
+                self.style.colour,
+                if self.style.source % 2 == 0 { 1.0 } else { 0.5 },
+            );
         }
         let (low, high) = (scale.at(self.value.low), scale.at(self.value.high));
         if high > low {

@@ -2,7 +2,9 @@
 
 use plotters::style::RGBColor;
 
-use super::{Lettering, Style};
+use super::{Lettering, Style, Theme};
+use crate::report::Words;
+use crate::text::plain;
 
 pub const MARGIN: f64 = 14.0;
 pub const INK: RGBColor = RGBColor(0x1c, 0x1c, 0x1c);
@@ -67,6 +69,8 @@ pub struct Scene<'a> {
     pub bottom: f64,
     pub shapes: Vec<Shape>,
     pub lettering: &'a Lettering,
+    pub words: Words<'static>,
+    pub theme: Theme,
 }
 
 impl Align {
@@ -81,13 +85,39 @@ impl Align {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(file_width: f64, scale: f64, lettering: &'a Lettering) -> Self {
-        Self {
-            width: file_width / scale,
-            scale,
-            bottom: MARGIN - 2.0,
-            shapes: Vec::new(),
-            lettering,
+    /// An empty scene of this width, which starts where this one has got to.
+    pub fn panel(&self, width: f64) -> Self {
+        Self { width, shapes: Vec::new(), ..*self }
+    }
+
+    /// Takes the shapes of a panel, moved to the right.
+    pub fn paste(&mut self, mut panel: Self, by: f64) {
+        for shape in &mut panel.shapes {
+            match shape {
+                Shape::Line { points, .. } | Shape::Area { points, .. } => {
+                    points.iter_mut().for_each(|point| point.0 += by)
+                }
+                Shape::Text { at, .. } => at.0 += by,
+            }
+        }
+        self.shapes.append(&mut panel.shapes);
+        self.bottom = self.bottom.max(panel.bottom);
+    }
+
+    /// An axis's label, which says if the axis is logarithmic.
+    pub fn axis_label(&self, label: &str, is_log: bool) -> String {
+        if is_log { self.words.fill("log-scale", [("label", label)]) } else { label.into() }
+    }
+
+    /// A line in a variant's style, which may be dashed.
+    pub fn stroke(&mut self, points: &[Point], style: Style, width: f64) {
+        let Some(dash) = style.dash() else { return self.line(points, style.colour, width) };
+        for &[(x, y), (to_x, to_y)] in points.array_windows() {
+            let steps = ((to_x - x).hypot(to_y - y) / (dash + 4.0)).ceil();
+            let at = |step: f64| (x + (to_x - x) * step / steps, y + (to_y - y) * step / steps);
+            for step in (0..steps as u32).map(f64::from) {
+                self.line([at(step), at(step + dash / (dash + 4.0))], style.colour, width);
+            }
         }
     }
 
@@ -144,7 +174,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn text(&mut self, at: Point, text: &str, pen: Pen, align: Align) {
-        self.shapes.push(Shape::Text { at, text: self.lettering.spell(text, pen), pen, align });
+        self.shapes.push(Shape::Text { at, text: plain(text), pen, align });
     }
 
     /// Adds wrapped text below everything so far.

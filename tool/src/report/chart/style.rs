@@ -13,21 +13,32 @@ const COLOURS: [u32; 15] = [
 pub struct Style {
     pub colour: RGBColor,
     place: usize,
+    /// Which of several runs or runtimes it is from.
+    pub source: usize,
 }
 
 impl Style {
     /// For what is not a variant.
-    pub const NEUTRAL: Self = Self { colour: RGBColor(0xb0, 0xb0, 0xb0), place: 0 };
+    pub const NEUTRAL: Self = Self { colour: RGBColor(0xb0, 0xb0, 0xb0), place: 0, source: 0 };
 
     /// The style of the variant at this place in its family.
     pub fn nth(place: usize) -> Self {
         let [_, red, green, blue] = COLOURS[place % COLOURS.len()].to_be_bytes();
-        Self { colour: RGBColor(red, green, blue), place }
+        Self { colour: RGBColor(red, green, blue), place, source: 0 }
     }
 
-    /// The second palette has hollow markers, since a chart may mix the two.
+    pub fn of_source(self, source: usize) -> Self {
+        Self { source, ..self }
+    }
+
+    /// The second palette has hollow markers, since a chart may mix the two. A later source has the other kind.
     pub fn is_hollow(self) -> bool {
-        self.place >= 7
+        (self.place >= 7) != (self.source > 0)
+    }
+
+    /// The length of its line's dashes.
+    pub fn dash(self) -> Option<f64> {
+        (self.source > 0).then(|| [7.0, 2.0, 14.0][(self.source - 1) % 3])
     }
 
     /// The marker's outline around its centre. Shapes tell variants apart in black and white.

@@ -120,8 +120,30 @@ fn a_png_is_twice_the_size_and_has_its_text() {
 }
 
 #[test]
-fn a_letter_that_the_font_lacks_is_kept_in_svg_and_spelled_out_in_png() {
-    let chart = charts("풀", &[1.0]).remove(2);
-    assert!(chart.svg().unwrap().contains('풀'));
-    assert_eq!(texts(&chart.scene(&Lettering::for_png(), 2.0).unwrap())[0].0, "[U+D480]");
+fn a_letter_that_no_font_has_is_kept_in_the_svg_and_stops_the_png() {
+    let Drawing { svg, png } = charts("\u{10fff0}", &[1.0]).remove(2).drawing().unwrap();
+    assert!(svg.contains('\u{10fff0}'));
+    assert!(png.unwrap_err().to_string().contains("apt-get install fonts-nanum"));
+}
+
+#[test]
+fn hangul_comes_from_the_systems_fonts() {
+    let png = |name| charts(name, &[1.0]).remove(2).drawing().unwrap().png.ok();
+    if png("풀").is_none() && std::env::var_os("CI").is_none() {
+        // Not `eprintln!`, whose output a passing test hides.
+        return std::io::Write::write_all(
+            &mut std::io::stderr(),
+            b"SKIPPED, for want of a Korean font\n",
+        )
+        .unwrap();
+    }
+    assert_ne!(png("풀").unwrap(), png("큐").unwrap());
+}
+
+#[test]
+fn a_dark_chart_keeps_no_colour_of_the_light_one() {
+    let mut chart = charts("pool", &[1.0]).remove(0);
+    chart.theme = Theme::Dark;
+    let svg = chart.svg().unwrap().to_lowercase();
+    assert!(["#ffffff", "#1c1c1c", "#333333"].iter().all(|colour| !svg.contains(colour)));
 }

@@ -1,13 +1,20 @@
-# A value that is a list also comes as $NAME-count. Words from the suite also come as $NAME-plural.
+# Whole messages, in Fluent. A list also comes as $NAME-count, and a noun as $NAME-plural.
 
-## Lists and sizes
+## Lists, sizes and figures
 
 and = { $first } and { $last }
 or = { $first } or { $last }
 range = { $low } to { $high }
-sizes = { $sizes } { $unit }
+times = { $factor }×
+seconds = { $count } seconds
+minutes = { $count } minutes
 under-the-step = under the clock's step of { $step }
 prose = { $text }
+verdict-reference = baseline
+verdict-faster = faster
+verdict-slower = slower
+verdict-same = same
+verdict-undecided = undecided
 
 ## Who is fastest
 
@@ -24,12 +31,12 @@ may-be-level = This run cannot tell whether { $who } { $who-count ->
     [1] is
    *[other] are
 } slower.
-slowest = { $who } takes { $share } of a 60 fps frame, and { $ratio } as long as { $best }.
-faster-in-a-group = The { $group } { $who } takes { $ratio } as long as { $rival }.
-are-faster = Faster than that: { $who }.
+slowest = { $who } takes { $ratio } as long as { $best }. Its time is { $share } of a frame at 60 fps.
+fastest-of-the-rest = Beyond what courses teach, { $who } is { $ratio } as fast as { $rival }.
+are-faster = Faster than that, by these factors: { $who }.
 are-level = Within 5% of that: { $who }.
 are-open = Too close to call: { $who }.
-are-slower = Slower: { $who }.
+are-slower = Slower, by these factors: { $who }.
 
 ## One workload
 
@@ -40,34 +47,54 @@ dropped = At { $size }, { $who } dropped { $share } of { $operation-plural }, an
 allocates = At { $size }, { $who } { $who-count ->
     [1] makes
    *[other] each make
-} { $count } allocations a frame.
-none-allocates = At { $size }, no variant allocates during a frame.
-others-do-not-allocate = The others make none.
-do-not-allocate = A frame allocates nothing in { $who }.
+} { $amount } allocations a frame.
+allocates-bytes = At { $size }, { $who } { $who-count ->
+    [1] makes
+   *[other] each make
+} { $amount } of garbage a frame.
+none-allocates = At { $size }, none of these allocates during a frame.
+do-not-allocate = { $who } { $who-count ->
+    [1] allocates
+   *[other] allocate
+} nothing.
+none-collects = At { $size }, none of these made the garbage collector run.
+only-these-collect = At { $size }, { $who } made the garbage collector run.
+stops = With { $size }, the collector stops { $who } { $count } times in { $play }.
+stop-takes = A usual stop takes { $time } ({ $interval }).
+stop-drops-frames = The longest, { $time }, is more than a whole frame.
+never-stops = It never stops { $who }.
+none-stops = With { $size }, the collector never stopped { $who }.
+in-a-scene = That is among { $objects } other live objects, and stops grow with their number. Give your own with `scene_objects` in a scenario, or `--scene-objects` for a trace.
 threaded = At some sizes other threads work beside { $who }, and what they do cannot be counted.
 unchecked = The answer of { $who } is unchecked where no rival did the same work.
 grows-not = The cost per { $operation } is constant for { $who }.
 grows-linearly = The cost per { $operation } grows in step with the size for { $who }.
 grows-quadratically = The cost per { $operation } grows with the square of the size for { $who }.
-grows-somehow = The cost per { $operation } rises for { $who }, by no curve that these sizes can name.
+grows-somehow = The cost per { $operation } rises with the size for { $who }.
 grows-unclear = These sizes do not show how the cost per { $operation } grows for { $who }.
-growth-from-times = For { $who } that comes from times, which a cache can bend, and not from instructions.
+growth-from-times = For { $who } that is judged from times, which the CPU's cache also affects.
 overtakes = { $who } overtakes { $rival } between { $from } and { $to }.
 more-overtake = Other pairs that cross: { $count }.
-worst-frames = From a new start at { $size }, the worst frame ranges from { $low } ({ $calmest }) to { $high } ({ $spikiest }), which is { $share } of a 60 fps frame.
+worst-frames = At { $size }, the worst frame of { $calmest } takes { $low }. That of { $spikiest } takes { $high }, or { $share } of a frame at 60 fps.
 
 ## What to use
 
 runs-short = From { $size }, { $who } { $who-count ->
     [1] drops
    *[other] drop
-} { $operation-plural }: raise the capacity, or take a variant that grows.
-use-at = For speed in { $workload } at { $size }, use { $who }.
-use-from = For speed in { $workload } from { $size } up, use { $who }.
+} { $operation-plural }. Raise the capacity, or take a pool that grows.
+use-at = For speed at { $size }, use { $who }.
+use-from = For speed from { $size } up, use { $who }.
 use-for-no-garbage = To make no garbage, use { $who }.
-faster-still = In { $workload }, these are faster still: { $who }.
-faster-still-in-a-group = If you can use a { $group } variant, these are faster still: { $who }.
-barely-shows = Up to { $size } the choice barely shows: the slowest that was ranked adds { $share } of a frame.
+faster-still = In { $workload }, { $who } { $who-count ->
+    [1] is
+   *[other] are
+} faster still.
+faster-still-in-rust = In a Rust game, { $who } { $who-count ->
+    [1] is
+   *[other] are
+} faster still.
+barely-shows = Up to { $size } the choice barely shows: the slowest adds { $share } of a frame.
 adds = At { $size }, { $who } adds { $share } of a frame.
 adds-at-worst = At { $size }, { $who } adds { $share } of a frame at its worst.
 
@@ -77,6 +104,7 @@ confirmed = confirmed
 refuted = refuted
 depends = depends
 undecided = undecided
+in-part = { $verdict } in what was run
 yes = yes
 no = no
 times-the-time = { $ratios } the time
@@ -84,12 +112,266 @@ too-close = too close to call
 level = within 5%
 judged-on = { $workload } at { $sizes }
 takes-against = In { $workload }, { $who } takes { $ratios } as long as { $rival }.
-figure-against = In { $workload } at { $size }, the figure for { $what } is { $own } with { $who } and { $other } with { $rival }.
-over-the-bar = That is more than { $bar } times as much at { $sizes }.
-near-the-bar = It is too near { $bar } times to call at { $sizes }.
-under-the-bar = It is less than { $bar } times as much at { $sizes }.
+figure-against = In { $workload } at { $size }, { $what }: { $own } with { $who }, and { $other } with { $rival }.
+over-the-bar = The claim needs { $bar }, which it passes at { $sizes }.
+near-the-bar = It is too near { $bar } to call at { $sizes }.
+under-the-bar = It falls short of { $bar } at { $sizes }.
 costs = In { $workload } at { $size }, { $who } takes { $ratio } as long as { $rival }.
+costs-less = In { $workload } at { $size }, { $who } is { $ratio } as fast as { $rival }.
 that-adds = That is { $time } more, or { $share } of a frame.
 that-is-open = That is too close to call.
-best-to-worst = The gap from { $best } to { $worst } is { $time }, or { $share } of a frame. We call { $bar } noticeable.
-spike = At { $size }, the worst frame of { $who } takes { $time }, or { $share } of a 60 fps frame. That of { $rival } takes { $other }.
+best-to-worst = The gap from { $best } to { $worst } is { $time }, or { $share } of a frame. We count { $bar } of a frame as noticeable.
+spike = At { $size }, the worst frame of { $who } takes { $time }, or { $share } of a frame at 60 fps. That of { $rival } takes { $other }.
+
+## Charts
+
+log-scale = { $label } (log scale)
+axis-input = Input
+axis-frame = Frame
+axis-minutes = Minutes of play
+axis-frame-time = Time of the frame
+axis-live = Live objects
+axis-ratio = { $what }, as a multiple of { $name }
+axis-ratio-of-time = Time, as a multiple of the baseline
+the-reference = the baseline
+workload-at = { $workload } at { $size }
+against = { $what }, against { $name }
+workload-at-against = { $workload } at { $size }, against { $name }
+frame-budget = { $time }: one frame at 60 fps
+legend-bursts = median { $usual }, p99 { $high }, worst { $worst }
+legend-pauses = { $usual } a frame, and { $count } stops of { $time }
+legend-no-pause = { $usual } a frame, and no stop
+key-highest = A marker shows each line's highest point.
+key-bands = Bands are 95% intervals.
+key-bands-against = Bands are 95% intervals of the gap to { $name }, timed side by side.
+key-whiskers = Whiskers are 95% intervals.
+key-whiskers-against = Whiskers are 95% intervals of the gap to { $name }, timed side by side.
+key-grey = Grey is ±5%; a whisker across its edge is undecided.
+key-panels = Each panel has its own scale.
+key-unpaired = Times from different runs are unpaired: a gap between runs may come from the machine.
+key-workloads-differ = These runs played the workload with different settings.
+measured-on = Measured in { $runtime } on { $cpu }.
+unoptimised = UNOPTIMISED BUILD.
+title-live-objects = Live objects over time
+caption-live-objects = Live objects over the trace. Each point is the most in its stretch of frames.
+title-summary = Time against the baseline
+caption-summary = Each variant's time, as a multiple of its baseline's. Left of the line is faster.
+title-time = time per frame
+caption-time = Time per frame; lower is better.
+title-instructions = instructions per frame
+caption-instructions = Instructions per frame. They do not rank variants; time does.
+title-heap = memory at { $size }
+caption-heap = What each variant allocates, at { $size }.
+title-frames = frame by frame at { $size }
+caption-frames = Each frame from a new start, as its median over the repeats. So a spike is the game's own, and not the system's.
+title-ratio = time against { $name }
+caption-ratio = Time as a multiple of that of `{ $name }`. A difference inside the grey band is too small to count.
+title-pauses = frame times with { $size }
+caption-pauses = Each spike is a frame in which the garbage collector ran. Other frames are drawn at their average, which lies on the axis.
+caption-lower = { $what }; lower is better.
+
+## Tables and the terminal
+
+column-variant = Variant
+column-ratio = Time over { $name }
+column-against = Against { $name }
+column-interval = 95% interval
+column-verdict = Verdict
+column-dropped = Dropped, so not ranked
+column-share = Share of a 60 fps frame
+column-benchmark = Benchmark
+column-time = Time
+column-allocations = Allocations
+column-instructions = Instructions
+cell-faster = { $ratio } as fast
+cell-slower = { $ratio } as long
+cell-dropped = dropped { $percent }%
+failed = failed
+table-key = ★ marks the lowest time at each size, and every variant shown to be within 5% of it. A question mark means that this run cannot tell.
+
+## The report
+
+report-title = Game design patterns, measured
+findings = Findings
+scope-rust = Everything here was measured in Rust, which has no garbage collector. So it leaves out the main reason for a pool in Unity. To measure that, add `--runtime rust,mono-boehm`.
+scope-csharp = A name that ends in `@mono-boehm`, `@mono` or `@dotnet` was measured in C#, and any other in Rust. Of those, `mono-boehm` has the kind of collector that Unity has. Nothing was measured in Unity itself.
+what-courses-teach = What courses teach
+evidence-for-claims = The evidence for those verdicts
+our-questions = Our own questions
+what-to-use = What to use
+contents = Contents
+chart = Chart
+figure = Figure
+table = Table
+source = Source
+why = Why
+parameters = Parameters
+other-variants = Also measured, for comparison:
+method-and-limits = Method, machine and limits
+method-and-machine = Method and machine
+not-shown = What the numbers do not show
+this-run = This run
+to-measure-again = To measure the same cases again:
+with-this-scenario = With this saved under the scenario's file name:
+method-answers = All variants play the same seeded script. Each must give the same checksum of what the game observed, before any is measured.
+method-time = In Rust, criterion times the variants side by side. Each round is a fresh process with a new order.
+method-allocations = dhat counts Rust's allocations in a pass of its own. Figures per frame leave out set-up, and the peak includes it.
+method-instructions = callgrind counts Rust's instructions. They ignore caches and branch prediction, so they never rank variants.
+method-csharp = In C#, each variant must give the checksum of its Rust twin. It is timed in a process of its own, with the garbage collector's share. A pause is what a collection added to its frame. Collections are counted in the frames played, whose number the tables give.
+method-ratios = A ratio is the median over the rounds, and its 95% interval comes from their spread. A close pair gets more rounds. A variant is faster or slower only if the whole interval is more than 5% from 1. It is the same if all of it is within 5%, and otherwise undecided.
+limits-rust = C# and Unity were not measured. Rust has no garbage collector, so these figures say nothing about one.
+limits-csharp = Unity itself was not measured. Nor was IL2CPP, which turns C# into C++ for most shipped games, and has other times.
+limits-incremental = By default, Unity spreads a collection over several frames. Here it runs in one. So expect similar work in Unity, but lower spikes.
+limits-other-collector = This collector is not Unity's kind, and usually stops for far less time. For Unity's kind, install `mono-runtime-boehm` and measure again.
+limits-instantiate = `Instantiate` and `Destroy` were not measured. They do work inside the engine that a plain `new` does not, and a pool saves that too.
+limits-machine = The figures are from one machine, with nothing else in the game. An interval covers this run's noise, and not another CPU or a phone.
+limits-build = Another build can move a small gap, since a tight loop's time depends on where its code lies in memory.
+limits-capacity = The fixed pools had room for { $slots } times the bullets in flight. The array and `List<T>` pools would be faster with less to spare.
+limits-design = Most patterns are taught for readable, loosely coupled code. No clock can judge that.
+debug-build = This is an unoptimised build, measured with `--allow-debug`. Its times and instruction counts say nothing about a release build.
+case-failed = { $id } failed and is not ranked: { $reason }.
+more-failed = { $count } more cases failed; the tables name them.
+fact-started = Started
+fact-cpu = CPU
+fact-system = System
+fact-compiler = Compiler
+fact-flags = Flags
+fact-valgrind = valgrind
+fact-version = patternbench
+fact-commit = Commit
+cpu-and-cores = { $cpu }, { $cores } logical cores
+not-installed = not installed
+not-recorded = not recorded
+
+## A trace
+
+trace-group = Group
+trace-capacity = Capacity
+trace-dropped = Shots dropped
+trace-share = Share dropped
+trace-memory = Memory held (kB)
+trace-part = { $file }, where { $group },
+trace-finding = { $subject } has { $spawns } spawns over { $frames } frames. At most { $peak } objects are live at once, first at frame { $at }, so a capacity of { $peak } never drops a shot. Play that is busier than this trace needs more.
+trace-others = Of the { $groups } groups, none has a higher peak, and only this one was replayed. The table gives each its own capacity.
+trace-note = Memory is that of { $pool } in Rust: { $bytes } bytes a slot, of which 24 are the object. Put in your own object's size.
+trace-legend = Live objects, from frame { $frame } of the trace
+trace-level = { $peak }: the capacity that never drops a shot
+
+## A project's own benches
+
+benches-title = Benchmarks of { $project }
+benches-key = Figures are per iteration. A dash marks one that was not measured.
+benches-method = Each time is the median over rounds in fresh processes, and its interval comes from their spread. callgrind counts instructions and allocations for just the code that criterion times, once it is warm. Nothing checks that two benchmarks do the same job, so none is ranked. The figures hold for this machine and this compiler.
+no-group = Benchmarks in no group
+lacks-counts = { $id } lacks counts: { $reason }.
+
+## The paper: headings, and other ways to write them in notes
+
+paper-title = What do object pools, state objects and events cost?
+paper-question = Question
+paper-question-also = Questions, Introduction, Aim, Purpose
+paper-method = Method
+paper-method-also = Methods
+paper-results = Results
+paper-results-also = Result
+paper-pool = Pools: the ordinary frame
+paper-pool-also = Pools, Pool, Object pools, Object pool
+paper-pauses = Pools: garbage collection
+paper-pauses-also = Pauses, Garbage collection, GC
+paper-state = States
+paper-state-also = State, State machines
+paper-event = Events
+paper-event-also = Event, Observers
+paper-limits = Limits
+paper-limits-also = Limitations, Discussion
+paper-conclusion = Conclusion
+paper-conclusion-also = Conclusions
+
+## The paper: variants
+
+name-allocate = `new` for each shot
+about-allocate = No pool. Each shot creates a bullet, which is then thrown away.
+name-array = an array pool
+about-array = Each shot scans a fixed array for an inactive bullet.
+name-list = `List<T>`
+about-list = Each shot takes the first idle bullet, with `RemoveAt(0)`.
+name-queue = `Queue<T>`
+about-queue = Idle bullets wait in a queue that is filled in advance.
+name-generic = `ObjectPool<T>`
+about-generic = Our copy of Unity's pool: a stack that creates a bullet when empty.
+name-growing-queue = a growing `Queue<T>`
+about-growing-queue = A queue that adds 100 bullets when it runs low.
+name-boxed = `new` for each state
+about-boxed = Each change of state creates a state object.
+name-reused = state reuse
+about-reused = Each agent creates its state objects once, and keeps them.
+name-enum = `switch`
+about-enum = An enum and a `switch`, with no state objects.
+name-delegate = a delegate state
+about-delegate = A new state object for each change, run through a delegate.
+name-closure = a delegate list
+about-closure = Listeners are delegates in a list.
+name-trait = an interface
+about-trait = Listeners are observers in a list, called through an interface.
+name-multicast = `event`
+about-multicast = A C# `event`, with `+=` and `-=`.
+
+## The paper: question and method
+
+question-intro = Game courses teach three habits: keep bullets in an object pool, reuse state objects, and announce changes through events. They seldom show a measurement. This report asks what each way costs, and whether a player could notice. At 60 fps, a game has 16.7 ms for each frame.
+question-csharp = There are two kinds of cost. One is the time of an ordinary frame. The other is garbage: objects that are no longer used. C# frees them with a garbage collector, which stops the game while it works.
+question-rust = This report measures the time of an ordinary frame, and how many objects each way creates.
+method-paper-csharp = Each way in Table 1 was written in C# and in Rust. The C# figures are the nearer to Unity, and are from { $runtime }. Rust has no collector, and serves as a comparison.
+method-paper-rust = Each way in Table 1 was written and measured in Rust. Here each goes by the name of its counterpart in C#.
+method-paper-answers = All played the same input, and had to give the same result before they were timed.
+method-paper-timing = Each comparison was repeated at least seven times, in a new order each time. Figures are medians, and brackets hold 95% intervals. One way is called faster only if the whole interval shows a gap of more than 5%.
+method-paper-machine = The machine: { $cpu }; { $system }; { $compiler }. The tool was patternbench, and `patternbench reproduce results.json` checks the figures.
+table-variants = Table 1. The ways that were compared.
+table-variants-headings = Name | How it works | Id in the tool
+table-workloads = Table 2. The tests. A bullet that ends its flight is replaced at once.
+table-workloads-headings = Test | Size | Settings
+
+## The paper: results
+
+results-intro = Each ratio compares two ways in one language. A cost under 1% of a frame is called small.
+not-measured = This run did not measure these.
+intro-pool = A frame moves every bullet, and fires new ones.
+intro-state = Each agent patrols, and chases a player who comes near.
+intro-event = The score changes once a frame, and every listener is told.
+intro-pauses = An average hides the collector's stops, so each way was played for ten minutes of frames. The collector visits every live object in the game, so the test also varies how many other objects there are.
+pauses-need-csharp = This was not measured, since it needs C#. To add it, run `sudo apt-get install mono-runtime-boehm mono-mcs` on Debian, Ubuntu or WSL, and then `patternbench paper` again.
+pauses-not-run = These results lack the long test that shows it. `patternbench paper` with no file measures that too.
+title-paper = One frame, with { $size }
+caption-paper-pool = The average frame with each pool, and with none. Shorter is better.
+caption-paper-state = The average frame with each kind of state machine. Shorter is better.
+caption-paper-event = The average frame with each way of telling listeners. Shorter is better.
+slowest-is-small = All of these costs are small: in { $language } the slowest, { $who }, takes { $share } of a frame.
+slowest-is-large = The choice shows at this size: in { $language } the slowest, { $who }, takes { $share } of a frame.
+garbage-in-churn = Garbage was counted in a second test, where two listeners are replaced in every frame.
+pair = { $who }, against { $rival }.
+pair-at-size = { $who }, against { $rival }, at { $size }.
+pair-when-twitchy = { $who }, against { $rival }, when states change in every second frame.
+pair-in-churn = { $who }, against { $rival }, when listeners come and go.
+pair-slower = In { $language } it takes { $ratio } as long ({ $interval }).
+pair-faster = In { $language } it is { $ratio } as fast ({ $interval }).
+pair-level = In { $language } they are within 5% ({ $interval }).
+pair-open = In { $language } it is too close to call ({ $interval } times as long).
+
+## The paper: conclusion
+
+use-a-pool = Keep bullets in a pool. The reason is the collector's stops, more than the average frame.
+pool-gains-little = A pool removes the collector's stops, but with this collector they are small.
+pool-because = With { $size } and no pool, the game stopped { $count } times in { $play }. A usual stop took { $time }, or { $share } of a frame. With a pool it never stopped.
+pool-saved-no-pause = With { $size }, this run does not show that a pool avoids the collector's stops.
+pool-question-open = Courses recommend a pool mainly to avoid garbage collection. This report did not measure its stops, so it cannot say whether a Unity game needs one.
+take-the-generic-pool = Among pools, take `ObjectPool<T>`. It comes with Unity, it never runs out of bullets, and its gap to a hand-written `Queue<T>` is small.
+take-the-queue = Among pools, take a `Queue<T>`: here it saves { $share } of a frame over `ObjectPool<T>`.
+avoid-when-large = For many bullets avoid { $who }, which { $who-count ->
+    [1] falls
+   *[other] fall
+} well behind a queue at { $size }.
+states-small = For states, choose what is easiest to read. At { $size }, even the slowest way takes { $share } of a frame.
+states-large = For states, the choice shows at { $size }: the slowest way takes { $share } of a frame. The lowest time was that of { $who }.
+events-small = For events, choose what suits the design. At { $size }, even the slowest way takes { $share } of a frame.
+events-large = For events, the choice shows at { $size }: the slowest way takes { $share } of a frame. The lowest time was that of { $who }.
+for-no-garbage = Where changes are frequent, prefer { $who }, which made no garbage for the collector.

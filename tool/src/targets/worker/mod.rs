@@ -17,7 +17,7 @@ use super::callgrind::{self, Dump};
 use super::target::{Setup, Target};
 use crate::protocol::{NO_SYMBOLS, Reply, Task};
 use crate::results::{
-    Build, Case, CaseId, Catalog, Cause, Frames, Instrument, Round, Site, Timing,
+    Build, Case, CaseId, Catalog, Cause, Frames, Instrument, Round, Site, Source, Timing,
 };
 use request::NO_ANSWER;
 
@@ -38,6 +38,19 @@ impl Worker {
         let task =
             Task::Profile { case: case.clone(), with_set_up, file: std::path::absolute(file)? };
         self.ask(task)?.failure.map_or(Ok(()), |(case, reason)| bail!("{case} failed: {reason}"))
+    }
+
+    /// The sources of the C# player and its twins.
+    pub(super) fn csharp(&self) -> Result<Vec<Source>> {
+        let Some(Reply::Sources(all)) = self.ask(Task::CSharp)?.replies.pop() else {
+            bail!(NO_ANSWER)
+        };
+        Ok(all)
+    }
+
+    /// Saves a case's script for that player.
+    pub(super) fn save_script(&self, case: &CaseId, file: &Path) -> Result<()> {
+        self.ask(Task::Script { case: case.clone(), file: file.into() }).map(drop)
     }
 
     fn ask_for_catalog(&self) -> Result<(Build, Catalog)> {

@@ -1,0 +1,54 @@
+using System.IO;
+using System.Runtime.InteropServices;
+
+namespace Patterns.Player
+{
+    /// One twin being played through a script that Rust wrote.
+    public abstract class Simulation
+    {
+        /// The shots, transitions or deliveries so far.
+        public ulong Operations;
+
+        public abstract void Frame();
+
+        /// Digests everything that the game has observed, as Rust's `Checksum` does.
+        public abstract ulong Checksum();
+
+        protected static ulong Digest(ulong a, ulong b) => Mix(Mix(Odd, a), b);
+
+        protected static ulong Digest(params ulong[] values)
+        {
+            ulong sum = Odd;
+            foreach (ulong value in values) sum = Mix(sum, value);
+            return sum;
+        }
+
+        protected static ulong Bits(Vec2 vector) => new Overlay { Vector = vector }.Bits;
+
+        /// A count of bytes, and then the bytes of so many plain values.
+        protected static T[] ReadAll<T>(BinaryReader script) where T : struct
+        {
+            byte[] bytes = script.ReadBytes(script.ReadInt32());
+            var items = new T[bytes.Length / Marshal.SizeOf(typeof(T))];
+            GCHandle pinned = GCHandle.Alloc(items, GCHandleType.Pinned);
+            Marshal.Copy(bytes, 0, pinned.AddrOfPinnedObject(), bytes.Length);
+            pinned.Free();
+            return items;
+        }
+
+        [StructLayout(LayoutKind.Explicit)]
+        struct Overlay
+        {
+            [FieldOffset(0)] public Vec2 Vector;
+            [FieldOffset(0)] public ulong Bits;
+        }
+
+        const ulong Odd = 0x9e3779b97f4a7c15;
+
+        static ulong Mix(ulong sum, ulong value)
+        {
+            ulong product = (sum ^ value) * Odd;
+            return product << 29 | product >> 35;
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The C# twins, under Mono.
+
+use crate::support::{Sandbox, has_mono};
+
+#[test]
+fn every_twin_gives_the_answer_of_rust() {
+    if has_mono() {
+        let sandbox = Sandbox::new();
+        sandbox
+            .run("verify --taught --quick --runtime mono-boehm,mono")
+            .exits(0)
+            .says("128 of 128 cases agree");
+    }
+}
+
+#[test]
+fn a_missing_runtime_says_how_to_install_it_and_rust_needs_none() {
+    let mut sandbox = Sandbox::new();
+    sandbox.environment.push(("PATH", String::new()));
+    sandbox
+        .run("run --runtime rust,mono-boehm")
+        .exits(2)
+        .says("apt-get install mono-runtime-boehm mono-mcs");
+    sandbox.run("list --runtime dotnet").exits(2).says("dotnet-sdk");
+    sandbox.run("verify event/churn --taught --quick").exits(0).says("3 of 3");
+    sandbox.run("gate --runtime mono").exits(2).says("Rust alone");
+    sandbox.run("list pool/steady/packed --taught").exits(2).says("--taught");
+}
+
+#[test]
+fn warm_pools_make_no_garbage_and_a_new_bullet_takes_its_size() {
+    if !has_mono() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox
+        .measure(
+            "pool/steady state/patrol-twitchy --sizes 100 --runtime mono --metrics allocations",
+        )
+        .exits(0);
+    let rows = sandbox.rows();
+    let bytes = |id: &str| rows.number(&format!("{id}/100@mono"), "bytes_per_frame");
+    for id in ["array", "list", "queue", "generic", "growing-queue"] {
+        assert_eq!(bytes(&format!("pool/steady/{id}")), 0.0, "{id}");
+    }
+    assert_eq!(["reused", "enum"].map(|id| bytes(&format!("state/patrol-twitchy/{id}"))), [0.0; 2]);
+    // A header of 16 bytes, 24 of data and a flag, rounded up to 8.
+    let shots = rows.number("pool/steady/allocate/100@mono", "operations_per_frame");
+    assert!((bytes("pool/steady/allocate") / shots - 48.0).abs() < 1e-3);
+    assert_eq!(rows.cell("pool/steady/allocate/100@mono", "allocations_per_frame"), "");
+}
+
+#[test]
+fn a_scenario_gets_the_collections_that_monos_own_log_has() {
+    if !has_mono() {
+        return;
+    }
+    let mut sandbox = Sandbox::new();
+    let log = sandbox.path("gc.log").display().to_string();
+    sandbox.environment.extend([
+        ("MONO_LOG_LEVEL", "debug".into()),
+        ("MONO_LOG_MASK", "gc".into()),
+        ("MONO_LOG_DEST", log),
+    ]);
+    sandbox.write("game.toml", "scene_objects = 5000\n[pool]\nshots_per_second = 200\nlifetime_seconds = 0.1\nobject = 'prefab'\nvariants = ['queue']");
+    let options = "--scenario game.toml --metrics time,allocations --env MONO_LOG_LEVEL,MONO_LOG_MASK,MONO_LOG_DEST";
+    sandbox
+        .measure(&format!("pool/*/allocate {options} --runtime mono"))
+        .exits(0)
+        .says("among 5,000 other live objects");
+    // The log is that of the last process. Its ten minutes start with a collection that it asks for.
+    let logged =
+        sandbox.read("gc.log").split("user request").nth(1).unwrap().matches("GC_MINOR").count();
+    assert!(logged > 5);
+    assert_eq!(
+        sandbox.rows().number("pool/scenario/allocate/1@mono", "collections"),
+        logged as f64
+    );
+
+    sandbox
+        .measure("--scenario game.toml --runtime mono-boehm")
+        .exits(0)
+        .says("It never stops queue");
+    let (rows, [allocate, queue]) = (
+        sandbox.rows(),
+        ["allocate", "queue"].map(|it| format!("pool/scenario/{it}/1@mono-boehm")),
+    );
+    assert!(
+        rows.number(&allocate, "median_pause_ns") <= rows.number(&allocate, "longest_pause_ns")
+    );
+    assert_eq!(
+        ["collections", "median_pause_ns", "bytes_per_frame", "played_frames"]
+            .map(|it| rows.cell(&queue, it)),
+        ["0", "", "", "36000"]
+    );
+    assert!(sandbox.read("out/charts/pool-scenario-mono-boehm-pauses-1.svg").contains("16.7"));
+    assert!(sandbox.read("out/index.html").contains("public sealed class QueuePool"));
+}
+
+#[test]
+fn a_trace_plays_in_csharp() {
+    if has_mono() {
+        let sandbox = Sandbox::new();
+        sandbox.write("log.csv", "spawn,despawn\n0,5\n1,9\n4,6\n");
+        sandbox.run("trace log.csv pool/*/queue --runtime mono --scene-objects 100 --metrics allocations --allow-debug --out out").exits(0);
+        assert!(sandbox.rows().number("pool/trace/allocate/3@mono", "bytes_per_frame") > 0.0);
+        sandbox
+            .run("reproduce out/results.json --allow-debug")
+            .exits(0)
+            .says("2 of 2 heap counts agree exactly");
+    }
+}
