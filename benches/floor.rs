@@ -1,4 +1,4 @@
-//! How far `packed` is from a bare loop that only reads and writes the same bytes:
+//! How far `packed` and `vec` are from a bare loop that only reads and writes the same bytes:
 //! `cargo bench --bench floor`.
 //!
 //! The two take turns within one process, and each figure is a median of those turns.
@@ -11,16 +11,16 @@ use patternbench::bench_support;
 
 const TURNS: usize = 21;
 
-/// Sixteen bullets: three fields that are read and written, and two that are only read.
+/// Sixteen bullets: two fields that are read and written, three that are only read, and their ids.
 #[derive(Clone)]
 #[repr(align(64))]
-struct Block([[u32; 16]; 5]);
+struct Block([[u32; 16]; 6]);
 
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 fn touch(blocks: &mut [Block]) {
-    for Block([x, y, dx, dy, life]) in blocks {
+    for Block([x, y, dx, dy, deadline, _]) in blocks {
         for lane in 0..16 {
-            (x[lane], y[lane], life[lane]) = (x[lane] ^ dx[lane], y[lane] ^ dy[lane], !life[lane]);
+            (x[lane], y[lane]) = (x[lane] ^ dx[lane] ^ deadline[lane], y[lane] ^ dy[lane]);
         }
         // Keeps the compiler from vectorising across blocks, which would need slow gathers.
         black_box(());
@@ -34,19 +34,23 @@ fn main() {
     }
     for bullets in [1000_u32, 10_000, 100_000, 1_000_000] {
         let mut packed = bench_support::timer(&format!("pool/scale/packed/{bullets}"));
-        let mut blocks = vec![Block([[1; 16]; 5]); bullets.div_ceil(16) as usize];
+        let mut vec = bench_support::timer(&format!("pool/scale/vec/{bullets}"));
+        let mut blocks = vec![Block([[1; 16]; 6]); bullets.div_ceil(16) as usize];
         let frames = (4_000_000 / bullets).into();
         let turn = |_| {
             let start = Instant::now();
             (0..frames).for_each(|_| touch(black_box(&mut blocks)));
             let bare = start.elapsed().as_secs_f64();
-            (packed(frames).as_secs_f64() / bare, bare * 1e9 / 4e6)
+            [packed(frames), vec(frames)].map(|took| took.as_secs_f64() / bare)
         };
-        let mut turns: Vec<(f64, f64)> = (0..TURNS).map(turn).collect();
-        turns.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (ratio, bare) = turns[TURNS / 2];
+        let turns: Vec<[f64; 2]> = (0..TURNS).map(turn).collect();
+        let [packed, vec] = [0, 1].map(|pool| {
+            let mut ratios: Vec<f64> = turns.iter().map(|turn| turn[pool]).collect();
+            ratios.sort_by(f64::total_cmp);
+            ratios[TURNS / 2]
+        });
         println!(
-            "{bullets:>8} bullets: a frame of packed takes {ratio:.1} times the bare loop's {bare:.2} ns a bullet"
+            "{bullets:>8} bullets: packed takes {packed:.1} times as long as the bare loop, and vec {vec:.1} times"
         );
     }
 }

@@ -1,5 +1,5 @@
 //! The suite that `experiments/trust` measures: one pool registered twice, a copy of its machine code, the
-//! pool doing 20% more work, and a real rival.
+//! pool doing 10% more work, and a real rival.
 //!
 //! With `criterion` as its first argument it runs criterion's defaults instead.
 
@@ -11,7 +11,7 @@ use patternbench::{Checksum, Counting, Family, Simulation, Suite, Workload, benc
 static ALLOCATOR: Counting = Counting::new(std::alloc::System);
 
 /// Plays `PASSES` identical small games in each frame. Every variant of one pool runs the very
-/// same code, so six passes are 20% more work than five by construction.
+/// same code, so eleven passes are 10% more work than ten by construction.
 struct Games<P, const PASSES: usize, const COPY: u8 = 0>(Vec<Game<P, COPY>>);
 
 struct Game<P, const COPY: u8> {
@@ -76,16 +76,16 @@ fn main() -> std::process::ExitCode {
             frames_left: rng.u32(30..=90),
             ..Bullet::default()
         };
-        (0..6).map(|_| (0..4096).map(&mut shot).collect()).collect()
+        (0..11).map(|_| (0..4096).map(&mut shot).collect()).collect()
     };
     let workload = Workload::new("games", "Can the verdicts be trusted?", script)
         .sizes([LIVE as u64])
         .warm_up(120)
-        .variant::<Games<QueuePool, 5>>("once")
-        .variant::<Games<QueuePool, 5>>("twice")
-        .variant::<Games<QueuePool, 5, 1>>("copy")
-        .variant::<Games<QueuePool, 6>>("more")
-        .variant::<Games<VecPool, 5>>("rival");
+        .variant::<Games<QueuePool, 10>>("once")
+        .variant::<Games<QueuePool, 10>>("twice")
+        .variant::<Games<QueuePool, 10, 1>>("copy")
+        .variant::<Games<QueuePool, 11>>("more")
+        .variant::<Games<VecPool, 10>>("rival");
     let suite =
         Suite::empty().family(Family::new("trust", "Known differences.").workload(workload));
     if std::env::args().nth(1).as_deref() == Some("criterion") {

@@ -16,7 +16,7 @@ macro_rules! csharp {
 pub(super) use csharp;
 
 /// The player, and what the twins share.
-const SHARED: [(&str, &str); 15] = [
+const SHARED: [(&str, &str); 16] = [
     csharp!("Vec2.cs"),
     csharp!("Pools/Bullet.cs"),
     csharp!("Pools/Prefab.cs"),
@@ -26,6 +26,7 @@ const SHARED: [(&str, &str); 15] = [
     csharp!("States/Stride.cs"),
     csharp!("States/Leap.cs"),
     csharp!("Events/Listeners.cs"),
+    csharp!("Player/Pipe.cs"),
     csharp!("Player/Simulation.cs"),
     csharp!("Player/Gun.cs"),
     csharp!("Player/Crowd.cs"),
@@ -39,9 +40,9 @@ pub fn sources(catalog: &Catalog) -> Vec<Source> {
     let mut twins = BTreeMap::new();
     for family in &catalog.families {
         let play = match family.name.as_str() {
-            "pool" => "Gun.Read(script, (create, capacity) => new TWIN(create, capacity))",
-            "state" => "Crowd.Read(script, TWIN.Start)",
-            "event" => "Audience.Read(script, () => new TWIN())",
+            "pool" => "Gun.Read((create, capacity) => new TWIN(create, capacity))",
+            "state" => "Crowd.Read(TWIN.Start)",
+            "event" => "Audience.Read(() => new TWIN())",
             _ => continue,
         };
         for twin in family.variants.iter().filter_map(|variant| variant.twin.as_ref()) {
@@ -55,7 +56,7 @@ pub fn sources(catalog: &Catalog) -> Vec<Source> {
         .collect();
     let index = format!(
         "namespace Patterns.Player {{ static class Twins {{\n\
-         public static System.Func<Simulation> Read(System.IO.BinaryReader script, string name) {{\n\
+         public static System.Func<Simulation> Read(string name) {{\n\
          {choices}throw new System.ArgumentException(name); }} }} }}\n"
     );
     let own = SHARED.into_iter().chain([("Twins.cs", index.as_str())]);
@@ -63,7 +64,7 @@ pub fn sources(catalog: &Catalog) -> Vec<Source> {
     own.chain(twins.into_values().map(|(twin, _)| twin.clone())).collect()
 }
 
-/// A script on its way to C#'s `BinaryReader`.
+/// A script on its way to C#'s `Pipe`.
 #[derive(Default)]
 pub struct Tape(Vec<u8>);
 
@@ -74,7 +75,7 @@ impl Tape {
         self.0.extend(numbers.into_iter().flat_map(|number| narrow(number).to_le_bytes()));
     }
 
-    /// For `ReadAll`: the number of bytes, and then the bytes.
+    /// For `Pipe.List`: the number of bytes, and then the bytes.
     pub fn list(&mut self, bytes: impl Iterator<Item = u8>) {
         let bytes: Vec<u8> = bytes.collect();
         self.numbers([bytes.len() as u64]);

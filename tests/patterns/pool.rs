@@ -144,3 +144,45 @@ fn packed_asks_only_about_bullets_that_are_there() {
     }
     assert_eq!(asked.into_inner().unwrap(), [1.0; 21 + 10]);
 }
+
+#[test]
+fn packed_keeps_each_bullets_data_through_steering_and_retain() {
+    let (mut rng, mut pool, mut model) =
+        (fastrand::Rng::with_seed(1), PackedWith::default(), Vec::new());
+    let hits = |at: Vec2, owner: &u64| at.x > 9.0 && !owner.is_multiple_of(3);
+    let steer = |bullet: &mut Bullet, owner: &mut u64| {
+        bullet.velocity.x += (*owner % 2) as f32;
+        bullet.frames_left += u32::from(owner.is_multiple_of(7));
+        *owner += 1;
+    };
+    for frame in 0..120 {
+        for shot in 0..[0, 3, 40, 900][rng.usize(..4)] {
+            let bullet = Bullet {
+                frames_left: rng.u32(..15),
+                id: BulletId(frame * 1000 + shot),
+                ..Bullet::default()
+            };
+            model.push((bullet, rng.u64(..100)));
+            pool.launch(bullet, model[model.len() - 1].1);
+        }
+        for mut bullet in pool.iter_mut() {
+            let mut owner = *bullet.data;
+            steer(&mut bullet, &mut owner);
+            *bullet.data = owner;
+        }
+        model.iter_mut().for_each(|(bullet, owner)| steer(bullet, owner));
+        pool.retain(|bullet, owner| (u64::from(bullet.id.0) + owner) % 11 > 0);
+        model.retain(|(bullet, owner)| (u64::from(bullet.id.0) + owner) % 11 > 0);
+
+        let mut returned = Vec::new();
+        pool.fly(hits, |bullet, owner| returned.push((*bullet, *owner)));
+        let expected: Vec<_> =
+            model.extract_if(.., |(bullet, owner)| bullet.fly(|at| hits(at, owner))).collect();
+        let mut left: Vec<_> =
+            pool.iter_with_data().map(|(bullet, owner)| (bullet, *owner)).collect();
+        for list in [&mut returned, &mut left] {
+            list.sort_by_key(|(bullet, _)| bullet.id);
+        }
+        assert_eq!((returned, &left), (expected, &model));
+    }
+}

@@ -1,5 +1,4 @@
 using System;
-using System.IO;
 
 namespace Patterns.Player
 {
@@ -13,11 +12,11 @@ namespace Patterns.Player
         uint kinds;
         int churn, cursor;
 
-        public static Func<Simulation> Read(BinaryReader script, Func<IScorePublisher> twin)
+        public static Func<Simulation> Read(Func<IScorePublisher> twin)
         {
-            int size = script.ReadInt32(), churn = script.ReadInt32();
-            uint kinds = script.ReadUInt32();
-            uint[] numbers = ReadAll<uint>(script);
+            int size = Pipe.Number(), churn = Pipe.Number();
+            uint kinds = (uint)Pipe.Number();
+            uint[] numbers = Pipe.List<uint>();
             return () =>
             {
                 var audience = new Audience

@@ -1,5 +1,4 @@
 using System;
-using System.IO;
 
 namespace Patterns.Player
 {
@@ -13,11 +12,11 @@ namespace Patterns.Player
         sbyte[] senses;
         ushort frame;
 
-        public static Func<Simulation> Read(BinaryReader script, Func<IAgent, IStateMachine> start)
+        public static Func<Simulation> Read(Func<IAgent, IStateMachine> start)
         {
-            var cast = (Cast)script.ReadInt32();
-            int agents = script.ReadInt32();
-            sbyte[] senses = ReadAll<sbyte>(script);
+            var cast = (Cast)Pipe.Number();
+            int agents = Pipe.Number();
+            sbyte[] senses = Pipe.List<sbyte>();
             return () =>
             {
                 var crowd = new Crowd { actors = new Actor[agents], senses = senses };

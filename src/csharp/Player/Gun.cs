@@ -1,5 +1,4 @@
 using System;
-using System.IO;
 
 namespace Patterns.Player
 {
@@ -24,20 +23,20 @@ namespace Patterns.Player
         int live, step, nextShot;
         ulong dropped, returned;
 
-        public static Func<Simulation> Read(BinaryReader script, Func<Func<Bullet>, int, IBulletPool> twin)
+        public static Func<Simulation> Read(Func<Func<Bullet>, int, IBulletPool> twin)
         {
-            int padding = script.ReadInt32();
+            int padding = Pipe.Number();
             Func<Bullet> create = () => new Bullet();
-            if (script.ReadInt32() == 1) create = () => new Prefab("Bullet");
+            if (Pipe.Number() == 1) create = () => new Prefab("Bullet");
             if (padding > 0) create = () => new Padded { Payload = new byte[padding] };
-            int capacity = script.ReadInt32(), mostLive = script.ReadInt32();
+            int capacity = Pipe.Number(), mostLive = Pipe.Number();
             var gun = new Gun
             {
-                cold = script.ReadInt32() == 1,
-                targetRadius = script.ReadSingle(),
-                trigger = (Trigger)script.ReadInt32(),
-                counts = ReadAll<int>(script),
-                shots = ReadAll<Shot>(script),
+                cold = Pipe.Number() == 1,
+                targetRadius = Pipe.Float(),
+                trigger = (Trigger)Pipe.Number(),
+                counts = Pipe.List<int>(),
+                shots = Pipe.List<Shot>(),
             };
             gun.build = () => twin(create, capacity);
             return () =>

@@ -1,4 +1,3 @@
-using System.IO;
 using System.Runtime.InteropServices;
 
 namespace Patterns.Player
@@ -24,17 +23,6 @@ namespace Patterns.Player
         }
 
         protected static ulong Bits(Vec2 vector) => new Overlay { Vector = vector }.Bits;
-
-        /// A count of bytes, and then the bytes of so many plain values.
-        protected static T[] ReadAll<T>(BinaryReader script) where T : struct
-        {
-            byte[] bytes = script.ReadBytes(script.ReadInt32());
-            var items = new T[bytes.Length / Marshal.SizeOf(typeof(T))];
-            GCHandle pinned = GCHandle.Alloc(items, GCHandleType.Pinned);
-            Marshal.Copy(bytes, 0, pinned.AddrOfPinnedObject(), bytes.Length);
-            pinned.Free();
-            return items;
-        }
 
         [StructLayout(LayoutKind.Explicit)]
         struct Overlay

@@ -15,14 +15,12 @@ namespace Patterns.Player
         /// Keeps the runtime from seeing that the garbage made here is unused.
         public static object Litter;
 
-        public long Frames, Nanos;
-        public int Collections;
         /// The frame and the nanoseconds of each collection. A longer frame with none is no pause.
-        public readonly long[] Pauses = new long[2 * MostPauses];
-
+        readonly long[] pauses = new long[2 * MostPauses];
         readonly Simulation simulation;
         readonly long cycle;
-        long batch = 1;
+        long batch = 1, frames, nanos;
+        int collections;
         bool allocates;
 
         public static long Now() => (long)(Stopwatch.GetTimestamp() * NanosPerTick);
@@ -35,25 +33,36 @@ namespace Patterns.Player
             Play(0, Millisecond);
             long held = GC.GetTotalMemory(false);
             Play(0, Millisecond);
-            allocates = Collections > 0 || GC.GetTotalMemory(false) != held;
-            batch = Math.Max(1, BatchNanos * Frames / Nanos);
+            allocates = collections > 0 || GC.GetTotalMemory(false) != held;
+            batch = Math.Max(1, BatchNanos * frames / nanos);
             // Whole batches must be able to end with a cycle.
             if (cycle > 1) while (cycle % batch != 0) batch--;
+            // As after loading a level.
+            GC.Collect();
         }
 
-        /// Plays `frames` from just after a full collection, as after loading a level.
-        public void PlayFrames(long frames)
+        /// The frames and nanoseconds that were played, and then those of each pause.
+        public ulong[] Figures()
         {
-            while (frames % batch != 0 || cycle > 1 && cycle % batch != 0) batch--;
-            GC.Collect();
-            Play(frames, 0);
+            var figures = new ulong[2 + 2 * collections];
+            figures[0] = (ulong)frames;
+            figures[1] = (ulong)nanos;
+            for (int i = 2; i < figures.Length; i++) figures[i] = (ulong)pauses[i - 2];
+            return figures;
+        }
+
+        public void PlayFrames(long count)
+        {
+            while (count % batch != 0 || cycle > 1 && cycle % batch != 0) batch--;
+            Play(count, 0);
         }
 
         /// Plays from the end of one collection to the end of another, so that each is paid for in full.
         /// Where they are very far apart it stops without one: their share is then too small to show.
         public void PlayBriefly()
         {
-            GC.Collect();
+            // Another process has had the caches.
+            for (long end = Now() + Millisecond / 2; Now() < end;) simulation.Frame();
             // Memory that is used for the first time is slow, so the collector's free room is used once.
             for (int seen = GC.CollectionCount(0); allocates && GC.CollectionCount(0) == seen;) Litter = new byte[1000];
             Play(0, Shortest);
@@ -64,29 +73,29 @@ namespace Patterns.Player
             bool waits = allocates && leastFrames == 0;
             int seen = GC.CollectionCount(0);
             long start = Now(), last = start, paused = 0, cycleOfPause = -1;
-            Frames = Collections = 0;
+            frames = collections = 0;
             while (true)
             {
                 for (long i = 0; i < batch; i++) simulation.Frame();
                 long now = Now();
                 int count = GC.CollectionCount(0);
-                Frames += batch;
-                for (int i = seen; i < count && Collections < MostPauses; i++, Collections++)
+                frames += batch;
+                for (int i = seen; i < count && collections < MostPauses; i++, collections++)
                 {
-                    Pauses[2 * Collections] = Frames - 1;
-                    paused += Pauses[2 * Collections + 1] = (now - last) / (count - seen);
-                    cycleOfPause = (Frames - 1) / cycle;
+                    pauses[2 * collections] = frames - 1;
+                    paused += pauses[2 * collections + 1] = (now - last) / (count - seen);
+                    cycleOfPause = (frames - 1) / cycle;
                 }
                 seen = count;
                 last = now;
-                Nanos = now - start;
-                if (Collections == MostPauses || Nanos > Longest && Frames % cycle == 0) break;
-                if (Frames < leastFrames || Nanos < leastNanos || cycle > 1 && Frames % cycle != 0) continue;
-                if (!waits || cycleOfPause >= (Frames - batch) / cycle || Nanos > LongestWait) break;
+                nanos = now - start;
+                if (collections == MostPauses || nanos > Longest && frames % cycle == 0) break;
+                if (frames < leastFrames || nanos < leastNanos || cycle > 1 && frames % cycle != 0) continue;
+                if (!waits || cycleOfPause >= (frames - batch) / cycle || nanos > LongestWait) break;
             }
             // A pause is what the collection added to its batch.
-            long ordinary = (Nanos - paused) / Math.Max(1, Frames / batch - Collections);
-            for (int i = 0; i < Collections; i++) Pauses[2 * i + 1] = Math.Max(1, Pauses[2 * i + 1] - ordinary);
+            long ordinary = (nanos - paused) / Math.Max(1, frames / batch - collections);
+            for (int i = 0; i < collections; i++) pauses[2 * i + 1] = Math.Max(1, pauses[2 * i + 1] - ordinary);
         }
     }
 }

@@ -26,6 +26,7 @@ mod libraries;
 mod list;
 mod object_pool;
 mod packed;
+pub mod payload;
 mod prefab;
 mod queue;
 mod vec;
@@ -39,9 +40,9 @@ pub use growing_queue::GrowingQueue;
 pub use libraries::{ArenaPool, HecsPool, SlabPool, SlotMapPool};
 pub use list::ListPool;
 pub use object_pool::{ObjectPool, PoolError};
-pub use packed::Packed;
 #[cfg(feature = "parallel")]
 pub use packed::PackedParallel;
+pub use packed::{BulletMut, Packed, PackedWith};
 pub use prefab::Prefab;
 pub use queue::QueuePool;
 pub use vec::VecPool;

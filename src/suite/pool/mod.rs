@@ -2,6 +2,7 @@
 
 mod claims;
 mod gun;
+mod payload;
 mod scene;
 mod script;
 mod shortage;
@@ -33,7 +34,11 @@ pub fn family(pools: &Pools, scene_bullets: Size) -> Family {
         .into_iter()
         .fold(family, |family, workload| family.workload(workload.variants(plain())))
         .workload(scale().variants(pools.scalable()));
-    if pools.has_builtin { family.workload(scene::workload(pools, scene_bullets)) } else { family }
+    if pools.has_builtin {
+        family.workload(payload::workload()).workload(scene::workload(pools, scene_bullets))
+    } else {
+        family
+    }
 }
 
 /// The family with one workload, which replays a user's trace.

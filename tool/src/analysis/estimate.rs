@@ -1,7 +1,6 @@
 //! A median with an interval that assumes nothing about the shape of the noise.
 
-/// The chance that one look's interval misses. A comparison gets at most two looks, so together
-/// they miss at most 5% of the time.
+/// The most that the chance may be that one look's interval misses.
 const MISS_PER_LOOK: f64 = 0.025;
 
 /// A value and its 95% interval.
@@ -96,16 +95,20 @@ mod tests {
     }
 
     #[test]
-    fn two_looks_together_hold_the_median_of_skewed_noise() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        let truth = 2_f64.ln();
-        let held = (0..4000).filter(|_| {
-            let values: Vec<f64> = (0..20).map(|_| -(1.0 - rng.f64()).ln()).collect();
-            [&values[..10], &values[..]].iter().all(|look| {
-                let estimate = Estimate::of(look.to_vec()).unwrap();
-                (estimate.low..=estimate.high).contains(&truth)
-            })
-        });
-        assert!(held.count() >= 3800);
+    fn all_the_looks_together_miss_the_median_less_than_5_times_in_100() {
+        // The chance of each number of values below the median, on the paths that have not missed.
+        let mut chances = vec![1.0];
+        for rounds in crate::analysis::LOOKS {
+            for _ in 0..rounds {
+                let shifted = [&[0.0], &chances[..], &[0.0]].concat();
+                chances = shifted.windows(2).map(|pair| (pair[0] + pair[1]) / 2.0).collect();
+            }
+            let count = chances.len() - 1;
+            let skipped = skipped_at_each_end(count).unwrap();
+            chances[..=skipped].fill(0.0);
+            chances[count - skipped..].fill(0.0);
+        }
+        let held: f64 = chances.iter().sum();
+        assert!((0.95..0.96).contains(&held), "{held}");
     }
 }

@@ -23,7 +23,7 @@ pub use metric::{
     ALLOCATIONS, BYTES, COLLECTIONS, INSTRUCTIONS, Limit, METRICS, Metric, PEAK, TIME, Unit,
 };
 pub use pauses::Pauses;
-pub use ratio::{BATCH, MARGIN_OF_SAME, Verdict, ratio, time};
+pub use ratio::{BATCH, LOOKS, MARGIN_OF_SAME, Verdict, ratio, time};
 pub use spread::{Counts, Repeats, is_steady, varies};
-pub use sweep::{Comparison, Sweep, needs_second_look, sweeps};
+pub use sweep::{Comparison, Sweep, needs_more_rounds, sweeps};
 pub use worst_frames::FrameProfile;

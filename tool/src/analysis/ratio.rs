@@ -5,8 +5,12 @@ use std::fmt;
 use super::estimate::{Estimate, median};
 use crate::results::{Case, SMALLEST_EFFECT, Timing};
 
-/// The rounds in a batch. An undecided comparison gets one more batch, and never a third.
+/// The rounds in a batch of the gate, the audit or a history.
 pub const BATCH: u64 = 10;
+/// The batches of a report. A case goes on to the next only while a statement about it is
+/// undecided. At each total the interval is well inside its allowance, so that the chance of a
+/// miss at any of the looks stays under 5%.
+pub const LOOKS: [u64; 4] = [7, 7, 14, 27];
 
 /// The ratios between which a difference is too small to count.
 pub const MARGIN_OF_SAME: [f64; 2] = [1.0 / SMALLEST_EFFECT, SMALLEST_EFFECT];

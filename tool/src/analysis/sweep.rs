@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use super::{Estimate, Metric, TIME, Verdict, ratio, time};
 use crate::results::{
-    Case, CaseId, Catalog, Claim, FamilyInfo, Results, Rule, Runtime, SizeName, WorkloadInfo,
+    Case, CaseId, Catalog, FamilyInfo, Results, Rule, Runtime, SizeName, WorkloadInfo,
 };
+
+const CLOSELY_KNOWN: f64 = 1.04;
 
 /// One workload, at every size that was measured.
 #[derive(Clone)]
@@ -51,12 +53,22 @@ pub fn sweeps<'a>(results: &'a Results) -> Vec<Sweep<'a>> {
     all.filter_map(sweep).collect()
 }
 
-/// Whether a statement about this comparison would rest on a pair that is still undecided.
-pub fn needs_second_look(catalog: &Catalog, rivals: &[&Case]) -> bool {
-    let id = &rivals[0].id;
-    let places = catalog.family(&id.family).zip(catalog.workload(id));
-    places.is_some_and(|(family, workload)| {
-        Sweep::of(family, workload, rivals.to_vec()).has_open_pair()
+/// Whether a statement about `case` would rest on a pair that is still undecided. The reference
+/// goes on with any such pair, since times are worked out from it. A case that has stopped stays so.
+pub fn needs_more_rounds(catalog: &Catalog, rivals: &[&Case], case: &Case) -> bool {
+    let Some((family, workload)) = catalog.family(&case.id.family).zip(catalog.workload(&case.id))
+    else {
+        return false;
+    };
+    let most = rivals.iter().map(|it| it.rounds.len()).max();
+    let mut open = Sweep::of(family, workload, rivals.to_vec()).open_pairs();
+    open.retain(|pair| pair.iter().all(|it| Some(it.rounds.len()) == most));
+    // A ratio that is known this closely lies on the margin itself, where more rounds decide little.
+    open.retain(|[case, rival]| {
+        ratio(case, rival).is_none_or(|it| it.high > it.low * CLOSELY_KNOWN)
+    });
+    open.iter().any(|pair| {
+        case.id.variant == workload.reference() || pair.iter().any(|it| it.id == case.id)
     })
 }
 
@@ -77,27 +89,34 @@ impl<'a> Sweep<'a> {
         Self { family, workload, runtime: &cases[0].id.runtime, comparisons }
     }
 
-    /// At the largest size, the pairs that statements rest on: each variant with the reference,
-    /// with the fastest, and with the fastest that is taught; and those that claims compare.
-    fn has_open_pair(&self) -> bool {
+    /// At the largest size, the undecided ones of the pairs that statements rest on: each variant
+    /// with the reference, with the fastest, and with the fastest that is taught; and those that
+    /// claims compare.
+    fn open_pairs(&self) -> Vec<[&'a Case; 2]> {
         let (rivals, leading) = (self.largest(), self.leading());
-        let is_open = |claim: &Claim| {
+        let undecided =
+            rivals.cases.iter().filter(|case| rivals.verdict(case) == Some(Verdict::Undecided));
+        let mut open: Vec<_> =
+            undecided.filter_map(|&case| Some([case, rivals.case(rivals.reference?)?])).collect();
+        for among in [rivals, leading.largest()] {
+            open.extend(among.contenders().into_iter().map(|case| [case, among.ranking()[0]]));
+        }
+        for claim in &self.family.claims {
             let timed = claim
                 .contrasts()
                 .iter()
                 .filter(|it| it.workload == self.workload.name && it.is_of_time());
-            timed.filter_map(|it| ratio(rivals.case(&it.variant)?, rivals.case(&it.rival)?)).any(
-                |ratio| match claim.rule {
-                    Rule::Exceeds { by, .. } => ratio.exceeds(by).is_none(),
-                    Rule::Costs(_) => Verdict::of(ratio) == Verdict::Undecided,
-                    // More rounds add nothing to the worst frames.
-                    Rule::Spikes(_) | Rule::Matters { .. } => false,
-                },
-            )
-        };
-        rivals.cases.iter().any(|case| rivals.verdict(case) == Some(Verdict::Undecided))
-            || [rivals, leading.largest()].iter().any(|it| !it.contenders().is_empty())
-            || self.family.claims.iter().any(is_open)
+            let is_open = |ratio: Estimate| match claim.rule {
+                Rule::Exceeds { by, .. } => ratio.exceeds(by).is_none(),
+                Rule::Costs(_) => Verdict::of(ratio) == Verdict::Undecided,
+                // More rounds add nothing to the worst frames.
+                Rule::Spikes(_) | Rule::Matters { .. } => false,
+            };
+            let pairs =
+                timed.filter_map(|it| Some([rivals.case(&it.variant)?, rivals.case(&it.rival)?]));
+            open.extend(pairs.filter(|[case, rival]| ratio(case, rival).is_some_and(is_open)));
+        }
+        open
     }
 
     /// The sweeps of each family, in each runtime.
@@ -279,13 +298,14 @@ mod tests {
     fn more_rounds_go_to_any_pair_that_a_statement_rests_on() {
         let again = |rivals: &[(&str, [f64; 2])]| {
             let results = swinging(&[&[("allocate", [900.0; 2])], rivals].concat());
-            needs_second_look(&results.catalog, &Vec::from_iter(&results.cases))
+            needs_more_rounds(&results.catalog, &Vec::from_iter(&results.cases), &results.cases[2])
         };
         let queue = ("queue", [100.0; 2]);
         assert!(!again(&[queue, ("list", [300.0, 310.0])]));
-        assert!(again(&[queue, ("growing-queue", [104.0, 107.0])]), "two that may be fastest");
+        assert!(again(&[queue, ("growing-queue", [102.0, 109.0])]), "two that may be fastest");
+        assert!(!again(&[queue, ("growing-queue", [104.0, 106.0])]), "on the margin");
         assert!(
-            again(&[queue, ("growing-queue", [104.0, 107.0]), ("vec", [9.0; 2])]),
+            again(&[queue, ("growing-queue", [102.0, 109.0]), ("vec", [9.0; 2])]),
             "among the taught"
         );
         assert!(again(&[queue, ("list", [140.0, 160.0])]), "a claim's bar is 1.5");

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::side::{Progress, Side, Step};
-use crate::analysis::{BATCH, needs_second_look};
+use crate::analysis::{BATCH, LOOKS, needs_more_rounds};
 use crate::results::{Case, Catalog, ComparisonId, Round};
 
 /// Whether a case of the side with this index is timed in the next batch, given the comparison's
@@ -20,9 +20,9 @@ pub struct Schedule<'a> {
     /// The rounds of each batch.
     pub batches: Vec<u64>,
     pub goes_on: GoesOn<'a>,
-    /// A comparison whose rounds each take longer than this gets no further batch. The rule looks
-    /// at cost and never at the result, so it does not bend the intervals.
-    pub slowest_to_repeat: Duration,
+    /// A comparison gets no further batch if that would take longer than this for each of its cases.
+    /// The rule looks at cost and never at the result, so it does not bend the intervals.
+    pub dearest_batch: Duration,
     /// In the first batch, the workloads here that ask for it are also timed frame by frame.
     pub frames_of: Option<&'a Catalog>,
 }
@@ -30,6 +30,7 @@ pub struct Schedule<'a> {
 /// One comparison: the places of its cases on each side.
 struct Group {
     places: Vec<Vec<usize>>,
+    /// What a round of one case took in the last batch.
     round_takes: Duration,
 }
 
@@ -38,23 +39,20 @@ impl<'a> Schedule<'a> {
         batches: Vec<u64>,
         goes_on: impl Fn(&[Vec<&Case>], usize, &Case) -> bool + 'a,
     ) -> Self {
-        Self {
-            batches,
-            goes_on: Box::new(goes_on),
-            slowest_to_repeat: Duration::MAX,
-            frames_of: None,
-        }
+        Self { batches, goes_on: Box::new(goes_on), dearest_batch: Duration::MAX, frames_of: None }
     }
 
-    /// For a report: one batch, and another where a statement would rest on an undecided pair.
+    /// For a report: a few rounds, and more where a statement would rest on an undecided pair.
     pub fn for_a_report(catalog: &'a Catalog) -> Self {
         let goes_on = |sides: &[Vec<&Case>], side: usize, case: &Case| {
-            case.rounds.is_empty() || needs_second_look(catalog, &sides[side])
+            case.rounds.is_empty() || needs_more_rounds(catalog, &sides[side], case)
         };
+        // Benches have no pairs to decide, and one look of seven would span all of its rounds.
+        let batches = if catalog.benches_of.is_some() { vec![BATCH] } else { LOOKS.into() };
         Self {
-            slowest_to_repeat: Duration::from_millis(1500),
+            dearest_batch: Duration::from_millis(400),
             frames_of: Some(catalog),
-            ..Self::new(vec![BATCH; 2], goes_on)
+            ..Self::new(batches, goes_on)
         }
     }
 
@@ -65,15 +63,16 @@ impl<'a> Schedule<'a> {
                 groups.iter_mut().map(|group| (self.choose(sides, group), group)).collect();
             chosen.retain(|(places, group)| {
                 places.iter().any(|side| !side.is_empty())
-                    && group.round_takes <= self.slowest_to_repeat
+                    && group.round_takes * rounds as u32 <= self.dearest_batch
             });
+            chosen.iter_mut().for_each(|(_, group)| group.round_takes = Duration::ZERO);
             let share = 1.0 / (rounds as usize * chosen.len()) as f64;
             for round in (first..first + rounds).map(Round) {
                 for (places, group) in &mut chosen {
                     let start = Instant::now();
                     time_each_side(sides, places, round)?;
-                    group.round_takes = (group.round_takes * round.0 as u32 + start.elapsed())
-                        / (round.0 as u32 + 1);
+                    group.round_takes +=
+                        start.elapsed() / (rounds as usize * places.concat().len()) as u32;
                     progress(Step::Time(round), share);
                 }
                 self.frames_of

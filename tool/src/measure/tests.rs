@@ -65,16 +65,18 @@ fn sides_take_turns_within_each_comparison_of_each_round() {
 }
 
 #[test]
-fn only_an_undecided_comparison_gets_a_second_look_and_never_a_third() {
+fn only_an_undecided_pair_gets_more_rounds_and_up_to_a_limit() {
     let nanos = |id: &str, round: u64| match id {
         "pool/steady/queue/10" => [90.0, 110.0][round as usize % 2],
         "pool/steady/queue/100" => 20.0,
+        "pool/steady/array/10" => 1000.0,
         _ => 100.0,
     };
     let (log, catalog, mut cases) = (Mutex::default(), results([]).catalog, cases());
+    cases.insert(1, timed("pool/steady/array/10", []));
     let target = Scripted { name: "", nanos, log: &log };
     Schedule::for_a_report(&catalog)
         .run(&mut [Side { target: &target, cases: &mut cases }], &|_, _| {})
         .unwrap();
-    assert_eq!(cases.iter().map(|case| case.rounds.len()).collect::<Vec<_>>(), [20, 20, 10, 10]);
+    assert_eq!(cases.iter().map(|case| case.rounds.len()).collect::<Vec<_>>(), [55, 7, 55, 7, 7]);
 }

@@ -129,6 +129,12 @@ impl fmt::Display for Checksum {
     }
 }
 
+impl From<u64> for Checksum {
+    fn from(digest: u64) -> Self {
+        Self(digest)
+    }
+}
+
 impl From<Checksum> for String {
     fn from(checksum: Checksum) -> Self {
         checksum.to_string()

@@ -13,7 +13,7 @@ use crate::interrupt;
 
 /// How much longer than the time limit a case may take under valgrind or dhat.
 pub const INSTRUMENT_SLOWDOWN: u32 = 10;
-const TICK: Duration = Duration::from_millis(200);
+pub(super) const TICK: Duration = Duration::from_millis(200);
 
 /// A process that has ended.
 pub struct Ended {
@@ -76,10 +76,14 @@ impl Launch<'_> {
 
     fn trouble(&self, status: Option<ExitStatus>) -> Option<String> {
         match status {
-            None => Some(format!("it passed the time limit of {:?} (see --timeout)", self.timeout)),
+            None => Some(too_slow(self.timeout)),
             Some(status) => (!status.success()).then(|| format!("its process stopped ({status})")),
         }
     }
+}
+
+pub(super) fn too_slow(timeout: Duration) -> String {
+    format!("it passed the time limit of {timeout:?} (see --timeout)")
 }
 
 impl Ended {
@@ -90,7 +94,7 @@ impl Ended {
 }
 
 /// A process, which is killed if it is still there when this is dropped.
-struct Running(Child);
+pub(super) struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {

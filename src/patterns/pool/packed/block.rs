@@ -1,108 +1,99 @@
-//! Sixteen bullets as a struct of arrays, and the vectorised pass over them.
+//! Sixteen bullets as a struct of arrays.
 
-use multiversion::multiversion;
 use wide::i8x16;
 
+use super::view::BulletMut;
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId};
 
 /// One field of a block fills a cache line, and the widest vector register.
 pub const LANES: usize = 16;
-/// Blocks flown before their spent bullets are taken out: few enough to still be in the cache.
-pub const BATCH: usize = 64;
 
-/// Room for every bullet of a batch, and for spare entries after them.
-pub type Places = [u16; BATCH * LANES + 4];
-
+/// The number of a frame. It may wrap round, since only differences count.
 #[derive(Clone, Copy, Default)]
+pub struct Frame(pub u32);
+
+#[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub struct Block {
+pub struct Block<D> {
     x: [f32; LANES],
     y: [f32; LANES],
     dx: [f32; LANES],
     dy: [f32; LANES],
-    frames_left: [u32; LANES],
+    /// The frame in which its time is up. A countdown would have to be written in every frame.
+    deadline: [u32; LANES],
+    id: [BulletId; LANES],
+    pub data: [D; LANES],
 }
 
-/// One bit for each lane of a block.
-type Lanes = u16;
-
-impl Block {
-    pub fn of(bullets: &[Bullet; LANES]) -> Self {
-        let mut block = Self::default();
-        bullets.iter().enumerate().for_each(|(lane, bullet)| block.set(lane, bullet));
-        block
+impl<D: Copy> Block<D> {
+    pub fn filled_with(data: D) -> Self {
+        let zeros = [0.0; LANES];
+        Self {
+            x: zeros,
+            y: zeros,
+            dx: zeros,
+            dy: zeros,
+            deadline: [0; LANES],
+            id: [BulletId(0); LANES],
+            data: [data; LANES],
+        }
     }
 
     #[inline(always)]
-    pub fn get(&self, lane: usize, id: BulletId) -> Bullet {
+    pub fn get(&self, lane: usize, now: Frame) -> Bullet {
         let (position, velocity) =
             (Vec2::new(self.x[lane], self.y[lane]), Vec2::new(self.dx[lane], self.dy[lane]));
-        Bullet { position, velocity, frames_left: self.frames_left[lane], id }
+        Bullet {
+            position,
+            velocity,
+            frames_left: self.deadline[lane].wrapping_sub(now.0),
+            id: self.id[lane],
+        }
     }
 
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, bullet: &Bullet) {
-        (self.dx[lane], self.dy[lane]) = (bullet.velocity.x, bullet.velocity.y);
-        self.set_progress(lane, bullet);
-    }
-
-    #[inline(always)]
-    fn set_progress(&mut self, lane: usize, bullet: &Bullet) {
+    pub fn set(&mut self, lane: usize, bullet: &Bullet, data: D, now: Frame) {
         (self.x[lane], self.y[lane]) = (bullet.position.x, bullet.position.y);
-        self.frames_left[lane] = bullet.frames_left;
+        (self.dx[lane], self.dy[lane]) = (bullet.velocity.x, bullet.velocity.y);
+        self.deadline[lane] = now.0.wrapping_add(bullet.frames_left);
+        (self.id[lane], self.data[lane]) = (bullet.id, data);
     }
 
-    /// Flies every lane, and returns those whose flight ended. The loop has no
+    pub fn lanes_mut(&mut self, now: Frame) -> impl Iterator<Item = BulletMut<'_, D>> {
+        let Self { x, y, dx, dy, deadline, id, data } = self;
+        let motion = x.iter_mut().zip(y).zip(dx).zip(dy).map(|(((x, y), dx), dy)| [x, y, dx, dy]);
+        (motion.zip(deadline).zip(id).zip(data)).map(move |(((motion, deadline), id), data)| {
+            BulletMut::new(motion, deadline, id, data, now)
+        })
+    }
+
+    /// Flies `N` lanes from `start`, and returns a bit for each whose flight ended. The loop has no
     /// branch, which is what lets the compiler do many lanes with each instruction.
     #[inline(always)]
-    fn fly(&mut self, hits: &impl Fn(Vec2) -> bool) -> Lanes {
+    pub fn fly<const N: usize>(
+        &mut self,
+        start: usize,
+        hits: &impl Fn(Vec2, &D) -> bool,
+        now: Frame,
+    ) -> u16 {
         let mut ended = [0; LANES];
-        for (lane, ended) in ended.iter_mut().enumerate() {
-            let mut bullet = self.get(lane, BulletId(0));
-            *ended = -i8::from(bullet.fly(hits));
-            self.set_progress(lane, &bullet);
+        for (lane, ended) in (start..start + N).zip(&mut ended) {
+            let mut bullet = self.get(lane, now);
+            *ended = -i8::from(bullet.fly(|at| hits(at, &self.data[lane])));
+            (self.x[lane], self.y[lane]) = (bullet.position.x, bullet.position.y);
         }
         // One instruction gathers the signs. Shifting the bits together would take nine.
-        i8x16::from_array(ended).to_bitmask() as Lanes
+        (i8x16::from_array(ended).to_bitmask() as u16) << start
     }
-}
 
-/// Flies up to [`BATCH`] full blocks. It lists the places of the bullets that ended in `places`,
-/// in rising order, and returns their number.
-///
-/// It is compiled once for each kind of CPU, and the best copy is chosen at run time. Arm always
-/// has its vectors, and so needs no copy.
-#[multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512dq+avx512vl+bmi1+popcnt",
-    "x86_64+avx2+bmi1+popcnt"
-))]
-pub fn fly_batch<H: Fn(Vec2) -> bool>(
-    blocks: &mut [Block],
-    hits: &H,
-    places: &mut Places,
-) -> usize {
-    let mut ended = [0; BATCH];
-    for (block, ended) in blocks.iter_mut().zip(&mut ended) {
-        *ended = block.fly(hits);
+    /// The same for the first `live` lanes, in pieces of 8, 4, 2 and 1. The others hold stale
+    /// bullets, which the game's test must never be shown.
+    #[inline(always)]
+    pub fn fly_part(&mut self, live: usize, hits: &impl Fn(Vec2, &D) -> bool, now: Frame) -> u16 {
+        (if live & 8 == 0 { 0 } else { self.fly::<8>(0, hits, now) })
+            | if live & 4 == 0 { 0 } else { self.fly::<4>(live & 8, hits, now) }
+            | if live & 2 == 0 { 0 } else { self.fly::<2>(live & 12, hits, now) }
+            | if live & 1 == 0 { 0 } else { self.fly::<1>(live & 14, hits, now) }
     }
-    let mut count = 0;
-    for (group, masks) in ended[..blocks.len().next_multiple_of(4)].chunks_exact(4).enumerate() {
-        let mut bits = masks.iter().rfold(0, |bits, &mask| bits << LANES | u64::from(mask));
-        let mut next = count;
-        count += bits.count_ones() as usize;
-        // Four places are written whether or not there are four, and the spare ones overwritten
-        // later. A loop that stopped at the right number would be mispredicted nearly every time.
-        loop {
-            for place in &mut places[next..next + 4] {
-                *place = (group * 4 * LANES) as u16 + bits.trailing_zeros() as u16;
-                bits &= bits.wrapping_sub(1);
-            }
-            next += 4;
-            if bits == 0 {
-                break;
-            }
-        }
-    }
-    count
 }

@@ -10,20 +10,18 @@ mod block;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod pass;
+mod view;
 
 #[cfg(feature = "parallel")]
 pub use parallel::PackedParallel;
 
-use super::{Bullet, BulletId, Pool};
+pub use view::BulletMut;
+
+use super::{Bullet, Pool};
 use crate::patterns::Vec2;
-use block::{Block, LANES};
+use block::{Block, Frame, LANES};
 
-/// How many bullets may be loose among so many: a frame's shots, if bullets live for half a second.
-const fn loose_room(bullets: usize) -> usize {
-    LANES + bullets / 32
-}
-
-/// Bullets packed without gaps, at under 25 bytes each. It grows like a `Vec`, and never drops a shot.
+/// Bullets packed without gaps, at 24 bytes each. It grows like a `Vec`, and never drops a shot.
 ///
 /// ```
 /// use patternbench::patterns::Vec2;
@@ -39,91 +37,133 @@ const fn loose_room(bullets: usize) -> usize {
 /// let drawn_at: f32 = bullets.iter().map(|bullet| bullet.position.x).sum();
 /// assert_eq!((hits, bullets.len(), drawn_at), (1, 2, 3.0));
 /// ```
-#[derive(Clone, Default)]
-pub struct Packed {
-    /// All are full. Bullet `i` is lane `i % LANES` of block `i / LANES`.
-    blocks: Vec<Block>,
-    /// One for each bullet in the blocks. They are kept apart because the pass does not read them.
-    ids: Vec<BulletId>,
-    /// The bullets that come after the blocks. A new shot waits here, and most go straight on into
-    /// the gap that a spent bullet leaves.
-    loose: Vec<Bullet>,
-    /// The pass turns round in each frame, to start where the cache is still warm.
-    runs_forwards: bool,
+pub type Packed = PackedWith<()>;
+
+/// A [`Packed`] whose bullets each carry a `D` of the game's own.
+///
+/// ```
+/// use patternbench::patterns::Vec2;
+/// use patternbench::patterns::pool::{Bullet, PackedWith};
+///
+/// #[derive(Clone, Copy)]
+/// struct Payload { owner: u32, damage: u32 }
+///
+/// let (mut bullets, player, mut health) = (PackedWith::with_capacity(1000), 1, 100);
+/// for owner in [1, 2, 3] {
+///     bullets.launch(Bullet { frames_left: 60, ..Bullet::default() }, Payload { owner, damage: 10 });
+/// }
+/// bullets.retain(|_, payload| payload.owner != 3);
+/// bullets.iter_mut().for_each(|mut bullet| bullet.velocity = Vec2::new(1.0, 0.0));
+/// bullets.fly(|at, payload| at.is_within(2.0) & (payload.owner != player), |_, payload| health -= payload.damage);
+/// assert_eq!((health, bullets.len()), (90, 1));
+/// ```
+#[derive(Clone)]
+pub struct PackedWith<D> {
+    /// Bullet `i` is lane `i % LANES` of block `i / LANES`. Lanes from `len` on are stale.
+    blocks: Vec<Block<D>>,
+    len: usize,
+    /// What the deadlines in the blocks count from.
+    now: Frame,
 }
 
-impl Packed {
+impl<D: Copy> PackedWith<D> {
+    /// A pool with room for `capacity` bullets in flight.
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { blocks: Vec::with_capacity(capacity.div_ceil(LANES)), len: 0, now: Frame(0) }
+    }
+
     /// How many bullets are in flight.
     pub fn len(&self) -> usize {
-        self.ids.len() + self.loose.len()
+        self.len
     }
 
     /// Whether none is.
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.len == 0
+    }
+
+    /// Adds a bullet.
+    #[inline]
+    pub fn launch(&mut self, shot: Bullet, data: D) {
+        if self.len / LANES >= self.blocks.len() {
+            self.grow(data);
+        }
+        self.blocks[self.len / LANES].set(self.len % LANES, &shot, data, self.now);
+        self.len += 1;
+    }
+
+    #[cold]
+    fn grow(&mut self, data: D) {
+        self.blocks.push(Block::filled_with(data));
+    }
+
+    /// Calls [`Bullet::fly`] once on every bullet. One whose flight ends is shown to `returned`
+    /// and taken out.
+    #[inline]
+    pub fn fly(&mut self, hits: impl Fn(Vec2, &D) -> bool, returned: impl FnMut(&Bullet, &D)) {
+        self.len = pass::fly(&mut self.blocks, self.len, self.now, hits, returned);
+        self.now = Frame(self.now.0.wrapping_add(1));
     }
 
     /// The bullets in flight, for drawing. Their order changes as bullets return.
     pub fn iter(&self) -> impl Iterator<Item = Bullet> {
-        (0..self.ids.len()).map(|index| self.get(index)).chain(self.loose.iter().copied())
+        self.iter_with_data().map(|(bullet, _)| bullet)
     }
 
-    #[inline(always)]
-    fn get(&self, index: usize) -> Bullet {
-        self.blocks[index / LANES].get(index % LANES, self.ids[index])
+    /// The same, each with its data.
+    pub fn iter_with_data(&self) -> impl Iterator<Item = (Bullet, &D)> {
+        (0..self.len).map(|index| self.get(index))
     }
 
-    /// Moves loose bullets into new blocks, until fewer than a block's worth are left.
-    #[inline(never)]
-    fn pack(&mut self) {
-        let (few, sets) = self.loose.as_rchunks::<LANES>();
-        for set in sets {
-            self.blocks.push(Block::of(set));
-            self.ids.extend(set.map(|bullet| bullet.id));
+    /// The bullets in flight, for steering them or changing their data.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = BulletMut<'_, D>> {
+        let now = self.now;
+        self.blocks.iter_mut().flat_map(move |block| block.lanes_mut(now)).take(self.len)
+    }
+
+    /// Asks once about each bullet, and takes out those that are not to be kept.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Bullet, &D) -> bool) {
+        // From the back, so that a gap is filled with a bullet that has been asked about.
+        for index in (0..self.len).rev() {
+            let (bullet, data) = self.get(index);
+            if !keep(&bullet, data) {
+                pass::swap_remove(&mut self.blocks, self.len, index, self.now);
+                self.len -= 1;
+            }
         }
-        self.loose.truncate(few.len());
+    }
+
+    #[inline]
+    fn get(&self, index: usize) -> (Bullet, &D) {
+        let (block, lane) = (&self.blocks[index / LANES], index % LANES);
+        (block.get(lane, self.now), &block.data[lane])
+    }
+}
+
+impl<D: Copy> Default for PackedWith<D> {
+    fn default() -> Self {
+        Self::with_capacity(0)
     }
 }
 
 impl Pool for Packed {
     fn with_capacity(capacity: usize) -> Self {
-        Self {
-            blocks: Vec::with_capacity(capacity / LANES),
-            ids: Vec::with_capacity(capacity / LANES * LANES),
-            loose: Vec::with_capacity(capacity.min(loose_room(capacity))),
-            runs_forwards: false,
-        }
+        Self::with_capacity(capacity)
     }
 
     #[inline]
     fn fire(&mut self, shot: Bullet) -> bool {
-        if self.loose.len() == self.loose.capacity()
-            && self.loose.len() >= loose_room(self.ids.len())
-        {
-            self.pack();
-        }
-        self.loose.push(shot);
+        self.launch(shot, ());
         true
     }
 
+    #[inline]
     fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, mut returned: impl FnMut(&Bullet)) {
-        for index in (0..self.loose.len()).rev() {
-            if self.loose[index].fly(&hits) {
-                returned(&self.loose.swap_remove(index));
-            }
-        }
-        if !self.blocks.is_empty() {
-            self.fly_blocks(&hits, &mut returned);
-        }
-        if self.loose.len() >= LANES {
-            self.pack();
-        }
+        self.fly(move |at, ()| hits(at), |bullet, ()| returned(bullet));
     }
 
     fn recall(&mut self, mut returned: impl FnMut(&Bullet)) {
         self.iter().for_each(|bullet| returned(&bullet));
-        self.blocks.clear();
-        self.ids.clear();
-        self.loose.clear();
+        self.len = 0;
     }
 }

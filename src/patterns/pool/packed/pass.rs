@@ -1,73 +1,136 @@
-//! Flies the blocks batch by batch, and fills the gaps that spent bullets leave.
+//! The vectorised pass: flies the blocks, and fills each gap with the last bullet.
+//!
+//! Its two functions are compiled once for each kind of CPU, and the best copy is chosen at run
+//! time. Arm always has its vectors, and so needs no copy.
 
-use super::Packed;
-use super::block::{BATCH, LANES, fly_batch};
+use multiversion::multiversion;
+
+use super::block::{Block, Frame, LANES};
 use crate::patterns::Vec2;
 use crate::patterns::pool::Bullet;
 
-impl Packed {
-    /// The loose bullets must have flown already.
-    #[inline]
-    pub(super) fn fly_blocks(
-        &mut self,
-        hits: &impl Fn(Vec2) -> bool,
-        returned: &mut impl FnMut(&Bullet),
-    ) {
-        let (mut front, mut back, mut places) = (0, self.blocks.len(), [0; _]);
-        self.runs_forwards = !self.runs_forwards;
-        while front < back {
-            // A batch at the front needs enough flown bullets at the back to fill all its gaps.
-            let has_fillers = self.len() - back * LANES >= BATCH * LANES;
-            let count = BATCH.min(back - front);
-            let first = if self.runs_forwards && has_fillers { front } else { back - count };
-            (front, back) = if first == front { (front + count, back) } else { (front, first) };
-            let spent = fly_batch(&mut self.blocks[first..first + count], hits, &mut places);
-            if spent <= self.loose.len() {
-                self.swap_for_loose(first, &places[..spent], returned);
-            } else {
-                // From the back, so that no gap is filled with a bullet that is itself spent.
-                for &place in places[..spent].iter().rev() {
-                    returned(&self.swap_remove(first * LANES + usize::from(place)));
-                }
+/// Blocks flown before their spent bullets are taken out: few enough to still be in the cache.
+const BATCH: usize = 32;
+/// The blocks whose lanes fit the bits of a `u64`.
+const GROUP: usize = 4;
+
+/// Flies `len` bullets, and returns how many are left.
+#[inline]
+pub fn fly<D: Copy>(
+    blocks: &mut [Block<D>],
+    len: usize,
+    now: Frame,
+    hits: impl Fn(Vec2, &D) -> bool,
+    mut returned: impl FnMut(&Bullet, &D),
+) -> usize {
+    let batched = if len < GROUP * LANES { 0 } else { len / LANES };
+    let len = batched * LANES
+        + fly_few(&mut blocks[batched..], len - batched * LANES, now, &hits, &mut returned);
+    if batched == 0 { len } else { fly_batches(blocks, batched, len, now, &hits, &mut returned) }
+}
+
+/// Puts the last of `len` bullets in the place of the one at `index`, and returns that one.
+#[inline(always)]
+pub fn swap_remove<D: Copy>(
+    blocks: &mut [Block<D>],
+    len: usize,
+    index: usize,
+    now: Frame,
+) -> (Bullet, D) {
+    let (end, lane) = (&blocks[(len - 1) / LANES], (len - 1) % LANES);
+    let (last, data) = (end.get(lane, now), end.data[lane]);
+    let (block, lane) = (&mut blocks[index / LANES], index % LANES);
+    let removed = (block.get(lane, now), block.data[lane]);
+    block.set(lane, &last, data, now);
+    removed
+}
+
+#[inline(always)]
+fn report<D>((bullet, data): (Bullet, D), returned: &mut impl FnMut(&Bullet, &D)) {
+    // `now` is still the frame that it started in.
+    returned(&Bullet { frames_left: bullet.frames_left.saturating_sub(1), ..bullet }, &data);
+}
+
+/// Fewer than 64 bullets, whose last block need not be full.
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
+fn fly_few<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
+    blocks: &mut [Block<D>],
+    mut len: usize,
+    now: Frame,
+    hits: &H,
+    returned: &mut R,
+) -> usize {
+    let mut ended = if len.is_multiple_of(LANES) {
+        0
+    } else {
+        u64::from(blocks[len / LANES].fly_part(len % LANES, hits, now))
+    };
+    for block in blocks[..len / LANES].iter_mut().rev() {
+        ended = ended << LANES | u64::from(block.fly::<LANES>(0, hits, now));
+    }
+    // From the back, so that no gap is filled with a bullet that is itself spent.
+    while let Some(index) = ended.checked_ilog2() {
+        report(swap_remove(blocks, len, index as usize, now), returned);
+        (ended, len) = (ended ^ 1 << index, len - 1);
+    }
+    len
+}
+
+/// The blocks before `back`, which are full. The bullets after them have flown already.
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
+fn fly_batches<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
+    blocks: &mut [Block<D>],
+    mut back: usize,
+    mut len: usize,
+    now: Frame,
+    hits: &H,
+    returned: &mut R,
+) -> usize {
+    let (mut front, mut places) = (0, [0; _]);
+    while front < back {
+        // Memory is read fastest from front to back. But a batch at the front needs enough flown
+        // bullets at the back to fill all its gaps.
+        let count = BATCH.min(back - front);
+        let first = if len >= (back + BATCH) * LANES { front } else { back - count };
+        (front, back) = if first == front { (front + count, back) } else { (front, first) };
+        let mut ended = [0; BATCH];
+        for (block, ended) in blocks[first..first + count].iter_mut().zip(&mut ended) {
+            *ended = block.fly::<LANES>(0, hits, now);
+        }
+        for &place in list(&ended[..count.next_multiple_of(GROUP)], &mut places).iter().rev() {
+            report(swap_remove(blocks, len, first * LANES + usize::from(place), now), returned);
+            len -= 1;
+        }
+    }
+    len
+}
+
+/// The places of the bits that are set, in rising order.
+#[inline(always)]
+fn list<'a>(masks: &[u16], places: &'a mut [u16; BATCH * LANES + 4]) -> &'a [u16] {
+    let mut count = 0;
+    for (group, masks) in masks.chunks_exact(GROUP).enumerate() {
+        let mut bits = masks.iter().rfold(0, |bits, &mask| bits << LANES | u64::from(mask));
+        let mut next = count;
+        count += bits.count_ones() as usize;
+        // Four places are written whether or not there are four, and the spare ones overwritten
+        // later. A loop that stopped at the right number would be mispredicted nearly every time.
+        loop {
+            for place in &mut places[next..next + 4] {
+                *place = (group * GROUP * LANES) as u16 + bits.trailing_zeros() as u16;
+                bits &= bits.wrapping_sub(1);
+            }
+            next += 4;
+            if bits == 0 {
+                break;
             }
         }
     }
-
-    /// Puts a loose bullet into each of `places`, which count from the start of block `first`.
-    #[inline(always)]
-    fn swap_for_loose(&mut self, first: usize, places: &[u16], returned: &mut impl FnMut(&Bullet)) {
-        let kept = self.loose.len() - places.len();
-        let blocks = &mut self.blocks[first..];
-        let ids = &mut self.ids.as_chunks_mut::<LANES>().0[first..][..blocks.len()];
-        for (&place, filler) in places.iter().zip(&self.loose[kept..]) {
-            let (block, lane) = (usize::from(place) / LANES, usize::from(place) % LANES);
-            let spent = blocks[block].get(lane, ids[block][lane]);
-            blocks[block].set(lane, filler);
-            ids[block][lane] = filler.id;
-            returned(&spent);
-        }
-        self.loose.truncate(kept);
-    }
-
-    /// Takes a bullet out and fills its place with the last one.
-    #[inline(always)]
-    fn swap_remove(&mut self, index: usize) -> Bullet {
-        if self.loose.is_empty() {
-            self.unpack_last_block();
-        }
-        if let Some(place) = index.checked_sub(self.ids.len()) {
-            return self.loose.swap_remove(place);
-        }
-        let (spent, last) = (self.get(index), self.loose.pop().expect("some are loose"));
-        self.blocks[index / LANES].set(index % LANES, &last);
-        self.ids[index] = last.id;
-        spent
-    }
-
-    #[inline(never)]
-    fn unpack_last_block(&mut self) {
-        let Some(block) = self.blocks.pop() else { return };
-        let ids = self.ids.drain(self.blocks.len() * LANES..);
-        self.loose.extend(ids.enumerate().map(|(lane, id)| block.get(lane, id)));
-    }
+    &places[..count]
 }

@@ -1,23 +1,20 @@
 //! The C# player under one runtime. A Rust worker writes its scripts, and gives the right answers.
 
+mod player;
 mod toolchain;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
-use super::process::Launch;
 use super::{Target, Worker, variables};
 use crate::results::{
-    Build, Bytes, Case, CaseId, Catalog, Checksum, ComparisonId, Frames, Heap, Instrument, Pause,
-    Round, Runtime, RuntimeInfo, Timing,
+    Build, Bytes, Case, CaseId, Catalog, ComparisonId, Frames, Heap, Instrument, Pause, Round,
+    Runtime, RuntimeInfo, Timing,
 };
-use crate::text::private;
+use player::Player;
 use toolchain::Toolchain;
 
 pub struct CSharp {
@@ -25,25 +22,10 @@ pub struct CSharp {
     toolchain: Toolchain,
     rust: Worker,
     catalog: Catalog,
-    /// Holds the player and the scripts.
+    /// Holds the player.
     folder: TempDir,
-    scripts: Mutex<HashMap<ComparisonId, PathBuf>>,
+    scripts: Mutex<HashMap<ComparisonId, Arc<[u8]>>>,
     checked: Mutex<HashMap<CaseId, Case>>,
-}
-
-#[derive(Deserialize)]
-struct Checked {
-    checksum: Checksum,
-    operations: u64,
-    bytes: Option<Bytes>,
-}
-
-#[derive(Deserialize)]
-struct Timed {
-    played: (Frames, u64),
-    /// A frame and its nanoseconds, in turn.
-    pauses: Vec<u64>,
-    frames: Vec<u64>,
 }
 
 impl CSharp {
@@ -85,39 +67,23 @@ impl CSharp {
         Ok(twin.with_context(|| format!("{id} has no twin"))?.stem())
     }
 
-    fn script(&self, id: &CaseId) -> Result<PathBuf> {
+    fn script(&self, id: &CaseId) -> Result<Arc<[u8]>> {
         let mut scripts = self.scripts.lock().expect("no thread panics");
-        if let Some(file) = scripts.get(&id.comparison()) {
-            return Ok(file.clone());
+        if let Some(script) = scripts.get(&id.comparison()) {
+            return Ok(script.clone());
         }
-        let file = self.folder.path().join(format!("{}.script", scripts.len()));
+        let file = self.folder.path().join("script");
         self.rust.save_script(id, &file)?;
-        scripts.insert(id.comparison(), file.clone());
-        Ok(file)
+        Ok(scripts.entry(id.comparison()).or_insert(std::fs::read(file)?.into()).clone())
     }
 
-    /// The player's reply, or why the case failed.
-    fn play<T: DeserializeOwned>(&self, id: &CaseId, is_timed: bool) -> Result<Result<T, String>> {
-        let (script, twin, setup) = (self.script(id)?, self.twin(id)?, &self.rust.setup);
-        let command = &|folder: &Path| {
-            let mut command = self.toolchain.player(self.folder.path());
-            variables::restrict(&mut command, &setup.variables, None);
-            command
-                .arg(&script)
-                .args([twin, if is_timed { "time" } else { "check" }])
-                .arg(folder.join("reply"));
-            // Or .NET starts a thread and a socket for debuggers.
-            command.env("DOTNET_EnableDiagnostics", "0").current_dir(folder);
-            Ok(command)
-        };
-        let ended =
-            Launch { command, timeout: setup.timeout, sign_of_life: "reply", is_timed }.run()?;
-        Ok(match (ended.read("reply"), ended.trouble) {
-            (reply, None) => serde_json::from_str(&reply)
-                .map_err(|_| "its process ended without an answer".into()),
-            (reply, Some(trouble)) if reply.is_empty() => Err(trouble),
-            (reply, _) => Err(format!("it threw {}", private::text(&reply, &[]))),
-        })
+    fn start(&self, id: &CaseId, task: &str) -> Result<Player> {
+        let (mut command, setup) = (self.toolchain.player(self.folder.path()), &self.rust.setup);
+        variables::restrict(&mut command, &setup.variables, None);
+        // Or .NET starts a thread and a socket for debuggers.
+        command.env("DOTNET_EnableDiagnostics", "0");
+        command.args([self.twin(id)?, task]).current_dir(self.folder.path());
+        Player::start(command, self.script(id)?, setup.timeout)
     }
 
     fn check_against_rust(&self, id: &CaseId) -> Result<Case> {
@@ -131,18 +97,21 @@ impl CSharp {
             ));
             return Ok(case);
         };
-        match self.play::<Checked>(id, false)? {
-            Ok(Checked { checksum, operations, bytes }) if (Some(checksum), operations) == (work.checksum, work.operations) => {
-                case.heap = bytes.map(|_| Heap { frames: work.frames, bytes, ..Heap::default() });
+        match self.start(id, "check")?.reply()?.as_deref() {
+            Ok(&[checksum, operations, ref bytes @ ..])
+                if (Some(checksum.into()), operations) == (work.checksum, work.operations) =>
+            {
+                case.heap = bytes.first().map(|&bytes| Heap {
+                    frames: work.frames,
+                    bytes: Some(Bytes(bytes)),
+                    ..Heap::default()
+                });
                 work.threaded = false;
                 work.quantities.clear();
                 case.work = Some(work);
             }
-            Ok(Checked { checksum, .. }) => case.fail(format!(
-                "{twin} gives a different answer from its Rust twin: checksum {checksum}, where Rust has {}",
-                work.checksum.unwrap_or_default()
-            )),
-            Err(reason) => case.fail(reason),
+            Ok(_) => case.fail(format!("{twin} gives a different answer from its Rust twin")),
+            Err(reason) => case.fail(reason.clone()),
         }
         Ok(case)
     }
@@ -169,22 +138,41 @@ impl Target for CSharp {
         Ok(Case { heap: case.heap.clone().filter(|_| heap), ..case })
     }
 
-    /// A process for each, since one rival's garbage would be collected in another's time.
+    /// A process for each, since one rival's garbage would be collected in another's time. They
+    /// start together, and are then timed one straight after the other.
     fn time(&self, rivals: &mut [&mut Case], round: Round) -> Result<()> {
         fastrand::shuffle(rivals);
-        for case in rivals {
-            match self.play::<Timed>(&case.id, true)? {
-                Ok(Timed { played: (frames, nanos), pauses, frames: one_by_one }) => {
+        let started: Vec<Player> =
+            rivals.iter().map(|case| self.start(&case.id, "time")).collect::<Result<_>>()?;
+        let mut ready = Vec::new();
+        for (case, mut player) in rivals.iter_mut().zip(started) {
+            match player.reply()? {
+                Ok(_) => ready.push((case, player)),
+                Err(reason) => case.fail(reason),
+            }
+        }
+        for (case, player) in &mut ready {
+            match player.ask()?.as_deref() {
+                Ok(&[frames, nanos, ref pauses @ ..]) => {
                     let pauses =
                         pauses.as_chunks().0.iter().map(|&[frame, nanos]| Pause { frame, nanos });
                     case.rounds.push(Timing {
                         round,
-                        frames,
+                        frames: Frames(frames),
                         nanos: vec![nanos],
                         pauses: Some(pauses.collect()),
                     });
-                    case.frame_times.extend(Some(one_by_one).filter(|times| !times.is_empty()));
                 }
+                other => case.fail(other.err().cloned().unwrap_or("it gave no time".into())),
+            }
+        }
+        ready.retain(|(case, _)| {
+            case.failure.is_none()
+                && self.catalog.workload(&case.id).is_some_and(|it| it.profiled_frames.is_some())
+        });
+        for (case, player) in &mut ready {
+            match player.ask()? {
+                Ok(times) => case.frame_times.push(times),
                 Err(reason) => case.fail(reason),
             }
         }

@@ -25,11 +25,11 @@ impl Toolchain {
     pub fn find(runtime: &Runtime) -> Result<Self> {
         let (found, remedy) = match runtime.0.as_str() {
             "mono-boehm" => (
-                Self::mono("mono-boehm", "Boehm", &["-define:BOEHM"]),
+                Self::mono("mono-boehm", "Boehm"),
                 "On Debian or Ubuntu, and in WSL on Windows: sudo apt-get install mono-runtime-boehm mono-mcs",
             ),
             "mono" => (
-                Self::mono("mono-sgen", "SGen", &[]),
+                Self::mono("mono-sgen", "SGen"),
                 "On Debian or Ubuntu: sudo apt-get install mono-runtime-sgen mono-mcs. Elsewhere, install Mono from mono-project.com",
             ),
             _ => (
@@ -42,7 +42,7 @@ impl Toolchain {
         })
     }
 
-    fn mono(runner: &'static str, collector: &str, options: &[&str]) -> Result<Self> {
+    fn mono(runner: &'static str, collector: &str) -> Result<Self> {
         let compiler = if cfg!(windows) { "mcs.bat" } else { "mcs" };
         let banner = output(runner, "--version")?;
         output(compiler, "--version")?;
@@ -50,7 +50,11 @@ impl Toolchain {
         Ok(Self {
             about: format!("Mono {}, {collector} GC", version.context("it gives no version")?),
             runner,
-            compiler: [compiler].iter().chain(options).map(OsString::from).collect(),
+            compiler: [compiler]
+                .into_iter()
+                .chain(cfg!(unix).then_some("-define:LIBC"))
+                .map(OsString::from)
+                .collect(),
             configuration: None,
         })
     }
@@ -76,7 +80,7 @@ impl Toolchain {
             "-nologo".into(),
             "-nostdlib".into(),
         ];
-        for name in ["Private.CoreLib", "Runtime", "Collections", "Linq"] {
+        for name in ["Private.CoreLib", "Runtime", "Collections", "Console", "Linq"] {
             compiler.extend([format!(
                 "-reference:{}",
                 libraries.join(format!("System.{name}.dll")).display()

@@ -101,8 +101,9 @@ impl Worker {
         };
         let tunables = is_counted.then_some(COUNTING_TUNABLES).or(self.variation.tunables());
         variables::restrict(&mut command, &self.setup.variables, tunables);
-        // Without a home, criterion calls cargo to find `target/` and writes there.
-        command.arg(WORKER_ARGUMENT).arg(folder).env("CRITERION_HOME", folder);
+        // Without a home, criterion calls cargo to find `target/`. Its files would go unread and
+        // cost a fifth of a round, so its home is a file, below which it can save none.
+        command.arg(WORKER_ARGUMENT).arg(folder).env("CRITERION_HOME", folder.join(REQUEST_FILE));
         if let Task::Check { heap: true, .. } | Task::Profile { .. } = task {
             command.env(&*HEAP_VARIABLE.to_string_lossy(), "1");
         }

@@ -1,0 +1,81 @@
+//! One process of the player. It waits after each reply, until it is told to go on.
+
+use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::interrupt;
+use crate::targets::process::{Running, TICK, too_slow};
+use crate::text::private;
+
+pub struct Player {
+    process: Running,
+    stderr: std::fs::File,
+    orders: Sender<Arc<[u8]>>,
+    replies: Receiver<Vec<u64>>,
+    timeout: Duration,
+}
+
+impl Player {
+    /// It starts on its first reply at once.
+    pub fn start(mut command: Command, script: Arc<[u8]>, timeout: Duration) -> Result<Self> {
+        let stderr = tempfile::tempfile()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr.try_clone()?);
+        let mut child =
+            command.spawn().with_context(|| format!("cannot start {:?}", command.get_program()))?;
+        let (mut input, output) =
+            child.stdin.take().zip(child.stdout.take()).expect("they are piped");
+        let ((orders, to_write), (read, replies)) = (mpsc::channel::<Arc<[u8]>>(), mpsc::channel());
+        // On a thread, since a pipe can block for ever. It ends with the process.
+        std::thread::spawn(move || {
+            let lines = BufReader::new(output).split(b'\n').map_while(io::Result::ok);
+            let mut numbers = lines.filter_map(|line| {
+                str::from_utf8(&line)
+                    .ok()?
+                    .strip_prefix('=')?
+                    .split_whitespace()
+                    .map(|it| it.parse().ok())
+                    .collect()
+            });
+            [script].into_iter().chain(to_write).try_for_each(|bytes| {
+                input.write_all(&bytes).ok()?;
+                read.send(numbers.next()?).ok()
+            })
+        });
+        Ok(Self { process: Running(child), stderr, orders, replies, timeout })
+    }
+
+    /// Lets it go on to its next reply.
+    pub fn ask(&mut self) -> Result<Result<Vec<u64>, String>> {
+        // If it has gone, `reply` finds that out.
+        let _ = self.orders.send([0; 4].into());
+        self.reply()
+    }
+
+    /// Its numbers, or why the case failed. A pause of the whole run, as by Ctrl-Z, counts as one tick.
+    pub fn reply(&mut self) -> Result<Result<Vec<u64>, String>> {
+        for _ in 0..=self.timeout.div_duration_f64(TICK) as u64 {
+            let heard = self.replies.recv_timeout(TICK);
+            interrupt::check()?;
+            match heard {
+                Ok(numbers) => return Ok(Ok(numbers)),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    let status = self.process.0.wait()?;
+                    self.stderr.rewind()?;
+                    let said = io::read_to_string(&self.stderr).unwrap_or_default();
+                    let thrown = said.lines().find(|line| line.starts_with("it threw "));
+                    return Ok(Err(thrown
+                        .map_or(format!("its process stopped ({status})"), |line| {
+                            private::text(line, &[])
+                        })));
+                }
+            }
+        }
+        Ok(Err(too_slow(self.timeout)))
+    }
+}
