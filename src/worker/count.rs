@@ -64,7 +64,8 @@ pub fn each(
             unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
             let count = count(case)?;
             replies.send(&Reply::Counted { case: case.clone(), process: process::id(), count })?;
-            process::exit(0);
+            // SAFETY: it takes only a number. Exit handlers are slow under valgrind, and not needed.
+            unsafe { libc::_exit(0) };
         }
         let mut status = 0;
         // SAFETY: `status` outlives the call.

@@ -80,7 +80,7 @@ fn a_scenario_gets_the_collections_that_monos_own_log_has() {
     sandbox
         .measure("--scenario game.toml --runtime mono-boehm")
         .exits(0)
-        .says("It never stops queue");
+        .says("With queue it never does");
     let (rows, [allocate, queue]) = (
         sandbox.rows(),
         ["allocate", "queue"].map(|it| format!("pool/scenario/{it}/1@mono-boehm")),

@@ -20,9 +20,8 @@ pub struct Schedule<'a> {
     /// The rounds of each batch.
     pub batches: Vec<u64>,
     pub goes_on: GoesOn<'a>,
-    /// A comparison gets no further batch if that would take longer than this for each of its cases.
-    /// The rule looks at cost and never at the result, so it does not bend the intervals.
-    pub dearest_batch: Duration,
+    /// A comparison gets no second, third or fourth batch that would take longer than this a case.
+    dearest: [Duration; 3],
     /// In the first batch, the workloads here that ask for it are also timed frame by frame.
     pub frames_of: Option<&'a Catalog>,
 }
@@ -39,7 +38,7 @@ impl<'a> Schedule<'a> {
         batches: Vec<u64>,
         goes_on: impl Fn(&[Vec<&Case>], usize, &Case) -> bool + 'a,
     ) -> Self {
-        Self { batches, goes_on: Box::new(goes_on), dearest_batch: Duration::MAX, frames_of: None }
+        Self { batches, goes_on: Box::new(goes_on), dearest: [Duration::MAX; 3], frames_of: None }
     }
 
     /// For a report: a few rounds, and more where a statement would rest on an undecided pair.
@@ -50,7 +49,7 @@ impl<'a> Schedule<'a> {
         // Benches have no pairs to decide, and one look of seven would span all of its rounds.
         let batches = if catalog.benches_of.is_some() { vec![BATCH] } else { LOOKS.into() };
         Self {
-            dearest_batch: Duration::from_millis(400),
+            dearest: [2000, 200, 200].map(Duration::from_millis),
             frames_of: Some(catalog),
             ..Self::new(batches, goes_on)
         }
@@ -58,12 +57,14 @@ impl<'a> Schedule<'a> {
 
     pub fn run(&self, sides: &mut [Side], progress: Progress) -> Result<()> {
         let (mut groups, mut first) = (groups(sides), 0);
-        for &rounds in &self.batches {
+        for (&rounds, dearest) in
+            self.batches.iter().zip([Duration::MAX].into_iter().chain(self.dearest))
+        {
             let mut chosen: Vec<(Vec<Vec<usize>>, &mut Group)> =
                 groups.iter_mut().map(|group| (self.choose(sides, group), group)).collect();
             chosen.retain(|(places, group)| {
                 places.iter().any(|side| !side.is_empty())
-                    && group.round_takes * rounds as u32 <= self.dearest_batch
+                    && group.round_takes * rounds as u32 <= dearest
             });
             chosen.iter_mut().for_each(|(_, group)| group.round_takes = Duration::ZERO);
             let share = 1.0 / (rounds as usize * chosen.len()) as f64;

@@ -32,6 +32,8 @@ pub fn command(program: &Path, folder: &Path, options: &[String]) -> Command {
     let folder = folder.to_string_lossy().replace('%', "%%");
     command
         .args(["--tool=callgrind", "--quiet", "--command-line-only=yes", "--vgdb=no"])
+        // These tidy up for a leak check, and take a fifth of a short count.
+        .args(["--run-libc-freeres=no", "--run-cxx-freeres=no"])
         .args(["--compress-strings=no", "--compress-pos=no"])
         .arg(format!("--callgrind-out-file={folder}/{FILE_PREFIX}%p"))
         .args(options)

@@ -64,7 +64,7 @@ pub fn collections(sweep: &Sweep, rivals: &Comparison) -> Vec<Finding> {
         );
     }
     let stops = !found.is_empty();
-    found.extend((!calm.is_empty()).then(|| finding!(if stops { "never-stops" } else { "none-stops" }, size: Value::size(rivals.size, sweep), who: Value::names(&calm))));
+    found.extend((!calm.is_empty()).then(|| finding!(if stops { "never-stops" } else { "none-stops" }, size: Value::size(rivals.size, sweep), who: Value::either(&calm))));
     if let (Scene::Of(objects), true) = (scene, stops) {
         found.push(finding!("in-a-scene", objects: Value::count(objects.0 as f64)));
     }

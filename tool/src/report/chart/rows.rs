@@ -210,7 +210,7 @@ impl Row {
                 (start, y - thickness / 2.0),
                 corner,
                 self.style.colour,
-                if self.style.source % 2 == 0 { 1.0 } else { 0.5 },
+                if self.style.source.is_multiple_of(2) { 1.0 } else { 0.5 },
             );
         }
         let (low, high) = (scale.at(self.value.low), scale.at(self.value.high));

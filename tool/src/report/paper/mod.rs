@@ -244,7 +244,7 @@ impl Writer<'_> {
             &chart,
             words.text(&format!("caption-paper-{}", topic.family)),
         )?;
-        let lead = [words.fill(&format!("intro-{}", topic.family), [("size", &size)])]
+        let lead = [words.text(&format!("intro-{}", topic.family))]
             .into_iter()
             .chain(words.tell(&self.study.weight(topic)));
         Ok(vec![
@@ -275,7 +275,7 @@ impl Writer<'_> {
         );
         chart.is_wide = true;
         let figure = self.figure("pauses", &chart, words.text("caption-pauses"))?;
-        Ok(vec![self.text("intro-pauses"), figure, Block::List(self.told(&self.study.pauses()))])
+        Ok(vec![self.text("intro-pauses"), Block::List(self.told(&self.study.pauses())), figure])
     }
 
     fn figure(&mut self, name: &str, chart: &Chart, caption: String) -> Result<Block> {
