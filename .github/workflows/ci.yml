@@ -19,7 +19,7 @@ jobs:
       - uses: actions/checkout@v6
       - run: rustup update stable
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y valgrind
+        run: sudo apt-get update && sudo apt-get install -y valgrind mono-runtime-boehm mono-runtime-sgen mono-mcs fonts-nanum
       - run: cargo test --locked
 
   # It also runs on main, whose cache is the one that new pull requests can read.
