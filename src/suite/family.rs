@@ -75,6 +75,12 @@ impl Family {
                 variants.push(variant.clone());
             }
         }
+        let twins = variants.iter().filter_map(|it| it.twin.as_ref());
+        if let Some(twin) =
+            twins.clone().find(|a| twins.clone().any(|b| a.stem() == b.stem() && a.text != b.text))
+        {
+            anyhow::bail!("two twins are named {}; rename one's file and class", twin.stem());
+        }
         Ok(FamilyInfo {
             name: self.name.clone(),
             about: self.about.clone(),

@@ -92,7 +92,8 @@ impl<S: 'static> Workload<S> {
     /// Calls [`Simulation::rewind`] before each cycle, off the clock.
     #[must_use]
     pub fn restarts(mut self) -> Self {
-        self.restarts = true;
+        // C# would collect the teardown on the clock.
+        (self.restarts, self.info.is_portable) = (true, false);
         self
     }
 

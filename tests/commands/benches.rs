@@ -77,7 +77,7 @@ fn just_the_routine_is_counted(sandbox: &mut Sandbox) {
     assert!(rows.number("warm", INSTRUCTIONS) < 50.0 && rows.number("warm", ALLOCATIONS) == 0.0);
     assert_eq!((rows.cell("warm", "rounds"), rows.cell("sum/iter/100", "verdict")), ("10", ""));
     let (page, commit) = (sandbox.read("out/report.md"), sandbox.git("rev-parse --short=12 HEAD"));
-    assert!(page.contains("Benchmarks of arena") && page.contains(commit.trim()));
+    assert!(page.contains("Benchmarks of itertools") && page.contains(commit.trim()));
     let html = sandbox.read("out/index.html");
     for word in ["Unity", "per frame", "fps", "design pattern", "<b>large"] {
         assert!(!html.contains(word), "{word}");

@@ -9,7 +9,7 @@ fn every_twin_gives_the_answer_of_rust() {
         sandbox
             .run("verify --taught --quick --runtime mono-boehm,mono")
             .exits(0)
-            .says("128 of 128 cases agree");
+            .says("116 of 116 cases agree");
     }
 }
 
@@ -80,7 +80,7 @@ fn a_scenario_gets_the_collections_that_monos_own_log_has() {
     sandbox
         .measure("--scenario game.toml --runtime mono-boehm")
         .exits(0)
-        .says("With queue it never does");
+        .says("With queue it never does in 10 minutes");
     let (rows, [allocate, queue]) = (
         sandbox.rows(),
         ["allocate", "queue"].map(|it| format!("pool/scenario/{it}/1@mono-boehm")),

@@ -12,9 +12,8 @@ namespace Patterns.Player
             public byte[] Payload;
         }
 
-        Func<IBulletPool> build;
+        bool mayDrop;
         IBulletPool pool;
-        bool cold;
         Trigger trigger;
         float targetRadius;
         int[] counts;
@@ -32,29 +31,23 @@ namespace Patterns.Player
             int capacity = Pipe.Number(), mostLive = Pipe.Number();
             var gun = new Gun
             {
-                cold = Pipe.Number() == 1,
+                mayDrop = mostLive > capacity,
                 targetRadius = Pipe.Float(),
                 trigger = (Trigger)Pipe.Number(),
                 counts = Pipe.List<int>(),
                 shots = Pipe.List<Shot>(),
             };
-            gun.build = () => twin(create, capacity);
             return () =>
             {
                 var fresh = (Gun)gun.MemberwiseClone();
                 fresh.flying = new Bullet[mostLive];
-                if (!fresh.cold) fresh.pool = fresh.build();
+                fresh.pool = twin(create, capacity);
                 return fresh;
             };
         }
 
         public override void Frame()
         {
-            if (cold)
-            {
-                pool = build();
-                live = 0;
-            }
             int due = trigger == Trigger.Refill ? counts[0] - live : counts[step];
             if (++step == counts.Length) step = 0;
             for (int i = 0; i < due; i++)
@@ -68,6 +61,8 @@ namespace Patterns.Player
             if (trigger == Trigger.Recall) Recall();
             else Update();
         }
+
+        public override bool HasRunDry => dropped > 0 && !mayDrop;
 
         public override ulong Checksum()
         {

@@ -43,6 +43,7 @@ namespace Patterns.Player
                 ReplyAndWait();
                 if (longPlay > 0) window.PlayFrames(longPlay);
                 else window.PlayBriefly();
+                if (simulation.HasRunDry) throw new Exception("it began to drop shots while it was timed; does it lose objects?");
                 ReplyAndWait(window.Figures());
                 ReplyAndWait(TimeEachFrame(setUp(), profiledFrames));
             }

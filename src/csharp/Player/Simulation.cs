@@ -10,6 +10,9 @@ namespace Patterns.Player
 
         public abstract void Frame();
 
+        /// Whether it has dropped shots, in a script that has room for them all.
+        public virtual bool HasRunDry => false;
+
         /// Digests everything that the game has observed, as Rust's `Checksum` does.
         public abstract ulong Checksum();
 

@@ -9,7 +9,7 @@ namespace Patterns.Player
         /// Frames are played in batches of about this many nanoseconds, with one clock reading each.
         const long BatchNanos = 5000;
         const long Millisecond = 1000000;
-        const long Shortest = 4 * Millisecond, LongestWait = 60 * Millisecond, Longest = 3000 * Millisecond;
+        const long Shortest = 4 * Millisecond, LongestWait = 100 * Millisecond, Longest = 3000 * Millisecond;
         const int MostPauses = 2000;
         static readonly double NanosPerTick = 1e9 / Stopwatch.Frequency;
         /// Keeps the runtime from seeing that the garbage made here is unused.
@@ -19,9 +19,9 @@ namespace Patterns.Player
         readonly long[] pauses = new long[2 * MostPauses];
         readonly Simulation simulation;
         readonly long cycle;
-        long batch = 1, frames, nanos;
+        long batch = 1, frames, nanos, mark;
         int collections;
-        bool allocates;
+        bool allocates, isCutShort;
 
         public static long Now() => (long)(Stopwatch.GetTimestamp() * NanosPerTick);
 
@@ -31,9 +31,9 @@ namespace Patterns.Player
             this.simulation = simulation;
             this.cycle = cycle;
             Play(0, Millisecond);
-            long held = GC.GetTotalMemory(false);
+            mark = Mark();
             Play(0, Millisecond);
-            allocates = collections > 0 || GC.GetTotalMemory(false) != held;
+            allocates = Mark() != mark;
             batch = Math.Max(1, BatchNanos * frames / nanos);
             // Whole batches must be able to end with a cycle.
             if (cycle > 1) while (cycle % batch != 0) batch--;
@@ -41,13 +41,18 @@ namespace Patterns.Player
             GC.Collect();
         }
 
-        /// The frames and nanoseconds that were played, and then those of each pause.
+        /// A number that changes as memory is allocated. Each runtime moves at least one of its parts.
+        static long Mark() => GC.GetTotalMemory(false) + GC.GetAllocatedBytesForCurrentThread() + GC.CollectionCount(0);
+
+        /// The frames and nanoseconds that were played; 1 if they tell how often the collector runs;
+        /// and then the frame and nanoseconds of each pause.
         public ulong[] Figures()
         {
-            var figures = new ulong[2 + 2 * collections];
+            var figures = new ulong[3 + 2 * collections];
             figures[0] = (ulong)frames;
             figures[1] = (ulong)nanos;
-            for (int i = 2; i < figures.Length; i++) figures[i] = (ulong)pauses[i - 2];
+            figures[2] = isCutShort ? 0ul : 1ul;
+            for (int i = 3; i < figures.Length; i++) figures[i] = (ulong)pauses[i - 3];
             return figures;
         }
 
@@ -65,7 +70,15 @@ namespace Patterns.Player
             for (long end = Now() + Millisecond / 2; Now() < end;) simulation.Frame();
             // Memory that is used for the first time is slow, so the collector's free room is used once.
             for (int seen = GC.CollectionCount(0); allocates && GC.CollectionCount(0) == seen;) Litter = new byte[1000];
+            mark = Mark();
             Play(0, Shortest);
+            // It allocates too little to have shown before.
+            if (!allocates && Mark() != mark)
+            {
+                allocates = true;
+                PlayBriefly();
+            }
+            isCutShort = allocates && collections == 0;
         }
 
         void Play(long leastFrames, long leastNanos)

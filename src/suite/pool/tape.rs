@@ -17,7 +17,6 @@ pub fn write(script: &Script, object: Object, tape: &mut Tape) {
         (object == Object::Prefab).into(),
         script.capacity as u64,
         script.short_of.unwrap_or(script.capacity) as u64,
-        script.cold.into(),
         script.target_radius.to_bits().into(),
         trigger,
     ]);

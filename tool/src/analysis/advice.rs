@@ -1,8 +1,7 @@
 //! What to use, from what size, and when it makes no difference.
 
-use super::{
-    ALLOCATIONS, BYTES, COLLECTIONS, Comparison, Estimate, FrameProfile, Metric, Pauses, Sweep,
-};
+use super::worst_frames::worst_frame;
+use super::{ALLOCATIONS, BYTES, COLLECTIONS, Comparison, Estimate, Metric, Pauses, Sweep};
 use crate::results::{Case, Nanos, SizeName};
 
 /// A difference below this share of a 60 fps frame is not worth a design decision.
@@ -31,15 +30,8 @@ impl<'a> Spread<'a> {
         let costs = |cost: &dyn Fn(&Case) -> Option<Estimate>| -> Option<Vec<(&Case, Estimate)>> {
             rivals.ranking().into_iter().map(|case| Some((case, cost(case)?))).collect()
         };
-        // A pause comes on top of a frame.
-        let worst = |case: &Case| {
-            let longest = Pauses::of(case)
-                .map(|it| it.longest().unwrap_or(Estimate::exact(0.0)).plus(it.ordinary));
-            longest
-                .into_iter()
-                .chain(FrameProfile::worst_of(case))
-                .max_by(|a, b| a.value.total_cmp(&b.value))
-        };
+        let worst =
+            |case: &Case| worst_frame(case).or_else(|| Pauses::of(case).and(rivals.time(case)));
         let worst_frames = costs(&worst);
         let is_in_worst_frames = worst_frames.is_some();
         let mut costs = worst_frames.or_else(|| costs(&|case| rivals.time(case)))?;

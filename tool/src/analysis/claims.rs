@@ -65,11 +65,16 @@ pub fn answer<'a>(rule: &'a Rule, sweeps: &[&'a Sweep<'a>]) -> Option<Answer<'a>
         Rule::Costs(contrasts) => Answer::Costs(read_all(contrasts)?),
         Rule::Matters { workload, size } => {
             let sweep = sweep(workload)?;
+            let taught = sweep.leading();
             let rivals =
-                sweep.comparisons.iter().find(|rivals| rivals.size.count() == Some(*size))?;
+                taught.comparisons.iter().find(|rivals| rivals.size.count() == Some(*size))?;
             // The worst choice may be one that a filter left out.
-            let is_whole = rivals.ranking().len() == sweep.workload.variants.len();
-            Answer::Matters(sweep, Spread::of(rivals).filter(|_| is_whole)?)
+            let is_whole = rivals.ranking().len() == sweep.leading_in_all();
+            // A brief run in C# has an empty scene, whose pauses are no game's.
+            Answer::Matters(
+                sweep,
+                Spread::of(rivals).filter(|_| is_whole && sweep.runtime.is_rust())?,
+            )
         }
         Rule::Spikes(contrast) => {
             Answer::Spikes(Reading::of(contrast, sweep(&contrast.workload)?, |_, case, rival| {

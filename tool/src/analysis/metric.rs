@@ -3,8 +3,8 @@
 use super::estimate::Estimate;
 use super::pauses::Pauses;
 use super::ratio::time;
-use super::worst_frames::FrameProfile;
-use crate::results::{Case, Instrument};
+use super::worst_frames::{FrameProfile, worst_frame};
+use crate::results::{Case, Instrument, WorkloadInfo};
 use crate::text::format;
 
 /// A figure that any case may have.
@@ -60,7 +60,7 @@ pub static METRICS: &[Metric] = &[
     Metric { name: "leaked-bytes", key: "leaked_bytes", label: "leaked bytes", unit: Bytes, instrument: By::Allocations,
         limit: Some(Limit("bytes", 2.0)), is_shown: false, read: Exact(|case| Some(case.heap.as_ref()?.leaked_bytes?.0 as f64)) },
     Metric { name: "worst-frame", key: "worst_frame_ns", label: "worst frame", unit: Nanos, instrument: By::Time,
-        limit: None, is_shown: true, read: Exact(|case| FrameProfile::of(case)?.seen_worst()) },
+        limit: None, is_shown: true, read: Exact(|case| FrameProfile::of(case)?.seen_worst().map(|seen| worst_frame(case).map_or(seen, |it| it.value))) },
     Metric { name: "collections", key: "collections", label: "collections", unit: Count, instrument: By::Time,
         limit: None, is_shown: true, read: Sampled(|case| Some(Pauses::of(case)?.count)) },
     Metric { name: "median-pause", key: "median_pause_ns", label: "median pause", unit: Nanos, instrument: By::Time,
@@ -89,6 +89,12 @@ impl Metric {
             Exact(read) => read(case).map(Estimate::exact),
             Sampled(read) => read(case),
         }
+    }
+
+    /// Whether less of it is better, between rivals in this workload. Only in a scene do they
+    /// play as many frames.
+    pub fn is_a_cost_in(&self, workload: &WorkloadInfo) -> bool {
+        self.key != "played_frames" && (self != COLLECTIONS || workload.scene.is_some())
     }
 
     pub fn has_interval(&self) -> bool {

@@ -26,4 +26,4 @@ pub use pauses::Pauses;
 pub use ratio::{BATCH, LOOKS, MARGIN_OF_SAME, Verdict, ratio, time};
 pub use spread::{Counts, Repeats, is_steady, varies};
 pub use sweep::{Comparison, Sweep, needs_more_rounds, sweeps};
-pub use worst_frames::FrameProfile;
+pub use worst_frames::{FrameProfile, profiles_are_whole};

@@ -68,11 +68,20 @@ pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
     if case.dropped_share() != rival.dropped_share() {
         return None;
     }
-    let ratios = case.rounds.iter().filter_map(|timing| {
-        let paired = rival.rounds.binary_search_by_key(&timing.round, |other| other.round).ok()?;
-        Some(per_frame(timing) / per_frame(&rival.rounds[paired]))
-    });
-    Estimate::of(ratios.collect())
+    let by = |per_frame: fn(&Timing) -> f64| {
+        let ratios = case.rounds.iter().filter_map(|timing| {
+            let paired =
+                rival.rounds.binary_search_by_key(&timing.round, |other| other.round).ok()?;
+            Some(per_frame(timing) / per_frame(&rival.rounds[paired]))
+        });
+        Estimate::of(ratios.collect())
+    };
+    let mean = |timing: &Timing| {
+        timing.frames.average(timing.nanos.iter().sum()) / timing.nanos.len() as f64
+    };
+    let (typical, whole) = (by(per_frame)?, by(mean)?);
+    // Slow samples that one side has in every round are its own periodic work, and no interruption.
+    Some(if whole.low > typical.high || whole.high < typical.low { whole } else { typical })
 }
 
 #[cfg(test)]
@@ -89,6 +98,17 @@ mod tests {
         assert_eq!(judge(1.01, 1.04), Verdict::Same);
         assert_eq!(judge(1.02, 1.30), Verdict::Undecided);
         assert_eq!(judge(0.50, 2.00), Verdict::Undecided);
+    }
+
+    #[test]
+    fn a_slow_sample_counts_if_every_round_has_one() {
+        let with_spikes = |rounds: usize| {
+            let [mut case, rival] =
+                ["array", "queue"].map(|it| timed(&format!("pool/steady/{it}/10"), [100.0; 7]));
+            case.rounds.iter_mut().take(rounds).for_each(|timing| timing.nanos[1] *= 4);
+            ratio(&case, &rival).unwrap().value
+        };
+        assert_eq!([3, 7].map(with_spikes), [1.0, 2.0]);
     }
 
     #[test]

@@ -1,10 +1,12 @@
 //! Whether two runs of the same cases agree. A time is compared only as a ratio within its own run.
 
 use super::{Counts, Estimate, INSTRUCTIONS, Metric, Pauses, ratio};
-use crate::results::{Case, CaseId, Results};
+use crate::results::{Case, CaseId, Results, Scene};
 
 /// How far apart honest ratios can be, beyond their intervals: on one model of CPU, and on two.
 const LEEWAY: [f64; 2] = [1.5, 2.5];
+/// A pause waits for memory where a frame does not, so their ratio moves more than others.
+pub const PAUSE_LEEWAY: f64 = 3.0;
 /// The same build counts the same instructions, but for the paths that the C library takes.
 const INSTRUCTIONS_LEEWAY: f64 = 1.02;
 
@@ -14,7 +16,10 @@ pub enum Kind {
     Count,
     Instructions,
     Collections,
+    Pause,
     Ratio,
+    /// The file has it, and this build or machine gives nothing to compare it with.
+    Uncompared,
 }
 
 #[derive(Debug)]
@@ -39,47 +44,50 @@ pub fn is_same_build(stored: &Results, again: &Results) -> bool {
         && (&stored.machine.cpu, &stored.machine.libc) == (&again.machine.cpu, &again.machine.libc)
 }
 
-/// Ratios agree if their values are near, and differ only if their whole intervals are far apart.
-pub fn near(a: Estimate, b: Estimate, leeway: f64) -> Option<bool> {
-    if a.low > b.high * leeway || b.low > a.high * leeway {
+/// Figures agree if their values are near. They differ if the stored one is far from the whole
+/// fresh interval. The stored interval counts for nothing, since a forger could widen it.
+fn near(stored: Estimate, fresh: Estimate, leeway: f64) -> Option<bool> {
+    if stored.value > fresh.high * leeway || stored.value * leeway < fresh.low {
         return Some(false);
     }
-    (a.value <= b.value * leeway && b.value <= a.value * leeway).then_some(true)
+    (stored.value <= fresh.value * leeway && fresh.value <= stored.value * leeway).then_some(true)
 }
 
-/// A case's time over that of its reference among `cases`.
-pub fn own_ratio<'a>(
-    results: &Results,
-    mut cases: impl Iterator<Item = &'a Case>,
-    case: &Case,
-) -> Option<Estimate> {
-    let reference = results
-        .catalog
-        .rivals(&case.id.comparison())
-        .into_iter()
-        .next()
-        .filter(|id| *id != case.id)?;
-    ratio(case, cases.find(|it| it.id == reference)?)
+/// A usual pause, in ordinary frames.
+fn pause_in_frames(case: &Case) -> Option<Estimate> {
+    let pauses = Pauses::of(case).filter(|it| it.ordinary > 0.0)?;
+    Some(pauses.median()?.times(Estimate::exact(1.0 / pauses.ordinary)))
 }
 
+/// Every figure that the file has, of the cases that could be measured again.
 pub fn matches(stored: &Results, again: &Results) -> Vec<Match> {
     let (mut found, leeway) = (Vec::new(), leeway(stored, again));
     for (old, new) in stored
         .cases
         .iter()
-        .filter_map(|old| Some((old, again.cases.iter().find(|new| new.id == old.id)?)))
+        .filter_map(|old| Some((old, again.case(&old.id).filter(|it| it.failure.is_none())?)))
     {
-        let mut add = |kind, what: &str, pair: Option<(Estimate, Estimate)>, leeway| {
-            found.extend(pair.map(|(a, b)| Match {
+        let mut add = |kind,
+                       what: &str,
+                       figure: &dyn Fn(&Results, &Case) -> Option<Estimate>,
+                       leeway: Option<f64>| {
+            let (Some(a), b) = (figure(stored, old), figure(again, new)) else { return };
+            let agrees = b.zip(leeway).map(|(b, leeway)| near(a, b, leeway));
+            let kind = if agrees.is_some() { kind } else { Kind::Uncompared };
+            found.push(Match {
                 id: old.id.clone(),
                 kind,
                 what: what.into(),
-                figures: Some((a.value, b.value)),
-                agrees: near(a, b, leeway),
-            }));
+                figures: b.map(|b| (a.value, b.value)),
+                agrees: agrees.flatten(),
+            });
         };
+        let runtime = |results: &Results| {
+            results.catalog.runtimes.iter().find(|it| it.runtime == old.id.runtime).cloned()
+        };
+        let is_same_runtime = runtime(stored) == runtime(again);
         for metric in Metric::of_the_heap() {
-            let seen = |case: &Case| {
+            let seen = |_: &Results, case: &Case| {
                 Counts::of(case, metric).map(|it| Estimate {
                     value: it.median,
                     low: it.low,
@@ -89,31 +97,47 @@ pub fn matches(stored: &Results, again: &Results) -> Vec<Match> {
             add(
                 Kind::Count,
                 &metric.label_per(stored.catalog.step()),
-                seen(old).zip(seen(new)),
-                1.0,
+                &seen,
+                is_same_runtime.then_some(1.0),
             );
         }
-        let counted = INSTRUCTIONS
-            .estimate(old)
-            .zip(INSTRUCTIONS.estimate(new))
-            .filter(|_| is_same_build(stored, again));
-        add(Kind::Instructions, "instructions", counted, INSTRUCTIONS_LEEWAY);
-        // Only long play has a fixed length, and only the same collector runs as often.
-        let is_alike = stored.catalog.workload(&old.id).is_some_and(|it| it.scene.is_some())
-            && stored.catalog.runtimes == again.catalog.runtimes;
-        let pauses = Pauses::of(old).zip(Pauses::of(new)).filter(|(a, b)| {
-            is_alike
-                && a.frames == b.frames
-                && (a.count.value == 0.0 || stored.machine.cpu == again.machine.cpu)
-        });
-        add(Kind::Collections, "collections", pauses.map(|(a, b)| (a.count, b.count)), leeway);
-        let ratios = own_ratio(stored, stored.cases.iter(), old).zip(own_ratio(
-            again,
-            again.cases.iter(),
-            new,
-        ));
-        let reference = stored.catalog.workload(&old.id).map_or("", |it| it.reference());
-        add(Kind::Ratio, &format!("time over {reference}'s"), ratios, leeway);
+        add(
+            Kind::Instructions,
+            "instructions",
+            &|_, case| INSTRUCTIONS.estimate(case),
+            is_same_build(stored, again).then_some(INSTRUCTIONS_LEEWAY),
+        );
+        // Only a scene is played for long. The young generation's size follows the CPU's cache.
+        if again.catalog.workload(&old.id).is_some_and(|it| it.scene.is_some()) {
+            let is_alike = is_same_runtime
+                && (stored.machine.cpu == again.machine.cpu || old.id.runtime.0 != "dotnet");
+            let in_ten_minutes = |_: &Results, case: &Case| {
+                Pauses::of(case)
+                    .map(|it| it.count.times(Estimate::exact(it.frames.average(Scene::PLAY.0))))
+            };
+            add(
+                Kind::Collections,
+                "collections in ten minutes",
+                &in_ten_minutes,
+                is_alike.then_some(leeway),
+            );
+            add(
+                Kind::Pause,
+                "pause, in ordinary frames",
+                &|_, case| pause_in_frames(case),
+                is_alike.then_some(PAUSE_LEEWAY),
+            );
+        }
+        if let Some(reference) =
+            again.catalog.rivals(&old.id.comparison()).first().filter(|id| **id != old.id)
+        {
+            add(
+                Kind::Ratio,
+                &format!("time over {}'s", reference.variant),
+                &|results, case| ratio(case, results.case(reference)?),
+                Some(leeway),
+            );
+        }
         if old.answer().is_some() || new.answer().is_some() {
             found.push(Match {
                 id: old.id.clone(),
@@ -130,12 +154,13 @@ pub fn matches(stored: &Results, again: &Results) -> Vec<Match> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::test_results::small_run;
+    use crate::test_results::{paused, results, small_run};
 
     fn differing(change: impl Fn(&mut Results)) -> Vec<(String, Kind)> {
         let mut stored = small_run();
         change(&mut stored);
-        let found = matches(&stored, &small_run()).into_iter().filter(|it| it.agrees != Some(true));
+        let found =
+            matches(&stored, &small_run()).into_iter().filter(|it| it.agrees == Some(false));
         found.map(|it| (it.id.to_string(), it.kind)).collect()
     }
 
@@ -160,6 +185,16 @@ mod tests {
             });
             assert_eq!(found, [("pool/steady/queue/1000".into(), Kind::Ratio)]);
         }
+    }
+
+    #[test]
+    fn longer_pauses_do_not() {
+        let run = |pause| results([paused("pool/scene/allocate/1000@mono", 3000.0, 20, pause)]);
+        let found = matches(&run(4e6), &run(1e6));
+        assert_eq!(
+            Vec::from_iter(found.iter().filter(|it| it.agrees == Some(false)).map(|it| it.kind)),
+            [Kind::Pause]
+        );
     }
 
     #[test]

@@ -175,6 +175,16 @@ impl<'a> Sweep<'a> {
         self.only(&others)
     }
 
+    /// How many of those there are in its runtime, measured or not.
+    pub fn leading_in_all(&self) -> usize {
+        let variants = self.workload.variants.iter().filter_map(|name| self.family.variant(name));
+        variants
+            .filter(|it| {
+                self.family.leads_with(&it.name) && (self.runtime.is_rust() || it.twin.is_some())
+            })
+            .count()
+    }
+
     /// The same sweep with only these variants.
     pub fn only(&self, variants: &[&str]) -> Self {
         let mut sweep = self.clone();

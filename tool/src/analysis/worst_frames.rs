@@ -2,6 +2,7 @@
 
 use super::Estimate;
 use super::estimate::median;
+use super::pauses::Pauses;
 use crate::results::Case;
 
 /// Nanoseconds for each frame of a script played from a new start.
@@ -56,6 +57,20 @@ impl FrameProfile {
         let (own, other) = (Self::worst_repeats(case)?, Self::worst_repeats(rival)?);
         Estimate::of(own.iter().zip(other).map(|(own, other)| own / other).collect())
     }
+}
+
+/// The worst of a case's frames, with or without a collection.
+pub fn worst_frame(case: &Case) -> Option<Estimate> {
+    let paused = Pauses::of(case).and_then(|it| Some(it.longest()?.plus(it.ordinary)));
+    paused
+        .into_iter()
+        .chain(FrameProfile::worst_of(case))
+        .max_by(|a, b| a.value.total_cmp(&b.value))
+}
+
+/// Whether the profiles of these rivals hold their worst frames. They seldom meet a collection.
+pub fn profiles_are_whole(rivals: &[&Case]) -> bool {
+    rivals.iter().all(|case| Pauses::of(case).is_none_or(|it| it.each.is_empty()))
 }
 
 fn repeats(case: &Case, frame: usize) -> Vec<f64> {

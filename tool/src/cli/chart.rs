@@ -218,9 +218,12 @@ impl Chart {
                 .zip(spellings)
                 .find(|(_, typed)| typed.contains(id))
                 .map(|(run, _)| &run.name);
-            let case = cases
-                .iter()
-                .find(|case| id.split('/').count() > 2 && Filter::from(id.clone()).matches(case));
+            // A label renames a variant throughout, so a longer id must mean just that.
+            let is_meant = |case: &CaseId| Filter::from(id.clone()).matches(case);
+            let case = cases.iter().find(|it| {
+                id.split('/').count() > 2
+                    && cases.iter().all(|case| is_meant(case) == (case.variant == it.variant))
+            });
             let found = known
                 .get(id)
                 .or(run)

@@ -62,7 +62,7 @@ struct Walk<'a> {
 
 impl History {
     pub fn execute(self) -> Result<Exit> {
-        self.cases.ensure_rust("history")?;
+        self.cases.ensure_comparable("history")?;
         let (from, to) = self
             .range
             .split_once("..")

@@ -95,6 +95,15 @@ impl Cases {
         anyhow::ensure!(is_rust, "{command} is for Rust alone; leave out --runtime");
         Ok(())
     }
+
+    /// For a command that also measures other builds, which may not know what is taught.
+    pub fn ensure_comparable(&self, command: &str) -> Result<()> {
+        anyhow::ensure!(
+            !self.taught,
+            "{command} does not take --taught; choose the cases with filters"
+        );
+        self.ensure_rust(command)
+    }
 }
 
 impl Runtimes {

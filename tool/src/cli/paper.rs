@@ -55,6 +55,15 @@ impl Paper {
         let (mut results, folder) = match &self.results {
             Some(path) => {
                 let results = Results::load(path)?;
+                if let Some((_, measured)) = self
+                    .bullets
+                    .zip(results.settings.bullets)
+                    .filter(|(asked, measured)| *asked != measured.0)
+                {
+                    anyhow::bail!(
+                        "these results are for {measured} bullets; to measure another number, leave the file out"
+                    );
+                }
                 let folder = self.publishing.claim_for(&results, Purpose::Paper)?;
                 (results, folder)
             }

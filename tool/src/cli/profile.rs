@@ -37,7 +37,7 @@ pub struct Profile {
 
 impl Profile {
     pub fn execute(self) -> Result<Exit> {
-        self.cases.ensure_rust("profile")?;
+        self.cases.ensure_comparable("profile")?;
         valgrind_version()?;
         let folder = OutputFolder::claim(self.out.as_deref(), self.force, Purpose::Profile)?;
         let project = self.against.is_some().then(|| Project::here(&self.build)).transpose()?;

@@ -7,6 +7,7 @@ use super::job::{Job, take_turn};
 use super::options::{Cases, Workers, file_name};
 use super::trace::Replay;
 use super::{Exit, conclude, remark, say};
+use crate::analysis::METRICS;
 use crate::analysis::reproduction::{is_same_build, matches};
 use crate::project::BuildOptions;
 use crate::protocol::Input;
@@ -72,12 +73,19 @@ impl Reproduce {
         }));
         ensure!(!ids.is_empty(), "nothing can be measured again: {}", unchecked.join("; "));
         ids.sort_by(|a, b| (a.runtime.cmp(&b.runtime)).then(a.comparison().cmp(&b.comparison())));
+        // By what the file holds, and not by what it says that it measured.
+        let is_held = |it: &Instrument| {
+            METRICS
+                .iter()
+                .filter(|metric| metric.instrument == *it)
+                .any(|metric| stored.cases.iter().any(|case| metric.of(case).is_some()))
+        };
         let is_useful = |&it: &Instrument| {
             job.has(it).is_ok()
                 && (it != Instrument::Instructions || is_same_build(&stored, &job.results))
         };
         job.results.settings.metrics =
-            stored.settings.metrics.iter().copied().filter(is_useful).collect();
+            Instrument::ALL.into_iter().filter(is_held).filter(is_useful).collect();
 
         let _turn = take_turn()?;
         job.measure(&ids)?;
@@ -92,7 +100,7 @@ impl Reproduce {
                 Exit::Broken,
                 "Partly reproduced: nothing disagrees, but some cases could not be measured.",
             ),
-            (0, true, 1..) => (Exit::Done, "Reproduced, but for what was too noisy to tell."),
+            (0, true, 1..) => (Exit::Done, "Reproduced, as far as the figures could be compared."),
             (0, true, 0) => (Exit::Done, "Reproduced."),
         };
         say(&format!("\n{verdict}"))?;

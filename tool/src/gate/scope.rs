@@ -25,6 +25,10 @@ impl Scope {
         let mut ids = select_from(&offered, &selection.filters)?;
         let selection = Selection { all: true, ..selection };
         ids.retain(|id| asks_for(&selection, &results.catalog, id));
+        anyhow::ensure!(
+            !ids.is_empty() || offered.iter().any(|id| id.runtime.is_rust()),
+            "the gate is for Rust alone, and these results hold only C#"
+        );
         Ok(Self { ids: selection.thinned(ids), offered, selection })
     }
 
@@ -49,7 +53,8 @@ impl Scope {
 }
 
 fn asks_for(selection: &Selection, catalog: &Catalog, id: &CaseId) -> bool {
-    selection.covers(catalog, id)
+    id.runtime.is_rust()
+        && selection.covers(catalog, id)
         && (selection.sizes.is_empty()
             || id.size.count().is_some_and(|size| selection.sizes.contains(&size)))
 }

@@ -93,12 +93,7 @@ pub fn build(
     let compile = |start: &[&str], chosen: &[(&Package, &CargoTarget)]| -> Result<Vec<Artifact>> {
         let mut build = cargo(start);
         for (package, target) in chosen {
-            build.args([
-                "--package",
-                &package.name,
-                &format!("--{}", target.kind[0]),
-                &target.name,
-            ]);
+            build.args(["--package", &package.id, &format!("--{}", target.kind[0]), &target.name]);
         }
         build.args(options.features.iter().flat_map(|it| ["--features", it]));
         build.arg("--message-format=json-render-diagnostics").arg("--manifest-path").arg(&manifest);

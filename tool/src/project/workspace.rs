@@ -21,6 +21,8 @@ pub struct Workspace {
 #[derive(Deserialize)]
 pub struct Package {
     pub name: String,
+    /// Its name may also be that of a dependency, as `itertools` is of criterion.
+    pub id: String,
     pub manifest_path: PathBuf,
     targets: Vec<CargoTarget>,
     dependencies: Vec<Dependency>,

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use crate::analysis::{Comparison, Estimate, METRICS, Metric, Unit, sweeps};
-use crate::results::{Case, Results};
+use crate::results::{Case, Results, WorkloadInfo};
 use crate::text::plain;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -18,10 +18,12 @@ pub enum Format {
 }
 
 /// A case, among its rivals.
-type Placed<'a> = (&'a Comparison<'a>, &'a Case);
+type Placed<'a> = (&'a Comparison<'a>, &'a Case, &'a WorkloadInfo);
 
 /// The measured figures of a case, each with its name and unit.
-fn figures((rivals, case): Placed) -> impl Iterator<Item = (&'static str, &'static str, Estimate)> {
+fn figures(
+    (rivals, case, workload): Placed,
+) -> impl Iterator<Item = (&'static str, &'static str, Estimate)> {
     let unit = |metric: &Metric| match metric.unit {
         Unit::Nanos => "ns",
         Unit::Bytes => "bytes",
@@ -29,16 +31,20 @@ fn figures((rivals, case): Placed) -> impl Iterator<Item = (&'static str, &'stat
     };
     METRICS
         .iter()
-        .filter(|it| it.is_shown)
+        .filter(|it| it.is_shown && it.is_a_cost_in(workload))
         .filter_map(move |it| Some((it.name, unit(it), rivals.figure(it, case)?)))
 }
 
 impl Format {
     pub fn render(self, results: &Results) -> Result<String> {
         let sweeps = sweeps(results);
-        let cases = (sweeps.iter().flat_map(|sweep| &sweep.comparisons))
-            .flat_map(|rivals| rivals.cases.iter().map(move |&case| (rivals, case)))
-            .filter(|(_, case)| case.failure.is_none());
+        let cases = (sweeps
+            .iter()
+            .flat_map(|sweep| sweep.comparisons.iter().map(|rivals| (rivals, sweep.workload))))
+        .flat_map(|(rivals, workload)| {
+            rivals.cases.iter().map(move |&case| (rivals, case, workload))
+        })
+        .filter(|(_, case, _)| case.failure.is_none());
         let value = match self {
             Self::Csv => return super::csv::render(results),
             Self::Bencher => Value::Object(

@@ -4,7 +4,7 @@ use super::Words;
 use super::chart::{Axis, Lines, Plot, Series};
 use super::plots::style;
 use crate::analysis::findings::{Value, finding};
-use crate::analysis::{Comparison, Estimate, FrameProfile, Pauses};
+use crate::analysis::{Comparison, Estimate, FrameProfile, Pauses, profiles_are_whole};
 use crate::results::{Case, FamilyInfo, Nanos};
 use crate::text::format;
 
@@ -15,7 +15,10 @@ fn plot(series: Vec<Series>, x: &str, shows_budget: bool, words: Words) -> Optio
         (Nanos::FRAME.0, words.fill("frame-budget", [("time", &format::time(Nanos::FRAME.0))]));
     let (x, y) = (
         Axis { label: words.text(x), write: format::short },
-        Axis { label: words.text("axis-frame-time"), write: format::time },
+        Axis {
+            label: words.text("axis-frame-time"),
+            write: |nanos| if nanos == 0.0 { "0".into() } else { format::time(nanos) },
+        },
     );
     Lines::over_time(series, x, y, shows_budget.then_some(budget))
 }
@@ -38,7 +41,7 @@ pub fn bursts(family: &FamilyInfo, rivals: &Comparison, words: Words) -> Option<
     let series: Vec<Series> = rivals.cases.iter().filter_map(series).collect();
     let is_near =
         series.iter().flat_map(|it| &it.points).any(|(_, time)| time.value > Nanos::FRAME.0 / 3.0);
-    plot(series, "axis-frame", is_near, words)
+    plot(series, "axis-frame", is_near, words).filter(|_| profiles_are_whole(&rivals.cases))
 }
 
 /// Each pause as a spike on the ordinary frame, against the budget.

@@ -111,10 +111,12 @@ pub fn paragraphs(results: &Results) -> Vec<String> {
 
 /// The ids of the messages on what the numbers do not show.
 pub fn limits(results: &Results) -> Vec<&'static str> {
-    let unity = if has_csharp(results) {
-        &["limits-csharp", "limits-incremental"][..]
-    } else {
-        &["limits-rust"]
+    let unity = match has_csharp(results) {
+        true if results.cases.iter().any(|case| case.id.runtime.has_unitys_collector()) => {
+            &["limits-csharp", "limits-incremental"][..]
+        }
+        true => &["limits-csharp", "limits-other-collector"],
+        false => &["limits-rust"],
     };
     [unity, &["limits-instantiate", "limits-machine", "limits-build", "limits-design"]].concat()
 }

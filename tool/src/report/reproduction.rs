@@ -1,10 +1,12 @@
 //! What `reproduce` prints.
 
+use std::collections::BTreeSet;
+
 use super::terminal::table;
-use crate::analysis::reproduction::{Kind, Match, is_same_build, leeway};
+use crate::analysis::reproduction::{Kind, Match, PAUSE_LEEWAY, leeway};
 use crate::results::Results;
 use crate::text::format::{number, times};
-use crate::text::plain;
+use crate::text::{list, plain};
 
 const MOST_ROWS: usize = 40;
 
@@ -15,6 +17,10 @@ pub fn summary(stored: &Results, again: &Results, found: &[Match]) -> String {
         (Kind::Count, "heap counts agree exactly".into()),
         (Kind::Instructions, "instruction counts agree within 2%".into()),
         (Kind::Collections, format!("numbers of collections agree within {leeway}")),
+        (
+            Kind::Pause,
+            format!("pauses, as multiples of a frame, agree within {}", times(PAUSE_LEEWAY)),
+        ),
         (Kind::Ratio, format!("ratios of time agree within {leeway}")),
     ];
     let tally = |(kind, what): (Kind, String)| {
@@ -30,12 +36,18 @@ pub fn summary(stored: &Results, again: &Results, found: &[Match]) -> String {
             stored.machine.cpu
         )));
     }
-    if !is_same_build(stored, again) && stored.cases.iter().any(|case| case.instructions.is_some())
-    {
-        lines.push("Instructions are not compared: the build or the machine is another.".into());
+    let uncompared = found.iter().filter(|it| it.kind == Kind::Uncompared);
+    let kinds = BTreeSet::from_iter(uncompared.clone().map(|it| it.what.clone()));
+    if !kinds.is_empty() {
+        lines.push(plain(&format!(
+            "{} figures are not compared, since the build, runtime or machine is another: {}.",
+            uncompared.count(),
+            list(kinds)
+        )));
     }
     for (outcome, heading) in [(None, "Too noisy to tell"), (Some(false), "Does not agree")] {
-        let all: Vec<&Match> = found.iter().filter(|it| it.agrees == outcome).collect();
+        let all: Vec<&Match> =
+            found.iter().filter(|it| it.agrees == outcome && it.kind != Kind::Uncompared).collect();
         let row = |it: &&Match| {
             let write = if it.kind == Kind::Ratio { times } else { number };
             let (old, new) =

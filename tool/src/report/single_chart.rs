@@ -127,6 +127,10 @@ impl Request<'_> {
         let is_timed = self.metrics.iter().any(|it| it.has_interval());
         let notes = [
             (runs.len() > 1 && is_timed, "key-unpaired"),
+            (
+                is_timed && parts().any(|a| parts().any(|b| a.sweep.runtime != b.sweep.runtime)),
+                "key-runtimes",
+            ),
             (workloads.iter().any(|it| it.differs(runs)), "key-workloads-differ"),
         ];
         let notes = notes.into_iter().filter(|it| it.0).map(|it| self.words.text(it.1));
@@ -134,6 +138,17 @@ impl Request<'_> {
     }
 
     fn plot(&self, workloads: &[Chosen], kind: Kind, metric: &Metric) -> Result<Plot> {
+        let cases = || workloads.iter().flat_map(|it| &it.parts).flat_map(|it| it.sweep.cases());
+        let lacking = cases().find(|case| {
+            !metric.has_interval() && metric.of(case).is_none() && !case.id.runtime.is_rust()
+        });
+        if let Some(case) = lacking.filter(|_| cases().any(|case| metric.of(case).is_some())) {
+            bail!(
+                "{} has no figure for {}; leave it out, as in 'pool/steady@rust'",
+                case.id,
+                metric.name
+            );
+        }
         let words = self.words;
         let plot = match (kind, workloads) {
             (Kind::Size, [only]) => {
@@ -229,6 +244,12 @@ impl Request<'_> {
     /// Keeps the chosen cases, and the reference where a ratio needs it.
     fn narrow<'a>(&self, sweep: &mut Sweep<'a>, kind: Kind, is_unpaired: bool) -> Result<()> {
         let (name, variants) = (sweep.name(), sweep.variants());
+        if let Some(metric) = self.metrics.iter().find(|it| !it.is_a_cost_in(sweep.workload)) {
+            bail!(
+                "the variants of {name} played different numbers of frames, so {} cannot be compared; take pool/scene",
+                metric.name
+            );
+        }
         let wanted = self.reference.unwrap_or(sweep.workload.reference());
         let reference = variants.iter().find(|variant| **variant == wanted);
         for rivals in &mut sweep.comparisons {

@@ -54,6 +54,7 @@ impl Words<'_> {
                 Value::Names(all) | Value::Either(all) => {
                     values.set(format!("{name}-count"), all.len())
                 }
+                Value::Figure(Unit::Count, count) => values.set(format!("{name}-count"), *count),
                 Value::Prose(noun) => values.set(format!("{name}-plural"), plural(noun)),
                 _ => {}
             }
@@ -63,13 +64,8 @@ impl Words<'_> {
 
     /// A paragraph, unless there is nothing to say.
     pub fn tell(self, findings: &[Finding]) -> Option<String> {
-        let sentences: Vec<String> = findings.iter().map(|it| self.say(it)).collect();
-        // A reader's name for a variant may start a sentence. A user's own prose stays as it is.
-        let each = sentences
-            .into_iter()
-            .zip(findings)
-            .map(|(text, it)| if it.message == "prose" { text } else { capitalised(&text) });
-        (!findings.is_empty()).then(|| each.collect::<Vec<_>>().join(" "))
+        (!findings.is_empty())
+            .then(|| findings.iter().map(|it| self.say(it)).collect::<Vec<_>>().join(" "))
     }
 
     fn named(self, id: &str) -> Option<String> {
@@ -78,7 +74,15 @@ impl Words<'_> {
 
     /// What a sentence calls an id.
     pub fn name(self, id: &str) -> String {
-        self.named(id).unwrap_or_else(|| code(id))
+        // Several words would run into the sentence around them.
+        let quoted = |name: String| {
+            if name.starts_with('`') && name.ends_with('`') {
+                name
+            } else {
+                self.fill("quoted", [("name", &name)])
+            }
+        };
+        self.named(id).map_or_else(|| code(id), quoted)
     }
 
     /// What a chart calls it.

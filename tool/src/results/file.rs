@@ -110,6 +110,12 @@ impl Case {
         ensure!(self.frame_times.iter().all(is_whole), "a frame has no time");
         for timing in &self.rounds {
             let timed = !timing.nanos.is_empty() && !timing.nanos.contains(&0);
+            let paused: u128 = timing.pauses.iter().flatten().map(|it| u128::from(it.nanos)).sum();
+            ensure!(
+                timing.nanos.first().is_none_or(|&whole| paused <= whole.into()),
+                "round {} is shorter than its pauses",
+                timing.round
+            );
             ensure!(timed, "round {} has no time", timing.round);
         }
         Ok(())

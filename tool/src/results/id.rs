@@ -105,6 +105,10 @@ impl Runtime {
     /// Those of C#, the nearest to Unity's first.
     pub const CSHARP: [&str; 3] = ["mono-boehm", "mono", "dotnet"];
 
+    pub fn has_unitys_collector(&self) -> bool {
+        self.0 == Self::CSHARP[0]
+    }
+
     pub fn is_rust(&self) -> bool {
         self.0 == Self::RUST
     }

@@ -79,6 +79,10 @@ impl Results {
         self.cases.iter().map(|case| case.id.clone()).collect()
     }
 
+    pub fn case(&self, id: &CaseId) -> Option<&Case> {
+        self.cases.iter().find(|case| case.id == *id)
+    }
+
     pub fn failures(&self) -> impl Iterator<Item = (&CaseId, &str)> {
         self.cases.iter().filter_map(|case| Some((&case.id, case.failure.as_deref()?)))
     }

@@ -54,7 +54,9 @@ pub fn markdown(text: &str) -> String {
     let text = plain(text);
     let escape = |(at, c): (usize, char)| match c {
         // A zero-width space keeps a code host from reading a mention or an issue link.
-        '@' | '#' if text[at + 1..].starts_with(char::is_alphanumeric) => format!("\\{c}&#8203;"),
+        '@' | '#' if text[at + 1..].starts_with(|c: char| c.is_ascii_alphanumeric()) => {
+            format!("\\{c}&#8203;")
+        }
         '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '!' | '~' | '$' | '#' => {
             format!("\\{c}")
         }

@@ -3,7 +3,7 @@
 use super::finding::{Finding, Value, finding};
 use crate::analysis::advice::garbage;
 use crate::analysis::{BYTES, COLLECTIONS, Comparison, Pauses, Sweep, Unit};
-use crate::results::{Case, Nanos, Scene};
+use crate::results::{Case, Frames, Nanos, Scene};
 
 /// `cases` by a figure that they share, in order of first appearance.
 pub(super) fn alike<'a>(
@@ -31,6 +31,7 @@ pub(super) fn allocations(sweep: &Sweep) -> Vec<Finding> {
     if metric == COLLECTIONS {
         let collecting: Vec<&Case> = some.into_iter().flat_map(|(_, cases)| cases).collect();
         let said = match collecting.is_empty() {
+            true if rivals.cases.iter().any(|case| metric.of(case).is_none()) => return Vec::new(),
             true => finding!("none-collects", size: size()),
             false => finding!("only-these-collect", size: size(), who: Value::names(&collecting)),
         };
@@ -50,10 +51,11 @@ pub(super) fn allocations(sweep: &Sweep) -> Vec<Finding> {
 /// The pauses of long play in a scene.
 pub fn collections(sweep: &Sweep, rivals: &Comparison) -> Vec<Finding> {
     let Some(scene) = sweep.workload.scene else { return Vec::new() };
-    let (mut found, mut calm) = (Vec::new(), Vec::new());
+    let (mut found, mut calm, mut play) = (Vec::new(), Vec::new(), Frames(u64::MAX));
     for (case, pauses) in rivals.cases.iter().filter_map(|&case| Some((case, Pauses::of(case)?))) {
         let Some((usual, longest)) = pauses.median().zip(pauses.longest()) else {
             calm.push(case);
+            play = play.min(pauses.frames);
             continue;
         };
         found.push(finding!("stops", size: Value::size(rivals.size, sweep), who: Value::names(&[case]), count: Value::count(pauses.count.value), play: Value::Play(pauses.frames)));
@@ -64,7 +66,7 @@ pub fn collections(sweep: &Sweep, rivals: &Comparison) -> Vec<Finding> {
         );
     }
     let stops = !found.is_empty();
-    found.extend((!calm.is_empty()).then(|| finding!(if stops { "never-stops" } else { "none-stops" }, size: Value::size(rivals.size, sweep), who: Value::either(&calm))));
+    found.extend((!calm.is_empty()).then(|| finding!(if stops { "never-stops" } else { "none-stops" }, size: Value::size(rivals.size, sweep), who: Value::either(&calm), play: Value::Play(play))));
     if let (Scene::Of(objects), true) = (scene, stops) {
         found.push(finding!("in-a-scene", objects: Value::count(objects.0 as f64)));
     }

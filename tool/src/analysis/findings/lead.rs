@@ -24,7 +24,7 @@ pub fn headline(sweep: &Sweep) -> Vec<Finding> {
 /// A filter may have left out the best variant.
 pub(super) fn left_out(sweep: &Sweep) -> Option<Finding> {
     // With the taught ones all there, the findings are whole: they are about those.
-    let all = sweep.workload.variants.iter().filter(|it| sweep.family.leads_with(it)).count();
+    let all = sweep.leading_in_all();
     let ran = Some(sweep.leading().variants().len())
         .filter(|&ran| ran < all && sweep.largest().ranking().len() > 1)?;
     Some(finding!("only-some-ran", ran: Value::count(ran as f64), all: Value::count(all as f64)))

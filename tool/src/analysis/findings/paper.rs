@@ -167,6 +167,21 @@ impl<'a> Study<'a> {
         .concat()
     }
 
+    /// What the test of pauses did.
+    pub fn about_scenes(&self) -> Vec<Finding> {
+        let Some(scenes) = self.scenes() else { return Vec::new() };
+        let played = finding!("intro-pauses", who: Value::names(&scenes.largest().cases));
+        let bullets = scenes
+            .workload
+            .parameters
+            .get("live bullets")
+            .map(|&count| finding!("intro-pauses-bullets", count: Value::count(count)));
+        let varies = (scenes.workload.scene == Some(Scene::OfTheSize)
+            && scenes.comparisons.len() > 1)
+            .then(|| finding!("intro-pauses-scenes"));
+        [played].into_iter().chain(bullets).chain(varies).collect()
+    }
+
     /// A line for each size of scene.
     pub fn pauses(&self) -> Vec<Vec<Finding>> {
         self.scenes()
@@ -194,7 +209,7 @@ impl<'a> Study<'a> {
     }
 
     fn whether_to_pool(&self) -> Vec<Finding> {
-        let Some(scene) = self.shown_scene() else {
+        let (Some(all), Some(scene)) = (self.scenes(), self.shown_scene()) else {
             return self
                 .main(&TOPICS[0])
                 .first()
@@ -202,17 +217,32 @@ impl<'a> Study<'a> {
                 .into_iter()
                 .collect();
         };
-        let of = |name| Pauses::of(scene.largest().case(name)?);
-        let is_calm =
-            ["queue", "generic"].into_iter().filter_map(of).any(|it| it.count.value == 0.0);
+        let pools = ["queue", "generic"].into_iter().filter_map(|name| scene.largest().case(name));
+        let counts: Vec<f64> = pools
+            .filter(|it| it.dropped_share() == 0.0)
+            .filter_map(|it| Some(Pauses::of(it)?.count.value))
+            .collect();
+        let stops = |rivals: &Comparison| {
+            Pauses::of(rivals.case("allocate")?).and_then(|it| Some((it.median()?.value, it)))
+        };
         let size = Value::size(scene.largest().size, &scene);
-        match of("allocate").and_then(|it| Some((it.median()?.value, it))).filter(|_| is_calm) {
-            Some((pause, all)) => vec![
-                finding!(if is_noticeable(pause) { "use-a-pool" } else { "pool-gains-little" }),
-                finding!("pool-because", size: size, count: Value::count(all.count.value), play: Value::Play(all.frames), time: Value::time(pause), share: Value::OfAFrame(pause)),
-            ],
-            None => vec![finding!("pool-saved-no-pause", size: size)],
+        let Some((pause, pauses)) = stops(scene.largest())
+            .filter(|_| !counts.is_empty() && counts.iter().all(|&it| it == 0.0))
+        else {
+            return vec![finding!("pool-saved-no-pause", size: size)];
+        };
+        let mut found = vec![
+            finding!(if is_noticeable(pause) { "use-a-pool" } else { "pool-gains-little" }),
+            finding!("pool-because", size: size, count: Value::count(pauses.count.value), play: Value::Play(pauses.frames), time: Value::time(pause), share: Value::OfAFrame(pause)),
+        ];
+        if let Some(Scene::Of(objects)) = scene.workload.scene {
+            found.push(finding!("pool-among", objects: Value::count(objects.0 as f64)));
+        } else if let (Some((least, _)), Some((most, _)), 2..) =
+            (stops(&all.comparisons[0]), stops(all.largest()), all.comparisons.len())
+        {
+            found.push(finding!("pool-stops-range", least: Value::time(least), small: Value::size(all.comparisons[0].size, all), most: Value::time(most), large: Value::size(all.largest().size, all)));
         }
+        found
     }
 
     fn which_pool(&self) -> Vec<Finding> {
@@ -227,10 +257,12 @@ impl<'a> Study<'a> {
             )
         };
         let choice = match (time("generic"), time("queue")) {
-            (Some(generic), Some(queue)) if is_noticeable(generic - queue) => {
-                Some(finding!("take-the-queue", share: Value::OfAFrame(generic - queue)))
-            }
-            (Some(_), Some(_)) => Some(finding!("take-the-generic-pool")),
+            (Some(generic), Some(queue)) if is_noticeable(generic - queue) => Some(
+                finding!("take-the-queue", language: Value::Runtime(sweep.runtime.clone()), share: Value::OfAFrame(generic - queue)),
+            ),
+            (Some(_), Some(_)) => Some(
+                finding!("take-the-generic-pool", language: Value::Runtime(sweep.runtime.clone()), bar: Value::Share(NOTICEABLE)),
+            ),
             _ => None,
         };
         let large = stressed.first().unwrap_or(sweep);
@@ -250,12 +282,17 @@ impl<'a> Study<'a> {
     fn which_of(&self, topic: &Topic, [small, large]: [&'static str; 2]) -> Vec<Finding> {
         let (main, stressed) = (self.main(topic), self.stressed(topic));
         let Some(sweep) = main.first() else { return Vec::new() };
-        let (rivals, ranking) = (sweep.largest(), sweep.largest().ranking());
-        let Some(worst) = ranking.last().and_then(|case| rivals.time(case)) else {
+        let hard = stressed.first().filter(|it| it.runtime == sweep.runtime).unwrap_or(sweep);
+        let Some((gap, best)) =
+            [sweep, hard].into_iter().filter_map(gap).max_by(|a, b| a.0.total_cmp(&b.0))
+        else {
             return Vec::new();
         };
-        let first = finding!(if is_noticeable(worst.value) { large } else { small }, size: Value::size(rivals.size, sweep), who: Value::names(&ranking[..1]), share: Value::OfAFrame(worst.value));
-        let hard = stressed.first().unwrap_or(sweep).largest();
+        let language = || Value::Runtime(sweep.runtime.clone());
+        let mut found = vec![
+            finding!(if is_noticeable(gap) { large } else { small }, language: language(), size: Value::size(sweep.largest().size, sweep), who: Value::names(&[best]), share: Value::OfAFrame(gap)),
+        ];
+        let hard = hard.largest();
         let clean: Vec<&Case> = hard
             .cases
             .iter()
@@ -263,11 +300,23 @@ impl<'a> Study<'a> {
             .filter(|case| garbage(case).is_some_and(|it| it.1 == 0.0))
             .collect();
         let is_telling = !sweep.runtime.is_rust() && (1..hard.cases.len()).contains(&clean.len());
-        [first]
-            .into_iter()
-            .chain(is_telling.then(|| finding!("for-no-garbage", who: Value::either(&clean))))
-            .collect()
+        found.extend(is_telling.then(|| finding!("for-no-garbage", who: Value::either(&clean))));
+        let copying = hard
+            .case("multicast")
+            .zip(hard.case("trait"))
+            .and_then(|(event, list)| ratio(event, list));
+        let copying = copying.filter(|it| it.low > 1.5 && !stressed.is_empty());
+        found.extend(copying.map(
+            |it| finding!("for-much-churn", language: language(), ratio: Value::Ratio(it.value)),
+        ));
+        found
     }
+}
+
+/// The nanoseconds from the fastest variant to the slowest, and the fastest.
+fn gap<'a>(sweep: &Sweep<'a>) -> Option<(f64, &'a Case)> {
+    let (rivals, ranking) = (sweep.largest(), sweep.largest().ranking());
+    Some((rivals.time(ranking.last()?)?.value - rivals.time(ranking[0])?.value, ranking[0]))
 }
 
 fn is_noticeable(nanos: f64) -> bool {
@@ -292,6 +341,6 @@ fn slowest(sweep: &Sweep) -> Option<Finding> {
     let time = sweep.largest().time(case)?.value;
     let message = if is_noticeable(time) { "slowest-is-large" } else { "slowest-is-small" };
     Some(
-        finding!(message, language: Value::Runtime(sweep.runtime.clone()), who: Value::names(&[case]), share: Value::OfAFrame(time)),
+        finding!(message, language: Value::Runtime(sweep.runtime.clone()), size: Value::size(sweep.largest().size, sweep), who: Value::names(&[case]), share: Value::OfAFrame(time)),
     )
 }

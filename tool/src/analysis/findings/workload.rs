@@ -4,7 +4,7 @@ use super::finding::{Finding, Value, finding};
 use super::garbage::{alike, allocations, collections};
 use crate::analysis::crossover::crossovers;
 use crate::analysis::growth::{Basis, Growth, growth};
-use crate::analysis::{Comparison, FrameProfile, Sweep, Verdict};
+use crate::analysis::{Comparison, FrameProfile, Sweep, Verdict, profiles_are_whole};
 use crate::results::Case;
 use crate::text::spans;
 
@@ -24,7 +24,10 @@ pub fn of_workload(sweep: &Sweep) -> Vec<Vec<Finding>> {
         conditions(sweep, &sweep.variants()),
         growths(sweep),
         overtakings(sweep),
-        worst_frames(sweep).into_iter().collect(),
+        worst_frames(sweep)
+            .into_iter()
+            .filter(|_| profiles_are_whole(&sweep.largest().cases))
+            .collect(),
     ]);
     topics.retain(|topic| !topic.is_empty());
     topics

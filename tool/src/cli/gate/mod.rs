@@ -81,7 +81,7 @@ struct Evidence {
 
 impl Gate {
     pub fn execute(self) -> Result<Exit> {
-        self.cases.ensure_rust("gate")?;
+        self.cases.ensure_comparable("gate")?;
         let folder = OutputFolder::claim(self.out.as_deref(), self.force, Purpose::Gate)?;
         for input in self.baseline.iter().chain(&self.results) {
             ensure!(

@@ -10,6 +10,7 @@ seconds = { $count } seconds
 minutes = { $count } minutes
 under-the-step = under the clock's step of { $step }
 prose = { $text }
+quoted = “{ $name }”
 verdict-reference = baseline
 verdict-faster = faster
 verdict-slower = slower
@@ -20,7 +21,7 @@ verdict-undecided = undecided
 
 see-the-table = See the table.
 takes = At { $size }, { $who } takes { $time } a frame.
-only-some-ran = Only { $ran } of the { $all } variants were run.
+only-some-ran = Only { $ran } of the { $all } main variants were run.
 fastest = At { $size }, { $who } is fastest, at { $time } a frame.
 lowest = At { $size }, { $who } has the lowest time, { $time } a frame.
 level-with-it = { $who } { $who-count ->
@@ -59,11 +60,14 @@ do-not-allocate = { $who } { $who-count ->
 } nothing.
 none-collects = At { $size }, none of these made the garbage collector run.
 only-these-collect = At { $size }, { $who } made the garbage collector run.
-stops = With { $size } and { $who }, the collector stops the game { $count } times in { $play }.
-stop-takes = A usual stop takes { $time } ({ $interval }).
+stops = With { $size } and { $who }, the collector stops the game { $count-count ->
+    [1] once
+   *[other] { $count } times
+} in { $play }.
+stop-takes = A usual stop takes { $time } (95% interval: { $interval }).
 stop-drops-frames = The longest, { $time }, is more than a whole frame.
-never-stops = With { $who } it never does.
-none-stops = With { $size } and { $who }, the collector never ran.
+never-stops = With { $who } it never does in { $play }.
+none-stops = With { $size } and { $who }, the collector never ran in { $play }.
 in-a-scene = That is among { $objects } other live objects, and stops grow with their number. Give your own with `scene_objects` in a scenario, or `--scene-objects` for a trace.
 threaded = At some sizes other threads work beside { $who }, and what they do cannot be counted.
 unchecked = The answer of { $who } is unchecked where no rival did the same work.
@@ -139,7 +143,10 @@ against = { $what }, against { $name }
 workload-at-against = { $workload } at { $size }, against { $name }
 frame-budget = { $time }: one frame at 60 fps
 legend-bursts = median { $usual }, p99 { $high }, worst { $worst }
-legend-pauses = { $usual } a frame, and { $count } stops of { $time }
+legend-pauses = { $usual } a frame, and { $count } { $count-count ->
+    [1] stop
+   *[other] stops
+} of { $time }
 legend-no-pause = { $usual } a frame, and no stop
 key-highest = A marker shows each line's highest point.
 key-bands = Bands are 95% intervals.
@@ -149,6 +156,7 @@ key-whiskers-against = Whiskers are 95% intervals of the gap to { $name }, timed
 key-grey = Grey is ±5%; a whisker across its edge is undecided.
 key-panels = Each panel has its own scale.
 key-unpaired = Times from different runs are unpaired: a gap between runs may come from the machine.
+key-runtimes = Different runtimes were not timed side by side.
 key-workloads-differ = These runs played the workload with different settings.
 measured-on = Measured in { $runtime } on { $cpu }.
 unoptimised = UNOPTIMISED BUILD.
@@ -167,7 +175,7 @@ caption-frames = Each frame from a new start, as its median over the repeats. So
 title-ratio = time against { $name }
 caption-ratio = Time as a multiple of that of `{ $name }`. A difference inside the grey band is too small to count.
 title-pauses = frame times with { $size }
-caption-pauses = Each spike is a frame in which the garbage collector ran. Other frames are drawn at their average, which lies on the axis.
+caption-pauses = Each spike is a frame in which the garbage collector ran. Other frames are drawn at their average. A line with no spike lies on the axis, and may hide another.
 caption-lower = { $what }; lower is better.
 
 ## Tables and the terminal
@@ -220,10 +228,10 @@ method-instructions = callgrind counts Rust's instructions. They ignore caches a
 method-csharp = In C#, each variant must give the checksum of its Rust twin. It is timed in a process of its own, with the garbage collector's share. A pause is what a collection added to its frame. Collections are counted in the frames played, whose number the tables give.
 method-ratios = A ratio is the median over the rounds, and its 95% interval comes from their spread. A close pair gets more rounds. A variant is faster or slower only if the whole interval is more than 5% from 1. It is the same if all of it is within 5%, and otherwise undecided.
 limits-rust = C# and Unity were not measured. Rust has no garbage collector, so these figures say nothing about one.
-limits-csharp = Unity itself was not measured. Nor was IL2CPP, which turns C# into C++ for most shipped games, and has other times.
+limits-csharp = Unity itself was not measured. Nor was IL2CPP, which turns C# into C++ for most shipped games, and runs at another speed.
 limits-incremental = By default, Unity spreads a collection over several frames. Here it runs in one. So expect similar work in Unity, but lower spikes.
 limits-other-collector = This collector is not Unity's kind, and usually stops for far less time. For Unity's kind, install `mono-runtime-boehm` and measure again.
-limits-instantiate = `Instantiate` and `Destroy` were not measured. They do work inside the engine that a plain `new` does not, and a pool saves that too.
+limits-instantiate = `Instantiate` and `Destroy` were not measured. They do work inside the engine that a plain `new` does not, and a pool avoids that work too.
 limits-machine = The figures are from one machine, with nothing else in the game. An interval covers this run's noise, and not another CPU or a phone.
 limits-build = Another build can move a small gap, since a tight loop's time depends on where its code lies in memory.
 limits-capacity = The fixed pools had room for { $slots } times the bullets in flight. The array and `List<T>` pools would be faster with less to spare.
@@ -291,7 +299,7 @@ paper-conclusion-also = Conclusions
 
 name-allocate = `new` for each shot
 about-allocate = No pool. Each shot creates a bullet, which is then thrown away.
-name-array = an array pool
+name-array = array pool
 about-array = Each shot scans a fixed array for an inactive bullet.
 name-list = `List<T>`
 about-list = Each shot takes the first idle bullet, with `RemoveAt(0)`.
@@ -299,19 +307,19 @@ name-queue = `Queue<T>`
 about-queue = Idle bullets wait in a queue that is filled in advance.
 name-generic = `ObjectPool<T>`
 about-generic = Our copy of Unity's pool: a stack that creates a bullet when empty.
-name-growing-queue = a growing `Queue<T>`
+name-growing-queue = growing `Queue<T>`
 about-growing-queue = A queue that adds 100 bullets when it runs low.
-name-boxed = `new` for each state
+name-boxed = `new` for each change
 about-boxed = Each change of state creates a state object.
 name-reused = state reuse
 about-reused = Each agent creates its state objects once, and keeps them.
 name-enum = `switch`
 about-enum = An enum and a `switch`, with no state objects.
-name-delegate = a delegate state
+name-delegate = delegate state
 about-delegate = A new state object for each change, run through a delegate.
-name-closure = a delegate list
+name-closure = delegate list
 about-closure = Listeners are delegates in a list.
-name-trait = an interface
+name-trait = interface
 about-trait = Listeners are observers in a list, called through an interface.
 name-multicast = `event`
 about-multicast = A C# `event`, with `+=` and `-=`.
@@ -321,14 +329,15 @@ about-multicast = A C# `event`, with `+=` and `-=`.
 question-intro = Game courses teach three habits: keep bullets in an object pool, reuse state objects, and announce changes through events. They seldom show a measurement. This report asks what each way costs, and whether a player could notice. At 60 fps, a game has 16.7 ms for each frame.
 question-csharp = There are two kinds of cost. One is the time of an ordinary frame. The other is garbage: objects that are no longer used. C# frees them with a garbage collector, which stops the game while it works.
 question-rust = This report measures the time of an ordinary frame, and how many objects each way creates.
-method-paper-csharp = Each way in Table 1 was written in C# and in Rust. The C# figures are the nearer to Unity, and are from { $runtime }. Rust has no collector, and serves as a comparison.
+method-paper-csharp = Each way in Table 1 was written in C#, and run on { $runtime }.
+method-paper-both = For comparison, each was also imitated in Rust, a language with no garbage collector.
 method-paper-rust = Each way in Table 1 was written and measured in Rust. Here each goes by the name of its counterpart in C#.
 method-paper-answers = All played the same input, and had to give the same result before they were timed.
-method-paper-timing = Each comparison was repeated at least seven times, in a new order each time. Figures are medians, and brackets hold 95% intervals. One way is called faster only if the whole interval shows a gap of more than 5%.
+method-paper-timing = Each comparison was repeated at least seven times, in a new order each time. A figure is the median of the repeats, and brackets hold its 95% interval. One way is called faster only if that whole interval shows a gap of more than 5%.
 method-paper-machine = The machine: { $cpu }; { $system }; { $compiler }. The tool was patternbench, and `patternbench reproduce results.json` checks the figures.
 table-variants = Table 1. The ways that were compared.
-table-variants-headings = Name | How it works | Id in the tool
-table-workloads = Table 2. The tests. A bullet that ends its flight is replaced at once.
+table-variants-headings = Name | How it works | Id in patternbench
+table-workloads = Table 2. The tests, by their ids in patternbench.
 table-workloads-headings = Test | Size | Settings
 
 ## The paper: results
@@ -336,42 +345,51 @@ table-workloads-headings = Test | Size | Settings
 results-intro = Each ratio compares two ways in one language. A cost under 1% of a frame is called small.
 not-measured = This run did not measure these.
 intro-pool = A frame moves every bullet, and fires new ones.
+intro-prefab = In place of a prefab, each bullet is a plain object with four parts.
 intro-state = Each agent patrols, and chases a player who comes near.
 intro-event = The score changes once a frame, and every listener is told.
-intro-pauses = An average hides the collector's stops, so each way was played for ten minutes of frames. The collector visits every live object in the game, so the test also varies how many other objects there are.
+intro-pauses = An average hides the collector's stops. So a long test of up to ten minutes was played with { $who }.
+intro-pauses-bullets = It keeps { $count } bullets in flight.
+intro-pauses-scenes = The collector visits every C# object that is in use, so the test varies how many there are besides the bullets. With more of them the heap has more free room too, so stops get rarer but longer.
 pauses-need-csharp = This was not measured, since it needs C#. To add it, run `sudo apt-get install mono-runtime-boehm mono-mcs` on Debian, Ubuntu or WSL, and then `patternbench paper` again.
 pauses-not-run = These results lack the long test that shows it. `patternbench paper` with no file measures that too.
 title-paper = One frame, with { $size }
-caption-paper-pool = The average frame with each pool, and with none. Shorter is better.
-caption-paper-state = The average frame with each kind of state machine. Shorter is better.
-caption-paper-event = The average frame with each way of telling listeners. Shorter is better.
-slowest-is-small = All of these costs are small: in { $language } the slowest, { $who }, takes { $share } of a frame.
-slowest-is-large = The choice shows at this size: in { $language } the slowest, { $who }, takes { $share } of a frame.
+caption-paper-pool = The cost of a frame with each pool, and with none. Shorter is better. Compare bars only within a panel.
+caption-paper-state = The cost of a frame with each kind of state machine, when changes are rare. Shorter is better. Compare bars only within a panel.
+caption-paper-event = The cost of a frame with each way of telling listeners, when none comes or goes. Shorter is better. Compare bars only within a panel.
+slowest-is-small = At { $size } the costs are small: in { $language } the slowest, { $who }, takes { $share } of a frame.
+slowest-is-large = At { $size } the cost shows: in { $language } the slowest, { $who }, takes { $share } of a frame.
 garbage-in-churn = Garbage was counted in a second test, where two listeners are replaced in every frame. Those two are new objects, whichever way is used.
 pair = { $who }, against { $rival }.
 pair-at-size = { $who }, against { $rival }, at { $size }.
-pair-when-twitchy = { $who }, against { $rival }, when states change in every second frame.
+pair-when-twitchy = { $who }, against { $rival }, when states change in every other frame.
 pair-in-churn = { $who }, against { $rival }, when listeners come and go.
-pair-slower = In { $language } it takes { $ratio } as long ({ $interval }).
-pair-faster = In { $language } it is { $ratio } as fast ({ $interval }).
-pair-level = In { $language } they are within 5% ({ $interval }).
-pair-open = In { $language } it is too close to call ({ $interval } times as long).
+pair-slower = In { $language } the first takes { $ratio } as long ({ $interval }).
+pair-faster = In { $language } the first is { $ratio } as fast ({ $interval }).
+pair-level = In { $language } they are within 5% of each other.
+pair-open = In { $language } it is unclear whether they differ by more than 5% ({ $interval } times as long).
 
 ## The paper: conclusion
 
 use-a-pool = Keep bullets in a pool. The reason is the collector's stops, more than the average frame.
-pool-gains-little = A pool removes the collector's stops, but with this collector they are small.
-pool-because = With { $size } and no pool, the game stopped { $count } times in { $play }. A usual stop took { $time }, or { $share } of a frame. With a pool it never stopped.
+pool-gains-little = A pool removes the collector's stops, but here they are small. They depend on the collector, and grow with the number of objects in the game.
+pool-because = With { $size } and no pool, the game stopped { $count-count ->
+    [1] once
+   *[other] { $count } times
+} in { $play }. A usual stop took { $time }, or { $share } of a frame. With a pool it never stopped.
+pool-among = That was among { $objects } other live objects.
+pool-stops-range = Whether a player notices depends on the game: a stop took { $least } with { $small }, and { $most } with { $large }.
 pool-saved-no-pause = With { $size }, this run does not show that a pool avoids the collector's stops.
 pool-question-open = Courses recommend a pool mainly to avoid garbage collection. This report did not measure its stops, so it cannot say whether a Unity game needs one.
-take-the-generic-pool = Among pools, take `ObjectPool<T>`. It comes with Unity, it never runs out of bullets, and its gap to a hand-written `Queue<T>` is small.
-take-the-queue = Among pools, take a `Queue<T>`: here it saves { $share } of a frame over `ObjectPool<T>`.
+take-the-generic-pool = Among pools, take `ObjectPool<T>`. It comes with Unity, and it never runs out of bullets. In { $language }, a hand-written `Queue<T>` did not save even { $bar } of a frame over our copy of it.
+take-the-queue = Among pools, take a `Queue<T>`: in { $language } it saved { $share } of a frame over `ObjectPool<T>`.
 avoid-when-large = For many bullets avoid { $who }, which { $who-count ->
     [1] falls
    *[other] fall
 } well behind a queue at { $size }.
-states-small = For states, choose what is easiest to read. At { $size }, even the slowest way takes { $share } of a frame.
-states-large = For states, the choice shows at { $size }: the slowest way takes { $share } of a frame. The lowest time was that of { $who }.
-events-small = For events, choose what suits the design. At { $size }, even the slowest way takes { $share } of a frame.
-events-large = For events, the choice shows at { $size }: the slowest way takes { $share } of a frame. The lowest time was that of { $who }.
+states-small = For states, choose what is easiest to read. In { $language } at { $size }, the choice changed the time by { $share } of a frame at most.
+states-large = For states, the choice shows. In { $language } at { $size }, it changed the time by up to { $share } of a frame. The lowest time was that of { $who }.
+events-small = For events, choose what suits the design. In { $language } at { $size }, the choice changed the time by { $share } of a frame at most.
+events-large = For events, the choice shows. In { $language } at { $size }, it changed the time by up to { $share } of a frame. The lowest time was that of { $who }.
 for-no-garbage = Where changes are frequent, prefer { $who }, which made no garbage for the collector.
+for-much-churn = Where listeners come and go in every frame, prefer an interface: in { $language }, `event` then took { $ratio } as long.

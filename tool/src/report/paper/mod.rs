@@ -129,7 +129,7 @@ impl Writer<'_> {
                     "limits-design".into(),
                 ];
                 let collector = self.study.csharp.map(|it| {
-                    if it.0 == "mono-boehm" {
+                    if it.has_unitys_collector() {
                         "limits-incremental"
                     } else {
                         "limits-other-collector"
@@ -175,7 +175,11 @@ impl Writer<'_> {
         played.splice(1..1, scenes.cloned());
         let is_run = |id: &&&str| played.iter().any(|it| it.variants().contains(id));
         let variants = VARIANTS.iter().filter(is_run).map(|id| {
-            vec![capitalised(&words.name(id)), words.text(&format!("about-{id}")), code(id)]
+            vec![
+                capitalised(&words.text(&format!("name-{id}"))),
+                words.text(&format!("about-{id}")),
+                code(id),
+            ]
         });
         let workload = |sweep: &Sweep| {
             let sizes = Value::Sizes(
@@ -196,6 +200,10 @@ impl Writer<'_> {
         };
         let runtime = self.study.csharp.map(|it| {
             words.fill("method-paper-csharp", [("runtime", &words.runtime(&results.catalog, it))])
+        });
+        let has_rust = played.iter().any(|it| it.runtime.is_rust());
+        let runtime = runtime.map(|it| {
+            if has_rust { format!("{it} {}", words.text("method-paper-both")) } else { it }
         });
         let machine = [
             ("cpu", results.machine.cpu.as_str()),
@@ -244,9 +252,14 @@ impl Writer<'_> {
             &chart,
             words.text(&format!("caption-paper-{}", topic.family)),
         )?;
-        let lead = [words.text(&format!("intro-{}", topic.family))]
-            .into_iter()
-            .chain(words.tell(&self.study.weight(topic)));
+        let prefab = (first.workload.name == "steady-prefab").then(|| words.text("intro-prefab"));
+        let lead = [
+            Some(words.text(&format!("intro-{}", topic.family))),
+            prefab,
+            words.tell(&self.study.weight(topic)),
+        ]
+        .into_iter()
+        .flatten();
         Ok(vec![
             Block::Text(lead.collect::<Vec<_>>().join(" ")),
             figure,
@@ -275,7 +288,11 @@ impl Writer<'_> {
         );
         chart.is_wide = true;
         let figure = self.figure("pauses", &chart, words.text("caption-pauses"))?;
-        Ok(vec![self.text("intro-pauses"), Block::List(self.told(&self.study.pauses())), figure])
+        Ok(vec![
+            Block::Text(words.tell(&self.study.about_scenes()).unwrap_or_default()),
+            Block::List(self.told(&self.study.pauses())),
+            figure,
+        ])
     }
 
     fn figure(&mut self, name: &str, chart: &Chart, caption: String) -> Result<Block> {

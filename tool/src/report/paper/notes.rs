@@ -95,7 +95,10 @@ impl Notes {
         let known = || SECTIONS.map(|id| words.text(&format!("paper-{id}"))).join(", ");
         let (mut starts, mut level_in_use) = (Vec::new(), None);
         for (index, (level, heading, range)) in all.iter().enumerate() {
-            match section_named(heading) {
+            // Below a section, only the parts of the results are sections themselves.
+            let is_a_students = level_in_use.is_some_and(|outer| *level > outer)
+                && !matches!(starts.last(), Some((Some("results"), _)));
+            match section_named(heading).filter(|_| !is_a_students) {
                 Some(id) => {
                     starts.push((Some(id), range.clone()));
                     level_in_use = Some(*level);
@@ -124,10 +127,25 @@ impl Notes {
                 known()
             );
         }
+        // A link may be defined in another section than the one that uses it.
+        let links = parser(text);
+        let mut links: Vec<&str> = links
+            .reference_definitions()
+            .iter()
+            .map(|(_, link)| &text[link.span.clone()])
+            .collect();
+        links.sort_unstable();
         let mut notes = Self::default();
         for (index, (id, range)) in starts.iter().enumerate() {
             let body =
                 &text[range.end..starts.get(index + 1).map_or(text.len(), |next| next.1.start)];
+            let used = links.iter().filter(|link| {
+                !body.contains(**link)
+                    && link.split_once("]:").is_some_and(|(name, _)| {
+                        body.to_lowercase().contains(&format!("{name}]").to_lowercase())
+                    })
+            });
+            let body = &used.fold(body.to_owned(), |body, link| format!("{body}\n\n{link}"));
             id.iter().for_each(|id| {
                 *notes.0.entry(id).or_default() +=
                     &format!("{}\n\n", harmless(body).trim_matches(['\r', '\n']))

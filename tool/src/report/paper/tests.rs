@@ -55,8 +55,8 @@ fn the_conclusion_follows_the_pauses() {
             && long.contains("take `ObjectPool<T>`"),
         "{long}"
     );
-    assert!(long.contains("avoid an array pool, which falls"), "{long}");
-    assert!(conclusion(Some(5e4)).contains("with this collector they are small"));
+    assert!(long.contains("avoid “array pool”, which falls"), "{long}");
+    assert!(conclusion(Some(5e4)).contains("here they are small"));
     assert!(conclusion(None).contains("cannot say whether a Unity game needs one"));
     assert!(pages(&run(None), "", Language::En)[1].contains("apt-get install mono-runtime-boehm"));
 }
@@ -71,7 +71,7 @@ fn the_korean_paper_has_no_english_but_product_names() {
 
 #[test]
 fn notes_go_under_their_headings_however_those_are_typed() {
-    let notes = "# My notes\r\n\r\n## 5. CONCLUSION:\r\nmine last\r\n### More\r\nstill mine\r\n\r\n실험 방법\r\n---\r\nmine first\r\n";
+    let notes = "# My notes\r\n\r\n## 5. CONCLUSION:\r\nmine last\r\n### More\r\n### Method\r\nstill mine\r\n\r\n실험 방법\r\n---\r\nmine first\r\n";
     for page in pages(&run(None), notes, Language::En) {
         let places = [
             "2. Method",

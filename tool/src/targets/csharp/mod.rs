@@ -153,14 +153,14 @@ impl Target for CSharp {
         }
         for (case, player) in &mut ready {
             match player.ask()?.as_deref() {
-                Ok(&[frames, nanos, ref pauses @ ..]) => {
+                Ok(&[frames, nanos, is_whole, ref pauses @ ..]) => {
                     let pauses =
                         pauses.as_chunks().0.iter().map(|&[frame, nanos]| Pause { frame, nanos });
                     case.rounds.push(Timing {
                         round,
                         frames: Frames(frames),
                         nanos: vec![nanos],
-                        pauses: Some(pauses.collect()),
+                        pauses: (is_whole == 1).then(|| pauses.collect()),
                     });
                 }
                 other => case.fail(other.err().cloned().unwrap_or("it gave no time".into())),
