@@ -7,7 +7,7 @@ use criterion::{Criterion, SamplingMode};
 
 use crate::suite::Runner;
 use patternbench_tool::protocol::{Replies, Reply};
-use patternbench_tool::results::{CaseId, Frames};
+use patternbench_tool::results::{CaseId, Size};
 
 /// The fewest that criterion allows.
 const SAMPLES: usize = 10;
@@ -16,19 +16,22 @@ const STEP: Duration = Duration::from_micros(20);
 /// A rival's share of a round, and the least that a whole round takes.
 const SHARE: Duration = Duration::from_micros(1000);
 const SHORTEST: Duration = Duration::from_micros(2500);
-/// A cycle of this many frames warms the caches by itself.
-const SELF_WARMING: Frames = Frames(30);
+/// Rivals up to this size, with cycles up to this long, fit the caches all together.
+const SMALL: (Size, Duration) = (Size(500), Duration::from_micros(5));
+/// A larger one gets the caches back in this many cycles, or in this time.
+const WARM_UP: (u32, Duration) = (100, Duration::from_millis(2));
 
 /// A rival, set up.
 struct Entrant<'a> {
     case: &'a CaseId,
     runner: Runner,
-    cycles_per_step: u64,
+    cycle: Duration,
     /// The cycles and the nanoseconds of each of criterion's calls, its warm-up included.
     calls: Vec<(u64, u64)>,
 }
 
-/// The rivals take turns within each of criterion's samples, so a slow spell hits them alike.
+/// Small rivals take turns within each of criterion's samples, so a slow spell hits them alike.
+/// Large ones would empty each other's caches, and so are timed one after another.
 pub(super) fn round(
     set_up: &dyn Fn(&str) -> Result<Runner>,
     cases: &[CaseId],
@@ -41,34 +44,22 @@ pub(super) fn round(
         let mut runner = set_up(&case.variant)?.warmed_up();
         entrants.push(Entrant {
             case,
-            cycles_per_step: cycles_per_step(&mut runner),
+            cycle: time_of_a_cycle(&mut runner),
             runner,
             calls: Vec::with_capacity(64),
         });
     }
-    // Never `configure_from_args`: the command line is not criterion's. Its own statistics go
-    // unused, so it gets the fewest resamples that it takes without a warning.
-    let length = (SHARE * cases.len() as u32).max(SHORTEST);
-    let mut criterion = Criterion::default()
-        .without_plots()
-        .warm_up_time(length / 10)
-        .measurement_time(length)
-        .sample_size(SAMPLES)
-        .nresamples(1001);
-    let (mut group, mut order) = (criterion.benchmark_group("round"), run_order.to_vec());
-    group.sampling_mode(SamplingMode::Flat).bench_function("rivals", |bencher| {
-        bencher.iter_custom(|steps| {
-            let start = Instant::now();
-            for &index in &order {
-                replies
-                    .send(&Reply::Started(entrants[index].case.clone()))
-                    .expect("it was written before");
-                entrants[index].take_turn(steps);
-            }
-            fastrand::shuffle(&mut order);
-            start.elapsed()
-        });
-    });
+    let share = SHARE.max(SHORTEST / cases.len() as u32);
+    let are_small =
+        entrants.iter().all(|it| it.case.size.count() <= Some(SMALL.0) && it.cycle <= SMALL.1);
+    for together in run_order.chunks(if are_small { cases.len() } else { 1 }) {
+        if let [index] = *together {
+            let Entrant { case, runner, cycle, .. } = &mut entrants[index];
+            replies.send(&Reply::Started((*case).clone()))?;
+            runner.time((*cycle * WARM_UP.0).min(WARM_UP.1).div_duration_f64(*cycle) as u64);
+        }
+        sample(&mut entrants, together, share, replies);
+    }
     for Entrant { case, runner, calls, .. } in &entrants {
         replies.send(&Reply::Started((*case).clone()))?;
         assert!(
@@ -89,27 +80,52 @@ pub(super) fn round(
     Ok(())
 }
 
-fn cycles_per_step(runner: &mut Runner) -> u64 {
+/// criterion keeps its samples to itself, so they are noted on the way.
+fn sample(entrants: &mut [Entrant], together: &[usize], share: Duration, replies: &Replies) {
+    // Never `configure_from_args`: the command line is not criterion's. Its own statistics go
+    // unused, so it gets the fewest resamples that it takes without a warning.
+    let (length, mut order) = (share * together.len() as u32, together.to_vec());
+    let mut criterion = Criterion::default()
+        .without_plots()
+        .warm_up_time(length / 10)
+        .measurement_time(length)
+        .sample_size(SAMPLES)
+        .nresamples(1001);
+    criterion.benchmark_group("round").sampling_mode(SamplingMode::Flat).bench_function(
+        "rivals",
+        |bencher| {
+            bencher.iter_custom(|steps| {
+                let start = Instant::now();
+                for &index in &order {
+                    let Entrant { case, runner, cycle, calls } = &mut entrants[index];
+                    let cycles = steps * (STEP.div_duration_f64(*cycle).round() as u64).max(1);
+                    if order.len() > 1 {
+                        replies
+                            .send(&Reply::Started((*case).clone()))
+                            .expect("it was written before");
+                        // The rival before it has had the nearest cache and the branch predictor.
+                        runner.time(cycles.div_ceil(2));
+                    }
+                    calls.push((cycles, nanos(runner.time(cycles))));
+                }
+                fastrand::shuffle(&mut order);
+                start.elapsed()
+            });
+        },
+    );
+}
+
+/// Roughly, and never 0.
+fn time_of_a_cycle(runner: &mut Runner) -> Duration {
     let mut cycles = 1;
     loop {
         // The shorter of two, since the first may meet a cold cache or an interruption.
-        let first = runner.time(cycles);
-        let took = if first > 50 * STEP { first } else { first.min(runner.time(cycles)) };
+        let first = runner.time(cycles.into());
+        let took = if first > SHARE { first } else { first.min(runner.time(cycles.into())) };
         if took >= STEP / 4 {
-            return ((cycles as f64 * STEP.div_duration_f64(took)).round() as u64).max(1);
+            return (took / cycles).max(Duration::from_nanos(1));
         }
         cycles *= 4;
-    }
-}
-
-impl Entrant<'_> {
-    fn take_turn(&mut self, steps: u64) {
-        let cycles = steps * self.cycles_per_step;
-        // The rival before it has had the caches and the branch predictor.
-        if self.runner.frames_in(1) < SELF_WARMING {
-            self.runner.time(cycles.div_ceil(2));
-        }
-        self.calls.push((cycles, nanos(self.runner.time(cycles))));
     }
 }
 

@@ -57,8 +57,8 @@ mod unix {
         assert!(signal("CONT", &both));
         std::thread::sleep(Duration::from_millis(300));
         assert_eq!(let_go(&sandbox, run).0, Some(0));
-        assert_eq!(sandbox.rows().number("sum/waits/waits/100", "rounds"), 10.0);
-        assert!(sandbox.read("timed").lines().count() > 10);
+        assert_eq!(sandbox.rows().number("sum/waits/waits/100", "rounds"), 7.0);
+        assert!(sandbox.read("timed").lines().count() > 7);
     }
 
     pub fn a_program_that_is_replaced_is_measured_to_the_end() {

@@ -148,7 +148,7 @@ impl Words<'_> {
             Value::Runtime(runtime) => if runtime.is_rust() { "Rust" } else { "C#" }.into(),
             Value::Sizes(all, unit) => {
                 let sizes = self.list(
-                    "and",
+                    "and-numbers",
                     all.iter().map(|size| size.place().map_or_else(|| size.to_string(), number)),
                 );
                 let values = [("count", sizes.as_str())].into_iter().collect();

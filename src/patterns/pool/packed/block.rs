@@ -2,6 +2,7 @@
 
 use wide::i8x16;
 
+use super::Frame;
 use super::view::BulletMut;
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId};
@@ -9,13 +10,9 @@ use crate::patterns::pool::{Bullet, BulletId};
 /// One field of a block fills a cache line, and the widest vector register.
 pub const LANES: usize = 16;
 
-/// The number of a frame. It may wrap round, since only differences count.
-#[derive(Clone, Copy, Default)]
-pub struct Frame(pub u32);
-
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub struct Block<D> {
+pub(super) struct Block<D> {
     x: [f32; LANES],
     y: [f32; LANES],
     dx: [f32; LANES],

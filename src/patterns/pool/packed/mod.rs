@@ -19,7 +19,11 @@ pub use view::BulletMut;
 
 use super::{Bullet, Pool};
 use crate::patterns::Vec2;
-use block::{Block, Frame, LANES};
+use block::{Block, LANES};
+
+/// The number of a frame. It may wrap round, since only differences count.
+#[derive(Clone, Copy)]
+struct Frame(u32);
 
 /// Bullets packed without gaps, at 24 bytes each. It grows like a `Vec`, and never drops a shot.
 ///

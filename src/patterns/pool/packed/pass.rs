@@ -5,7 +5,8 @@
 
 use multiversion::multiversion;
 
-use super::block::{Block, Frame, LANES};
+use super::Frame;
+use super::block::{Block, LANES};
 use crate::patterns::Vec2;
 use crate::patterns::pool::Bullet;
 
@@ -16,7 +17,7 @@ const GROUP: usize = 4;
 
 /// Flies `len` bullets, and returns how many are left.
 #[inline]
-pub fn fly<D: Copy>(
+pub(super) fn fly<D: Copy>(
     blocks: &mut [Block<D>],
     len: usize,
     now: Frame,
@@ -31,7 +32,7 @@ pub fn fly<D: Copy>(
 
 /// Puts the last of `len` bullets in the place of the one at `index`, and returns that one.
 #[inline(always)]
-pub fn swap_remove<D: Copy>(
+pub(super) fn swap_remove<D: Copy>(
     blocks: &mut [Block<D>],
     len: usize,
     index: usize,

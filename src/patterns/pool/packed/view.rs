@@ -1,6 +1,6 @@
 use std::ops::{Deref, DerefMut};
 
-use super::block::Frame;
+use super::Frame;
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId};
 

@@ -182,12 +182,21 @@ impl<'a> Study<'a> {
         [played].into_iter().chain(bullets).chain(varies).collect()
     }
 
-    /// A line for each size of scene.
+    /// A line for each size of scene. Pools that never stop at any are named once, at the end.
     pub fn pauses(&self) -> Vec<Vec<Finding>> {
-        self.scenes()
-            .iter()
-            .flat_map(|sweep| sweep.comparisons.iter().map(|rivals| collections(sweep, rivals)))
-            .collect()
+        let Some(sweep) = self.scenes() else { return Vec::new() };
+        let mut lines: Vec<Vec<Finding>> =
+            sweep.comparisons.iter().map(|rivals| collections(sweep, rivals)).collect();
+        let calm = |line: &Vec<Finding>| {
+            Some(line.last().filter(|it| it.message == "never-stops")?.values[1..].to_vec())
+        };
+        if let Some(values) = calm(&lines[0]).filter(|first| {
+            lines.len() > 1 && lines.iter().all(|line| calm(line).as_ref() == Some(first))
+        }) {
+            lines.iter_mut().for_each(|line| drop(line.pop()));
+            lines.push(vec![Finding { message: "never-stops-anywhere", values }]);
+        }
+        lines
     }
 
     /// What the pools' figures depend on.
@@ -200,7 +209,8 @@ impl<'a> Study<'a> {
     /// A paragraph for each topic that was measured.
     pub fn conclusion(&self) -> Vec<Vec<Finding>> {
         let mut paragraphs = vec![
-            [self.whether_to_pool(), self.which_pool()].concat(),
+            self.whether_to_pool(),
+            self.which_pool(),
             self.which_of(&TOPICS[1], ["states-small", "states-large"]),
             self.which_of(&TOPICS[2], ["events-small", "events-large"]),
         ];

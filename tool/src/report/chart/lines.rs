@@ -105,8 +105,11 @@ impl Lines {
             Scale::linear(last, left, right - 18.0)
         };
         let marks = if self.is_over_time || !self.is_log { x.ticks(60.0) } else { places };
+        // Over time, a line of the grid would look like a spike.
+        let (from, to, colour) =
+            if self.is_over_time { (bottom, bottom + 4.0, MUTED) } else { (top, bottom, GRID) };
         for &mark in &marks {
-            scene.line([(x.at(mark), top), (x.at(mark), bottom)], GRID, 1.0);
+            scene.line([(x.at(mark), from), (x.at(mark), to)], colour, 1.0);
         }
         scene.line([(left, top), (left, bottom), (right, bottom)], MUTED, 1.0);
         if beside.is_some() {
@@ -118,7 +121,7 @@ impl Lines {
         if let Some((value, label)) = &self.level {
             let (at, width) = (y.at(*value), scene.lettering.width(label, Pen::BODY));
             // Spikes may pass behind the label.
-            scene.rectangle((left + 2.0, at - 19.0), (left + 10.0 + width, at - 1.0), PAPER, 0.9);
+            scene.rectangle((left + 2.0, at - 19.0), (left + 10.0 + width, at - 1.0), PAPER, 0.75);
             scene.line([(left, at), (right, at)], INK, 1.25);
             scene.text((left + 6.0, at - 10.0), label, Pen::BODY, Align::Left);
         }
@@ -154,7 +157,17 @@ impl Lines {
         }
         for series in order {
             let mut points = trace(series, |value| value.value);
-            scene.stroke(&points, series.style, if self.is_over_time { 1.25 } else { 1.75 });
+            scene.stroke(
+                &points,
+                series.style,
+                if points.len() > 200 {
+                    1.25
+                } else if self.is_over_time {
+                    2.5
+                } else {
+                    1.75
+                },
+            );
             if self.is_over_time {
                 points =
                     points.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).into_iter().collect();

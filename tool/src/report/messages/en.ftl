@@ -3,6 +3,7 @@
 ## Lists, sizes and figures
 
 and = { $first } and { $last }
+and-numbers = { $first } and { $last }
 or = { $first } or { $last }
 range = { $low } to { $high }
 times = { $factor }×
@@ -67,6 +68,7 @@ stops = With { $size } and { $who }, the collector stops the game { $count-count
 stop-takes = A usual stop takes { $time } (95% interval: { $interval }).
 stop-drops-frames = The longest, { $time }, is more than a whole frame.
 never-stops = With { $who } it never does in { $play }.
+never-stops-anywhere = With { $who } it never does in { $play }, at any of these sizes.
 none-stops = With { $size } and { $who }, the collector never ran in { $play }.
 in-a-scene = That is among { $objects } other live objects, and stops grow with their number. Give your own with `scene_objects` in a scenario, or `--scene-objects` for a trace.
 threaded = At some sizes other threads work beside { $who }, and what they do cannot be counted.

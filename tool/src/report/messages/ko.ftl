@@ -3,6 +3,7 @@
 ## Lists, sizes and figures
 
 and = { $first } 및 { $last }
+and-numbers = { $first }, { $last }
 or = { $first } 또는 { $last }
 range = { $low }~{ $high }
 times = { $factor }배
@@ -46,6 +47,7 @@ stops = { $size }일 때 { $who } 방식에서는 { $play } 동안 게임이 { $
 stop-takes = 한 번에 보통 { $time }({ $interval }) 멈춘다.
 stop-drops-frames = 가장 긴 멈춤은 { $time }이며, 한 프레임보다 길다.
 never-stops = { $who } 방식에서는 { $play } 동안 한 번도 멈추지 않는다.
+never-stops-anywhere = { $who } 방식에서는 어느 경우에도 { $play } 동안 한 번도 멈추지 않는다.
 none-stops = { $size }일 때 { $who } 방식에서는 { $play } 동안 가비지 컬렉션이 일어나지 않았다.
 in-a-scene = 다른 객체가 { $objects }개 있을 때의 값이며, 객체가 많을수록 오래 멈춘다. 이 수는 시나리오의 `scene_objects` 또는 트레이스의 `--scene-objects` 옵션으로 정한다.
 threaded = 일부 크기에서는 { $who } 방식과 함께 다른 스레드가 일하며, 그 일은 셀 수 없다.
