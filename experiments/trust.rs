@@ -1,11 +1,9 @@
 //! The suite that `experiments/trust` measures: one pool registered twice, a copy of its machine code, the
 //! pool doing 10% more work, and a real rival.
-//!
-//! With `criterion` as its first argument it runs criterion's defaults instead.
 
 use patternbench::patterns::Vec2;
 use patternbench::patterns::pool::{Bullet, Pool, QueuePool, VecPool};
-use patternbench::{Checksum, Counting, Family, Simulation, Suite, Workload, bench_support};
+use patternbench::{Checksum, Counting, Family, Simulation, Suite, Workload};
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting::new(std::alloc::System);
@@ -86,11 +84,5 @@ fn main() -> std::process::ExitCode {
         .variant::<Games<QueuePool, 10, 1>>("copy")
         .variant::<Games<QueuePool, 11>>("more")
         .variant::<Games<VecPool, 10>>("rival");
-    let suite =
-        Suite::empty().family(Family::new("trust", "Known differences.").workload(workload));
-    if std::env::args().nth(1).as_deref() == Some("criterion") {
-        bench_support::register(suite, &mut criterion::Criterion::default().without_plots());
-        return std::process::ExitCode::SUCCESS;
-    }
-    suite.main()
+    Suite::empty().family(Family::new("trust", "Known differences.").workload(workload)).main()
 }

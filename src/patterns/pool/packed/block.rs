@@ -84,13 +84,13 @@ impl<D: Copy> Block<D> {
         (i8x16::from_array(ended).to_bitmask() as u16) << start
     }
 
-    /// The same for the first `live` lanes, in pieces of 8, 4, 2 and 1. The others hold stale
-    /// bullets, which the game's test must never be shown.
+    /// The same for the first `live` lanes: eight, four, and the rest one by one. The others hold
+    /// stale bullets, which the game's test must never be shown. A piece of two would compile to an
+    /// instruction that valgrind 3.19 lacks.
     #[inline(always)]
     pub fn fly_part(&mut self, live: usize, hits: &impl Fn(Vec2, &D) -> bool, now: Frame) -> u16 {
-        (if live & 8 == 0 { 0 } else { self.fly::<8>(0, hits, now) })
-            | if live & 4 == 0 { 0 } else { self.fly::<4>(live & 8, hits, now) }
-            | if live & 2 == 0 { 0 } else { self.fly::<2>(live & 12, hits, now) }
-            | if live & 1 == 0 { 0 } else { self.fly::<1>(live & 14, hits, now) }
+        let eight = if live & 8 == 0 { 0 } else { self.fly::<8>(0, hits, now) };
+        let four = if live & 4 == 0 { 0 } else { self.fly::<4>(live & 8, hits, now) };
+        (live & 12..live).fold(eight | four, |ended, lane| ended | self.fly::<1>(lane, hits, now))
     }
 }

@@ -146,7 +146,7 @@ impl Target for Worker {
             while let Some(case) = rest.split_off_first_mut() {
                 let Some(Reply::Counted { process, mut count, .. }) = counts.next() else {
                     let reason = response.failure.map_or(NO_ANSWER.into(), |(_, reason)| reason);
-                    let hint = ". valgrind cannot execute every instruction that -C target-cpu=native allows";
+                    let hint = ". valgrind lacks an instruction of this build: upgrade it, or build without -C target-cpu=native";
                     case.fail(format!(
                         "{reason}{}",
                         if reason.contains("SIGILL") { hint } else { "" }
