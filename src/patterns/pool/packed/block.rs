@@ -1,6 +1,6 @@
 //! Sixteen bullets as a struct of arrays.
 
-use wide::i8x16;
+use wide::{i8x16, i32x4};
 
 use super::Frame;
 use super::view::BulletMut;
@@ -65,32 +65,63 @@ impl<D: Copy> Block<D> {
         })
     }
 
-    /// Flies `N` lanes from `start`, and returns a bit for each whose flight ended. The loop has no
-    /// branch, which is what lets the compiler do many lanes with each instruction.
+    /// Flies `N` lanes from `start`, and says whose flight ended. The loop has no branch, which is
+    /// what lets the compiler do many lanes with each instruction.
     #[inline(always)]
-    pub fn fly<const N: usize>(
+    fn fly_lanes<const N: usize>(
         &mut self,
         start: usize,
         hits: &impl Fn(Vec2, &D) -> bool,
         now: Frame,
-    ) -> u16 {
-        let mut ended = [0; LANES];
-        for (lane, ended) in (start..start + N).zip(&mut ended) {
-            let mut bullet = self.get(lane, now);
-            *ended = -i8::from(bullet.fly(|at| hits(at, &self.data[lane])));
-            (self.x[lane], self.y[lane]) = (bullet.position.x, bullet.position.y);
+    ) -> [bool; N] {
+        let (mut x, mut y, mut ended) = ([0.0; N], [0.0; N], [false; N]);
+        for index in 0..N {
+            let mut bullet = self.get(start + index, now);
+            ended[index] = bullet.fly(|at| hits(at, &self.data[start + index]));
+            (x[index], y[index]) = (bullet.position.x, bullet.position.y);
         }
-        // One instruction gathers the signs. Shifting the bits together would take nine.
-        (i8x16::from_array(ended).to_bitmask() as u16) << start
+        // Stored afterwards, or the compiler must allow for a store changing what `hits` reads.
+        self.x[start..start + N].copy_from_slice(&x);
+        self.y[start..start + N].copy_from_slice(&y);
+        ended
     }
 
-    /// The same for the first `live` lanes: eight, four, and the rest one by one. The others hold
-    /// stale bullets, which the game's test must never be shown. A piece of two would compile to an
-    /// instruction that valgrind 3.19 lacks.
+    /// Flies every lane, and returns a bit for each whose flight ended.
+    #[inline(always)]
+    pub fn fly(&mut self, hits: &impl Fn(Vec2, &D) -> bool, now: Frame) -> u16 {
+        // One instruction gathers the signs. Shifting the bits together would take nine.
+        i8x16::from_array(self.fly_lanes(0, hits, now).map(|ended| -i8::from(ended))).to_bitmask()
+            as u16
+    }
+
+    /// The same for the first `live` lanes, in pieces of 8, 4, 2 and 1. The others hold stale
+    /// bullets, which the game's test must never be shown.
     #[inline(always)]
     pub fn fly_part(&mut self, live: usize, hits: &impl Fn(Vec2, &D) -> bool, now: Frame) -> u16 {
-        let eight = if live & 8 == 0 { 0 } else { self.fly::<8>(0, hits, now) };
-        let four = if live & 4 == 0 { 0 } else { self.fly::<4>(live & 8, hits, now) };
-        (live & 12..live).fold(eight | four, |ended, lane| ended | self.fly::<1>(lane, hits, now))
+        self.fly_piece::<8>(live, hits, now)
+            | self.fly_piece::<4>(live, hits, now)
+            | self.fly_piece::<2>(live, hits, now)
+            | self.fly_piece::<1>(live, hits, now)
+    }
+
+    #[inline(always)]
+    fn fly_piece<const N: usize>(
+        &mut self,
+        live: usize,
+        hits: &impl Fn(Vec2, &D) -> bool,
+        now: Frame,
+    ) -> u16 {
+        if live & N == 0 {
+            return 0;
+        }
+        // The larger pieces come before it.
+        let start = live & (LANES - 2 * N);
+        // As whole numbers, since gathering a few bytes can take an instruction that valgrind 3.19 lacks.
+        let ended = self.fly_lanes::<N>(start, hits, now).map(|ended| -i32::from(ended));
+        let (fours, rest) = ended.as_chunks();
+        let bits = fours
+            .iter()
+            .rfold(0, |bits, &four| bits << 4 | i32x4::from_array(four).to_bitmask() as u16);
+        rest.iter().rfold(bits, |bits, &one| bits << 1 | one as u16 & 1) << start
     }
 }

@@ -70,7 +70,7 @@ fn fly_few<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
         u64::from(blocks[len / LANES].fly_part(len % LANES, hits, now))
     };
     for block in blocks[..len / LANES].iter_mut().rev() {
-        ended = ended << LANES | u64::from(block.fly::<LANES>(0, hits, now));
+        ended = ended << LANES | u64::from(block.fly(hits, now));
     }
     // From the back, so that no gap is filled with a bullet that is itself spent.
     while let Some(index) = ended.checked_ilog2() {
@@ -102,7 +102,7 @@ fn fly_batches<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
         (front, back) = if first == front { (front + count, back) } else { (front, first) };
         let mut ended = [0; BATCH];
         for (block, ended) in blocks[first..first + count].iter_mut().zip(&mut ended) {
-            *ended = block.fly::<LANES>(0, hits, now);
+            *ended = block.fly(hits, now);
         }
         for &place in list(&ended[..count.next_multiple_of(GROUP)], &mut places).iter().rev() {
             report(swap_remove(blocks, len, first * LANES + usize::from(place), now), returned);
