@@ -331,7 +331,7 @@ about-multicast = A C# `event`, with `+=` and `-=`.
 question-intro = Game courses teach three habits: keep bullets in an object pool, reuse state objects, and announce changes through events. They seldom show a measurement. This report asks what each way costs, and whether a player could notice. At 60 fps, a game has 16.7 ms for each frame.
 question-csharp = There are two kinds of cost. One is the time of an ordinary frame. The other is garbage: objects that are no longer used. C# frees them with a garbage collector, which stops the game while it works.
 question-rust = This report measures the time of an ordinary frame, and how many objects each way creates.
-method-paper-csharp = Each way in Table 1 was written in C#, and run on { $runtime }.
+method-paper-csharp = Each way in Table 1 was written and measured in { $runtime }.
 method-paper-both = For comparison, each was also imitated in Rust, a language with no garbage collector.
 method-paper-rust = Each way in Table 1 was written and measured in Rust. Here each goes by the name of its counterpart in C#.
 method-paper-answers = All played the same input, and had to give the same result before they were timed.
