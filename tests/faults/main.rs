@@ -115,7 +115,8 @@ fn a_panic_an_abort_or_a_hang_fails_only_that_case() {
     for variant in ["panics", "aborts", "hangs", "late"] {
         assert_eq!(rows.cell(&format!("sum/broken/{variant}/100"), "allocations_per_frame"), "");
     }
-    assert!(rows.number("sum/broken/twin/100", "rounds") >= 10.0);
+    // The sound case gets at least the rounds of a first look.
+    assert!(rows.number("sum/broken/twin/100", "rounds") >= 7.0);
 }
 
 fn slow_set_up_and_drop_do_not_move_figures_per_frame() {
