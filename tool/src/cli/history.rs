@@ -127,9 +127,7 @@ impl History {
             .into_iter()
             .filter(|it| self.metrics.is_empty() || self.metrics.contains(it))
             .collect();
-        let needs_valgrind = |it: &Instrument| {
-            *it == Instrument::Instructions || self.build.criterion && *it != Instrument::Time
-        };
+        let needs_valgrind = |it: &Instrument| self.build.needs_valgrind(*it);
         if let Some(Err(why)) = metrics.iter().any(needs_valgrind).then(valgrind_version) {
             ensure!(self.metrics.is_empty(), why);
             remark(&format!("note: {why}"));

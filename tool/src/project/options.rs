@@ -1,5 +1,7 @@
 use anyhow::{Result, ensure};
 
+use crate::results::Instrument;
+
 /// Which program of a cargo project is built.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct BuildOptions {
@@ -21,6 +23,11 @@ pub struct BuildOptions {
 }
 
 impl BuildOptions {
+    /// We cannot replace a criterion bench's allocator, so valgrind counts its allocations too.
+    pub fn needs_valgrind(&self, instrument: Instrument) -> bool {
+        instrument == Instrument::Instructions || self.criterion && instrument != Instrument::Time
+    }
+
     pub fn words(&self) -> Vec<String> {
         let features = (!self.features.is_empty()).then(|| self.features.join(","));
         let single = [

@@ -145,9 +145,7 @@ impl Gate {
             .copied()
             .filter(|m| self.metrics.is_empty() || self.metrics.contains(m))
             .collect();
-        let needs_valgrind = |it: &Instrument| {
-            *it == Instrument::Instructions || self.build.criterion && *it != Instrument::Time
-        };
+        let needs_valgrind = |it: &Instrument| self.build.needs_valgrind(*it);
         if let Some(Err(why)) =
             (metrics.iter().any(needs_valgrind) && self.results.is_none()).then(valgrind_version)
         {
