@@ -10,8 +10,11 @@ use crate::gate::{
 use crate::measure::Schedule;
 use crate::results::{CaseId, Results};
 
-/// Checks and counts `ids`. References are there for their answers, and stay only if they fail.
-pub fn count(job: &mut Job, ids: &[CaseId]) -> Result<()> {
+/// Checks and counts `ids`, in the way that the `old` side was counted.
+///
+/// References are there for their answers, and stay only if they fail.
+pub fn count(job: &mut Job, ids: &[CaseId], old: Option<&Results>) -> Result<()> {
+    old.into_iter().for_each(|old| job.count_like(old));
     job.check_and_count(&job.with_references(ids))?;
     job.results.cases.retain(|case| ids.contains(&case.id) || case.failure.is_some());
     job.results.keep(|_| true);

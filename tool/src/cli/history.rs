@@ -14,7 +14,7 @@ use crate::measure::{Schedule, this_machine};
 use crate::project::{BuildOptions, Project, Repository, Slot, describe_compiler};
 use crate::report::history::{self, Commit};
 use crate::report::{OutputFolder, Purpose};
-use crate::results::{Checksum, Instrument, Results};
+use crate::results::{CaseId, Checksum, Instrument, Results};
 use crate::targets::valgrind_version;
 use crate::text::private;
 
@@ -190,15 +190,19 @@ impl Walk<'_> {
             self.last = Some((commit.into(), None));
             return Ok(Ok(pair));
         }
-        let (mut new, is_whole) = match self.counted(commit, self.slot.other()) {
-            Ok(counted) => counted,
+        let (mut new, ids, is_whole) = match self.built(commit, self.slot.other()) {
+            Ok(built) => built,
             Err(error) => return crate::interrupt::check().map(|()| Err(format!("{error:#}"))),
         };
         let mut old = match self.last.take() {
-            Some((commit, None)) => Some(self.counted(&commit, self.slot)?.0),
+            Some((commit, None)) => {
+                let ((mut job, ids, _), _turn) = (self.built(&commit, self.slot)?, take_turn()?);
+                comparing::count(&mut job, &ids, None).map(|()| Some(job))?
+            }
             last => last.and_then(|(_, job)| job),
         };
         let _turn = take_turn()?;
+        comparing::count(&mut new, &ids, old.as_ref().map(|old| &old.results))?;
         comparing::find_spreads(&mut new, old.as_mut(), None, &self.config)?;
         if self.metrics.contains(&Instrument::Time) {
             if let Some(old) = &mut old {
@@ -218,8 +222,8 @@ impl Walk<'_> {
         Ok(Ok(pair))
     }
 
-    /// Also says whether the commit alone decides its code, so that its figures can be kept.
-    fn counted(&self, commit: &str, slot: Slot) -> Result<(Job, bool)> {
+    /// Also gives its cases, and whether the commit alone decides its code, so that its figures can be kept.
+    fn built(&self, commit: &str, slot: Slot) -> Result<(Job, Vec<CaseId>, bool)> {
         let History { cases, workers, build, allow_debug, .. } = self.options;
         remark(&format!("building {commit:.12}"));
         let built = self.project.build_commit(&self.repository, commit, slot)?;
@@ -236,7 +240,7 @@ impl Walk<'_> {
                 .filter(|id| selection.covers(catalog, id))
                 .collect(),
         );
-        let (ids, _turn) = (if ids.is_empty() { job.selected()? } else { ids }, take_turn()?);
-        comparing::count(&mut job, &ids).map(|()| (job, is_whole))
+        let ids = if ids.is_empty() { job.selected()? } else { ids };
+        Ok((job, ids, is_whole))
     }
 }

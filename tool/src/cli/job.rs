@@ -180,6 +180,10 @@ impl Job {
             .unwrap_or(Ok(()))
     }
 
+    pub fn count_like(&self, other: &Results) {
+        self.targets.iter().for_each(|(_, target)| target.count_like(&other.cases));
+    }
+
     /// Checks `ids`, and counts them with the instruments of the settings.
     pub fn check_and_count(&mut self, ids: &[CaseId]) -> Result<()> {
         let Results { catalog, settings, cases, .. } = &mut self.results;

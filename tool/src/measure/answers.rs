@@ -17,6 +17,7 @@ pub fn check(
     heap: bool,
     progress: Progress,
 ) -> Result<Vec<Case>> {
+    target.try_out(ids)?;
     let each = ids.par_iter().with_max_len(1).map(|id| check_one(target, id, heap));
     let mut cases: Vec<Case> =
         each.inspect(|_| progress(Step::Check, 1.0 / ids.len() as f64)).collect::<Result<_>>()?;

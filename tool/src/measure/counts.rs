@@ -13,8 +13,8 @@ use crate::targets::Target;
 
 /// valgrind takes about 100 MB a process, and gains little from more of them.
 const MOST_COUNTERS: usize = 4;
-/// Cases per valgrind process: many, since it takes a second to start.
-const CASES_PER_COUNTER: usize = 160;
+/// Cases per valgrind process: many, since it takes seconds to start. Each leaves up to 1 MB of files.
+const CASES_PER_COUNTER: usize = 600;
 /// A case that has had this long, and [`FEWEST_HEAPS`], gets no more heap counts.
 const HEAP_TIME: Duration = Duration::from_secs(4);
 const FEWEST_HEAPS: usize = 5;

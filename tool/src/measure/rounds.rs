@@ -1,7 +1,7 @@
 //! The one scheduler of timing.
 //!
-//! A round goes through every comparison, so that a slow spell of the machine touches one round of
-//! each. Within a comparison the sides run one straight after the other, in random order.
+//! A round goes through every case, so that a slow spell of the machine touches one round of each.
+//! It goes a turn at a time, in which the sides run one straight after the other, in random order.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::side::{Progress, Side, Step};
 use crate::analysis::{BATCH, LOOKS, needs_more_rounds};
-use crate::results::{Case, Catalog, ComparisonId, Round};
+use crate::results::{Case, CaseId, Catalog, ComparisonId, Round};
 
 /// Whether a case of the side with this index is timed in the next batch, given the comparison's
 /// cases on every side.
@@ -26,12 +26,8 @@ pub struct Schedule<'a> {
     pub frames_of: Option<&'a Catalog>,
 }
 
-/// One comparison: the places of its cases on each side.
-struct Group {
-    places: Vec<Vec<usize>>,
-    /// What a round of one case took in the last batch.
-    round_takes: Duration,
-}
+/// Where some cases are, on each side.
+type Places = Vec<Vec<usize>>;
 
 impl<'a> Schedule<'a> {
     pub fn new(
@@ -56,41 +52,48 @@ impl<'a> Schedule<'a> {
     }
 
     pub fn run(&self, sides: &mut [Side], progress: Progress) -> Result<()> {
-        let (mut groups, mut first) = (groups(sides), 0);
+        let (comparisons, mut first) = (comparisons(sides), 0);
+        // What a round of one of its cases took in the last batch.
+        let mut round_takes = HashMap::<ComparisonId, Duration>::new();
         for (&rounds, dearest) in
             self.batches.iter().zip([Duration::MAX].into_iter().chain(self.dearest))
         {
-            let mut chosen: Vec<(Vec<Vec<usize>>, &mut Group)> =
-                groups.iter_mut().map(|group| (self.choose(sides, group), group)).collect();
-            chosen.retain(|(places, group)| {
-                places.iter().any(|side| !side.is_empty())
-                    && group.round_takes * rounds as u32 <= dearest
-            });
-            chosen.iter_mut().for_each(|(_, group)| group.round_takes = Duration::ZERO);
-            let share = 1.0 / (rounds as usize * chosen.len()) as f64;
+            let mut chosen = vec![Vec::new(); sides.len()];
+            for (id, places) in &comparisons {
+                if round_takes.get(id).is_none_or(|&it| it * rounds as u32 <= dearest) {
+                    chosen
+                        .iter_mut()
+                        .zip(self.choose(sides, places))
+                        .for_each(|(all, some)| all.extend(some));
+                }
+            }
+            let turns = turns(sides, &chosen);
+            let (mut took, share) =
+                (vec![Duration::ZERO; turns.len()], 1.0 / (rounds as usize * turns.len()) as f64);
             for round in (first..first + rounds).map(Round) {
-                for (places, group) in &mut chosen {
+                for (places, took) in turns.iter().zip(&mut took) {
                     let start = Instant::now();
                     time_each_side(sides, places, round)?;
-                    group.round_takes +=
-                        start.elapsed() / (rounds as usize * places.concat().len()) as u32;
+                    *took += start.elapsed() / (rounds as usize * places.concat().len()) as u32;
                     progress(Step::Time(round), share);
                 }
                 self.frames_of
                     .filter(|_| first == 0)
                     .map_or(Ok(()), |catalog| time_frames(sides, catalog))?;
             }
+            for (places, took) in turns.iter().zip(took) {
+                round_takes.extend(
+                    cases_at(sides, places).concat().iter().map(|it| (it.id.comparison(), took)),
+                );
+            }
             first += rounds;
         }
         Ok(())
     }
 
-    fn choose(&self, sides: &[Side], group: &Group) -> Vec<Vec<usize>> {
-        let cases: Vec<Vec<&Case>> = sides
-            .iter()
-            .zip(&group.places)
-            .map(|(side, places)| places.iter().map(|&at| &side.cases[at]).collect())
-            .collect();
+    /// Those of one comparison's cases that go on.
+    fn choose(&self, sides: &[Side], places: &Places) -> Places {
+        let cases = cases_at(sides, places);
         let of_side = |(side, places): (usize, &Vec<usize>)| {
             let goes_on = |&at: &usize| {
                 sides[side].cases[at].failure.is_none()
@@ -98,23 +101,42 @@ impl<'a> Schedule<'a> {
             };
             places.iter().copied().filter(goes_on).collect()
         };
-        group.places.iter().enumerate().map(of_side).collect()
+        places.iter().enumerate().map(of_side).collect()
     }
 }
 
-fn groups(sides: &[Side]) -> Vec<Group> {
-    let (mut groups, mut known) = (Vec::new(), HashMap::<ComparisonId, usize>::new());
+fn cases_at<'a>(sides: &'a [Side], places: &Places) -> Vec<Vec<&'a Case>> {
+    let of_side = |(side, places): (&'a Side, &Vec<usize>)| {
+        places.iter().map(|&at| &side.cases[at]).collect()
+    };
+    sides.iter().zip(places).map(of_side).collect()
+}
+
+fn comparisons(sides: &[Side]) -> Vec<(ComparisonId, Places)> {
+    let (mut all, mut known) = (Vec::new(), HashMap::<ComparisonId, usize>::new());
     for (side, Side { cases, .. }) in sides.iter().enumerate() {
         for (at, case) in cases.iter().enumerate() {
-            let group = *known.entry(case.id.comparison()).or_insert(groups.len());
-            groups.resize_with(known.len(), || Group {
-                places: vec![Vec::new(); sides.len()],
-                round_takes: Duration::ZERO,
-            });
-            groups[group].places[side].push(at);
+            let index = *known.entry(case.id.comparison()).or_insert(all.len());
+            all.resize_with(known.len(), || (case.id.comparison(), vec![Vec::new(); sides.len()]));
+            all[index].1[side].push(at);
         }
     }
-    groups
+    all
+}
+
+/// The first side that has a case gives it its turn, which it then has on every side.
+fn turns(sides: &[Side], chosen: &Places) -> Vec<Places> {
+    let (mut turns, mut turn_of) = (Vec::<Places>::new(), HashMap::<&CaseId, usize>::new());
+    for (side, (cases, places)) in cases_at(sides, chosen).into_iter().zip(chosen).enumerate() {
+        let new =
+            cases.iter().map(|case| &case.id).filter(|id| !turn_of.contains_key(id)).collect();
+        for ids in sides[side].target.turns(new) {
+            turn_of.extend(ids.into_iter().map(|id| (id, turns.len())));
+            turns.push(vec![Vec::new(); sides.len()]);
+        }
+        cases.iter().zip(places).for_each(|(case, &at)| turns[turn_of[&case.id]][side].push(at));
+    }
+    turns
 }
 
 fn time_each_side(sides: &mut [Side], places: &[Vec<usize>], round: Round) -> Result<()> {

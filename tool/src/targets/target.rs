@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use crate::protocol::Input;
 use crate::results::{
-    Build, Case, CaseId, Catalog, Cause, Checksum, Frames, Instrument, Round, Seed, Site,
+    Build, Case, CaseId, Catalog, Cause, Checksum, ComparisonId, Frames, Instrument, Round, Seed,
+    Site,
 };
 
 /// A program that can list cases and measure them.
@@ -19,11 +20,25 @@ pub trait Target: Sync {
     /// Fails, with the remedy, unless it can use this instrument.
     fn has(&self, instrument: Instrument) -> Result<()>;
 
+    /// Comes before these cases are checked, for a target that can try many faster than one by one.
+    fn try_out(&self, _ids: &[CaseId]) -> Result<()> {
+        Ok(())
+    }
+
     /// Plays a case once for its answer, in a fresh process. With `heap`, it counts that too.
     fn check(&self, id: &CaseId, heap: bool) -> Result<Case>;
 
-    /// Adds one round to each of these rivals, timed as close together as it can.
-    fn time(&self, rivals: &mut [&mut Case], round: Round) -> Result<()>;
+    /// Sorts checked cases into those that are timed together. Each lot is one turn of a side.
+    fn turns<'a>(&self, ids: Vec<&'a CaseId>) -> Vec<Vec<&'a CaseId>> {
+        let rivals = |comparison| ids.iter().copied().filter(|id| id.is_in(&comparison)).collect();
+        ComparisonId::all_of(ids.iter().copied()).into_iter().map(rivals).collect()
+    }
+
+    /// Adds one round to each case of a turn, timed as close together as it can.
+    fn time(&self, cases: &mut [&mut Case], round: Round) -> Result<()>;
+
+    /// Has its counts span the same frames as these of another build, where it has a choice.
+    fn count_like(&self, _others: &[Case]) {}
 
     /// Counts the instructions of these cases.
     fn count(&self, _cases: &mut [&mut Case]) -> Result<()> {

@@ -52,10 +52,10 @@ impl Gate {
         outcome.note("Not checked", BTreeSet::from_iter(notes));
 
         let _turn = take_turn()?;
-        comparing::count(&mut new, &scope.ids)?;
         if let Some(old) = &mut old {
-            comparing::count(old, &scope.in_old_suite(&old.results.catalog))?;
+            comparing::count(old, &scope.in_old_suite(&old.results.catalog), None)?;
         }
+        comparing::count(&mut new, &scope.ids, old.as_ref().map(|old| &old.results))?;
         comparing::find_spreads(&mut new, old.as_mut(), None, &config)?;
         if let Some(old) = old.as_mut().filter(|_| metrics.contains(&Instrument::Time)) {
             comparing::time(old, &mut new, &config, false)?;

@@ -68,7 +68,7 @@ impl Gate {
             let _turn = take_turn()?;
             new.ensure_optimised(self.allow_debug)?;
             new.results.settings.metrics = rules.metrics.clone();
-            comparing::count(&mut new, &rules.scope.ids)?;
+            comparing::count(&mut new, &rules.scope.ids, rules.baseline.as_ref())?;
             comparing::find_spreads(&mut new, None, rules.baseline.as_ref(), &rules.config)?;
             self.judge(&new.results, rules, outcome);
             comparing::name_lines(outcome, &new, None);

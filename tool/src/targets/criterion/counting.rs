@@ -1,218 +1,87 @@
-//! Counts just the region that criterion times, in the steady state.
-//!
-//! With `--profile-time`, criterion calls a bench with 1, 2, 4... iterations until its clock shows
-//! a second. That clock is ours, and callgrind cuts its counts at each reading:
-//!
-//! ```text
-//! Bencher::iter:  reading  ( set-up  reading  ROUTINE  reading  drop )...  reading
-//! ```
-//!
-//! The last call less an earlier one leaves whole iterations, with nothing cold and no overhead.
+//! Counts many benches in one callgrind process, and keeps one's trouble from the others.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::project::helper;
-use crate::targets::callgrind::{self, Dump, FILE_PREFIX};
+use super::calls::{self, Span, Steady};
+use super::program::{Program, trouble};
+use crate::results::{Case, Frames, Heap, InstructionCount, Seed};
+use crate::targets::callgrind::Dump;
 
-/// It gives `iter` five calls, and `iter_batched` three.
-const STEP_NANOS: u64 = 70_000_000;
-pub const CLOCK_LIBRARY: &str = "libpatternbench_clock.so";
-const BENCHER: &str = "riterion*::bencher::*Bencher*::iter*";
-/// criterion's own start makes many more allocations than this.
-const FEWEST_AT_START: u64 = 100;
+/// A bench with this many instructions an iteration is counted over the short span. The long one
+/// would take callgrind ten seconds or more.
+const COSTLY: f64 = 50e6;
+/// No CPU does that many in less time.
+pub const SHORTEST_COSTLY_ITERATION: Duration = Duration::from_millis(2);
 
-/// Compiles our clock into `folder`.
-pub fn build_clock(folder: &Path) -> Result<()> {
-    let source = include_str!("clock.rs.in").replace("@STEP@", &STEP_NANOS.to_string());
-    helper(
-        folder,
-        CLOCK_LIBRARY,
-        &source,
-        &["--crate-type=cdylib", "-Copt-level=2", "-Cpanic=abort"],
-    )
-    .map(drop)
+/// The span that a case's count calls for, if it has one.
+pub fn span_for(case: &Case) -> Option<Span> {
+    let count = case.instructions.as_ref()?;
+    let is_costly = count.frames.average(count.total) >= COSTLY;
+    Some(if is_costly && count.frames == Span::SHORT_ITERATIONS { Span::Short } else { Span::Long })
 }
 
-pub fn options() -> Vec<String> {
-    // Of two patterns that begin alike, callgrind heeds only the first.
-    let cuts = [format!("--dump-before=*c{BENCHER}"), format!("--dump-after=*{BENCHER}")];
-    let clock = [
-        "--dump-before=patternbench_reading_*",
-        "--toggle-collect=patternbench_uncounted",
-        "--collect-atstart=yes",
-    ];
-    cuts.into_iter().chain(clock.map(String::from)).collect()
-}
-
-/// One call of a `Bencher` method.
-#[derive(Default)]
-struct Call {
-    method: String,
-    readings: u64,
-    /// Our clock's steps since the first reading, and how many of them the last reading saw.
-    steps: u64,
-    elapsed: u64,
-    /// CodSpeed read the clock after the routine began. That is fine only if it never ends.
-    is_cut: bool,
-    /// callgrind's files for the routine's own time.
-    timed: Vec<PathBuf>,
-    has_threads: bool,
-}
-
-/// The calls of one bench, or why it cannot be counted.
-pub struct Bench(Vec<Call>);
-
-/// A bench's last call and an earlier one. Their difference is `iterations` in the steady state.
-pub struct Steady {
-    pub last: Dump,
-    pub before: Dump,
-    pub iterations: u64,
-    pub largest_file: PathBuf,
-}
-
-/// The benches that ran to their end in `folder`, in order, and whether the allocator can be seen.
-pub fn benches(folder: &Path) -> Result<(Vec<Bench>, bool)> {
-    let number = |path: &PathBuf| {
-        path.file_name()?
-            .to_str()?
-            .strip_prefix(FILE_PREFIX)?
-            .split_once('.')?
-            .1
-            .parse::<u32>()
-            .ok()
-    };
-    let mut files: Vec<PathBuf> = fs::read_dir(folder)?
-        .flatten()
-        .map(|it| it.path())
-        .filter(|it| number(it).is_some())
-        .collect();
-    files.sort_by_key(number);
-    let (mut benches, mut calls, mut call, mut depth) =
-        (Vec::new(), Vec::new(), Call::default(), 0);
-    let mut start = Dump::default();
-    for file in files {
-        let text = callgrind::read(&file)?;
-        if benches.is_empty() && calls.is_empty() && depth == 0 {
-            start.add(&text)?;
-        }
-        let trigger = text
-            .lines()
-            .find_map(|line| line.strip_prefix("desc: Trigger: --dump-"))
-            .unwrap_or_default();
-        if depth > 0 && trigger.contains("patternbench_reading") {
-            call.steps += u64::from(call.readings > 0);
-            if call.method.contains("codspeed") && !is_read_through_std(&text)? {
-                call.is_cut |= call.is_in_routine();
+/// Counts cases that are given in criterion's order.
+pub fn count(
+    program: &Program,
+    cases: &mut [(&str, &mut Case)],
+    span: Span,
+    seed: Seed,
+) -> Result<()> {
+    if cases.is_empty() {
+        return Ok(());
+    }
+    let ended = program.count(&Vec::from_iter(cases.iter().map(|it| it.0)), span, seed, &[])?;
+    let (benches, sees_allocator) = calls::benches(ended.folder.path(), span)?;
+    let is_whole = benches.len() == cases.len();
+    if !is_whole && cases.len() > 1 {
+        drop(ended);
+        let (first, second) = cases.split_at_mut(cases.len() / 2);
+        return count(program, first, span, seed).and_then(|()| count(program, second, span, seed));
+    }
+    let is_alone = cases.len() == 1;
+    for (index, one) in cases.chunks_mut(1).enumerate() {
+        let why = match if is_whole {
+            benches[index].steady()?
+        } else {
+            Err("it does not call its `Bencher` once with criterion's own clock")
+        } {
+            Ok(steady) => {
+                record(one[0].1, &steady, sees_allocator);
                 continue;
             }
-            (call.elapsed, call.readings) = (call.steps, call.readings + u64::from(call.is_cut));
-        }
-        // The second reading starts the routine, and the third ends it.
-        call.timed.extend((depth > 0 && call.is_in_routine()).then_some(file));
-        match trigger.split_once('=') {
-            Some((_, marker)) if marker.starts_with("patternbench_reading") && depth > 0 => {
-                call.has_threads |= call.is_in_routine() && marker.ends_with("threads");
-                call.readings += 1;
+            // The threads may be those of an earlier bench, winding down.
+            Err(calls::THREADS) if !is_alone => {
+                count(program, one, span, seed)?;
+                continue;
             }
-            Some((_, marker)) if marker.starts_with("patternbench_reading") => {}
-            Some(("before", method)) => (call.method, depth) = (call.method + method, depth + 1),
-            Some(_) if depth > 1 => depth -= 1,
-            Some(_) if depth == 1 => {
-                // What follows the last reading is criterion's again.
-                call.timed.pop();
-                calls.push(std::mem::take(&mut call));
-                depth = 0;
-                if calls.iter().map(|it: &Call| it.elapsed * STEP_NANOS).sum::<u64>()
-                    > 1_000_000_000
-                {
-                    benches.push(Bench(std::mem::take(&mut calls)));
-                }
-            }
-            _ => {}
-        }
-    }
-    Ok((benches, start.allocations().map(|call| call.count).sum::<u64>() >= FEWEST_AT_START))
-}
-
-impl Bench {
-    pub fn steady(&self) -> Result<Result<Steady, &'static str>> {
-        let is_regular = |(index, call): (usize, &Call)| {
-            call.readings % 2 == 0 && (4..=2 + (2 << index.min(30))).contains(&call.readings)
+            Err(why) => trouble(&ended)
+                .map_or(why.into(), |it| format!("it does not run under valgrind: {it}")),
         };
-        let last = match &self.0[..] {
-            [first, ..] if first.method.contains("iter_custom") => {
-                return Ok(Err("it times itself, with `iter_custom`"));
-            }
-            all if all.iter().any(|call| call.has_threads) => return Ok(Err(THREADS)),
-            [_, .., _, last]
-                if self.0.iter().enumerate().all(is_regular)
-                    && (last.readings == 4 || !is_plain(&last.method)) =>
-            {
-                last
-            }
-            _ => return Ok(Err("it reads the clock")),
-        };
-        let largest_file = last
-            .timed
-            .iter()
-            .max_by_key(|file| file.metadata().map_or(0, |it| it.len()))
-            .cloned()
-            .unwrap_or_default();
-        // The further back it is, the less of a cost that recurs can cancel. The first is cold.
-        let (calls, earlier) = (self.0.len(), self.0.len().saturating_sub(3).max(1));
-        let (last, before) = (last.routine()?, self.0[earlier].routine()?);
-        if last.total() < before.total() {
-            return Ok(Err("its early iterations cost more than many later ones"));
-        }
-        Ok(Ok(Steady {
-            last,
-            before,
-            iterations: (1 << (calls - 1)) - (1 << earlier),
-            largest_file,
-        }))
+        let case = &mut *one[0].1;
+        (case.instructions, case.heap) = (None, None);
+        case.work.iter_mut().for_each(|work| work.uncounted = Some(why.clone()));
     }
+    Ok(())
 }
 
-pub const THREADS: &str = "other threads work for it";
-
-/// CodSpeed's crate takes timestamps of its own around criterion's, straight from the C library.
-fn is_read_through_std(text: &str) -> Result<bool> {
-    let mut dump = Dump::default();
-    dump.add(text)?;
-    Ok(dump
-        .calls
-        .iter()
-        .any(|it| &*it.to == "clock_gettime" && it.count > 0 && it.from.function.contains("std::")))
-}
-
-fn is_plain(method: &str) -> bool {
-    !method.contains("::iter_")
-}
-
-impl Call {
-    fn is_in_routine(&self) -> bool {
-        self.readings >= 2 && self.readings.is_multiple_of(2)
-    }
-
-    /// What ran between the readings, less the reading of the clock itself.
-    fn routine(&self) -> Result<Dump> {
-        let mut dump = Dump::default();
-        self.timed.iter().try_for_each(|file| dump.add(&callgrind::read(file)?))?;
-        let is_clock = |name: &str| {
-            let name = name.trim_start_matches('<');
-            let is_criterions =
-                ["criterion::measurement::", "codspeed_criterion_compat_walltime::measurement::"]
-                    .iter()
-                    .any(|it| name.starts_with(it));
-            is_criterions
-                || name == "clock_gettime"
-                || name.starts_with("std::")
-                    && ["::time::Instant", "::time::Timespec"].iter().any(|it| name.contains(it))
-        };
-        dump.costs.retain(|cost| cost.instructions > 0 && !is_clock(&cost.function));
-        Ok(dump)
-    }
+fn record(case: &mut Case, Steady { last, before, iterations, .. }: &Steady, sees_allocator: bool) {
+    let (frames, allocations) =
+        (Frames(*iterations), |dump: &Dump| dump.allocations().map(|call| call.count).sum::<u64>());
+    let total = last.total().saturating_sub(before.total()).max(1);
+    let mut functions = last.functions();
+    let share = total as f64 / last.total().max(1) as f64;
+    functions.iter_mut().for_each(|it| it.instructions = (it.instructions as f64 * share) as u64);
+    case.instructions =
+        Some(InstructionCount { frames, operations: *iterations, total, functions });
+    case.heap = sees_allocator.then(|| Heap {
+        frames,
+        allocations: Some(allocations(last).saturating_sub(allocations(before))),
+        ..Heap::default()
+    });
+    case.work.iter_mut().for_each(|work| {
+        work.uncounted = (!sees_allocator)
+            .then(|| "its allocator is not the system's, so its allocations cannot be seen".into())
+    });
 }

@@ -1,288 +1,146 @@
 //! A project's criterion benches, as they stand.
 
+mod calls;
 mod counting;
 mod ids;
+mod program;
+mod samples;
 mod timing;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::Mutex;
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use rayon::prelude::*;
 
 use super::blame::{self, Charges, Lines};
-use super::callgrind::{self, Dump};
-use super::process::{Ended, INSTRUMENT_SLOWDOWN, Launch};
+use super::callgrind;
 use super::target::{Setup, Target};
-use super::variables;
 use crate::project::{BenchProgram, Benches};
-use crate::protocol::COUNTING_TUNABLES;
 use crate::results::{
-    Build, Case, CaseId, Catalog, Cause, Frames, Heap, InstructionCount, Instrument, Round, Seed,
-    Site, Work,
+    Build, Case, CaseId, Catalog, Cause, Frames, Instrument, Round, Seed, Site, Work,
 };
-use crate::text::private;
-use counting::Steady;
-
-/// A bench whose brief round takes this much longer than listing does is timed criterion's quick way.
-const LONGEST_BRIEF_ROUND: Duration = Duration::from_millis(500);
+use calls::Span;
+use program::Program;
+use timing::{Mode, Pace};
 
 pub struct Criterion {
-    benches: Benches,
+    build: Build,
+    programs: Vec<Program>,
     root: PathBuf,
-    setup: Setup,
+    /// In the order that they are listed and run.
     ids: Vec<CaseId>,
-    /// Each case's program, and criterion's id or why the program has none.
-    homes: HashMap<CaseId, (usize, Result<String, String>)>,
-    /// How long each program takes to start.
-    start_up: Vec<Duration>,
-    quick: Mutex<HashSet<CaseId>>,
-    /// The cases that have had their first count, which is from the user's seed.
-    counted: Mutex<HashSet<CaseId>>,
+    benches: HashMap<CaseId, Bench>,
     /// Why nothing can be counted, if so.
     clock: Result<()>,
 }
 
+struct Bench {
+    program: usize,
+    /// Its place in `ids`.
+    place: usize,
+    /// criterion's id. It is empty where this stands for a program that lists nothing.
+    name: String,
+    known: Mutex<Known>,
+}
+
+/// What has been learnt about a bench so far.
+#[derive(Default)]
+struct Known {
+    /// How to time it, or why it does not run.
+    pace: Option<Result<Pace, String>>,
+    /// Once chosen, it holds for every count.
+    span: Option<Span>,
+    is_counted: bool,
+}
+
+/// A program, and some of its benches by criterion's id, each with an item. They agree in `K`.
+type Lot<'a, K, T> = (&'a Program, K, Vec<(&'a str, T)>);
+
+impl Bench {
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().expect("no holder panics")
+    }
+
+    fn pace(&self) -> Option<Pace> {
+        self.known().pace.clone()?.ok()
+    }
+
+    fn mode(&self) -> Mode {
+        self.pace().map_or(Mode::Brief, |it| it.mode)
+    }
+
+    fn may_be_costly(&self) -> bool {
+        let is_slow =
+            self.pace().is_some_and(|it| it.iteration >= counting::SHORTEST_COSTLY_ITERATION);
+        self.known().span.map_or(is_slow, |it| it == Span::Short)
+    }
+}
+
 impl Criterion {
     pub fn open(benches: Benches, root: PathBuf, setup: Setup) -> Result<Self> {
-        let clock =
-            callgrind::valgrind_version().and_then(|_| counting::build_clock(&benches.scratch));
-        let mut this = Self {
-            benches,
-            root,
-            setup,
-            ids: Vec::new(),
-            homes: HashMap::new(),
-            start_up: Vec::new(),
-            quick: Mutex::default(),
-            counted: Mutex::default(),
-            clock,
-        };
-        let mut listed: Vec<(usize, Result<String, String>)> = Vec::new();
-        for (index, program) in this.benches.programs.iter().enumerate() {
-            let start = std::time::Instant::now();
-            let ended = this.run(program, "--list", &[], None, this.setup.timeout)?;
-            this.start_up.push(start.elapsed());
-            let output = ended.read("stdout");
-            let names = output.lines().filter_map(|line| {
-                line.strip_suffix(": benchmark").or(line.strip_suffix(": bench"))
-            });
-            listed.extend(match trouble(&ended) {
-                Some(reason) => vec![(index, Err(reason))],
-                None => names.map(|name| (index, Ok(name.into()))).collect(),
-            });
+        let Benches { build, programs: built, scratch } = benches;
+        let clock = callgrind::valgrind_version().and_then(|_| calls::build_clock(&scratch));
+        let (mut programs, mut listed) =
+            (Vec::new(), Vec::<(usize, Result<String, String>)>::new());
+        for (index, built) in built.into_iter().enumerate() {
+            let (program, names) = Program::open(built, setup.clone(), scratch.clone())?;
+            programs.push(program);
+            match names {
+                Ok(names) => listed.extend(names.into_iter().map(|name| (index, Ok(name)))),
+                Err(reason) => listed.push((index, Err(reason))),
+            }
         }
+        ensure!(!listed.is_empty(), "the bench programs list no benchmark");
         let mut owners = HashMap::<_, HashSet<usize>>::new();
         listed
             .iter()
             .for_each(|(index, name)| _ = owners.entry(name.clone()).or_default().insert(*index));
-        for (index, name) in listed {
+        let (mut ids, mut benches) = (Vec::new(), HashMap::new());
+        for (place, (program, name)) in listed.into_iter().enumerate() {
             // An id that two programs have goes by its program's name too.
-            let BenchProgram { name: own, package, .. } = &this.benches.programs[index];
-            let is_shared = this.benches.programs.iter().filter(|it| it.name == *own).count() > 1;
+            let BenchProgram { name: own, package, .. } = &programs[program].built;
+            let is_shared = programs.iter().filter(|it| it.built.name == *own).count() > 1;
             let own = if is_shared { format!("{package}-{own}") } else { own.clone() };
             let id = name.as_ref().map_or(ids::case("", &own), |id| {
                 ids::case(if owners[&name].len() > 1 { &own } else { "" }, id)
             });
-            ensure!(
-                this.homes.insert(id.clone(), (index, name)).is_none(),
-                "two benches have the id `{id}`"
-            );
-            this.ids.push(id);
+            let unlisted =
+                |why| Err(format!("this bench program cannot list its benchmarks: {why}"));
+            let known =
+                Mutex::new(Known { pace: name.as_ref().err().map(unlisted), ..Known::default() });
+            let bench = Bench { program, place, name: name.unwrap_or_default(), known };
+            ensure!(benches.insert(id.clone(), bench).is_none(), "two benches have the id `{id}`");
+            ids.push(id);
         }
-        ensure!(!this.ids.is_empty(), "the bench programs list no benchmark");
-        Ok(this)
+        Ok(Self { build, programs, root, ids, benches, clock })
     }
 
-    /// Runs a bench program as cargo would. With `counting`, it runs under callgrind.
-    fn run(
+    /// Sorts `items` into what one process can run: the benches of one program that agree in
+    /// `key`, in criterion's order.
+    fn by_program<T, K: Ord>(
         &self,
-        program: &BenchProgram,
-        options: &str,
-        only: &[&str],
-        counting: Option<(&[String], Seed)>,
-        timeout: Duration,
-    ) -> Result<Ended> {
-        let command = &|folder: &Path| {
-            let mut command = counting.map_or_else(
-                || Command::new(&program.file),
-                |(it, _)| callgrind::command(&program.file, folder, it),
-            );
-            variables::restrict(
-                &mut command,
-                &self.setup.variables,
-                counting.map(|_| COUNTING_TUNABLES),
-            );
-            if let Some((_, seed)) = counting {
-                let users = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-                let path = std::env::join_paths(
-                    [self.benches.scratch.clone()]
-                        .into_iter()
-                        .chain(std::env::split_paths(&users).filter(|it| it.has_root())),
-                )?;
-                command
-                    .env("LD_LIBRARY_PATH", path)
-                    .env("LD_PRELOAD", counting::CLOCK_LIBRARY)
-                    .env("PATTERNBENCH_SEED", format!("{:016x}", seed.0));
-            }
-            command
-                .current_dir(&program.folder)
-                .env("CARGO_MANIFEST_DIR", &program.folder)
-                .env("CRITERION_HOME", folder.join("home"));
-            command
-                .arg("--bench")
-                .args(options.split(' '))
-                .args((!only.is_empty()).then(|| ids::exactly(only)));
-            Ok(command)
-        };
-        Launch {
-            command,
-            timeout,
-            sign_of_life: "stdout",
-            is_timed: options.starts_with("--noplot"),
+        items: impl IntoIterator<Item = T>,
+        id: impl Fn(&T) -> &CaseId,
+        key: impl Fn(&Bench) -> K,
+    ) -> Vec<Lot<'_, K, T>> {
+        let mut all: Vec<(&Bench, T)> =
+            items.into_iter().filter_map(|it| Some((self.benches.get(id(&it))?, it))).collect();
+        all.sort_by_key(|(bench, _)| bench.place);
+        let mut groups = BTreeMap::<(usize, K), Vec<_>>::new();
+        for (bench, item) in all {
+            groups.entry((bench.program, key(bench))).or_default().push((&*bench.name, item));
         }
-        .run()
+        groups.into_iter().map(|((at, key), items)| (&self.programs[at], key, items)).collect()
     }
-
-    /// `cases` by program, each with criterion's id.
-    fn by_program<'a>(
-        &self,
-        cases: &'a mut [&mut Case],
-    ) -> HashMap<usize, Vec<(&str, &'a mut Case)>> {
-        let mut programs = HashMap::<usize, Vec<_>>::new();
-        for case in cases {
-            if let (index, Ok(name)) = &self.homes[&case.id] {
-                programs.entry(*index).or_default().push((name.as_str(), &mut **case));
-            }
-        }
-        programs
-    }
-
-    fn time_together(
-        &self,
-        program: &BenchProgram,
-        options: &str,
-        cases: &mut [(&str, &mut Case)],
-        round: Round,
-    ) -> Result<()> {
-        let ended = self.run(
-            program,
-            options,
-            &Vec::from_iter(cases.iter().map(|it| it.0)),
-            None,
-            self.setup.timeout,
-        )?;
-        let mut samples = timing::read(&ended.folder.path().join("home"), round)?;
-        let is_alone = cases.len() == 1;
-        for one in cases.chunks_mut(1) {
-            match samples.remove(one[0].0) {
-                Some(timing) => one[0].1.rounds.push(timing),
-                None if is_alone => one[0].1.fail(trouble(&ended).unwrap_or(NO_SAMPLES.into())),
-                None => self.time_together(program, options, one, round)?,
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs benches, given in criterion's order, under callgrind.
-    fn count_run(
-        &self,
-        program: &BenchProgram,
-        names: &[&str],
-        seed: Seed,
-        more: &[&str],
-    ) -> Result<(Ended, Vec<counting::Bench>, bool)> {
-        let options: Vec<String> =
-            counting::options().into_iter().chain(more.iter().map(|&it| it.into())).collect();
-        let ended = self.run(
-            program,
-            "--profile-time 1",
-            names,
-            Some((&options, seed)),
-            self.setup.timeout * INSTRUMENT_SLOWDOWN,
-        )?;
-        let (benches, sees_allocator) = counting::benches(ended.folder.path())?;
-        Ok((ended, benches, sees_allocator))
-    }
-
-    fn count_together(
-        &self,
-        program: &BenchProgram,
-        cases: &mut [(&str, &mut Case)],
-        seed: Seed,
-    ) -> Result<()> {
-        let (ended, benches, sees_allocator) =
-            self.count_run(program, &Vec::from_iter(cases.iter().map(|it| it.0)), seed, &[])?;
-        let is_whole = benches.len() == cases.len();
-        if !is_whole && cases.len() > 1 {
-            let (first, second) = cases.split_at_mut(cases.len() / 2);
-            return self
-                .count_together(program, first, seed)
-                .and_then(|()| self.count_together(program, second, seed));
-        }
-        let is_alone = cases.len() == 1;
-        for (index, one) in cases.chunks_mut(1).enumerate() {
-            let why = match if is_whole {
-                benches[index].steady()?
-            } else {
-                Err("it does not call its `Bencher` once with criterion's own clock")
-            } {
-                Ok(steady) => {
-                    record(one[0].1, &steady, sees_allocator);
-                    continue;
-                }
-                // The threads may be those of an earlier bench, winding down.
-                Err(counting::THREADS) if !is_alone => {
-                    self.count_together(program, one, seed)?;
-                    continue;
-                }
-                Err(why) => trouble(&ended)
-                    .map_or(why.into(), |it| format!("it does not run under valgrind: {it}")),
-            };
-            one[0].1.work.iter_mut().for_each(|work| work.uncounted = Some(why.clone()));
-        }
-        Ok(())
-    }
-}
-
-const NO_SAMPLES: &str = "criterion left no samples of it";
-
-fn record(case: &mut Case, Steady { last, before, iterations, .. }: &Steady, sees_allocator: bool) {
-    let (frames, allocations) =
-        (Frames(*iterations), |dump: &Dump| dump.allocations().map(|call| call.count).sum::<u64>());
-    let total = last.total().saturating_sub(before.total()).max(1);
-    let mut functions = last.functions();
-    let share = total as f64 / last.total().max(1) as f64;
-    functions.iter_mut().for_each(|it| it.instructions = (it.instructions as f64 * share) as u64);
-    case.instructions =
-        Some(InstructionCount { frames, operations: *iterations, total, functions });
-    case.heap = sees_allocator.then(|| Heap {
-        frames,
-        allocations: Some(allocations(last).saturating_sub(allocations(before))),
-        ..Heap::default()
-    });
-    case.work.iter_mut().for_each(|work| {
-        work.uncounted = (!sees_allocator)
-            .then(|| "its allocator is not the system's, so its allocations cannot be seen".into())
-    });
-}
-
-/// Why a bench program ended badly, with its panic if it had one.
-fn trouble(ended: &Ended) -> Option<String> {
-    let (reason, said) = (ended.trouble.clone()?, ended.read("stderr"));
-    let panic = said
-        .split_once("panicked at ")
-        .map(|(_, rest)| rest.lines().take(2).collect::<Vec<_>>().join(" "));
-    Some(panic.map_or(reason, |panic| private::text(&format!("it panicked at {panic:.300}"), &[])))
 }
 
 impl Target for Criterion {
     fn describe(&self) -> Result<(Build, Catalog)> {
         Ok((
-            Build { program: "patternbench".into(), ..self.benches.build.clone() },
-            ids::catalog(&self.benches.build.program, &self.ids),
+            Build { program: "patternbench".into(), ..self.build.clone() },
+            ids::catalog(&self.build.program, &self.ids),
         ))
     }
 
@@ -298,80 +156,107 @@ impl Target for Criterion {
         true
     }
 
-    /// There is no answer to check. It finds whether the bench runs, and how to time it.
+    fn try_out(&self, ids: &[CaseId]) -> Result<()> {
+        let lots = self.by_program(ids, |id| id, |bench| bench.known().pace.is_none());
+        let shares =
+            lots.iter().filter(|(_, is_untried, _)| *is_untried).flat_map(|(program, _, all)| {
+                all.chunks(all.len().div_ceil(rayon::current_num_threads()))
+                    .map(move |some| (program, some))
+            });
+        Vec::from_iter(shares).into_par_iter().with_max_len(1).try_for_each(|(program, benches)| {
+            let paces = timing::try_out(program, &Vec::from_iter(benches.iter().map(|it| it.0)))?;
+            for ((_, id), pace) in benches.iter().zip(paces) {
+                self.benches[id].known().pace = Some(pace);
+            }
+            Ok(())
+        })
+    }
+
+    /// There is no answer to check, so it only says whether the bench runs.
     fn check(&self, id: &CaseId, _: bool) -> Result<Case> {
+        self.try_out(std::slice::from_ref(id))?;
         let mut case = Case {
             work: Some(Work { frames: Frames(1), operations: 1, ..Work::default() }),
             ..Case::new(id.clone())
         };
-        let (index, name) = self.homes.get(id).context("there is no such bench")?;
-        let (program, Ok(name)) = (&self.benches.programs[*index], name) else {
-            case.fail(format!(
-                "this bench program cannot list its benchmarks: {}",
-                name.as_ref().unwrap_err()
-            ));
-            return Ok(case);
-        };
-        let mut ended = self.run(
-            program,
-            timing::BRIEF,
-            &[name],
-            None,
-            LONGEST_BRIEF_ROUND + 2 * self.start_up[*index],
-        )?;
-        if ended.trouble.is_some() {
-            self.quick.lock().expect("no holder panics").insert(id.clone());
-            ended = self.run(program, timing::QUICK, &[name], None, self.setup.timeout)?;
+        let bench = self.benches.get(id).context("there is no such bench")?;
+        if let Some(Err(reason)) = bench.known().pace.clone() {
+            case.fail(reason);
         }
-        let unit = timing::other_unit(&ended.read("stdout"))
-            .map(|unit| format!("it measures {unit}, and not time; leave it out with a filter"));
-        trouble(&ended).or(unit).into_iter().for_each(|reason| case.fail(reason));
         Ok(case)
     }
 
-    fn time(&self, rivals: &mut [&mut Case], round: Round) -> Result<()> {
-        let quick = self.quick.lock().expect("no holder panics").clone();
-        for (index, cases) in self.by_program(rivals) {
-            let (slow, brief) = cases.into_iter().partition(|(_, case)| quick.contains(&case.id));
-            let ways: [(&str, Vec<_>); 2] = [(timing::QUICK, slow), (timing::BRIEF, brief)];
-            for (options, mut cases) in ways {
-                // criterion runs them in its own order, and a command line has a limit.
-                cases.chunks_mut(32).try_for_each(|some| {
-                    self.time_together(&self.benches.programs[index], options, some, round)
-                })?;
+    fn turns<'a>(&self, ids: Vec<&'a CaseId>) -> Vec<Vec<&'a CaseId>> {
+        let mut turns = Vec::new();
+        for (program, _, benches) in self.by_program(ids, |id| id, Bench::mode) {
+            let paced = benches
+                .into_iter()
+                .filter_map(|(name, id)| Some(((name, self.benches[id].pace()?), id)));
+            let (mut paces, mut ids): (Vec<_>, Vec<_>) = paced.unzip();
+            while !ids.is_empty() {
+                let count = timing::sharing(program.start_up, &paces);
+                paces.drain(..count);
+                turns.push(ids.drain(..count).collect());
             }
         }
-        Ok(())
+        turns
+    }
+
+    fn time(&self, cases: &mut [&mut Case], round: Round) -> Result<()> {
+        self.by_program(cases.iter_mut().map(|it| &mut **it), |case| &case.id, Bench::mode)
+            .into_iter()
+            .try_for_each(|(program, mode, mut cases)| {
+                timing::time(program, mode, &mut cases, round)
+            })
+    }
+
+    fn count_like(&self, others: &[Case]) {
+        for (bench, other) in others.iter().filter_map(|it| Some((self.benches.get(&it.id)?, it))) {
+            bench.known().span = counting::span_for(other);
+        }
     }
 
     fn count(&self, cases: &mut [&mut Case]) -> Result<()> {
-        for (index, mut cases) in self.by_program(cases) {
-            cases.sort_by_cached_key(|(_, case)| self.ids.iter().position(|id| *id == case.id));
+        let (cases, is_counted) =
+            (cases.iter_mut().map(|it| &mut **it), |it: &Bench| it.known().is_counted);
+        for (program, is_repeat, mut cases) in self.by_program(cases, |case| &case.id, is_counted) {
             // A repeat is there to find how far hash keys move a count, so it gets others.
-            let firsts = cases
-                .iter()
-                .filter(|(_, case)| {
-                    self.counted.lock().expect("no holder panics").insert(case.id.clone())
-                })
-                .count();
-            let seed = if firsts > 0 { self.setup.seed } else { Seed(fastrand::u64(..)) };
-            self.count_together(&self.benches.programs[index], &mut cases, seed)?;
+            let seed = if is_repeat { Seed(fastrand::u64(..)) } else { program.setup.seed };
+            // The others run too. Each finds the heap as those before it left it, and which those
+            // are must not hang on a clock.
+            if cases.iter().any(|(_, case)| self.benches[&case.id].may_be_costly()) {
+                counting::count(program, &mut cases, Span::Short, seed)?;
+            }
+            cases.retain(|(_, case)| {
+                let mut known = self.benches[&case.id].known();
+                let span =
+                    counting::span_for(case).map_or(Span::Long, |own| known.span.unwrap_or(own));
+                (known.span, known.is_counted) = (Some(span), true);
+                span == Span::Long
+            });
+            counting::count(program, &mut cases, Span::Long, seed)?;
         }
         Ok(())
     }
 
     fn sites(&self, case: &Case, cause: Cause, keep: Option<&Path>) -> Result<Vec<Site>> {
-        let (index, Ok(name)) = &self.homes[&case.id] else { bail!("it does not run") };
-        let program = &self.benches.programs[*index];
-        let (_ended, benches, _) =
-            self.count_run(program, &[name], self.setup.seed, &[callgrind::WITH_ADDRESSES])?;
-        let steady = benches
+        let bench = &self.benches[&case.id];
+        let (program, span) =
+            (&self.programs[bench.program], bench.known().span.unwrap_or(Span::Long));
+        let ended = program.count(
+            &[&bench.name],
+            span,
+            program.setup.seed,
+            &[callgrind::WITH_ADDRESSES],
+        )?;
+        let steady = calls::benches(ended.folder.path(), span)?
+            .0
             .first()
             .context("it cannot be counted")?
             .steady()?
             .map_err(|why| anyhow!("it cannot be counted: {why}"))?;
         keep.map(|keep| std::fs::copy(&steady.largest_file, keep)).transpose()?;
-        let (lines, mut charges) = (Lines::of(&program.file)?, Charges::new());
+        let (lines, mut charges) = (Lines::of(&program.built.file)?, Charges::new());
         let what = if cause == Cause::Instructions {
             Instrument::Instructions
         } else {

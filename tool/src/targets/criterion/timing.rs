@@ -1,64 +1,159 @@
-//! Asks criterion for a few short samples, and reads them.
+//! Finds how each bench is best timed, and times it.
 
-use std::collections::HashMap;
-use std::fs;
-use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
-use serde::Deserialize;
-use walkdir::WalkDir;
 
-use crate::results::{Frames, Round, Timing};
+use super::program::{Program, trouble};
+use super::samples::{self, Samples};
+use crate::results::{Case, Round};
 
-/// Ten samples in 6 ms, and the fewest resamples that criterion takes without a warning.
-pub const BRIEF: &str =
-    "--noplot --warm-up-time 0.001 --measurement-time 0.006 --sample-size 10 --nresamples 1001";
-/// For a bench whose group sets times of its own, which win over those above, or that is slow.
-/// criterion then stops at the first pair of samples after 0.1 s.
-pub const QUICK: &str = "--noplot --quick --significance-level 0.99 --nresamples 1001";
-/// Samples differ in their iterations, so each is scaled to this many.
-const ITERATIONS: f64 = 1000.0;
+/// A bench whose brief round takes longer than this is timed criterion's quick way.
+const LONGEST_BRIEF_ROUND: Duration = Duration::from_millis(500);
+/// Benches share a process until they take this many times as long as it does to start. More would
+/// put a bench further from its turn on the other side.
+const WORK_PER_START_UP: u32 = 4;
+/// About what criterion takes to warm a bench up and to analyse its samples.
+const AROUND_SAMPLES: Duration = Duration::from_millis(3);
+/// Of the ids in one command line. Windows allows 32,767 characters, and escapes add some.
+const MOST_CHARACTERS: usize = 12_000;
 
-/// The samples that a run left in `home`, by criterion's id.
-pub fn read(home: &Path, round: Round) -> Result<HashMap<String, Timing>> {
-    #[derive(Deserialize)]
-    struct Benchmark {
-        full_id: String,
-    }
-    #[derive(Deserialize)]
-    struct Samples {
-        iters: Vec<f64>,
-        times: Vec<f64>,
-    }
-    let mut found = HashMap::new();
-    for file in WalkDir::new(home)
-        .into_iter()
-        .flatten()
-        .map(|it| it.into_path())
-        .filter(|it| it.ends_with("new/benchmark.json"))
-    {
-        let Benchmark { full_id } = serde_json::from_slice(&fs::read(&file)?)?;
-        let Samples { iters, times } =
-            serde_json::from_slice(&fs::read(file.with_file_name("sample.json"))?)?;
-        let nanos = times
-            .iter()
-            .zip(iters)
-            .map(|(time, iterations)| ((time / iterations * ITERATIONS).round() as u64).max(1));
-        found.insert(
-            full_id,
-            Timing {
-                round,
-                frames: Frames(ITERATIONS as u64),
-                nanos: nanos.collect(),
-                pauses: None,
-            },
-        );
-    }
-    Ok(found)
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mode {
+    /// Ten samples in 6 ms, and the fewest resamples that criterion takes without a warning.
+    Brief,
+    /// For a bench that is slow, or whose group sets times of its own, which win over ours.
+    /// criterion then stops at the first pair of samples after 0.1 s.
+    Quick,
 }
 
-/// The unit in criterion's line `time: [1.0 µs 1.1 µs 1.2 µs]`, if it is none of time.
-pub fn other_unit(output: &str) -> Option<&str> {
-    let unit = output.split_once("time:   [")?.1.split_whitespace().nth(1)?;
-    (!["ps", "ns", "us", "µs", "ms", "s"].contains(&unit)).then_some(unit)
+impl Mode {
+    fn options(self) -> &'static str {
+        match self {
+            Self::Brief => {
+                "--noplot --warm-up-time 0.001 --measurement-time 0.006 --sample-size 10 --nresamples 1001"
+            }
+            Self::Quick => "--noplot --quick --significance-level 0.99 --nresamples 1001",
+        }
+    }
+}
+
+/// What a bench's first run showed.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub mode: Mode,
+    pub iteration: Duration,
+    round: Duration,
+}
+
+impl Pace {
+    fn of(mode: Mode, samples: &Samples) -> Self {
+        Self { mode, iteration: samples.iteration(), round: samples.total() + AROUND_SAMPLES }
+    }
+}
+
+/// Runs benches once, given in criterion's order. Each gets its pace, or why it cannot be timed.
+pub fn try_out(program: &Program, names: &[&str]) -> Result<Vec<Result<Pace, String>>> {
+    let mut paces = Vec::new();
+    while paces.len() < names.len() {
+        let left = &names[paces.len()..];
+        let some = &left[..fitting(left.iter().copied())];
+        let patience = LONGEST_BRIEF_ROUND + 2 * program.start_up;
+        let ended = program.time(Mode::Brief.options(), some, patience)?;
+        if samples::other_unit(&ended.read("stdout")).is_some() {
+            for name in some {
+                paces.push(try_alone(program, name, &[Mode::Quick])?);
+            }
+            continue;
+        }
+        let found = samples::read(&ended.folder.path().join("home"))?;
+        for name in some {
+            let samples = found.get(*name);
+            paces.push(match samples.filter(|it| it.total() <= LONGEST_BRIEF_ROUND) {
+                Some(samples) => Ok(Pace::of(Mode::Brief, samples)),
+                None => try_alone(program, name, &[Mode::Quick, Mode::Brief])?,
+            });
+            // The process ended in this one.
+            if samples.is_none() {
+                break;
+            }
+        }
+    }
+    Ok(paces)
+}
+
+/// Takes the first of `modes` that gives samples.
+fn try_alone(program: &Program, name: &str, modes: &[Mode]) -> Result<Result<Pace, String>> {
+    for &mode in modes {
+        let ended = program.time(mode.options(), &[name], program.setup.timeout)?;
+        let unit = samples::other_unit(&ended.read("stdout"))
+            .map(|unit| format!("it measures {unit}, and not time; leave it out with a filter"));
+        if let Some(reason) = trouble(&ended).or(unit) {
+            return Ok(Err(reason));
+        }
+        if let Some(samples) = samples::read(&ended.folder.path().join("home"))?.get(name) {
+            return Ok(Ok(Pace::of(mode, samples)));
+        }
+    }
+    Ok(Err(NO_SAMPLES.into()))
+}
+
+/// How many of the first of `names` fit in one command line. It is never none.
+fn fitting<'a>(names: impl Iterator<Item = &'a str>) -> usize {
+    let mut length = 0;
+    let fits = |name: &&str| {
+        length += name.len() + 1;
+        length <= MOST_CHARACTERS
+    };
+    names.take_while(fits).count().max(1)
+}
+
+/// How many of the first of `benches` are timed in one process.
+pub fn sharing(start_up: Duration, benches: &[(&str, Pace)]) -> usize {
+    let mut work = Duration::ZERO;
+    let is_wanted = |(_, pace): &&(&str, Pace)| {
+        work += pace.round;
+        work - pace.round < start_up * WORK_PER_START_UP
+    };
+    fitting(benches.iter().take_while(is_wanted).map(|(name, _)| *name))
+}
+
+/// Adds a round to each case, from one process if it can.
+pub fn time(
+    program: &Program,
+    mode: Mode,
+    cases: &mut [(&str, &mut Case)],
+    round: Round,
+) -> Result<()> {
+    let names: Vec<&str> = cases.iter().map(|it| it.0).collect();
+    let ended = program.time(mode.options(), &names, program.setup.timeout)?;
+    let found = samples::read(&ended.folder.path().join("home"))?;
+    for one in cases.chunks_mut(1) {
+        match found.get(one[0].0) {
+            Some(samples) => one[0].1.rounds.push(samples.timing(round)),
+            None if names.len() == 1 => one[0].1.fail(trouble(&ended).unwrap_or(NO_SAMPLES.into())),
+            None => time(program, mode, one, round)?,
+        }
+    }
+    Ok(())
+}
+
+const NO_SAMPLES: &str = "criterion left no samples of it";
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn benches_share_a_process_only_to_pay_for_its_start() {
+        let sharing = |start_up: u64, round: u64, name: &str| {
+            let round = Duration::from_millis(round);
+            let benches = vec![(name, Pace { mode: Mode::Brief, iteration: round, round }); 1000];
+            sharing(Duration::from_millis(start_up), &benches)
+        };
+        assert_eq!(sharing(2, 10, "a"), 1);
+        assert_eq!(sharing(250, 10, "a"), 100);
+        assert_eq!(sharing(250, 2000, "a"), 1);
+        assert_eq!(sharing(9000, 10, &"a".repeat(999)), 12);
+    }
 }
