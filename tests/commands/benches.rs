@@ -53,6 +53,7 @@ fn a_projects_benches_are_listed_measured_gated_profiled_and_traced_back() {
     for step in [
         just_the_routine_is_counted,
         what_cannot_be_counted_is_marked,
+        both_sides_are_counted_over_the_same_iterations,
         a_clone_is_blamed_on_its_line,
         history_names_each_step,
         time_alone_is_gated_without_valgrind,
@@ -60,6 +61,22 @@ fn a_projects_benches_are_listed_measured_gated_profiled_and_traced_back() {
         step(&mut sandbox);
         std::fs::remove_dir_all(sandbox.path("out")).unwrap();
     }
+}
+
+fn counted_iterations(sandbox: &Sandbox, id: &str) -> u64 {
+    let results: serde_json::Value =
+        serde_json::from_str(&sandbox.read("out/results.json")).unwrap();
+    let case = results["cases"].as_array().unwrap().iter().find(|it| it["id"]["variant"] == id);
+    case.unwrap()["instructions"]["frames"].as_u64().unwrap()
+}
+
+fn both_sides_are_counted_over_the_same_iterations(sandbox: &mut Sandbox) {
+    plant(sandbox, "let numbers = &numbers[..0];");
+    sandbox
+        .run(&format!("gate costly {PLAIN} --against HEAD --metrics instructions"))
+        .exits(0)
+        .says("Large gains");
+    assert_eq!(counted_iterations(sandbox, "costly"), 2);
 }
 
 fn just_the_routine_is_counted(sandbox: &mut Sandbox) {
@@ -73,6 +90,8 @@ fn just_the_routine_is_counted(sandbox: &mut Sandbox) {
         assert_eq!(rows.number(batched, ALLOCATIONS), 0.0);
     }
     assert!(rows.number("now and then", INSTRUCTIONS) > 100.0);
+    assert!((rows.number("costly", INSTRUCTIONS) / sum / 20_000.0 - 1.0).abs() < 0.01);
+    assert_eq!(["costly", "warm"].map(|id| counted_iterations(sandbox, id)), [2, 12]);
     assert_eq!(rows.number("<b>large drop", ALLOCATIONS), 2.0);
     assert!(rows.number("warm", INSTRUCTIONS) < 50.0 && rows.number("warm", ALLOCATIONS) == 0.0);
     assert_eq!((rows.cell("warm", "rounds"), rows.cell("sum/iter/100", "verdict")), ("10", ""));

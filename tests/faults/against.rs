@@ -82,6 +82,46 @@ pub fn equal_sources_and_outside_dependencies_are_in_the_verdict() {
     assert!(first_line().contains("no change to engine is checked"));
 }
 
+pub fn other_runs_do_not_wait_for_a_build() {
+    let sandbox = repository();
+    let build = "fn main() {
+        let lock = std::fs::File::create(std::env::temp_dir().join(\"patternbench.lock\"));
+        lock.unwrap().try_lock().unwrap();
+    }";
+    sandbox.write("build.rs", build);
+    commit(&sandbox, "quiet");
+    commit(&sandbox, "wasteful");
+    write_program(&sandbox, "quiet");
+    for command in [
+        format!("{GATE} HEAD~"),
+        "history HEAD~..HEAD sum/edited --allow-debug --metrics allocations --out past".into(),
+    ] {
+        let ended = sandbox.run(&command).exits(0);
+        assert!(
+            ended.stderr.matches("Compiling").count() >= 2 && !ended.stdout.contains("left out")
+        );
+    }
+}
+
+pub fn a_gate_says_that_it_waits_for_the_projects_builds() {
+    use std::io::{BufRead, BufReader};
+    let sandbox = repository();
+    commit(&sandbox, "quiet");
+    sandbox.write("target/patternbench-gate/lock", "");
+    let lock = std::fs::File::open(sandbox.path("target/patternbench-gate/lock")).unwrap();
+    lock.lock().unwrap();
+    let mut gate = sandbox.command(&format!("{GATE} HEAD"));
+    let mut gate = gate
+        .stdout(std::process::Stdio::null())
+        .stderr(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut said = BufReader::new(gate.stderr.take().unwrap()).lines();
+    assert!(said.next().unwrap().unwrap().contains("waiting"));
+    drop(lock);
+    assert!(said.count() > 0 && gate.wait().unwrap().success());
+}
+
 pub fn a_missing_ref_gives_the_fetch_command() {
     let sandbox = repository();
     sandbox.write(".git/shallow", sandbox.git("rev-parse HEAD"));

@@ -1,6 +1,8 @@
 //! Turns Ctrl-C into an error, so that workers are killed and temporary files go on the way out.
 
+use std::fs::{File, TryLockError};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
@@ -15,4 +17,18 @@ pub fn listen() {
 pub fn check() -> Result<()> {
     ensure!(!INTERRUPTED.load(SeqCst), "interrupted");
     Ok(())
+}
+
+/// Locks `file`. If that takes waiting, it calls `on_wait` once, and Ctrl-C ends the wait.
+pub fn lock(file: &File, on_wait: impl FnOnce()) -> Result<()> {
+    let mut on_wait = Some(on_wait);
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(()),
+            Err(TryLockError::Error(error)) => return Err(error.into()),
+            Err(TryLockError::WouldBlock) => on_wait.take().into_iter().for_each(|tell| tell()),
+        }
+        check()?;
+        std::thread::sleep(Duration::from_millis(250));
+    }
 }

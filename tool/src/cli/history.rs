@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
+use super::builds::Builds;
 use super::config_file::ConfigFile;
 use super::job::{self, Job, take_turn};
-use super::options::{Cases, Workers};
 use super::{Exit, comparing, remark, say};
 use crate::analysis::BATCH;
 use crate::gate::{Config, Outcome, steps};
 use crate::measure::{Schedule, this_machine};
-use crate::project::{BuildOptions, Project, Repository, Slot, describe_compiler};
+use crate::project::{Project, Repository, Slot, describe_compiler};
 use crate::report::history::{self, Commit};
 use crate::report::{OutputFolder, Purpose};
 use crate::results::{CaseId, Checksum, Instrument, Results};
@@ -27,7 +27,7 @@ pub struct History {
     #[arg(value_name = "FROM..TO")]
     range: String,
     #[command(flatten)]
-    cases: Cases,
+    builds: Builds,
     /// What to measure [default: all that this machine has]
     #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "M,M")]
     metrics: Vec<Instrument>,
@@ -39,13 +39,6 @@ pub struct History {
     /// Replace an earlier history in --out, and nothing else there
     #[arg(long, requires = "out")]
     force: bool,
-    #[command(flatten)]
-    build: BuildOptions,
-    #[command(flatten)]
-    workers: Workers,
-    /// Measure unoptimised builds
-    #[arg(long)]
-    allow_debug: bool,
 }
 
 /// Goes along the commits, with the last two builds at hand.
@@ -62,7 +55,7 @@ struct Walk<'a> {
 
 impl History {
     pub fn execute(self) -> Result<Exit> {
-        self.cases.ensure_comparable("history")?;
+        self.builds.cases.ensure_comparable("history")?;
         let (from, to) = self
             .range
             .split_once("..")
@@ -76,11 +69,8 @@ impl History {
             line.len()
         );
         let folder = OutputFolder::claim(self.out.as_deref(), self.force, Purpose::History)?;
-        let (config, metrics, project) = (
-            self.config.load(&mut Outcome::default())?,
-            self.metrics()?,
-            Project::here(&self.build)?,
-        );
+        let (config, metrics, project) =
+            (self.config.load(&mut Outcome::default())?, self.metrics()?, self.builds.project()?);
         let store = project
             .scratch
             .join("history")
@@ -127,7 +117,7 @@ impl History {
             .into_iter()
             .filter(|it| self.metrics.is_empty() || self.metrics.contains(it))
             .collect();
-        let needs_valgrind = |it: &Instrument| self.build.needs_valgrind(*it);
+        let needs_valgrind = |it: &Instrument| self.builds.build.needs_valgrind(*it);
         if let Some(Err(why)) = metrics.iter().any(needs_valgrind).then(valgrind_version) {
             ensure!(self.metrics.is_empty(), why);
             remark(&format!("note: {why}"));
@@ -142,7 +132,8 @@ impl History {
         metrics: &[Instrument],
         project: impl serde::Serialize,
     ) -> Result<Checksum> {
-        let (setup, here) = (self.workers.setup(self.cases.input()?), std::env::current_dir()?);
+        let (setup, here) =
+            (self.builds.workers.setup(self.builds.cases.input()?), std::env::current_dir()?);
         let cargo_files = here
             .ancestors()
             .flat_map(|it| [".cargo/config.toml", ".cargo/config"].map(|name| it.join(name)));
@@ -153,8 +144,8 @@ impl History {
             .collect();
         let tool = std::env::current_exe()?.metadata()?.len();
         let asked = (
-            self.build.words(),
-            self.cases.selection()?,
+            self.builds.build.words(),
+            self.builds.cases.selection()?,
             metrics,
             setup.seed,
             setup.timeout,
@@ -224,13 +215,10 @@ impl Walk<'_> {
 
     /// Also gives its cases, and whether the commit alone decides its code, so that its figures can be kept.
     fn built(&self, commit: &str, slot: Slot) -> Result<(Job, Vec<CaseId>, bool)> {
-        let History { cases, workers, build, allow_debug, .. } = self.options;
         remark(&format!("building {commit:.12}"));
         let built = self.project.build_commit(&self.repository, commit, slot)?;
         let is_whole = built.outside.is_empty();
-        let mut job = Job::of_built(built, cases, workers, build)?;
-        job.ensure_optimised(*allow_debug)?;
-        job.results.settings.metrics = self.metrics.clone();
+        let job = self.options.builds.job(built, &self.metrics)?;
         // A filter may name a case that only later commits have.
         let (selection, catalog) = (&job.results.settings.selection, &job.results.catalog);
         let ids = selection.thinned(

@@ -37,7 +37,7 @@ impl Job {
             return build.ensure_unused().and_then(|()| Self::here(cases, workers));
         }
         cases.ensure_rust("--criterion")?;
-        let project = Project::here(build)?;
+        let project = Project::here(build, remark)?;
         let job = Self::of_built(project.build_in_place()?, cases, workers, build)?;
         Ok(Self { _project: Some(project), ..job })
     }

@@ -1,6 +1,7 @@
 //! The command line: a file per subcommand.
 
 mod audit;
+mod builds;
 mod chart;
 mod comparing;
 mod completions;

@@ -3,11 +3,11 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 
+use super::builds::Builds;
 use super::job::{Job, take_turn};
-use super::options::{Cases, Workers};
 use super::{Exit, remark, say};
 use crate::analysis::changed_sites;
-use crate::project::{BuildOptions, Project, Repository, Slot};
+use crate::project::{Repository, Slot};
 use crate::report::{Contents, OutputFolder, Purpose, profile};
 use crate::results::{CaseId, Cause, Instrument, Site};
 use crate::targets::valgrind_version;
@@ -16,7 +16,7 @@ use crate::targets::valgrind_version;
 #[derive(Args)]
 pub struct Profile {
     #[command(flatten)]
-    cases: Cases,
+    builds: Builds,
     /// Print what changed from this ref to the working tree
     #[arg(long, value_name = "GIT_REF")]
     against: Option<String>,
@@ -26,37 +26,30 @@ pub struct Profile {
     /// Replace an earlier profile in --out, and nothing else there
     #[arg(long, requires = "out")]
     force: bool,
-    #[command(flatten)]
-    build: BuildOptions,
-    #[command(flatten)]
-    workers: Workers,
-    /// Measure an unoptimised build
-    #[arg(long)]
-    allow_debug: bool,
 }
 
 impl Profile {
     pub fn execute(self) -> Result<Exit> {
-        self.cases.ensure_comparable("profile")?;
+        self.builds.cases.ensure_comparable("profile")?;
         valgrind_version()?;
         let folder = OutputFolder::claim(self.out.as_deref(), self.force, Purpose::Profile)?;
-        let project = self.against.is_some().then(|| Project::here(&self.build)).transpose()?;
+        let project = self.against.is_some().then(|| self.builds.project()).transpose()?;
         let (new, old) = match self.against.as_ref().zip(project.as_ref()) {
             Some((reference, project)) => {
                 let repository = Repository::here()?;
-                let (commit, open) = (repository.commit(reference)?, |built| {
-                    Job::of_built(built, &self.cases, &self.workers, &self.build)
-                });
+                let (commit, open) =
+                    (repository.commit(reference)?, |built| self.builds.job(built, &[]));
                 (
                     open(project.build_working_tree(&repository)?)?,
                     Some(open(project.build_commit(&repository, &commit, Slot::Old)?)?),
                 )
             }
-            None => (Job::open(&self.cases, &self.workers, &self.build)?, None),
+            None => (self.builds.job_here()?, None),
         };
         let (ids, step) = (new.selected()?, new.results.catalog.step());
         let is_named = |id: &&CaseId| {
-            self.cases.filters.len() == 1 && self.cases.filters[0].to_string() == id.to_string()
+            self.builds.cases.filters.len() == 1
+                && self.builds.cases.filters[0].to_string() == id.to_string()
         };
         let Some(id) = ids.iter().find(is_named).or(ids.first().filter(|_| ids.len() == 1)) else {
             bail!("a profile is of one case, such as {}, and {} are selected", ids[0], ids.len());
@@ -90,7 +83,7 @@ impl Profile {
         name: &str,
         contents: &mut Contents,
     ) -> Result<[Vec<Site>; 2]> {
-        job.ensure_optimised(self.allow_debug)?;
+        job.ensure_optimised(self.builds.allow_debug)?;
         job.check_and_count(std::slice::from_ref(id))?;
         let case = &job.results.cases[0];
         if let Some(why) = case.failure.as_deref().or(case.uncounted()) {

@@ -17,6 +17,7 @@ pub fn check(
     heap: bool,
     progress: Progress,
 ) -> Result<Vec<Case>> {
+    progress(Step::Check, 0.0);
     target.try_out(ids)?;
     let each = ids.par_iter().with_max_len(1).map(|id| check_one(target, id, heap));
     let mut cases: Vec<Case> =

@@ -1,9 +1,8 @@
 //! Makes runs on one machine take turns, since each would disturb the other's clock.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -26,16 +25,10 @@ impl ClockLock {
             }
             file => file.with_context(|| format!("cannot open {}", path.display()))?,
         };
-        let mut news = Some("another patternbench run is measuring; waiting for it to finish");
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(Self(Some(file))),
-                Err(TryLockError::Error(error)) => return Err(error.into()),
-                Err(TryLockError::WouldBlock) => news.take().into_iter().for_each(&tell),
-            }
-            interrupt::check()?;
-            std::thread::sleep(Duration::from_millis(250));
-        }
+        interrupt::lock(&file, || {
+            tell("another patternbench run is measuring; waiting for it to finish")
+        })?;
+        Ok(Self(Some(file)))
     }
 }
 

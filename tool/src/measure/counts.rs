@@ -32,6 +32,7 @@ pub fn count(target: &dyn Target, mut cases: Vec<&mut Case>, progress: Progress)
     for (index, case) in cases.into_iter().enumerate() {
         batches[index % batch_count].push(case);
     }
+    progress(Step::Count, 0.0);
     batches.par_chunks_mut((batch_count / counters).max(1)).try_for_each(|share| {
         share.iter_mut().try_for_each(|batch| {
             target.count(batch).map(|()| progress(Step::Count, batch.len() as f64 / total as f64))

@@ -67,7 +67,8 @@ impl Slot {
 }
 
 impl Project {
-    pub fn here(options: &BuildOptions) -> Result<Self> {
+    /// Waits for any other command that builds here, and says so through `tell`.
+    pub fn here(options: &BuildOptions, tell: impl Fn(&str)) -> Result<Self> {
         crate::interrupt::listen();
         let workspace = Workspace::read(None)?;
         let scratch = workspace.target_directory.join("patternbench-gate");
@@ -76,7 +77,9 @@ impl Project {
         // A project that was never built may not yet tell git to ignore its target folder.
         fs::write(scratch.join(".gitignore"), "*")?;
         let lock = File::create(scratch.join("lock"))?;
-        lock.lock()?;
+        crate::interrupt::lock(&lock, || {
+            tell("another patternbench run has this project's builds; waiting for it to finish")
+        })?;
         Ok(Self {
             options: options.clone(),
             workspace,

@@ -10,7 +10,7 @@ use crate::cli::config_file::old_config;
 use crate::cli::job::{Job, take_turn};
 use crate::cli::{comparing, remark};
 use crate::gate::{Acceptances, Change, Comparer, Decision, Outcome, Scope, check_budgets};
-use crate::project::{Built, NothingToBuild, Project, Repository, Slot};
+use crate::project::{NothingToBuild, Repository, Slot};
 use crate::results::Instrument;
 use crate::text::{code, list};
 
@@ -19,18 +19,18 @@ impl Gate {
         let outcome = &mut evidence.outcome;
         let (config, selection, metrics) = (
             self.config.load(outcome)?,
-            self.cases.selection()?,
+            self.builds.cases.selection()?,
             self.metrics(&Instrument::ALL, outcome)?,
         );
         let repository = Repository::here()?;
         let commit = repository.commit(reference)?;
-        let project = Project::here(&self.build)?;
+        let project = self.builds.project()?;
         evidence.program = project.run_command();
 
         remark("building the working tree");
         let built = project.build_working_tree(&repository)?;
         let (shared, embedded) = (built.outside.clone(), project.embedded_files(&built.programs));
-        let mut new = self.open(built, &metrics)?;
+        let mut new = self.builds.job(built, &metrics)?;
         let whole_suite = self.config.whole_suite(&config, &new, None)?;
         let scope = Scope::of_suite(selection, &new.results.catalog)?;
         let base_config = old_config(
@@ -46,7 +46,7 @@ impl Gate {
         remark(&format!("building {reference}"));
         let old = project
             .build_commit(&repository, &commit, Slot::Old)
-            .and_then(|built| self.open(built, &metrics));
+            .and_then(|built| self.builds.job(built, &metrics));
         let mut old = unless_first_gate(old, reference, &accepted, outcome)?;
         let notes = old.iter().chain([&new]).flat_map(|side| side.results.notes.iter().cloned());
         outcome.note("Not checked", BTreeSet::from_iter(notes));
@@ -90,12 +90,6 @@ impl Gate {
         comparing::name_lines(outcome, &new, old.as_ref());
         (evidence.old, evidence.new) = (old.map(|old| old.results), Some(new.results));
         Ok(())
-    }
-
-    fn open(&self, built: Built, instruments: &[Instrument]) -> Result<Job> {
-        let mut job = Job::of_built(built, &self.cases, &self.workers, &self.build)?;
-        job.results.settings.metrics = instruments.into();
-        job.ensure_optimised(self.allow_debug).map(|()| job)
     }
 }
 

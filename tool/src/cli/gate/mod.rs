@@ -11,12 +11,12 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 
+use super::builds::Builds;
 use super::config_file::ConfigFile;
-use super::options::{Cases, Workers};
 use super::{Exit, say};
 use crate::gate::output::{self, Summary, github};
 use crate::gate::{Decision, Outcome};
-use crate::project::{BuildOptions, freshness};
+use crate::project::freshness;
 use crate::report::{OutputFolder, Purpose};
 use crate::results::{CaseId, Instrument, Results};
 use crate::targets::valgrind_version;
@@ -34,7 +34,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Gate {
     #[command(flatten)]
-    cases: Cases,
+    builds: Builds,
     /// Build this ref and the working tree, and compare them
     #[arg(long, value_name = "GIT_REF", value_parser = NonEmptyStringValueParser::new())]
     #[arg(conflicts_with_all = ["baseline", "results"])]
@@ -59,13 +59,6 @@ pub struct Gate {
     /// Replace an earlier gate's files in --out, and nothing else there
     #[arg(long, requires = "out")]
     force: bool,
-    #[command(flatten)]
-    build: BuildOptions,
-    #[command(flatten)]
-    workers: Workers,
-    /// Measure an unoptimised build
-    #[arg(long)]
-    allow_debug: bool,
 }
 
 /// What a gate has gathered, however far it got.
@@ -81,7 +74,7 @@ struct Evidence {
 
 impl Gate {
     pub fn execute(self) -> Result<Exit> {
-        self.cases.ensure_comparable("gate")?;
+        self.builds.cases.ensure_comparable("gate")?;
         let folder = OutputFolder::claim(self.out.as_deref(), self.force, Purpose::Gate)?;
         for input in self.baseline.iter().chain(&self.results) {
             ensure!(
@@ -91,7 +84,7 @@ impl Gate {
             );
         }
         let mut evidence = Evidence { program: freshness::run_command(), ..Evidence::default() };
-        if self.build.criterion {
+        if self.builds.build.criterion {
             evidence.program = vec![freshness::own_name()];
         }
         evidence.outcome.strict = self.strict;
@@ -112,7 +105,8 @@ impl Gate {
         };
         say(&summarise(&outcome, |path| path.display().to_string()).terminal())?;
         // The files get published, so they hold no path of this machine.
-        let given = [&self.baseline, &self.results, &self.config.given, &self.cases.scenario];
+        let given =
+            [&self.baseline, &self.results, &self.config.given, &self.builds.cases.scenario];
         let given: Vec<&Path> = given.into_iter().filter_map(Option::as_deref).collect();
         outcome.reword(|text| private::text(text, &given));
         let summary = summarise(&outcome, private::path);
@@ -145,11 +139,14 @@ impl Gate {
             .copied()
             .filter(|m| self.metrics.is_empty() || self.metrics.contains(m))
             .collect();
-        let needs_valgrind = |it: &Instrument| self.build.needs_valgrind(*it);
+        let needs_valgrind = |it: &Instrument| self.builds.build.needs_valgrind(*it);
         if let Some(Err(why)) =
             (metrics.iter().any(needs_valgrind) && self.results.is_none()).then(valgrind_version)
         {
-            ensure!(self.build.criterion, "{why}. To gate without it, add --metrics allocations");
+            ensure!(
+                self.builds.build.criterion,
+                "{why}. To gate without it, add --metrics allocations"
+            );
             ensure!(
                 self.metrics.is_empty() && self.against.is_some(),
                 "{why}. Without it, only time can be gated, with --against"
@@ -176,7 +173,7 @@ impl Gate {
             ("--against", self.against.clone()),
             ("--baseline", path(&self.baseline)),
             ("--results", path(&self.results)),
-            ("--scenario", path(&self.cases.scenario)),
+            ("--scenario", path(&self.builds.cases.scenario)),
             ("--config", path(&self.config.given)),
             ("--metrics", (!metrics.is_empty()).then(|| metrics.join(","))),
             ("--sizes", (!is_usual_size).then(|| id.size.to_string())),
@@ -185,12 +182,12 @@ impl Gate {
             .into_iter()
             .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
             .flatten();
-        let debug = self.allow_debug.then(|| "--allow-debug".to_owned());
+        let debug = self.builds.allow_debug.then(|| "--allow-debug".to_owned());
         ["gate".to_owned(), id.to_string()]
             .into_iter()
             .chain(options)
-            .chain(self.build.words())
-            .chain(self.workers.words())
+            .chain(self.builds.build.words())
+            .chain(self.builds.workers.words())
             .chain(debug)
             .collect()
     }

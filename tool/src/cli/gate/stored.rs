@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::{Evidence, Gate};
 use crate::cli::comparing;
 use crate::cli::config_file::old_config;
-use crate::cli::job::{Job, take_turn};
+use crate::cli::job::take_turn;
 use crate::gate::{Acceptances, Comparer, Config, Outcome, Scope, check_budgets};
 use crate::project::{Repository, freshness};
 use crate::results::{CaseId, Instrument, Results};
@@ -30,7 +30,7 @@ impl Gate {
                 old.run != new.run,
                 "--results and --baseline hold the same run, so nothing would be checked"
             ),
-            (_, None) if !self.build.criterion => freshness::ensure_up_to_date()?,
+            (_, None) if !self.builds.build.criterion => freshness::ensure_up_to_date()?,
             _ => {}
         }
         let counts = [Instrument::Allocations, Instrument::Instructions];
@@ -38,14 +38,14 @@ impl Gate {
             if baseline.is_some() { &counts } else { &counts[..1] },
             &mut evidence.outcome,
         )?;
-        let mut new = Job::open(&self.cases, &self.workers, &self.build)?;
+        let mut new = self.builds.job_here()?;
         let own = &new.results.catalog;
         evidence.outcome.note("Not checked", new.results.notes.iter().cloned());
         let whole_suite =
             self.config.whole_suite(&config, &new, given.as_ref().map(|it| &it.catalog))?;
         let scope = match &given {
-            Some(given) => Scope::of_file(self.cases.selection()?, given)?,
-            None => Scope::of_suite(self.cases.selection()?, own)?,
+            Some(given) => Scope::of_file(self.builds.cases.selection()?, given)?,
+            None => Scope::of_suite(self.builds.cases.selection()?, own)?,
         };
         ensure!(
             baseline.is_some() || scope.ids.iter().any(|id| config.has_budget(id)),
@@ -66,7 +66,7 @@ impl Gate {
             given
         } else {
             let _turn = take_turn()?;
-            new.ensure_optimised(self.allow_debug)?;
+            new.ensure_optimised(self.builds.allow_debug)?;
             new.results.settings.metrics = rules.metrics.clone();
             comparing::count(&mut new, &rules.scope.ids, rules.baseline.as_ref())?;
             comparing::find_spreads(&mut new, None, rules.baseline.as_ref(), &rules.config)?;
