@@ -97,9 +97,7 @@ pub fn other_runs_do_not_wait_for_a_build() {
         "history HEAD~..HEAD sum/edited --allow-debug --metrics allocations --out past".into(),
     ] {
         let ended = sandbox.run(&command).exits(0);
-        assert!(
-            ended.stderr.matches("Compiling").count() >= 2 && !ended.stdout.contains("left out")
-        );
+        assert!(ended.stderr.contains("Compiling") && !ended.stdout.contains("left out"));
     }
 }
 

@@ -59,6 +59,7 @@ pub fn time(old: &mut Job, new: &mut Job, config: &Config, falls_too: bool) -> R
 }
 
 pub fn name_lines(outcome: &mut Outcome, new: &Job, old: Option<&Job>) {
-    let before = old.map(|old| move |id: &CaseId, cause| old.sites(id, cause, None));
-    add_sites(outcome, &|id, cause| new.sites(id, cause, None), before.as_ref().map(|it| it as _));
+    add_sites(outcome, |costs| {
+        rayon::join(|| new.sites(costs, None), || old.map(|old| old.sites(costs, None)))
+    });
 }

@@ -11,7 +11,7 @@ use crate::analysis::Repeats;
 use crate::measure::{self, ClockLock, Schedule, Side, this_machine};
 use crate::project::{BuildOptions, Built, Programs, Project, Repository, freshness};
 use crate::protocol::Input;
-use crate::results::{Case, CaseId, Catalog, Cause, Instrument, Results, Runtime, Settings, Site};
+use crate::results::{Case, CaseId, Catalog, Cause, Instrument, Results, Runtime, Settings, Sites};
 use crate::targets::{CSharp, Criterion, Program, Setup, Target, Worker};
 use crate::text::list;
 
@@ -132,12 +132,20 @@ impl Job {
         plain.setup.input.take().map(|_| Ok(plain.describe()?.1)).transpose()
     }
 
-    /// The lines behind the cost of a case that has been checked.
-    pub fn sites(&self, id: &CaseId, cause: Cause, keep: Option<&Path>) -> Result<Vec<Site>> {
-        let case = self.results.cases.iter().find(|case| case.id == *id && case.failure.is_none());
-        let target = self.targets.iter().find(|(runtime, _)| *runtime == id.runtime);
-        let (case, (_, target)) = case.zip(target).with_context(|| format!("{id} does not run"))?;
-        target.sites(case, cause, keep)
+    /// The lines behind each of these costs, of cases in Rust that have been checked.
+    pub fn sites(&self, costs: &[(CaseId, Cause)], keep: Option<&Path>) -> Vec<Sites> {
+        let running = |(id, cause): &(CaseId, Cause)| {
+            let mut cases = self.results.cases.iter().filter(|case| case.failure.is_none());
+            cases.find(|case| case.id == *id).map(|case| (case, *cause))
+        };
+        let asked: Vec<_> = costs.iter().filter_map(running).collect();
+        let mut found = self.targets[0].1.sites(&asked, keep).into_iter();
+        let of = |cost| {
+            running(cost)
+                .and_then(|_| found.next())
+                .with_context(|| format!("{} does not run", cost.0))?
+        };
+        costs.iter().map(of).collect()
     }
 
     /// Takes the workloads outside the core too.

@@ -90,16 +90,16 @@ impl Profile {
             bail!("{id} cannot be profiled: {why}");
         }
         let file = tempfile::NamedTempFile::new()?;
-        let instructions = job.sites(id, Cause::Instructions, Some(file.path()))?;
+        let mut costs = vec![(id.clone(), Cause::Instructions)];
+        costs.extend(job.has(Instrument::Allocations).map(|()| (id.clone(), Cause::Allocations)));
+        let mut found = job.sites(&costs, Some(file.path())).into_iter();
+        let mut next = || found.next().unwrap_or(Ok(Vec::new()));
+        let (instructions, allocations) = (next()?, next()?);
         ensure!(
             !instructions.is_empty(),
             "the program has no line numbers; set `debug = \"line-tables-only\"` in its profile"
         );
         contents.add(name, std::fs::read(file)?);
-        let sees_heap = job.has(Instrument::Allocations).is_ok();
-        Ok([
-            instructions,
-            if sees_heap { job.sites(id, Cause::Allocations, None)? } else { Vec::new() },
-        ])
+        Ok([instructions, allocations])
     }
 }

@@ -157,7 +157,7 @@ impl Comparer<'_> {
         };
         let causes = match (&status, metric) {
             (Status::Failed, _) if metric.instrument == Instrument::Instructions => {
-                explain::grown_functions(old, new)
+                explain::grown_functions(old, new, self.new.catalog.step())
             }
             (Status::Failed, _) => explain::early_growth(new, metric).into_iter().collect(),
             _ => Vec::new(),

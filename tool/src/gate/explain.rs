@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
-
 use super::outcome::{Check, Outcome, Status};
 use crate::analysis::{Metric, Unit, changed_sites};
 use crate::protocol::FRAME_LOOP;
-use crate::results::{Case, CaseId, Cause, Instrument, Site};
+use crate::results::{Case, CaseId, Cause, Instrument, Site, Sites};
 use crate::text::code;
 use crate::text::format::number;
 
@@ -16,7 +14,7 @@ const MOST_CAUSES: usize = 3;
 const MOST_PROFILES: usize = 60;
 
 /// The functions whose own instructions grew most.
-pub fn grown_functions(old: &Case, new: &Case) -> Vec<String> {
+pub fn grown_functions(old: &Case, new: &Case, step: &str) -> Vec<String> {
     let mut growth = BTreeMap::<&str, BTreeMap<&str, f64>>::new();
     for (case, sign) in [(old, -1.0), (new, 1.0)] {
         for (count, cost) in case
@@ -44,7 +42,7 @@ pub fn grown_functions(old: &Case, new: &Case) -> Vec<String> {
             } else {
                 code(function)
             };
-            (rise, format!("+{} instructions a frame in {function}{place}", number(rise)))
+            (rise, format!("+{} instructions per {step} in {function}{place}", number(rise)))
         })
         .collect();
     grown.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -61,9 +59,6 @@ fn is_per_frame(metric: &Metric) -> bool {
     metric.instrument == Instrument::Allocations && metric.key.ends_with("_per_frame")
 }
 
-/// Finds the lines behind a case's cost.
-pub type Sites<'a> = &'a (dyn Fn(&CaseId, Cause) -> anyhow::Result<Vec<Site>> + Sync);
-
 /// A hint for allocations that stop early on, as those of a buffer that grows once do.
 pub fn early_growth(case: &Case, metric: &'static Metric) -> Option<String> {
     let heap = case.heap.as_ref().filter(|_| is_per_frame(metric))?;
@@ -76,7 +71,12 @@ pub fn early_growth(case: &Case, metric: &'static Metric) -> Option<String> {
 
 /// Gives each case that failed on a count the lines that cost more than they did. Without an old
 /// program to ask, it gives the costliest ones.
-pub fn add_sites(outcome: &mut Outcome, new: Sites, old: Option<Sites>) {
+///
+/// `find` gives the lines behind some costs: on the new side, and on the old.
+pub fn add_sites(
+    outcome: &mut Outcome,
+    find: impl Fn(&[(CaseId, Cause)]) -> (Vec<Sites>, Option<Vec<Sites>>),
+) {
     let mut seen = BTreeSet::new();
     let is_wanted = |check: &&mut Check| {
         check.status == Status::Failed
@@ -85,31 +85,32 @@ pub fn add_sites(outcome: &mut Outcome, new: Sites, old: Option<Sites>) {
     };
     let checks: Vec<&mut Check> =
         outcome.checks.iter_mut().filter(is_wanted).take(MOST_PROFILES).collect();
-    checks.into_par_iter().for_each(|check| {
-        if let Err(error) = blame(check, new, old) {
-            check.causes.push(format!("no line was found: {error:#}"));
+    let (new, old) = find(&Vec::from_iter(checks.iter().map(|it| (it.id.clone(), cause_of(it).0))));
+    let mut old = old.into_iter().flatten();
+    for (check, new) in checks.into_iter().zip(new) {
+        match (new, old.next().and_then(Result::ok)) {
+            (Ok(after), before) => blame(check, after, before),
+            (Err(error), _) => check.causes.push(format!("no line was found: {error:#}")),
         }
-    });
+    }
 }
 
-fn blame(check: &mut Check, new: Sites, old: Option<Sites>) -> anyhow::Result<()> {
-    let (cause, unit) =
-        match (check.metric.instrument, check.metric.unit, is_per_frame(check.metric)) {
-            (Instrument::Instructions, ..) => {
-                (Cause::Instructions, format!("instructions per {}", check.step))
-            }
-            (_, Unit::Count, true) => {
-                (Cause::Allocations, format!("allocations per {}", check.step))
-            }
-            (_, Unit::Count, false) => (Cause::AllocationsWithSetUp, "allocations".into()),
-            (.., true) => (Cause::Bytes, format!("bytes per {}", check.step)),
-            (.., false) => (Cause::BytesHeld, "bytes held".into()),
-        };
-    let after = new(&check.id, cause)?;
-    let mut grown = old
-        .and_then(|old| old(&check.id, cause).ok())
-        .map(|before| changed_sites(&before, &after))
-        .unwrap_or_default();
+/// What lines are blamed for when a check fails, and its unit.
+fn cause_of(check: &Check) -> (Cause, String) {
+    match (check.metric.instrument, check.metric.unit, is_per_frame(check.metric)) {
+        (Instrument::Instructions, ..) => {
+            (Cause::Instructions, format!("instructions per {}", check.step))
+        }
+        (_, Unit::Count, true) => (Cause::Allocations, format!("allocations per {}", check.step)),
+        (_, Unit::Count, false) => (Cause::AllocationsWithSetUp, "allocations".into()),
+        (.., true) => (Cause::Bytes, format!("bytes per {}", check.step)),
+        (.., false) => (Cause::BytesHeld, "bytes held".into()),
+    }
+}
+
+fn blame(check: &mut Check, after: Vec<Site>, before: Option<Vec<Site>>) {
+    let (cause, unit) = cause_of(check);
+    let mut grown = before.map(|before| changed_sites(&before, &after)).unwrap_or_default();
     grown.retain(|site| site.amount > 0.0);
     if cause == Cause::Instructions && !grown.is_empty() {
         // Lines say more than the functions that stored results can name.
@@ -129,5 +130,4 @@ fn blame(check: &mut Check, new: Sites, old: Option<Sites>) -> anyhow::Result<()
         }),
     );
     check.site = sites.into_iter().next().filter(|_| sign == "+" || cause != Cause::Instructions);
-    Ok(())
 }

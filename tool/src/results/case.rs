@@ -117,6 +117,9 @@ pub enum Cause {
     BytesHeld,
 }
 
+/// The lines behind one cost of one case, the costliest first, or why they were not found.
+pub type Sites = anyhow::Result<Vec<Site>>;
+
 /// A line of the user's code, and how much of some metric it causes in a frame.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Site {

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use agreement::dissenters;
 pub use case::{
-    Case, Cause, FunctionCost, Heap, InstructionCount, Pause, Quantity, Site, Timing, Work,
+    Case, Cause, FunctionCost, Heap, InstructionCount, Pause, Quantity, Site, Sites, Timing, Work,
 };
 pub use catalog::{
     Catalog, Condition, Factor, FamilyInfo, RuntimeInfo, Scene, SizeRule, Source, VariantInfo,

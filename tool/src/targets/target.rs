@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::protocol::Input;
 use crate::results::{
     Build, Case, CaseId, Catalog, Cause, Checksum, ComparisonId, Frames, Instrument, Round, Seed,
-    Site,
+    Sites,
 };
 
 /// A program that can list cases and measure them.
@@ -55,10 +55,10 @@ pub trait Target: Sync {
         false
     }
 
-    /// The user's lines behind a checked case's cost, the costliest first. For instructions, it
+    /// The user's lines behind each of these costs of checked cases. For a case's instructions, it
     /// can also `keep` a file for KCachegrind.
-    fn sites(&self, _case: &Case, _cause: Cause, _keep: Option<&Path>) -> Result<Vec<Site>> {
-        Ok(Vec::new())
+    fn sites(&self, costs: &[(&Case, Cause)], _keep: Option<&Path>) -> Vec<Sites> {
+        costs.iter().map(|_| Ok(Vec::new())).collect()
     }
 }
 

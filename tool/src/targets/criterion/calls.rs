@@ -24,7 +24,7 @@ const BENCHER: &str = "riterion*::bencher::*Bencher*::iter*";
 const FEWEST_AT_START: u64 = 100;
 
 /// How many calls a bench gets. A batched one, which reads the clock more often, has three in either.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Span {
     /// Five calls: iterations 16 to 31, less 4 to 7.
     Long,

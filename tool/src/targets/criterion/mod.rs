@@ -3,6 +3,7 @@
 mod calls;
 mod counting;
 mod ids;
+mod profiling;
 mod program;
 mod samples;
 mod timing;
@@ -14,12 +15,12 @@ use std::sync::{Mutex, MutexGuard};
 use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
 
-use super::blame::{self, Charges, Lines};
+use super::blame;
 use super::callgrind;
 use super::target::{Setup, Target};
 use crate::project::{BenchProgram, Benches};
 use crate::results::{
-    Build, Case, CaseId, Catalog, Cause, Frames, Instrument, Round, Seed, Site, Work,
+    Build, Case, CaseId, Catalog, Cause, Frames, Instrument, Round, Seed, Sites, Work,
 };
 use calls::Span;
 use program::Program;
@@ -239,32 +240,19 @@ impl Target for Criterion {
         Ok(())
     }
 
-    fn sites(&self, case: &Case, cause: Cause, keep: Option<&Path>) -> Result<Vec<Site>> {
-        let bench = &self.benches[&case.id];
-        let (program, span) =
-            (&self.programs[bench.program], bench.known().span.unwrap_or(Span::Long));
-        let ended = program.count(
-            &[&bench.name],
-            span,
-            program.setup.seed,
-            &[callgrind::WITH_ADDRESSES],
-        )?;
-        let steady = calls::benches(ended.folder.path(), span)?
-            .0
-            .first()
-            .context("it cannot be counted")?
-            .steady()?
-            .map_err(|why| anyhow!("it cannot be counted: {why}"))?;
-        keep.map(|keep| std::fs::copy(&steady.largest_file, keep)).transpose()?;
-        let (lines, mut charges) = (Lines::of(&program.built.file)?, Charges::new());
-        let what = if cause == Cause::Instructions {
-            Instrument::Instructions
-        } else {
-            Instrument::Allocations
+    fn sites(&self, costs: &[(&Case, Cause)], keep: Option<&Path>) -> Vec<Sites> {
+        let cases: HashSet<&CaseId> = costs.iter().map(|(case, _)| &case.id).collect();
+        let lots = self.by_program(cases, |id| id, |it| it.known().span.unwrap_or(Span::Long));
+        let each =
+            lots.into_par_iter().with_max_len(1).flat_map_iter(|(program, span, benches)| {
+                let (names, ids): (Vec<_>, Vec<_>) = benches.into_iter().unzip();
+                ids.into_iter().zip(profiling::profile(program, &names, span, keep))
+            });
+        let profiles: HashMap<_, _> = each.collect();
+        let sites = |(case, cause): &(&Case, Cause)| {
+            let profile = profiles[&case.id].as_ref().map_err(|why| anyhow!("{why}"))?;
+            Ok(blame::sites(profile.of(*cause).clone(), &self.root))
         };
-        for (dump, sign) in [(&steady.last, 1.0), (&steady.before, -1.0)] {
-            lines.charge(dump, what, sign / steady.iterations as f64, &mut charges);
-        }
-        Ok(blame::sites(charges, &self.root))
+        costs.iter().map(sites).collect()
     }
 }

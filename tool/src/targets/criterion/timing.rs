@@ -68,15 +68,15 @@ pub fn try_out(program: &Program, names: &[&str]) -> Result<Vec<Result<Pace, Str
         }
         let found = samples::read(&ended.folder.path().join("home"))?;
         for name in some {
-            let samples = found.get(*name);
-            paces.push(match samples.filter(|it| it.total() <= LONGEST_BRIEF_ROUND) {
-                Some(samples) => Ok(Pace::of(Mode::Brief, samples)),
-                None => try_alone(program, name, &[Mode::Quick, Mode::Brief])?,
-            });
-            // The process ended in this one.
-            if samples.is_none() {
+            let Some(samples) = found.get(*name) else {
+                // The process ended in this one.
+                paces.push(try_alone(program, name, &[Mode::Quick, Mode::Brief])?);
                 break;
-            }
+            };
+            // What `iter_custom` reports need not be what it took, which was within our patience.
+            let is_slow = (LONGEST_BRIEF_ROUND..2 * patience).contains(&samples.total());
+            let quick = is_slow.then(|| try_alone(program, name, &[Mode::Quick])).transpose()?;
+            paces.push(Ok(quick.and_then(Result::ok).unwrap_or(Pace::of(Mode::Brief, samples))));
         }
     }
     Ok(paces)

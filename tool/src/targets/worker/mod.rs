@@ -8,6 +8,7 @@ mod variation;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 
 pub use program::Program;
 pub use variation::Variation;
@@ -17,7 +18,7 @@ use super::callgrind::{self, Dump};
 use super::target::{Setup, Target};
 use crate::protocol::{NO_SYMBOLS, Reply, Task};
 use crate::results::{
-    Build, Case, CaseId, Catalog, Cause, Frames, Instrument, Round, Site, Source, Timing,
+    Build, Case, CaseId, Catalog, Cause, Frames, Instrument, Round, Sites, Source, Timing,
 };
 use request::NO_ANSWER;
 
@@ -31,6 +32,43 @@ pub struct Worker {
 impl Worker {
     pub fn new(program: Program, setup: Setup) -> Self {
         Self { program, setup, variation: Variation::Usual }
+    }
+
+    fn sites_of(&self, case: &Case, cause: Cause, keep: Option<&Path>) -> Sites {
+        let mut charges = Charges::new();
+        if cause == Cause::Instructions {
+            let mut response = self.ask_with(
+                Task::Count { cases: vec![case.id.clone()] },
+                &[callgrind::WITH_ADDRESSES],
+            )?;
+            let Some(Reply::Counted { process, count, .. }) = response.replies.pop() else {
+                bail!("{} cannot be counted", case.id)
+            };
+            let (file, mut dump) =
+                (callgrind::file_of(response.ended.folder.path(), process), Dump::default());
+            dump.add(&callgrind::read(&file)?)?;
+            keep.map(|keep| std::fs::copy(file, keep)).transpose()?;
+            Lines::of(self.program.path())?.charge(
+                &dump,
+                Instrument::Instructions,
+                1.0 / count.frames.0 as f64,
+                &mut charges,
+            );
+        } else {
+            let folder = tempfile::tempdir()?;
+            let (file, frames) = (
+                folder.path().join("profile.json"),
+                case.work.as_ref().map_or(1, |work| work.frames.0),
+            );
+            self.profile(&case.id, !matches!(cause, Cause::Allocations | Cause::Bytes), &file)?;
+            charges = call_sites::read(
+                &std::fs::read(file)?,
+                self.program.files(),
+                cause,
+                frames as f64,
+            )?;
+        }
+        Ok(blame::sites(charges, &self.program.root))
     }
 
     /// Saves a heap profile of `case` for DHAT's viewer.
@@ -174,40 +212,7 @@ impl Target for Worker {
         Ok(())
     }
 
-    fn sites(&self, case: &Case, cause: Cause, keep: Option<&Path>) -> Result<Vec<Site>> {
-        let mut charges = Charges::new();
-        if cause == Cause::Instructions {
-            let mut response = self.ask_with(
-                Task::Count { cases: vec![case.id.clone()] },
-                &[callgrind::WITH_ADDRESSES],
-            )?;
-            let Some(Reply::Counted { process, count, .. }) = response.replies.pop() else {
-                bail!("{} cannot be counted", case.id)
-            };
-            let (file, mut dump) =
-                (callgrind::file_of(response.ended.folder.path(), process), Dump::default());
-            dump.add(&callgrind::read(&file)?)?;
-            keep.map(|keep| std::fs::copy(file, keep)).transpose()?;
-            Lines::of(self.program.path())?.charge(
-                &dump,
-                Instrument::Instructions,
-                1.0 / count.frames.0 as f64,
-                &mut charges,
-            );
-        } else {
-            let folder = tempfile::tempdir()?;
-            let (file, frames) = (
-                folder.path().join("profile.json"),
-                case.work.as_ref().map_or(1, |work| work.frames.0),
-            );
-            self.profile(&case.id, !matches!(cause, Cause::Allocations | Cause::Bytes), &file)?;
-            charges = call_sites::read(
-                &std::fs::read(file)?,
-                self.program.files(),
-                cause,
-                frames as f64,
-            )?;
-        }
-        Ok(blame::sites(charges, &self.program.root))
+    fn sites(&self, costs: &[(&Case, Cause)], keep: Option<&Path>) -> Vec<Sites> {
+        costs.par_iter().map(|&(case, cause)| self.sites_of(case, cause, keep)).collect()
     }
 }
