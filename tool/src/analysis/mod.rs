@@ -4,6 +4,7 @@ mod advice;
 mod audit;
 mod blame;
 mod claims;
+mod comparison;
 mod crossover;
 mod estimate;
 pub mod findings;
@@ -18,6 +19,7 @@ mod worst_frames;
 
 pub use audit::{LARGEST_MOVE, Move, moves};
 pub use blame::changed_sites;
+pub use comparison::Comparison;
 pub use estimate::Estimate;
 pub use metric::{
     ALLOCATIONS, BYTES, COLLECTIONS, INSTRUCTIONS, Limit, METRICS, Metric, PEAK, TIME, Unit,
@@ -25,5 +27,5 @@ pub use metric::{
 pub use pauses::Pauses;
 pub use ratio::{BATCH, LOOKS, MARGIN_OF_SAME, Verdict, ratio, time};
 pub use spread::{Counts, Repeats, is_steady, varies};
-pub use sweep::{Comparison, Sweep, needs_more_rounds, sweeps};
+pub use sweep::{Sweep, needs_more_rounds, sweeps};
 pub use worst_frames::{FrameProfile, profiles_are_whole};

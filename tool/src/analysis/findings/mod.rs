@@ -2,6 +2,7 @@
 
 mod advice;
 mod answers;
+mod conclusion;
 mod finding;
 mod garbage;
 mod lead;
