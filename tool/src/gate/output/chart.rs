@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::analysis::Estimate;
+use crate::analysis::{Estimate, TIME};
 use crate::gate::outcome::{Bound, Check, Outcome, Status, write};
 use crate::report::chart::{Chart, Row, RowGroup, Rows, Style};
 use crate::report::plots::style;
@@ -10,16 +10,32 @@ use crate::results::Results;
 
 const MOST_PAIRS: usize = 8;
 
+/// Among many times some always move by chance, so one counts only if it is surely past its limit.
+fn has_changed(check: &Check) -> bool {
+    match check.bound {
+        Bound::Limit { ratio, limit, .. } if check.metric == TIME => {
+            !limit.allows(ratio.low) || !limit.allows(1.0 / ratio.high)
+        }
+        _ => check.factor() != 1.0,
+    }
+}
+
 pub fn before_and_after(outcome: &Outcome, new: &Results) -> Option<Chart> {
     let failed: Vec<&Check> = outcome.with_status(&Status::Failed).collect();
-    let what = match (failed.is_empty(), outcome.checks.iter().all(|check| check.factor() == 1.0)) {
-        (false, _) => "the regressions",
-        (true, false) => "the largest changes",
-        (true, true) => "nothing changed",
-    };
+    let changed: Vec<&Check> = outcome.checks.iter().filter(|it| has_changed(it)).collect();
     let total = failed.len();
-    let mut checks = if failed.is_empty() { outcome.checks.iter().collect() } else { failed };
-    let distance = |check: &Check| (check.factor().ln().abs(), check.new);
+    let (what, mut checks) = match (total, changed.len()) {
+        (1.., _) => ("the regressions", failed),
+        (0, 1..) => ("the largest changes", changed),
+        (0, 0) if outcome.checks.iter().any(|it| it.metric == TIME) => {
+            ("no clear change", outcome.checks.iter().collect())
+        }
+        (0, 0) => ("nothing changed", outcome.checks.iter().collect()),
+    };
+    // Of those that have not changed, the costliest come first.
+    let distance = |check: &Check| {
+        ((total > 0 || has_changed(check)).then(|| check.factor().ln().abs()), check.new)
+    };
     checks
         .sort_by(|a, b| distance(b).partial_cmp(&distance(a)).unwrap_or(std::cmp::Ordering::Equal));
     // Every case gets a pair before any gets a second.

@@ -47,6 +47,19 @@ fn a_hostile_name_stays_text_in_every_output() {
 }
 
 #[test]
+fn the_chart_never_shows_noise_in_a_time_as_a_change() {
+    let chart = |nanos: [f64; 2]| {
+        let side = |nanos: [f64; 2]| results([timed("pool/steady/queue/10", nanos.repeat(5))]);
+        let (outcome, summary) =
+            judge(&side([100.0; 2]), &side(nanos), ["", ""], &[Instrument::Time]);
+        let files = output::render(&outcome, &summary, None, Some(&side(nanos))).unwrap().files;
+        files.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect::<String>()
+    };
+    assert!(chart([85.0, 89.0]).contains("no clear change"));
+    assert!(chart([50.0, 55.0]).contains("the largest changes"));
+}
+
+#[test]
 fn exports_follow_their_services_formats() {
     let results = results([case("pool/steady/queue/10", 88.0, 0)]);
     let render = |format: Format| format.render(&results).unwrap();
