@@ -101,6 +101,10 @@ fn just_the_routine_is_counted(sandbox: &mut Sandbox) {
     for word in ["Unity", "per frame", "fps", "design pattern", "<b>large"] {
         assert!(!html.contains(word), "{word}");
     }
+
+    // The benches before it leave gaps in the heap.
+    sandbox.run(&format!("run grows {PLAIN} --metrics instructions")).exits(0);
+    assert_eq!(sandbox.rows().cell("grows", INSTRUCTIONS), rows.cell("grows", INSTRUCTIONS));
 }
 
 fn what_cannot_be_counted_is_marked(sandbox: &mut Sandbox) {

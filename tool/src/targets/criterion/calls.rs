@@ -49,7 +49,7 @@ pub fn build_clock(folder: &Path) -> Result<()> {
     helper(
         folder,
         CLOCK_LIBRARY,
-        include_str!("clock.rs.in"),
+        concat!(include_str!("clock.rs.in"), include_str!("heap.rs.in")),
         &["--crate-type=cdylib", "-Copt-level=2", "-Cpanic=abort"],
     )
     .map(drop)
