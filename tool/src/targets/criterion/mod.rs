@@ -223,8 +223,8 @@ impl Target for Criterion {
         for (program, is_repeat, mut cases) in self.by_program(cases, |case| &case.id, is_counted) {
             // A repeat is there to find how far hash keys move a count, so it gets others.
             let seed = if is_repeat { Seed(fastrand::u64(..)) } else { program.setup.seed };
-            // The others run too. Each finds the heap as those before it left it, and which those
-            // are must not hang on a clock.
+            // The others run too. A program's own allocator is as the earlier benches left it, and
+            // which those are must not hang on a clock.
             if cases.iter().any(|(_, case)| self.benches[&case.id].may_be_costly()) {
                 counting::count(program, &mut cases, Span::Short, seed)?;
             }
