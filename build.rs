@@ -26,7 +26,7 @@ fn flags() -> String {
 /// The commit, and whether the code differs from it. Without its own `.git` the package may lie
 /// inside some other repository, whose commit would be the wrong one.
 fn revision() -> Option<(String, bool)> {
-    const CODE: [&str; 5] = ["src", "tool", "build.rs", "Cargo.toml", "Cargo.lock"];
+    const CODE: [&str; 6] = ["src", "probe", "tool", "build.rs", "Cargo.toml", "Cargo.lock"];
     if !Path::new(".git").exists() {
         return None;
     }

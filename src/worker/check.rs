@@ -76,8 +76,8 @@ pub(super) fn check(set_up: SetUp, count_heap: bool) -> Result<Reply> {
         dropped_share,
         threaded: others.worked,
         unchecked: false,
-        uncounted: None,
         quantities,
+        ..Work::default()
     };
     Ok(Reply::Checked { work, heap: (count_heap && !others.hide_allocations).then_some(heap) })
 }

@@ -22,13 +22,18 @@ pub fn alone(suite: &Suite, seed: Seed, room: Room, case: &CaseId) -> Result<Ins
     super::settle::settle_heap();
     let mut runner = suite.prepare(case, seed, room)?(&case.variant)?.warmed_up();
     let (cycles, before) = (runner.counted_cycles(), runner.operations());
-    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-    start_instrumentation();
+    patternbench_probe::callgrind::Request::StartInstrumentation.send();
     runner.play(cycles, |stretch| stretch());
     let (frames, operations) = (runner.frames_in(cycles), runner.operations() - before);
     // The process is about to end, and under callgrind a drop is slow.
     std::mem::forget(runner);
-    Ok(InstructionCount { frames, operations, total: 0, functions: Vec::new() })
+    Ok(InstructionCount {
+        frames,
+        operations,
+        total: 0,
+        c_allocations: None,
+        functions: Vec::new(),
+    })
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -76,21 +81,4 @@ pub fn each(
         }
     }
     Ok(())
-}
-
-/// `CALLGRIND_START_INSTRUMENTATION` from valgrind's `callgrind.h`.
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-fn start_instrumentation() {
-    const START: u64 = (b'C' as u64) << 24 | (b'T' as u64) << 16 | 4;
-    let request = [START, 0, 0, 0, 0, 0];
-    // SAFETY: on a real CPU this does nothing, as the rotations add up to 128 bits. valgrind
-    // recognises the sequence, reads the six words at `rax` and answers in `rdx`.
-    unsafe {
-        std::arch::asm!(
-            "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
-            in("rax") request.as_ptr(),
-            inout("rdx") 0_u64 => _,
-            options(nostack),
-        );
-    }
 }

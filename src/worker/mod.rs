@@ -107,5 +107,6 @@ fn this_build() -> Build {
         debug_assertions: cfg!(debug_assertions),
         flags: env!("PATTERNBENCH_FLAGS").into(),
         revision: (!commit.is_empty()).then(|| Revision { commit: commit.into(), dirty }),
+        ..Build::default()
     }
 }

@@ -9,6 +9,7 @@ mod cli;
 mod gate;
 mod interrupt;
 mod measure;
+mod process;
 mod project;
 pub mod protocol;
 mod report;

@@ -50,7 +50,13 @@ pub fn case(text: &str, nanos: f64, allocations_per_frame: u64) -> Case {
         ..Heap::default()
     });
     let (operations, total) = (100 * size_of(text), (nanos * 400.0) as u64);
-    case.instructions = Some(InstructionCount { frames, operations, total, functions: Vec::new() });
+    case.instructions = Some(InstructionCount {
+        frames,
+        operations,
+        total,
+        c_allocations: None,
+        functions: Vec::new(),
+    });
     case
 }
 
@@ -71,6 +77,7 @@ pub fn results(cases: impl IntoIterator<Item = Case>) -> Results {
     let mut results = Results {
         format: FORMAT,
         run: RunId(1),
+        paired_with: None,
         missing: Vec::new(),
         started: "2030-01-02T03:04:05Z".into(),
         title: None,
@@ -92,7 +99,7 @@ pub fn results(cases: impl IntoIterator<Item = Case>) -> Results {
             opt_level: "3".into(),
             debug_assertions: false,
             flags: String::new(),
-            revision: None,
+            ..Build::default()
         },
         machine: Machine {
             cpu: "Invented CPU".into(),

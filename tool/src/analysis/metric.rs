@@ -4,7 +4,7 @@ use super::estimate::Estimate;
 use super::pauses::Pauses;
 use super::ratio::time;
 use super::worst_frames::{FrameProfile, worst_frame};
-use crate::results::{Case, Instrument, WorkloadInfo};
+use crate::results::{Case, Catalog, Instrument, WorkloadInfo};
 use crate::text::format;
 
 /// A figure that any case may have.
@@ -69,6 +69,8 @@ pub static METRICS: &[Metric] = &[
         limit: None, is_shown: true, read: Sampled(|case| Pauses::of(case)?.longest()) },
     Metric { name: "played-frames", key: "played_frames", label: "frames played", unit: Count, instrument: By::Time,
         limit: None, is_shown: true, read: Exact(|case| Some(Pauses::of(case)?.frames.0 as f64)) },
+    Metric { name: "c-allocations", key: "c_allocations_per_frame", label: "C allocations per frame", unit: Count, instrument: By::Instructions,
+        limit: Some(Limit("allocations", 0.0)), is_shown: false, read: Exact(|case| case.instructions.as_ref().and_then(|it| Some(it.frames.average(it.c_allocations?)))) },
 ];
 
 /// The rows that some sentence or chart is about.
@@ -78,6 +80,7 @@ pub static BYTES: &Metric = &METRICS[2];
 pub static COLLECTIONS: &Metric = &METRICS[8];
 pub static PEAK: &Metric = &METRICS[3];
 pub static INSTRUCTIONS: &Metric = &METRICS[4];
+pub static C_ALLOCATIONS: &Metric = &METRICS[12];
 
 impl Metric {
     pub fn of(&self, case: &Case) -> Option<f64> {
@@ -95,6 +98,14 @@ impl Metric {
     /// play as many frames.
     pub fn is_a_cost_in(&self, workload: &WorkloadInfo) -> bool {
         self.key != "played_frames" && (self != COLLECTIONS || workload.scene.is_some())
+    }
+
+    /// Whether the cases of this catalog can have it. A criterion bench's setup is never measured.
+    pub fn applies_to(&self, catalog: &Catalog) -> bool {
+        match catalog.benches_of {
+            Some(_) => !["setup_allocations", "leaked_bytes"].contains(&self.key),
+            None => self != C_ALLOCATIONS,
+        }
     }
 
     pub fn has_interval(&self) -> bool {

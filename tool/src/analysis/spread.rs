@@ -1,11 +1,11 @@
 //! Counts that vary from process to process, as those of a `HashMap` do with its random keys.
 
 use super::estimate::median;
-use super::metric::{INSTRUCTIONS, Metric};
+use super::metric::{C_ALLOCATIONS, INSTRUCTIONS, Metric};
 use crate::results::Case;
 
 /// From this many counts, a case's own spread is known.
-const KNOWN_SPREAD: usize = 10;
+pub const KNOWN_SPREAD: usize = 10;
 
 /// How many processes a case's counts should come from, the first included.
 #[derive(Clone, Copy)]
@@ -15,8 +15,7 @@ pub enum Repeats {
 }
 
 impl Repeats {
-    pub const MOST_INSTRUCTIONS: usize = 16;
-    pub const VARYING_INSTRUCTIONS: Self = Self::Instructions(Self::MOST_INSTRUCTIONS);
+    pub const VARYING_INSTRUCTIONS: Self = Self::Instructions(16);
     /// A table may grow in one process out of many, so the heap takes more to be sure of.
     pub const VARYING_HEAP: Self = Self::Heap(40);
 
@@ -42,7 +41,7 @@ pub fn varies(case: &Case) -> bool {
     let differs = |metric: &Metric| {
         case.again.iter().filter_map(|it| metric.of(it)).any(|it| Some(it) != metric.of(case))
     };
-    Metric::of_the_heap().chain([INSTRUCTIONS]).any(differs)
+    Metric::of_the_heap().chain([INSTRUCTIONS, C_ALLOCATIONS]).any(differs)
 }
 
 pub fn is_steady(case: &Case) -> bool {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
-use super::options::file_name;
+use super::options::{Exclude, file_name};
 use super::{Exit, say};
 use crate::analysis::{METRICS, Metric};
 use crate::report::chart::{Lettering, NoFont, Theme};
@@ -39,6 +39,8 @@ pub struct Chart {
     /// More results files, and then the cases to draw
     #[arg(value_name = "MORE.json|FILTER", required = true)]
     rest: Vec<String>,
+    #[command(flatten)]
+    exclude: Exclude,
     /// The file to write
     #[arg(long, value_name = "FILE.svg|FILE.png")]
     out: PathBuf,
@@ -150,6 +152,7 @@ impl Chart {
         let cases = select_from(
             &runs.iter().flat_map(|run| run.results.ids()).collect::<Vec<_>>(),
             &filters,
+            &self.exclude.filters,
         )?;
         if let Some(idle) =
             runs.iter().find(|run| run.results.cases.iter().all(|case| !cases.contains(&case.id)))

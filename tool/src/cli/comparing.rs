@@ -1,24 +1,41 @@
 //! Measures two builds so that they can be compared.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::analysis::BATCH;
 use crate::cli::job::{self, Job};
+use crate::cli::remark;
 use crate::gate::{
     Config, MOST_BATCHES, Outcome, STAGES, add_sites, needs_another_batch, plan_repeats,
 };
-use crate::measure::Schedule;
-use crate::results::{CaseId, Results};
+use crate::measure::{self, Schedule};
+use crate::results::{CaseId, GapKind, Instrument, Results};
+use crate::targets::{NoValgrind, valgrind_version};
 
-/// Checks and counts `ids`, in the way that the `old` side was counted.
+/// Checks `ids`, and prepares to count them in the way that the `old` side was.
 ///
 /// References are there for their answers, and stay only if they fail.
-pub fn count(job: &mut Job, ids: &[CaseId], old: Option<&Results>) -> Result<()> {
+pub fn check(job: &mut Job, ids: &[CaseId], old: Option<&Results>, config: &Config) -> Result<()> {
     old.into_iter().for_each(|old| job.count_like(old));
-    job.check_and_count(&job.with_references(ids))?;
+    job.check(&job.with_references(ids))?;
     job.results.cases.retain(|case| ids.contains(&case.id) || case.failure.is_some());
+    for case in &mut job.results.cases {
+        for instrument in Instrument::ALL {
+            if !config.measures(&case.id, instrument) {
+                case.set_gap(instrument, GapKind::LeftOut, "an override's `metrics` leaves it out");
+            }
+        }
+    }
     job.results.keep(|_| true);
     Ok(())
+}
+
+/// Counts the checked cases of each job, all at the same time.
+pub fn count<'a>(
+    jobs: impl IntoIterator<Item = &'a mut Job>,
+    metrics: &[Instrument],
+) -> Result<()> {
+    job::count(jobs.into_iter().flat_map(Job::sides).collect(), metrics)
 }
 
 /// Counts again whatever has changed or broken a budget: on the old side too, unless it is `stored`.
@@ -28,18 +45,37 @@ pub fn find_spreads(
     stored: Option<&Results>,
     config: &Config,
 ) -> Result<()> {
+    let mut has_said_so = false;
     for stage in STAGES {
-        let wanted = plan_repeats(
-            stage,
-            old.as_ref().map(|old| &old.results).or(stored),
-            &new.results,
-            config,
-        );
-        for side in old.as_deref_mut().into_iter().chain([&mut *new]) {
-            side.repeat(|case| wanted.get(&case.id).copied())?;
+        let before = old.as_ref().map(|old| &old.results).or(stored);
+        let wanted = plan_repeats(stage, before, &new.results, config);
+        if !wanted.is_empty() && !std::mem::replace(&mut has_said_so, true) {
+            remark("counting again what has changed");
         }
+        let mut sides = new.sides();
+        sides.extend(old.as_deref_mut().into_iter().flat_map(Job::sides));
+        measure::repeat(&mut sides, |case| wanted.get(&case.id).copied())?;
     }
     Ok(())
+}
+
+/// Takes instructions out of `metrics` if this system has no valgrind, and says why. It fails if
+/// they were `asked` for by name, or if valgrind is there and does not work.
+pub fn do_without_valgrind(
+    metrics: &mut Vec<Instrument>,
+    asked: &[Instrument],
+) -> Result<Option<String>> {
+    if !metrics.contains(&Instrument::Instructions) {
+        return Ok(None);
+    }
+    match valgrind_version() {
+        Ok(_) => Ok(None),
+        Err(why) if why.is::<NoValgrind>() && asked.is_empty() => {
+            metrics.retain(|metric| *metric != Instrument::Instructions);
+            Ok(Some(why.to_string()))
+        }
+        Err(why) => bail!("{why:#}. To do without it, add --metrics allocations"),
+    }
 }
 
 /// Times the cases that both sides have. Only those that a batch leaves in doubt go on to the next.
@@ -55,7 +91,10 @@ pub fn time(old: &mut Job, new: &mut Job, config: &Config, falls_too: bool) -> R
                 || falls_too && needs_another_batch(new, old, config)
         })
     });
-    job::time(&schedule, sides)
+    job::time(&schedule, sides)?;
+    old.results.paired_with = Some(new.results.run);
+    new.results.paired_with = Some(old.results.run);
+    Ok(())
 }
 
 pub fn name_lines(outcome: &mut Outcome, new: &Job, old: Option<&Job>) {

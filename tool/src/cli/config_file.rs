@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::job::Job;
 use crate::gate::{Config, Outcome, loosened};
 use crate::results::{CaseId, Catalog, Selection};
 use crate::text::file::{self, LARGEST_TYPED};
@@ -45,32 +44,26 @@ impl ConfigFile {
         config.with_context(|| format!("cannot use {}", path.display()))
     }
 
-    /// Every case that a filter in the file may mean: those of `job`, of any `stored` results, and
-    /// of the suite that a scenario replaces, at their own sizes and at `--sizes`.
+    /// Holds the file's filters to every case that they may mean, and returns those: the cases of
+    /// `catalogs`, at their own sizes and at those of `selection`.
     pub fn whole_suite(
         &self,
-        config: &Config,
-        job: &Job,
-        stored: Option<&Catalog>,
+        config: &mut Config,
+        catalogs: &[Catalog],
+        selection: &Selection,
     ) -> Result<Vec<CaseId>> {
-        let (everything, replaced) =
-            (Selection { all: true, ..Selection::default() }, job.replaced_catalog()?);
-        let resized =
-            Selection { all: true, filters: Vec::new(), ..job.results.settings.selection.clone() };
+        let everything = Selection { all: true, ..Selection::default() };
+        let resized = Selection { all: true, filters: Vec::new(), ..selection.clone() };
         let both = |catalog: &Catalog| {
             [everything.candidates(catalog), resized.candidates(catalog)].concat()
         };
-        let mut ids: Vec<CaseId> = stored
-            .into_iter()
-            .chain(&replaced)
-            .chain([&job.results.catalog])
-            .flat_map(both)
-            .collect();
+        let mut ids: Vec<CaseId> = catalogs.iter().flat_map(both).collect();
         ids.sort();
         ids.dedup();
         config
             .ensure_filters_match(&ids)
             .with_context(|| format!("cannot use {}", self.path().display()))?;
+        config.pin_to(&ids);
         Ok(ids)
     }
 }
@@ -84,7 +77,8 @@ pub fn old_config(
     outcome: &mut Outcome,
 ) -> Option<Config> {
     let parse = |bytes: Vec<u8>| Config::parse(&file::decode(&bytes[..], LARGEST_TYPED).ok()?).ok();
-    let old = file.map_or(Some(Config::default()), parse);
+    let mut old = file.map_or(Some(Config::default()), parse);
+    old.iter_mut().for_each(|old| old.pin_to(ids));
     match &old {
         Some(old) => outcome.note("Limits that this change loosens", loosened(old, new, ids)),
         None => outcome.note(

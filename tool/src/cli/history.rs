@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -7,15 +8,14 @@ use clap::Args;
 use super::builds::Builds;
 use super::config_file::ConfigFile;
 use super::job::{self, Job, take_turn};
-use super::{Exit, comparing, remark, say};
+use super::{Exit, comparing, complain, remark, say};
 use crate::analysis::BATCH;
-use crate::gate::{Config, Outcome, steps};
+use crate::gate::{Config, Outcome, shortfalls, steps};
 use crate::measure::{Schedule, this_machine};
-use crate::project::{Project, Repository, Slot, describe_compiler};
+use crate::project::{Project, Repository, Slot};
 use crate::report::history::{self, Commit};
 use crate::report::{OutputFolder, Purpose};
-use crate::results::{CaseId, Checksum, Instrument, Results};
-use crate::targets::valgrind_version;
+use crate::results::{Case, CaseId, Checksum, Instrument, Results};
 use crate::text::private;
 
 const MOST_COMMITS: usize = 1000;
@@ -69,8 +69,11 @@ impl History {
             line.len()
         );
         let folder = OutputFolder::claim(self.out.as_deref(), self.force, Purpose::History)?;
-        let (config, metrics, project) =
-            (self.config.load(&mut Outcome::default())?, self.metrics()?, self.builds.project()?);
+        let config = self.config.load(&mut Outcome::default())?;
+        let mut metrics = Instrument::ALL.to_vec();
+        metrics.retain(|metric| self.metrics.is_empty() || self.metrics.contains(metric));
+        let no_valgrind = comparing::do_without_valgrind(&mut metrics, &self.metrics)?;
+        let project = self.builds.project()?;
         let store = project
             .scratch
             .join("history")
@@ -86,6 +89,10 @@ impl History {
             slot: Slot::Old,
         };
         let mut commits = Vec::new();
+        // What a commit lacks is said where it begins, and not at every later commit.
+        let mut lacking =
+            Vec::from_iter(no_valgrind.map(|why| format!("instructions not measured: {why}")));
+        let mut said = HashSet::new();
         for (hash, subject) in line {
             let mut commit =
                 Commit { hash, subject, results: None, steps: Vec::new(), doubts: Vec::new() };
@@ -93,6 +100,9 @@ impl History {
                 Ok((old, new)) => {
                     (commit.steps, commit.doubts) =
                         old.map(|old| steps(&old, &new, &walk.config)).unwrap_or_default();
+                    lacking.extend(shortfalls(&new));
+                    commit.doubts.extend(lacking.iter().filter(|it| !said.contains(*it)).cloned());
+                    said = HashSet::from_iter(lacking.drain(..));
                     commit.results = Some(new);
                 }
                 Err(why) => {
@@ -109,29 +119,17 @@ impl History {
             history::summary(&commits),
             folder.path().join("history.md").display()
         ))?;
+        let measured = commits.iter().filter_map(|commit| commit.results.as_ref());
+        if measured.flat_map(|it| &it.cases).any(|case| case.broken_instruments().next().is_some())
+        {
+            complain("an instrument failed, as said above, so steps may have been missed");
+            return Ok(Exit::Broken);
+        }
         Ok(Exit::Done)
     }
 
-    fn metrics(&self) -> Result<Vec<Instrument>> {
-        let mut metrics: Vec<Instrument> = Instrument::ALL
-            .into_iter()
-            .filter(|it| self.metrics.is_empty() || self.metrics.contains(it))
-            .collect();
-        let needs_valgrind = |it: &Instrument| self.builds.build.needs_valgrind(*it);
-        if let Some(Err(why)) = metrics.iter().any(needs_valgrind).then(valgrind_version) {
-            ensure!(self.metrics.is_empty(), why);
-            remark(&format!("note: {why}"));
-            metrics.retain(|it| !needs_valgrind(it));
-        }
-        Ok(metrics)
-    }
-
     /// A digest of everything but the commit that a figure depends on.
-    fn conditions(
-        &self,
-        metrics: &[Instrument],
-        project: impl serde::Serialize,
-    ) -> Result<Checksum> {
+    fn conditions(&self, metrics: &[Instrument], project: Checksum) -> Result<Checksum> {
         let (setup, here) =
             (self.builds.workers.setup(self.builds.cases.input()?), std::env::current_dir()?);
         let cargo_files = here
@@ -139,10 +137,7 @@ impl History {
             .flat_map(|it| [".cargo/config.toml", ".cargo/config"].map(|name| it.join(name)));
         let files: Vec<_> =
             cargo_files.chain([self.config.path()]).map(|it| fs::read(it).ok()).collect();
-        let profiles: Vec<_> = std::env::vars_os()
-            .filter(|(name, _)| name.to_string_lossy().starts_with("CARGO_PROFILE"))
-            .collect();
-        let tool = std::env::current_exe()?.metadata()?.len();
+        let tool = (env!("CARGO_PKG_VERSION"), std::env::current_exe()?.metadata()?.len());
         let asked = (
             self.builds.build.words(),
             self.builds.cases.selection()?,
@@ -152,15 +147,7 @@ impl History {
             setup.digests(),
             &setup.input,
         );
-        let all = serde_json::to_vec(&(
-            describe_compiler(String::new())?,
-            this_machine(),
-            project,
-            files,
-            profiles,
-            tool,
-            asked,
-        ))?;
+        let all = serde_json::to_vec(&(this_machine(), project, files, tool, asked))?;
         Ok(Checksum::of_bytes(&all))
     }
 }
@@ -187,13 +174,17 @@ impl Walk<'_> {
         };
         let mut old = match self.last.take() {
             Some((commit, None)) => {
-                let ((mut job, ids, _), _turn) = (self.built(&commit, self.slot)?, take_turn()?);
-                comparing::count(&mut job, &ids, None).map(|()| Some(job))?
+                let (mut job, ids, _) = self.built(&commit, self.slot)?;
+                let _turn = take_turn()?;
+                comparing::check(&mut job, &ids, None, &self.config)?;
+                comparing::count([&mut job], &self.metrics)?;
+                Some(job)
             }
             last => last.and_then(|(_, job)| job),
         };
         let _turn = take_turn()?;
-        comparing::count(&mut new, &ids, old.as_ref().map(|old| &old.results))?;
+        comparing::check(&mut new, &ids, old.as_ref().map(|old| &old.results), &self.config)?;
+        comparing::count([&mut new], &self.metrics)?;
         comparing::find_spreads(&mut new, old.as_mut(), None, &self.config)?;
         if self.metrics.contains(&Instrument::Time) {
             if let Some(old) = &mut old {
@@ -206,7 +197,9 @@ impl Walk<'_> {
             )?;
         }
         let pair = (old.map(|old| old.results), new.results.clone());
-        if is_whole && pair.0.iter().chain([&pair.1]).all(|it| it.failures().next().is_none()) {
+        let is_sound =
+            |case: &Case| case.failure.is_none() && case.broken_instruments().next().is_none();
+        if is_whole && pair.0.iter().chain([&pair.1]).flat_map(|it| &it.cases).all(is_sound) {
             fs::write(file, serde_json::to_vec(&pair)?)?;
         }
         (self.last, self.slot) = (Some((commit.into(), Some(new))), self.slot.other());
@@ -214,20 +207,19 @@ impl Walk<'_> {
     }
 
     /// Also gives its cases, and whether the commit alone decides its code, so that its figures can be kept.
-    fn built(&self, commit: &str, slot: Slot) -> Result<(Job, Vec<CaseId>, bool)> {
+    fn built(&mut self, commit: &str, slot: Slot) -> Result<(Job, Vec<CaseId>, bool)> {
         remark(&format!("building {commit:.12}"));
         let built = self.project.build_commit(&self.repository, commit, slot)?;
         let is_whole = built.outside.is_empty();
         let job = self.options.builds.job(built, &self.metrics)?;
+        ensure!(job.troubles.is_empty(), job.troubles.join("; "));
         // A filter may name a case that only later commits have.
-        let (selection, catalog) = (&job.results.settings.selection, &job.results.catalog);
-        let ids = selection.thinned(
-            selection
-                .candidates(catalog)
-                .into_iter()
-                .filter(|id| selection.covers(catalog, id))
-                .collect(),
-        );
+        let catalog = &job.results.catalog;
+        let mut ids = job.results.settings.selection.candidates(catalog);
+        let selection = job.results.settings.selection.clone().pinned_to(&ids);
+        self.config.pin_to(&ids);
+        ids.retain(|id| selection.covers(catalog, id));
+        let ids = selection.thinned(ids);
         let ids = if ids.is_empty() { job.selected()? } else { ids };
         Ok((job, ids, is_whole))
     }

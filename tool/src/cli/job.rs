@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::options::{Cases, Workers, file_name};
 use super::progress::Display;
 use super::remark;
 use crate::analysis::Repeats;
 use crate::measure::{self, ClockLock, Schedule, Side, this_machine};
-use crate::project::{BuildOptions, Built, Programs, Project, Repository, freshness};
+use crate::project::{BuildOptions, Built, Programs, Project, Repository, Skipped, freshness};
 use crate::protocol::Input;
 use crate::results::{Case, CaseId, Catalog, Cause, Instrument, Results, Runtime, Settings, Sites};
 use crate::targets::{CSharp, Criterion, Program, Setup, Target, Worker};
@@ -23,6 +23,10 @@ pub struct Job {
     /// Keeps another command from building over the programs.
     _project: Option<Project>,
     pub results: Results,
+    /// A sentence for each bench program that could not list all its benchmarks.
+    pub troubles: Vec<String>,
+    /// The bench targets that `cargo bench` would run and we cannot.
+    pub other_harnesses: Vec<String>,
 }
 
 /// Waits until no other run is at work. Keep the turn until the last chart is drawn.
@@ -38,7 +42,7 @@ impl Job {
         }
         cases.ensure_rust("--criterion")?;
         let project = Project::here(build, remark)?;
-        let job = Self::of_built(project.build_in_place()?, cases, workers, build)?;
+        let job = Self::of_built(project.build_working_tree(false)?, cases, workers, build)?;
         Ok(Self { _project: Some(project), ..job })
     }
 
@@ -68,16 +72,23 @@ impl Job {
                     setup.input.is_none(),
                     "--scenario is for the built-in suite, and does not go with --criterion"
                 );
-                let mut job = Self::of_target(
-                    Box::new(Criterion::open(*benches, built.root, setup.clone())?),
-                    &setup,
-                    cases,
-                )?;
+                let skipped = benches.skipped.clone();
+                let target = Criterion::open(*benches, built.root, setup.clone())?;
+                let troubles = target.troubles.clone();
+                let mut job = Self::of_target(Box::new(target), &setup, cases)?;
                 job.results.settings.command.extend(build.words());
+                job.troubles = troubles;
+                for skipped in skipped {
+                    job.results.notes.push(skipped.to_string());
+                    if let Skipped::AnotherHarness { target, .. } = skipped {
+                        job.other_harnesses.push(target);
+                    }
+                }
                 job
             }
         };
-        (job.results.build.revision, job.results.notes) = (built.revision, built.notes);
+        job.results.build.revision = built.revision;
+        job.results.notes.extend(built.notes);
         Ok(job)
     }
 
@@ -123,13 +134,20 @@ impl Job {
             worker: None,
             _project: None,
             results,
+            troubles: Vec::new(),
+            other_harnesses: Vec::new(),
         })
     }
 
-    /// The program's own suite, where a scenario has taken its place.
-    pub fn replaced_catalog(&self) -> Result<Option<Catalog>> {
-        let Some(mut plain) = self.worker.clone() else { return Ok(None) };
-        plain.setup.input.take().map(|_| Ok(plain.describe()?.1)).transpose()
+    /// Its catalog, and the program's own suite where a scenario has taken its place.
+    pub fn catalogs(&self) -> Result<Vec<Catalog>> {
+        let mut catalogs = vec![self.results.catalog.clone()];
+        if let Some(mut plain) = self.worker.clone()
+            && plain.setup.input.take().is_some()
+        {
+            catalogs.push(plain.describe()?.1);
+        }
+        Ok(catalogs)
     }
 
     /// The lines behind each of these costs, of cases in Rust that have been checked.
@@ -155,7 +173,15 @@ impl Job {
     }
 
     pub fn selected(&self) -> Result<Vec<CaseId>> {
-        self.results.settings.selection.resolve(&self.results.catalog)
+        self.blaming_troubles(self.results.settings.selection.resolve(&self.results.catalog))
+    }
+
+    /// A filter may match nothing because the program that has its case broke down.
+    pub fn blaming_troubles<T>(&self, selection: Result<T>) -> Result<T> {
+        selection.map_err(|error| match &self.troubles[..] {
+            [] => error,
+            troubles => anyhow!("{}. So {error:#}", troubles.join("; ")),
+        })
     }
 
     pub fn with_references(&self, ids: &[CaseId]) -> Vec<CaseId> {
@@ -192,24 +218,25 @@ impl Job {
         self.targets.iter().for_each(|(_, target)| target.count_like(&other.cases));
     }
 
-    /// Checks `ids`, and counts them with the instruments of the settings.
-    pub fn check_and_count(&mut self, ids: &[CaseId]) -> Result<()> {
+    /// Plays `ids` once each. Where counting the heap takes no more than that, it does so too.
+    pub fn check(&mut self, ids: &[CaseId]) -> Result<()> {
         let Results { catalog, settings, cases, .. } = &mut self.results;
+        let heap = settings.metrics.contains(&Instrument::Allocations);
         for (runtime, target) in &self.targets {
             let own: Vec<CaseId> =
                 ids.iter().filter(|id| id.runtime == *runtime).cloned().collect();
-            let mut instruments: Vec<Instrument> = settings.metrics.clone();
-            instruments.retain(|&it| runtime.is_rust() || target.has(it).is_ok());
             let display = Display::new();
-            cases.extend(measure::check_and_count(
-                &**target,
-                catalog,
-                &own,
-                &instruments,
-                &|step, share| display.advance(step, share),
-            )?);
+            let progress = |step, share, case: Option<&_>| display.advance(step, share, case);
+            cases.extend(measure::check(&**target, catalog, &own, heap, &progress)?);
         }
         Ok(())
+    }
+
+    /// Checks `ids`, and counts them with the instruments of the settings.
+    pub fn check_and_count(&mut self, ids: &[CaseId]) -> Result<()> {
+        self.check(ids)?;
+        let instruments = self.results.settings.metrics.clone();
+        count(self.sides(), &instruments)
     }
 
     /// Takes every figure of `ids` that the settings ask for, as a report needs them.
@@ -224,7 +251,7 @@ impl Job {
         self.check_and_count(ids)?;
         // So that a gate can later judge a user's own code by its spread. Ours has none.
         for stage in Repeats::TO_FIND_A_SPREAD {
-            self.repeat(|case| {
+            measure::repeat(&mut self.sides(), |case| {
                 stage(case).filter(|_| {
                     case.id.runtime.is_rust()
                         && catalog.variant(&case.id).is_some_and(|it| !it.builtin)
@@ -253,14 +280,14 @@ impl Job {
         };
         runtimes.filter_map(side).collect()
     }
+}
 
-    /// Counts cases again, as often as is `wanted`.
-    pub fn repeat(&mut self, wanted: impl Fn(&Case) -> Option<Repeats> + Sync) -> Result<()> {
-        self.sides().into_iter().try_for_each(|side| measure::repeat(side, &wanted))
-    }
+pub fn count(sides: Vec<Side>, instruments: &[Instrument]) -> Result<()> {
+    let display = Display::new();
+    measure::count(sides, instruments, &|step, share, case| display.advance(step, share, case))
 }
 
 pub fn time(schedule: &Schedule, mut sides: Vec<Side>) -> Result<()> {
     let display = Display::new();
-    schedule.run(&mut sides, &|step, share| display.advance(step, share))
+    schedule.run(&mut sides, &|step, share, case| display.advance(step, share, case))
 }

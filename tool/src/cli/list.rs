@@ -3,7 +3,7 @@ use clap::Args;
 
 use super::job::Job;
 use super::options::{Cases, Workers};
-use super::{Exit, say};
+use super::{Exit, complain, remark, say};
 use crate::project::BuildOptions;
 use crate::text::plain;
 
@@ -20,9 +20,11 @@ pub struct List {
 
 impl List {
     pub fn execute(self) -> Result<Exit> {
-        let ids =
-            Job::open(&self.cases, &self.workers, &self.build)?.with_every_workload().selected()?;
+        let job = Job::open(&self.cases, &self.workers, &self.build)?.with_every_workload();
+        let ids = job.selected()?;
+        job.results.notes.iter().for_each(|note| remark(&format!("note: {note}")));
         say(&ids.iter().map(|id| plain(&id.to_string())).collect::<Vec<_>>().join("\n"))?;
-        Ok(Exit::Done)
+        job.troubles.iter().for_each(|trouble| complain(trouble));
+        Ok(if job.troubles.is_empty() { Exit::Done } else { Exit::Broken })
     }
 }

@@ -29,6 +29,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::report::{Contents, OutputFolder};
+use crate::results::Case;
 use crate::text::plain;
 
 const EXAMPLES: &str = "\
@@ -123,15 +124,20 @@ fn publish(folder: &OutputFolder, contents: Contents) -> Result<()> {
     folder.publish(contents)
 }
 
-/// Names each case that failed.
-fn conclude(cases: &[crate::results::Case]) -> Exit {
-    let failures = cases
-        .iter()
-        .filter_map(|case| Some(format!("{} failed: {}", case.id, case.failure.as_ref()?)));
-    failures.fold(Exit::Done, |_, failure| {
-        complain(&failure);
-        Exit::Broken
-    })
+/// Names each case that failed, or that an instrument failed on.
+fn conclude(cases: &[Case]) -> Exit {
+    let mut exit = Exit::Done;
+    for case in cases {
+        let mut faults = Vec::from_iter(case.failure.iter().map(|why| format!("failed: {why}")));
+        for (instrument, why) in case.broken_instruments() {
+            faults.push(format!("has no count of {instrument}: {why}"));
+        }
+        for fault in faults {
+            complain(&format!("{} {fault}", case.id));
+            exit = Exit::Broken;
+        }
+    }
+    exit
 }
 
 /// Prints a result. A reader that has seen enough, as `head` has, is no error.

@@ -19,9 +19,11 @@ const MOST_SIZES: usize = 50;
 
 #[derive(Args, Default)]
 pub struct Cases {
-    /// The leading segments of case ids, with * as a wildcard: pool, 'pool/*/queue'
+    /// The leading segments of case ids, in either letter case, with * as a wildcard: pool, 'pool/*/queue'. An exact id takes that case alone
     #[arg(value_name = "FILTER")]
     pub filters: Vec<Filter>,
+    #[command(flatten)]
+    pub exclude: Exclude,
     /// Take every workload, not only the core of pool, state and event
     #[arg(long)]
     all: bool,
@@ -39,6 +41,13 @@ pub struct Cases {
     pub scenario: Option<PathBuf>,
     #[command(flatten)]
     pub runtimes: Runtimes,
+}
+
+#[derive(Args, Default)]
+pub struct Exclude {
+    /// Leave out the cases that this filter takes; it may be repeated
+    #[arg(long = "exclude", id = "exclude", value_name = "FILTER")]
+    pub filters: Vec<Filter>,
 }
 
 #[derive(Args, Clone, Default)]
@@ -63,9 +72,18 @@ pub fn file_name(path: &Path) -> String {
 impl Cases {
     /// The options that make this selection.
     pub fn of(selection: Selection) -> Self {
-        let Selection { filters, all, quick, taught, sizes, runtimes } = selection;
+        let Selection { filters, excluded, all, quick, taught, sizes, runtimes } = selection;
         let runtimes = Runtimes { runtime: runtimes.into_iter().map(|it| it.0).collect() };
-        Self { filters, all, quick, taught, sizes, scenario: None, runtimes }
+        Self {
+            filters,
+            exclude: Exclude { filters: excluded },
+            all,
+            quick,
+            taught,
+            sizes,
+            scenario: None,
+            runtimes,
+        }
     }
 
     /// The scenario, if one is given.
@@ -81,6 +99,7 @@ impl Cases {
         anyhow::ensure!(self.sizes.len() <= MOST_SIZES, "--sizes takes at most {MOST_SIZES} sizes");
         Ok(Selection {
             filters: self.filters.clone(),
+            excluded: self.exclude.filters.clone(),
             all: self.all,
             quick: self.quick,
             taught: self.taught,
@@ -117,13 +136,13 @@ impl Runtimes {
 
 #[derive(Args)]
 pub struct Workers {
-    /// What the workloads' scripts are generated from
+    /// What the workloads' scripts, and a criterion bench's hash keys, are generated from
     #[arg(long, value_name = "N", default_value_t = Seed::DEFAULT.0)]
     pub seed: u64,
     /// Fail a case that spends longer than this on one step (ten times as long under valgrind or dhat)
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     timeout: Duration,
-    /// Pass these environment variables to the measured code, which otherwise gets almost none
+    /// Pass these environment variables to a suite, which otherwise gets almost none, and record them for comparing. Criterion benches get all
     #[arg(long, value_delimiter = ',', value_name = "NAME", value_parser = variable)]
     pub env: Vec<String>,
 }

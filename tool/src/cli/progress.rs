@@ -1,51 +1,66 @@
 //! Progress on standard error: a bar with the time left, or plain lines where that is no terminal.
 
+use std::collections::HashSet;
 use std::io::{IsTerminal, stderr};
 use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::remark;
-use crate::measure::Step;
+use crate::results::CaseId;
+use crate::targets::Step;
+use crate::text::plain;
 
 const LENGTH: f64 = 1e9;
 
 pub struct Display {
     /// It has no ticking thread, so it never draws while a clock runs.
     bar: Option<ProgressBar>,
-    last: Mutex<Option<Step>>,
+    /// The messages so far. Two sides that work at once give each message twice.
+    said: Mutex<HashSet<String>>,
 }
 
 impl Display {
     pub fn new() -> Self {
         let bar = (stderr().is_terminal() && std::env::var_os("CI").is_none()).then(|| {
             let style = ProgressStyle::with_template(
-                "{msg:22} [{wide_bar}] {percent:>3}%, about {eta} left",
+                "{prefix:21} [{bar:20}] {percent:>3}%, about {eta} left  {wide_msg}",
             );
             ProgressBar::new(LENGTH as u64)
                 .with_style(style.expect("the template is valid").progress_chars("=> "))
         });
-        Self { bar, last: Mutex::new(None) }
+        Self { bar, said: Mutex::default() }
     }
 
-    pub fn advance(&self, step: Step, share: f64) {
-        let message = match step {
-            Step::Check => "checking answers".into(),
-            Step::Count => "counting instructions".into(),
+    pub fn advance(&self, step: Step, share: f64, case: Option<&CaseId>) {
+        let activity = match step {
+            Step::Check => "checking cases".into(),
+            Step::CountHeaps => "counting allocations".into(),
+            Step::CountInstructions => "counting instructions".into(),
             Step::Time(round) => format!("timing, round {}", round.0 + 1),
         };
-        let is_new = self.last.lock().is_ok_and(|mut last| last.replace(step) != Some(step));
-        match &self.bar {
-            Some(bar) => {
-                if is_new && bar.position() as f64 > 0.999 * LENGTH {
-                    bar.reset();
-                }
-                bar.set_message(message);
-                bar.inc((share * LENGTH) as u64);
+        let is_new = |text: &str| self.said.lock().is_ok_and(|mut said| said.insert(text.into()));
+        let Some(bar) = &self.bar else {
+            // Only under valgrind can one case take minutes.
+            let line = match case.filter(|_| step == Step::CountInstructions) {
+                Some(case) => format!("{activity} of {case}"),
+                None => activity,
+            };
+            if is_new(&line) {
+                remark(&plain(&line));
             }
-            None if is_new => remark(&message),
-            None => {}
+            return;
+        };
+        if is_new(&activity) {
+            bar.set_prefix(activity);
+            if bar.position() as f64 > 0.999 * LENGTH {
+                bar.reset();
+            }
         }
+        if let Some(case) = case {
+            bar.set_message(plain(&case.to_string()));
+        }
+        bar.inc((share * LENGTH) as u64);
     }
 }
 

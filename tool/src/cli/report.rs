@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::options::Publishing;
+use super::options::{Exclude, Publishing};
 use super::{Exit, publish, say};
 use crate::report::{self, Language, OutputFolder, Purpose, terminal};
 use crate::results::{Filter, Results};
@@ -18,13 +18,15 @@ pub struct Report {
     #[arg(value_name = "FILTER")]
     filters: Vec<Filter>,
     #[command(flatten)]
+    exclude: Exclude,
+    #[command(flatten)]
     publishing: Publishing,
 }
 
 impl Report {
     pub fn execute(self) -> Result<Exit> {
         let mut results = Results::load(&self.results)?;
-        results.narrow(&self.filters)?;
+        results.narrow(&self.filters, &self.exclude.filters)?;
         self.publishing.sign(&mut results);
         let folder = self.publishing.claim_for(&results, Purpose::Report(&results.ids()))?;
         publish(&folder, report::render(&results, self.publishing.language.into())?)?;

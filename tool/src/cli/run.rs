@@ -3,10 +3,11 @@ use clap::Args;
 
 use super::job::{Job, take_turn};
 use super::options::{Cases, Publishing, Workers};
-use super::{Exit, conclude, publish, remark, report};
+use super::{Exit, complain, conclude, publish, remark, report};
 use crate::project::BuildOptions;
 use crate::report::{OutputFolder, Purpose};
 use crate::results::Instrument;
+use crate::text::capitalised;
 
 /// Measure the patterns, or your criterion benches, and write a report
 #[derive(Args)]
@@ -55,12 +56,16 @@ impl Measuring {
 
         let _turn = take_turn()?;
         job.measure(&ids)?;
+        let troubles = job.troubles.iter().map(|trouble| format!("{}.", capitalised(trouble)));
+        job.results.notes.extend(troubles);
         let results = job.results;
         crate::report::render(&results, (*language).into())
             .and_then(|contents| publish(&folder, contents))
             .map_err(|error| OutputFolder::rescue(error, &[("results.json", results.to_json())]))?;
         report::summarise(&results, &folder, *language)?;
-        Ok(conclude(&results.cases))
+        let exit = conclude(&results.cases);
+        job.troubles.iter().for_each(|trouble| complain(trouble));
+        Ok(if job.troubles.is_empty() { exit } else { Exit::Broken })
     }
 
     /// An instrument that is missing is an error if it was named, or else a note.

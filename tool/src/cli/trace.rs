@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::job::Job;
-use super::options::{Cases, Runtimes, file_name};
+use super::options::{Cases, Exclude, Runtimes, file_name};
 use super::run::Measuring;
 use super::{Exit, say};
 use crate::protocol::Input;
@@ -29,6 +29,8 @@ pub struct Trace {
     /// Measure only these cases, and their reference: 'pool/*/queue'
     #[arg(value_name = "FILTER", conflicts_with = "summary")]
     filters: Vec<Filter>,
+    #[command(flatten)]
+    exclude: Exclude,
     /// Print the spawns and the peak, and measure nothing
     #[arg(long, conflicts_with = "out")]
     summary: bool,
@@ -115,7 +117,9 @@ impl Trace {
         }
         let (input, facts) = self.replay.input()?;
         let mut cases = Cases::default();
-        (cases.filters, cases.runtimes) = (self.filters, self.runtimes);
+        cases.filters = self.filters;
+        cases.exclude = self.exclude;
+        cases.runtimes = self.runtimes;
         let mut job = Job::of(self.measuring.workers.this_program(Some(input))?, &cases)?;
         (job.results.settings.command, job.results.trace) = (self.replay.words(), Some(facts));
         self.measuring.execute(job)

@@ -1,13 +1,16 @@
-//! Holds results to their heap budgets.
+//! Holds results to their heap budgets, and says which limits had nothing to hold.
+
+use std::collections::HashSet;
 
 use super::Config;
 use super::explain::early_growth;
 use super::outcome::{Bound, Check, Outcome, Status};
 use super::varying::note_spreads;
 use crate::analysis::{Counts, Metric};
-use crate::results::{Instrument, Results};
+use crate::results::{CaseId, Instrument, Results};
+use crate::text::list;
 
-/// Checks every budget, and names the cases that failed to run or whose counts vary.
+/// Checks every budget, and names the cases that failed to run or to be counted, or whose counts vary.
 pub fn check_budgets(
     new: &Results,
     config: &Config,
@@ -16,6 +19,11 @@ pub fn check_budgets(
 ) {
     for (id, reason) in new.failures() {
         outcome.problem(Some(id), format!("it failed: {reason}"));
+    }
+    for case in &new.cases {
+        for (instrument, reason) in case.broken_instruments().filter(|it| metrics.contains(&it.0)) {
+            outcome.problem(Some(&case.id), format!("{instrument} could not be counted: {reason}"));
+        }
     }
     note_spreads(new, outcome);
     let step = new.catalog.step();
@@ -32,11 +40,13 @@ pub fn check_budgets(
             config.budget(&case.id, metric).is_some() && Metric::of(metric, case).is_none()
         };
         if let Some(metric) = Metric::of_the_heap().find(|&it| lacks(it)) {
-            let why = case.uncounted().unwrap_or(if new.catalog.benches_of.is_some() {
-                "of a criterion bench, only allocations are counted"
-            } else {
-                "the results have none"
-            });
+            let why = match case.gap(Instrument::Allocations) {
+                _ if !metric.applies_to(&new.catalog) => {
+                    "a criterion bench's setup is not measured".into()
+                }
+                Some(gap) => gap.reason,
+                None => "the results have none".to_owned(),
+            };
             outcome.problem(
                 Some(&case.id),
                 format!("it has a budget but no figure for {}: {why}", metric.label_per(step)),
@@ -65,5 +75,18 @@ pub fn check_budgets(
                 });
             }
         }
+    }
+}
+
+/// Names the limits that the file sets for `ids` and that no check has used.
+pub fn note_unused_limits(ids: &[CaseId], config: &Config, outcome: &mut Outcome) {
+    let applied: HashSet<(&CaseId, &str)> = outcome
+        .comparisons()
+        .filter_map(|check| Some((&check.id, check.metric.limit?.0)))
+        .collect();
+    let unused = config.unused_limits(ids, |id, key| applied.contains(&(id, key)));
+    if !unused.is_empty() {
+        let item = format!("these limits, since no such figure was compared: {}", list(unused));
+        outcome.note("Not checked", [item]);
     }
 }

@@ -39,6 +39,7 @@ pub(super) fn is_comparable(
         let mut fields = vec![
             ("compiler", build.compiler.clone()),
             ("target", build.target.clone()),
+            ("cargo's options", build.cargo_options.clone()),
             (
                 "flags",
                 format!(
@@ -70,8 +71,13 @@ pub(super) fn is_comparable(
         .find(|(_, side)| !side.settings.metrics.contains(&instrument));
     let differences =
         fields(old_run).into_iter().zip(fields(new_run)).filter(|(was, is)| was != is);
+    let [old_build, new_build] = [&old_run.build, &new_run.build];
     let reasons: Vec<String> = match missing {
         Some((side, _)) => vec![format!("the {side} results did not measure them")],
+        None if old_build.counting_method != new_build.counting_method => vec![format!(
+            "the old results were counted in another way, by patternbench {}, than the new ones, by {}",
+            old_build.version, new_build.version
+        )],
         None => differences
             .map(|((field, was), (_, is))| {
                 format!("{field} was \"{}\" and is \"{}\"", was.trim(), is.trim())

@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::comparable::{is_comparable, workload_change};
-use super::outcome::{Bound, Check, Outcome, Status, factor};
+use super::outcome::{Bound, Check, NotCompared, Outcome, Status, factor};
+use super::values::Percent;
 use super::varying::cost_of_inlining;
 use super::{Acceptances, Change, Config, explain, judge_time};
-use crate::analysis::{Counts, Estimate, INSTRUCTIONS, Limit, Metric, TIME};
-use crate::results::{Case, CaseId, Instrument, Results};
-use crate::text::{code, list};
+use crate::analysis::{Counts, Estimate, INSTRUCTIONS, Limit, Metric, PEAK, TIME, two_speeds};
+use crate::results::{Case, CaseId, Gap, GapKind, Instrument, Results};
+use crate::text::{code, format};
 
 /// A gain this large leaves so much slack in a stored baseline that it should be refreshed.
 const LARGE_GAIN: f64 = 0.9;
@@ -22,8 +23,7 @@ pub struct Comparer<'a> {
 }
 
 impl Comparer<'_> {
-    /// Returns what it compared, in words: "allocations of 6 cases".
-    pub fn compare(&self, metrics: &[Instrument], outcome: &mut Outcome) -> String {
+    pub fn compare(&self, metrics: &[Instrument], outcome: &mut Outcome) {
         let metrics: Vec<Instrument> = metrics
             .iter()
             .copied()
@@ -35,25 +35,30 @@ impl Comparer<'_> {
         for old in self.old.cases.iter().filter(|case| !new_ids.contains(&case.id)) {
             self.vanished(&old.id, outcome);
         }
-        let mut uncountable = 0;
+        let mut in_common = 0;
         for new in self.new.cases.iter().filter(|case| case.failure.is_none()) {
             let Some(old) = old_cases.get(&new.id) else {
                 self.appeared(&new.id, outcome);
                 continue;
             };
-            uncountable += usize::from(old.uncounted().is_some());
             let change = workload_change([self.old, self.new], old, new);
-            change
-                .iter()
-                .for_each(|it| self.unless_accepted(Change::Workload, &new.id, it, outcome));
+            if let Some(change) = &change {
+                self.unless_accepted(Change::Workload, &new.id, change, outcome);
+            }
             // Accepting a new workload does not accept whatever else the same change costs.
             let is_accepted = || self.accepted.reason(Change::Workload, Some(&new.id)).is_some();
             if old.work.is_some() && (change.is_none() || is_accepted()) {
+                in_common += 1;
                 metrics.iter().for_each(|&metric| self.compare_case(old, new, metric, outcome));
             }
         }
-        if uncountable > 0 && outcome.checks.is_empty() && !metrics.contains(&Instrument::Time) {
-            let why = "there is nothing to check: cases that cannot be counted have only a time, which needs --against";
+        if in_common > 0 && outcome.checks.is_empty() && outcome.problems.is_empty() {
+            let why = match metrics.contains(&Instrument::Time) {
+                true => "there is nothing to check: no selected case has a figure on both sides",
+                false => {
+                    "there is nothing to check: no selected case has these counts on both sides, and only time is left, which needs --against"
+                }
+            };
             outcome.problem(None, why);
         }
         if self.old.cases.iter().all(|case| !new_ids.contains(&case.id)) {
@@ -64,11 +69,6 @@ impl Comparer<'_> {
             }
         }
         outcome.note("Acceptances that are not in force", self.accepted.spent.iter().cloned());
-        match (list(metrics.iter().map(Instrument::to_string)), outcome.cases_compared()) {
-            (_, 0) => "nothing".into(),
-            (what, 1) => format!("{what} of 1 case"),
-            (what, count) => format!("{what} of {count} cases"),
-        }
     }
 
     /// A case that only the old side has.
@@ -97,28 +97,48 @@ impl Comparer<'_> {
         }
     }
 
+    /// Each metric of the instrument is either compared, or has its absence accounted for.
     fn compare_case(&self, old: &Case, new: &Case, instrument: Instrument, outcome: &mut Outcome) {
-        let has =
-            |case: &Case| Metric::gated(instrument).any(|(metric, _)| metric.of(case).is_some());
-        match (has(old), has(new), old.uncounted().filter(|_| instrument != Instrument::Time)) {
-            (true, true, _) => {
-                Metric::gated(instrument).for_each(|it| self.compare_metric(old, new, it, outcome))
-            }
-            (false, _, Some(why)) => outcome.note(
-                "Not checked",
-                [format!("{instrument} of {}: {why}", code(&new.id.to_string()))],
+        if !self.config.measures(&new.id, instrument) {
+            let item = format!("{instrument} of {}", code(&new.id.to_string()));
+            return outcome.note("Left out by an override's metrics", [item]);
+        }
+        let metrics = Metric::gated(instrument).filter(|it| it.0.applies_to(&self.new.catalog));
+        let (both_have, missing): (Vec<_>, Vec<_>) =
+            metrics.partition(|(metric, _)| metric.of(old).and(metric.of(new)).is_some());
+        for &metric in &both_have {
+            self.compare_metric(old, new, metric, outcome);
+        }
+        let Some(&(metric, _)) = missing.first() else { return };
+        let what = match both_have.is_empty() {
+            true => instrument.to_string(),
+            false => metric.label_per(self.new.catalog.step()),
+        };
+        let gap = |reason: String| NotCompared { id: new.id.clone(), what: what.clone(), reason };
+        let old_gap = old.gap(instrument).filter(|_| metric.of(old).is_none());
+        let new_gap = new.gap(instrument).filter(|_| metric.of(new).is_none());
+        match (old_gap, new_gap) {
+            // That is a problem of the new results, with or without an old side.
+            (_, Some(Gap { kind: GapKind::Broken, .. })) => {}
+            (Some(Gap { kind: GapKind::Broken, reason }), _) => outcome.problem(
+                Some(&new.id),
+                format!("{instrument} could not be counted on the old side: {reason}"),
             ),
-            (false, _, None) => {
-                outcome.problem(Some(&new.id), format!("the old results lack its {instrument}"))
+            (Some(_), Some(Gap { reason, .. })) => outcome.gaps.push(gap(reason)),
+            (Some(Gap { reason, .. }), None) => {
+                outcome.gaps.push(gap(format!("on the old side, {reason}")));
             }
-            (true, false, _) => {
-                let why = new.uncounted().map(|why| format!(", because {why}")).unwrap_or_default();
-                self.unless_accepted(
-                    Change::Removal,
-                    &new.id,
-                    &format!("its {instrument} have vanished{why}"),
-                    outcome,
-                );
+            (None, _) if metric.of(old).is_none() => {
+                outcome.problem(Some(&new.id), format!("the old results lack its {what}"));
+            }
+            // More untimed work is no regression, and hides none from the clock.
+            (None, Some(Gap { kind: GapKind::UntimedWork, reason })) => {
+                outcome.gaps.push(gap(reason))
+            }
+            (None, new_gap) => {
+                let why = new_gap.map(|gap| format!(", because {}", gap.reason));
+                let what = format!("its {what} have vanished{}", why.unwrap_or_default());
+                self.unless_accepted(Change::Removal, &new.id, &what, outcome);
             }
         }
     }
@@ -131,35 +151,33 @@ impl Comparer<'_> {
         outcome: &mut Outcome,
     ) {
         let Some((was, is)) = Counts::of(old, metric).zip(Counts::of(new, metric)) else { return };
-        let is_apart = metric == TIME || is.is_apart_from(&was);
-        let (is_spread_known, was, is) = (was.is_spread_known, was.median, is.median);
         let limit = self.config.limit(&new.id, key);
-        let (status, ratio) = match (metric, Estimate::exact(factor(was, is))) {
-            (_, ratio) if metric == TIME => {
-                judge_time(old, new, limit).unwrap_or((Status::Inconclusive, ratio))
-            }
-            (_, ratio) if is_apart && !limit.allows(ratio.value) => {
-                let is_inlining = metric == INSTRUCTIONS
-                    && limit.allows(factor(was, is - cost_of_inlining(old, new)));
-                let heading =
-                    "Library code is inlined differently, as a new HashMap anywhere can cause";
-                outcome.note(heading, is_inlining.then(|| code(&new.id.to_string())));
-                (if is_inlining { Status::Inconclusive } else { Status::Failed }, ratio)
-            }
-            (_, ratio) if !is_spread_known && !limit.allows(ratio.value) => {
-                (Status::Inconclusive, ratio)
-            }
-            (_, ratio) => (Status::Passed, ratio),
+        let is_apart = metric == TIME || is.is_apart_from(&was);
+        let exact = Estimate::exact(factor(was.median, is.median));
+        let (status, ratio) = if metric == TIME {
+            note_two_speeds(old, new, outcome);
+            judge_time(old, new, limit).unwrap_or((Status::Inconclusive, exact))
+        } else if limit.allows(exact.value) || !is_apart && was.is_spread_known {
+            (Status::Passed, exact)
+        } else if !is_apart {
+            (Status::Inconclusive, exact)
+        } else if let Some(cause) =
+            self.innocent_cause(old, new, metric, [was.median, is.median], limit)
+        {
+            outcome.note(cause, [code(&new.id.to_string())]);
+            (Status::Inconclusive, exact)
+        } else {
+            (Status::Failed, exact)
         };
         let status = match self.accepted.reason_for_rise(&new.id, key, ratio.value) {
             Some(reason) if status != Status::Passed => Status::Accepted(reason.into()),
             _ => status,
         };
-        let causes = match (&status, metric) {
-            (Status::Failed, _) if metric.instrument == Instrument::Instructions => {
+        let causes = match status {
+            Status::Failed if metric == INSTRUCTIONS => {
                 explain::grown_functions(old, new, self.new.catalog.step())
             }
-            (Status::Failed, _) => explain::early_growth(new, metric).into_iter().collect(),
+            Status::Failed => explain::early_growth(new, metric).into_iter().collect(),
             _ => Vec::new(),
         };
         let check = Check {
@@ -167,9 +185,8 @@ impl Comparer<'_> {
             metric,
             step: self.new.catalog.step(),
             site: None,
-            bound: Bound::Limit { old: was, ratio, limit },
-            // Two medians may not agree with the paired ratio, which is what is judged.
-            new: if metric == TIME { was * ratio.value } else { is },
+            bound: Bound::Limit { old: was.median, ratio, limit },
+            new: is.median,
             status,
             causes,
         };
@@ -181,20 +198,42 @@ impl Comparer<'_> {
         outcome.checks.push(check);
     }
 
+    /// Something other than more work that may explain a count's rise past its limit.
+    fn innocent_cause(
+        &self,
+        old: &Case,
+        new: &Case,
+        metric: &Metric,
+        [was, is]: [f64; 2],
+        limit: Percent,
+    ) -> Option<&'static str> {
+        if metric == INSTRUCTIONS && limit.allows(factor(was, is - cost_of_inlining(old, new))) {
+            return Some(
+                "Library code is inlined differently, as a new HashMap anywhere can cause",
+            );
+        }
+        let has_threads = new.heap.as_ref().is_some_and(|heap| heap.has_threads);
+        let threads_at_once = self.new.machine.cores.max(2) as f64;
+        (metric == PEAK && has_threads && limit.allows(factor(was * threads_at_once, is)))
+            .then_some("The peak heap of several threads depends on how their work overlaps")
+    }
+
     fn unless_accepted(&self, change: Change, id: &CaseId, what: &str, outcome: &mut Outcome) {
         match self.accepted.reason(change, Some(id)) {
             Some(reason) => {
                 outcome.note("Accepted", [format!("{}: {what} ({reason})", code(&id.to_string()))])
             }
-            None => {
-                let word = if change == Change::Removal { "removal" } else { "workload" };
-                outcome.problem(
-                    Some(id),
-                    format!(
-                        "{what}. If that is meant, add an `[[accept]]` with `change = \"{word}\"`"
-                    ),
-                );
-            }
+            None => outcome.unaccepted(change, Some(id), what),
+        }
+    }
+}
+
+fn note_two_speeds(old: &Case, new: &Case, outcome: &mut Outcome) {
+    for (side, case) in [("old", old), ("new", new)] {
+        if let Some([fast, slow]) = two_speeds(case).map(|speeds| speeds.map(format::time)) {
+            let id = code(&case.id.to_string());
+            let heading = "Samples that fall in two groups (a time is their median, and its change is judged round by round)";
+            outcome.note(heading, [format!("{id}, {side} side: about {fast} and about {slow}")]);
         }
     }
 }

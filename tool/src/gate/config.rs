@@ -8,7 +8,7 @@ use toml::{Spanned, Value};
 
 use super::values::{Accept, Cases, Change, LimitKey, Percent};
 use crate::analysis::{Limit, Metric};
-use crate::results::CaseId;
+use crate::results::{CaseId, Instrument};
 use crate::text::line_at;
 
 /// The format version that this build reads. A file that names none has this one.
@@ -48,6 +48,8 @@ struct Table {
     line: usize,
     cases: Option<Cases>,
     amounts: BTreeMap<String, f64>,
+    /// In an override: all that is measured of its cases.
+    metrics: Option<Vec<Instrument>>,
 }
 
 fn limit(key: &str, value: Value) -> Result<f64> {
@@ -67,6 +69,20 @@ fn amount(key: &str, value: Value) -> Result<f64> {
         .context("a budget must be a number of 0 or more")
 }
 
+fn instruments(value: Value) -> Result<Vec<Instrument>> {
+    let names: Vec<String> = match value {
+        Value::String(name) => vec![name],
+        list => list.try_into().context("`metrics` is a list, such as [\"allocations\"]")?,
+    };
+    let instrument = |name: &String| {
+        let mut known = Instrument::ALL.into_iter();
+        known.find(|it| it.to_string().eq_ignore_ascii_case(name.trim())).with_context(|| {
+            format!("there is no metric `{name}`; choose from time, allocations (which takes in bytes and peak heap) and instructions")
+        })
+    };
+    names.iter().map(instrument).collect()
+}
+
 impl Table {
     fn read(
         text: &str,
@@ -79,6 +95,7 @@ impl Table {
             let place = format!("line {}", line_at(text, key.span().start));
             match key.into_inner() {
                 key if key == "cases" => table.cases = Some(value.try_into().context(place)?),
+                key if key == "metrics" => table.metrics = Some(instruments(value).context(place)?),
                 key => {
                     table.amounts.insert(key.clone(), value_of(&key, value).context(place)?);
                 }
@@ -126,12 +143,16 @@ impl Config {
         );
         let given = |cases: Option<&Cases>| cases.is_some_and(|cases| !cases.filters().is_empty());
         for (tables, need) in [
-            (&self.overrides, "an override needs `cases` and a limit"),
+            (&self.overrides, "an override needs `cases`, and a limit or `metrics`"),
             (&self.budgets, "a budget needs `cases` and an amount"),
         ] {
-            for Table { line, cases, amounts } in tables {
-                ensure!(given(cases.as_ref()) && !amounts.is_empty(), "line {line}: {need}");
+            for Table { line, cases, amounts, metrics } in tables {
+                let has_effect = !amounts.is_empty() || metrics.is_some();
+                ensure!(given(cases.as_ref()) && has_effect, "line {line}: {need}");
             }
+        }
+        for table in self.budgets.iter().chain([&self.limits]) {
+            ensure!(table.metrics.is_none(), "only an [[override]] can choose `metrics`");
         }
         for entry in &self.accept {
             let (line, accept) = (self.line(entry), entry.get_ref());
@@ -160,6 +181,44 @@ impl Config {
             }
         }
         Ok(())
+    }
+
+    /// From here on, a filter that is the id of one of `whole_suite` takes that case alone.
+    pub fn pin_to(&mut self, whole_suite: &[CaseId]) {
+        let of_tables = self.overrides.iter_mut().chain(&mut self.budgets).map(|it| &mut it.cases);
+        let of_entries = self.accept.iter_mut().map(|entry| &mut entry.get_mut().cases);
+        for cases in of_tables.chain(of_entries).flatten() {
+            cases.filters_mut().iter_mut().for_each(|filter| filter.pin_to(whole_suite));
+        }
+    }
+
+    /// Whether the last override that chooses this case's metrics, if any, takes `instrument`.
+    pub fn measures(&self, id: &CaseId, instrument: Instrument) -> bool {
+        let overrides = self.overrides.iter().rev().filter(|table| table.includes(id));
+        let mut choices = overrides.filter_map(|table| table.metrics.as_ref());
+        choices.next().is_none_or(|metrics| metrics.contains(&instrument))
+    }
+
+    /// The limits that the file sets for any of `ids`, and that `is_applied` to none of those.
+    pub fn unused_limits(
+        &self,
+        ids: &[CaseId],
+        is_applied: impl Fn(&CaseId, &str) -> bool,
+    ) -> Vec<String> {
+        let mut unused = Vec::new();
+        for table in [&self.limits].into_iter().chain(&self.overrides) {
+            let covered: Vec<&CaseId> =
+                ids.iter().filter(|id| table.cases.is_none() || table.includes(id)).collect();
+            for key in table.amounts.keys().filter(|_| !covered.is_empty()) {
+                if !covered.iter().any(|id| is_applied(id, key)) {
+                    unused.push(match table.cases {
+                        Some(_) => format!("`{key}` in the override on line {}", table.line),
+                        None => format!("`{key}`"),
+                    });
+                }
+            }
+        }
+        unused
     }
 
     /// The last override that applies, or else `[limits]`, or else the built-in limit.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::outcome::{Check, Outcome, Status};
-use crate::analysis::{Metric, Unit, changed_sites};
+use crate::analysis::{C_ALLOCATIONS, Metric, Unit, changed_sites};
 use crate::protocol::FRAME_LOOP;
 use crate::results::{Case, CaseId, Cause, Instrument, Site, Sites};
 use crate::text::code;
@@ -98,6 +98,9 @@ pub fn add_sites(
 /// What lines are blamed for when a check fails, and its unit.
 fn cause_of(check: &Check) -> (Cause, String) {
     match (check.metric.instrument, check.metric.unit, is_per_frame(check.metric)) {
+        _ if check.metric == C_ALLOCATIONS => {
+            (Cause::CAllocations, format!("C allocations per {}", check.step))
+        }
         (Instrument::Instructions, ..) => {
             (Cause::Instructions, format!("instructions per {}", check.step))
         }

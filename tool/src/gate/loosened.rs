@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Config;
 use crate::analysis::{Limit, METRICS, Metric};
-use crate::results::CaseId;
+use crate::results::{CaseId, Instrument};
 use crate::text::code;
 
 /// A sentence for each limit or budget that is looser in `new` for any of `ids`.
@@ -19,6 +19,14 @@ pub fn loosened(old: &Config, new: &Config, ids: &[CaseId]) -> Vec<String> {
             if is > was {
                 changes
                     .entry(format!("the limit on {} went from {was} to {is}", key.0))
+                    .or_default()
+                    .push(id);
+            }
+        }
+        for instrument in Instrument::ALL {
+            if old.measures(id, instrument) && !new.measures(id, instrument) {
+                changes
+                    .entry(format!("`metrics` now leaves out {instrument}"))
                     .or_default()
                     .push(id);
             }

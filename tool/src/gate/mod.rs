@@ -16,14 +16,14 @@ mod values;
 mod varying;
 
 pub use acceptance::Acceptances;
-pub use budgets::check_budgets;
+pub use budgets::{check_budgets, note_unused_limits};
 pub use compare::Comparer;
 pub use config::Config;
 pub use explain::add_sites;
 pub use loosened::loosened;
 pub use outcome::{Decision, Outcome};
 pub use scope::Scope;
-pub use steps::steps;
+pub use steps::{shortfalls, steps};
 pub use timing::{MOST_BATCHES, judge_time, needs_another_batch};
 pub use values::Change;
 pub use varying::{STAGES, plan_repeats};

@@ -1,9 +1,11 @@
 //! What a gate found.
 
-use super::values::Percent;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::values::{Change, Percent};
 use crate::analysis::{Estimate, Metric, Unit};
 use crate::results::{CaseId, Instrument, Site};
-use crate::text::format;
+use crate::text::{format, list};
 
 #[derive(Default)]
 pub struct Outcome {
@@ -12,11 +14,13 @@ pub struct Outcome {
     pub checks: Vec<Check>,
     /// What could not be checked. Any of these makes the gate exit 2.
     pub problems: Vec<Problem>,
+    /// What was not compared, since the case cannot have the figure.
+    pub gaps: Vec<NotCompared>,
     /// What a reviewer should know, by heading.
     pub notes: Vec<(&'static str, Vec<String>)>,
     /// What the verdict cannot vouch for, each to follow "but".
     pub caveats: Vec<String>,
-    /// An inconclusive time or a caveat counts as a problem.
+    /// An inconclusive check, a gap or a caveat counts as a problem.
     pub strict: bool,
 }
 
@@ -56,6 +60,15 @@ pub enum Status {
 pub struct Problem {
     pub id: Option<CaseId>,
     pub text: String,
+    /// The kind of `[[accept]]` that would settle it.
+    pub acceptable_as: Option<Change>,
+}
+
+pub struct NotCompared {
+    pub id: CaseId,
+    /// An instrument, or the one metric of it that is missing.
+    pub what: String,
+    pub reason: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,6 +82,7 @@ impl Outcome {
     pub fn decision(&self) -> Decision {
         let is_unsure = self.strict
             && (!self.caveats.is_empty()
+                || !self.gaps.is_empty()
                 || self.with_status(&Status::Inconclusive).next().is_some());
         if !self.problems.is_empty() {
             Decision::Broken
@@ -85,11 +99,25 @@ impl Outcome {
         self.checks.iter().filter(move |check| check.status == *status)
     }
 
-    /// How many cases were held to an old figure.
-    pub fn cases_compared(&self) -> usize {
-        let compared =
-            self.checks.iter().filter(|check| matches!(check.bound, Bound::Limit { .. }));
-        compared.map(|check| &check.id).collect::<std::collections::HashSet<_>>().len()
+    /// The checks that held a case to an old figure.
+    pub fn comparisons(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| matches!(check.bound, Bound::Limit { .. }))
+    }
+
+    /// What those were of, in words: "time and allocations of 6 cases, and instructions of 4 cases".
+    pub fn compared(&self) -> String {
+        let mut by_count = BTreeMap::<usize, Vec<String>>::new();
+        for instrument in Instrument::ALL {
+            let checks = self.comparisons().filter(|check| check.metric.instrument == instrument);
+            let cases: BTreeSet<&CaseId> = checks.map(|check| &check.id).collect();
+            by_count.entry(cases.len()).or_default().push(instrument.to_string());
+        }
+        by_count.remove(&0);
+        let phrase = |(count, names): (usize, Vec<String>)| {
+            format!("{} of {count} {}", list(names), if count == 1 { "case" } else { "cases" })
+        };
+        let phrases: Vec<String> = by_count.into_iter().rev().map(phrase).collect();
+        if phrases.is_empty() { "nothing".into() } else { phrases.join(", and ") }
     }
 
     pub fn failed_on_the_heap(&self) -> bool {
@@ -100,13 +128,20 @@ impl Outcome {
     /// Passes every sentence that may quote a path through `edit`.
     pub fn reword(&mut self, edit: impl Fn(&str) -> String) {
         let texts = (self.problems.iter_mut().map(|problem| &mut problem.text))
+            .chain(self.gaps.iter_mut().map(|gap| &mut gap.reason))
             .chain(self.checks.iter_mut().flat_map(|check| &mut check.causes))
             .chain(self.notes.iter_mut().flat_map(|(_, items)| items));
         texts.for_each(|text| *text = edit(text));
     }
 
     pub fn problem(&mut self, id: Option<&CaseId>, text: impl Into<String>) {
-        self.problems.push(Problem { id: id.cloned(), text: text.into() });
+        self.problems.push(Problem { id: id.cloned(), text: text.into(), acceptable_as: None });
+    }
+
+    /// A problem that the team may mean to cause.
+    pub fn unaccepted(&mut self, change: Change, id: Option<&CaseId>, text: impl Into<String>) {
+        let acceptable_as = Some(change);
+        self.problems.push(Problem { id: id.cloned(), text: text.into(), acceptable_as });
     }
 
     pub fn note(&mut self, heading: &'static str, items: impl IntoIterator<Item = String>) {

@@ -16,14 +16,14 @@ impl Scope {
     /// For a new side that is still to be measured.
     pub fn of_suite(selection: Selection, catalog: &Catalog) -> Result<Self> {
         let (ids, offered) = (selection.resolve(catalog)?, selection.candidates(catalog));
-        Ok(Self { ids, offered, selection })
+        Ok(Self { ids, selection: selection.pinned_to(&offered), offered })
     }
 
     /// For stored results. Without a filter they are judged whole, whatever they hold.
     pub fn of_file(selection: Selection, results: &Results) -> Result<Self> {
         let offered: Vec<CaseId> = results.cases.iter().map(|case| case.id.clone()).collect();
-        let mut ids = select_from(&offered, &selection.filters)?;
-        let selection = Selection { all: true, ..selection };
+        let mut ids = select_from(&offered, &selection.filters, &selection.excluded)?;
+        let selection = Selection { all: true, ..selection }.pinned_to(&offered);
         ids.retain(|id| asks_for(&selection, &results.catalog, id));
         anyhow::ensure!(
             !ids.is_empty() || offered.iter().any(|id| id.runtime.is_rust()),

@@ -28,16 +28,25 @@ pub fn steps(old: &Results, new: &Results, config: &Config) -> (Vec<Step>, Vec<S
                 check.label()
             )
         }));
-        doubts.extend(outcome.problems.iter().filter(|_| is_rise).map(|problem| {
-            let what = problem.text.split(". If that is meant").next().unwrap_or_default();
-            problem
-                .id
-                .as_ref()
-                .map_or(what.into(), |id| format!("{}: {what}", code(&id.to_string())))
-        }));
+        for problem in outcome.problems.iter().filter(|_| is_rise) {
+            let id = problem.id.as_ref().map(|id| format!("{}: ", code(&id.to_string())));
+            doubts.push(id.unwrap_or_default() + &problem.text);
+        }
     }
-    doubts.extend(
-        new.failures().map(|(id, reason)| format!("{} failed: {reason}", code(&id.to_string()))),
-    );
     (steps, doubts)
+}
+
+/// A sentence for each case of one commit that failed, or lacks figures.
+pub fn shortfalls(results: &Results) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for case in &results.cases {
+        let id = code(&case.id.to_string());
+        sentences.extend(case.failure.iter().map(|reason| format!("{id} failed: {reason}")));
+        for &instrument in &results.settings.metrics {
+            if let Some(gap) = case.gap(instrument) {
+                sentences.push(format!("{id}: {instrument} not measured: {}", gap.reason));
+            }
+        }
+    }
+    sentences
 }

@@ -4,7 +4,7 @@ use super::Config;
 use super::outcome::Status;
 use super::values::Percent;
 use crate::analysis::{BATCH, Estimate, TIME, ratio};
-use crate::results::Case;
+use crate::results::{Case, Instrument};
 
 /// One to suspect, one to confirm, and one in case noise spoiled either.
 pub const MOST_BATCHES: u64 = 3;
@@ -33,7 +33,7 @@ pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<(Status, Est
 /// Whether a case is still to be timed, or is in doubt after the batches so far.
 pub fn needs_another_batch(old: &Case, new: &Case, config: &Config) -> bool {
     let judged = TIME.limit.and_then(|limit| judge_time(old, new, config.limit(&new.id, limit)));
-    old.work.is_some()
-        && new.work.is_some()
+    old.is_open_to(Instrument::Time)
+        && new.is_open_to(Instrument::Time)
         && judged.is_none_or(|(status, _)| status == Status::Inconclusive)
 }

@@ -31,6 +31,18 @@ pub enum Change {
     FirstGate,
 }
 
+impl Change {
+    /// As it is written in the file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Regression => "regression",
+            Self::Removal => "removal",
+            Self::Workload => "workload",
+            Self::FirstGate => "first-gate",
+        }
+    }
+}
+
 /// A key of `[limits]`.
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "String")]
@@ -103,6 +115,13 @@ impl Cases {
     pub fn filters(&self) -> &[Filter] {
         match self {
             Self::One(filter) => std::slice::from_ref(filter),
+            Self::Many(filters) => filters,
+        }
+    }
+
+    pub fn filters_mut(&mut self) -> &mut [Filter] {
+        match self {
+            Self::One(filter) => std::slice::from_mut(filter),
             Self::Many(filters) => filters,
         }
     }

@@ -6,12 +6,14 @@ use std::collections::HashMap;
 
 use super::Config;
 use super::outcome::{Outcome, factor, write_apart};
-use crate::analysis::{Counts, INSTRUCTIONS, Metric, Repeats, is_steady, varies};
+use crate::analysis::{C_ALLOCATIONS, Counts, INSTRUCTIONS, Metric, Repeats, is_steady, varies};
 use crate::results::{Case, CaseId, Instrument, Results};
 use crate::text::{code, list};
 
 /// So many equal counts show that a case is steady.
 const STEADY: usize = 3;
+/// A count that takes only a few values may agree that often by chance. It takes this many to fail on.
+const STEADY_ENOUGH_TO_FAIL: usize = 6;
 
 /// What a small function may cost more when it is not inlined, as a share of its work. Up to 0.15
 /// has been seen.
@@ -20,8 +22,13 @@ const CALL_OVERHEAD: f64 = 0.25;
 type Stage = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
 
 /// Each is planned from what the one before it found.
-pub const STAGES: [Stage; 4] =
-    [changed_instructions, varying_instructions, doubtful_heap, doubtful_heap];
+pub const STAGES: [Stage; 5] = [
+    changed_instructions,
+    failing_instructions,
+    varying_instructions,
+    doubtful_heap,
+    doubtful_heap,
+];
 
 /// What one stage wants of each case, on both sides.
 pub fn plan_repeats(
@@ -44,14 +51,24 @@ pub fn plan_repeats(
 fn changed_instructions(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
     let change = factor(INSTRUCTIONS.of(old?)?, INSTRUCTIONS.of(new)?) - 1.0;
     let limit = config.limit(&new.id, INSTRUCTIONS.limit?).factor() - 1.0;
-    (change.abs() > limit / 10.0).then_some(Repeats::Instructions(STEADY))
+    let has_changed =
+        change.abs() > limit / 10.0 || C_ALLOCATIONS.of(old?) != C_ALLOCATIONS.of(new);
+    has_changed.then_some(Repeats::Instructions(STEADY))
+}
+
+/// Chance does not double a count.
+fn failing_instructions(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
+    let (was, is) = Counts::of(old?, INSTRUCTIONS).zip(Counts::of(new, INSTRUCTIONS))?;
+    let change = (is.median / was.median).max(was.median / is.median);
+    let is_past_the_limit = !config.limit(&new.id, INSTRUCTIONS.limit?).allows(change);
+    (is_past_the_limit && change < 2.0).then_some(Repeats::Instructions(STEADY_ENOUGH_TO_FAIL))
 }
 
 /// More counts add nothing where the first few are far apart, or are all within the limit.
 fn varying_instructions(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
     let (was, is) = Counts::of(old?, INSTRUCTIONS).zip(Counts::of(new, INSTRUCTIONS))?;
     let spread = (is.high - is.low).max(was.high - was.low);
-    let is_far = is.median > 1.5 * was.median && is.median - was.median > 20.0 * spread;
+    let is_far = (is.median - was.median).abs() > 20.0 * spread;
     let is_near = config
         .limit(&new.id, INSTRUCTIONS.limit?)
         .allows((is.high / was.low).max(was.high / is.low));
@@ -104,23 +121,25 @@ pub fn cost_of_inlining(old: &Case, new: &Case) -> f64 {
         .iter()
         .chain(&is)
         .filter(|(name, _)| is_library(name) && was.contains_key(*name) != is.contains_key(*name));
+    let has_hashing = on_one_side.clone().any(|(name, _)| name.to_lowercase().contains("hash"));
     let fallen = was.iter().map(|(name, cost)| (cost - is.get(name).unwrap_or(&0.0)).max(0.0));
     let moved = on_one_side.map(|(_, cost)| cost).sum::<f64>().min(fallen.sum());
-    if varies(old) || varies(new) { moved * CALL_OVERHEAD } else { 0.0 }
+    if has_hashing && (varies(old) || varies(new)) { moved * CALL_OVERHEAD } else { 0.0 }
 }
 
 /// Says which cases vary, and how far.
 pub fn note_spreads(new: &Results, outcome: &mut Outcome) {
     let sentence = |case: &Case| {
-        let ranges = Metric::of_the_heap().chain([INSTRUCTIONS]).filter_map(|metric| {
-            let it = Counts::of(case, metric).filter(|it| it.low < it.high)?;
-            let [low, high] = write_apart(metric, [it.low, it.high]);
-            Some(format!(
-                "{} from {low} to {high} in {} processes",
-                metric.label_per(new.catalog.step()),
-                it.processes
-            ))
-        });
+        let ranges =
+            Metric::of_the_heap().chain([INSTRUCTIONS, C_ALLOCATIONS]).filter_map(|metric| {
+                let it = Counts::of(case, metric).filter(|it| it.low < it.high)?;
+                let [low, high] = write_apart(metric, [it.low, it.high]);
+                Some(format!(
+                    "{} from {low} to {high} in {} processes",
+                    metric.label_per(new.catalog.step()),
+                    it.processes
+                ))
+            });
         format!("{}: {}", code(&case.id.to_string()), list(ranges))
     };
     let heading =

@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::side::{Progress, Step};
 use crate::results::{Case, CaseId, Catalog, dissenters};
-use crate::targets::Target;
+use crate::targets::{Progress, Step, Target};
 
 /// Counts the heap too if asked, and fails the cases that give a wrong answer.
 pub fn check(
@@ -17,11 +16,12 @@ pub fn check(
     heap: bool,
     progress: Progress,
 ) -> Result<Vec<Case>> {
-    progress(Step::Check, 0.0);
-    target.try_out(ids)?;
+    progress(Step::Check, 0.0, None);
+    target.try_out(ids, progress)?;
     let each = ids.par_iter().with_max_len(1).map(|id| check_one(target, id, heap));
-    let mut cases: Vec<Case> =
-        each.inspect(|_| progress(Step::Check, 1.0 / ids.len() as f64)).collect::<Result<_>>()?;
+    let mut cases: Vec<Case> = each
+        .inspect(|_| progress(Step::Check, 1.0 / ids.len() as f64, None))
+        .collect::<Result<_>>()?;
     for rivals in cases.chunk_by_mut(|a, b| a.id.comparison() == b.id.comparison()) {
         vote(target, catalog, rivals)?;
     }

@@ -1,4 +1,4 @@
-//! Counts instructions, and counts again in fresh processes to learn how far counts vary.
+//! Counts checked cases, and counts again in fresh processes to learn how far counts vary.
 
 use std::time::{Duration, Instant};
 
@@ -6,80 +6,115 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::answers::play;
-use super::side::{Progress, Side, Step};
-use crate::analysis::Repeats;
-use crate::results::Case;
-use crate::targets::Target;
+use super::side::Side;
+use crate::analysis::{KNOWN_SPREAD, Repeats};
+use crate::results::{Case, GapKind, Instrument};
+use crate::targets::{Progress, Step, Target};
 
-/// valgrind takes about 100 MB a process, and gains little from more of them.
-const MOST_COUNTERS: usize = 4;
-/// Cases per valgrind process: many, since it takes seconds to start. Each leaves up to 1 MB of files.
-const CASES_PER_COUNTER: usize = 600;
-/// A case that has had this long, and [`FEWEST_HEAPS`], gets no more heap counts.
+/// Heap counts stop early once they have taken this long: for each case if there are
+/// [`FEWEST_HEAPS`], or in all if there are enough to know their spread.
 const HEAP_TIME: Duration = Duration::from_secs(4);
 const FEWEST_HEAPS: usize = 5;
 
-/// Counts do not depend on load, so several counters run at once.
-pub fn count(target: &dyn Target, mut cases: Vec<&mut Case>, progress: Progress) -> Result<()> {
-    cases.retain(|case| {
-        case.failure.is_none()
-            && (case.uncounted().is_none() || case.again.is_empty() && target.counts_all_at_once())
-    });
-    let (total, counters) = (cases.len(), rayon::current_num_threads().min(MOST_COUNTERS));
-    let batch_count = total.div_ceil(CASES_PER_COUNTER).next_multiple_of(counters);
-    // Dealt out like cards, so that the slow cases of one workload are spread.
-    let mut batches: Vec<Vec<&mut Case>> = (0..batch_count).map(|_| Vec::new()).collect();
-    for (index, case) in cases.into_iter().enumerate() {
-        batches[index % batch_count].push(case);
-    }
-    progress(Step::Count, 0.0);
-    batches.par_chunks_mut((batch_count / counters).max(1)).try_for_each(|share| {
-        share.iter_mut().try_for_each(|batch| {
-            target.count(batch).map(|()| progress(Step::Count, batch.len() as f64 / total as f64))
-        })
+/// Counts with those of `instruments` that count. Counts do not depend on load, so the sides are
+/// counted at the same time.
+pub fn count(sides: Vec<Side>, instruments: &[Instrument], progress: Progress) -> Result<()> {
+    let share = 1.0 / sides.len() as f64;
+    let of_one_side = |step, part: f64, case: Option<&_>| progress(step, part * share, case);
+    sides.into_par_iter().try_for_each(|Side { target, cases }| {
+        if instruments.contains(&Instrument::Allocations) {
+            target.count_heaps(&mut open_to(Instrument::Allocations, cases), &of_one_side)?;
+        }
+        let mut countable = open_to(Instrument::Instructions, cases);
+        countable.retain(|case| case.id.runtime.is_rust());
+        if instruments.contains(&Instrument::Instructions) && !countable.is_empty() {
+            progress(Step::CountInstructions, 0.0, None);
+            target.count_instructions(&mut countable, &of_one_side)?;
+        }
+        Ok(())
     })
 }
 
+fn open_to(instrument: Instrument, cases: &mut [Case]) -> Vec<&mut Case> {
+    cases.iter_mut().filter(|case| case.is_open_to(instrument)).collect()
+}
+
 /// Brings each case up to what is `wanted` of it. One that fails on the way fails altogether.
-pub fn repeat(
-    Side { target, cases }: Side,
-    wanted: impl Fn(&Case) -> Option<Repeats> + Sync,
-) -> Result<()> {
-    let wanted = |case: &Case| match wanted(case)? {
-        Repeats::Heap(count) if target.counts_all_at_once() => {
-            Some(Repeats::Instructions(count.min(Repeats::MOST_INSTRUCTIONS)))
-        }
-        other => Some(other),
-    };
-    let add = |case: &mut Case, again: Case| match again.failure {
-        Some(reason) => case.fail(reason),
-        None => case.again.push(again),
-    };
-    cases.par_iter_mut().with_max_len(1).try_for_each(|case| -> Result<()> {
-        let Some(Repeats::Heap(count)) = wanted(case) else { return Ok(()) };
-        let start = Instant::now();
-        for done in Repeats::heaps(case)..count {
-            if case.heap.is_some() && (done < FEWEST_HEAPS || start.elapsed() < HEAP_TIME) {
-                add(case, play(target, &case.id, true)?);
+///
+/// The sides go in step, one count at a time, so that both meet the same load on the machine.
+pub fn repeat(sides: &mut [Side], wanted: impl Fn(&Case) -> Option<Repeats> + Sync) -> Result<()> {
+    let start = Instant::now();
+    let wants_heaps = |case: &&Case| matches!(wanted(case), Some(Repeats::Heap(_)));
+    let case_count = sides.iter().map(|side| side.cases.iter().filter(wants_heaps).count()).max();
+    let time_for_all = HEAP_TIME * case_count.unwrap_or(0) as u32;
+    // What is wanted may depend on the counts so far, so it is asked once.
+    let goals: Vec<Vec<Option<Repeats>>> =
+        sides.iter().map(|side| side.cases.iter().map(&wanted).collect()).collect();
+    for pass in 1.. {
+        let most_heaps = match start.elapsed() {
+            elapsed if elapsed > time_for_all => FEWEST_HEAPS,
+            elapsed if elapsed > HEAP_TIME => KNOWN_SPREAD,
+            _ => usize::MAX,
+        };
+        let count_side = |(side, goals): (&mut Side, &Vec<Option<Repeats>>)| {
+            let mut heaps = Vec::new();
+            let mut instructions = Vec::new();
+            for (case, goal) in side.cases.iter_mut().zip(goals) {
+                // A repeat may give no count, so the passes are limited too.
+                let is_short = |done: usize, goal: usize| (1..goal).contains(&done) && pass < goal;
+                match *goal {
+                    Some(Repeats::Heap(goal))
+                        if is_short(Repeats::heaps(case), goal.min(most_heaps)) =>
+                    {
+                        heaps.push(case);
+                    }
+                    Some(Repeats::Instructions(goal))
+                        if is_short(Repeats::instructions(case), goal) =>
+                    {
+                        instructions.push(case);
+                    }
+                    _ => {}
+                }
             }
-        }
-        Ok(())
-    })?;
-    loop {
-        let is_short = |case: &&mut Case| matches!(wanted(case), Some(Repeats::Instructions(count)) if (1..count).contains(&Repeats::instructions(case)));
-        let short: Vec<&mut Case> = cases.iter_mut().filter(is_short).collect();
-        // A valgrind process of its own each time: its children may share its hash keys.
-        let mut again: Vec<Case> = short
-            .iter()
-            .map(|case| Case { work: case.work.clone(), ..Case::new(case.id.clone()) })
-            .collect();
-        count(target, again.iter_mut().collect(), &|_, _| {})?;
-        if again.iter().all(|case| case.instructions.is_none() && case.failure.is_none()) {
-            return Ok(());
-        }
-        for (case, mut again) in short.into_iter().zip(again) {
-            again.instructions.iter_mut().for_each(|count| count.functions.clear());
-            add(case, again);
+            let counted = heaps.len() + instructions.len();
+            repeat_heaps(side.target, heaps)?;
+            repeat_instructions(side.target, instructions)?;
+            Ok(counted)
+        };
+        let counted: Result<usize> = sides.par_iter_mut().zip(&goals).map(count_side).sum();
+        if counted? == 0 {
+            break;
         }
     }
+    Ok(())
+}
+
+fn repeat_heaps(target: &dyn Target, cases: Vec<&mut Case>) -> Result<()> {
+    let plays = cases.par_iter().with_max_len(1).map(|case| play(target, &case.id, true));
+    let mut repeats: Vec<Case> = plays.collect::<Result<_>>()?;
+    target.count_heaps(&mut open_to(Instrument::Allocations, &mut repeats), &|_, _, _| {})?;
+    cases.into_iter().zip(repeats).for_each(|(case, repeat)| add(case, repeat));
+    Ok(())
+}
+
+/// Each time in a valgrind process of its own: its children may share its hash keys.
+fn repeat_instructions(target: &dyn Target, cases: Vec<&mut Case>) -> Result<()> {
+    let blank = |case: &&mut Case| Case { work: case.work.clone(), ..Case::new(case.id.clone()) };
+    let mut repeats: Vec<Case> = cases.iter().map(blank).collect();
+    target.count_instructions(&mut Vec::from_iter(&mut repeats), &|_, _, _| {})?;
+    for (case, mut repeat) in cases.into_iter().zip(repeats) {
+        repeat.instructions.iter_mut().for_each(|count| count.functions.clear());
+        add(case, repeat);
+    }
+    Ok(())
+}
+
+fn add(case: &mut Case, repeat: Case) {
+    if let Some(reason) = repeat.failure {
+        return case.fail(reason);
+    }
+    for (instrument, reason) in repeat.broken_instruments() {
+        case.set_gap(instrument, GapKind::Broken, reason);
+    }
+    case.again.push(repeat);
 }

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::side::{Progress, Side, Step};
+use super::side::Side;
 use crate::analysis::{BATCH, LOOKS, needs_more_rounds};
-use crate::results::{Case, CaseId, Catalog, ComparisonId, Round};
+use crate::results::{Case, CaseId, Catalog, ComparisonId, Instrument, Round};
+use crate::targets::{Progress, Step};
 
 /// Whether a case of the side with this index is timed in the next batch, given the comparison's
 /// cases on every side.
@@ -75,8 +76,9 @@ impl<'a> Schedule<'a> {
                     let start = Instant::now();
                     time_each_side(sides, places, round)?;
                     *took += start.elapsed() / (rounds as usize * places.concat().len()) as u32;
-                    progress(Step::Time(round), share);
+                    progress(Step::Time(round), share, None);
                 }
+                sides.iter().try_for_each(|side| side.target.end_round())?;
                 self.frames_of
                     .filter(|_| first == 0)
                     .map_or(Ok(()), |catalog| time_frames(sides, catalog))?;
@@ -96,7 +98,7 @@ impl<'a> Schedule<'a> {
         let cases = cases_at(sides, places);
         let of_side = |(side, places): (usize, &Vec<usize>)| {
             let goes_on = |&at: &usize| {
-                sides[side].cases[at].failure.is_none()
+                sides[side].cases[at].is_open_to(Instrument::Time)
                     && (self.goes_on)(&cases, side, &sides[side].cases[at])
             };
             places.iter().copied().filter(goes_on).collect()

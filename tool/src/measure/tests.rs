@@ -1,7 +1,10 @@
 use std::sync::Mutex;
 
+use anyhow::Result;
+
 use super::*;
-use crate::results::{Build, Round};
+use crate::results::{Build, Case, CaseId, Catalog, Instrument, Round};
+use crate::targets::Target;
 use crate::test_results::{results, timed};
 
 /// A target whose times are a function of the case and the round. It notes each call.
@@ -50,7 +53,7 @@ fn sides_take_turns_within_each_comparison_of_each_round() {
         Side { target: &targets[0], cases: &mut old },
         Side { target: &targets[1], cases: &mut new },
     ];
-    Schedule::new(vec![20, 20], |_, _, _| true).run(&mut sides, &|_, _| {}).unwrap();
+    Schedule::new(vec![20, 20], |_, _, _| true).run(&mut sides, &|_, _, _| {}).unwrap();
     let log = log.into_inner().unwrap();
     assert_eq!(log.len(), 40 * 2 * 2);
     for (index, pair) in log.chunks(2).enumerate() {
@@ -76,7 +79,7 @@ fn only_an_undecided_pair_gets_more_rounds_and_up_to_a_limit() {
     cases.insert(1, timed("pool/steady/array/10", []));
     let target = Scripted { name: "", nanos, log: &log };
     Schedule::for_a_report(&catalog)
-        .run(&mut [Side { target: &target, cases: &mut cases }], &|_, _| {})
+        .run(&mut [Side { target: &target, cases: &mut cases }], &|_, _, _| {})
         .unwrap();
     assert_eq!(cases.iter().map(|case| case.rounds.len()).collect::<Vec<_>>(), [55, 7, 55, 7, 7]);
 }

@@ -1,12 +1,13 @@
 //! Whether the running program was built from the code as it is now.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-
 use std::time::SystemTime;
 
 use anyhow::{Result, bail, ensure};
 
+use super::tree::without_dots;
 use crate::text::command;
 
 /// The files that cargo built `program` from, out of the list that it writes beside it.
@@ -79,15 +80,13 @@ pub fn ensure_up_to_date() -> Result<()> {
     Ok(())
 }
 
-/// Every file that the compiler read for the release builds in a target folder.
-pub fn compiled_into(target_folder: &Path) -> Vec<PathBuf> {
-    let all =
-        compilations(&target_folder.join("release/any")).into_iter().flat_map(|(_, read)| read);
-    // A registry's files have absolute paths, and the project's own have not.
-    all.filter(|file| {
-        file.is_relative() || file.starts_with(target_folder.with_file_name("sources"))
-    })
-    .collect()
+/// Every file below `root` that the compiler read for the crates beside `program`. cargo gives the
+/// compiler paths from the `workspace` folder.
+pub fn compiled_beside(program: &Path, workspace: &Path, root: &Path) -> BTreeSet<PathBuf> {
+    let read = compilations(program).into_iter().flat_map(|(_, files)| files);
+    let below_root =
+        |file| Some(without_dots(&workspace.join(file)).strip_prefix(root).ok()?.to_owned());
+    read.filter_map(below_root).collect()
 }
 
 /// When the compiler last read each crate beside `program`, and which files it read.

@@ -13,6 +13,13 @@ pub struct Repository {
     pub root: PathBuf,
 }
 
+/// The commit that a change is compared with.
+pub struct Base {
+    pub commit: String,
+    /// It is the very commit that the ref names, and not an earlier merge base.
+    pub is_tip: bool,
+}
+
 fn git(folder: &Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(folder).arg("--no-optional-locks");
@@ -59,7 +66,7 @@ impl Repository {
         ]) {
             return Ok(commit.trim().into());
         }
-        let is_shallow = self.ask(&["rev-parse", "--is-shallow-repository"])?.trim() == "true";
+        let is_shallow = self.is_shallow()?;
         let name = reference.split(['~', '^']).next().unwrap_or(reference);
         let is_local =
             name == "HEAD" || name.len() >= 7 && name.chars().all(|c| c.is_ascii_hexdigit());
@@ -76,6 +83,27 @@ impl Repository {
             "this {clone} has no commit `{reference}`. Fetch it with: {}",
             command(fetch.map(String::from).chain(refspec))
         )
+    }
+
+    /// The commit at which the working tree left `reference`. What `reference` has gained since is
+    /// no part of the change.
+    pub fn base(&self, reference: &str) -> Result<Base> {
+        let tip = self.commit(reference)?;
+        // During a merge, the working tree has both parents' changes.
+        let merging = self.ask(&["rev-parse", "--quiet", "--verify", "MERGE_HEAD"]).ok();
+        let mut question = vec!["merge-base", &tip, "HEAD"];
+        question.extend(merging.as_deref().map(str::trim));
+        match self.ask(&question) {
+            Ok(commit) => Ok(Base { is_tip: commit.trim() == tip, commit: commit.trim().into() }),
+            Err(_) if self.is_shallow()? => bail!(
+                "this shallow clone lacks the commit at which HEAD left `{reference}`. Fetch it with: git fetch --unshallow origin"
+            ),
+            Err(_) => bail!("HEAD and `{reference}` have no commit in common"),
+        }
+    }
+
+    fn is_shallow(&self) -> Result<bool> {
+        Ok(self.ask(&["rev-parse", "--is-shallow-repository"])?.trim() == "true")
     }
 
     /// The bytes that a file of the working tree had at `commit`, if it was there.
@@ -120,6 +148,31 @@ impl Repository {
         Ok(files)
     }
 
+    /// The files and whole folders that git ignores, from the root, those of submodules included.
+    pub fn ignored_paths(&self) -> Result<Vec<PathBuf>> {
+        let question =
+            ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        // A name that is not Unicode is then not found, and is passed over.
+        let names = bytes(git(&self.root).args(question))?;
+        let mut paths: Vec<PathBuf> = String::from_utf8_lossy(&names)
+            .split_terminator('\0')
+            .map(|name| name.trim_end_matches('/').into())
+            .collect();
+        for entry in self.ask(&["ls-files", "-z", "--stage"])?.split_terminator('\0') {
+            let Some((mode, name)) = entry.split_once('\t') else { continue };
+            let submodule = Self { root: self.root.join(name) };
+            if mode.starts_with("160000") && submodule.root.join(".git").exists() {
+                paths.extend(
+                    submodule.ignored_paths()?.iter().map(|path| Path::new(name).join(path)),
+                );
+            }
+        }
+        // git may list both a folder and what is in it.
+        paths.sort();
+        paths.dedup_by(|later, earlier| later.starts_with(earlier));
+        Ok(paths)
+    }
+
     /// `from`, and the commits after it on the way to `to`, each with its subject.
     pub fn line_of(&self, from: &str, to: &str) -> Result<Vec<(String, String)>> {
         let (from, to) = (self.commit(from)?, self.commit(to)?);
@@ -154,7 +207,7 @@ impl Repository {
     /// Writes the files of `commit` into `folder`, through an index of its own. Nothing is
     /// downloaded. Returns a sentence for each file that could not be had as it was.
     pub fn unpack(&self, commit: &str, folder: &Path) -> Result<Vec<String>> {
-        let index = tempfile::tempdir()?;
+        let index = tempfile::tempdir_in(folder.parent().unwrap_or(folder))?;
         let prefix = format!("--prefix={}/", folder.display());
         let no_lfs = ["filter.lfs.smudge=", "filter.lfs.process=", "filter.lfs.required=false"]
             .map(|it| ["-c", it])

@@ -1,16 +1,19 @@
 //! Makes a copy of a `Cargo.toml` mean what the original does.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use toml::{Table, Value};
 
+use super::tree::without_dots;
+
 /// The text for the copy, if it must differ. `folder` is where the original lies. `outside` gets
-/// the name of each path dependency that is not in the repository at `root`.
+/// the name of each path dependency that is not in the repository at `root`. For the manifest at
+/// the top of the workspace, `nested` lists the folders below it that hold another.
 pub fn for_a_copy(
     text: &str,
     folder: &Path,
     root: &Path,
-    is_top: bool,
+    nested: Option<&[String]>,
     outside: &mut Vec<String>,
 ) -> Option<String> {
     let original: Table = text.parse().ok()?;
@@ -31,8 +34,10 @@ pub fn for_a_copy(
         }
     });
     // The copy lies inside the working tree, whose workspace would otherwise claim it.
-    if is_top {
-        copy.entry("workspace").or_insert(Table::new().into());
+    // A package with no workspace has no members, so it must not gain any.
+    if let Some(nested) = nested {
+        let alone = Table::from_iter([("exclude".to_owned(), nested.to_vec().into())]);
+        copy.entry("workspace").or_insert(alone.into());
     }
     (copy != original).then(|| copy.to_string())
 }
@@ -51,17 +56,6 @@ fn anchor_paths(table: &mut Table, is_in_a_list: bool, anchor: &mut dyn FnMut(&s
     }
 }
 
-fn without_dots(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut whole, part| {
-        if part == Component::ParentDir {
-            _ = whole.pop()
-        } else {
-            whole.push(part)
-        }
-        whole
-    })
-}
-
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
@@ -71,8 +65,9 @@ mod tests {
         let text = "[lib]\npath = '../../x.rs'\n[dependencies]\nnear.path = '../near'\nown.path = '/w/game/own'\n\
                     [target.'cfg(unix)'.dev-dependencies]\nfar.path = '../../far'\n[patch.crates-io]\nglam.path = '../../glam'";
         let mut outside = Vec::new();
-        let copy = for_a_copy(text, "/w/game/app".as_ref(), "/w/game".as_ref(), true, &mut outside)
-            .unwrap();
+        let copy =
+            for_a_copy(text, "/w/game/app".as_ref(), "/w/game".as_ref(), Some(&[]), &mut outside)
+                .unwrap();
         for path in ["../../x.rs", "../near", "../own", "/w/far", "/w/glam"] {
             assert!(copy.contains(&format!("path = \"{path}\"")), "{path} in {copy}");
         }

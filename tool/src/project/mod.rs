@@ -1,40 +1,65 @@
-//! A user's cargo project: builds it as it is, or at a commit, each from its own sources.
+//! A user's cargo project: builds it as it is, or at a commit, each from a copy of its sources.
 //!
 //! ```text
 //! target/patternbench-gate/
-//!   here/target                 the working tree, built where it lies
-//!   new/sources  new/target     a copy of the working tree, uncommitted edits included
-//!   old/sources  old/target     a copy of a commit
+//!   helpers                 the compiler wrapper and the probe
+//!   new/tree/sources        a copy of the working tree, uncommitted edits included
+//!   new/benches, new/suite  its target folder, for criterion benches or for a suite
+//!   old/...                 the same for a commit
 //! ```
 //!
 //! Copies never share a target folder: cargo would take one's output for the other's. A new one
-//! starts from another's, so dependencies are built once. Only changed files are rewritten.
+//! starts from the other's, so dependencies are built once. Only changed files are rewritten.
 
+mod bench_targets;
 mod cargo;
+mod copy;
 pub mod freshness;
 mod git;
+mod helpers;
+mod loans;
 mod manifest;
 mod options;
+mod toolchain;
 mod tree;
 mod workspace;
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
-pub use cargo::{BenchProgram, Benches, Programs, describe_compiler, helper};
+pub use bench_targets::Skipped;
+pub use cargo::{BenchProgram, Benches, Programs};
 pub use git::Repository;
+pub use helpers::PROBE_SOURCES;
 pub use options::BuildOptions;
 pub use workspace::NothingToBuild;
 
-use crate::results::Revision;
+use crate::results::{Checksum, Revision};
+use cargo::Cargo;
+use copy::Original;
+use helpers::Helpers;
+use loans::{Ignored, Loans};
+use toolchain::Toolchain;
 use workspace::Workspace;
 
 pub struct Project {
     options: BuildOptions,
     workspace: Workspace,
+    toolchain: Toolchain,
+    /// The repository's folder, or the workspace's if no repository holds it.
+    root: PathBuf,
+    /// The paths from there of the files that a copy of the working tree gets.
+    files: Vec<PathBuf>,
+    ignored: Ignored,
+    revision: Option<Revision>,
     pub scratch: PathBuf,
+    /// What each slot has on loan.
+    loans: Mutex<[Loans; 2]>,
     _lock: File,
 }
 
@@ -50,10 +75,14 @@ pub struct Built {
     /// What the paths of its source files are shown from.
     pub root: PathBuf,
     pub revision: Option<Revision>,
-    /// What was skipped, or could not be had as it was.
+    /// What could not be had as it was.
     pub notes: Vec<String>,
     /// Path dependencies outside the repository, which every side gets as they are now.
     pub outside: Vec<String>,
+    /// The files that the compiler read, with those that they embed, from the root.
+    pub compiled: BTreeSet<PathBuf>,
+    /// Those of them that git ignores, which every side gets as they are now.
+    pub compiled_and_ignored: Vec<PathBuf>,
 }
 
 impl Slot {
@@ -72,27 +101,50 @@ impl Project {
         crate::interrupt::listen();
         let workspace = Workspace::read(None)?;
         let scratch = workspace.target_directory.join("patternbench-gate");
-        fs::create_dir_all(&scratch)
-            .with_context(|| format!("cannot create {}", scratch.display()))?;
-        // A project that was never built may not yet tell git to ignore its target folder.
-        fs::write(scratch.join(".gitignore"), "*")?;
-        let lock = File::create(scratch.join("lock"))?;
-        crate::interrupt::lock(&lock, || {
-            tell("another patternbench run has this project's builds; waiting for it to finish")
-        })?;
+        let lock = take_lock(&scratch, tell)?;
+        let scratch = dunce::canonicalize(scratch)?;
+        let target_folder = scratch.parent().unwrap_or(&scratch);
+
+        let mut root = workspace.workspace_root.clone();
+        let mut ignored = Vec::new();
+        let mut revision = None;
+        let mut files: Vec<PathBuf> = match files_in_git(&root)? {
+            Some((repository, files)) => {
+                ignored = repository.ignored_paths()?;
+                revision = repository.working_revision().ok();
+                root = repository.root;
+                files
+            }
+            None => loans::inputs_below(&root, target_folder)
+                .filter_map(|entry| Some(entry.path().strip_prefix(&root).ok()?.into()))
+                .collect(),
+        };
+        files.retain(|file| !root.join(file).starts_with(target_folder));
         Ok(Self {
             options: options.clone(),
-            workspace,
-            scratch: dunce::canonicalize(scratch)?,
+            toolchain: Toolchain::here()?,
+            ignored: Ignored::read(&root, ignored, target_folder),
+            loans: Mutex::default(),
             _lock: lock,
+            workspace,
+            root,
+            files,
+            revision,
+            scratch,
         })
     }
 
-    /// The workspace's folder, and its lock file if git does not hold that. A commit's build depends on both.
-    pub fn surroundings(&self, repository: &Repository) -> Result<(&Path, Option<Vec<u8>>)> {
-        let (root, head) = (&self.workspace.workspace_root, repository.commit("HEAD")?);
-        let lock = root.join("Cargo.lock");
-        Ok((root, fs::read(&lock).ok().filter(|_| repository.file_at(&head, &lock).is_none())))
+    /// A digest of what a commit's build depends on beside the commit.
+    pub fn surroundings(&self, repository: &Repository) -> Result<Checksum> {
+        let lock = self.workspace.workspace_root.join("Cargo.lock");
+        let is_committed = repository.file_at(&repository.commit("HEAD")?, &lock).is_some();
+        let all = (
+            self.toolchain.describe(&self.options),
+            self.nearest_manifest()?,
+            fs::read(&lock).ok().filter(|_| !is_committed),
+            self.ignored.digest(),
+        );
+        Ok(Checksum::of_bytes(&serde_json::to_vec(&all)?))
     }
 
     /// The words that start the gated program, up to its own arguments.
@@ -102,164 +154,210 @@ impl Project {
         else {
             return vec![freshness::own_name()];
         };
-        let (kind, features) = (
-            format!("--{}", target.kind[0]),
-            self.options.features.iter().flat_map(|it| ["--features", it]),
-        );
-        let choice = ["--package", &package.name, &kind, &target.name]
-            .into_iter()
-            .filter(|_| target.name != "patternbench");
-        ["cargo", "run", "--release"]
-            .into_iter()
-            .chain(choice)
-            .chain(features)
-            .chain(["--"])
-            .map(String::from)
-            .collect()
+        let mut words: Vec<String> = ["cargo", "run", "--release"].map(String::from).into();
+        if target.name != "patternbench" {
+            let kind = format!("--{}", target.kind[0]);
+            words.extend(["--package", &package.name, &kind, &target.name].map(String::from));
+        }
+        words.extend(self.options.cargo_words());
+        words.push("--".into());
+        words
     }
 
-    pub fn build_in_place(&self) -> Result<Built> {
-        let (folder, mut notes, repository) =
-            (&self.workspace.workspace_root, Vec::new(), Repository::here().ok());
-        let revision = repository.as_ref().and_then(|it| it.working_revision().ok());
-        let programs = cargo::build(
-            folder,
-            &self.scratch,
-            &self.scratch.join("here/target"),
-            &self.options,
-            &mut notes,
-            &|_| false,
-        )?;
-        Ok(Built {
-            programs,
-            root: repository.map_or(folder.clone(), |it| it.root),
-            revision,
-            notes,
-            outside: Vec::new(),
-        })
-    }
-
-    pub fn build_working_tree(&self, repository: &Repository) -> Result<Built> {
-        let mut files = repository.working_files()?;
-        files.retain(|file| {
-            !repository.root.join(file).starts_with(&self.workspace.target_directory)
-        });
-        let revision = repository.working_revision()?;
-        self.build(Slot::New, repository, &repository.root, files, revision)
-            .context("cannot build the working tree")
+    /// With `has_other_side`, it fails if any code would come from the user's folder itself.
+    pub fn build_working_tree(&self, has_other_side: bool) -> Result<Built> {
+        let mut built = self.build(Slot::New, &self.root, self.files.clone(), has_other_side);
+        if built.as_ref().is_err_and(|error| !error.is::<NothingToBuild>()) {
+            built = built.context("cannot build the working tree");
+        }
+        Ok(Built { revision: self.revision.clone(), ..built? })
     }
 
     pub fn build_commit(&self, repository: &Repository, commit: &str, slot: Slot) -> Result<Built> {
+        anyhow::ensure!(repository.root == self.root, "git does not hold this cargo project");
         let unpacked = tempfile::tempdir_in(&self.scratch)?;
         let notes = repository.unpack(commit, unpacked.path())?;
-        let revision = Revision { commit: commit.into(), dirty: false };
-        let mut built =
-            self.build(slot, repository, unpacked.path(), tree::files(unpacked.path())?, revision)?;
-        built.notes.extend(notes);
-        Ok(built)
-    }
-
-    /// The files that the compiler read for the working tree's `programs`, with those that they embed.
-    pub fn embedded_files(&self, programs: &Programs) -> Vec<PathBuf> {
-        match programs {
-            Programs::Suite(program) => freshness::sources(program).unwrap_or_default(),
-            Programs::Benches(_) => freshness::compiled_into(&self.scratch.join("new/target")),
-        }
+        let built = self.build(slot, unpacked.path(), tree::files(unpacked.path())?, true)?;
+        Ok(Built {
+            revision: Some(Revision { commit: commit.into(), dirty: false }),
+            notes,
+            ..built
+        })
     }
 
     /// The source files that differ between the two copies.
-    pub fn edited_files(&self, built_from: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        let [old, new] = ["old", "new"].map(|side| self.scratch.join(side).join("sources"));
+    pub fn edited_files(&self, compiled: &BTreeSet<PathBuf>) -> Result<Vec<PathBuf>> {
+        let [old, new] = [Slot::Old, Slot::New].map(|slot| self.sources(slot));
         let is_source = |file: &PathBuf| {
             file.extension().is_some_and(|ending| ending == "rs")
                 || file.ends_with("Cargo.toml")
                 || file.ends_with("Cargo.lock")
-                || built_from.iter().any(|it| it.file_name() == file.file_name())
+                || compiled.contains(file)
         };
+        let read =
+            |file: PathBuf| Some(copy::without_benchmark_ending(&fs::read(file).ok()?).to_vec());
         let mut files = [tree::files(&old)?, tree::files(&new)?].concat();
         files.sort();
         files.dedup();
-        files.retain(|file| {
-            is_source(file) && fs::read(old.join(file)).ok() != fs::read(new.join(file)).ok()
-        });
+        files.retain(|file| is_source(file) && read(old.join(file)) != read(new.join(file)));
         Ok(files)
     }
 
-    /// `files` lie in `from`, as they would in the repository.
+    fn sources(&self, slot: Slot) -> PathBuf {
+        self.scratch.join(slot.name()).join("tree").join("sources")
+    }
+
+    /// Dependencies are compiled differently for benchmarks, so those have a folder of their own.
+    fn target_folder(&self, slot: Slot) -> PathBuf {
+        let kind = if self.options.criterion { "benches" } else { "suite" };
+        self.scratch.join(slot.name()).join(kind)
+    }
+
+    /// The manifest by which cargo would choose its packages here, from the root.
+    fn nearest_manifest(&self) -> Result<PathBuf> {
+        let start = match self.options.criterion {
+            true => dunce::canonicalize(".")?,
+            false => self.workspace.workspace_root.clone(),
+        };
+        let mut manifests = start.ancestors().map(|folder| folder.join("Cargo.toml"));
+        let nearest = manifests.find(|file| file.is_file()).unwrap_or_default();
+        let below = nearest.strip_prefix(&self.root);
+        Ok(below.context("this package lies outside its workspace's folder")?.into())
+    }
+
+    /// `files` lie in `folder`, as they would in the root.
     fn build(
         &self,
         slot: Slot,
-        repository: &Repository,
-        from: &Path,
+        folder: &Path,
         files: Vec<PathBuf>,
-        revision: Revision,
+        has_other_side: bool,
     ) -> Result<Built> {
-        let (folder, root) = (self.scratch.join(slot.name()), &repository.root);
-        self.start_from_another(slot)?;
-        let workspace = self
-            .workspace
-            .workspace_root
-            .strip_prefix(root)
-            .context("the workspace is outside the repository")?;
-        let mut sources: Vec<(PathBuf, PathBuf)> =
-            files.into_iter().map(|file| (from.join(&file), file)).collect();
-        // Where git does not hold the lock file, both sides still get the same dependencies.
-        let lock = workspace.join("Cargo.lock");
-        let locks =
-            [root.clone(), self.scratch.join("new/sources"), self.scratch.join("old/sources")]
-                .map(|it| it.join(&lock));
-        if sources.iter().all(|(_, file)| *file != lock) {
-            sources.extend(locks.into_iter().find(|it| it.exists()).map(|it| (it, lock)));
+        let helpers = Helpers::build(&self.scratch, &self.toolchain, self.options.criterion)?;
+        let target_folder = self.prepare_target_folder(slot, &helpers)?;
+        let sources = self.sources(slot);
+        let workspace = self.workspace.workspace_root.strip_prefix(&self.root)?;
+        let lock_in = |root: PathBuf| root.join(workspace).join("Cargo.lock");
+        let locks = [self.root.clone(), self.sources(Slot::New), self.sources(Slot::Old)];
+        let original = Original {
+            folder,
+            files,
+            root: &self.root,
+            workspace,
+            spare_lock: locks.into_iter().map(lock_in).find(|lock| lock.exists()),
+            counts_allocators: self.options.criterion,
+        };
+        let mut loans = self.loans.lock().expect("no holder panics");
+        loans[slot as usize] = Loans::default();
+        let outside = original.copy_to(&sources)?;
+        loans[slot as usize] = self.ignored.lend_to(&sources)?;
+        // A benchmark may keep its own files in `target/`.
+        if let Ok(name) = self.workspace.target_directory.strip_prefix(&self.root) {
+            tree::create_folder(&sources.join(name))?;
         }
-        let (rewritten, mut outside, mut notes) = (tempfile::tempdir()?, Vec::new(), Vec::new());
-        for (index, (source, file)) in
-            sources.iter_mut().enumerate().filter(|(_, (_, file))| file.ends_with("Cargo.toml"))
-        {
-            let (text, place) = (
-                fs::read_to_string(&source).unwrap_or_default(),
-                file.parent().unwrap_or(workspace),
-            );
-            if let Some(text) = manifest::for_a_copy(
-                &text,
-                &root.join(place),
-                root,
-                place == workspace,
-                &mut outside,
-            ) {
-                *source = rewritten.path().join(index.to_string());
-                fs::write(source, text)?;
-            }
-        }
-        outside.sort();
-        outside.dedup();
-        let copy = folder.join("sources");
-        tree::mirror(&sources, &copy)?;
-        let programs = cargo::build(
-            &copy.join(workspace),
-            &self.scratch,
-            &folder.join("target"),
-            &self.options,
-            &mut notes,
-            &|manifest| manifest.starts_with(root) && !manifest.starts_with(&self.scratch),
-        )?;
-        Ok(Built { programs, root: copy, revision: Some(revision), notes, outside })
+
+        let cargo = Cargo {
+            options: &self.options,
+            toolchain: &self.toolchain,
+            helpers: &helpers,
+            sources: &sources,
+            manifest: sources.join(self.nearest_manifest()?),
+            target_folder: &target_folder,
+            is_barred: &|manifest| {
+                has_other_side
+                    && manifest.starts_with(&self.root)
+                    && !manifest.starts_with(&self.scratch)
+            },
+        };
+        let programs = self.with_fresh_generated_files(&cargo)?;
+        let compiled =
+            freshness::compiled_beside(programs.first(), &sources.join(workspace), &sources);
+        let shared = compiled.iter().filter(|file| self.ignored.is_shared(&sources, file));
+        Ok(Built {
+            compiled_and_ignored: shared.cloned().collect(),
+            root: sources.clone(),
+            revision: None,
+            notes: Vec::new(),
+            programs,
+            outside,
+            compiled,
+        })
     }
 
-    /// Its sources are then written after all of that output, so none of its own code passes for built.
-    fn start_from_another(&self, slot: Slot) -> Result<()> {
-        let folder = self.scratch.join(slot.name());
-        let mut others = [slot.other().name(), "here"]
-            .into_iter()
-            .map(|name| self.scratch.join(name).join("target"));
-        if let Some(other) =
-            others.find(|it| it.exists()).filter(|_| !folder.join("target").exists())
-        {
-            tree::remove(&folder)?;
-            let copy = tempfile::tempdir_in(&self.scratch)?;
-            tree::copy_with_times(&other, copy.path())?;
-            fs::create_dir(&folder)?;
-            fs::rename(copy.keep(), folder.join("target"))?;
+    /// Builds. A build script may write into the sources, and copying them again undoes that. So
+    /// the scripts run again unless the last build wrote nothing there, given the same ignored files.
+    fn with_fresh_generated_files(&self, cargo: &Cargo) -> Result<Programs> {
+        let record = cargo.target_folder.join("built-with-ignored-files");
+        let digest = self.ignored.digest().to_string();
+        let is_script = |name: &&PathBuf| name.ends_with("build.rs");
+        let files = tree::files(cargo.sources)?;
+        if fs::read_to_string(&record).ok().as_ref() != Some(&digest) {
+            for script in files.iter().filter(is_script).map(|name| cargo.sources.join(name)) {
+                if !script.is_symlink() {
+                    File::options().append(true).open(script)?.set_modified(SystemTime::now())?;
+                }
+            }
         }
-        Ok(())
+        tree::remove(&record)?;
+        let before = modification_times(cargo.sources)?;
+        let programs = cargo.build()?;
+        if modification_times(cargo.sources)?.is_subset(&before) {
+            tree::write(&record, digest.as_bytes())?;
+        }
+        Ok(programs)
     }
+
+    /// cargo does not know what our compiler wrapper adds, so another version's output is discarded.
+    /// A new folder starts as a copy of the other slot's. Its sources are then written after all of
+    /// that output, so none of its own code passes for built.
+    fn prepare_target_folder(&self, slot: Slot, helpers: &Helpers) -> Result<PathBuf> {
+        let folder = self.target_folder(slot);
+        if tree::renew(&folder, &helpers.version)? {
+            tree::remove(&self.sources(slot))?;
+            let other = self.target_folder(slot.other());
+            let aside = tempfile::tempdir_in(&self.scratch)?;
+            if !tree::renew(&other, &helpers.version)? {
+                tree::copy_with_times(&other, aside.path())?;
+            }
+            tree::stamp(aside.path(), &helpers.version)?;
+            tree::create_folder(&self.scratch.join(slot.name()))?;
+            fs::rename(aside.keep(), &folder)?;
+        }
+        Ok(folder)
+    }
+}
+
+fn take_lock(scratch: &Path, tell: impl Fn(&str)) -> Result<File> {
+    let open = || -> Result<File> {
+        // A project that was never built may not yet tell git to ignore its target folder.
+        tree::write(&scratch.join(".gitignore"), b"*")?;
+        let lock = scratch.join("lock");
+        File::create(&lock).with_context(|| format!("cannot write {}", lock.display()))
+    };
+    let lock = open().context(
+        "builds need a target folder that can be written to; CARGO_TARGET_DIR names another",
+    )?;
+    crate::interrupt::lock(&lock, || {
+        tell("another patternbench run has this project's builds; waiting for it to finish")
+    })?;
+    Ok(lock)
+}
+
+/// The repository here and its working files, if the workspace's manifest is among them.
+fn files_in_git(workspace: &Path) -> Result<Option<(Repository, Vec<PathBuf>)>> {
+    let Ok(repository) = Repository::here() else { return Ok(None) };
+    let files = repository.working_files()?;
+    let manifest = workspace.join("Cargo.toml");
+    let holds_it = files.iter().any(|file| repository.root.join(file) == manifest);
+    Ok(holds_it.then_some((repository, files)))
+}
+
+/// Each file below `folder` with its time, but for those that cargo and patternbench write.
+fn modification_times(folder: &Path) -> Result<BTreeSet<(PathBuf, SystemTime)>> {
+    let mut times = BTreeSet::new();
+    for name in tree::files(folder)?.into_iter().filter(|name| !name.ends_with("Cargo.lock")) {
+        let modified = folder.join(&name).symlink_metadata()?.modified()?;
+        times.insert((name, modified));
+    }
+    Ok(times)
 }

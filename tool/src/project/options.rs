@@ -1,44 +1,86 @@
+//! The command-line options that choose what cargo builds.
+
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 
-use crate::results::Instrument;
-
-/// Which program of a cargo project is built.
+/// Which programs of a cargo project are built, and how.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct BuildOptions {
     /// Take the criterion benches of the cargo project here, as they are
     #[arg(long)]
     pub criterion: bool,
-    /// The workspace member to build
-    #[arg(long, short)]
-    pub package: Option<String>,
-    /// With --criterion: only this bench target
+    /// A workspace member to build; it may be repeated [default: those that cargo takes here]
+    #[arg(long = "package", short, value_name = "NAME")]
+    pub packages: Vec<String>,
+    /// With --criterion: every member of the workspace
+    #[arg(long, requires = "criterion", conflicts_with = "packages")]
+    pub workspace: bool,
+    /// With --criterion: only this bench target; it may be repeated
     #[arg(long, value_name = "NAME", requires = "criterion")]
     pub bench: Vec<String>,
     /// The binary that holds your suite [default: the one named like this program]
     #[arg(long, conflicts_with = "criterion")]
     pub bin: Option<String>,
     /// Cargo features to build with
-    #[arg(long, value_delimiter = ',')]
+    #[arg(long, short = 'F', value_delimiter = ',')]
     pub features: Vec<String>,
+    /// Build with every feature
+    #[arg(long)]
+    pub all_features: bool,
+    /// Build without the default features
+    #[arg(long)]
+    pub no_default_features: bool,
+    /// With --criterion: the cargo profile to build with [default: bench]
+    #[arg(long, value_name = "NAME", requires = "criterion")]
+    pub profile: Option<String>,
 }
 
 impl BuildOptions {
-    /// We cannot replace a criterion bench's allocator, so valgrind counts its allocations too.
-    pub fn needs_valgrind(&self, instrument: Instrument) -> bool {
-        instrument == Instrument::Instructions || self.criterion && instrument != Instrument::Time
+    /// The features that are asked for by name, however they were separated.
+    pub fn feature_names(&self) -> BTreeSet<&str> {
+        self.features.iter().flat_map(|names| names.split_whitespace()).collect()
     }
 
+    /// The arguments that decide how the chosen programs are built, as cargo takes them too.
+    pub fn cargo_words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        let features = Vec::from_iter(self.feature_names());
+        if !features.is_empty() {
+            words.extend(["--features".into(), features.join(",")]);
+        }
+        if self.all_features {
+            words.push("--all-features".into());
+        }
+        if self.no_default_features {
+            words.push("--no-default-features".into());
+        }
+        if let Some(profile) = self.profile.as_ref().filter(|name| *name != "bench") {
+            words.extend(["--profile".into(), profile.clone()]);
+        }
+        words
+    }
+
+    /// The arguments that give these options again.
     pub fn words(&self) -> Vec<String> {
-        let features = (!self.features.is_empty()).then(|| self.features.join(","));
-        let single = [
-            ("--package", self.package.clone()),
-            ("--bin", self.bin.clone()),
-            ("--features", features),
-        ];
-        let all =
-            single.into_iter().chain(self.bench.iter().map(|name| ("--bench", Some(name.clone()))));
-        let valued = all.filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten();
-        self.criterion.then(|| "--criterion".into()).into_iter().chain(valued).collect()
+        let mut words = Vec::new();
+        if self.criterion {
+            words.push("--criterion".into());
+        }
+        if self.workspace {
+            words.push("--workspace".into());
+        }
+        for (option, names) in [
+            ("--package", &self.packages[..]),
+            ("--bin", self.bin.as_slice()),
+            ("--bench", &self.bench[..]),
+        ] {
+            for name in names {
+                words.extend([option.into(), name.clone()]);
+            }
+        }
+        words.extend(self.cargo_words());
+        words
     }
 
     /// For a command that measures the running program.

@@ -1,21 +1,26 @@
-//! What a cargo workspace holds, and which of its targets get built.
+//! What a cargo workspace holds, as `cargo metadata` tells it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fmt, fs};
+use std::{env, fmt};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
+use wildmatch::WildMatch;
 
 use super::freshness::own_name;
 use super::options::BuildOptions;
+use crate::process;
 
 #[derive(Deserialize)]
 pub struct Workspace {
     pub workspace_root: PathBuf,
     pub target_directory: PathBuf,
-    packages: Vec<Package>,
+    /// Its members.
+    pub packages: Vec<Package>,
+    /// The ids of the members that cargo takes when none is named.
+    pub workspace_default_members: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -24,22 +29,25 @@ pub struct Package {
     /// Its name may also be that of a dependency, as `itertools` is of criterion.
     pub id: String,
     pub manifest_path: PathBuf,
-    targets: Vec<CargoTarget>,
-    dependencies: Vec<Dependency>,
-    features: BTreeMap<String, Vec<String>>,
+    pub targets: Vec<CargoTarget>,
+    pub dependencies: Vec<Dependency>,
+    pub features: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Deserialize)]
 pub struct CargoTarget {
     pub name: String,
     pub kind: Vec<String>,
+    pub src_path: PathBuf,
     #[serde(default, rename = "required-features")]
-    required_features: Vec<String>,
+    pub required_features: Vec<String>,
 }
 
 #[derive(Deserialize)]
-struct Dependency {
-    name: String,
+pub struct Dependency {
+    pub name: String,
+    /// Its folder, for a path dependency.
+    pub path: Option<PathBuf>,
 }
 
 /// The workspace has nothing to measure, as before the change that adds a gate.
@@ -57,11 +65,9 @@ impl fmt::Display for NothingToBuild {
 /// cargo always runs in the user's folder, so every side gets its toolchain and its configuration.
 pub fn cargo(arguments: &[&str]) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args(arguments).stdin(Stdio::null());
+    cargo.args(arguments);
     cargo
 }
-
-type Chosen<'a> = Vec<(&'a Package, &'a CargoTarget)>;
 
 impl Workspace {
     /// That of `manifest`, or else of the current folder.
@@ -71,13 +77,10 @@ impl Workspace {
             ensure!(manifest.exists(), NothingToBuild("it has no Cargo.toml".into()));
             metadata.arg("--manifest-path").arg(manifest);
         }
-        let output = metadata.output().context("building needs cargo")?;
-        ensure!(
-            output.status.success(),
-            "cargo says: {}",
-            String::from_utf8_lossy(&output.stderr).trim()
-        );
-        let workspace: Self = serde_json::from_slice(&output.stdout)?;
+        let output = process::output(metadata.stderr(Stdio::piped()))?;
+        ensure!(output.is_success, "cargo says: {}", output.stderr.trim());
+        let workspace: Self = serde_json::from_str(&output.stdout)
+            .context("cannot read cargo's metadata, which needs Rust 1.75 or later")?;
         Ok(Self { workspace_root: dunce::canonicalize(&workspace.workspace_root)?, ..workspace })
     }
 
@@ -86,29 +89,29 @@ impl Workspace {
         let root = self.packages.iter().find(|it| {
             self.packages.len() == 1 || it.manifest_path.parent() == Some(&self.workspace_root)
         });
-        let folder =
-            || self.workspace_root.file_name().unwrap_or_default().to_string_lossy().into();
-        options.package.clone().or(root.map(|it| it.name.clone())).unwrap_or_else(folder)
-    }
-
-    fn targets(&self, options: &BuildOptions, kinds: &[&str]) -> Chosen<'_> {
-        let packages = self
+        let with_benches: Vec<&Package> = self
             .packages
             .iter()
-            .filter(|it| options.package.as_ref().is_none_or(|name| it.name == *name));
-        let all = packages
-            .flat_map(|package| package.targets.iter().map(move |target| (package, target)));
-        all.filter(|(_, target)| kinds.contains(&&*target.kind[0])).collect()
+            .filter(|it| it.targets.iter().any(CargoTarget::is_bench))
+            .collect();
+        match (&options.packages[..], root, &with_benches[..]) {
+            ([only], ..) => only.clone(),
+            (_, Some(package), _) | (_, None, &[package]) => package.name.clone(),
+            _ => "the workspace".into(),
+        }
     }
 
     /// The program that the options name, or else the one that is running, or else the only one.
     pub fn suite(&self, options: &BuildOptions) -> Result<(&Package, &CargoTarget)> {
-        let mut programs = self.targets(options, &["bin", "example"]);
-        programs.retain(|(package, _)| {
-            options.package.is_some()
-                || package.name == "patternbench"
-                || package.needs(|name| name == "patternbench")
-        });
+        let may_hold_it = |package: &&Package| match &options.packages[..] {
+            [] => package.name == "patternbench" || package.needs(|name| name == "patternbench"),
+            specs => specs.iter().any(|spec| package.is_named(spec)),
+        };
+        let mut programs = Vec::new();
+        for package in self.packages.iter().filter(may_hold_it) {
+            let is_program = |it: &&CargoTarget| it.kind == ["bin"] || it.kind == ["example"];
+            programs.extend(package.targets.iter().filter(is_program).map(|it| (package, it)));
+        }
         let wanted = options.bin.clone().unwrap_or_else(own_name);
         let mut found: Vec<_> =
             programs.iter().filter(|(_, target)| target.name == wanted).collect();
@@ -128,71 +131,22 @@ impl Workspace {
             ))),
         }
     }
-
-    /// The bench targets that may be criterion's, and a sentence for each of the others.
-    pub fn benches(&self, options: &BuildOptions) -> Result<(Chosen<'_>, Vec<String>)> {
-        let mut all = self.targets(options, &["bench"]);
-        if let Some(unknown) =
-            options.bench.iter().find(|name| all.iter().all(|(_, it)| it.name != **name))
-        {
-            bail!(NothingToBuild(format!("there is no bench target `{unknown}` here")));
-        }
-        all.retain(|(_, it)| options.bench.is_empty() || options.bench.contains(&it.name));
-        let mut skipped = Vec::new();
-        all.retain(|(package, target)| {
-            let enabled = package.enabled(&options.features);
-            let lacking = target.required_features.iter().find(|it| !enabled.contains(it.as_str()));
-            let is_criterions =
-                package.needs(|name| name.contains("criterion")) && package.has_own_main(target);
-            let why = if is_criterions {
-                lacking.map(|it| format!("it needs --features {it}"))
-            } else {
-                Some(NOT_CRITERION.into())
-            };
-            skipped.extend(why.iter().map(|why| skipped_bench(&target.name, why)));
-            why.is_none()
-        });
-        Ok((all, skipped))
-    }
-}
-
-pub const NOT_CRITERION: &str = "it is not criterion's";
-
-pub fn skipped_bench(name: &str, why: &str) -> String {
-    format!("The bench target `{name}` is skipped: {why}.")
 }
 
 impl Package {
-    fn needs(&self, is_wanted: fn(&str) -> bool) -> bool {
-        self.dependencies.iter().any(|it| is_wanted(&it.name))
+    pub fn needs(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
+        self.dependencies.iter().any(|dependency| is_wanted(&dependency.name))
     }
 
-    /// Whether it has `harness = false`, which cargo's metadata does not tell.
-    fn has_own_main(&self, target: &CargoTarget) -> bool {
-        let manifest = fs::read_to_string(&self.manifest_path)
-            .ok()
-            .and_then(|it| it.parse::<toml::Table>().ok())
-            .unwrap_or_default();
-        let mut benches = manifest.get("bench").and_then(|it| it.as_array()).into_iter().flatten();
-        benches.any(|it| {
-            it.get("name").and_then(|name| name.as_str()) == Some(&target.name)
-                && it.get("harness") == Some(&false.into())
-        })
+    /// Whether `--package` takes it, with this name, pattern or `name@version`.
+    pub fn is_named(&self, spec: &str) -> bool {
+        let name = spec.split('@').next().unwrap_or(spec);
+        self.id == spec || WildMatch::new(name).matches(&self.name)
     }
+}
 
-    /// The default features and `asked`, with all that they switch on.
-    fn enabled<'a>(&'a self, asked: &'a [String]) -> BTreeSet<&'a str> {
-        let own = |name: &'a str| {
-            name.strip_prefix(&self.name).and_then(|it| it.strip_prefix('/')).unwrap_or(name)
-        };
-        let mut waiting: Vec<&str> =
-            asked.iter().flat_map(|it| it.split_whitespace()).map(own).chain(["default"]).collect();
-        let mut enabled = BTreeSet::new();
-        while let Some(name) = waiting.pop() {
-            if enabled.insert(name) {
-                waiting.extend(self.features.get(name).into_iter().flatten().map(String::as_str));
-            }
-        }
-        enabled
+impl CargoTarget {
+    pub fn is_bench(&self) -> bool {
+        self.kind == ["bench"]
     }
 }

@@ -6,14 +6,19 @@ use serde::Serialize;
 use super::Words;
 use super::chart::{self, Chart, Row, RowGroup, Style, source};
 use super::figures::{Figure, anchor};
+use super::folder::chart_stem;
 use super::method::{self, Head};
 use super::page::{Gallery, Picture};
 use super::plots::{against_size, style};
 use crate::analysis::findings::Value;
-use crate::analysis::{ALLOCATIONS, Estimate, INSTRUCTIONS, Metric, Sweep, TIME, Unit, time};
-use crate::results::{Case, Results, WorkloadInfo};
-use crate::text::{code, format, slug};
+use crate::analysis::{
+    ALLOCATIONS, BYTES, C_ALLOCATIONS, Counts, Estimate, INSTRUCTIONS, Metric, PEAK, Sweep, TIME,
+    Unit, time,
+};
+use crate::results::{Case, Instrument, Results, WorkloadInfo};
+use crate::text::{code, format};
 
+static COUNTS: [&Metric; 4] = [ALLOCATIONS, BYTES, PEAK, INSTRUCTIONS];
 const MOST_LINES: usize = 8;
 const MOST_BARS: usize = 24;
 
@@ -43,34 +48,42 @@ pub struct Rows {
 
 impl Rows {
     pub fn of<'a>(cases: impl Iterator<Item = &'a Case> + Clone, words: Words) -> Self {
+        let mut metrics = COUNTS.to_vec();
+        if cases.clone().any(|case| C_ALLOCATIONS.of(case) > Some(0.0)) {
+            metrics.push(C_ALLOCATIONS);
+        }
         let row = |case: &Case| {
             let times = [
                 time(case).map(|it| format::time(it.value)),
                 time(case).map(|it| words.write(&Value::Interval(Unit::Nanos, it))),
             ];
-            let counts =
-                [ALLOCATIONS, INSTRUCTIONS].map(|metric| metric.of(case).map(format::number));
+            let counts = metrics.iter().map(|metric| Some(metric.unit.write(count(metric, case)?)));
             let absent = if case.failure.is_some() { words.text("failed") } else { "–".into() };
             [case.id.to_string()]
                 .into_iter()
                 .chain(times.into_iter().chain(counts).map(|it| it.unwrap_or(absent.clone())))
                 .collect()
         };
-        let mark = |case: &Case| {
-            Some(words.fill(
-                "lacks-counts",
-                [("id", &code(&case.id.to_string())), ("reason", &words.phrase(case.uncounted()?))],
-            ))
-        };
-        let headings = ["benchmark", "time", "interval", "allocations", "instructions"]
-            .map(|id| words.text(&format!("column-{id}")))
-            .into();
-        Self {
-            headings,
-            rows: cases.clone().map(row).collect(),
-            marks: cases.filter_map(mark).collect(),
+        let mut marks = Vec::new();
+        for case in cases.clone() {
+            let gaps = Instrument::ALL.into_iter().filter_map(|instrument| case.gap(instrument));
+            let mut reasons: Vec<String> = gaps.map(|gap| words.phrase(&gap.reason)).collect();
+            reasons.dedup();
+            let id = code(&case.id.to_string());
+            marks.extend(
+                reasons.iter().map(|it| words.fill("lacks-counts", [("id", &id), ("reason", it)])),
+            );
         }
+        let columns =
+            ["benchmark", "time", "interval"].into_iter().chain(metrics.iter().map(|it| it.name));
+        let headings = columns.map(|id| words.text(&format!("column-{id}"))).collect();
+        Self { headings, rows: cases.map(row).collect(), marks }
     }
+}
+
+/// As the gate gives it: the median, where a case was counted more than once.
+fn count(metric: &Metric, case: &Case) -> Option<f64> {
+    Some(Counts::of(case, metric)?.median)
 }
 
 fn name(sweep: &Sweep, words: Words) -> String {
@@ -106,16 +119,15 @@ impl<'a> Page<'a> {
 /// For each group, a chart of each metric that is not 0 throughout.
 pub fn figures(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure> {
     let mut figures = Vec::new();
-    for (sweep, metric) in sweeps
-        .iter()
-        .flat_map(|sweep| [TIME, INSTRUCTIONS, ALLOCATIONS].map(|metric| (sweep, metric)))
-    {
+    for (sweep, metric) in sweeps.iter().flat_map(|sweep| {
+        [TIME, INSTRUCTIONS, ALLOCATIONS, BYTES, PEAK].map(|metric| (sweep, metric))
+    }) {
         let label = words.phrase(&metric.label_per(WorkloadInfo::ITERATION));
         for plot in plots(sweep, metric, words)
             .into_iter()
             .filter(|_| sweep.cases().any(|case| metric.of(case) > Some(0.0)))
         {
-            let stem = slug(&format!("{}/{}", sweep.family.name, sweep.workload.name));
+            let stem = chart_stem(&sweep.family.name, &sweep.workload.name);
             figures.push(Figure {
                 name: format!("{stem}-{}-{}", metric.name, figures.len() + 1),
                 section: Some(anchor(sweeps, sweep)),
@@ -138,7 +150,7 @@ pub fn figures(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure>
 /// Lines against the input where that is a number, and otherwise bars. One bar compares nothing.
 fn plots(sweep: &Sweep, metric: &Metric, words: Words) -> Vec<chart::Plot> {
     if sweep.comparisons.len() > 1
-        && metric != ALLOCATIONS
+        && metric.instrument != Instrument::Allocations
         && sweep.comparisons.iter().all(|it| it.size.place().is_some())
     {
         return sweep
@@ -148,7 +160,8 @@ fn plots(sweep: &Sweep, metric: &Metric, words: Words) -> Vec<chart::Plot> {
             .collect();
     }
     let row = |case: &&Case| {
-        let value = if metric == TIME { time(case)? } else { Estimate::exact(metric.of(case)?) };
+        let value =
+            if metric == TIME { time(case)? } else { Estimate::exact(count(metric, case)?) };
         let (whole, group) = (case.id.to_string(), format!("{}/", sweep.name()));
         let style = if sweep.workload.variants.len() > MOST_LINES {
             Style::nth(0)

@@ -69,7 +69,7 @@ impl Purpose<'_> {
                     .map(String::from)
                     .into();
             }
-            Self::Profile => return vec!["callgrind.out".into()],
+            Self::Profile => return vec!["profile.txt".into(), "callgrind.out".into()],
         };
         let own = [
             "index.html",
@@ -82,11 +82,19 @@ impl Purpose<'_> {
         ];
         let mut charts: Vec<String> = ids
             .iter()
-            .map(|id| format!("charts/{}-", slug(&format!("{}/{}", id.family, id.workload))))
+            .map(|id| format!("charts/{}-", chart_stem(&id.family, &id.workload)))
             .collect();
         charts.dedup();
         own.map(String::from).into_iter().chain(charts).collect()
     }
+}
+
+/// How the file names of a workload's charts begin. Benchmarks may have no group, or one whose
+/// name has no letter that is safe in a file name.
+pub fn chart_stem(family: &str, workload: &str) -> String {
+    Some(slug(&format!("{family}/{workload}")))
+        .filter(|it| !it.is_empty())
+        .unwrap_or("benchmarks".into())
 }
 
 pub struct OutputFolder {
@@ -94,6 +102,8 @@ pub struct OutputFolder {
     /// Folders made for this run, innermost first. They go again if nothing is published.
     created: Vec<PathBuf>,
     replace: bool,
+    /// Whether git is told to ignore it.
+    is_ignored: bool,
     claim: Option<File>,
 }
 
@@ -102,9 +112,13 @@ impl OutputFolder {
     /// from being written is found now, and not after the measuring.
     pub fn claim(out: Option<&Path>, force: bool, purpose: Purpose) -> Result<Self> {
         let mut folder = match out {
-            Some(path) => {
-                Self { path: path.to_owned(), created: create(path)?, replace: force, claim: None }
-            }
+            Some(path) => Self {
+                path: path.to_owned(),
+                created: create(path)?,
+                replace: force,
+                is_ignored: false,
+                claim: None,
+            },
             None => Self::dated()?,
         };
         let shown = folder.path.display();
@@ -114,6 +128,9 @@ impl OutputFolder {
             bail!("another run is writing to {shown}; choose another --out");
         }
         folder.claim = Some(claim);
+        // A report is the user's to keep. The rest must not turn up in their next commit.
+        folder.is_ignored =
+            out.is_none() && !matches!(purpose, Purpose::Report(_) | Purpose::Paper);
         let names = purpose.names();
         folder.ensure_free(|name| names.iter().any(|start| name.starts_with(start)))?;
         Ok(folder)
@@ -128,7 +145,13 @@ impl OutputFolder {
             match fs::create_dir(&path) {
                 Ok(()) => {
                     created.insert(0, path.clone());
-                    return Ok(Self { path, created, replace: false, claim: None });
+                    return Ok(Self {
+                        path,
+                        created,
+                        replace: false,
+                        is_ignored: false,
+                        claim: None,
+                    });
                 }
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
                 Err(error) => bail!("cannot create {}: {error}", path.display()),
@@ -150,6 +173,9 @@ impl OutputFolder {
 
     /// Writes everything aside, then moves it into place: a full disk leaves the folder as it was.
     pub fn publish(&self, mut contents: Contents) -> Result<()> {
+        if self.is_ignored {
+            contents.add(".gitignore", "*\n");
+        }
         let names: Vec<String> = contents.files.iter().map(|(name, _)| name.clone()).collect();
         // The folder may have changed during the measuring.
         let earlier = self.ensure_free(|name| names.iter().any(|own| own == name))?;
@@ -198,13 +224,12 @@ impl OutputFolder {
             || !is_a_gates
                 && !was_written("history.csv")
                 && !was_written("callgrind.out")
+                && !was_written("profile.txt")
                 && !was_written("paper.html")
                 && !earlier.is_empty();
-        for (name, what) in [
-            ("history.csv", "a history"),
-            ("callgrind.out", "a profile"),
-            ("paper.html", "a paper"),
-        ] {
+        for (name, what) in
+            [("history.csv", "a history"), ("profile.txt", "a profile"), ("paper.html", "a paper")]
+        {
             ensure!(
                 !was_written(name) || will_write(name),
                 "{shown} holds {what}, which only another replaces; choose another --out"

@@ -21,6 +21,7 @@ pub fn reproduction(results: &Results) -> String {
         return command(words);
     }
     words.extend(selection.filters.iter().map(ToString::to_string));
+    words.extend(selection.excluded.iter().flat_map(|it| ["--exclude".into(), it.to_string()]));
     let flags = [
         ("--all", selection.all),
         ("--quick", selection.quick),
@@ -66,7 +67,13 @@ pub fn facts(results: &Results, words: Words) -> Vec<(String, String)> {
         ),
         ("fact-system", format!("{}; {}", machine.os, machine.libc)),
         ("fact-compiler", format!("{}; {}", build.compiler, build.target)),
-        ("fact-flags", format!("opt-level={} {}", build.opt_level, build.flags).trim_end().into()),
+        (
+            "fact-flags",
+            format!("opt-level={} {} {}", build.opt_level, build.flags, build.cargo_options)
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" "),
+        ),
         ("fact-valgrind", machine.valgrind.clone().unwrap_or(words.text("not-installed"))),
         ("fact-version", build.version.clone()),
         (

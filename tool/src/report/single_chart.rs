@@ -102,7 +102,10 @@ impl Request<'_> {
                 self.metrics.iter().map(|it| words.phrase(&it.label_per(first.workload.step()))),
             ),
         };
-        let title = if let [only] = &workloads[..] {
+        // Benchmarks in no group have no name in common.
+        let title = if let [only] = &workloads[..]
+            && !only.name.is_empty()
+        {
             format!("{}: {what}", words.label(&only.name))
         } else {
             capitalised(&what)
@@ -125,8 +128,10 @@ impl Request<'_> {
             }
         };
         let is_timed = self.metrics.iter().any(|it| it.has_interval());
+        let are_sides_of_a_gate =
+            matches!(runs, [one, other] if one.results.paired_with == Some(other.results.run));
         let notes = [
-            (runs.len() > 1 && is_timed, "key-unpaired"),
+            (runs.len() > 1 && is_timed && !are_sides_of_a_gate, "key-unpaired"),
             (
                 is_timed && parts().any(|a| parts().any(|b| a.sweep.runtime != b.sweep.runtime)),
                 "key-runtimes",
@@ -279,10 +284,17 @@ impl Request<'_> {
                     {
                         bail!("{} dropped shots, so it cannot be compared; leave it out", case.id)
                     }
-                    None if case.is_threaded() && self.metrics != [TIME] => {
-                        bail!("{} starts threads, so it has only a time; leave it out", case.id)
-                    }
                     None => {}
+                }
+                for metric in self.metrics.iter().filter(|metric| metric.of(case).is_none()) {
+                    if let Some(gap) = case.gap(metric.instrument) {
+                        bail!(
+                            "{} has no figure for {}, so leave it out: {}",
+                            case.id,
+                            metric.name,
+                            gap.reason
+                        );
+                    }
                 }
             }
         }

@@ -1,8 +1,10 @@
 //! What each instrument found for one case.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, CaseId, Checksum, Frames, Round};
+use super::{Bytes, CaseId, Checksum, Frames, Instrument, Nanos, Round};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Case {
@@ -34,9 +36,36 @@ pub struct Work {
     /// No rival did the same work, so nothing confirms its answer.
     #[serde(default)]
     pub unchecked: bool,
-    /// Why else it has no counts.
+    /// Why a criterion bench has no counts, in a file from version 0.2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub uncounted: Option<String>,
+    /// Why an instrument gave fewer figures than it usually does.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub gaps: BTreeMap<Instrument, Gap>,
+    /// For a criterion bench: the time of an iteration that decided how many were counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub planned_iteration: Option<Nanos>,
     pub quantities: Vec<Quantity>,
+}
+
+/// Why a case lacks figures of one instrument.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gap {
+    pub kind: GapKind,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GapKind {
+    /// The instrument cannot see the case's work, as when another thread does it.
+    OutOfReach,
+    /// The case times itself, and leaves out work that the instrument would count.
+    UntimedWork,
+    /// The gate's file says not to measure it.
+    LeftOut,
+    /// The instrument failed.
+    Broken,
 }
 
 /// A figure that a workload reports about a variant, beside those that every case has.
@@ -63,12 +92,16 @@ pub struct Heap {
     pub frames: Frames,
     pub allocations: Option<u64>,
     pub bytes: Option<Bytes>,
-    /// The most held at once, from set-up to the last frame.
+    /// The most held at once, from set-up to the last frame. For a criterion bench, it is the most
+    /// that one iteration holds above what was held before it.
     pub peak_bytes: Option<Bytes>,
     /// Still held after the variant was dropped.
     pub leaked_bytes: Option<Bytes>,
     /// All of `allocations` fell in this many of the first frames.
     pub allocating_frames: Option<Frames>,
+    /// Several threads allocated, so the peak depends on how their work overlapped.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_threads: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +109,9 @@ pub struct InstructionCount {
     pub frames: Frames,
     pub operations: u64,
     pub total: u64,
+    /// For a criterion bench: the calls to `malloc` that do not come through Rust's global allocator.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub c_allocations: Option<u64>,
     /// The costliest places, by their own instructions.
     pub functions: Vec<FunctionCost>,
 }
@@ -107,12 +143,13 @@ pub struct Pause {
     pub nanos: u64,
 }
 
-/// What lines can be blamed for. The first three are per frame.
+/// What lines can be blamed for. The first four are per frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
     Instructions,
     Allocations,
     Bytes,
+    CAllocations,
     AllocationsWithSetUp,
     BytesHeld,
 }
@@ -150,10 +187,38 @@ impl Case {
         *self = Self { failure: Some(reason), ..Self::new(self.id.clone()) };
     }
 
-    /// Why its instructions cannot be counted, if they cannot.
-    pub fn uncounted(&self) -> Option<&str> {
+    /// Why it lacks figures of `instrument`, if there is a reason.
+    pub fn gap(&self, instrument: Instrument) -> Option<Gap> {
         let work = self.work.as_ref()?;
-        work.uncounted.as_deref().or(work.threaded.then_some("other threads work beside it"))
+        if let Some(gap) = work.gaps.get(&instrument) {
+            return Some(gap.clone());
+        }
+        let is_missing = match instrument {
+            Instrument::Time => false,
+            Instrument::Allocations => self.heap.is_none(),
+            Instrument::Instructions => self.instructions.is_none(),
+        };
+        let threads = work.threaded.then(|| "other threads work beside it".into());
+        let reason = work.uncounted.clone().or(threads).filter(|_| is_missing)?;
+        Some(Gap { kind: GapKind::OutOfReach, reason })
+    }
+
+    pub fn set_gap(&mut self, instrument: Instrument, kind: GapKind, reason: impl Into<String>) {
+        if let Some(work) = &mut self.work {
+            work.gaps.insert(instrument, Gap { kind, reason: reason.into() });
+        }
+    }
+
+    /// Whether it runs, and nothing is known to keep `instrument` from measuring it.
+    pub fn is_open_to(&self, instrument: Instrument) -> bool {
+        self.failure.is_none() && self.gap(instrument).is_none()
+    }
+
+    /// The instruments that failed on it, each with the cause.
+    pub fn broken_instruments(&self) -> impl Iterator<Item = (Instrument, &str)> {
+        let gaps = self.work.iter().flat_map(|work| &work.gaps);
+        let broken = gaps.filter(|(_, gap)| gap.kind == GapKind::Broken);
+        broken.map(|(instrument, gap)| (*instrument, gap.reason.as_str()))
     }
 
     pub fn is_threaded(&self) -> bool {

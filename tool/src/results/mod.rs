@@ -19,7 +19,8 @@ use serde::{Deserialize, Serialize};
 
 pub use agreement::dissenters;
 pub use case::{
-    Case, Cause, FunctionCost, Heap, InstructionCount, Pause, Quantity, Site, Sites, Timing, Work,
+    Case, Cause, FunctionCost, Gap, GapKind, Heap, InstructionCount, Pause, Quantity, Site, Sites,
+    Timing, Work,
 };
 pub use catalog::{
     Catalog, Condition, Factor, FamilyInfo, RuntimeInfo, Scene, SizeRule, Source, VariantInfo,
@@ -42,6 +43,9 @@ pub struct Results {
     pub format: u32,
     #[serde(default)]
     pub run: RunId,
+    /// The run whose cases were timed in turns with these, as the two sides of a gate are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paired_with: Option<RunId>,
     /// When the run began, in UTC.
     pub started: String,
     pub title: Option<String>,
@@ -88,9 +92,9 @@ impl Results {
     }
 
     /// Keeps the cases that match, with the reference of each comparison that they are in.
-    pub fn narrow(&mut self, filters: &[Filter]) -> anyhow::Result<()> {
+    pub fn narrow(&mut self, filters: &[Filter], excluded: &[Filter]) -> anyhow::Result<()> {
         let ids = self.ids();
-        let kept = self.catalog.with_references(&ids, &select_from(&ids, filters)?);
+        let kept = self.catalog.with_references(&ids, &select_from(&ids, filters, excluded)?);
         self.keep(|id| kept.contains(id));
         Ok(())
     }

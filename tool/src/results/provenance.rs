@@ -61,6 +61,12 @@ pub struct Build {
     pub opt_level: String,
     pub debug_assertions: bool,
     pub flags: String,
+    /// The features and the profile that cargo was asked for, where patternbench ran cargo.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub cargo_options: String,
+    /// How criterion benches were counted. Counts of two methods are not comparable.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counting_method: Option<u32>,
     pub revision: Option<Revision>,
 }
 

@@ -14,6 +14,9 @@ use super::{
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Selection {
     pub filters: Vec<Filter>,
+    /// What `--exclude` leaves out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub excluded: Vec<Filter>,
     /// Workloads outside the core too.
     pub all: bool,
     /// One size per workload.
@@ -91,11 +94,19 @@ impl Selection {
                 if self.taught { "--taught takes" } else { "C# can play; add rust to --runtime" }
             );
         }
-        let ids = self.thinned(select_from(&candidates, &self.filters)?);
+        let ids = self.thinned(select_from(&candidates, &self.filters, &self.excluded)?);
         if ids.is_empty() {
             bail!("nothing is selected: the suite has no such cases");
         }
         Ok(ids)
+    }
+
+    /// The same, with each filter that is an id of `ids` taking that case alone.
+    pub fn pinned_to(mut self, ids: &[CaseId]) -> Self {
+        for filter in self.filters.iter_mut().chain(&mut self.excluded) {
+            filter.pin_to(ids);
+        }
+        self
     }
 
     /// What `--quick` keeps of `ids`.
@@ -110,7 +121,7 @@ impl Selection {
 
     /// Whether the filters, or without them the core, take in this case. Sizes are not judged.
     pub fn covers(&self, catalog: &Catalog, id: &CaseId) -> bool {
-        if !self.takes_variant(catalog, id) {
+        if !self.takes_variant(catalog, id) || self.excluded.iter().any(|it| it.matches(id)) {
             false
         } else if self.filters.is_empty() {
             self.all || catalog.workload(id).is_some_and(|workload| workload.core)

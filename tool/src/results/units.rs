@@ -111,6 +111,10 @@ impl Checksum {
         )
     }
 
+    pub(crate) fn as_u64(self) -> u64 {
+        self.0
+    }
+
     pub(crate) fn of_bytes(bytes: &[u8]) -> Self {
         Self::of(bytes.iter().map(|&byte| byte.into()))
     }

@@ -10,7 +10,8 @@ use addr2line::Loader;
 use anyhow::{Result, anyhow};
 
 use super::callgrind::{Call, Cost, Dump};
-use crate::results::{Instrument, Site};
+use crate::project::PROBE_SOURCES;
+use crate::results::{Cause, Site};
 use crate::text::private;
 
 /// A library's share is followed through at most this many callers.
@@ -33,10 +34,16 @@ pub fn is_users(file: &str) -> bool {
         "/registry/src/",
         "/git/checkouts/",
         "src/worker/hook.rs",
+        PROBE_SOURCES,
     ];
     file.ends_with(".rs")
         && !file.starts_with("library/")
         && !elsewhere.iter().any(|part| file.contains(part))
+}
+
+/// Whether `#[global_allocator]` generated this function. It has the line of that attribute.
+pub fn is_allocator_entry(function: &str) -> bool {
+    ["__rust_", "__rg_", "PatternbenchCounted"].iter().any(|name| function.contains(name))
 }
 
 impl Lines {
@@ -64,15 +71,17 @@ impl Lines {
             {
                 let name =
                     frame.function.as_ref().and_then(|it| it.demangle().ok()).unwrap_or_default();
-                return Some((file.into(), line, bare(&name).into()));
+                if !is_allocator_entry(&name) {
+                    return Some((file.into(), line, bare(&name).into()));
+                }
             }
         }
         None
     }
 
-    /// Adds the instructions or the allocations of `dump` to `charges`, each times `weight`.
-    pub fn charge(&self, dump: &Dump, what: Instrument, weight: f64, charges: &mut Charges) {
-        let counts_calls = what == Instrument::Allocations;
+    /// Adds the instructions or the C allocations of `dump` to `charges`, each times `weight`.
+    pub fn charge(&self, dump: &Dump, what: Cause, weight: f64, charges: &mut Charges) {
+        let counts_calls = what == Cause::CAllocations;
         let mut callers = HashMap::<&str, Vec<(&Cost, f64)>>::new();
         for Call { from, to, count } in
             dump.calls.iter().filter(|call| call.to != call.from.function)

@@ -1,28 +1,61 @@
 //! Starts valgrind's callgrind, and reads its output.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::{fmt, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::results::FunctionCost;
 use crate::text::private;
 
-pub const FILE_PREFIX: &str = "callgrind.";
+const FILE_PREFIX: &str = "callgrind.";
+
+/// This system has no valgrind. One that is there and does not work is another error.
+#[derive(Debug)]
+pub struct NoValgrind;
+
+impl std::error::Error for NoValgrind {}
+
+impl fmt::Display for NoValgrind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if cfg!(target_os = "linux") {
+            "counting instructions needs valgrind, which is not installed \
+             (on Debian or Ubuntu: sudo apt-get install valgrind)"
+        } else {
+            "counting instructions needs valgrind on Linux"
+        })
+    }
+}
 
 /// valgrind's version, or what to do about its absence.
 pub fn valgrind_version() -> Result<String> {
-    ensure!(cfg!(target_os = "linux"), "counting instructions needs valgrind on Linux");
-    let output = Command::new("valgrind").arg("--version").output().ok().context(
-        "counting instructions needs valgrind, which is not installed \
-         (on Debian or Ubuntu: sudo apt-get install valgrind)",
-    )?;
+    ensure!(cfg!(target_os = "linux"), NoValgrind);
+    let output = match Command::new("valgrind").arg("--version").output() {
+        Err(error) if error.kind() == ErrorKind::NotFound => bail!(NoValgrind),
+        output => output.context("cannot start valgrind")?,
+    };
     let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
-    ensure!(output.status.success(), "`valgrind --version` failed: {}", text(&output.stderr));
+    ensure!(
+        output.status.success(),
+        "`valgrind --version` failed ({}) {}",
+        output.status,
+        text(&output.stderr)
+    );
     Ok(text(&output.stdout))
+}
+
+/// Why a program stopped under valgrind, with the remedy where one is known.
+pub fn with_remedy(reason: String) -> String {
+    if !reason.contains("SIGILL") {
+        return reason;
+    }
+    format!(
+        "{reason}. valgrind lacks an instruction of this build: upgrade it, or build without -C target-cpu=native"
+    )
 }
 
 /// The command that runs `program` under callgrind, with its output files in `folder`.
@@ -52,9 +85,9 @@ pub struct Dump {
 #[derive(Clone, Default)]
 pub struct Cost {
     /// The program or library.
-    pub object: Rc<str>,
-    pub function: Rc<str>,
-    pub file: Rc<str>,
+    pub object: Arc<str>,
+    pub function: Arc<str>,
+    pub file: Arc<str>,
     /// 0 unless callgrind was asked for addresses.
     pub address: u64,
     pub instructions: u64,
@@ -63,7 +96,7 @@ pub struct Cost {
 pub struct Call {
     /// Where it is made, with all the instructions that it leads to.
     pub from: Cost,
-    pub to: Rc<str>,
+    pub to: Arc<str>,
     pub count: u64,
 }
 
@@ -74,17 +107,26 @@ pub fn file_of(folder: &Path, process: u32) -> PathBuf {
     folder.join(format!("{FILE_PREFIX}{process}"))
 }
 
-pub fn read(file: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&fs::read(file).context("callgrind wrote no file")?).into_owned())
-}
-
 impl Dump {
+    pub fn read(file: &Path) -> Result<Self> {
+        let bytes = fs::read(file).unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
+        // callgrind ends each file with its total, and says nothing when a write fails.
+        ensure!(
+            text.contains("\ntotals:") && text.ends_with('\n'),
+            "callgrind's file is missing or cut off; is the temporary folder full?"
+        );
+        let mut dump = Self::default();
+        dump.add(&text)?;
+        Ok(dump)
+    }
+
     /// Adds what the text of a file holds.
-    pub fn add(&mut self, text: &str) -> Result<()> {
+    fn add(&mut self, text: &str) -> Result<()> {
         let (mut at, mut own_file, mut callee, mut calls) =
-            (Cost::default(), Rc::<str>::default(), "", None);
+            (Cost::default(), Arc::<str>::default(), "", None);
         // A suffix such as `'2` marks a level of recursion.
-        let function = |name: &'_ str| -> Rc<str> {
+        let function = |name: &'_ str| -> Arc<str> {
             name.rsplit_once('\'')
                 .filter(|(_, level)| level.parse::<u32>().is_ok())
                 .map_or(name, |(name, _)| name)
@@ -127,18 +169,19 @@ impl Dump {
         self.costs.iter().map(|cost| cost.instructions).sum()
     }
 
-    /// The calls to the C library's allocator, less those that it makes itself.
+    /// The calls that allocate from the C library, less those that it makes itself.
     pub fn allocations(&self) -> impl Iterator<Item = &Call> {
-        const ALLOCATING: [&str; 6] =
-            ["malloc", "calloc", "realloc", "posix_memalign", "aligned_alloc", "memalign"];
-        let allocates = |name: &str| {
-            ALLOCATING
-                .contains(&name.trim_start_matches("__libc_").split('@').next().unwrap_or(name))
-        };
+        self.allocator_calls().filter(|call| c_name(&call.to) != "free")
+    }
+
+    /// The same, and the calls that free.
+    pub fn allocator_calls(&self) -> impl Iterator<Item = &Call> {
+        const ENTRIES: [&str; 7] =
+            ["malloc", "calloc", "realloc", "posix_memalign", "aligned_alloc", "memalign", "free"];
+        let is_entry = |function: &str| ENTRIES.contains(&c_name(function));
         self.calls.iter().filter(move |call| {
-            allocates(&call.to)
-                && !allocates(&call.from.function)
-                && !call.from.function.starts_with("_int_")
+            let caller = &call.from.function;
+            is_entry(&call.to) && !is_entry(caller) && !caller.starts_with("_int_")
         })
     }
 
@@ -163,9 +206,21 @@ impl Dump {
     }
 }
 
+/// A C function's name without glibc's prefix and version.
+fn c_name(function: &str) -> &str {
+    function.trim_start_matches("__libc_").split('@').next().unwrap_or(function)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_that_was_cut_off_is_no_count() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, "events: Ir\nfn=frame\n1 10\n").unwrap();
+        assert!(Dump::read(file.path()).err().unwrap().to_string().contains("folder full"));
+    }
 
     #[test]
     fn inclusive_costs_are_not_counted_twice() {

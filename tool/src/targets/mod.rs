@@ -4,13 +4,13 @@ mod blame;
 mod callgrind;
 mod criterion;
 mod csharp;
-mod process;
+mod launch;
 mod target;
 mod variables;
 mod worker;
 
-pub use callgrind::valgrind_version;
+pub use callgrind::{NoValgrind, valgrind_version};
 pub use criterion::Criterion;
 pub use csharp::CSharp;
-pub use target::{Setup, Target};
+pub use target::{Progress, Setup, Step, Target};
 pub use worker::{Program, Variation, Worker};

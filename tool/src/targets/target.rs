@@ -1,3 +1,5 @@
+//! What the measuring asks of any kind of program.
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -21,11 +23,12 @@ pub trait Target: Sync {
     fn has(&self, instrument: Instrument) -> Result<()>;
 
     /// Comes before these cases are checked, for a target that can try many faster than one by one.
-    fn try_out(&self, _ids: &[CaseId]) -> Result<()> {
+    fn try_out(&self, _ids: &[CaseId], _progress: Progress) -> Result<()> {
         Ok(())
     }
 
-    /// Plays a case once for its answer, in a fresh process. With `heap`, it counts that too.
+    /// Plays a case once for its answer, in a fresh process. With `heap`, it counts that too,
+    /// unless it leaves that to [`count_heaps`](Self::count_heaps).
     fn check(&self, id: &CaseId, heap: bool) -> Result<Case>;
 
     /// Sorts checked cases into those that are timed together. Each lot is one turn of a side.
@@ -37,11 +40,20 @@ pub trait Target: Sync {
     /// Adds one round to each case of a turn, timed as close together as it can.
     fn time(&self, cases: &mut [&mut Case], round: Round) -> Result<()>;
 
+    /// Ends whatever it has kept running from one turn to the next.
+    fn end_round(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// Has its counts span the same frames as these of another build, where it has a choice.
     fn count_like(&self, _others: &[Case]) {}
 
-    /// Counts the instructions of these cases.
-    fn count(&self, _cases: &mut [&mut Case]) -> Result<()> {
+    /// Counts the heap of checked cases, for a target that does many in one process.
+    fn count_heaps(&self, _cases: &mut [&mut Case], _progress: Progress) -> Result<()> {
+        Ok(())
+    }
+
+    fn count_instructions(&self, _cases: &mut [&mut Case], _progress: Progress) -> Result<()> {
         Ok(())
     }
 
@@ -50,17 +62,25 @@ pub trait Target: Sync {
         Ok(())
     }
 
-    /// Whether [`count`](Self::count) also counts the heap, in place of [`check`](Self::check).
-    fn counts_all_at_once(&self) -> bool {
-        false
-    }
-
     /// The user's lines behind each of these costs of checked cases. For a case's instructions, it
     /// can also `keep` a file for KCachegrind.
     fn sites(&self, costs: &[(&Case, Cause)], _keep: Option<&Path>) -> Vec<Sites> {
         costs.iter().map(|_| Ok(Vec::new())).collect()
     }
 }
+
+/// The stages of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Check,
+    CountHeaps,
+    CountInstructions,
+    Time(Round),
+}
+
+/// Told that a step has got so much further, as a share of its work, and perhaps which case it
+/// goes on with. For timing, that is a share of the batch. It is never called while a clock runs.
+pub type Progress<'a> = &'a (dyn Fn(Step, f64, Option<&CaseId>) + Sync);
 
 /// What the user sets for every target.
 #[derive(Clone)]

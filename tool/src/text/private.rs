@@ -22,17 +22,31 @@ pub fn text(text: &str, known: &[&Path]) -> String {
     let folders = [std::env::current_dir().ok(), std::env::home_dir()];
     for (folder, short) in folders.into_iter().zip([".", "~"]) {
         let Some(folder) = folder.filter(|it| it.parent().is_some()) else { continue };
-        let separator = std::path::MAIN_SEPARATOR;
-        text = text
-            .replace(&format!("{}{separator}", folder.display()), &format!("{short}{separator}"));
+        text = replace_folder(&text, &folder.display().to_string(), short);
     }
-    let is_edge = |c: char| c.is_whitespace() || "`'\"(),=".contains(c);
+    let is_edge = |c: char| c.is_whitespace() || "`'\"(),=[]{}<>;".contains(c);
     let shorten = |piece: &str| {
         let word = piece.trim_end_matches(is_edge);
         let is_path = PathBuf::from(word).is_absolute() && word.matches(['/', '\\']).count() > 1;
         if is_path { path(word.as_ref()) + &piece[word.len()..] } else { piece.into() }
     };
     text.split_inclusive(is_edge).map(shorten).collect()
+}
+
+/// Replaces `folder` wherever it is a whole path or the start of one. In a panic's message it may be
+/// quoted as `Debug` does, which doubles each backslash.
+fn replace_folder(text: &str, folder: &str, short: &str) -> String {
+    let text = text.replace(&folder.replace('\\', "\\\\"), folder);
+    let is_in_a_name = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
+    let mut replaced = String::new();
+    let mut rest = text.as_str();
+    while let Some((before, after)) = rest.split_once(folder) {
+        let is_whole = !before.ends_with(is_in_a_name) && !after.starts_with(is_in_a_name);
+        replaced += before;
+        replaced += if is_whole { short } else { folder };
+        rest = after;
+    }
+    replaced + rest
 }
 
 /// A source path without the part that depends on the machine or names its user.
@@ -56,6 +70,13 @@ mod tests {
         assert_eq!(source("/home/kim/game/src/pool/queue.rs"), "src/pool/queue.rs");
         assert_eq!(source("/rustc/abc/library/core/src/ptr/mod.rs"), "core/src/ptr/mod.rs");
         assert_eq!(source(r"C:\Users\kim\game\bench.rs"), "bench.rs");
+    }
+
+    #[test]
+    fn the_home_folder_goes_wherever_it_stands() {
+        let home = std::env::home_dir().unwrap().display().to_string();
+        let said = text(&format!("no save in {home}. Tried [{home}/a] and PATH=/bin:{home}"), &[]);
+        assert!(!said.contains(&home) && said.starts_with("no save in ~."), "{said}");
     }
 
     #[test]

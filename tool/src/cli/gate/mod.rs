@@ -13,14 +13,14 @@ use clap::builder::NonEmptyStringValueParser;
 
 use super::builds::Builds;
 use super::config_file::ConfigFile;
-use super::{Exit, say};
-use crate::gate::output::{self, Summary, github};
+use super::job::Job;
+use super::{Exit, comparing, say};
+use crate::gate::output::{self, AcceptIn, Summary, github};
 use crate::gate::{Decision, Outcome};
 use crate::project::freshness;
 use crate::report::{OutputFolder, Purpose};
 use crate::results::{CaseId, Instrument, Results};
-use crate::targets::valgrind_version;
-use crate::text::private;
+use crate::text::{list, private};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +35,7 @@ Examples:
 pub struct Gate {
     #[command(flatten)]
     builds: Builds,
-    /// Build this ref and the working tree, and compare them
+    /// Build the working tree and its merge base with this ref, and compare them
     #[arg(long, value_name = "GIT_REF", value_parser = NonEmptyStringValueParser::new())]
     #[arg(conflicts_with_all = ["baseline", "results"])]
     against: Option<String>,
@@ -50,7 +50,7 @@ pub struct Gate {
     /// What to gate [default: allocations; with --baseline, instructions too; with --against, all]
     #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "M,M")]
     metrics: Vec<Instrument>,
-    /// Exit 2 on any doubt: an inconclusive time, a case that the baseline left out, equal sources
+    /// Exit 2 on any doubt: an inconclusive check, anything that was not compared, equal sources
     #[arg(long)]
     strict: bool,
     /// The folder for the summary, JUnit file and chart [default: reports/<date-time>]
@@ -70,6 +70,7 @@ struct Evidence {
     new: Option<Results>,
     /// The words that start the gated program.
     program: Vec<String>,
+    baseline_started: Option<String>,
 }
 
 impl Gate {
@@ -93,13 +94,15 @@ impl Gate {
             None => self.stored(&mut evidence),
         };
         crate::interrupt::check()?;
-        let Evidence { mut outcome, old, new, program } = evidence;
+        let Evidence { mut outcome, old, new, program, baseline_started } = evidence;
         if let Err(error) = gathered {
             outcome.problem(None, format!("{error:#}"));
         }
 
         let summarise = |outcome: &Outcome, shown: fn(&Path) -> String| {
-            Summary::new(outcome, new.as_ref(), |id| {
+            let file = shown(&self.config.path());
+            let accept_in = AcceptIn { file, baseline: baseline_started.clone() };
+            Summary::new(outcome, new.as_ref(), &accept_in, |id| {
                 [program.clone(), self.for_one(id, new.as_ref(), shown)].concat()
             })
         };
@@ -134,25 +137,16 @@ impl Gate {
                 if *metric == Instrument::Time { "--against" } else { "--against or --baseline" };
             anyhow::bail!("gating {metric} needs {needs}");
         }
-        let metrics: Vec<Instrument> = possible
-            .iter()
-            .copied()
-            .filter(|m| self.metrics.is_empty() || self.metrics.contains(m))
-            .collect();
-        let needs_valgrind = |it: &Instrument| self.builds.build.needs_valgrind(*it);
-        if let Some(Err(why)) =
-            (metrics.iter().any(needs_valgrind) && self.results.is_none()).then(valgrind_version)
-        {
-            ensure!(
-                self.builds.build.criterion,
-                "{why}. To gate without it, add --metrics allocations"
-            );
-            ensure!(
-                self.metrics.is_empty() && self.against.is_some(),
-                "{why}. Without it, only time can be gated, with --against"
-            );
-            outcome.caveats.push(format!("only time is gated: {why}"));
-            return Ok(vec![Instrument::Time]);
+        let mut metrics = possible.to_vec();
+        metrics.retain(|metric| self.metrics.is_empty() || self.metrics.contains(metric));
+        if self.results.is_some() {
+            return Ok(metrics);
+        }
+        // Benchmarks are gated as far as the system allows. A suite's user says what to leave out.
+        let asked =
+            if self.builds.build.criterion { self.metrics.clone() } else { metrics.clone() };
+        if let Some(why) = comparing::do_without_valgrind(&mut metrics, &asked)? {
+            outcome.caveats.push(format!("instructions are not gated: {why}"));
         }
         Ok(metrics)
     }
@@ -183,13 +177,28 @@ impl Gate {
             .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
             .flatten();
         let debug = self.builds.allow_debug.then(|| "--allow-debug".to_owned());
-        ["gate".to_owned(), id.to_string()]
-            .into_iter()
-            .chain(options)
-            .chain(self.builds.build.words())
-            .chain(self.builds.workers.words())
-            .chain(debug)
-            .collect()
+        let mut words = vec!["gate".to_owned()];
+        words.extend(options.chain(self.builds.build.words()).chain(self.builds.workers.words()));
+        words.extend(debug);
+        match id.to_string() {
+            // It would be read as an option.
+            id if id.starts_with('-') => words.extend(["--".into(), id]),
+            id => words.insert(1, id),
+        }
+        words
+    }
+}
+
+/// Accounts for the benchmarks of the new side that cannot even be listed.
+fn note_shortfalls(new: &Job, outcome: &mut Outcome) {
+    for trouble in &new.troubles {
+        outcome.problem(None, trouble);
+    }
+    if !new.other_harnesses.is_empty() {
+        let names = list(new.other_harnesses.clone());
+        outcome
+            .caveats
+            .push(format!("bench targets that are not criterion's are not gated: {names}"));
     }
 }
 

@@ -2,11 +2,13 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Evidence, Gate};
+use super::{Evidence, Gate, note_shortfalls};
 use crate::cli::comparing;
 use crate::cli::config_file::old_config;
-use crate::cli::job::take_turn;
-use crate::gate::{Acceptances, Comparer, Config, Outcome, Scope, check_budgets};
+use crate::cli::job::{Job, take_turn};
+use crate::gate::{
+    Acceptances, Comparer, Config, Outcome, Scope, check_budgets, note_unused_limits,
+};
 use crate::project::{Repository, freshness};
 use crate::results::{CaseId, Instrument, Results};
 use crate::text::code;
@@ -22,7 +24,9 @@ struct Rules {
 
 impl Gate {
     pub(super) fn stored(&self, evidence: &mut Evidence) -> Result<()> {
-        let config = self.config.load(&mut evidence.outcome)?;
+        let outcome = &mut evidence.outcome;
+        let mut config = self.config.load(outcome)?;
+        let selection = self.builds.cases.selection()?;
         let baseline = self.baseline.as_deref().map(Results::load).transpose()?;
         let given = self.results.as_deref().map(Results::load).transpose()?;
         match (&baseline, &given) {
@@ -33,29 +37,27 @@ impl Gate {
             (_, None) if !self.builds.build.criterion => freshness::ensure_up_to_date()?,
             _ => {}
         }
+        evidence.baseline_started = baseline.as_ref().map(|old| old.started.clone());
         let counts = [Instrument::Allocations, Instrument::Instructions];
-        let metrics = self.metrics(
-            if baseline.is_some() { &counts } else { &counts[..1] },
-            &mut evidence.outcome,
-        )?;
-        let mut new = self.builds.job_here()?;
-        let own = &new.results.catalog;
-        evidence.outcome.note("Not checked", new.results.notes.iter().cloned());
-        let whole_suite =
-            self.config.whole_suite(&config, &new, given.as_ref().map(|it| &it.catalog))?;
-        let scope = match &given {
-            Some(given) => Scope::of_file(self.builds.cases.selection()?, given)?,
-            None => Scope::of_suite(self.builds.cases.selection()?, own)?,
+        let metrics =
+            self.metrics(if baseline.is_some() { &counts } else { &counts[..1] }, outcome)?;
+        let rules_for = |scope: Scope, whole_suite, config: Config| {
+            ensure!(
+                baseline.is_some() || scope.ids.iter().any(|id| config.has_budget(id)),
+                "there is nothing to check: no selected case has a budget in {}, and neither --against nor --baseline is given",
+                self.config.path().display()
+            );
+            Ok(Rules { config, metrics, scope, whole_suite, baseline })
         };
-        ensure!(
-            baseline.is_some() || scope.ids.iter().any(|id| config.has_budget(id)),
-            "there is nothing to check: no selected case has a budget in {}, and neither --against nor --baseline is given",
-            self.config.path().display()
-        );
-        let (rules, outcome) =
-            (Rules { config, metrics, scope, whole_suite, baseline }, &mut evidence.outcome);
 
-        evidence.new = Some(if let Some(mut given) = given {
+        if let Some(mut given) = given {
+            // Stored benchmarks list themselves. The file's filters may also mean this program's suite.
+            let mut catalogs = vec![given.catalog.clone()];
+            if given.catalog.benches_of.is_none() {
+                catalogs.extend(Job::here(&self.builds.cases, &self.builds.workers)?.catalogs()?);
+            }
+            let whole_suite = self.config.whole_suite(&mut config, &catalogs, &selection)?;
+            let rules = rules_for(Scope::of_file(selection, &given)?, whole_suite, config)?;
             for id in given.missing.iter().filter(|id| rules.scope.concerns(&given.catalog, id)) {
                 outcome.problem(Some(id), "the results lack it, although their run selected it");
             }
@@ -63,17 +65,26 @@ impl Gate {
             self.judge(&given, rules, outcome);
             let unnamed = "call sites, which need a program to run: gate again without `--results`";
             outcome.note("Not checked", outcome.failed_on_the_heap().then(|| unnamed.into()));
-            given
-        } else {
-            let _turn = take_turn()?;
-            new.ensure_optimised(self.builds.allow_debug)?;
-            new.results.settings.metrics = rules.metrics.clone();
-            comparing::count(&mut new, &rules.scope.ids, rules.baseline.as_ref())?;
-            comparing::find_spreads(&mut new, None, rules.baseline.as_ref(), &rules.config)?;
-            self.judge(&new.results, rules, outcome);
-            comparing::name_lines(outcome, &new, None);
-            new.results
-        });
+            evidence.new = Some(given);
+            return Ok(());
+        }
+
+        let mut new = self.builds.job_here()?;
+        let whole_suite = self.config.whole_suite(&mut config, &new.catalogs()?, &selection);
+        let whole_suite = new.blaming_troubles(whole_suite)?;
+        let scope = new.blaming_troubles(Scope::of_suite(selection, &new.results.catalog))?;
+        let rules = rules_for(scope, whole_suite, config)?;
+        note_shortfalls(&new, outcome);
+        outcome.note("Not checked", new.results.notes.iter().cloned());
+        let _turn = take_turn()?;
+        new.ensure_optimised(self.builds.allow_debug)?;
+        new.results.settings.metrics = rules.metrics.clone();
+        comparing::check(&mut new, &rules.scope.ids, rules.baseline.as_ref(), &rules.config)?;
+        comparing::count([&mut new], &rules.metrics)?;
+        comparing::find_spreads(&mut new, None, rules.baseline.as_ref(), &rules.config)?;
+        self.judge(&new.results, rules, outcome);
+        comparing::name_lines(outcome, &new, None);
+        evidence.new = Some(new.results);
         Ok(())
     }
 
@@ -89,7 +100,7 @@ impl Gate {
                 "Checked heap budgets only, which {budgeted} of the {} selected cases have.{built}",
                 scope.ids.len()
             );
-            return;
+            return note_unused_limits(&scope.ids, &config, outcome);
         };
         old.cases.retain(|case| scope.concerns(&old.catalog, &case.id));
         if !old.cases.iter().any(|case| scope.ids.contains(&case.id)) {
@@ -101,8 +112,10 @@ impl Gate {
         old_config(file_then, &config, &whole_suite, outcome);
         let accepted =
             Acceptances::for_baseline(&config, &old.started).checked(&config, &whole_suite);
-        let what = Comparer { old: &old, new, config: &config, accepted: &accepted }
+        Comparer { old: &old, new, config: &config, accepted: &accepted }
             .compare(&metrics, outcome);
+        note_unused_limits(&scope.ids, &config, outcome);
+        let what = outcome.compared();
         outcome.scope =
             format!("Compared {what} with the baseline of {}.{built}", code(&old.started));
     }

@@ -19,8 +19,9 @@ pub fn render(outcome: &Outcome, summary: &Summary) -> Result<String> {
         suite.add_test_case(test);
     };
     let checked = outcome.checks.iter().map(|check| &check.id);
-    let ids: BTreeSet<&CaseId> =
-        checked.chain(outcome.problems.iter().flat_map(|p| &p.id)).collect();
+    let troubled = outcome.problems.iter().flat_map(|problem| &problem.id);
+    let with_a_gap = outcome.gaps.iter().map(|gap| &gap.id);
+    let ids: BTreeSet<&CaseId> = checked.chain(troubled).chain(with_a_gap).collect();
     for id in ids {
         add(
             Some(format!("{}/{}", id.family, id.workload).trim_matches('/'))
@@ -31,15 +32,16 @@ pub fn render(outcome: &Outcome, summary: &Summary) -> Result<String> {
         );
     }
     let general = outcome.problems.iter().filter(|problem| problem.id.is_none()).map(|it| &it.text);
-    for (index, text) in
-        general.chain(outcome.caveats.iter().filter(|_| outcome.strict)).enumerate()
-    {
+    for (index, text) in general.enumerate() {
         let text = unmarked(text);
         add(
             "gate",
             &format!("problem {}", index + 1),
             unsuccessful(NonSuccessKind::Error, &text, &text),
         );
+    }
+    for (index, text) in outcome.caveats.iter().enumerate() {
+        add("gate", &format!("caveat {}", index + 1), doubtful(outcome, &unmarked(text)));
     }
     let mut report = Report::new("patternbench");
     report.add_test_suite(suite);
@@ -52,19 +54,31 @@ fn status(outcome: &Outcome, summary: &Summary, id: &CaseId) -> TestCaseStatus {
     {
         return unsuccessful(NonSuccessKind::Failure, regression.headline(), &regression.details());
     }
-    let problem = outcome.problems.iter().find(|problem| problem.id.as_ref() == Some(id));
-    let unsure = outcome.with_status(&Status::Inconclusive).find(|check| check.id == *id);
-    let unsure = unsure.map(|check| format!("inconclusive {}", check.sentence()));
-    match (problem.map(|problem| unmarked(&problem.text)), unsure) {
-        (Some(text), _) => unsuccessful(NonSuccessKind::Error, &text, &text),
-        (None, Some(text)) if outcome.strict => unsuccessful(NonSuccessKind::Error, &text, &text),
-        (None, Some(text)) => {
-            let mut status = TestCaseStatus::skipped();
-            status.set_message(text);
-            status
-        }
-        (None, None) => TestCaseStatus::success(),
+    if let Some(problem) = outcome.problems.iter().find(|problem| problem.id.as_ref() == Some(id)) {
+        let text = unmarked(&problem.text);
+        return unsuccessful(NonSuccessKind::Error, &text, &text);
     }
+    let unsure = outcome.with_status(&Status::Inconclusive).filter(|check| check.id == *id);
+    let mut doubts: Vec<String> =
+        unsure.map(|it| format!("inconclusive {}", it.sentence())).collect();
+    for gap in outcome.gaps.iter().filter(|gap| gap.id == *id) {
+        doubts.push(format!("{} not compared: {}", gap.what, unmarked(&gap.reason)));
+    }
+    if doubts.is_empty() {
+        TestCaseStatus::success()
+    } else {
+        doubtful(outcome, &doubts.join("; "))
+    }
+}
+
+/// Skipped, or an error where the gate is strict.
+fn doubtful(outcome: &Outcome, text: &str) -> TestCaseStatus {
+    if outcome.strict {
+        return unsuccessful(NonSuccessKind::Error, text, text);
+    }
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(text);
+    status
 }
 
 fn unsuccessful(kind: NonSuccessKind, message: &str, text: &str) -> TestCaseStatus {

@@ -1,5 +1,6 @@
 //! What a gate writes: a summary, JUnit XML, a chart, and GitHub's annotations.
 
+mod accepting;
 mod chart;
 pub mod github;
 mod junit;
@@ -7,6 +8,7 @@ mod summary;
 
 use anyhow::Result;
 
+pub use accepting::AcceptIn;
 pub use summary::Summary;
 
 use super::Outcome;

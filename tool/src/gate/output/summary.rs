@@ -1,9 +1,12 @@
 //! The gate's findings in words, for a pull request and for a terminal.
 
+use std::collections::{HashMap, HashSet};
+
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::gate::outcome::{Check, Decision, Outcome, Status};
+use super::accepting::{AcceptIn, Entries};
+use crate::gate::outcome::{Bound, Check, Decision, Outcome, Status};
 use crate::report::template;
 use crate::results::{CaseId, Results};
 use crate::text::{code, command, list, plain, unmarked};
@@ -19,6 +22,9 @@ pub struct Summary {
     pub(super) regressions: Vec<Regression>,
     /// Regressions that did not fit.
     more_regressions: usize,
+    /// The entries that would accept what went wrong.
+    accepting: Option<Entries>,
+    is_over_a_budget: bool,
     notes: Vec<(&'static str, Vec<String>)>,
 }
 
@@ -41,6 +47,7 @@ impl Summary {
     pub fn new(
         outcome: &Outcome,
         new: Option<&Results>,
+        accept_in: &AcceptIn,
         repeat: impl Fn(&CaseId) -> Vec<String>,
     ) -> Self {
         let mut failed: Vec<&Check> = outcome.with_status(&Status::Failed).collect();
@@ -56,13 +63,7 @@ impl Summary {
                 .map(|it| (it.file.clone(), it.line)),
             rows: checks.iter().map(|check| (check.label(), check.cells())).collect(),
             sentences: checks.iter().map(|check| check.sentence()).collect(),
-            causes: checks.iter().flat_map(|check| &check.causes).fold(
-                Vec::new(),
-                |mut causes, cause| {
-                    causes.extend((!causes.contains(cause)).then(|| cause.clone()));
-                    causes
-                },
-            ),
+            causes: checks.iter().flat_map(|check| check.causes.clone()).collect(),
             reproduction: command(repeat(&checks[0].id)),
         };
         let regressions: Vec<Regression> =
@@ -74,20 +75,23 @@ impl Summary {
             _ => None,
         });
         let unsure: Vec<String> = outcome.with_status(&Status::Inconclusive).map(line).collect();
+        let gaps =
+            outcome.gaps.iter().map(|it| (Some(&it.id), format!("{}: {}", it.what, it.reason)));
         let mut notes = vec![
+            ("Not compared", by_text(gaps)),
             ("Inconclusive: past the limit or near it, but chance may explain that", unsure),
             ("Accepted regressions", accepted.collect()),
         ];
         notes.extend(outcome.notes.iter().cloned());
         notes.retain(|(_, items)| !items.is_empty());
-        let problems = outcome.problems.iter().map(|problem| match &problem.id {
-            Some(id) => format!("{}: {}", code(&id.to_string()), problem.text),
-            None => problem.text.clone(),
-        });
+        let problems = by_text(outcome.problems.iter().map(|it| (it.id.as_ref(), it.text.clone())));
         Self {
-            verdict: verdict(outcome, regressions.len()),
+            verdict: verdict(outcome, regressions.len(), problems.len()),
             scope: outcome.scope.clone(),
+            accepting: Entries::of(outcome, accept_in),
+            is_over_a_budget: failed.iter().any(|check| matches!(check.bound, Bound::Budget(_))),
             problems: problems
+                .into_iter()
                 .map(|text| {
                     format!("{:.2000}", text.split_whitespace().collect::<Vec<_>>().join(" "))
                 })
@@ -129,6 +133,12 @@ impl Summary {
         lines.extend(
             short.problems.iter().map(|problem| format!("could not check: {}", unmarked(problem))),
         );
+        if let Some(Entries { file, text }) = &self.accepting {
+            lines.push(format!("If this is meant, add to {}:", plain(file)));
+            lines.extend(
+                text.lines().map(|line| format!("  {}", plain(line)).trim_end().to_owned()),
+            );
+        }
         lines.push(format!("{} {}", self.verdict, unmarked(&self.scope)));
         lines.join("\n").replace('\u{a0}', " ")
     }
@@ -141,6 +151,8 @@ impl Summary {
         Self {
             verdict: self.verdict.clone(),
             scope: self.scope.clone(),
+            accepting: self.accepting.clone().filter(|_| most > 0),
+            is_over_a_budget: self.is_over_a_budget,
             problems: cut(&self.problems),
             regressions: self.regressions.iter().take(most).cloned().collect(),
             more_regressions: self.regressions.len().saturating_sub(most),
@@ -168,7 +180,31 @@ impl Regression {
     }
 }
 
-fn verdict(outcome: &Outcome, regressed: usize) -> String {
+/// A sentence for each different text, after the cases that it is about.
+fn by_text<'a>(items: impl Iterator<Item = (Option<&'a CaseId>, String)>) -> Vec<String> {
+    const MOST_NAMED: usize = 10;
+    let mut groups: Vec<(String, Vec<String>)> = Vec::new();
+    let mut places = HashMap::new();
+    for (id, text) in items {
+        let place = *places.entry(text.clone()).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push((text, Vec::new()));
+        }
+        groups[place].1.extend(id.map(|id| code(&id.to_string())));
+    }
+    let sentence = |(text, mut names): (String, Vec<String>)| {
+        if names.len() > MOST_NAMED + 1 {
+            let rest = names.split_off(MOST_NAMED);
+            names.push(format!("{} more", rest.len()));
+        }
+        if names.is_empty() { text } else { format!("{}: {text}", list(names)) }
+    };
+    groups.into_iter().map(sentence).collect()
+}
+
+fn verdict(outcome: &Outcome, regressed: usize, problems: usize) -> String {
+    let with_a_gap: HashSet<&CaseId> = outcome.gaps.iter().map(|gap| &gap.id).collect();
+    let accepted = outcome.checks.iter().filter(|it| matches!(it.status, Status::Accepted(_)));
     let count = |count: usize, one: &str, many: &str| match count {
         0 => None,
         1 => Some(format!("1 {one}")),
@@ -176,7 +212,9 @@ fn verdict(outcome: &Outcome, regressed: usize) -> String {
     };
     let counts = [
         count(regressed, "case regressed", "cases regressed"),
-        count(outcome.problems.len(), "problem was found", "problems were found"),
+        count(problems, "problem was found", "problems were found"),
+        count(with_a_gap.len(), "case was not compared in full", "cases were not compared in full"),
+        count(accepted.count(), "rise was accepted", "rises were accepted"),
         count(
             outcome.with_status(&Status::Inconclusive).count(),
             "check was inconclusive",

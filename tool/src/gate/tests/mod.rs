@@ -4,7 +4,7 @@ mod configuring;
 mod outputs;
 
 use super::outcome::Status;
-use super::output::{Summary, github};
+use super::output::{AcceptIn, Summary, github};
 use super::*;
 use crate::report::export::Format;
 use crate::results::{Case, FunctionCost, Instrument, Results, Seed};
@@ -36,7 +36,9 @@ fn judge(
     let (mut outcome, accepted) = (Outcome::default(), Acceptances::since(&config, &base));
     check_budgets(new, &config, metrics, &mut outcome);
     Comparer { old, new, config: &config, accepted: &accepted }.compare(metrics, &mut outcome);
-    let summary = Summary::new(&outcome, Some(new), |id| vec!["gate".into(), id.to_string()]);
+    let accept_in = AcceptIn { file: Config::DEFAULT_PATH.into(), baseline: None };
+    let summary =
+        Summary::new(&outcome, Some(new), &accept_in, |id| vec!["gate".into(), id.to_string()]);
     (outcome, summary)
 }
 

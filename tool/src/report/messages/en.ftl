@@ -192,6 +192,9 @@ column-share = Share of a 60 fps frame
 column-benchmark = Benchmark
 column-time = Time
 column-allocations = Allocations
+column-bytes = Bytes
+column-peak-bytes = Peak heap
+column-c-allocations = C allocations
 column-instructions = Instructions
 cell-faster = { $ratio } as fast
 cell-slower = { $ratio } as long
@@ -271,9 +274,9 @@ trace-level = { $peak }: the capacity that never drops a shot
 
 benches-title = Benchmarks of { $project }
 benches-key = Figures are per iteration. A dash marks one that was not measured.
-benches-method = Each time is the median over rounds in fresh processes, and its interval comes from their spread. callgrind counts instructions and allocations for just the code that criterion times, once it is warm. Nothing checks that two benchmarks do the same job, so none is ranked. The figures hold for this machine and this compiler.
+benches-method = Each time is the median over rounds in fresh processes, and its interval comes from their spread. Counts are of just the code that criterion times, once it is warm. The peak heap is the most that one iteration holds above what was held before it. Instructions are counted by callgrind, without the allocator's own. Nothing checks that two benchmarks do the same job, so none is ranked. The figures hold for this machine and this compiler.
 no-group = Benchmarks in no group
-lacks-counts = { $id } lacks counts: { $reason }.
+lacks-counts = { $id } lacks some figures: { $reason }.
 
 ## The paper: headings, and other ways to write them in notes
 

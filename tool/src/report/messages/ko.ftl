@@ -159,6 +159,9 @@ column-share = 60 fps 프레임 중 비율
 column-benchmark = 벤치마크
 column-time = 시간
 column-allocations = 할당 횟수
+column-bytes = 할당 바이트
+column-peak-bytes = 최대 힙
+column-c-allocations = C 코드 할당 횟수
 column-instructions = 명령어 수
 cell-faster = { $ratio } 빠름
 cell-slower = 시간 { $ratio }
@@ -238,9 +241,9 @@ trace-level = { $peak }: 발사에 실패하지 않는 용량
 
 benches-title = { $project } 벤치마크
 benches-key = 수치는 반복 1회 기준이다. 줄표는 측정하지 않은 값이다.
-benches-method = 시간은 새 프로세스에서 실행한 여러 라운드의 중앙값이고, 신뢰구간은 그 분포에서 구한다. 명령어 수와 할당 횟수는 워밍업 뒤 criterion이 시간을 재는 구간만 callgrind로 센다. 두 벤치마크가 같은 일을 하는지는 확인하지 않으므로 순위를 매기지 않는다. 수치는 이 컴퓨터와 이 컴파일러에만 해당한다.
+benches-method = 시간은 새 프로세스에서 실행한 여러 라운드의 중앙값이고, 신뢰구간은 그 분포에서 구한다. 할당과 명령어는 워밍업 뒤 criterion이 시간을 재는 구간에서만 센다. 최대 힙은 반복 1회 동안 시작할 때보다 더 사용한 메모리의 최댓값이다. 명령어 수는 callgrind로 세며, 할당기 내부의 명령어는 제외한다. 두 벤치마크가 같은 일을 하는지는 확인하지 않으므로 순위를 매기지 않는다. 수치는 이 컴퓨터와 이 컴파일러에만 해당한다.
 no-group = 그룹이 없는 벤치마크
-lacks-counts = { $id } 항목은 횟수를 세지 못했다: { $reason }.
+lacks-counts = { $id } 항목은 일부 수치가 없다: { $reason }.
 
 ## The paper: headings, and other ways to write them in notes
 

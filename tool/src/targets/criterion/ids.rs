@@ -1,13 +1,48 @@
 //! Turns criterion's ids into cases.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::results::{
     CaseId, Catalog, FamilyInfo, Runtime, SizeName, SizeRule, VariantInfo, WorkloadInfo,
 };
 
+/// A benchmark of one program. criterion lets an id be used more than once, in different groups.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BenchName {
+    pub id: String,
+    /// How many earlier benchmarks of the program have this id.
+    pub earlier: usize,
+}
+
+/// The case of each benchmark in `programs`, which are given with their names.
+///
+/// An id that two programs have gets its program's name in front. One that would still be there
+/// twice gets a number, as in criterion's own reports: `sort #2`.
+pub fn cases(programs: &[(String, &[BenchName])]) -> Vec<Vec<CaseId>> {
+    let mut programs_with = HashMap::<&str, usize>::new();
+    for bench in programs.iter().flat_map(|(_, benches)| *benches).filter(|it| it.earlier == 0) {
+        *programs_with.entry(&bench.id).or_default() += 1;
+    }
+    let mut taken = HashSet::new();
+    let mut unique_case = |program: &str, id: &str| {
+        let family = if programs_with[id] > 1 { program } else { "" };
+        let mut unique = case(family, id);
+        for number in 2.. {
+            if taken.insert(unique.name()) {
+                break;
+            }
+            unique = case(family, &format!("{id} #{number}"));
+        }
+        unique
+    };
+    let of_program = |(program, benches): &(String, &[BenchName])| {
+        benches.iter().map(|bench| unique_case(program, &bench.id)).collect()
+    };
+    programs.iter().map(of_program).collect()
+}
+
 /// A case whose name is criterion's id, after `family` if that is not empty.
-pub fn case(family: &str, id: &str) -> CaseId {
+fn case(family: &str, id: &str) -> CaseId {
     let parts: Vec<&str> = id.split('/').collect();
     let (workload, variant, size) = match parts[..] {
         _ if parts.len() == 1 || parts.contains(&"") => ("", id.into(), ""),
@@ -28,7 +63,9 @@ pub fn case(family: &str, id: &str) -> CaseId {
 pub fn catalog(project: &str, ids: &[CaseId]) -> Catalog {
     fn place<T>(all: &mut Vec<T>, is_it: impl Fn(&T) -> bool, new: impl FnOnce() -> T) -> &mut T {
         let at = all.iter().position(is_it).unwrap_or(all.len());
-        all.extend((at == all.len()).then(new));
+        if at == all.len() {
+            all.push(new());
+        }
         &mut all[at]
     }
     let mut families: Vec<FamilyInfo> = Vec::new();
@@ -76,19 +113,6 @@ pub fn catalog(project: &str, ids: &[CaseId]) -> Catalog {
     Catalog { families, benches_of: Some(project.into()), ..Catalog::default() }
 }
 
-/// A regular expression that matches just these ids.
-pub fn exactly(ids: &[&str]) -> String {
-    let escape =
-        |c: char| if r"\.+*?()|[]{}^$#&-~".contains(c) { format!("\\{c}") } else { c.into() };
-    format!(
-        "^({})$",
-        ids.iter()
-            .map(|id| id.chars().map(escape).collect::<String>())
-            .collect::<Vec<_>>()
-            .join("|")
-    )
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -124,5 +148,16 @@ mod tests {
         assert_eq!(listed(&[]), names.map(String::from).into());
         assert!(names.iter().all(|name| listed(&[name]).contains(*name)));
         assert_eq!(listed(&["a/x/y"]), ["a/x/y/small".to_owned()].into());
+        assert_eq!(listed(&["a/b"]), ["a/b".to_owned()].into());
+        assert_eq!(listed(&["A/B"]).len(), 3);
+    }
+
+    #[test]
+    fn a_repeated_id_gets_a_number_and_a_shared_one_its_programs_name() {
+        let bench = |id: &str, earlier| BenchName { id: id.into(), earlier };
+        let first = [bench("sort", 0), bench("sort", 1), bench("load", 0)];
+        let ids = cases(&[("one".into(), &first), ("two".into(), &[bench("load", 0)])]);
+        let names: Vec<String> = ids.concat().iter().map(CaseId::name).collect();
+        assert_eq!(names, ["sort", "sort #2", "one/load", "two/load"]);
     }
 }

@@ -1,258 +1,402 @@
 //! A project's criterion benches, as they stand.
+//!
+//! Their programs are built with a probe inside criterion. It announces each benchmark, and runs as
+//! many iterations as we ask for. Each benchmark first gets a [trial], which decides its [plan].
+//! Its [heap] is then counted natively, its [instructions] under callgrind, and its time in rounds.
 
-mod calls;
-mod counting;
+mod heap;
 mod ids;
-mod profiling;
+mod instructions;
+mod plan;
 mod program;
-mod samples;
-mod timing;
+mod session;
+mod sites;
+mod trial;
+mod visits;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
 
-use super::blame;
+use super::blame::{self, Charges, Lines};
 use super::callgrind;
-use super::target::{Setup, Target};
-use crate::project::{BenchProgram, Benches};
+use super::target::{Progress, Setup, Step, Target};
+use crate::project::Benches;
 use crate::results::{
-    Build, Case, CaseId, Catalog, Cause, Frames, Instrument, Round, Seed, Sites, Work,
+    Build, Case, CaseId, Catalog, Cause, Frames, GapKind, Instrument, Round, Sites, Timing,
 };
-use calls::Span;
-use program::Program;
-use timing::{Mode, Pace};
+use crate::text::code;
+use ids::BenchName;
+use instructions::Profile;
+use program::{Layout, Mode, Program};
+use session::{Fault, Session};
+use sites::HeapProfile;
+use trial::Trial;
+use visits::Visitor;
+
+/// Raise this with any change that gives the same code other counts. Version 0.2 recorded none.
+const COUNTING_METHOD: u32 = 2;
+/// Where programs must run one at a time, a turn holds benchmarks until they take this many times
+/// as long as their program does to start.
+const WORK_PER_START_UP: u32 = 4;
 
 pub struct Criterion {
     build: Build,
-    programs: Vec<Program>,
     root: PathBuf,
-    /// In the order that they are listed and run.
+    programs: Vec<ListedProgram>,
+    /// In the order in which they are listed and run.
     ids: Vec<CaseId>,
     benches: HashMap<CaseId, Bench>,
-    /// Why nothing can be counted, if so.
-    clock: Result<()>,
+    /// A sentence for each program that stopped before it had listed all its benchmarks.
+    pub troubles: Vec<String>,
+    /// The cases of the build that this one will be compared with.
+    other_side: Mutex<HashMap<CaseId, Case>>,
+    /// Each count has the next layout, so that repeats show how far chance moves a count.
+    heap_counts: AtomicU64,
+    instruction_counts: AtomicU64,
+}
+
+struct ListedProgram {
+    visitor: Visitor,
+    /// What it takes with every benchmark skipped. The setup of every group runs all the same.
+    start_up: Duration,
 }
 
 struct Bench {
     program: usize,
     /// Its place in `ids`.
     place: usize,
-    /// criterion's id. It is empty where this stands for a program that lists nothing.
-    name: String,
-    known: Mutex<Known>,
+    name: BenchName,
+    trial: OnceLock<Result<Trial, Fault>>,
 }
-
-/// What has been learnt about a bench so far.
-#[derive(Default)]
-struct Known {
-    /// How to time it, or why it does not run.
-    pace: Option<Result<Pace, String>>,
-    /// Once chosen, it holds for every count.
-    span: Option<Span>,
-    is_counted: bool,
-}
-
-/// A program, and some of its benches by criterion's id, each with an item. They agree in `K`.
-type Lot<'a, K, T> = (&'a Program, K, Vec<(&'a str, T)>);
 
 impl Bench {
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.known.lock().expect("no holder panics")
-    }
-
-    fn pace(&self) -> Option<Pace> {
-        self.known().pace.clone()?.ok()
-    }
-
-    fn mode(&self) -> Mode {
-        self.pace().map_or(Mode::Brief, |it| it.mode)
-    }
-
-    fn may_be_costly(&self) -> bool {
-        let is_slow =
-            self.pace().is_some_and(|it| it.iteration >= counting::SHORTEST_COSTLY_ITERATION);
-        self.known().span.map_or(is_slow, |it| it == Span::Short)
+    fn trial(&self) -> Result<&Trial> {
+        self.trial.get().and_then(|trial| trial.as_ref().ok()).context("it has not run")
     }
 }
 
 impl Criterion {
     pub fn open(benches: Benches, root: PathBuf, setup: Setup) -> Result<Self> {
-        let Benches { build, programs: built, scratch } = benches;
-        let clock = callgrind::valgrind_version().and_then(|_| calls::build_clock(&scratch));
-        let (mut programs, mut listed) =
-            (Vec::new(), Vec::<(usize, Result<String, String>)>::new());
-        for (index, built) in built.into_iter().enumerate() {
-            let (program, names) = Program::open(built, setup.clone(), scratch.clone())?;
-            programs.push(program);
-            match names {
-                Ok(names) => listed.extend(names.into_iter().map(|name| (index, Ok(name)))),
-                Err(reason) => listed.push((index, Err(reason))),
+        let Benches { build, programs: built, seeded_random, .. } = benches;
+        let mut programs = Vec::new();
+        let mut listed = Vec::new();
+        let mut troubles = Vec::new();
+        let names: Vec<String> = built.iter().map(|program| program.name.clone()).collect();
+        for built in built {
+            let is_name_shared = names.iter().filter(|name| **name == built.name).count() > 1;
+            let name = match is_name_shared {
+                true => format!("{}-{}", built.package, built.name),
+                false => built.name.clone(),
+            };
+            let seeded_random = seeded_random.clone();
+            let visitor = Visitor::new(Program { built, setup: setup.clone(), seeded_random });
+            let start = Instant::now();
+            let listing = visitor.list()?;
+            if let Some(fault) = &listing.fault {
+                let when =
+                    listing.benches.last().map_or("before its first benchmark".into(), |last| {
+                        format!("after the benchmark {}", code(&last.id))
+                    });
+                troubles.push(format!("the bench program `{name}` failed {when}: {fault}"));
+            }
+            programs.push(ListedProgram { visitor, start_up: start.elapsed() });
+            listed.push((name, listing.benches));
+        }
+
+        let named: Vec<_> = listed.iter().map(|(name, all)| (name.clone(), &all[..])).collect();
+        let mut ids = Vec::new();
+        let mut benches = HashMap::new();
+        for (program, cases) in ids::cases(&named).into_iter().enumerate() {
+            for (id, name) in cases.into_iter().zip(listed[program].1.iter().cloned()) {
+                let bench = Bench { program, place: ids.len(), name, trial: OnceLock::new() };
+                benches.insert(id.clone(), bench);
+                ids.push(id);
             }
         }
-        ensure!(!listed.is_empty(), "the bench programs list no benchmark");
-        let mut owners = HashMap::<_, HashSet<usize>>::new();
-        listed
-            .iter()
-            .for_each(|(index, name)| _ = owners.entry(name.clone()).or_default().insert(*index));
-        let (mut ids, mut benches) = (Vec::new(), HashMap::new());
-        for (place, (program, name)) in listed.into_iter().enumerate() {
-            // An id that two programs have goes by its program's name too.
-            let BenchProgram { name: own, package, .. } = &programs[program].built;
-            let is_shared = programs.iter().filter(|it| it.built.name == *own).count() > 1;
-            let own = if is_shared { format!("{package}-{own}") } else { own.clone() };
-            let id = name.as_ref().map_or(ids::case("", &own), |id| {
-                ids::case(if owners[&name].len() > 1 { &own } else { "" }, id)
-            });
-            let unlisted =
-                |why| Err(format!("this bench program cannot list its benchmarks: {why}"));
-            let known =
-                Mutex::new(Known { pace: name.as_ref().err().map(unlisted), ..Known::default() });
-            let bench = Bench { program, place, name: name.unwrap_or_default(), known };
-            ensure!(benches.insert(id.clone(), bench).is_none(), "two benches have the id `{id}`");
-            ids.push(id);
-        }
-        Ok(Self { build, programs, root, ids, benches, clock })
+        ensure!(!ids.is_empty() || troubles.is_empty(), troubles.join("; "));
+        ensure!(!ids.is_empty(), "the bench programs have no benchmark");
+        Ok(Self {
+            build,
+            root,
+            programs,
+            ids,
+            benches,
+            troubles,
+            other_side: Mutex::default(),
+            heap_counts: AtomicU64::default(),
+            instruction_counts: AtomicU64::default(),
+        })
     }
 
-    /// Sorts `items` into what one process can run: the benches of one program that agree in
-    /// `key`, in criterion's order.
-    fn by_program<T, K: Ord>(
-        &self,
-        items: impl IntoIterator<Item = T>,
-        id: impl Fn(&T) -> &CaseId,
-        key: impl Fn(&Bench) -> K,
-    ) -> Vec<Lot<'_, K, T>> {
-        let mut all: Vec<(&Bench, T)> =
-            items.into_iter().filter_map(|it| Some((self.benches.get(id(&it))?, it))).collect();
-        all.sort_by_key(|(bench, _)| bench.place);
-        let mut groups = BTreeMap::<(usize, K), Vec<_>>::new();
-        for (bench, item) in all {
-            groups.entry((bench.program, key(bench))).or_default().push((&*bench.name, item));
+    /// The places in `ids` of each program's benchmarks, in the order in which it runs them.
+    fn by_program(&self, ids: &[&CaseId]) -> BTreeMap<usize, Vec<usize>> {
+        let mut places: Vec<usize> = (0..ids.len()).collect();
+        places.sort_by_key(|&place| self.benches[ids[place]].place);
+        let mut programs = BTreeMap::<usize, Vec<usize>>::new();
+        for place in places {
+            programs.entry(self.benches[ids[place]].program).or_default().push(place);
         }
-        groups.into_iter().map(|((at, key), items)| (&self.programs[at], key, items)).collect()
+        programs
+    }
+
+    /// Does `action` at each of these benchmarks, whose index it is given. Programs run side by side.
+    fn visit<T: Send>(
+        &self,
+        mode: Mode,
+        ids: &[&CaseId],
+        action: impl Fn(usize, &mut Session) -> Result<T> + Sync,
+    ) -> Result<Vec<Result<T, Fault>>> {
+        let visit_program = |(program, places): (usize, Vec<usize>)| {
+            let names: Vec<_> =
+                places.iter().map(|&place| &self.benches[ids[place]].name).collect();
+            let visitor = &self.programs[program].visitor;
+            let outcomes =
+                visitor.visit(mode, &names, &mut |at, session| action(places[at], session))?;
+            Ok(places.iter().copied().zip(outcomes).collect())
+        };
+        let programs = Vec::from_iter(self.by_program(ids)).into_par_iter().with_max_len(1);
+        let outcomes: Vec<Vec<_>> = programs.map(visit_program).collect::<Result<_>>()?;
+        Ok(BTreeMap::from_iter(outcomes.into_iter().flatten()).into_values().collect())
+    }
+
+    /// The same for one step of a run, whose progress is told.
+    fn take_step<T: Send>(
+        &self,
+        (step, progress): (Step, Progress),
+        mode: Mode,
+        ids: &[&CaseId],
+        action: impl Fn(&CaseId, &mut Session) -> Result<T> + Sync,
+    ) -> Result<Vec<Result<T, Fault>>> {
+        self.visit(mode, ids, |index, session| {
+            progress(step, 0.0, Some(ids[index]));
+            let outcome = action(ids[index], session)?;
+            progress(step, 1.0 / ids.len() as f64, None);
+            Ok(outcome)
+        })
+    }
+
+    /// The lines behind each of `costs`. A benchmark is profiled once, however many costs it has.
+    fn charges(
+        &self,
+        costs: &[(&Case, Cause)],
+        keep: Option<&Path>,
+    ) -> Result<Vec<Result<Charges>>> {
+        let needs_callgrind = |cause| matches!(cause, Cause::Instructions | Cause::CAllocations);
+        let mut for_callgrind = BTreeSet::new();
+        let mut for_the_heap = BTreeMap::new();
+        for &(case, cause) in costs {
+            if needs_callgrind(cause) {
+                for_callgrind.insert(&case.id);
+            } else {
+                for_the_heap.insert(&case.id, case);
+            }
+        }
+
+        let ids = Vec::from_iter(for_the_heap.keys().copied());
+        let heaps =
+            self.visit(Mode::Counted { layout: Layout::FIRST }, &ids, |index, session| {
+                HeapProfile::take(
+                    session,
+                    self.benches[ids[index]].trial()?,
+                    for_the_heap[ids[index]],
+                )
+            })?;
+        let heaps: HashMap<_, _> = ids.into_iter().zip(heaps).collect();
+
+        let ids = Vec::from_iter(for_callgrind);
+        let mode = Mode::Callgrind { layout: Layout::FIRST, with_addresses: true };
+        let profiles = self.visit(mode, &ids, |index, session| {
+            Profile::take(session, self.benches[ids[index]].trial()?, keep)
+        })?;
+        let mut lines = HashMap::new();
+        for program in self.by_program(&ids).into_keys() {
+            lines.insert(program, Lines::of(&self.programs[program].visitor.program.built.file)?);
+        }
+        let profiles: HashMap<_, _> = ids.into_iter().zip(profiles).collect();
+
+        let of_cost = |&(case, cause): &(&Case, Cause)| {
+            if !needs_callgrind(cause) {
+                return Ok(heaps[&case.id].as_ref().map_err(Fault::clone)?.charges(cause));
+            }
+            let profile = profiles[&case.id].as_ref().map_err(Fault::clone)?;
+            Ok(sites::callgrind_charges(profile, &lines[&self.benches[&case.id].program], cause))
+        };
+        Ok(costs.iter().map(of_cost).collect())
     }
 }
 
 impl Target for Criterion {
     fn describe(&self) -> Result<(Build, Catalog)> {
-        Ok((
-            Build { program: "patternbench".into(), ..self.build.clone() },
-            ids::catalog(&self.build.program, &self.ids),
-        ))
+        let build = Build {
+            program: "patternbench".into(),
+            counting_method: Some(COUNTING_METHOD),
+            ..self.build.clone()
+        };
+        Ok((build, ids::catalog(&self.build.program, &self.ids)))
     }
 
     fn has(&self, instrument: Instrument) -> Result<()> {
-        self.clock
-            .as_ref()
-            .err()
-            .filter(|_| instrument != Instrument::Time)
-            .map_or(Ok(()), |why| Err(anyhow!("{why:#}")))
-    }
-
-    fn counts_all_at_once(&self) -> bool {
-        true
-    }
-
-    fn try_out(&self, ids: &[CaseId]) -> Result<()> {
-        let lots = self.by_program(ids, |id| id, |bench| bench.known().pace.is_none());
-        let shares =
-            lots.iter().filter(|(_, is_untried, _)| *is_untried).flat_map(|(program, _, all)| {
-                all.chunks(all.len().div_ceil(rayon::current_num_threads()))
-                    .map(move |some| (program, some))
-            });
-        Vec::from_iter(shares).into_par_iter().with_max_len(1).try_for_each(|(program, benches)| {
-            let paces = timing::try_out(program, &Vec::from_iter(benches.iter().map(|it| it.0)))?;
-            for ((_, id), pace) in benches.iter().zip(paces) {
-                self.benches[id].known().pace = Some(pace);
-            }
-            Ok(())
-        })
-    }
-
-    /// There is no answer to check, so it only says whether the bench runs.
-    fn check(&self, id: &CaseId, _: bool) -> Result<Case> {
-        self.try_out(std::slice::from_ref(id))?;
-        let mut case = Case {
-            work: Some(Work { frames: Frames(1), operations: 1, ..Work::default() }),
-            ..Case::new(id.clone())
-        };
-        let bench = self.benches.get(id).context("there is no such bench")?;
-        if let Some(Err(reason)) = bench.known().pace.clone() {
-            case.fail(reason);
-        }
-        Ok(case)
-    }
-
-    fn turns<'a>(&self, ids: Vec<&'a CaseId>) -> Vec<Vec<&'a CaseId>> {
-        let mut turns = Vec::new();
-        for (program, _, benches) in self.by_program(ids, |id| id, Bench::mode) {
-            let paced = benches
-                .into_iter()
-                .filter_map(|(name, id)| Some(((name, self.benches[id].pace()?), id)));
-            let (mut paces, mut ids): (Vec<_>, Vec<_>) = paced.unzip();
-            while !ids.is_empty() {
-                let count = timing::sharing(program.start_up, &paces);
-                paces.drain(..count);
-                turns.push(ids.drain(..count).collect());
-            }
-        }
-        turns
-    }
-
-    fn time(&self, cases: &mut [&mut Case], round: Round) -> Result<()> {
-        self.by_program(cases.iter_mut().map(|it| &mut **it), |case| &case.id, Bench::mode)
-            .into_iter()
-            .try_for_each(|(program, mode, mut cases)| {
-                timing::time(program, mode, &mut cases, round)
-            })
-    }
-
-    fn count_like(&self, others: &[Case]) {
-        for (bench, other) in others.iter().filter_map(|it| Some((self.benches.get(&it.id)?, it))) {
-            bench.known().span = counting::span_for(other);
-        }
-    }
-
-    fn count(&self, cases: &mut [&mut Case]) -> Result<()> {
-        let (cases, is_counted) =
-            (cases.iter_mut().map(|it| &mut **it), |it: &Bench| it.known().is_counted);
-        for (program, is_repeat, mut cases) in self.by_program(cases, |case| &case.id, is_counted) {
-            // A repeat is there to find how far hash keys move a count, so it gets others.
-            let seed = if is_repeat { Seed(fastrand::u64(..)) } else { program.setup.seed };
-            // The others run too. A program's own allocator is as the earlier benches left it, and
-            // which those are must not hang on a clock.
-            if cases.iter().any(|(_, case)| self.benches[&case.id].may_be_costly()) {
-                counting::count(program, &mut cases, Span::Short, seed)?;
-            }
-            cases.retain(|(_, case)| {
-                let mut known = self.benches[&case.id].known();
-                let span =
-                    counting::span_for(case).map_or(Span::Long, |own| known.span.unwrap_or(own));
-                (known.span, known.is_counted) = (Some(span), true);
-                span == Span::Long
-            });
-            counting::count(program, &mut cases, Span::Long, seed)?;
+        if instrument == Instrument::Instructions {
+            callgrind::valgrind_version()?;
+            ensure!(
+                patternbench_probe::callgrind::IS_SUPPORTED,
+                "instructions are counted on x86-64 and AArch64 only; leave them out with --metrics"
+            );
         }
         Ok(())
     }
 
+    fn count_like(&self, others: &[Case]) {
+        let by_id = others.iter().map(|case| (case.id.clone(), case.clone())).collect();
+        *self.other_side.lock().unwrap_or_else(PoisonError::into_inner) = by_id;
+    }
+
+    fn try_out(&self, ids: &[CaseId], progress: Progress) -> Result<()> {
+        let other_side = self.other_side.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let ids: Vec<&CaseId> =
+            ids.iter().filter(|id| self.benches[id].trial.get().is_none()).collect();
+        let trials =
+            self.take_step((Step::Check, progress), Mode::Plain, &ids, |id, session| {
+                let reply = session.run(trial::REQUEST, Duration::ZERO)?;
+                Ok(Trial::read(
+                    Case::new(id.clone()),
+                    &reply,
+                    session.counts_heap(),
+                    other_side.get(id),
+                ))
+            })?;
+        for (id, trial) in ids.into_iter().zip(trials) {
+            self.benches[id].trial.get_or_init(|| trial);
+        }
+        Ok(())
+    }
+
+    /// There is no answer to check, so it only says whether the benchmark ran in its trial.
+    fn check(&self, id: &CaseId, _: bool) -> Result<Case> {
+        let trial = self.benches.get(id).and_then(|bench| bench.trial.get());
+        let mut case = Case::new(id.clone());
+        match trial.context("the benchmark has had no trial")? {
+            Ok(trial) => case = trial.case.clone(),
+            Err(fault) => case.fail(fault.reason.clone()),
+        }
+        Ok(case)
+    }
+
+    fn count_heaps(&self, cases: &mut [&mut Case], progress: Progress) -> Result<()> {
+        if cases.is_empty() {
+            return Ok(());
+        }
+        let ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
+        let mode = Mode::Counted { layout: Layout(self.heap_counts.fetch_add(1, SeqCst)) };
+        let heaps = self.take_step((Step::CountHeaps, progress), mode, &ids, |id, session| {
+            heap::count(session, self.benches[id].trial()?)
+        })?;
+        for (case, heap) in cases.iter_mut().zip(heaps) {
+            match heap {
+                Ok(heap) => {
+                    if heap.peak_bytes.is_none() {
+                        case.set_gap(Instrument::Allocations, GapKind::UntimedWork, heap::NO_PEAK);
+                    }
+                    case.heap = Some(heap);
+                }
+                Err(fault) => case.fail(fault.reason),
+            }
+        }
+        Ok(())
+    }
+
+    fn count_instructions(&self, cases: &mut [&mut Case], progress: Progress) -> Result<()> {
+        if cases.is_empty() {
+            return Ok(());
+        }
+        let ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
+        let layout = Layout(self.instruction_counts.fetch_add(1, SeqCst));
+        let mode = Mode::Callgrind { layout, with_addresses: false };
+        let counts =
+            self.take_step((Step::CountInstructions, progress), mode, &ids, |id, session| {
+                Ok(Profile::take(session, self.benches[id].trial()?, None)?.count())
+            })?;
+        for (case, count) in cases.iter_mut().zip(counts) {
+            match count {
+                Ok(count) => case.instructions = Some(count),
+                // It has run without valgrind, so the fault is not its own.
+                Err(fault) => {
+                    let reason = callgrind::with_remedy(format!("under valgrind, {fault}"));
+                    case.set_gap(Instrument::Instructions, GapKind::Broken, reason);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Each benchmark has a turn of its own, since both sides' programs stay alive between turns.
+    /// Where they cannot, benchmarks share a turn to pay for its process.
+    fn turns<'a>(&self, ids: Vec<&'a CaseId>) -> Vec<Vec<&'a CaseId>> {
+        let mut turns = Vec::new();
+        for (program, places) in self.by_program(&ids) {
+            let start_up = self.programs[program].start_up;
+            let enough = if visits::must_run_alone() {
+                start_up * WORK_PER_START_UP
+            } else {
+                Duration::ZERO
+            };
+            let mut turn = Vec::new();
+            let mut work = Duration::ZERO;
+            for id in places.into_iter().map(|place| ids[place]) {
+                turn.push(id);
+                if let Ok(trial) = self.benches[id].trial() {
+                    work += trial.timing.duration_of(trial.timing.timing());
+                }
+                if work >= enough {
+                    turns.push(std::mem::take(&mut turn));
+                    work = Duration::ZERO;
+                }
+            }
+            turns.push(turn);
+        }
+        turns.retain(|turn| !turn.is_empty());
+        turns
+    }
+
+    fn time(&self, cases: &mut [&mut Case], round: Round) -> Result<()> {
+        let ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
+        for (program, places) in self.by_program(&ids) {
+            let benches: Vec<&Bench> =
+                places.iter().map(|&at| &self.benches[&cases[at].id]).collect();
+            let names: Vec<&BenchName> = benches.iter().map(|bench| &bench.name).collect();
+            let timings =
+                self.programs[program].visitor.take_turn(&names, &mut |at, session| {
+                    let plan = benches[at].trial()?.timing;
+                    let request = plan.timing();
+                    let samples = session.run(request, plan.duration_of(request))?.samples;
+                    let nanos = samples.iter().map(|sample| sample.nanos.max(1)).collect();
+                    Ok(Timing { round, frames: Frames(request.iterations), nanos, pauses: None })
+                })?;
+            for (place, timing) in places.into_iter().zip(timings) {
+                match timing {
+                    Ok(timing) => cases[place].rounds.push(timing),
+                    Err(fault) => cases[place].fail(fault.reason),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn end_round(&self) -> Result<()> {
+        visits::finish_waiting()
+    }
+
     fn sites(&self, costs: &[(&Case, Cause)], keep: Option<&Path>) -> Vec<Sites> {
-        let cases: HashSet<&CaseId> = costs.iter().map(|(case, _)| &case.id).collect();
-        let lots = self.by_program(cases, |id| id, |it| it.known().span.unwrap_or(Span::Long));
-        let each =
-            lots.into_par_iter().with_max_len(1).flat_map_iter(|(program, span, benches)| {
-                let (names, ids): (Vec<_>, Vec<_>) = benches.into_iter().unzip();
-                ids.into_iter().zip(profiling::profile(program, &names, span, keep))
-            });
-        let profiles: HashMap<_, _> = each.collect();
-        let sites = |(case, cause): &(&Case, Cause)| {
-            let profile = profiles[&case.id].as_ref().map_err(|why| anyhow!("{why}"))?;
-            Ok(blame::sites(profile.of(*cause).clone(), &self.root))
-        };
-        costs.iter().map(sites).collect()
+        let sites = |charges: Result<Charges>| Ok(blame::sites(charges?, &self.root));
+        match self.charges(costs, keep) {
+            Ok(all) => all.into_iter().map(sites).collect(),
+            Err(error) => costs.iter().map(|_| Err(anyhow!("{error:#}"))).collect(),
+        }
     }
 }

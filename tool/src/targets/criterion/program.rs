@@ -1,116 +1,121 @@
-//! Runs one bench program as cargo would: by itself, or under callgrind.
+//! Starts a benchmark program as `cargo bench` does: by itself, or under callgrind.
 
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use patternbench_probe::protocol::{CHANNEL_VARIABLE, LAYOUT_VARIABLE, SEED_VARIABLE};
 
-use super::calls::{self, Span};
-use super::ids;
 use crate::project::BenchProgram;
 use crate::protocol::COUNTING_TUNABLES;
-use crate::results::Seed;
-use crate::targets::process::{Ended, INSTRUMENT_SLOWDOWN, Launch};
+use crate::results::Checksum;
+use crate::targets::callgrind;
 use crate::targets::target::Setup;
-use crate::targets::{callgrind, variables};
-use crate::text::private;
 
 pub struct Program {
     pub built: BenchProgram,
     pub setup: Setup,
-    /// Where our clock is.
-    scratch: PathBuf,
-    /// What a process takes that runs no bench. The set-up of every group runs all the same.
-    pub start_up: Duration,
+    /// The library that seeds its random bytes, where there is one.
+    pub seeded_random: Option<PathBuf>,
 }
+
+#[derive(Clone, Copy)]
+pub enum Mode {
+    /// With nothing changed, for timing.
+    Plain,
+    Counted {
+        layout: Layout,
+    },
+    Callgrind {
+        layout: Layout,
+        with_addresses: bool,
+    },
+}
+
+/// Chooses the things that should not matter to a count: hash keys, and where the stack and the
+/// heap's blocks lie. Equal layouts give the same code the same counts.
+#[derive(Clone, Copy)]
+pub struct Layout(pub u64);
+
+impl Layout {
+    /// That of a first count. Its heap is left as it comes.
+    pub const FIRST: Self = Self(0);
+}
+
+type Variables = BTreeMap<OsString, OsString>;
 
 impl Program {
-    /// The program, and its benches in the order that it runs them, or why it does not list them.
-    pub fn open(
-        built: BenchProgram,
-        setup: Setup,
-        scratch: PathBuf,
-    ) -> Result<(Self, Result<Vec<String>, String>)> {
-        let (this, start) =
-            (Self { built, setup, scratch, start_up: Duration::ZERO }, Instant::now());
-        let command = &|folder: &Path| {
-            Ok(this.command(Command::new(&this.built.file), folder, None, "--list"))
-        };
-        let ended = Launch {
-            command,
-            timeout: this.setup.timeout,
-            sign_of_life: "stdout",
-            is_timed: false,
+    /// `folder` is for its files, and `address` is where its probe finds us.
+    pub fn command(&self, mode: Mode, folder: &Path, address: &str) -> Command {
+        let mut variables = self.built.variables.clone();
+        variables.remove(OsStr::new("CARGO_CRITERION_PORT"));
+        variables.insert(CHANNEL_VARIABLE.into(), address.into());
+        // Nothing is written there. Without it, criterion would call cargo to find `target/`.
+        variables.insert("CRITERION_HOME".into(), folder.join("criterion").into());
+        let mut words = self.built.runner.clone();
+        match mode {
+            Mode::Plain => words.push(self.built.file.clone().into()),
+            Mode::Counted { layout } => {
+                self.set_layout(layout, &mut variables);
+                words.push(self.built.file.clone().into());
+            }
+            Mode::Callgrind { layout, with_addresses } => {
+                self.set_layout(layout, &mut variables);
+                append(&mut variables, "GLIBC_TUNABLES", COUNTING_TUNABLES.as_ref());
+                place_stack(layout, &mut variables);
+                words.extend(self.under_callgrind(folder, with_addresses));
+            }
         }
-        .run()?;
-        let (start_up, output) = (start.elapsed(), ended.read("stdout"));
-        let names = output
-            .lines()
-            .filter_map(|line| line.strip_suffix(": benchmark").or(line.strip_suffix(": bench")));
-        let listed = trouble(&ended).map_or_else(|| Ok(names.map(String::from).collect()), Err);
-        Ok((Self { start_up, ..this }, listed))
-    }
-
-    /// `timeout` is for each of the benches. Their samples are left in the folder `home`.
-    pub fn time(&self, options: &str, names: &[&str], timeout: Duration) -> Result<Ended> {
-        let command = &|folder: &Path| {
-            let mut command = self.command(Command::new(&self.built.file), folder, None, options);
-            command.arg(ids::exactly(names));
-            Ok(command)
-        };
-        Launch { command, timeout, sign_of_life: "stdout", is_timed: true }.run()
-    }
-
-    /// `more` are options for callgrind.
-    pub fn count(&self, names: &[&str], span: Span, seed: Seed, more: &[&str]) -> Result<Ended> {
-        let options: Vec<String> =
-            calls::options().into_iter().chain(more.iter().map(|&it| it.into())).collect();
-        let users = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-        let libraries = std::env::join_paths(
-            [self.scratch.clone()]
-                .into_iter()
-                .chain(std::env::split_paths(&users).filter(|it| it.has_root())),
-        )?;
-        let command = &|folder: &Path| {
-            let valgrind = callgrind::command(&self.built.file, folder, &options);
-            let mut command =
-                self.command(valgrind, folder, Some(COUNTING_TUNABLES), "--profile-time 1");
-            command
-                .env("LD_LIBRARY_PATH", &libraries)
-                .env("LD_PRELOAD", calls::CLOCK_LIBRARY)
-                .env("PATTERNBENCH_SEED", format!("{:016x}", seed.0))
-                .env("PATTERNBENCH_STEP", format!("{:016x}", span.step_nanos()))
-                .arg(ids::exactly(names));
-            Ok(command)
-        };
-        let timeout = self.setup.timeout * INSTRUMENT_SLOWDOWN;
-        Launch { command, timeout, sign_of_life: "stdout", is_timed: false }.run()
-    }
-
-    fn command(
-        &self,
-        mut command: Command,
-        folder: &Path,
-        tunables: Option<&str>,
-        options: &str,
-    ) -> Command {
-        variables::restrict(&mut command, &self.setup.variables, tunables);
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).arg("--bench").current_dir(&self.built.folder);
+        command.env_clear().envs(variables);
         command
-            .current_dir(&self.built.folder)
-            .env("CARGO_MANIFEST_DIR", &self.built.folder)
-            .env("CRITERION_HOME", folder.join("home"))
-            .arg("--bench")
-            .args(options.split(' '));
-        command
+    }
+
+    fn under_callgrind(&self, folder: &Path, with_addresses: bool) -> Vec<OsString> {
+        // The probe switches both on, for the routine alone.
+        let mut options = vec!["--instr-atstart=no".to_owned(), "--collect-atstart=no".into()];
+        if with_addresses {
+            options.push(callgrind::WITH_ADDRESSES.into());
+        }
+        let valgrind = callgrind::command(&self.built.file, folder, &options);
+        [valgrind.get_program()].into_iter().chain(valgrind.get_args()).map(Into::into).collect()
+    }
+
+    fn set_layout(&self, layout: Layout, variables: &mut Variables) {
+        let seed = Checksum::of([self.setup.seed.0, layout.0]).as_u64();
+        variables.insert(SEED_VARIABLE.into(), seed.to_string().into());
+        let heap = if layout.0 == Layout::FIRST.0 { 0 } else { seed };
+        variables.insert(LAYOUT_VARIABLE.into(), heap.to_string().into());
+        // By its bare name, since LD_PRELOAD takes no path with a space in it.
+        if let Some(library) = &self.seeded_random
+            && let (Some(folder), Some(name)) = (library.parent(), library.file_name())
+        {
+            append(variables, "LD_LIBRARY_PATH", folder.as_os_str());
+            append(variables, "LD_PRELOAD", name);
+        }
     }
 }
 
-/// Why a bench program ended badly, with its panic if it had one.
-pub fn trouble(ended: &Ended) -> Option<String> {
-    let (reason, said) = (ended.trouble.clone()?, ended.read("stderr"));
-    let panic = said
-        .split_once("panicked at ")
-        .map(|(_, rest)| rest.lines().take(2).collect::<Vec<_>>().join(" "));
-    Some(panic.map_or(reason, |panic| private::text(&format!("it panicked at {panic:.300}"), &[])))
+/// Adds `item` to a variable that holds a list with colons.
+fn append(variables: &mut Variables, name: &str, item: &OsStr) {
+    let list = variables.entry(name.into()).or_default();
+    if !list.is_empty() {
+        list.push(":");
+    }
+    list.push(item);
+}
+
+/// Under valgrind the stack starts just below the environment. Padding that to a set size puts the
+/// stack where the layout says, whatever the user's variables are.
+fn place_stack(layout: Layout, variables: &mut Variables) {
+    const ROUND_SIZE: usize = 32 << 10;
+    // An odd number of 16-byte steps, so that successive layouts take every alignment in turn.
+    const STEP: usize = 16 * 37;
+    let size_of =
+        |(name, value): (&OsString, &OsString)| name.len() + value.len() + 2 + size_of::<usize>();
+    let size: usize = variables.iter().map(size_of).sum();
+    let padding = size.next_multiple_of(ROUND_SIZE) - size + layout.0 as usize * STEP % ROUND_SIZE;
+    variables.insert("PATTERNBENCH_PADDING".into(), "-".repeat(padding).into());
 }

@@ -1,20 +1,21 @@
 //! One process of the player. It waits after each reply, until it is told to go on.
 
-use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::interrupt;
-use crate::targets::process::{Running, TICK, too_slow};
+use crate::process::{Capture, Process, TICK};
+use crate::targets::launch::too_slow;
 use crate::text::private;
 
 pub struct Player {
-    process: Running,
-    stderr: std::fs::File,
+    process: Process,
+    stderr: Capture,
     orders: Sender<Arc<[u8]>>,
     replies: Receiver<Vec<u64>>,
     timeout: Duration,
@@ -23,10 +24,10 @@ pub struct Player {
 impl Player {
     /// It starts on its first reply at once.
     pub fn start(mut command: Command, script: Arc<[u8]>, timeout: Duration) -> Result<Self> {
-        let stderr = tempfile::tempfile()?;
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr.try_clone()?);
-        let mut child =
-            command.spawn().with_context(|| format!("cannot start {:?}", command.get_program()))?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = Process::start(&mut command)?;
+        let stderr = process.capture_stderr();
+        let child = &mut process.child;
         let (mut input, output) =
             child.stdin.take().zip(child.stdout.take()).expect("they are piped");
         let ((orders, to_write), (read, replies)) = (mpsc::channel::<Arc<[u8]>>(), mpsc::channel());
@@ -46,7 +47,7 @@ impl Player {
                 read.send(numbers.next()?).ok()
             })
         });
-        Ok(Self { process: Running(child), stderr, orders, replies, timeout })
+        Ok(Self { process, stderr, orders, replies, timeout })
     }
 
     /// Lets it go on to its next reply.
@@ -65,9 +66,8 @@ impl Player {
                 Ok(numbers) => return Ok(Ok(numbers)),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
-                    let status = self.process.0.wait()?;
-                    self.stderr.rewind()?;
-                    let said = io::read_to_string(&self.stderr).unwrap_or_default();
+                    let status = self.process.child.wait()?;
+                    let said = self.stderr.text();
                     let thrown = said.lines().find(|line| line.starts_with("it threw "));
                     return Ok(Err(thrown
                         .map_or(format!("its process stopped ({status})"), |line| {

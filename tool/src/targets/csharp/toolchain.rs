@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::process;
 use crate::results::{Runtime, Source};
 
 const PLAYER: &str = "player.exe";
@@ -37,6 +38,7 @@ impl Toolchain {
                 "Install the .NET SDK from dot.net, or conda-forge's dotnet-sdk, and put `dotnet` on the PATH",
             ),
         };
+        crate::interrupt::check()?;
         found.map_err(|why| {
             anyhow::anyhow!("the runtime {} is missing ({why}). {remedy}", runtime.0)
         })
@@ -110,16 +112,10 @@ impl Toolchain {
             fs::write(folder.join(&name), &source.text)?;
             command.arg(name);
         }
-        let ended = command
-            .current_dir(folder)
-            .env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1")
-            .output()?;
-        let said = [ended.stderr, ended.stdout].concat();
-        ensure!(
-            ended.status.success(),
-            "the C# sources do not compile:\n{:.2000}",
-            String::from_utf8_lossy(&said).trim()
-        );
+        command.current_dir(folder).env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1");
+        let ended = process::output(command.stderr(Stdio::piped()))?;
+        let said = ended.stderr + &ended.stdout;
+        ensure!(ended.is_success, "the C# sources do not compile:\n{:.2000}", said.trim());
         Ok(self
             .configuration
             .iter()

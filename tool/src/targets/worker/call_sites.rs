@@ -49,7 +49,7 @@ pub fn read(json: &[u8], files: &BTreeSet<PathBuf>, cause: Cause, frames: f64) -
             Cause::Bytes => backtrace.bytes as f64 / frames,
             Cause::BytesHeld => backtrace.bytes_at_end as f64,
             Cause::AllocationsWithSetUp => backtrace.allocations as f64,
-            Cause::Allocations | Cause::Instructions => backtrace.allocations as f64 / frames,
+            _ => backtrace.allocations as f64 / frames,
         };
         if let Some(line) = backtrace.frames.iter().find_map(|&index| owners.get(index)?.clone()) {
             *charges.entry(line).or_default() += amount;

@@ -15,12 +15,17 @@ pub use variation::Variation;
 
 use super::blame::{self, Charges, Lines};
 use super::callgrind::{self, Dump};
-use super::target::{Setup, Target};
+use super::target::{Progress, Setup, Step, Target};
 use crate::protocol::{NO_SYMBOLS, Reply, Task};
 use crate::results::{
     Build, Case, CaseId, Catalog, Cause, Frames, Instrument, Round, Sites, Source, Timing,
 };
 use request::NO_ANSWER;
+
+/// valgrind takes about 100 MB a process, and gains little from more of them.
+const MOST_COUNTERS: usize = 4;
+/// Cases per valgrind process: many, since it takes seconds to start. Each leaves up to 1 MB of files.
+const CASES_PER_COUNTER: usize = 600;
 
 #[derive(Clone)]
 pub struct Worker {
@@ -44,13 +49,12 @@ impl Worker {
             let Some(Reply::Counted { process, count, .. }) = response.replies.pop() else {
                 bail!("{} cannot be counted", case.id)
             };
-            let (file, mut dump) =
-                (callgrind::file_of(response.ended.folder.path(), process), Dump::default());
-            dump.add(&callgrind::read(&file)?)?;
+            let file = callgrind::file_of(response.ended.folder.path(), process);
+            let dump = Dump::read(&file)?;
             keep.map(|keep| std::fs::copy(file, keep)).transpose()?;
             Lines::of(self.program.path())?.charge(
                 &dump,
-                Instrument::Instructions,
+                Cause::Instructions,
                 1.0 / count.frames.0 as f64,
                 &mut charges,
             );
@@ -96,6 +100,30 @@ impl Worker {
             Some(Reply::Described { build, catalog }) => Ok((build, catalog)),
             _ => bail!("{} is not a patternbench program", self.program.name),
         }
+    }
+
+    /// One valgrind process forks for each case. Another is started after a case that fails.
+    fn count_batch(&self, mut rest: &mut [&mut Case]) -> Result<()> {
+        while !rest.is_empty() {
+            let cases = rest.iter().map(|case| case.id.clone()).collect();
+            let response = self.ask(Task::Count { cases }).context(
+                "valgrind failed; repair or upgrade it, or leave instructions out with --metrics",
+            )?;
+            let mut counts = response.replies.into_iter();
+            while let Some(case) = rest.split_off_first_mut() {
+                let Some(Reply::Counted { process, mut count, .. }) = counts.next() else {
+                    let reason = response.failure.map_or(NO_ANSWER.into(), |(_, reason)| reason);
+                    case.fail(callgrind::with_remedy(reason));
+                    break;
+                };
+                let dump = Dump::read(&callgrind::file_of(response.ended.folder.path(), process))?;
+                count.total = dump.total();
+                count.functions = dump.functions();
+                ensure!(count.total > 0, NO_SYMBOLS);
+                case.instructions = Some(count);
+            }
+        }
+        Ok(())
     }
 
     /// Sets the rivals up in one order and runs them in another, all in one fresh process.
@@ -173,35 +201,23 @@ impl Target for Worker {
         groups.into_iter().try_for_each(|group| self.time_together(group, round))
     }
 
-    /// One valgrind process forks for each case. Another is started after a case that fails.
-    fn count(&self, mut rest: &mut [&mut Case]) -> Result<()> {
-        while !rest.is_empty() {
-            let cases = rest.iter().map(|case| case.id.clone()).collect();
-            let response = self.ask(Task::Count { cases }).context(
-                "valgrind failed; repair or upgrade it, or leave instructions out with --metrics",
-            )?;
-            let mut counts = response.replies.into_iter();
-            while let Some(case) = rest.split_off_first_mut() {
-                let Some(Reply::Counted { process, mut count, .. }) = counts.next() else {
-                    let reason = response.failure.map_or(NO_ANSWER.into(), |(_, reason)| reason);
-                    let hint = ". valgrind lacks an instruction of this build: upgrade it, or build without -C target-cpu=native";
-                    case.fail(format!(
-                        "{reason}{}",
-                        if reason.contains("SIGILL") { hint } else { "" }
-                    ));
-                    break;
-                };
-                let mut dump = Dump::default();
-                dump.add(&callgrind::read(&callgrind::file_of(
-                    response.ended.folder.path(),
-                    process,
-                ))?)?;
-                (count.total, count.functions) = (dump.total(), dump.functions());
-                ensure!(count.total > 0, NO_SYMBOLS);
-                case.instructions = Some(count);
-            }
+    /// Counts do not depend on load, so several counters run at once.
+    fn count_instructions(&self, cases: &mut [&mut Case], progress: Progress) -> Result<()> {
+        let total = cases.len();
+        let counters = rayon::current_num_threads().min(MOST_COUNTERS);
+        let batch_count = total.div_ceil(CASES_PER_COUNTER).next_multiple_of(counters);
+        // Dealt out like cards, so that the slow cases of one workload are spread.
+        let mut batches: Vec<Vec<&mut Case>> = (0..batch_count).map(|_| Vec::new()).collect();
+        for (index, case) in cases.iter_mut().enumerate() {
+            batches[index % batch_count].push(case);
         }
-        Ok(())
+        batches.par_chunks_mut((batch_count / counters).max(1)).try_for_each(|share| {
+            for batch in share {
+                self.count_batch(batch)?;
+                progress(Step::CountInstructions, batch.len() as f64 / total as f64, None);
+            }
+            Ok(())
+        })
     }
 
     fn time_frames(&self, case: &mut Case, frames: Frames) -> Result<()> {

@@ -12,7 +12,7 @@ use crate::protocol::{
     Request, Task, WORKER_ARGUMENT,
 };
 use crate::results::CaseId;
-use crate::targets::process::{Ended, INSTRUMENT_SLOWDOWN, Launch};
+use crate::targets::launch::{Ended, INSTRUMENT_SLOWDOWN, Launch};
 use crate::targets::{callgrind, variables};
 use crate::text::private;
 
@@ -65,7 +65,7 @@ impl Worker {
         if let (None, Some(reason)) = (&started, &reason) {
             bail!(
                 "the measuring program could not begin: {reason}\n{:.2000}",
-                ended.read("stderr").trim()
+                ended.stderr.text().trim()
             );
         }
         Ok(Response { replies, failure: started.zip(reason), ended })
@@ -85,7 +85,7 @@ impl Worker {
 
         let is_counted = matches!(task, Task::Count { .. });
         // Where it can, the worker switches instrumentation on itself, after a fast set-up.
-        let at_start = if cfg!(target_arch = "x86_64") { "no" } else { "yes" };
+        let at_start = if patternbench_probe::callgrind::IS_SUPPORTED { "no" } else { "yes" };
         let options = [
             "--collect-atstart=no".into(),
             format!("--instr-atstart={at_start}"),

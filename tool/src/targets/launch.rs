@@ -1,26 +1,25 @@
-//! Runs a measured program, and watches it for a hang and for a pause.
+//! Runs a worker to its end, and watches it for a hang and for a pause.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
-use wait_timeout::ChildExt;
 
-use crate::interrupt;
+use crate::process::{Capture, Process, TICK};
 
 /// How much longer than the time limit a case may take under valgrind or dhat.
 pub const INSTRUMENT_SLOWDOWN: u32 = 10;
-pub(super) const TICK: Duration = Duration::from_millis(200);
 
 /// A process that has ended.
 pub struct Ended {
     /// Why it ended, unless all went well.
     pub trouble: Option<String>,
-    /// Holds its files, among them `stdout` and `stderr`, until this is dropped.
+    /// Holds its files until this is dropped.
     pub folder: TempDir,
+    pub stderr: Capture,
 }
 
 /// What to run, given a new folder for its files.
@@ -45,20 +44,17 @@ impl Launch<'_> {
 
     /// Also says whether the run was paused meanwhile, as by Ctrl-Z. That is not charged to it.
     fn run_once(&self) -> Result<(Ended, bool)> {
-        let folder = tempfile::Builder::new().prefix("patternbench-").tempdir();
-        let folder = folder.context("cannot make a temporary folder")?;
-        let [stdout, stderr] =
-            ["stdout", "stderr"].map(|name| File::create(folder.path().join(name)));
+        let folder = temporary_folder()?;
         let mut command = (self.command)(folder.path())?;
-        command.stdin(Stdio::null()).stdout(stdout?).stderr(stderr?);
-        let (mut length, mut silence, mut last_look, mut was_paused) =
-            (0, Duration::ZERO, Instant::now(), false);
-        let mut child = Running(
-            command.spawn().with_context(|| format!("cannot start {:?}", command.get_program()))?,
-        );
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut length = 0;
+        let mut silence = Duration::ZERO;
+        let mut last_look = Instant::now();
+        let mut was_paused = false;
+        let mut process = Process::start(&mut command)?;
+        let stderr = process.capture_stderr();
         loop {
-            let status = child.0.wait_timeout(TICK)?;
-            interrupt::check()?;
+            let status = process.wait(TICK)?;
             let waited = std::mem::replace(&mut last_look, Instant::now()).elapsed();
             was_paused |= waited > 3 * TICK;
             let now =
@@ -66,10 +62,8 @@ impl Launch<'_> {
             silence = if now == length { silence + waited.min(TICK) } else { Duration::ZERO };
             length = now;
             if status.is_some() || silence > self.timeout {
-                return Ok((
-                    Ended { trouble: self.trouble(status), folder },
-                    was_paused && status.is_some(),
-                ));
+                let ended = Ended { trouble: self.trouble(status), folder, stderr };
+                return Ok((ended, was_paused && status.is_some()));
             }
         }
     }
@@ -82,7 +76,12 @@ impl Launch<'_> {
     }
 }
 
-pub(super) fn too_slow(timeout: Duration) -> String {
+pub fn temporary_folder() -> Result<TempDir> {
+    let folder = tempfile::Builder::new().prefix("patternbench-").tempdir();
+    folder.context("cannot make a temporary folder")
+}
+
+pub fn too_slow(timeout: Duration) -> String {
     format!("it passed the time limit of {timeout:?} (see --timeout)")
 }
 
@@ -90,16 +89,5 @@ impl Ended {
     pub fn read(&self, name: &str) -> String {
         String::from_utf8_lossy(&fs::read(self.folder.path().join(name)).unwrap_or_default())
             .into_owned()
-    }
-}
-
-/// A process, which is killed if it is still there when this is dropped.
-pub(super) struct Running(pub Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        // Both fail only if the process has already gone.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
     }
 }

@@ -1,0 +1,29 @@
+//! The code that patternbench compiles into a project's criterion benchmarks.
+//!
+//! A copy of the project's own criterion gets a few calls to this crate (see [`edits`]), and the
+//! program's global allocator is wrapped by [`count_allocator!`]. At each benchmark the program
+//! then asks patternbench what to do, runs as many iterations as it is told, and reports what it
+//! measured. A program that patternbench did not start behaves as it always did.
+//!
+//! Use it through the `patternbench` crate; nothing here is stable.
+
+pub mod allocator;
+pub mod callgrind;
+mod channel;
+mod cpu;
+mod heap;
+pub mod protocol;
+mod sampler;
+mod sites;
+mod trial;
+
+// These are for patternbench itself, and are left out of a benchmark program.
+#[cfg(not(in_benchmark))]
+pub mod build_settings;
+#[cfg(not(in_benchmark))]
+pub mod edits;
+#[cfg(not(in_benchmark))]
+pub mod sources;
+
+pub use channel::{is_driven, serve};
+pub use sampler::{end, start, Sampler};

@@ -1,0 +1,28 @@
+//! Finds a case whose samples fall in two groups, so that no one time describes it.
+
+use super::estimate::median;
+use crate::results::Case;
+
+/// The slow group's fastest sample takes at least this many times as long as the other's slowest.
+const SMALLEST_GAP: f64 = 2.0;
+
+/// The median nanoseconds per frame of the fast group and of the slow one, if there are two.
+///
+/// Each group has a fifth of the samples or more, and is narrower than the gap between them.
+/// Samples that were only interrupted are spread too widely for that.
+pub fn two_speeds(case: &Case) -> Option<[f64; 2]> {
+    let mut samples = Vec::new();
+    for timing in &case.rounds {
+        samples.extend(timing.nanos.iter().map(|&nanos| timing.frames.average(nanos)));
+    }
+    samples.sort_by(f64::total_cmp);
+    let fewest = (samples.len() / 5).max(2);
+    let gap_at = |&split: &usize| samples[split] / samples[split - 1];
+    let splits = fewest..=samples.len().checked_sub(fewest)?;
+    let split = splits.max_by(|a, b| gap_at(a).total_cmp(&gap_at(b)))?;
+    let gap = gap_at(&split);
+    let (fast, slow) = samples.split_at_mut(split);
+    let is_narrow = |group: &[f64]| group[group.len() * 9 / 10] / group[0] < gap;
+    (gap >= SMALLEST_GAP && is_narrow(fast) && is_narrow(slow))
+        .then(|| [median(fast), median(slow)])
+}

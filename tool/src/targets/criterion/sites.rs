@@ -1,0 +1,100 @@
+//! Charges a benchmark's costs to lines of the user's code.
+
+use anyhow::Result;
+use patternbench_probe::protocol::{Method, Request, Site, Task};
+
+use super::instructions::Profile;
+use super::plan::HeapPlan;
+use super::session::Session;
+use super::trial::Trial;
+use crate::results::{Case, Cause};
+use crate::targets::blame::{Charges, Line, Lines, bare, is_allocator_entry, is_users};
+
+/// Reading a call stack takes microseconds, so a routine that allocates much gets fewer iterations.
+const MOST_ALLOCATIONS: u64 = 200_000;
+
+/// The call stacks that allocated in some warm iterations.
+pub struct HeapProfile {
+    sites: Vec<Site>,
+    iterations: u64,
+}
+
+impl HeapProfile {
+    /// `case` has been counted.
+    pub fn take(session: &mut Session, trial: &Trial, case: &Case) -> Result<Self> {
+        let HeapPlan { warm_up, window, .. } = trial.counting.heap();
+        let in_a_window = case.heap.as_ref().and_then(|heap| heap.allocations).unwrap_or(0);
+        let iterations = (window * MOST_ALLOCATIONS / in_a_window.max(1)).clamp(1, window);
+        let mut request =
+            Request { task: Task::FindSites, warm_up, iterations: 1, samples: iterations };
+        if trial.method == Method::Custom {
+            request = Request { iterations, samples: 1, ..request };
+        }
+        let sites = session.run(request, trial.counting.duration_of(request))?.sites;
+        Ok(Self { sites, iterations })
+    }
+
+    pub fn charges(&self, cause: Cause) -> Charges {
+        let mut charges = Charges::new();
+        for site in &self.sites {
+            let amount = match cause {
+                Cause::Bytes => site.bytes as f64 / self.iterations as f64,
+                Cause::BytesHeld => site.peak_bytes as f64,
+                _ => site.allocations as f64 / self.iterations as f64,
+            };
+            if let Some(line) = innermost_users_line(&site.backtrace) {
+                *charges.entry(line).or_default() += amount;
+            }
+        }
+        charges
+    }
+}
+
+/// The instructions or the C allocations of one iteration.
+pub fn callgrind_charges(profile: &Profile, lines: &Lines, cause: Cause) -> Charges {
+    let weight = 1.0 / profile.iterations as f64;
+    let mut charges = Charges::new();
+    lines.charge(&profile.dump, cause, weight, &mut charges);
+    lines.charge(&profile.subtracted, cause, -weight, &mut charges);
+    charges
+}
+
+/// A backtrace gives each frame as `12: 0x55d0 - function::h0123`, and then `at file:line:column`.
+fn innermost_users_line(backtrace: &str) -> Option<Line> {
+    let mut function = "";
+    for text in backtrace.lines().map(str::trim) {
+        let Some(place) = text.strip_prefix("at ") else {
+            function = text.split_once(" - ").map_or(text, |(_, name)| name);
+            continue;
+        };
+        let Some((file, numbers)) = place.rsplit_once(".rs:") else { continue };
+        let file = format!("{file}.rs");
+        if is_users(&file) && !is_allocator_entry(function) {
+            let line = numbers.split(':').next()?.parse().ok()?;
+            return Some((file.into(), line, bare(without_hash(function)).into()));
+        }
+    }
+    None
+}
+
+fn without_hash(function: &str) -> &str {
+    function.rsplit_once("::h").filter(|(_, hash)| hash.len() == 16).map_or(function, |it| it.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_allocators_own_frame_and_the_librarys_are_passed_over() {
+        let backtrace = "   0:     0x55d0 - __rustc[1f]::__rust_alloc
+                               at /game/benches/b.rs:4:1
+   1:     0x55e0 - alloc::raw_vec::finish_grow::h0123456789abcdef
+                               at /rustc/abc/library/alloc/src/raw_vec.rs:9:2
+   2:     0x55f0 - game::fire::h0123456789abcdef
+                               at C:\\my game\\src\\gun.rs:17
+";
+        let expected = ("C:\\my game\\src\\gun.rs".into(), 17, "game::fire".into());
+        assert_eq!(innermost_users_line(backtrace), Some(expected));
+    }
+}
