@@ -45,6 +45,17 @@ fn format_1_opens_with_every_figure() {
 }
 
 #[test]
+fn benchmarks_of_format_2_open_with_every_figure() {
+    let stored = include_str!("../stored/format-2.benches.json");
+    let sandbox = Sandbox::new();
+    sandbox.write("old.json", stored);
+    sandbox.run("report old.json --out out").exits(0);
+    let [old, new] = [stored, &sandbox.read("out/results.json")]
+        .map(|json| serde_json::from_str::<Value>(json).unwrap());
+    assert!(is_kept(&old, &new));
+}
+
+#[test]
 fn a_filtered_file_of_format_1_opens_but_passes_no_gate_for_what_it_lacks() {
     let sandbox = Sandbox::new();
     let mut old: Value = serde_json::from_str(RESULTS).unwrap();

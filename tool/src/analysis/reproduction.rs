@@ -42,6 +42,11 @@ pub fn is_same_build(stored: &Results, again: &Results) -> bool {
     (&a.compiler, &a.target, &a.flags, &a.revision)
         == (&b.compiler, &b.target, &b.flags, &b.revision)
         && (&stored.machine.cpu, &stored.machine.libc) == (&again.machine.cpu, &again.machine.libc)
+        && is_counted_alike(stored, again)
+}
+
+fn is_counted_alike(stored: &Results, again: &Results) -> bool {
+    stored.build.counting_method == again.build.counting_method
 }
 
 /// Figures agree if their values are near. They differ if the stored one is far from the whole
@@ -98,7 +103,7 @@ pub fn matches(stored: &Results, again: &Results) -> Vec<Match> {
                 Kind::Count,
                 &metric.label_per(stored.catalog.step()),
                 &seen,
-                is_same_runtime.then_some(1.0),
+                (is_same_runtime && is_counted_alike(stored, again)).then_some(1.0),
             );
         }
         add(
@@ -195,6 +200,15 @@ mod tests {
             Vec::from_iter(found.iter().filter(|it| it.agrees == Some(false)).map(|it| it.kind)),
             [Kind::Pause]
         );
+    }
+
+    #[test]
+    fn counts_that_were_made_in_another_way_are_not_compared() {
+        let found = differing(|stored| {
+            stored.build.counting_method = Some(1);
+            stored.cases[0].heap.as_mut().unwrap().allocations = Some(99);
+        });
+        assert_eq!(found, []);
     }
 
     #[test]

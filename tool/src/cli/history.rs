@@ -16,7 +16,7 @@ use crate::project::{Project, Repository, Slot};
 use crate::report::history::{self, Commit};
 use crate::report::{OutputFolder, Purpose};
 use crate::results::{Case, CaseId, Checksum, Instrument, Results};
-use crate::text::private;
+use crate::text::{one_line, private};
 
 const MOST_COMMITS: usize = 1000;
 
@@ -106,7 +106,8 @@ impl History {
                     commit.results = Some(new);
                 }
                 Err(why) => {
-                    commit.doubts.push(format!("it is left out: {}", private::text(&why, &[])))
+                    let why = one_line(&private::text(&why, &[]));
+                    commit.doubts.push(format!("it is left out: {why}"));
                 }
             }
             commits.push(commit);

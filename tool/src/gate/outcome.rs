@@ -227,11 +227,11 @@ impl Check {
 /// A value, with enough digits that one allocation in hundreds of frames still shows.
 pub fn write(metric: &Metric, value: f64) -> String {
     match metric.unit {
-        Unit::Nanos => format::time(value),
+        Unit::Nanos | Unit::Bytes => metric.unit.write(value),
         Unit::Count if (1.0..1000.0).contains(&value) => {
             ((value * 1000.0).round() / 1000.0).to_string()
         }
-        _ => format::number(value),
+        Unit::Count => format::number(value),
     }
 }
 

@@ -41,9 +41,12 @@ pub fn is_users(file: &str) -> bool {
         && !elsewhere.iter().any(|part| file.contains(part))
 }
 
-/// Whether `#[global_allocator]` generated this function. It has the line of that attribute.
+/// Whether `#[global_allocator]` generated this function. It has the line of that attribute, and so
+/// does what is inlined into it.
 pub fn is_allocator_entry(function: &str) -> bool {
-    ["__rust_", "__rg_", "PatternbenchCounted"].iter().any(|name| function.contains(name))
+    let names =
+        ["__rust_alloc", "__rust_realloc", "__rust_dealloc", "__rg_", "PatternbenchCounted"];
+    names.iter().any(|name| function.contains(name))
 }
 
 impl Lines {
@@ -63,20 +66,18 @@ impl Lines {
     fn owner(&self, at: &Cost) -> Option<Line> {
         let mut frames =
             self.0.find_frames(at.address).ok().filter(|_| !at.object.contains(".so"))?;
+        let mut innermost = None;
         while let Some(frame) = frames.next().ok()? {
-            if let Some((file, line)) = frame
-                .location
-                .and_then(|it| it.file.zip(it.line))
-                .filter(|(file, _)| is_users(file))
-            {
-                let name =
-                    frame.function.as_ref().and_then(|it| it.demangle().ok()).unwrap_or_default();
-                if !is_allocator_entry(&name) {
-                    return Some((file.into(), line, bare(&name).into()));
-                }
+            let name =
+                frame.function.as_ref().and_then(|it| it.demangle().ok()).unwrap_or_default();
+            let place = frame.location.and_then(|it| it.file.zip(it.line));
+            if is_allocator_entry(&name) {
+                innermost = None;
+            } else if let Some((file, line)) = place.filter(|(file, _)| is_users(file)) {
+                innermost.get_or_insert_with(|| (file.into(), line, bare(&name).into()));
             }
         }
-        None
+        innermost
     }
 
     /// Adds the instructions or the C allocations of `dump` to `charges`, each times `weight`.

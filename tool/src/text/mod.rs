@@ -21,6 +21,11 @@ pub fn plain(text: &str) -> String {
         .collect()
 }
 
+/// A message of several lines, such as a compiler's, as one.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// A name, marked for use in a sentence.
 pub fn code(name: &str) -> String {
     format!("`{}`", literal(name))

@@ -9,7 +9,7 @@ use super::accepting::{AcceptIn, Entries};
 use crate::gate::outcome::{Bound, Check, Decision, Outcome, Status};
 use crate::report::template;
 use crate::results::{CaseId, Results};
-use crate::text::{code, command, list, plain, unmarked};
+use crate::text::{code, command, list, one_line, plain, unmarked};
 
 /// GitHub's limit for a comment is 65,536 characters; a byte count errs on the safe side.
 const LONGEST_COMMENT: usize = 65_000;
@@ -90,12 +90,7 @@ impl Summary {
             scope: outcome.scope.clone(),
             accepting: Entries::of(outcome, accept_in),
             is_over_a_budget: failed.iter().any(|check| matches!(check.bound, Bound::Budget(_))),
-            problems: problems
-                .into_iter()
-                .map(|text| {
-                    format!("{:.2000}", text.split_whitespace().collect::<Vec<_>>().join(" "))
-                })
-                .collect(),
+            problems: problems.iter().map(|text| format!("{:.2000}", one_line(text))).collect(),
             regressions,
             more_regressions: 0,
             notes,

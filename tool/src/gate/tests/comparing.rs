@@ -32,7 +32,7 @@ fn what_vanished_is_named_and_what_is_new_is_listed() {
     expect(
         gate("", "", &COUNTS, renamed),
         Decision::Broken,
-        "pool/steady/queue/10: it has vanished",
+        "pool/steady/queue/10 and pool/steady/queue/1000: it has vanished",
     );
     let config = "[[accept]]\nchange = 'removal'\ncases = 'pool/*/queue'\nreason = 'renamed'";
     expect(

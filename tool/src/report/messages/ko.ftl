@@ -620,6 +620,7 @@ text-items = 항목 수
 text-operation = 연산
 text-time-per-frame = 프레임당 시간
 text-allocations-per-frame = 프레임당 할당 횟수
+text-c-allocations-per-frame = 프레임당 C 라이브러리 할당 횟수
 text-bytes-per-frame = 프레임당 할당량
 text-instructions-per-frame = 프레임당 명령어 수
 text-time-per-iteration = 반복당 시간

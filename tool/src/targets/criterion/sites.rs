@@ -62,6 +62,7 @@ pub fn callgrind_charges(profile: &Profile, lines: &Lines, cause: Cause) -> Char
 /// A backtrace gives each frame as `12: 0x55d0 - function::h0123`, and then `at file:line:column`.
 fn innermost_users_line(backtrace: &str) -> Option<Line> {
     let mut function = "";
+    let mut innermost = None;
     for text in backtrace.lines().map(str::trim) {
         let Some(place) = text.strip_prefix("at ") else {
             function = text.split_once(" - ").map_or(text, |(_, name)| name);
@@ -69,12 +70,14 @@ fn innermost_users_line(backtrace: &str) -> Option<Line> {
         };
         let Some((file, numbers)) = place.rsplit_once(".rs:") else { continue };
         let file = format!("{file}.rs");
-        if is_users(&file) && !is_allocator_entry(function) {
+        if is_allocator_entry(function) {
+            innermost = None;
+        } else if innermost.is_none() && is_users(&file) {
             let line = numbers.split(':').next()?.parse().ok()?;
-            return Some((file.into(), line, bare(without_hash(function)).into()));
+            innermost = Some((file.into(), line, bare(without_hash(function)).into()));
         }
     }
-    None
+    innermost
 }
 
 fn without_hash(function: &str) -> &str {
@@ -87,7 +90,9 @@ mod tests {
 
     #[test]
     fn the_allocators_own_frame_and_the_librarys_are_passed_over() {
-        let backtrace = "   0:     0x55d0 - __rustc[1f]::__rust_alloc
+        let backtrace = "   0:     0x55d0 - alloc
+                               at /game/benches/b.rs:4:1
+              0x55d0 - __rustc[1f]::__rust_alloc
                                at /game/benches/b.rs:4:1
    1:     0x55e0 - alloc::raw_vec::finish_grow::h0123456789abcdef
                                at /rustc/abc/library/alloc/src/raw_vec.rs:9:2

@@ -1,0 +1,80 @@
+//! `--criterion`, on the small project in `tests/benches`.
+//!
+//! Each test has a repository of its own. They share one target folder, and most change only the
+//! project's `settings.txt`, so its programs are built once.
+
+mod counting;
+mod finding;
+mod gating;
+mod tracing;
+mod troubles;
+
+use crate::support::{Ended, Sandbox};
+
+const ALLOCATIONS: &str = "allocations_per_frame";
+const BYTES: &str = "bytes_per_frame";
+const PEAK: &str = "peak_bytes";
+const INSTRUCTIONS: &str = "instructions_per_frame";
+
+const LIBRARY: &str = include_str!("../../benches/lib.rs.in");
+const OWN_ALLOCATOR: &str = include_str!("../../benches/own_allocator.rs.in");
+
+/// A repository with the project committed, and these lines in its `settings.txt`.
+fn project(settings: &str) -> Sandbox {
+    let mut sandbox = Sandbox::new();
+    sandbox.environment.extend([
+        ("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/benches").into()),
+        ("CARGO_NET_OFFLINE", "true".into()),
+    ]);
+    for (name, text) in [
+        ("Cargo.toml", include_str!("../../benches/Cargo.toml.in")),
+        // For the versions that are already downloaded.
+        ("Cargo.lock", include_str!("../../../Cargo.lock")),
+        ("src/lib.rs", LIBRARY),
+        ("benches/plain.rs", include_str!("../../benches/plain.rs.in")),
+        ("benches/odd.rs", include_str!("../../benches/odd.rs.in")),
+        ("benches/own_allocator.rs", OWN_ALLOCATOR),
+        ("benches/homemade.rs", "fn main() { loop { std::thread::park() } }"),
+        ("benches/optional.rs", "fn main() {}"),
+        ("settings.txt", settings),
+        (".gitignore", "/out\n/old\n/ignored\n/Cargo.lock\n"),
+    ] {
+        sandbox.write(name, text);
+    }
+    sandbox.git("init --quiet --initial-branch=main");
+    sandbox.commit("start");
+    sandbox
+}
+
+/// The project, with `settings` as an uncommitted change.
+fn changed(settings: &str) -> Sandbox {
+    let sandbox = project("");
+    sandbox.write("settings.txt", settings);
+    sandbox
+}
+
+/// Runs a command on the bench target `plain`, into the folder `out`.
+fn on_plain(sandbox: &Sandbox, command: &str) -> Ended {
+    sandbox.run(&format!("{command} --criterion --bench plain --out out --force"))
+}
+
+/// The place of the library's line that ends in this comment, as blame writes it.
+fn line_that(comment: &str) -> String {
+    let index = LIBRARY.lines().position(|line| line.ends_with(comment)).unwrap();
+    format!("src/lib.rs:{}", index + 1)
+}
+
+/// Puts a shell script with this body on the PATH, as `valgrind`.
+#[cfg(target_os = "linux")]
+fn fake_valgrind(sandbox: &mut Sandbox, body: &str) {
+    use std::os::unix::fs::PermissionsExt;
+    sandbox.write("ignored/valgrind", format!("#!/bin/sh\n{body}\n"));
+    let runnable = std::fs::Permissions::from_mode(0o755);
+    std::fs::set_permissions(sandbox.path("ignored/valgrind"), runnable).unwrap();
+    let path = format!("{}:{}", sandbox.path("ignored").display(), std::env::var("PATH").unwrap());
+    sandbox.environment.push(("PATH", path));
+}
+
+/// It tells its version, and crashes when it is given a program.
+#[cfg(target_os = "linux")]
+const CRASHING_VALGRIND: &str = "[ \"$1\" = --version ] && echo valgrind-3.19.0 || kill -ILL $$";
