@@ -1,5 +1,4 @@
-# Gates your criterion benches on GitHub. Copy it to .github/workflows/gate.yml, and set the
-# repository variable PATTERNBENCH_GIT to the git address that you got patternbench from.
+# Gates your criterion benches on GitHub. Copy it to .github/workflows/gate.yml, and fill in `env`.
 name: Gate
 
 on:
@@ -10,6 +9,15 @@ on:
 
 permissions:
   contents: read
+
+# These stand in the file, since a fork's pull request gets no repository variable.
+env:
+  # In your checkout of patternbench: git remote get-url origin
+  PATTERNBENCH_GIT: ""
+  # In the same place: git rev-parse HEAD
+  PATTERNBENCH_REVISION: ""
+  # It builds patternbench only. Your benches are built with your project's own toolchain.
+  PATTERNBENCH_RUST: "1.95.0"
 
 jobs:
   gate:
@@ -28,11 +36,14 @@ jobs:
             ~/.cargo/registry
             ~/.patternbench
             target/patternbench-gate
-          key: gate-${{ steps.rust.outputs.version }}-${{ hashFiles('**/Cargo.lock') }}
-      - run: cargo install --locked --root ~/.patternbench --git "$SOURCE" patternbench
-        env:
-          SOURCE: ${{ vars.PATTERNBENCH_GIT }}
-      - run: ~/.patternbench/bin/patternbench gate --criterion --against "$BASE" --out "$RUNNER_TEMP/gate"
+          key: gate-${{ env.PATTERNBENCH_REVISION }}-${{ steps.rust.outputs.version }}-${{ hashFiles('**/Cargo.lock') }}
+      - name: Install patternbench
+        run: |
+          rustup toolchain install "$PATTERNBENCH_RUST" --profile minimal --no-self-update
+          cargo "+$PATTERNBENCH_RUST" install --locked --root ~/.patternbench patternbench \
+            --git "${PATTERNBENCH_GIT:?fill it in at the top of this workflow}" \
+            --rev "${PATTERNBENCH_REVISION:?fill it in at the top of this workflow}"
+      - run: ~/.patternbench/bin/patternbench gate --criterion --workspace --against "$BASE" --out "$RUNNER_TEMP/gate"
         env:
           BASE: ${{ github.event_name == 'pull_request' && 'HEAD^1' || 'HEAD' }}
       - if: ${{ !cancelled() }}

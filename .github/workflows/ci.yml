@@ -49,7 +49,7 @@ jobs:
         run: |
           # A first or forced push has no earlier commit of the branch to compare with.
           [[ $GITHUB_EVENT_NAME != push ]] || git cat-file -e "$BASE" || BASE=HEAD~1
-          cargo run --release --locked -- gate --all --against "$(git merge-base "$BASE" HEAD)" --out reports/gate
+          cargo run --release --locked -- gate --all --against "$BASE" --out reports/gate
       # A gate that failed has built everything too.
       - if: ${{ !cancelled() && steps.cache.outputs.cache-hit != 'true' }}
         uses: actions/cache/save@v5
