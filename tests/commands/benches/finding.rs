@@ -108,6 +108,21 @@ fn members_are_chosen_as_cargo_chooses_them() {
 }
 
 #[test]
+fn a_feature_that_another_member_switches_on_counts_as_it_does_for_cargo() {
+    let sandbox = bare(
+        "[features]\nfast = []\n[[bench]]\nname = 'b'\nrequired-features = ['fast']\n\
+        [workspace]\nmembers = ['user']",
+    );
+    sandbox.write("benches/b.rs", "");
+    let member = "[package]\nname = 'user'\nedition = '2024'\n\
+        [dependencies]\nbare = { path = '..', features = ['fast'] }";
+    sandbox.write("user/Cargo.toml", member);
+    sandbox.write("user/src/lib.rs", "");
+    sandbox.run("list --criterion").says("`b` is skipped: it needs --features fast");
+    sandbox.run("list --criterion --workspace").says("`b` is skipped: it is not criterion's");
+}
+
+#[test]
 fn stored_results_are_judged_with_no_project_to_build() {
     let sandbox = project("");
     on_plain(&sandbox, "run frame/plain --metrics allocations").exits(0);

@@ -237,12 +237,16 @@ pub fn write(metric: &Metric, value: f64) -> String {
 
 /// Two values that differ, with enough digits to show it.
 pub fn write_apart(metric: &Metric, values: [f64; 2]) -> [String; 2] {
-    let [one, other] = values.map(|value| write(metric, value));
-    if one == other {
-        values.map(|value| ((value * 1e4).round() / 1e4).to_string())
-    } else {
-        [one, other]
+    let rounded = values.map(|value| write(metric, value));
+    if rounded[0] != rounded[1] {
+        return rounded;
     }
+    let unit = match metric.unit {
+        Unit::Nanos => "\u{a0}ns",
+        Unit::Bytes => "\u{a0}B",
+        Unit::Count => "",
+    };
+    values.map(|value| format!("{}{unit}", (value * 1e4).round() / 1e4))
 }
 
 /// `new / old`, where 0 to 0 is no change.

@@ -1,6 +1,5 @@
 //! Chooses a workspace's bench targets as `cargo bench` does, and keeps those that may be criterion's.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use wildmatch::WildMatch;
 
+use super::features::EnabledFeatures;
 use super::options::BuildOptions;
 use super::tree;
 use super::workspace::{CargoTarget, NothingToBuild, Package, Workspace};
@@ -62,7 +62,12 @@ impl fmt::Display for Skipped {
 }
 
 impl<'a> BenchTargets<'a> {
-    pub fn choose(workspace: &'a Workspace, options: &BuildOptions) -> Result<Self> {
+    /// `manifest` is the one that cargo is started with.
+    pub fn choose(
+        workspace: &'a Workspace,
+        manifest: &Path,
+        options: &BuildOptions,
+    ) -> Result<Self> {
         let packages = selected_packages(workspace, options)?;
         let mut targets = Self { workspace, packages, chosen: Vec::new(), skipped: Vec::new() };
         let is_named =
@@ -72,8 +77,12 @@ impl<'a> BenchTargets<'a> {
                 bail!(NothingToBuild(format!("there is no bench target `{name}` here")));
             }
         }
+        let mut enabled = EnabledFeatures::default();
+        let mut all_benches = targets.packages.iter().flat_map(|package| benches(package));
+        if all_benches.any(|target| !target.required_features.is_empty()) {
+            enabled = EnabledFeatures::read(manifest, &targets.packages, options)?;
+        }
         for package in targets.packages.clone() {
-            let enabled = enabled_features(package, options);
             let manifest = read_manifest(&package.manifest_path);
             for target in benches(package) {
                 let is_taken = match &options.bench[..] {
@@ -83,12 +92,12 @@ impl<'a> BenchTargets<'a> {
                 if !is_taken {
                     continue;
                 }
-                let is_enabled = |feature: &&String| enabled.contains(feature.as_str());
-                if let Some(feature) = target.required_features.iter().find(|it| !is_enabled(it)) {
-                    let target = target.name.clone();
-                    targets
-                        .skipped
-                        .push(Skipped::NeedsFeature { target, feature: feature.clone() });
+                let mut required = target.required_features.iter();
+                if let Some(feature) = required.find(|feature| !enabled.has(package, feature)) {
+                    targets.skipped.push(Skipped::NeedsFeature {
+                        target: target.name.clone(),
+                        feature: feature.clone(),
+                    });
                 } else if is_switched_off(&manifest, target, "harness")
                     && targets.reaches_criterion(package)
                 {
@@ -210,27 +219,4 @@ fn is_switched_off(manifest: &toml::Table, target: &CargoTarget, key: &str) -> b
         table.get("name").and_then(toml::Value::as_str) == Some(&target.name)
             && table.get(key).and_then(toml::Value::as_bool) == Some(false)
     })
-}
-
-/// The features that the options switch on in `package`, with all that those switch on.
-fn enabled_features<'a>(package: &'a Package, options: &'a BuildOptions) -> BTreeSet<&'a str> {
-    let without_package = |name: &'a str| {
-        name.strip_prefix(&package.name).and_then(|rest| rest.strip_prefix('/')).unwrap_or(name)
-    };
-    let mut waiting: Vec<&str> = options.feature_names().into_iter().map(without_package).collect();
-    if options.all_features {
-        waiting.extend(package.features.keys().map(String::as_str));
-    }
-    if !options.no_default_features {
-        waiting.push("default");
-    }
-    let mut enabled = BTreeSet::new();
-    while let Some(name) = waiting.pop() {
-        if enabled.insert(name) {
-            waiting.extend(package.features.get(name).into_iter().flatten().map(String::as_str));
-            // `dependency/feature` also switches on an optional dependency.
-            waiting.extend(name.split_once('/').map(|(dependency, _)| dependency));
-        }
-    }
-    enabled
 }

@@ -111,7 +111,7 @@ impl Cargo<'_> {
 
     /// Runs `cargo bench` itself, with a runner that only notes how each program would be started.
     fn build_benches(&self, workspace: &Workspace) -> Result<Benches> {
-        let mut targets = BenchTargets::choose(workspace, self.options)?;
+        let mut targets = BenchTargets::choose(workspace, &self.manifest, self.options)?;
         targets.ensure_any()?;
         let mut command = self.command(&["bench"]);
         for package in &targets.packages {

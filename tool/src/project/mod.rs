@@ -14,6 +14,7 @@
 mod bench_targets;
 mod cargo;
 mod copy;
+mod features;
 pub mod freshness;
 mod git;
 mod helpers;

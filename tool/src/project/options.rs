@@ -37,15 +37,11 @@ pub struct BuildOptions {
 }
 
 impl BuildOptions {
-    /// The features that are asked for by name, however they were separated.
-    pub fn feature_names(&self) -> BTreeSet<&str> {
-        self.features.iter().flat_map(|names| names.split_whitespace()).collect()
-    }
-
-    /// The arguments that decide how the chosen programs are built, as cargo takes them too.
-    pub fn cargo_words(&self) -> Vec<String> {
+    /// The arguments that choose features, however the user separated their names.
+    pub fn feature_words(&self) -> Vec<String> {
         let mut words = Vec::new();
-        let features = Vec::from_iter(self.feature_names());
+        let features = self.features.iter().flat_map(|names| names.split_whitespace());
+        let features = Vec::from_iter(BTreeSet::from_iter(features));
         if !features.is_empty() {
             words.extend(["--features".into(), features.join(",")]);
         }
@@ -55,6 +51,12 @@ impl BuildOptions {
         if self.no_default_features {
             words.push("--no-default-features".into());
         }
+        words
+    }
+
+    /// The arguments that decide how the chosen programs are built, as cargo takes them too.
+    pub fn cargo_words(&self) -> Vec<String> {
+        let mut words = self.feature_words();
         if let Some(profile) = self.profile.as_ref().filter(|name| *name != "bench") {
             words.extend(["--profile".into(), profile.clone()]);
         }

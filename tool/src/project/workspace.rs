@@ -1,6 +1,5 @@
 //! What a cargo workspace holds, as `cargo metadata` tells it.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fmt};
@@ -31,7 +30,6 @@ pub struct Package {
     pub manifest_path: PathBuf,
     pub targets: Vec<CargoTarget>,
     pub dependencies: Vec<Dependency>,
-    pub features: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +44,8 @@ pub struct CargoTarget {
 #[derive(Deserialize)]
 pub struct Dependency {
     pub name: String,
+    /// What the manifest calls it, if that is another name.
+    pub rename: Option<String>,
     /// Its folder, for a path dependency.
     pub path: Option<PathBuf>,
 }

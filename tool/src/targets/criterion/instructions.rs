@@ -13,6 +13,7 @@ use patternbench_probe::protocol::{Method, Request};
 use super::session::{Fault, Session};
 use super::trial::Trial;
 use crate::results::{Frames, InstructionCount};
+use crate::targets::blame::is_allocator_entry;
 use crate::targets::callgrind::Dump;
 
 /// callgrind's view of some warm iterations.
@@ -72,7 +73,7 @@ fn cheapest_sample(
         if dump.total() == 0 {
             return Err(Fault::new("callgrind counted nothing").into());
         }
-        dump.costs.retain(|cost| !cost.function.contains("patternbench_probe"));
+        dump.costs.retain(|cost| !is_ours(&cost.function));
         if cheapest.as_ref().is_none_or(|it| own_instructions(&dump) < own_instructions(it)) {
             keep.map(|keep| fs::copy(&file, keep)).transpose()?;
             cheapest = Some(dump);
@@ -80,6 +81,11 @@ fn cheapest_sample(
         fs::remove_file(file)?;
     }
     cheapest.context("the probe took no sample")
+}
+
+/// Whether it is the probe's, or the entry to the allocator that holds the probe's wrapper.
+fn is_ours(function: &str) -> bool {
+    function.contains("patternbench_probe") || is_allocator_entry(function)
 }
 
 fn own_instructions(dump: &Dump) -> u64 {
