@@ -110,3 +110,15 @@ fn a_trace_plays_in_csharp() {
             .says("2 of 2 heap counts agree exactly");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_in_the_compiler_is_no_compile_error() {
+    if !has_mono() {
+        return;
+    }
+    let mut sandbox = Sandbox::new();
+    sandbox.fake_program("mcs", "[ \"$1\" = --version ] && echo 6.8 || kill -INT $PPID $$");
+    let ended = sandbox.measure("pool/steady/queue/10 --runtime mono").exits(2).says("interrupted");
+    assert!(!ended.stderr.contains("do not compile"));
+}

@@ -54,6 +54,18 @@ impl Sandbox {
         fs::write(self.path(name), content).unwrap();
     }
 
+    /// Puts a shell script with this body first on the PATH, under `name`.
+    #[cfg(unix)]
+    pub fn fake_program(&mut self, name: &str, body: &str) {
+        use std::os::unix::fs::PermissionsExt;
+        let folder = self.temporary.path().join("fakes");
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join(name), format!("#!/bin/sh\n{body}\n")).unwrap();
+        fs::set_permissions(folder.join(name), fs::Permissions::from_mode(0o755)).unwrap();
+        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+        self.environment.push(("PATH", path));
+    }
+
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(&self.program);
         command.args(arguments.split_whitespace()).current_dir(self.folder.path());

@@ -54,6 +54,7 @@ fn a_tenth_more_instructions_fail_async_benchmarks_and_those_that_read_the_clock
     }
     gate(&changed("turns=2200"), "frame/async frame/clock", "instructions")
         .exits(1)
+        .says("counting instructions of frame/async")
         .says("2 cases regressed")
         .says(&format!("instructions per iteration at {}", line_that("spins")));
 }
@@ -190,4 +191,28 @@ fn a_baseline_that_version_0_2_counted_opens_and_is_not_comparable() {
     on_plain(&sandbox, "gate sum --metrics allocations --baseline old/results.json")
         .exits(2)
         .says("allocations are not comparable: the old results were counted in another way");
+}
+
+#[test]
+fn a_baseline_with_other_rustflags_in_cargos_configuration_is_not_comparable() {
+    let mut sandbox = project("");
+    on_plain(&sandbox, "run frame/plain --metrics allocations").exits(0);
+    sandbox.write("old/results.json", sandbox.read("out/results.json"));
+    sandbox.write(".cargo/config.toml", "build.rustflags = ['--cfg=other']");
+    // Other flags rebuild everything, so they are kept out of the shared target folder.
+    let own_folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/benches-with-flags");
+    sandbox.environment.push(("CARGO_TARGET_DIR", own_folder.into()));
+    sandbox
+        .run("gate frame/plain --criterion --bench plain --baseline old/results.json --metrics allocations")
+        .exits(2)
+        .says("not comparable: flags was")
+        .says("--cfg=other");
+}
+
+#[test]
+fn the_two_sides_of_a_gate_are_charted_as_paired() {
+    let sandbox = changed("scripted_micros=12");
+    gate(&sandbox, "scripted", "time").exits(0);
+    sandbox.run("chart out/old-results.json out/results.json scripted --out both.svg").exits(0);
+    assert!(!sandbox.read("both.svg").contains("unpaired"));
 }

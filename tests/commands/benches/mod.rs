@@ -63,18 +63,3 @@ fn line_that(comment: &str) -> String {
     let index = LIBRARY.lines().position(|line| line.ends_with(comment)).unwrap();
     format!("src/lib.rs:{}", index + 1)
 }
-
-/// Puts a shell script with this body on the PATH, as `valgrind`.
-#[cfg(target_os = "linux")]
-fn fake_valgrind(sandbox: &mut Sandbox, body: &str) {
-    use std::os::unix::fs::PermissionsExt;
-    sandbox.write("ignored/valgrind", format!("#!/bin/sh\n{body}\n"));
-    let runnable = std::fs::Permissions::from_mode(0o755);
-    std::fs::set_permissions(sandbox.path("ignored/valgrind"), runnable).unwrap();
-    let path = format!("{}:{}", sandbox.path("ignored").display(), std::env::var("PATH").unwrap());
-    sandbox.environment.push(("PATH", path));
-}
-
-/// It tells its version, and crashes when it is given a program.
-#[cfg(target_os = "linux")]
-const CRASHING_VALGRIND: &str = "[ \"$1\" = --version ] && echo valgrind-3.19.0 || kill -ILL $$";

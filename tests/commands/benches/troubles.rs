@@ -3,6 +3,9 @@
 use super::*;
 
 const ODD: &str = "--criterion --bench odd --metrics allocations";
+/// It tells its version, and crashes when it is given a program.
+#[cfg(target_os = "linux")]
+const CRASHING_VALGRIND: &str = "[ \"$1\" = --version ] && echo valgrind-3.19.0 || kill -ILL $$";
 
 #[test]
 fn a_panic_is_named_without_the_home_folder_and_the_others_go_on() {
@@ -49,7 +52,7 @@ fn a_hang_in_setup_is_called_a_hang() {
 #[cfg(target_os = "linux")]
 fn a_valgrind_that_crashes_is_exit_2_and_no_comparison() {
     let mut sandbox = changed("turns=2200");
-    fake_valgrind(&mut sandbox, CRASHING_VALGRIND);
+    sandbox.fake_program("valgrind", CRASHING_VALGRIND);
     on_plain(&sandbox, "gate frame/plain --against HEAD --metrics allocations,instructions")
         .exits(2)
         .says("under valgrind")
@@ -67,7 +70,7 @@ fn history_says_what_a_broken_valgrind_missed_and_keeps_none_of_it() {
     let history = "history HEAD~1..HEAD frame/plain --metrics instructions";
     let version = std::process::Command::new("valgrind").arg("--version").output().unwrap().stdout;
     let version = String::from_utf8(version).unwrap();
-    fake_valgrind(&mut sandbox, &CRASHING_VALGRIND.replace("valgrind-3.19.0", version.trim()));
+    sandbox.fake_program("valgrind", &CRASHING_VALGRIND.replace("valgrind-3.19.0", version.trim()));
     on_plain(&sandbox, history).exits(2).says("steps may have been missed");
     sandbox.environment.pop();
     on_plain(&sandbox, history).exits(0).says("With a step: 1.");
@@ -103,4 +106,14 @@ fn a_target_folder_that_cannot_be_written_is_named() {
     let mut sandbox = project("");
     sandbox.environment.push(("CARGO_TARGET_DIR", "/dev/null/target".into()));
     sandbox.run("list --criterion").exits(2).says("/dev/null/target").says("CARGO_TARGET_DIR");
+}
+
+#[test]
+#[cfg(unix)]
+fn sigterm_does_not_wait_for_cargo() {
+    let mut sandbox = project("");
+    let endless_build = "[ \"$1\" = bench ] && kill -TERM $PPID && exec sleep 99999";
+    sandbox.fake_program("cargo", &format!("{endless_build}\nexec '{}' \"$@\"", env!("CARGO")));
+    sandbox.environment.push(("CARGO", "cargo".into()));
+    sandbox.run("list --criterion").exits(2).says("interrupted");
 }

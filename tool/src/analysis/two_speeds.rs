@@ -26,3 +26,24 @@ pub fn two_speeds(case: &Case) -> Option<[f64; 2]> {
     (gap >= SMALLEST_GAP && is_narrow(fast) && is_narrow(slow))
         .then(|| [median(fast), median(slow)])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_results::timed;
+
+    fn of_rounds(rounds: [f64; 10]) -> Option<[f64; 2]> {
+        two_speeds(&timed("pool/steady/queue/10", rounds))
+    }
+
+    #[test]
+    fn two_tight_groups_are_two_speeds() {
+        let rounds = [10.0, 72.0, 10.0, 11.0, 70.0, 10.0, 71.0, 10.0, 9.0, 71.0];
+        assert_eq!(of_rounds(rounds), Some([10.0, 71.0]));
+    }
+
+    #[test]
+    fn interruptions_are_not_a_second_speed() {
+        assert_eq!(of_rounds([10.0, 10.0, 10.0, 10.0, 10.0, 10.0, 25.0, 50.0, 90.0, 200.0]), None);
+    }
+}

@@ -103,7 +103,12 @@ impl Cargo<'_> {
         }
         let (package, target) = workspace.suite(self.options)?;
         let mut command = self.command(&["build", "--release"]);
-        command.args(["--package", &package.id, &format!("--{}", target.kind[0]), &target.name]);
+        command.args([
+            "--package",
+            &package.spec(),
+            &format!("--{}", target.kind[0]),
+            &target.name,
+        ]);
         let printed = run(&mut command)?;
         let program = self.artifacts(&printed)?.pop().and_then(|it| it.executable);
         Ok(Programs::Suite(program.context("cargo built no program")?))
@@ -115,7 +120,7 @@ impl Cargo<'_> {
         targets.ensure_any()?;
         let mut command = self.command(&["bench"]);
         for package in &targets.packages {
-            command.args(["--package", &package.id]);
+            command.args(["--package", &package.spec()]);
         }
         for (_, target) in &targets.chosen {
             command.args(["--bench", &target.name]);

@@ -21,7 +21,7 @@ impl EnabledFeatures {
         let mut tree = cargo(&["tree", "--depth=1", "--no-dedupe", "--prefix=depth"]);
         tree.arg("--format=|{f}|{p}").arg("--manifest-path").arg(manifest);
         for package in packages {
-            tree.args(["--package", &package.id]);
+            tree.args(["--package", &package.spec()]);
         }
         let output = process::output(tree.args(options.feature_words()).stderr(Stdio::piped()))?;
         ensure!(output.is_success, "cargo says: {}", output.stderr.trim());

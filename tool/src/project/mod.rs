@@ -12,6 +12,7 @@
 //! starts from the other's, so dependencies are built once. Only changed files are rewritten.
 
 mod bench_targets;
+mod building;
 mod cargo;
 mod copy;
 mod features;
@@ -29,7 +30,6 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
@@ -41,9 +41,6 @@ pub use options::BuildOptions;
 pub use workspace::NothingToBuild;
 
 use crate::results::{Checksum, Revision};
-use cargo::Cargo;
-use copy::Original;
-use helpers::Helpers;
 use loans::{Ignored, Loans};
 use toolchain::Toolchain;
 use workspace::Workspace;
@@ -225,107 +222,6 @@ impl Project {
         let below = nearest.strip_prefix(&self.root);
         Ok(below.context("this package lies outside its workspace's folder")?.into())
     }
-
-    /// `files` lie in `folder`, as they would in the root.
-    fn build(
-        &self,
-        slot: Slot,
-        folder: &Path,
-        files: Vec<PathBuf>,
-        has_other_side: bool,
-    ) -> Result<Built> {
-        let helpers = Helpers::build(&self.scratch, &self.toolchain, self.options.criterion)?;
-        let target_folder = self.prepare_target_folder(slot, &helpers)?;
-        let sources = self.sources(slot);
-        let workspace = self.workspace.workspace_root.strip_prefix(&self.root)?;
-        let lock_in = |root: PathBuf| root.join(workspace).join("Cargo.lock");
-        let locks = [self.root.clone(), self.sources(Slot::New), self.sources(Slot::Old)];
-        let original = Original {
-            folder,
-            files,
-            root: &self.root,
-            workspace,
-            spare_lock: locks.into_iter().map(lock_in).find(|lock| lock.exists()),
-            counts_allocators: self.options.criterion,
-        };
-        let mut loans = self.loans.lock().expect("no holder panics");
-        loans[slot as usize] = Loans::default();
-        let outside = original.copy_to(&sources)?;
-        loans[slot as usize] = self.ignored.lend_to(&sources)?;
-        // A benchmark may keep its own files in `target/`.
-        if let Ok(name) = self.workspace.target_directory.strip_prefix(&self.root) {
-            tree::create_folder(&sources.join(name))?;
-        }
-
-        let cargo = Cargo {
-            options: &self.options,
-            toolchain: &self.toolchain,
-            helpers: &helpers,
-            sources: &sources,
-            manifest: sources.join(self.nearest_manifest()?),
-            target_folder: &target_folder,
-            is_barred: &|manifest| {
-                has_other_side
-                    && manifest.starts_with(&self.root)
-                    && !manifest.starts_with(&self.scratch)
-            },
-        };
-        let programs = self.with_fresh_generated_files(&cargo)?;
-        let compiled =
-            freshness::compiled_beside(programs.first(), &sources.join(workspace), &sources);
-        let shared = compiled.iter().filter(|file| self.ignored.is_shared(&sources, file));
-        Ok(Built {
-            compiled_and_ignored: shared.cloned().collect(),
-            root: sources.clone(),
-            revision: None,
-            notes: Vec::new(),
-            programs,
-            outside,
-            compiled,
-        })
-    }
-
-    /// Builds. A build script may write into the sources, and copying them again undoes that. So
-    /// the scripts run again unless the last build wrote nothing there, given the same ignored files.
-    fn with_fresh_generated_files(&self, cargo: &Cargo) -> Result<Programs> {
-        let record = cargo.target_folder.join("built-with-ignored-files");
-        let digest = self.ignored.digest().to_string();
-        let is_script = |name: &&PathBuf| name.ends_with("build.rs");
-        let files = tree::files(cargo.sources)?;
-        if fs::read_to_string(&record).ok().as_ref() != Some(&digest) {
-            for script in files.iter().filter(is_script).map(|name| cargo.sources.join(name)) {
-                if !script.is_symlink() {
-                    File::options().append(true).open(script)?.set_modified(SystemTime::now())?;
-                }
-            }
-        }
-        tree::remove(&record)?;
-        let before = modification_times(cargo.sources)?;
-        let programs = cargo.build()?;
-        if modification_times(cargo.sources)?.is_subset(&before) {
-            tree::write(&record, digest.as_bytes())?;
-        }
-        Ok(programs)
-    }
-
-    /// cargo does not know what our compiler wrapper adds, so another version's output is discarded.
-    /// A new folder starts as a copy of the other slot's. Its sources are then written after all of
-    /// that output, so none of its own code passes for built.
-    fn prepare_target_folder(&self, slot: Slot, helpers: &Helpers) -> Result<PathBuf> {
-        let folder = self.target_folder(slot);
-        if tree::renew(&folder, &helpers.version)? {
-            tree::remove(&self.sources(slot))?;
-            let other = self.target_folder(slot.other());
-            let aside = tempfile::tempdir_in(&self.scratch)?;
-            if !tree::renew(&other, &helpers.version)? {
-                tree::copy_with_times(&other, aside.path())?;
-            }
-            tree::stamp(aside.path(), &helpers.version)?;
-            tree::create_folder(&self.scratch.join(slot.name()))?;
-            fs::rename(aside.keep(), &folder)?;
-        }
-        Ok(folder)
-    }
 }
 
 fn take_lock(scratch: &Path, tell: impl Fn(&str)) -> Result<File> {
@@ -351,14 +247,4 @@ fn files_in_git(workspace: &Path) -> Result<Option<(Repository, Vec<PathBuf>)>> 
     let manifest = workspace.join("Cargo.toml");
     let holds_it = files.iter().any(|file| repository.root.join(file) == manifest);
     Ok(holds_it.then_some((repository, files)))
-}
-
-/// Each file below `folder` with its time, but for those that cargo and patternbench write.
-fn modification_times(folder: &Path) -> Result<BTreeSet<(PathBuf, SystemTime)>> {
-    let mut times = BTreeSet::new();
-    for name in tree::files(folder)?.into_iter().filter(|name| !name.ends_with("Cargo.lock")) {
-        let modified = folder.join(&name).symlink_metadata()?.modified()?;
-        times.insert((name, modified));
-    }
-    Ok(times)
 }

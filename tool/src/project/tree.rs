@@ -170,3 +170,18 @@ pub fn without_dots(path: &Path) -> PathBuf {
     }
     whole
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_another_version_built_is_discarded() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = scratch.path().join("target");
+        write(&folder.join("program"), b"").unwrap();
+        stamp(&folder, "one").unwrap();
+        assert!(!renew(&folder, "one").unwrap() && folder.join("program").exists());
+        assert!(renew(&folder, "two").unwrap() && !folder.join("program").exists());
+    }
+}

@@ -134,6 +134,17 @@ impl Workspace {
 }
 
 impl Package {
+    /// What `--package` takes for exactly this one. From cargo 1.77 that is its id, which before
+    /// had the form `NAME VERSION (path+URL)`.
+    pub fn spec(&self) -> String {
+        match self.id.strip_suffix(')').and_then(|id| id.split_once(" (path+")) {
+            Some((name_and_version, url)) => {
+                format!("{url}#{}", name_and_version.replace(' ', "@"))
+            }
+            None => self.id.clone(),
+        }
+    }
+
     pub fn needs(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
         self.dependencies.iter().any(|dependency| is_wanted(&dependency.name))
     }
@@ -148,5 +159,27 @@ impl Package {
 impl CargoTarget {
     pub fn is_bench(&self) -> bool {
         self.kind == ["bench"]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_package_can_be_named_to_an_old_cargo_and_to_a_new_one() {
+        for (id, spec) in [
+            ("game 0.1.0 (path+file:///my%20game)", "file:///my%20game#game@0.1.0"),
+            ("path+file:///game#0.1.0", "path+file:///game#0.1.0"),
+        ] {
+            let package = Package {
+                name: "game".into(),
+                id: id.into(),
+                manifest_path: PathBuf::new(),
+                targets: Vec::new(),
+                dependencies: Vec::new(),
+            };
+            assert_eq!(package.spec(), spec);
+        }
     }
 }

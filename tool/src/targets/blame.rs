@@ -24,7 +24,7 @@ pub type Charges = BTreeMap<Line, f64>;
 /// A program's debug information.
 pub struct Lines(Loader);
 
-/// Whether a source file is the user's: not the toolchain's, a registry's, or our allocator's.
+/// Whether a source file is the user's: not the toolchain's, a dependency's, or our allocator's.
 pub fn is_users(file: &str) -> bool {
     let file = file.replace('\\', "/");
     let elsewhere = [
@@ -39,6 +39,12 @@ pub fn is_users(file: &str) -> bool {
     file.ends_with(".rs")
         && !file.starts_with("library/")
         && !elsewhere.iter().any(|part| file.contains(part))
+        && !is_vendored(Path::new(&file))
+}
+
+/// `cargo vendor` marks each package that it copies.
+fn is_vendored(file: &Path) -> bool {
+    file.ancestors().any(|folder| folder.join(".cargo-checksum.json").exists())
 }
 
 /// Whether `#[global_allocator]` generated this function. It has the line of that attribute, and so
@@ -142,4 +148,18 @@ pub fn sites(charges: Charges, root: &Path) -> Vec<Site> {
         charges.into_iter().filter(|(_, amount)| *amount > 1e-9).map(site).collect();
     sites.sort_by(|a, b| b.amount.total_cmp(&a.amount));
     sites
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vendored_dependency_is_not_the_users_code() {
+        let package = tempfile::tempdir().unwrap();
+        let file = package.path().join("src/lib.rs").display().to_string();
+        assert!(is_users(&file));
+        std::fs::write(package.path().join(".cargo-checksum.json"), "{}").unwrap();
+        assert!(!is_users(&file));
+    }
 }

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use crate::analysis::{Estimate, TIME};
 use crate::gate::outcome::{Bound, Check, Outcome, Status, write};
 use crate::report::chart::{Chart, Row, RowGroup, Rows, Style};
-use crate::report::plots::style;
 use crate::results::Results;
 
 const MOST_PAIRS: usize = 8;
+/// Its place in the palette.
+const BLUE: usize = 3;
 
 /// Among many times some always move by chance, so one counts only if it is surely past its limit.
 fn has_changed(check: &Check) -> bool {
@@ -34,7 +35,11 @@ pub fn before_and_after(outcome: &Outcome, new: &Results) -> Option<Chart> {
     };
     // Of those that have not changed, the costliest come first.
     let distance = |check: &Check| {
-        ((total > 0 || has_changed(check)).then(|| check.factor().ln().abs()), check.new)
+        if total > 0 || has_changed(check) {
+            (Some(check.factor().ln().abs()), 0.0)
+        } else {
+            (None, check.new)
+        }
     };
     checks
         .sort_by(|a, b| distance(b).partial_cmp(&distance(a)).unwrap_or(std::cmp::Ordering::Equal));
@@ -56,11 +61,13 @@ pub fn before_and_after(outcome: &Outcome, new: &Results) -> Option<Chart> {
         } else {
             ("before", "after")
         };
-        let own = style(new.catalog.family(&check.id.family)?, &check.id.variant);
-        let rows = vec![row(before, Style::NEUTRAL, check.before()), row(after, own, check.new)];
-        Some(RowGroup { heading: format!("{}: {}", check.id, check.label()), rows, baseline: None })
+        let rows = vec![
+            row(before, Style::NEUTRAL, check.before()),
+            row(after, Style::nth(BLUE), check.new),
+        ];
+        RowGroup { heading: format!("{}: {}", check.id, check.label()), rows, baseline: None }
     };
-    let plot = Rows::panels(checks.iter().take(MOST_PAIRS).filter_map(pair).collect())?;
+    let plot = Rows::panels(checks.iter().take(MOST_PAIRS).map(pair).collect())?;
     let part =
         if total > MOST_PAIRS { format!(" ({MOST_PAIRS} of {total})") } else { String::new() };
     Some(Chart::new(new, format!("Before and after: {what}{part}"), plot))

@@ -14,7 +14,7 @@ mod sites;
 mod trial;
 mod visits;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -23,7 +23,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
 
-use super::blame::{self, Charges, Lines};
+use super::blame::{self, Charges};
 use super::callgrind;
 use super::target::{Progress, Setup, Step, Target};
 use crate::project::Benches;
@@ -35,7 +35,6 @@ use ids::BenchName;
 use instructions::Profile;
 use program::{Layout, Mode, Program};
 use session::{Fault, Session};
-use sites::HeapProfile;
 use trial::Trial;
 use visits::Visitor;
 
@@ -179,55 +178,6 @@ impl Criterion {
             progress(step, 1.0 / ids.len() as f64, None);
             Ok(outcome)
         })
-    }
-
-    /// The lines behind each of `costs`. A benchmark is profiled once, however many costs it has.
-    fn charges(
-        &self,
-        costs: &[(&Case, Cause)],
-        keep: Option<&Path>,
-    ) -> Result<Vec<Result<Charges>>> {
-        let needs_callgrind = |cause| matches!(cause, Cause::Instructions | Cause::CAllocations);
-        let mut for_callgrind = BTreeSet::new();
-        let mut for_the_heap = BTreeMap::new();
-        for &(case, cause) in costs {
-            if needs_callgrind(cause) {
-                for_callgrind.insert(&case.id);
-            } else {
-                for_the_heap.insert(&case.id, case);
-            }
-        }
-
-        let ids = Vec::from_iter(for_the_heap.keys().copied());
-        let heaps =
-            self.visit(Mode::Counted { layout: Layout::FIRST }, &ids, |index, session| {
-                HeapProfile::take(
-                    session,
-                    self.benches[ids[index]].trial()?,
-                    for_the_heap[ids[index]],
-                )
-            })?;
-        let heaps: HashMap<_, _> = ids.into_iter().zip(heaps).collect();
-
-        let ids = Vec::from_iter(for_callgrind);
-        let mode = Mode::Callgrind { layout: Layout::FIRST, with_addresses: true };
-        let profiles = self.visit(mode, &ids, |index, session| {
-            Profile::take(session, self.benches[ids[index]].trial()?, keep)
-        })?;
-        let mut lines = HashMap::new();
-        for program in self.by_program(&ids).into_keys() {
-            lines.insert(program, Lines::of(&self.programs[program].visitor.program.built.file)?);
-        }
-        let profiles: HashMap<_, _> = ids.into_iter().zip(profiles).collect();
-
-        let of_cost = |&(case, cause): &(&Case, Cause)| {
-            if !needs_callgrind(cause) {
-                return Ok(heaps[&case.id].as_ref().map_err(Fault::clone)?.charges(cause));
-            }
-            let profile = profiles[&case.id].as_ref().map_err(Fault::clone)?;
-            Ok(sites::callgrind_charges(profile, &lines[&self.benches[&case.id].program], cause))
-        };
-        Ok(costs.iter().map(of_cost).collect())
     }
 }
 

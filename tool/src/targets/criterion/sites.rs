@@ -1,11 +1,16 @@
 //! Charges a benchmark's costs to lines of the user's code.
 
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
+
 use anyhow::Result;
 use patternbench_probe::protocol::{Method, Request, Site, Task};
 
+use super::Criterion;
 use super::instructions::Profile;
 use super::plan::HeapPlan;
-use super::session::Session;
+use super::program::{Layout, Mode};
+use super::session::{Fault, Session};
 use super::trial::Trial;
 use crate::results::{Case, Cause};
 use crate::targets::blame::{Charges, Line, Lines, bare, is_allocator_entry, is_users};
@@ -13,15 +18,66 @@ use crate::targets::blame::{Charges, Line, Lines, bare, is_allocator_entry, is_u
 /// Reading a call stack takes microseconds, so a routine that allocates much gets fewer iterations.
 const MOST_ALLOCATIONS: u64 = 200_000;
 
+impl Criterion {
+    /// The lines behind each of `costs`. A benchmark is profiled once, however many costs it has.
+    pub(super) fn charges(
+        &self,
+        costs: &[(&Case, Cause)],
+        keep: Option<&Path>,
+    ) -> Result<Vec<Result<Charges>>> {
+        let needs_callgrind = |cause| matches!(cause, Cause::Instructions | Cause::CAllocations);
+        let mut for_callgrind = BTreeSet::new();
+        let mut for_the_heap = BTreeMap::new();
+        for &(case, cause) in costs {
+            if needs_callgrind(cause) {
+                for_callgrind.insert(&case.id);
+            } else {
+                for_the_heap.insert(&case.id, case);
+            }
+        }
+
+        let ids = Vec::from_iter(for_the_heap.keys().copied());
+        let heaps =
+            self.visit(Mode::Counted { layout: Layout::FIRST }, &ids, |index, session| {
+                HeapProfile::take(
+                    session,
+                    self.benches[ids[index]].trial()?,
+                    for_the_heap[ids[index]],
+                )
+            })?;
+        let heaps: HashMap<_, _> = ids.into_iter().zip(heaps).collect();
+
+        let ids = Vec::from_iter(for_callgrind);
+        let mode = Mode::Callgrind { layout: Layout::FIRST, with_addresses: true };
+        let profiles = self.visit(mode, &ids, |index, session| {
+            Profile::take(session, self.benches[ids[index]].trial()?, keep)
+        })?;
+        let mut lines = HashMap::new();
+        for program in self.by_program(&ids).into_keys() {
+            lines.insert(program, Lines::of(&self.programs[program].visitor.program.built.file)?);
+        }
+        let profiles: HashMap<_, _> = ids.into_iter().zip(profiles).collect();
+
+        let of_cost = |&(case, cause): &(&Case, Cause)| {
+            if !needs_callgrind(cause) {
+                return Ok(heaps[&case.id].as_ref().map_err(Fault::clone)?.charges(cause));
+            }
+            let profile = profiles[&case.id].as_ref().map_err(Fault::clone)?;
+            Ok(callgrind_charges(profile, &lines[&self.benches[&case.id].program], cause))
+        };
+        Ok(costs.iter().map(of_cost).collect())
+    }
+}
+
 /// The call stacks that allocated in some warm iterations.
-pub struct HeapProfile {
+struct HeapProfile {
     sites: Vec<Site>,
     iterations: u64,
 }
 
 impl HeapProfile {
     /// `case` has been counted.
-    pub fn take(session: &mut Session, trial: &Trial, case: &Case) -> Result<Self> {
+    fn take(session: &mut Session, trial: &Trial, case: &Case) -> Result<Self> {
         let HeapPlan { warm_up, window, .. } = trial.counting.heap();
         let in_a_window = case.heap.as_ref().and_then(|heap| heap.allocations).unwrap_or(0);
         let iterations = (window * MOST_ALLOCATIONS / in_a_window.max(1)).clamp(1, window);
@@ -34,7 +90,7 @@ impl HeapProfile {
         Ok(Self { sites, iterations })
     }
 
-    pub fn charges(&self, cause: Cause) -> Charges {
+    fn charges(&self, cause: Cause) -> Charges {
         let mut charges = Charges::new();
         for site in &self.sites {
             let amount = match cause {
@@ -51,7 +107,7 @@ impl HeapProfile {
 }
 
 /// The instructions or the C allocations of one iteration.
-pub fn callgrind_charges(profile: &Profile, lines: &Lines, cause: Cause) -> Charges {
+fn callgrind_charges(profile: &Profile, lines: &Lines, cause: Cause) -> Charges {
     let weight = 1.0 / profile.iterations as f64;
     let mut charges = Charges::new();
     lines.charge(&profile.dump, cause, weight, &mut charges);
