@@ -147,7 +147,7 @@ def instructions_agree(project: Project, ours: dict[str, dict[str, str]]) -> boo
     agrees = True
     for name in ROUTINES:
         file = next((project.folder / "target" / "iai").rglob(f"callgrind.{name}.out"))
-        table = project.call("callgrind_annotate", "--inclusive=yes", "--threshold=100", "--auto=no", file)
+        table = project.call("callgrind_annotate", "--inclusive=yes", "--show=Ir", "--threshold=100", "--auto=no", file)
         total = instructions_in(table, "PROGRAM TOTALS")
         allocator = instructions_in(table, r".*__rust_(?:alloc|alloc_zeroed|realloc|dealloc) \[")
         own = float(ours[name]["instructions_per_frame"])

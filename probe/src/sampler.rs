@@ -4,8 +4,9 @@
 //! user's closure gives a warm-up and many samples, and its setup runs once. [`start`] and [`end`]
 //! are called where criterion starts and stops its clock.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::allocator::{self, Role};
@@ -15,11 +16,13 @@ use crate::{callgrind, cpu, heap, sites, trial};
 /// callgrind numbers its files over the whole process.
 static DUMPS: AtomicU64 = AtomicU64::new(0);
 
+// A closure may hand its `Bencher` to another thread, as with rayon's `install`.
+/// The request that is being served.
+static REQUEST: Mutex<Option<Request>> = Mutex::new(None);
+/// The reply to it. As in criterion, the last `Bencher` call of a closure is the one that counts.
+static REPLY: Mutex<Vec<Message>> = Mutex::new(Vec::new());
+
 thread_local! {
-    /// The request that this thread is serving.
-    static REQUEST: Cell<Option<Request>> = const { Cell::new(None) };
-    /// The reply to it. As in criterion, the last `Bencher` call of a closure is the one that counts.
-    static REPLY: RefCell<Vec<Message>> = const { RefCell::new(Vec::new()) };
     static HOOK: Cell<Hook> = const { Cell::new(Hook::Nothing) };
     static STARTED: Cell<Option<Clocks>> = const { Cell::new(None) };
     /// The times that the clocks' hook has added up in this sample.
@@ -51,11 +54,15 @@ struct Clocks {
 
 /// Serves `request` with one call of the user's closure.
 pub(crate) fn run(request: Request, call_benchmark: &mut dyn FnMut()) -> Vec<Message> {
-    REPLY.set(vec![Message::NotSampled]);
-    REQUEST.set(Some(request));
+    *lock(&REPLY) = vec![Message::NotSampled];
+    *lock(&REQUEST) = Some(request);
     call_benchmark();
-    REQUEST.set(None);
-    REPLY.take()
+    *lock(&REQUEST) = None;
+    std::mem::take(&mut *lock(&REPLY))
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The routine is about to run.
@@ -156,7 +163,7 @@ impl Sampler {
     #[inline(never)]
     pub fn new(method: Method, measurement: &str, criterions_iterations: u64) -> Self {
         Self {
-            request: REQUEST.get(),
+            request: *lock(&REQUEST),
             method,
             has_wall_time: measurement.ends_with("::measurement::WallTime"),
             criterions_iterations,
@@ -269,6 +276,6 @@ impl Sampler {
         }
         reply.push(Message::Done { method: self.method, has_wall_time: self.has_wall_time });
         allocator::set_role(Role::Other);
-        REPLY.set(reply);
+        *lock(&REPLY) = reply;
     }
 }

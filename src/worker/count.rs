@@ -32,6 +32,7 @@ pub fn alone(suite: &Suite, seed: Seed, room: Room, case: &CaseId) -> Result<Ins
         operations,
         total: 0,
         c_allocations: None,
+        scans: None,
         functions: Vec::new(),
     })
 }

@@ -66,7 +66,7 @@ pub fn equal_sources_and_outside_dependencies_are_in_the_verdict() {
     let first_line = || sandbox.read("out/summary.md").lines().next().unwrap().to_owned();
     let clean = sandbox.run(&format!("{} HEAD", GATE.replace("--out out", "--out seen"))).exits(0);
     assert!(!clean.stdout.contains("dirty"));
-    sandbox.write("notes.txt", "no source");
+    sandbox.write("notes.md", "no source");
     sandbox.run(&format!("{GATE} HEAD")).exits(0);
     assert!(first_line().contains("the very same sources"));
     sandbox.run(&format!("{GATE} HEAD --strict")).exits(2);

@@ -55,6 +55,7 @@ pub fn case(text: &str, nanos: f64, allocations_per_frame: u64) -> Case {
         operations,
         total,
         c_allocations: None,
+        scans: None,
         functions: Vec::new(),
     });
     case

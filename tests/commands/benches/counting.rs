@@ -22,9 +22,16 @@ fn heap_figures(rows: &Rows, id: &str) -> [f64; 3] {
 #[test]
 fn the_heap_is_exact_however_a_benchmark_is_written() {
     let rows = heap_of("allocations=3\nbytes=100", "frame");
-    for kind in
-        ["plain", "clock", "async", "by reference", "총알 by value (+1)", "custom", "thread"]
-    {
+    for kind in [
+        "plain",
+        "clock",
+        "async",
+        "by reference",
+        "총알 by value (+1)",
+        "custom",
+        "thread",
+        "handed over",
+    ] {
         assert_eq!(heap_figures(&rows, &format!("frame/{kind}")), [3.0, 300.0, 100.0], "{kind}");
     }
 }

@@ -56,6 +56,22 @@ fn both_sides_get_the_files_that_git_ignores() {
 }
 
 #[test]
+fn an_empty_folder_that_git_ignores_is_there() {
+    let sandbox = project("");
+    std::fs::create_dir(sandbox.path("ignored")).unwrap();
+    assert_eq!(list(&sandbox, "--bench plain has*"), ["has a folder"]);
+}
+
+#[test]
+fn a_relative_variable_of_cargos_leads_to_each_sides_own_files() {
+    let sandbox = changed("a longer file");
+    sandbox.write(".cargo/config.toml", "[env]\nWORKSPACE = { value = '', relative = true }");
+    on_plain(&sandbox, "gate workspace --against HEAD --metrics allocations")
+        .exits(1)
+        .says("bytes per iteration: 0 B to 13 B");
+}
+
+#[test]
 fn programs_that_cannot_run_together_take_turns() {
     on_plain(&project("locks=1"), "gate database --against HEAD --metrics time")
         .exits(0)

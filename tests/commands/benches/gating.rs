@@ -11,7 +11,7 @@ fn gate(sandbox: &Sandbox, filters: &str, metrics: &str) -> Ended {
 fn a_new_allocation_fails_every_kind_of_benchmark_and_names_its_line() {
     gate(&changed("allocations=2"), "frame", "allocations")
         .exits(1)
-        .says("8 cases regressed")
+        .says("9 cases regressed")
         .says(&format!("+1 allocations per iteration at {}", line_that("allocates")));
 }
 
@@ -92,6 +92,42 @@ fn other_hash_collisions_pass() {
         return;
     }
     gate(&changed("key_offset=1000"), "lookup", "instructions").exits(0);
+}
+
+#[test]
+fn another_alignment_of_a_constant_is_inconclusive() {
+    if !has_valgrind() {
+        return;
+    }
+    gate(&changed("constant_offset=1"), "scan", "instructions")
+        .exits(0)
+        .says("a constant's address");
+}
+
+#[test]
+fn a_rise_that_needs_an_earlier_benchmarks_state_fails() {
+    gate(&changed("allocations=2"), "cache", "allocations")
+        .exits(1)
+        .says("allocations per iteration: 1 to 2")
+        .says(&line_that("allocates"));
+    if has_valgrind() {
+        gate(&changed("turns=2200"), "cache", "instructions").exits(1).says(&line_that("spins"));
+    }
+}
+
+#[test]
+fn an_edited_data_file_is_a_change_of_the_sources() {
+    gate(&changed("bytes=8"), "frame/plain --strict", "allocations").exits(0);
+}
+
+#[test]
+fn an_edited_vendored_dependency_is_named_as_unchecked() {
+    let sandbox = project("");
+    sandbox.write("vendor/physics/.cargo-checksum.json", "{}");
+    sandbox.write("vendor/physics/src/lib.rs", "");
+    gate(&sandbox, "frame/plain", "allocations")
+        .exits(0)
+        .says("no change to a vendored dependency");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::comparable::{is_comparable, workload_change};
 use super::outcome::{Bound, Check, NotCompared, Outcome, Status, factor};
 use super::values::Percent;
-use super::varying::cost_of_inlining;
+use super::varying::{cost_of_alignment, cost_of_inlining};
 use super::{Acceptances, Change, Config, explain, judge_time};
 use crate::analysis::{Counts, Estimate, INSTRUCTIONS, Limit, Metric, PEAK, TIME, two_speeds};
 use crate::results::{Case, CaseId, Gap, GapKind, Instrument, Results};
@@ -210,6 +210,11 @@ impl Comparer<'_> {
         if metric == INSTRUCTIONS && limit.allows(factor(was, is - cost_of_inlining(old, new))) {
             return Some(
                 "Library code is inlined differently, as a new HashMap anywhere can cause",
+            );
+        }
+        if metric == INSTRUCTIONS && limit.allows(factor(was, is - cost_of_alignment(old, new))) {
+            return Some(
+                "The rise is in scans such as memchr, whose cost follows a constant's address",
             );
         }
         let has_threads = new.heap.as_ref().is_some_and(|heap| heap.has_threads);

@@ -19,6 +19,9 @@ const STEADY_ENOUGH_TO_FAIL: usize = 6;
 /// has been seen.
 const CALL_OVERHEAD: f64 = 0.25;
 
+/// The most instructions that alignment adds to one scan: some 20 bytes, at up to 8 each.
+const MOST_FOR_ALIGNMENT: f64 = 160.0;
+
 type Stage = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
 
 /// Each is planned from what the one before it found.
@@ -125,6 +128,24 @@ pub fn cost_of_inlining(old: &Case, new: &Case) -> f64 {
     let fallen = was.iter().map(|(name, cost)| (cost - is.get(name).unwrap_or(&0.0)).max(0.0));
     let moved = on_one_side.map(|(_, cost)| cost).sum::<f64>().min(fallen.sum());
     if has_hashing && (varies(old) || varies(new)) { moved * CALL_OVERHEAD } else { 0.0 }
+}
+
+/// The instructions a frame that may be only the cost of another alignment.
+///
+/// Any edit can move a constant, such as a benchmark's input, by a few bytes, and no repeat moves it
+/// back. The same calls then scan more of its bytes one at a time.
+pub fn cost_of_alignment(old: &Case, new: &Case) -> f64 {
+    let per_frame = |case: &Case| {
+        let count = case.instructions.as_ref()?;
+        let scans = count.scans?;
+        Some([scans.calls, scans.instructions].map(|total| count.frames.average(total)))
+    };
+    match (per_frame(old), per_frame(new)) {
+        (Some([old_calls, was]), Some([calls, is])) if old_calls == calls => {
+            (is - was).clamp(0.0, calls * MOST_FOR_ALIGNMENT)
+        }
+        _ => 0.0,
+    }
 }
 
 /// Says which cases vary, and how far.

@@ -113,6 +113,20 @@ impl<'a> BenchTargets<'a> {
         Ok(targets)
     }
 
+    /// cargo's arguments for the chosen targets.
+    pub fn arguments(&self) -> Vec<&str> {
+        let names = Vec::from_iter(self.chosen.iter().map(|(_, target)| target.name.as_str()));
+        // A name takes its target in every package, and is an error where that lacks a feature.
+        let has_a_chosen_name = |skipped: &Skipped| match skipped {
+            Skipped::NeedsFeature { target, .. } => names.contains(&target.as_str()),
+            _ => false,
+        };
+        if self.skipped.iter().any(has_a_chosen_name) {
+            return vec!["--benches"];
+        }
+        names.iter().flat_map(|name| ["--bench", name]).collect()
+    }
+
     pub fn skip_as_another_harness(&mut self, package: &Package, target: &CargoTarget) {
         self.chosen.retain(|(_, chosen)| !std::ptr::eq(*chosen, target));
         let harness = OTHER_HARNESSES.into_iter().find(|name| package.needs(|it| it == *name));

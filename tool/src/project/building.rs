@@ -49,6 +49,7 @@ impl Project {
             options: &self.options,
             toolchain: &self.toolchain,
             helpers: &helpers,
+            root: &self.root,
             sources: &sources,
             manifest: sources.join(self.nearest_manifest()?),
             target_folder: &target_folder,
@@ -62,8 +63,12 @@ impl Project {
         let compiled =
             freshness::compiled_beside(programs.first(), &sources.join(workspace), &sources);
         let shared = compiled.iter().filter(|file| self.ignored.is_shared(&sources, file));
+        let mut compiled_and_ignored: Vec<PathBuf> = shared.cloned().collect();
+        if self.files.iter().any(|name| name.ends_with("build.rs")) {
+            compiled_and_ignored.extend(self.ignored.shared_objects(&sources).cloned());
+        }
         Ok(Built {
-            compiled_and_ignored: shared.cloned().collect(),
+            compiled_and_ignored,
             root: sources.clone(),
             revision: None,
             notes: Vec::new(),

@@ -17,11 +17,11 @@ use patternbench_probe::protocol::{CHANNEL_VARIABLE, from_hex};
 use serde::Deserialize;
 
 use super::bench_targets::{BenchTargets, Skipped};
-use super::copy;
 use super::helpers::{Helpers, WRAPPER};
 use super::options::BuildOptions;
 use super::toolchain::Toolchain;
 use super::workspace::{CargoTarget, Workspace, cargo};
+use super::{configuration, copy};
 use crate::process;
 use crate::results::Build;
 
@@ -54,6 +54,8 @@ pub struct Cargo<'a> {
     pub options: &'a BuildOptions,
     pub toolchain: &'a Toolchain,
     pub helpers: &'a Helpers,
+    /// The user's folder that the copy stands for.
+    pub root: &'a Path,
     /// The root of the copy.
     pub sources: &'a Path,
     /// The manifest in the copy that stands for the user's current folder.
@@ -122,8 +124,8 @@ impl Cargo<'_> {
         for package in &targets.packages {
             command.args(["--package", &package.spec()]);
         }
+        command.args(targets.arguments());
         for (_, target) in &targets.chosen {
-            command.args(["--bench", &target.name]);
             copy::add_benchmark_ending(&target.src_path, self.sources)?;
         }
         // A runner's path cannot hold a space, so it is found through the PATH.
@@ -179,6 +181,7 @@ impl Cargo<'_> {
         let mut command = cargo(start);
         command
             .args(self.options.cargo_words())
+            .args(configuration::variables_into_copy(self.root, self.sources))
             .arg("--message-format=json-render-diagnostics")
             .arg("--manifest-path")
             .arg(&self.manifest)

@@ -33,6 +33,10 @@ impl Original<'_> {
         for name in &self.files {
             sources.insert(name.clone(), self.source_of(name, &mut outside));
         }
+        // A build script that misses a submodule's `.git` may have git reset the user's submodule.
+        for submodule in self.submodules() {
+            sources.insert(submodule.join(".git").join("placeholder"), Source::Text(String::new()));
+        }
         if let Some(lock) = &self.spare_lock {
             sources.entry(self.workspace.join("Cargo.lock")).or_insert(Source::File(lock.clone()));
         }
@@ -60,6 +64,22 @@ impl Original<'_> {
             None
         };
         edited.map_or(Source::File(file), Source::Text)
+    }
+
+    /// The submodules that have files here.
+    fn submodules(&self) -> Vec<PathBuf> {
+        let mut folders = Vec::new();
+        for name in self.files.iter().filter(|name| name.ends_with(".gitmodules")) {
+            let text = fs::read_to_string(self.folder.join(name)).unwrap_or_default();
+            for (key, value) in text.lines().filter_map(|line| line.split_once('=')) {
+                if key.trim() == "path" {
+                    folders.push(name.with_file_name(value.trim()));
+                }
+            }
+        }
+        let holds = |folder: &Path, name: &Path| name != folder && name.starts_with(folder);
+        folders.retain(|folder| self.files.iter().any(|name| holds(folder, name)));
+        folders
     }
 
     /// The folders below the workspace's that have a manifest.
@@ -92,4 +112,27 @@ pub fn add_benchmark_ending(file: &Path, root: &Path) -> Result<()> {
 
 pub fn without_benchmark_ending(bytes: &[u8]) -> &[u8] {
     bytes.strip_suffix(BENCHMARK_ENDING.as_bytes()).unwrap_or(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copied_submodule_looks_checked_out() {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().join("root");
+        tree::write(&root.join(".gitmodules"), b"[submodule \"a\"]\n\tpath = native/lib").unwrap();
+        tree::write(&root.join("native/lib/lib.c"), b"").unwrap();
+        let original = Original {
+            folder: &root,
+            files: tree::files(&root).unwrap(),
+            root: &root,
+            workspace: Path::new(""),
+            spare_lock: None,
+            counts_allocators: false,
+        };
+        original.copy_to(&scratch.path().join("copy")).unwrap();
+        assert!(scratch.path().join("copy/native/lib/.git").exists());
+    }
 }

@@ -5,7 +5,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use walkdir::{DirEntry, WalkDir};
@@ -24,6 +24,8 @@ pub struct Ignored {
     root: PathBuf,
     copied: Vec<IgnoredFile>,
     linked: Vec<PathBuf>,
+    /// The folders that `copied` comes from. A benchmark may write to one that is empty.
+    folders: Vec<PathBuf>,
 }
 
 #[derive(serde::Serialize)]
@@ -40,7 +42,8 @@ pub struct Loans(Vec<PathBuf>);
 impl Ignored {
     /// `paths` are the files and folders below `root` that git ignores.
     pub fn read(root: &Path, paths: Vec<PathBuf>, target_folder: &Path) -> Self {
-        let mut ignored = Self { root: root.into(), copied: Vec::new(), linked: Vec::new() };
+        let mut ignored =
+            Self { root: root.into(), copied: Vec::new(), linked: Vec::new(), folders: Vec::new() };
         for path in paths.into_iter().filter(|path| !path.ends_with("Cargo.lock")) {
             let files: Vec<IgnoredFile> = inputs_below(&root.join(&path), target_folder)
                 .filter_map(|entry| IgnoredFile::of(&entry, root))
@@ -51,6 +54,9 @@ impl Ignored {
                 ignored.linked.push(path);
             } else {
                 ignored.copied.extend(files);
+                if root.join(&path).symlink_metadata().is_ok_and(|found| found.is_dir()) {
+                    ignored.folders.push(path);
+                }
             }
         }
         ignored
@@ -66,6 +72,9 @@ impl Ignored {
     /// Puts them into `copy`, wherever that has no file of its own.
     pub fn lend_to(&self, copy: &Path) -> Result<Loans> {
         let mut loans = Loans::default();
+        for name in self.folders.iter().filter(|name| is_free(copy, name)) {
+            tree::create_folder(&copy.join(name))?;
+        }
         for file in self.copied.iter().filter(|file| is_free(copy, &file.name)) {
             let source = self.root.join(&file.name);
             let place = copy.join(&file.name);
@@ -74,7 +83,7 @@ impl Ignored {
                 tree::link(&source, &place)?;
             } else if fs::File::open(&source).is_ok() {
                 // What cannot be read here could not be read by a benchmark either.
-                tree::copy_file(&source, &place, file.modified)?;
+                tree::copy_file(&source, &place, file.time_in_a_copy())?;
             }
         }
         for name in self.linked.iter().filter(|name| is_free(copy, name)) {
@@ -90,9 +99,14 @@ impl Ignored {
 
     /// Whether this file of a copy is one of these, and the build has left it as it was.
     pub fn is_shared(&self, copy: &Path, name: &Path) -> bool {
-        let modified = copy.join(name).metadata().and_then(|found| found.modified()).ok();
         self.linked.iter().any(|folder| name.starts_with(folder))
-            || self.copied.iter().any(|file| file.name == name && Some(file.modified) == modified)
+            || self.copied.iter().any(|file| file.name == name && file.is_unchanged_in(copy))
+    }
+
+    /// The compiled objects and libraries that the build in `copy` has not made anew.
+    pub fn shared_objects(&self, copy: &Path) -> impl Iterator<Item = &PathBuf> {
+        let objects = self.copied.iter().filter(|file| file.is_object());
+        objects.filter(|file| file.is_unchanged_in(copy)).map(|file| &file.name)
     }
 }
 
@@ -101,6 +115,22 @@ impl IgnoredFile {
         let found = entry.metadata().ok()?;
         let name = entry.path().strip_prefix(root).ok()?.into();
         Some(Self { name, bytes: found.len(), modified: found.modified().ok()? })
+    }
+
+    fn is_object(&self) -> bool {
+        let endings = ["o", "a", "so", "obj", "lib", "dll", "dylib", "wasm"];
+        self.name.extension().is_some_and(|ending| endings.iter().any(|it| ending == *it))
+    }
+
+    /// An object is dated before any source, so that `make` builds each side's own.
+    fn time_in_a_copy(&self) -> SystemTime {
+        const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
+        if self.is_object() { SystemTime::UNIX_EPOCH + LONG_AGO } else { self.modified }
+    }
+
+    fn is_unchanged_in(&self, copy: &Path) -> bool {
+        let modified = copy.join(&self.name).metadata().and_then(|found| found.modified());
+        modified.ok() == Some(self.time_in_a_copy())
     }
 }
 
@@ -150,4 +180,25 @@ pub fn inputs_below(path: &Path, target_folder: &Path) -> impl Iterator<Item = D
     let walk = WalkDir::new(path).follow_root_links(false).sort_by_file_name().into_iter();
     let entries = walk.filter_entry(move |entry| !is_output(entry)).flatten();
     entries.filter(|entry| entry.file_type().is_file() || entry.file_type().is_symlink())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lent_object_is_older_than_the_sources_and_shared_until_it_is_built_again() {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().join("users/root");
+        let copy = scratch.path().join("ours/copy");
+        tree::write(&copy.join("physics.c"), b"old").unwrap();
+        tree::write(&root.join("physics.o"), b"new").unwrap();
+        let ignored = Ignored::read(&root, vec!["physics.o".into()], &root.join("target"));
+        let _loans = ignored.lend_to(&copy).unwrap();
+        let time_of = |name: &str| copy.join(name).metadata().unwrap().modified().unwrap();
+        assert!(time_of("physics.o") < time_of("physics.c"));
+        assert_eq!(ignored.shared_objects(&copy).count(), 1);
+        tree::write(&copy.join("physics.o"), b"old").unwrap();
+        assert_eq!(ignored.shared_objects(&copy).count(), 0);
+    }
 }

@@ -14,6 +14,7 @@
 mod bench_targets;
 mod building;
 mod cargo;
+mod configuration;
 mod copy;
 mod features;
 pub mod freshness;
@@ -81,6 +82,11 @@ pub struct Built {
     pub compiled: BTreeSet<PathBuf>,
     /// Those of them that git ignores, which every side gets as they are now.
     pub compiled_and_ignored: Vec<PathBuf>,
+}
+
+/// Whether this file is part of a dependency that `cargo vendor` has copied.
+pub fn is_vendored(file: &Path) -> bool {
+    file.ancestors().any(|folder| folder.join(".cargo-checksum.json").exists())
 }
 
 impl Slot {
@@ -183,14 +189,17 @@ impl Project {
         })
     }
 
-    /// The source files that differ between the two copies.
+    /// The files that differ between the two copies, but for those that no build or benchmark reads.
     pub fn edited_files(&self, compiled: &BTreeSet<PathBuf>) -> Result<Vec<PathBuf>> {
         let [old, new] = [Slot::Old, Slot::New].map(|slot| self.sources(slot));
         let is_source = |file: &PathBuf| {
-            file.extension().is_some_and(|ending| ending == "rs")
-                || file.ends_with("Cargo.toml")
-                || file.ends_with("Cargo.lock")
-                || compiled.contains(file)
+            let is_hidden = file.iter().any(|part| part.to_string_lossy().starts_with('.'));
+            let is_prose = file.extension().is_some_and(|ending| ending == "md");
+            let is_our_output = file
+                .ancestors()
+                .any(|folder| new.join(folder).join(".patternbench-files").exists());
+            let is_ours = is_our_output || file.ends_with("gate.toml");
+            compiled.contains(file) || !(is_hidden || is_prose || is_ours)
         };
         let read =
             |file: PathBuf| Some(copy::without_benchmark_ending(&fs::read(file).ok()?).to_vec());

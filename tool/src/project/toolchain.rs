@@ -4,11 +4,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use cargo_config2::{Config, Walk};
+use cargo_config2::Config;
 
+use super::configuration::profile_settings;
 use super::options::BuildOptions;
 use crate::process;
 use crate::results::Build;
@@ -83,27 +83,4 @@ impl Toolchain {
             ..Build::default()
         }
     }
-}
-
-/// What variables and configuration files change in cargo's optimised profiles.
-fn profile_settings() -> Vec<String> {
-    let is_for_debugging = |profile: &str| ["dev", "test"].contains(&profile);
-    let mut settings = Vec::new();
-    for (name, value) in env::vars_os() {
-        let name = name.to_string_lossy().to_lowercase();
-        let Some(key) = name.strip_prefix("cargo_profile_") else { continue };
-        if !is_for_debugging(key.split('_').next().unwrap_or_default()) {
-            settings.push(format!("{key}={}", value.to_string_lossy()));
-        }
-    }
-    settings.sort();
-    for file in Walk::new(&env::current_dir().unwrap_or_default()) {
-        let table: toml::Table =
-            fs::read_to_string(file).unwrap_or_default().parse().unwrap_or_default();
-        let profiles = table.get("profile").and_then(toml::Value::as_table).into_iter().flatten();
-        for (name, keys) in profiles.filter(|(name, _)| !is_for_debugging(name)) {
-            settings.push(format!("profile.{name}={keys}"));
-        }
-    }
-    settings
 }

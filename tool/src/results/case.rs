@@ -112,8 +112,18 @@ pub struct InstructionCount {
     /// For a criterion bench: the calls to `malloc` that do not come through Rust's global allocator.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub c_allocations: Option<u64>,
+    /// For a criterion bench: the part of `total` that depends on how its input is aligned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scans: Option<Scans>,
     /// The costliest places, by their own instructions.
     pub functions: Vec<FunctionCost>,
+}
+
+/// Calls of library functions, such as `memchr`, that go byte by byte up to an aligned address.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scans {
+    pub calls: u64,
+    pub instructions: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -19,8 +19,8 @@ use serde::{Deserialize, Serialize};
 
 pub use agreement::dissenters;
 pub use case::{
-    Case, Cause, FunctionCost, Gap, GapKind, Heap, InstructionCount, Pause, Quantity, Site, Sites,
-    Timing, Work,
+    Case, Cause, FunctionCost, Gap, GapKind, Heap, InstructionCount, Pause, Quantity, Scans, Site,
+    Sites, Timing, Work,
 };
 pub use catalog::{
     Catalog, Condition, Factor, FamilyInfo, RuntimeInfo, Scene, SizeRule, Source, VariantInfo,

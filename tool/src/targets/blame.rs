@@ -10,7 +10,7 @@ use addr2line::Loader;
 use anyhow::{Result, anyhow};
 
 use super::callgrind::{Call, Cost, Dump};
-use crate::project::PROBE_SOURCES;
+use crate::project::{PROBE_SOURCES, is_vendored};
 use crate::results::{Cause, Site};
 use crate::text::private;
 
@@ -40,11 +40,6 @@ pub fn is_users(file: &str) -> bool {
         && !file.starts_with("library/")
         && !elsewhere.iter().any(|part| file.contains(part))
         && !is_vendored(Path::new(&file))
-}
-
-/// `cargo vendor` marks each package that it copies.
-fn is_vendored(file: &Path) -> bool {
-    file.ancestors().any(|folder| folder.join(".cargo-checksum.json").exists())
 }
 
 /// Whether `#[global_allocator]` generated this function. It has the line of that attribute, and so

@@ -12,7 +12,7 @@ use crate::cli::{comparing, remark};
 use crate::gate::{
     Acceptances, Change, Comparer, Decision, Scope, check_budgets, note_unused_limits,
 };
-use crate::project::{Built, NothingToBuild, Repository, Slot};
+use crate::project::{Built, NothingToBuild, Repository, Slot, is_vendored};
 use crate::results::Instrument;
 use crate::text::{code, list, unmarked};
 
@@ -99,6 +99,10 @@ impl Gate {
             let edited = project.edited_files(&compiled)?;
             if edited.is_empty() {
                 outcome.caveats.push("both sides have the very same sources".into());
+            }
+            if edited.iter().any(|file| is_vendored(&repository.root.join(file))) {
+                let caveat = "no change to a vendored dependency is checked: both sides get the working tree's";
+                outcome.caveats.push(caveat.into());
             }
             outcome.caveats.extend(shared_code);
             Comparer { old: &old.results, new: &new.results, config: &config, accepted: &accepted }

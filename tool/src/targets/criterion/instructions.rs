@@ -12,7 +12,7 @@ use patternbench_probe::protocol::{Method, Request};
 
 use super::session::{Fault, Session};
 use super::trial::Trial;
-use crate::results::{Frames, InstructionCount};
+use crate::results::{Frames, InstructionCount, Scans};
 use crate::targets::blame::is_allocator_entry;
 use crate::targets::callgrind::Dump;
 
@@ -54,9 +54,34 @@ impl Profile {
             c_allocations: Some(
                 c_allocations(&self.dump).saturating_sub(c_allocations(&self.subtracted)),
             ),
+            scans: self.scans(),
             functions,
         }
     }
+
+    fn scans(&self) -> Option<Scans> {
+        let [whole, subtracted] = [&self.dump, &self.subtracted].map(scans_in);
+        let calls = whole.calls.saturating_sub(subtracted.calls);
+        let instructions = whole.instructions.saturating_sub(subtracted.instructions);
+        (calls > 0).then_some(Scans { calls, instructions })
+    }
+}
+
+fn scans_in(dump: &Dump) -> Scans {
+    const FUNCTIONS: [&str; 4] = [
+        "core::slice::memchr::",
+        "core::str::converts::from_utf8",
+        "core::str::count::",
+        "memchr::arch::",
+    ];
+    let is_scan = |function: &str| FUNCTIONS.iter().any(|name| function.contains(name));
+    let mut scans = Scans { calls: 0, instructions: 0 };
+    for call in dump.calls.iter().filter(|call| is_scan(&call.to) && !is_scan(&call.from.function))
+    {
+        scans.calls += call.count;
+        scans.instructions += call.from.instructions;
+    }
+    scans
 }
 
 fn cheapest_sample(

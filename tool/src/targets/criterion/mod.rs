@@ -28,7 +28,8 @@ use super::callgrind;
 use super::target::{Progress, Setup, Step, Target};
 use crate::project::Benches;
 use crate::results::{
-    Build, Case, CaseId, Catalog, Cause, Frames, GapKind, Instrument, Round, Sites, Timing,
+    Build, Case, CaseId, Catalog, Cause, Frames, GapKind, Heap, InstructionCount, Instrument,
+    Round, Sites, Timing,
 };
 use crate::text::code;
 use ids::BenchName;
@@ -43,6 +44,8 @@ const COUNTING_METHOD: u32 = 2;
 /// Where programs must run one at a time, a turn holds benchmarks until they take this many times
 /// as long as their program does to start.
 const WORK_PER_START_UP: u32 = 4;
+/// A share of an instruction count that is too small to hide a regression.
+const SMALL_CHANGE: f64 = 0.005;
 
 pub struct Criterion {
     build: Build,
@@ -72,11 +75,24 @@ struct Bench {
     place: usize,
     name: BenchName,
     trial: OnceLock<Result<Trial, Fault>>,
+    first_heap: OnceLock<Heap>,
+    first_instructions: OnceLock<InstructionCount>,
 }
 
 impl Bench {
     fn trial(&self) -> Result<&Trial> {
         self.trial.get().and_then(|trial| trial.as_ref().ok()).context("it has not run")
+    }
+
+    /// Whether this repeats its first count. The counts of several threads are not expected to.
+    fn has_the_usual_heap(&self, heap: &Heap) -> bool {
+        heap == self.first_heap.get_or_init(|| heap.clone()) || heap.has_threads
+    }
+
+    fn has_the_usual_instructions(&self, count: &InstructionCount) -> bool {
+        let first = self.first_instructions.get_or_init(|| count.clone());
+        let change = count.total.abs_diff(first.total) as f64 / first.total as f64;
+        change < SMALL_CHANGE && count.c_allocations == first.c_allocations
     }
 }
 
@@ -113,7 +129,14 @@ impl Criterion {
         let mut benches = HashMap::new();
         for (program, cases) in ids::cases(&named).into_iter().enumerate() {
             for (id, name) in cases.into_iter().zip(listed[program].1.iter().cloned()) {
-                let bench = Bench { program, place: ids.len(), name, trial: OnceLock::new() };
+                let bench = Bench {
+                    program,
+                    place: ids.len(),
+                    name,
+                    trial: OnceLock::new(),
+                    first_heap: OnceLock::new(),
+                    first_instructions: OnceLock::new(),
+                };
                 benches.insert(id.clone(), bench);
                 ids.push(id);
             }
@@ -178,6 +201,27 @@ impl Criterion {
             progress(step, 1.0 / ids.len() as f64, None);
             Ok(outcome)
         })
+    }
+
+    /// The same for a count. A repeat is of some benchmarks only, and one may use what a skipped one
+    /// would have left, such as a full cache. So one that is not as usual is taken again with those run.
+    fn count<T: Send>(
+        &self,
+        step: (Step, Progress),
+        mode: Mode,
+        ids: &[&CaseId],
+        action: impl Fn(&CaseId, &mut Session) -> Result<T> + Sync,
+        is_usual: fn(&Bench, &T) -> bool,
+    ) -> Result<Vec<Result<T, Fault>>> {
+        let counts = self.take_step(step, mode, ids, &action)?;
+        let mut is_in_doubt = false;
+        for (&id, count) in ids.iter().zip(&counts) {
+            let bench = &self.benches[id];
+            if count.as_ref().is_ok_and(|count| !is_usual(bench, count)) {
+                is_in_doubt |= self.programs[bench.program].visitor.keep_state();
+            }
+        }
+        if is_in_doubt { self.take_step(step, mode, ids, &action) } else { Ok(counts) }
     }
 }
 
@@ -244,9 +288,13 @@ impl Target for Criterion {
         }
         let ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
         let mode = Mode::Counted { layout: Layout(self.heap_counts.fetch_add(1, SeqCst)) };
-        let heaps = self.take_step((Step::CountHeaps, progress), mode, &ids, |id, session| {
-            heap::count(session, self.benches[id].trial()?)
-        })?;
+        let heaps = self.count(
+            (Step::CountHeaps, progress),
+            mode,
+            &ids,
+            |id, session| heap::count(session, self.benches[id].trial()?),
+            Bench::has_the_usual_heap,
+        )?;
         for (case, heap) in cases.iter_mut().zip(heaps) {
             match heap {
                 Ok(heap) => {
@@ -268,10 +316,13 @@ impl Target for Criterion {
         let ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
         let layout = Layout(self.instruction_counts.fetch_add(1, SeqCst));
         let mode = Mode::Callgrind { layout, with_addresses: false };
-        let counts =
-            self.take_step((Step::CountInstructions, progress), mode, &ids, |id, session| {
-                Ok(Profile::take(session, self.benches[id].trial()?, None)?.count())
-            })?;
+        let counts = self.count(
+            (Step::CountInstructions, progress),
+            mode,
+            &ids,
+            |id, session| Ok(Profile::take(session, self.benches[id].trial()?, None)?.count()),
+            Bench::has_the_usual_instructions,
+        )?;
         for (case, count) in cases.iter_mut().zip(counts) {
             match count {
                 Ok(count) => case.instructions = Some(count),

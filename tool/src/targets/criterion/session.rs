@@ -37,6 +37,15 @@ pub struct Session {
     timeout: Duration,
     /// How many times slower than usual the program may run.
     slowdown: u32,
+    /// What has been run of the benchmark that the program is at.
+    pub effort: Effort,
+}
+
+/// How much of a benchmark has been run.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub iterations: u64,
+    pub time: Duration,
 }
 
 struct Probe {
@@ -111,6 +120,7 @@ impl Session {
         Ok(Self {
             stderr: process.capture_stderr(),
             probe: None,
+            effort: Effort::default(),
             announced: HashMap::new(),
             timeout: program.setup.timeout,
             slowdown: if matches!(mode, Mode::Callgrind { .. }) { INSTRUMENT_SLOWDOWN } else { 1 },
@@ -124,6 +134,7 @@ impl Session {
     /// Lets the program run on to its next benchmark. `None` if it ends well instead.
     pub fn advance(&mut self) -> Result<Option<BenchName>> {
         let mut deadline = Deadline::after(self.timeout * self.slowdown);
+        self.effort = Effort::default();
         match self.probe {
             Some(_) => self.send(Command::Next),
             None => self.accept(&mut deadline)?,
@@ -151,8 +162,9 @@ impl Session {
     pub fn run(&mut self, request: Request, planned: Duration) -> Result<Reply> {
         let allowance = Duration::from_secs((planned * ALLOWANCE).as_secs());
         let mut deadline = Deadline::after((self.timeout + allowance) * self.slowdown);
+        let start = Instant::now();
         self.send(Command::Run(request));
-        let mut samples = Vec::new();
+        let mut samples = Vec::<Sample>::new();
         let mut sites = Vec::new();
         loop {
             match self.receive(&mut deadline)? {
@@ -161,6 +173,9 @@ impl Session {
                 }
                 Some(Message::Site(site)) => sites.push(site),
                 Some(Message::Done { method, has_wall_time }) => {
+                    let sampled: u64 = samples.iter().map(|sample| sample.iterations).sum();
+                    self.effort.iterations += request.warm_up + sampled;
+                    self.effort.time += start.elapsed();
                     return Ok(Reply { samples, sites, method, has_wall_time });
                 }
                 Some(Message::NotSampled) => bail!(Fault::new(

@@ -4,8 +4,10 @@
 //! To save time, several programs run at once, and a benchmark that is not wanted is skipped. Some
 //! programs cannot bear that: one locks a database, or needs what an earlier benchmark left behind.
 //! So a fault is tried again without those savings, and if that helps, they are given up for good.
+//! Skipping is given up too where it changes a count: see [`Visitor::keep_state`].
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::mem::{Discriminant, discriminant};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
@@ -16,7 +18,7 @@ use patternbench_probe::protocol::{Request, Task};
 
 use super::ids::BenchName;
 use super::program::{Mode, Program};
-use super::session::{Fault, Session};
+use super::session::{Effort, Fault, Session};
 
 // What programs compete for belongs to the whole machine, so these span every side of a gate.
 
@@ -35,6 +37,9 @@ pub struct Visitor {
     needs_every_bench: AtomicBool,
     /// These are skipped even so.
     faulty: Mutex<HashSet<BenchName>>,
+    keeps_state: AtomicBool,
+    /// What was run of each benchmark, the first time that it was wanted in each mode.
+    first_visits: Mutex<HashMap<(Discriminant<Mode>, BenchName), Effort>>,
 }
 
 /// The benchmarks of a program, as far as it got.
@@ -89,7 +94,19 @@ pub fn finish_waiting() -> Result<()> {
 
 impl Visitor {
     pub fn new(program: Program) -> Self {
-        Self { program, needs_every_bench: false.into(), faulty: Mutex::default() }
+        Self {
+            program,
+            needs_every_bench: false.into(),
+            faulty: Mutex::default(),
+            keeps_state: false.into(),
+            first_visits: Mutex::default(),
+        }
+    }
+
+    /// From now on, a benchmark that was wanted before is never skipped: it runs as many iterations
+    /// as it did then, and so leaves the same state for later ones. Says whether that is new.
+    pub fn keep_state(&self) -> bool {
+        !self.keeps_state.swap(true, SeqCst)
     }
 
     pub fn list(&self) -> Result<Listing> {
@@ -232,11 +249,10 @@ impl Visitor {
                     visit.outcomes[index] = Some(Ok((visit.action)(index, &mut session)?));
                     visit.at = None;
                     remaining -= 1;
+                    let key = (discriminant(&visit.mode), bench);
+                    self.first_visits().entry(key).or_insert(session.effort);
                 }
-                None if precautions.runs_every_bench && !self.faulty().contains(&bench) => {
-                    session.run(ONE_ITERATION, Duration::ZERO)?;
-                }
-                None => {}
+                None => self.pass(&mut session, visit.mode, bench, precautions)?,
             }
         }
         if !visit.stays {
@@ -244,6 +260,32 @@ impl Visitor {
         }
         waiting().insert(self.program.built.file.clone(), session);
         Ok(())
+    }
+
+    /// Runs as much of a benchmark that is not wanted as later ones may need.
+    fn pass(
+        &self,
+        session: &mut Session,
+        mode: Mode,
+        bench: BenchName,
+        precautions: Precautions,
+    ) -> Result<()> {
+        if self.faulty().contains(&bench) {
+            return Ok(());
+        }
+        let first_visit = self.first_visits().get(&(discriminant(&mode), bench)).copied();
+        if let Some(Effort { iterations, time }) = first_visit
+            && self.keeps_state.load(SeqCst)
+        {
+            session.run(Request { iterations, ..ONE_ITERATION }, time)?;
+        } else if precautions.runs_every_bench {
+            session.run(ONE_ITERATION, Duration::ZERO)?;
+        }
+        Ok(())
+    }
+
+    fn first_visits(&self) -> MutexGuard<'_, HashMap<(Discriminant<Mode>, BenchName), Effort>> {
+        self.first_visits.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
