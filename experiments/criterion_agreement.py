@@ -21,7 +21,7 @@ from criterion_project import MANIFEST, Project
 from iai_runner import VERSION, install_runner
 
 ROUTINES = ["sort", "words", "tree", "growth", "arithmetic"]
-TIMED_PAIRS = 25
+TIMED_PAIRS = 50
 
 OTHERS = f"""\
 criterion = "0.8"
@@ -84,8 +84,8 @@ pub fn arithmetic() -> u64 {
     scrambled(1000).fold(0, |sum, number| black_box(sum ^ number))
 }
 
-pub fn short() -> [Box<u64>; 3] {
-    [1, 2, 3].map(|number| black_box(Box::new(number)))
+pub fn short() -> Vec<u64> {
+    vec![black_box(7); 4]
 }
 """
 
