@@ -3,6 +3,8 @@
 //! Run it through `experiments/instructions`, which installs the runner. It takes its cases from
 //! `patternbench list`, with the arguments in `PATTERNBENCH_CASES`.
 
+#![allow(missing_docs, reason = "iai-callgrind's macros make public items")]
+
 #[cfg(target_os = "linux")]
 use iai_callgrind::{
     Bench, BinaryBenchmark, BinaryBenchmarkConfig, BinaryBenchmarkGroup, Callgrind, Command,

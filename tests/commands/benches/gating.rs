@@ -230,22 +230,6 @@ fn a_baseline_that_version_0_2_counted_opens_and_is_not_comparable() {
 }
 
 #[test]
-fn a_baseline_with_other_rustflags_in_cargos_configuration_is_not_comparable() {
-    let mut sandbox = project("");
-    on_plain(&sandbox, "run frame/plain --metrics allocations").exits(0);
-    sandbox.write("old/results.json", sandbox.read("out/results.json"));
-    sandbox.write(".cargo/config.toml", "build.rustflags = ['--cfg=other']");
-    // Other flags rebuild everything, so they are kept out of the shared target folder.
-    let own_folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/benches-with-flags");
-    sandbox.environment.push(("CARGO_TARGET_DIR", own_folder.into()));
-    sandbox
-        .run("gate frame/plain --criterion --bench plain --baseline old/results.json --metrics allocations")
-        .exits(2)
-        .says("not comparable: flags was")
-        .says("--cfg=other");
-}
-
-#[test]
 fn the_two_sides_of_a_gate_are_charted_as_paired() {
     let sandbox = changed("scripted_micros=12");
     gate(&sandbox, "scripted", "time").exits(0);

@@ -84,3 +84,16 @@ impl Toolchain {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flags_in_cargos_configuration_are_recorded() {
+        // The variable would take the place of those in this repository's `.cargo/config.toml`.
+        let flags = std::env::var("RUSTFLAGS").unwrap_or("-Cllvm-args=-align-loops=64".into());
+        let build = Toolchain::here().unwrap().describe(&BuildOptions::default());
+        assert!(build.flags.contains(&flags), "{}", build.flags);
+    }
+}
