@@ -85,7 +85,7 @@ def mistake(setup: Setup, folder: Path) -> str | None:
     planted = project.gate()
     expected = [
         "allocations per iteration: 1 to 2",
-        "bytes per iteration: 16 to 24",
+        "bytes per iteration: 16 B to 24 B",
         f"+1 allocations per iteration at {PLANTED_LINE}",
     ]
     if planted.returncode != 1 or any(planted.stdout.count(text) != 2 for text in expected):
@@ -97,11 +97,12 @@ def main() -> int:
     build()
     words = " ".join(sys.argv[1:])
     mistakes = 0
-    for setup in [setup for setup in SETUPS if words in setup.name]:
-        with tempfile.TemporaryDirectory() as folder:
+    # The setups follow each other in one folder, so that each dependency is compiled once.
+    with tempfile.TemporaryDirectory() as folder:
+        for setup in [setup for setup in SETUPS if words in setup.name]:
             found = mistake(setup, Path(folder) / "game")
-        print(f"{setup.name}: {found or 'right'}", flush=True)
-        mistakes += found is not None
+            print(f"{setup.name}: {found or 'right'}", flush=True)
+            mistakes += found is not None
     return 1 if mistakes else 0
 
 

@@ -7,8 +7,6 @@ pub const IS_SUPPORTED: bool = cfg!(any(target_arch = "x86_64", target_arch = "a
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub enum Request {
-    /// Writes the counts so far to a file, and sets them to zero.
-    Dump = 0x4354_0000,
     /// Switches counting on or off for the calling thread.
     ToggleCollection = 0x4354_0002,
     /// Code runs about ten times slower from here on, and only from here on can it be counted.
@@ -22,6 +20,19 @@ impl Request {
         let words: [usize; 6] = [self as usize, 0, 0, 0, 0, 0];
         signal(&words);
     }
+}
+
+/// The label of the probe's dump with this number. A library may ask for dumps too, as CodSpeed's
+/// does, so the number that callgrind gives a file can be higher.
+pub fn label_of_dump(number: u64) -> String {
+    format!("patternbench dump {number}")
+}
+
+/// Writes the counts so far to a file, and sets them to zero.
+pub fn dump(number: u64) {
+    const DUMP_WITH_LABEL: usize = 0x4354_0003;
+    let label = label_of_dump(number) + "\0";
+    signal(&[DUMP_WITH_LABEL, label.as_ptr() as usize, 0, 0, 0, 0]);
 }
 
 #[cfg(target_arch = "x86_64")]

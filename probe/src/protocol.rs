@@ -97,7 +97,7 @@ pub struct Sample {
     pub bytes: u64,
     /// The most that was held at once, above what was held when the sample began.
     pub peak_bytes: u64,
-    /// The number of callgrind's file, from 1.
+    /// The number in the label of callgrind's file, from 1.
     pub dump: u64,
 }
 

@@ -13,7 +13,7 @@ use crate::allocator::{self, Role};
 use crate::protocol::{Message, Method, Request, Sample, Task};
 use crate::{callgrind, cpu, heap, sites, trial};
 
-/// callgrind numbers its files over the whole process.
+/// The probe's dumps so far, over the whole process.
 static DUMPS: AtomicU64 = AtomicU64::new(0);
 
 // A closure may hand its `Bencher` to another thread, as with rayon's `install`.
@@ -251,8 +251,9 @@ impl Sampler {
             }
             Task::CountHeap | Task::FindSites => heap::take_totals(),
             Task::CountInstructions => {
-                callgrind::Request::Dump.send();
-                Sample { dump: DUMPS.fetch_add(1, Relaxed) + 1, ..Sample::default() }
+                let dump = DUMPS.fetch_add(1, Relaxed) + 1;
+                callgrind::dump(dump);
+                Sample { dump, ..Sample::default() }
             }
         }
     }

@@ -112,3 +112,13 @@ fn a_chart_of_ungrouped_benchmarks_has_a_name_and_a_title() {
         assert!(!String::from_utf8_lossy(&bytes).contains("\n: time"), "{name:?}");
     }
 }
+
+#[test]
+fn a_library_that_talks_to_callgrind_moves_no_count() {
+    if has_valgrind() {
+        let [alone, beside_it] = ["", "dumps=1"].map(|settings| {
+            instructions_of(settings, "frame/plain").number("frame/plain", INSTRUCTIONS)
+        });
+        assert_eq!(beside_it, alone);
+    }
+}

@@ -8,11 +8,13 @@ use std::sync::Arc;
 use std::{fmt, fs};
 
 use anyhow::{Context, Result, bail, ensure};
+use patternbench_probe::callgrind::label_of_dump;
 
 use crate::results::FunctionCost;
 use crate::text::private;
 
 const FILE_PREFIX: &str = "callgrind.";
+const NO_FILE: &str = "callgrind's file is missing or cut off; is the temporary folder full?";
 
 /// This system has no valgrind. One that is there and does not work is another error.
 #[derive(Debug)]
@@ -107,15 +109,25 @@ pub fn file_of(folder: &Path, process: u32) -> PathBuf {
     folder.join(format!("{FILE_PREFIX}{process}"))
 }
 
+/// The file in `folder` that holds the probe's dump with this number.
+pub fn file_of_dump(folder: &Path, process: u32, number: u64) -> Result<PathBuf> {
+    let trigger = format!("Client Request: {}\n", label_of_dump(number));
+    for entry in fs::read_dir(folder)? {
+        let file = entry?.path();
+        let is_of_the_process = file.with_extension("") == file_of(folder, process);
+        if is_of_the_process && String::from_utf8_lossy(&fs::read(&file)?).contains(&trigger) {
+            return Ok(file);
+        }
+    }
+    bail!(NO_FILE)
+}
+
 impl Dump {
     pub fn read(file: &Path) -> Result<Self> {
         let bytes = fs::read(file).unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
         // callgrind ends each file with its total, and says nothing when a write fails.
-        ensure!(
-            text.contains("\ntotals:") && text.ends_with('\n'),
-            "callgrind's file is missing or cut off; is the temporary folder full?"
-        );
+        ensure!(text.contains("\ntotals:") && text.ends_with('\n'), NO_FILE);
         let mut dump = Self::default();
         dump.add(&text)?;
         Ok(dump)

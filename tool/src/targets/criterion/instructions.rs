@@ -93,8 +93,9 @@ fn cheapest_sample(
     let samples = session.run(request, trial.counting.duration_of(request))?.samples;
     let mut cheapest: Option<Dump> = None;
     for sample in &samples {
-        let file = session.dump_file(sample);
-        let mut dump = Dump::read(&file).map_err(|error| Fault::new(format!("{error:#}")))?;
+        let as_fault = |error: anyhow::Error| Fault::new(format!("{error:#}"));
+        let file = session.dump_file(sample).map_err(as_fault)?;
+        let mut dump = Dump::read(&file).map_err(as_fault)?;
         if dump.total() == 0 {
             return Err(Fault::new("callgrind counted nothing").into());
         }

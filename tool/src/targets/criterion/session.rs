@@ -203,10 +203,9 @@ impl Session {
     }
 
     /// The file that callgrind wrote for `sample`.
-    pub fn dump_file(&self, sample: &Sample) -> PathBuf {
+    pub fn dump_file(&self, sample: &Sample) -> Result<PathBuf> {
         let process = self.probe.as_ref().map_or(0, |probe| probe.process);
-        callgrind::file_of(self.folder.path(), process)
-            .with_added_extension(sample.dump.to_string())
+        callgrind::file_of_dump(self.folder.path(), process, sample.dump)
     }
 
     /// Waits until the probe connects, or the program ends.
