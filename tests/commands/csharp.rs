@@ -20,7 +20,8 @@ fn a_missing_runtime_says_how_to_install_it_and_rust_needs_none() {
     sandbox
         .run("run --runtime rust,mono-boehm")
         .exits(2)
-        .says("apt-get install mono-runtime-boehm mono-mcs");
+        .says("apt-get install mono-runtime-boehm mono-mcs")
+        .says("From Mono 6.14 on, that package no longer has the program: use --runtime mono");
     sandbox.run("list --runtime dotnet").exits(2).says("dotnet-sdk");
     sandbox.run("verify event/churn --taught --quick").exits(0).says("3 of 3");
     sandbox.run("gate --runtime mono").exits(2).says("Rust alone");

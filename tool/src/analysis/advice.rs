@@ -21,6 +21,8 @@ pub struct Spread<'a> {
     pub gap: Nanos,
     /// The gap is between their worst frames, which an average would hide.
     pub is_in_worst_frames: bool,
+    /// The intervals bear out that `worst` costs more than `best`.
+    pub is_ranked: bool,
     /// Whether the gap is noticeable. `None` if the intervals allow both.
     pub matters: Option<bool>,
 }
@@ -41,7 +43,12 @@ impl<'a> Spread<'a> {
         let (at_least, at_most) =
             (is_noticeable(high.low - low.high), is_noticeable(high.high - low.low));
         let gap = Nanos(high.value - low.value);
+        let is_ranked = match is_in_worst_frames {
+            true => high.low > low.high,
+            false => rivals.is_slower(worst, best),
+        };
         Some(Self {
+            is_ranked,
             best,
             worst,
             gap,

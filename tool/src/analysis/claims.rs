@@ -1,13 +1,17 @@
 //! Applies a claim's rule to results.
 
 use super::advice::Spread;
-use super::{BYTES, COLLECTIONS, Comparison, Estimate, FrameProfile, Metric, Sweep, TIME, ratio};
+use super::{BYTES, COLLECTIONS, Comparison, Estimate, FrameProfile, Metric, Sweep, TIME};
 use crate::results::{Case, Compared, Contrast, Rule, SizeName};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ruling {
     Confirmed,
     Refuted,
+    /// It holds wherever it is decided, but some sizes are undecided or were not run.
+    HoldsInPart,
+    /// It fails wherever it is decided, but some sizes are undecided or were not run.
+    FailsInPart,
     Depends,
     Undecided,
 }
@@ -57,9 +61,7 @@ pub fn answer<'a>(rule: &'a Rule, sweeps: &[&'a Sweep<'a>]) -> Option<Answer<'a>
     Some(match rule {
         Rule::Exceeds { by, tests, asides } => {
             let tests = read_all(tests)?;
-            let found =
-                tests.iter().flat_map(|test| &test.points).map(|point| point.ratio.exceeds(*by));
-            let ruling = rule_on(&found.collect::<Vec<_>>());
+            let ruling = rule_on(&tests, *by);
             Answer::Taught { ruling, by: *by, tests, asides: read_all(asides).unwrap_or_default() }
         }
         Rule::Costs(contrasts) => Answer::Costs(read_all(contrasts)?),
@@ -88,14 +90,17 @@ pub fn answer<'a>(rule: &'a Rule, sweeps: &[&'a Sweep<'a>]) -> Option<Answer<'a>
     })
 }
 
-/// A claim is confirmed or refuted only if no point says otherwise, and most points are decided.
-fn rule_on(points: &[Option<bool>]) -> Ruling {
-    let count = |wanted| points.iter().filter(|&&point| point == wanted).count();
-    match (count(Some(true)), count(Some(false)), count(None)) {
-        (1.., 1.., _) => Ruling::Depends,
-        (holds, 0, open) if holds > open => Ruling::Confirmed,
-        (0, fails, open) if fails > open => Ruling::Refuted,
-        _ => Ruling::Undecided,
+/// A flat verdict needs every size decided alike, over the whole range of each workload.
+fn rule_on(tests: &[Reading], by: f64) -> Ruling {
+    let has = |outcome| tests.iter().any(|test| !test.sizes_with(outcome, by).is_empty());
+    let is_settled = !has(None) && tests.iter().all(Reading::spans_its_workload);
+    match (has(Some(true)), has(Some(false))) {
+        (true, true) => Ruling::Depends,
+        (true, false) if is_settled => Ruling::Confirmed,
+        (true, false) => Ruling::HoldsInPart,
+        (false, true) if is_settled => Ruling::Refuted,
+        (false, true) => Ruling::FailsInPart,
+        (false, false) => Ruling::Undecided,
     }
 }
 
@@ -112,7 +117,7 @@ fn compare(
     };
     let (own, other) = (count(case)?, count(rival)?);
     let ratio = match figure {
-        Compared::Metric(key) if Metric::named(key) == Some(TIME) => ratio(case, rival)?,
+        Compared::Metric(key) if Metric::named(key) == Some(TIME) => rivals.between(case, rival)?,
         // Rivals play different numbers of frames, so only some against none says anything.
         Compared::Metric(key) if key == COLLECTIONS.key && (own > 0.0) == (other > 0.0) => {
             return None;
@@ -141,6 +146,18 @@ impl<'a> Reading<'a> {
             sweep,
             points,
         })
+    }
+
+    /// The sizes at which the ratio exceeds `bar`, falls short of it, or with `None` is undecided.
+    pub fn sizes_with(&self, outcome: Option<bool>, bar: f64) -> Vec<SizeName> {
+        let points = self.points.iter().filter(|point| point.ratio.exceeds(bar) == outcome);
+        points.map(|point| point.size.clone()).collect()
+    }
+
+    /// Whether it reaches from the workload's smallest own size to its largest.
+    fn spans_its_workload(&self) -> bool {
+        let measured = self.points[0].size.count()..=self.largest().size.count();
+        self.sweep.workload.sizes.iter().all(|size| measured.contains(&size.count()))
     }
 
     pub fn largest(&self) -> &Point<'a> {

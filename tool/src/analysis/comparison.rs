@@ -10,21 +10,50 @@ pub struct Comparison<'a> {
     /// The name of the variant that ratios are taken against. Without one, nothing is ranked.
     pub reference: Option<&'a str>,
     pub cases: Vec<&'a Case>,
-    /// The workload's own reference, whichever cases are kept and whatever they are set against.
-    pub(super) time_anchor: Option<&'a Case>,
+    /// Each case's time, whichever cases are kept later and whatever they are set against.
+    times: Vec<(&'a Case, Estimate)>,
 }
 
 impl<'a> Comparison<'a> {
+    /// `cases` must not be empty.
+    ///
+    /// A case's time is the reference's multiplied by their ratio, with an interval that allows for
+    /// the error of both. Its own median could fall in a slower spell of the machine than a
+    /// rival's, and rank the two wrongly.
+    pub(super) fn of(cases: &[&'a Case], reference: Option<&'a str>) -> Self {
+        let anchor = cases.iter().find(|case| Some(&*case.id.variant) == reference);
+        let time_of = |case: &'a Case| {
+            let paired = anchor.and_then(|anchor| Some(time(anchor)?.times(ratio(case, anchor)?)));
+            Some((case, paired.or_else(|| time(case))?))
+        };
+        Self {
+            size: &cases[0].id.size,
+            reference,
+            cases: cases.to_vec(),
+            times: cases.iter().copied().filter_map(time_of).collect(),
+        }
+    }
+
     pub fn case(&self, variant: &str) -> Option<&'a Case> {
         self.cases.iter().copied().find(|case| case.id.variant == variant)
     }
 
-    /// `case`'s nanoseconds per frame, as the reference's time multiplied by their ratio. The
-    /// medians of two cases may fall in different moods of the machine, and so rank them wrongly.
-    /// The interval allows for the error of both.
+    /// Nanoseconds per frame, of one of its cases.
     pub fn time(&self, case: &Case) -> Option<Estimate> {
-        let paired = self.time_anchor.and_then(|it| Some(time(it)?.times(ratio(case, it)?)));
-        paired.or_else(|| time(case))
+        let found = self.times.iter().find(|(known, _)| known.id == case.id);
+        found.map(|&(_, time)| time)
+    }
+
+    /// `case`'s time over `rival`'s. The value is the quotient of the two times, so that a page which
+    /// shows all three agrees with itself. The interval comes from the rounds that the two share.
+    pub fn between(&self, case: &Case, rival: &Case) -> Option<Estimate> {
+        let quotient = self.time(case)?.value / self.time(rival)?.value;
+        Some(ratio(case, rival)?.around(quotient))
+    }
+
+    /// Whether `case` is shown to take more time than `rival`.
+    pub fn is_slower(&self, case: &Case, rival: &Case) -> bool {
+        self.between(case, rival).map(Verdict::of) == Some(Verdict::Slower)
     }
 
     /// Any metric of `case`, as tables and charts give it.
@@ -36,21 +65,21 @@ impl<'a> Comparison<'a> {
     pub fn baseline(&self) -> Option<&'a Case> {
         let mut timed = self.case(self.reference?).into_iter().chain(self.cases.iter().copied());
         timed
-            .find(|case| case.dropped_share() == 0.0 && time(case).is_some())
+            .find(|case| case.dropped_share() == 0.0 && self.time(case).is_some())
             .filter(|_| self.ranking().len() > 1)
     }
 
     /// The same time with the interval to draw among these rivals: that of its ratio to the
-    /// baseline. The machine's moods move all rivals at once, and would hide gaps that are sure.
+    /// baseline. A slow spell moves all rivals at once, and would hide gaps that are sure.
     pub fn time_among_rivals(&self, case: &Case) -> Option<Estimate> {
         let own = self.time(case)?;
-        let gap = self.baseline().and_then(|baseline| ratio(case, baseline));
+        let gap = self.baseline().and_then(|baseline| self.between(case, baseline));
         Some(gap.map_or(own, |gap| gap.times(Estimate::exact(own.value / gap.value))))
     }
 
     /// `case`'s time over the reference's.
     pub fn ratio(&self, case: &Case) -> Option<Estimate> {
-        ratio(case, self.case(self.reference?)?)
+        self.between(case, self.case(self.reference?)?)
     }
 
     pub fn verdict(&self, case: &Case) -> Option<Verdict> {
@@ -85,10 +114,8 @@ impl<'a> Comparison<'a> {
 
     fn against_the_best(&self, verdict: Verdict) -> Vec<&'a Case> {
         let ranking = self.ranking();
-        let is_so = |case: &&Case| match ratio(case, ranking[0]).map(Verdict::of) {
-            // The ranking goes through the reference, and may disagree with a pair's own ratio.
-            Some(Verdict::Faster) | None => verdict == Verdict::Undecided,
-            Some(found) => found == verdict,
+        let is_so = |case: &&Case| {
+            self.between(case, ranking[0]).map_or(Verdict::Undecided, Verdict::of) == verdict
         };
         ranking.iter().copied().filter(is_so).collect()
     }

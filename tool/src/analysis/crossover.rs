@@ -1,6 +1,6 @@
 //! Where one variant overtakes another.
 
-use super::{Sweep, Verdict, ratio};
+use super::{Sweep, Verdict};
 use crate::results::SizeName;
 
 /// `winner` is slower than `loser` at the size `from`, and faster at `to`.
@@ -19,7 +19,8 @@ pub fn crossovers<'a>(sweep: &Sweep<'a>) -> Vec<Crossover<'a>> {
         for &other in &variants[index + 1..] {
             let decided: Vec<(&SizeName, Verdict)> = (sweep.comparisons.iter())
                 .filter_map(|rivals| {
-                    Some((rivals.size, Verdict::of(ratio(rivals.case(other)?, rivals.case(one)?)?)))
+                    let ratio = rivals.between(rivals.case(other)?, rivals.case(one)?)?;
+                    Some((rivals.size, Verdict::of(ratio)))
                 })
                 .filter(|(_, verdict)| matches!(verdict, Verdict::Faster | Verdict::Slower))
                 .collect();

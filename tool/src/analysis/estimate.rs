@@ -30,6 +30,11 @@ impl Estimate {
         Self { value: self.value + exact, low: self.low + exact, high: self.high + exact }
     }
 
+    /// The same interval around another value, widened if it must be to hold that.
+    pub fn around(self, value: f64) -> Self {
+        Self { value, low: self.low.min(value), high: self.high.max(value) }
+    }
+
     /// The ratio the other way round.
     pub fn inverse(self) -> Self {
         Self { value: 1.0 / self.value, low: 1.0 / self.high, high: 1.0 / self.low }

@@ -45,6 +45,11 @@ impl Pauses {
         })
     }
 
+    /// The frames that are played for each collection.
+    pub fn frames_between(&self) -> Estimate {
+        self.count.inverse().times(Estimate::exact(self.frames.0 as f64))
+    }
+
     pub fn median(&self) -> Option<Estimate> {
         self.by_length().get(self.each.len() / 2).copied()
     }

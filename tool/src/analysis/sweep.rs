@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::comparison::Comparison;
+use super::findings::paper;
 use super::{Estimate, Verdict, ratio};
 use crate::results::{Case, CaseId, Catalog, FamilyInfo, Results, Rule, Runtime, WorkloadInfo};
 
@@ -67,25 +68,27 @@ impl<'a> Sweep<'a> {
             (case.id.size.count(), workload.sizes.iter().position(|size| *size == case.id.size))
         });
         let reference = (!workload.has_no_rivals).then(|| workload.reference());
-        let comparison = |rivals: &[&'a Case]| Comparison {
-            size: &rivals[0].id.size,
-            reference,
-            cases: rivals.to_vec(),
-            time_anchor: rivals.iter().copied().find(|case| Some(&*case.id.variant) == reference),
-        };
-        let comparisons = cases.chunk_by(|a, b| a.id.size == b.id.size).map(comparison).collect();
+        let sizes = cases.chunk_by(|a, b| a.id.size == b.id.size);
+        let comparisons = sizes.map(|rivals| Comparison::of(rivals, reference)).collect();
         Self { family, workload, runtime: &cases[0].id.runtime, comparisons }
     }
 
     /// At the largest size, the undecided ones of the pairs that statements rest on: each variant
-    /// with the reference, with the fastest, and with the fastest that is taught; and those that
-    /// claims compare.
+    /// with the reference and with the fastest; each taught one with the fastest of those, and with
+    /// a paper's baseline; and the pairs that claims compare.
     fn open_pairs(&self) -> Vec<[&'a Case; 2]> {
         let (rivals, leading) = (self.largest(), self.leading());
-        let undecided =
-            rivals.cases.iter().filter(|case| rivals.verdict(case) == Some(Verdict::Undecided));
-        let mut open: Vec<_> =
-            undecided.filter_map(|&case| Some([case, rivals.case(rivals.reference?)?])).collect();
+        let mut open = Vec::new();
+        let baselines =
+            [(rivals, rivals.reference), (leading.largest(), paper::baseline_of(self.family))];
+        for (among, name) in baselines {
+            let Some(baseline) = name.and_then(|name| among.case(name)) else { continue };
+            for &case in &among.cases {
+                if among.between(case, baseline).map(Verdict::of) == Some(Verdict::Undecided) {
+                    open.push([case, baseline]);
+                }
+            }
+        }
         for among in [rivals, leading.largest()] {
             open.extend(among.contenders().into_iter().map(|case| [case, among.ranking()[0]]));
         }
@@ -102,7 +105,9 @@ impl<'a> Sweep<'a> {
             };
             let pairs =
                 timed.filter_map(|it| Some([rivals.case(&it.variant)?, rivals.case(&it.rival)?]));
-            open.extend(pairs.filter(|[case, rival]| ratio(case, rival).is_some_and(is_open)));
+            open.extend(
+                pairs.filter(|[case, rival]| rivals.between(case, rival).is_some_and(is_open)),
+            );
         }
         open
     }

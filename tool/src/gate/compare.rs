@@ -180,13 +180,15 @@ impl Comparer<'_> {
             Status::Failed => explain::early_growth(new, metric).into_iter().collect(),
             _ => Vec::new(),
         };
+        // The new time's own median could fall in another spell of the machine than the old one's.
+        let new_figure = if metric == TIME { was.median * ratio.value } else { is.median };
         let check = Check {
             id: new.id.clone(),
             metric,
             step: self.new.catalog.step(),
             site: None,
             bound: Bound::Limit { old: was.median, ratio, limit },
-            new: is.median,
+            new: new_figure,
             status,
             causes,
         };

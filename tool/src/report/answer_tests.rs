@@ -24,9 +24,10 @@ fn verdict(family: &FamilyInfo, claim: &Claim, quick: bool, factor: impl Fn(u64)
         let mut case = case(&id.to_string(), cost, cost as u64);
         case.work.as_mut().unwrap().quantities = vec![Quantity::new("bytes per second", cost)];
         // The suspects wobble and their rivals do not, so that the ratio's median is `factor`.
-        if !suspects.contains(&&*id.variant) {
-            case.rounds = timed(&id.to_string(), [cost; 10]).rounds;
-        }
+        let wobble = if suspects.contains(&&*id.variant) { 0.01 } else { 0.0 };
+        let rounds =
+            [-1.0, 0.0, 1.0].repeat(3).into_iter().map(|sign| cost * (1.0 + sign * wobble));
+        case.rounds = timed(&id.to_string(), rounds).rounds;
         case.frame_times = vec![vec![100, cost as u64]; 9];
         case
     };
@@ -84,6 +85,21 @@ fn a_claim_can_depend_on_size_or_be_undecided() {
 }
 
 #[test]
+fn undecided_small_sizes_do_not_hide_a_decided_large_one() {
+    let pool = &results([]).catalog.families[0];
+    let found =
+        verdict(pool, &pool.claims[3], false, |size| if size < 10_000 { 1.5 } else { 13.0 });
+    assert_eq!(found.verdict, "holds in steady at 10,000 live bullets");
+}
+
+#[test]
+fn a_quick_run_gives_no_flat_verdict() {
+    let pool = &results([]).catalog.families[0];
+    let found = verdict(pool, &pool.claims[3], true, |_| 1.0);
+    assert_eq!(found.verdict, "does not hold in steady at 100 live bullets");
+}
+
+#[test]
 fn a_claim_is_judged_on_the_sizes_that_were_run_and_names_them() {
     let at = |size| {
         [("allocate", 6), ("queue", 0), ("generic", 0)].map(|(name, allocations)| {
@@ -95,7 +111,8 @@ fn a_claim_is_judged_on_the_sizes_that_were_run_and_names_them() {
     let claims: Vec<Reply> = claims.into_iter().flat_map(|it| it.replies).flatten().collect();
     let found: Vec<_> = claims.iter().map(|it| (&*it.verdict, &*it.judged_on)).collect();
     let sizes = "`steady` at 50, 100 and 300";
-    assert_eq!(found, [("refuted in what was run", sizes), ("confirmed", sizes)]);
+    assert_eq!(found[0], ("does not hold in steady at 50, 100 and 300 live bullets", sizes));
+    assert_eq!(found[1..], [("holds in steady at 50, 100 and 300 live bullets", sizes)]);
     assert!(claims[0].evidence.contains("short of 1.50× at 50, 100 and 300 live bullets"));
 }
 
@@ -129,6 +146,6 @@ fn each_runtime_has_its_own_verdict_and_one_without_bytes_goes_by_collections() 
     let verdicts: Vec<&str> = claims[0].replies.iter().flatten().map(|it| it.kind).collect();
     assert_eq!(
         (runtimes, verdicts),
-        (vec!["Rust".into(), "C# (mono-boehm)".into()], vec!["refuted", "confirmed"])
+        (vec!["Rust".into(), "C# (mono-boehm)".into()], vec!["fails-at", "holds-at"])
     );
 }

@@ -58,7 +58,7 @@ pub fn pauses(family: &FamilyInfo, rivals: &Comparison, words: Words) -> Option<
         });
         let points =
             [point(0.0, 0.0)].into_iter().chain(spikes).chain([point(pauses.frames.0 as f64, 0.0)]);
-        let usual = Value::time(pauses.ordinary);
+        let usual = Value::time(rivals.time(case)?.value);
         let figures = match pauses.median() {
             Some(pause) => {
                 finding!("legend-pauses", usual: usual, count: Value::count(pauses.count.value), time: Value::time(pause.value))

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Words;
 use super::chart::source;
 use crate::analysis::Sweep;
-use crate::results::{Instrument, Results};
+use crate::results::{Case, Instrument, Results};
 use crate::text::format::number;
 use crate::text::{capitalised, code, command};
 
@@ -128,7 +128,23 @@ pub fn limits(results: &Results) -> Vec<&'static str> {
     [unity, &["limits-instantiate", "limits-machine", "limits-build", "limits-design"]].concat()
 }
 
-pub fn has_csharp(results: &Results) -> bool {
+/// The id of the message on which languages were measured. It advises C# only where that can work.
+pub fn scope(results: &Results) -> &'static str {
+    let catalog = &results.catalog;
+    let has_twin = |case: &Case| {
+        catalog.workload(&case.id).is_some_and(|workload| workload.is_portable)
+            && catalog.variant(&case.id).is_some_and(|variant| variant.twin.is_some())
+    };
+    if has_csharp(results) {
+        "scope-csharp"
+    } else if results.cases.iter().any(has_twin) {
+        "scope-rust"
+    } else {
+        "scope-no-twins"
+    }
+}
+
+fn has_csharp(results: &Results) -> bool {
     results.cases.iter().any(|case| !case.id.runtime.is_rust())
 }
 

@@ -17,7 +17,8 @@ const MOST_HEADLINES: usize = 3;
 #[derive(Serialize)]
 pub struct Page<'a> {
     head: Head<'a>,
-    has_csharp: bool,
+    /// The id of the message on which languages were measured.
+    scope: &'static str,
     headlines: Vec<Headline>,
     trace: Option<TraceSection>,
     answers: Answers,
@@ -160,7 +161,7 @@ impl<'a> Page<'a> {
         let advice = |own: &[Sweep]| entry(&own[0], own[0].name(), &findings::what_to_use(own));
         Self {
             head: Head::new(results, words.text("report-title"), words),
-            has_csharp: method::has_csharp(results),
+            scope: method::scope(results),
             headlines: headlines
                 .filter_map(|it| entry(it, it.name(), &findings::headline(it)))
                 .collect(),

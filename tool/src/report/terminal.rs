@@ -1,6 +1,6 @@
 //! The summary that a run prints.
 
-use comfy_table::{CellAlignment, Table, presets};
+use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 
 use super::answers::Answers;
 use super::trace::TraceSection;
@@ -16,8 +16,15 @@ use crate::text::{plain, unmarked};
 /// A run of more workloads than this is summed up by one of each family.
 const MOST_SHOWN: usize = 3;
 
+/// The columns of a terminal that the table of claims must fit.
+const WIDTH: u16 = 100;
+
 /// A borderless table whose first column holds names and whose others hold numbers.
 pub fn table(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    borderless(headings, rows).trim_fmt()
+}
+
+fn borderless(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> Table {
     let clean = |row: Vec<String>| row.iter().map(|cell| plain(cell)).collect::<Vec<_>>();
     let mut table = Table::new();
     table
@@ -28,7 +35,7 @@ pub fn table(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>)
         .column_iter_mut()
         .skip(1)
         .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
-    table.trim_fmt()
+    table
 }
 
 pub fn summary(results: &Results, words: Words) -> String {
@@ -67,9 +74,12 @@ fn of_patterns(results: &Results, words: Words) -> Vec<String> {
             .map(|it| it.as_ref().map_or(String::new(), |it| it.verdict.clone()));
         [unmarked(&claim.text)].into_iter().chain(verdicts).collect()
     });
-    parts.extend((!claims.is_empty()).then(|| {
-        table([words.text("what-courses-teach")].into_iter().chain(runtimes).collect(), rows)
-    }));
+    if !claims.is_empty() {
+        let headings = [words.text("what-courses-teach")].into_iter().chain(runtimes).collect();
+        let mut verdicts = borderless(headings, rows);
+        verdicts.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH);
+        parts.push(verdicts.trim_fmt());
+    }
     if let Some(trace) = TraceSection::of(results, words) {
         parts.extend([unmarked(&trace.finding), table(trace.headings, trace.rows)]);
         parts.extend(

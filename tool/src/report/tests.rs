@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use super::*;
 use crate::analysis::{TIME, findings};
 use crate::results::{CaseId, Selection};
-use crate::test_results::{case, rename, results, small_run, timed};
+use crate::test_results::{case, paused, rename, results, small_run, timed};
 use crate::text;
 
 fn files(results: &Results) -> BTreeMap<String, String> {
@@ -36,6 +36,29 @@ fn the_summary_of_a_default_run_fits_a_screen() {
         "{summary}"
     );
     assert!(summary.find(" queue").unwrap() < summary.find("packed is 9").unwrap());
+}
+
+#[test]
+fn csharp_is_advised_only_for_workloads_that_it_can_play() {
+    let advises =
+        |id| files(&results([case(id, 100.0, 0)]))["report.md"].contains("add `--runtime");
+    assert!(advises("pool/steady/allocate/10"));
+    let strategy = &results([]).catalog.family("strategy").unwrap().workloads[0].clone();
+    assert!(!advises(&format!("strategy/{}/{}/10", strategy.name, strategy.reference())));
+}
+
+#[test]
+fn the_chart_of_pauses_gives_the_time_that_the_ratio_is_made_from() {
+    let results = results([
+        paused("pool/scene/allocate/1000@mono", 1000.0, 4, 9e6),
+        paused("pool/scene/queue/1000@mono", 1000.0, 0, 0.0),
+    ]);
+    assert!(headline(&results).contains("`allocate` takes 2.00× as long as `queue`"));
+    let chart = files(&results)["charts/pool-scene-mono-pauses-1000.svg"].replace('\u{a0}', " ");
+    assert!(
+        chart.contains("allocate: 2 µs a frame") && chart.contains("queue: 1 µs a frame"),
+        "{chart}"
+    );
 }
 
 #[test]
@@ -160,7 +183,7 @@ fn an_undecided_rival_is_never_worded_as_a_tie() {
         timed("pool/steady/queue/10", [104.1, 107.2].repeat(5)),
     ]);
     let page = &files(&results)["report.md"];
-    assert!(page.contains("`allocate` has the lowest time, 100\u{a0}ns a frame. This run cannot tell whether `queue` is slower."));
+    assert!(page.contains("`allocate` takes 100\u{a0}ns a frame, and no other is shown to be faster. This run cannot tell whether `queue` is slower."));
     assert!(page.contains("use `allocate`. This run cannot tell") && page.contains("| queue ? |"));
 }
 

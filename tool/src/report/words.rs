@@ -157,6 +157,11 @@ impl Words<'_> {
                 let unit = if sizes == "1" { singular(unit) } else { unit.clone() };
                 counted.unwrap_or_else(|| format!("{sizes} {unit}").trim().into())
             }
+            Value::Situation(workload) => {
+                let known =
+                    self.language.find(&format!("situation-{workload}"), None, &FluentArgs::new());
+                known.unwrap_or_else(|| self.fill("in-workload", [("workload", &code(workload))]))
+            }
             Value::Prose(text) => self.phrase(text),
         }
     }

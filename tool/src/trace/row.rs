@@ -14,6 +14,11 @@ use super::{EARLIER, Life, OPEN, number};
 /// Every whole number up to here is exact in an `f64`.
 const LAST_FRAME: f64 = 9e15;
 
+/// What loggers write for a despawn that has not come: infinity, or the largest `int` or `float`.
+const NEVER: [&str; 8] =
+    ["inf", "+inf", "infinity", "+infinity", "∞", "2147483647", "3.402823E+38", "3.4028235E+38"];
+const HOW_TO_MARK_LIVE: &str = "For an object that is live to the end, leave it empty or write -1";
+
 pub struct Row<'a> {
     pub record: &'a ByteRecord,
     pub header: &'a Header,
@@ -55,9 +60,10 @@ impl Row<'_> {
 
     fn lifetime(&self, spawn_column: &Column, despawn_column: &Column) -> Result<Life> {
         let frame = |time| self.header.scale.frame(time);
-        match (self.time(spawn_column)?, self.time(despawn_column)?) {
+        let spawn = self.time(spawn_column)?;
+        match (spawn, self.despawn(despawn_column, spawn)?) {
             (Some(spawn), Some(despawn)) if despawn < spawn => bail!(
-                "{}: the despawn, {despawn}, is before the spawn, {spawn}",
+                "{}: the despawn, {despawn}, is before the spawn, {spawn}. {HOW_TO_MARK_LIVE}",
                 despawn_column.place()
             ),
             (Some(spawn), despawn) => {
@@ -68,6 +74,18 @@ impl Row<'_> {
             }
             (None, _) => bail!("{}: the cell is empty", spawn_column.place()),
         }
+    }
+
+    /// The time of the despawn, or `None` if the cell marks the object as live to the end.
+    fn despawn(&self, column: &Column, spawn: Option<f64>) -> Result<Option<f64>> {
+        let cell = self.cell(column);
+        if NEVER.iter().any(|mark| cell.eq_ignore_ascii_case(mark.as_bytes())) {
+            return Ok(None);
+        }
+        let despawn = self.time(column)?;
+        // In a log whose clock starts below 0, -1 can be a time.
+        let is_a_mark = despawn == Some(-1.0) && spawn.is_some_and(|spawn| spawn > -1.0);
+        Ok(despawn.filter(|_| !is_a_mark))
     }
 
     fn event(&self, time: &Column, event: &Column) -> Result<Option<Life>> {

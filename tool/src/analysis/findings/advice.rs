@@ -2,8 +2,8 @@
 
 use super::finding::{Finding, Value, finding};
 use super::lead::{left_out, open};
+use crate::analysis::Sweep;
 use crate::analysis::advice::{Advice, Spread};
-use crate::analysis::{Sweep, Verdict, ratio};
 use crate::results::{Case, SizeName};
 
 /// From a family's measured workloads. The first stands for the family, and the variants that
@@ -32,15 +32,26 @@ pub fn what_to_use(sweeps: &[Sweep]) -> Vec<Finding> {
     if !main.runtime.is_rust() && main.workload.scene.is_none() {
         return found;
     }
-    let gap = |message, (at, spread): &(&SizeName, Spread)| finding!(message, size: size(at), who: Value::names(&[spread.worst]), share: Value::OfAFrame(spread.gap.0));
-    found.extend(advice.harmless_to.iter().map(|it| gap("barely-shows", it)));
-    found.extend(
-        advice
-            .matters_from
-            .iter()
-            .map(|it| gap(if it.1.is_in_worst_frames { "adds-at-worst" } else { "adds" }, it)),
-    );
+    if let Some((at, spread)) = &advice.harmless_to {
+        found.push(finding!("barely-shows", size: size(at), share: Value::OfAFrame(spread.gap.0)));
+    }
+    if let Some((at, spread)) = &advice.matters_from {
+        found.push(what_the_choice_adds(spread, size(at)));
+    }
     found
+}
+
+fn what_the_choice_adds(spread: &Spread, size: Value) -> Finding {
+    if !spread.is_ranked {
+        return finding!("may-show", size: size);
+    }
+    finding!(
+        if spread.is_in_worst_frames { "adds-at-worst" } else { "adds" },
+        size: size,
+        who: Value::names(&[spread.worst]),
+        rival: Value::names(&[spread.best]),
+        share: Value::OfAFrame(spread.gap.0),
+    )
 }
 
 /// Running out of room counts for more than any speed, so it is said first.
@@ -61,12 +72,12 @@ fn exception(sweep: &Sweep, choices: &[&Case]) -> Option<Finding> {
     let chosen: Vec<&Case> =
         choices.iter().filter_map(|choice| sweep.largest().case(&choice.id.variant)).collect();
     let mut best = Advice::of(sweep).filter(|_| !chosen.is_empty())?.choices;
-    best.retain(|case| {
-        chosen.iter().all(|choice| ratio(case, choice).map(Verdict::of) == Some(Verdict::Faster))
-    });
-    let (who, workload) = (Value::names(&best), Value::name(&sweep.workload.name));
-    Some(match sweep.family.leads_with(&best.first()?.id.variant) {
-        true => finding!("faster-still", who: who, workload: workload),
-        false => finding!("faster-still-in-rust", who: who),
-    })
+    best.retain(|case| chosen.iter().all(|choice| sweep.largest().is_slower(choice, case)));
+    let is_taught = sweep.family.leads_with(&best.first()?.id.variant);
+    Some(finding!(
+        if is_taught { "faster-still" } else { "faster-still-in-rust" },
+        who: Value::names(&best),
+        workload: Value::name(&sweep.workload.name),
+        size: Value::size(sweep.largest().size, sweep),
+    ))
 }

@@ -10,7 +10,7 @@ use crate::results::{Claim, Compared};
 pub struct Answered<'a> {
     pub claim: &'a Claim,
     pub verdict: Finding,
-    /// Some of the workloads that a taught claim is about were not run.
+    /// Some of the workloads that a taught claim is about were not run, and the verdict does not say so.
     pub is_partial: bool,
     pub evidence: Vec<Finding>,
     /// The workloads and sizes that a taught claim was judged on. A question has none.
@@ -34,6 +34,7 @@ fn explain<'a>(claim: &'a Claim, answer: Answer<'a>) -> Answered<'a> {
     let (mut judged_on, yes_or_no) = (Vec::new(), |it: Option<bool>| {
         it.map_or("undecided", |yes| if yes { "yes" } else { "no" })
     });
+    let mut is_partial = false;
     let (verdict, evidence, sweep) = match answer {
         Answer::Taught { ruling, by, tests, asides } => {
             let sizes = |test: &Reading| {
@@ -47,13 +48,17 @@ fn explain<'a>(claim: &'a Claim, answer: Answer<'a>) -> Answered<'a> {
                 [span(test)].into_iter().chain(bar)
             });
             let verdict = match ruling {
-                Ruling::Confirmed => "confirmed",
-                Ruling::Refuted => "refuted",
-                Ruling::Depends => "depends",
-                Ruling::Undecided => "undecided",
+                Ruling::Confirmed => finding!("confirmed"),
+                Ruling::Refuted => finding!("refuted"),
+                Ruling::HoldsInPart => verdict_in_part(&tests, by, true),
+                Ruling::FailsInPart => verdict_in_part(&tests, by, false),
+                Ruling::Depends => finding!("depends"),
+                Ruling::Undecided => finding!("undecided"),
             };
+            let names_its_scope = matches!(ruling, Ruling::HoldsInPart | Ruling::FailsInPart);
+            is_partial = tests.len() < claim.contrasts().len() && !names_its_scope;
             (
-                finding!(verdict),
+                verdict,
                 each.chain(asides.iter().map(span)).chain(conditions_of(&tests)).collect(),
                 tests[0].sweep,
             )
@@ -63,8 +68,8 @@ fn explain<'a>(claim: &'a Claim, answer: Answer<'a>) -> Answered<'a> {
             readings.iter().flat_map(cost).chain(conditions_of(&readings)).collect(),
             readings[0].sweep,
         ),
-        Answer::Matters(sweep, Spread { best, worst, gap, matters, .. }) => {
-            let evidence = finding!("best-to-worst", best: Value::names(&[best]), worst: Value::names(&[worst]), time: Value::time(gap.0), share: Value::OfAFrame(gap.0), bar: Value::Share(NOTICEABLE));
+        Answer::Matters(sweep, Spread { best, gap, matters, .. }) => {
+            let evidence = finding!("best-to-worst", size: Value::size(&best.id.size, sweep), time: Value::time(gap.0), share: Value::OfAFrame(gap.0), bar: Value::Share(NOTICEABLE));
             (finding!(yes_or_no(matters)), vec![evidence], sweep)
         }
         Answer::Spikes(reading) => {
@@ -82,8 +87,18 @@ fn explain<'a>(claim: &'a Claim, answer: Answer<'a>) -> Answered<'a> {
             )
         }
     };
-    let is_partial = (1..claim.contrasts().len()).contains(&judged_on.len());
     Answered { claim, is_partial, verdict, evidence, judged_on, sweep }
+}
+
+/// Names the first workload in which a claim is decided, and the sizes at which it is.
+fn verdict_in_part(tests: &[Reading], bar: f64, holds: bool) -> Finding {
+    let decided = |test: &Reading| test.sizes_with(Some(holds), bar);
+    let test = tests.iter().find(|test| !decided(test).is_empty()).expect("a size is decided");
+    finding!(
+        if holds { "holds-at" } else { "fails-at" },
+        workload: Value::prose(&test.contrast.workload),
+        sizes: Value::Sizes(decided(test), test.sweep.workload.size_unit.clone()),
+    )
 }
 
 /// `finding`, with who is compared, where, and at the largest size.
@@ -145,12 +160,7 @@ fn span(reading: &Reading) -> Finding {
 /// Where a test holds and where it does not.
 fn against_the_bar(test: &Reading, by: f64) -> Vec<Finding> {
     let at = |(outcome, message)| {
-        let sizes: Vec<_> = test
-            .points
-            .iter()
-            .filter(|it| it.ratio.exceeds(by) == outcome)
-            .map(|it| it.size.clone())
-            .collect();
+        let sizes = test.sizes_with(outcome, by);
         (!sizes.is_empty()).then(|| finding!(message, bar: Value::Ratio(by), sizes: Value::Sizes(sizes, test.sweep.workload.size_unit.clone())))
     };
     [(Some(true), "over-the-bar"), (None, "near-the-bar"), (Some(false), "under-the-bar")]

@@ -1,9 +1,9 @@
 //! What follows for a game from the results of a student's paper.
 
 use super::finding::{Finding, Value, finding};
-use super::paper::{Study, TOPICS, Topic, is_noticeable};
+use super::paper::{Study, TOPICS, Topic, in_test, is_noticeable, pauses_without_a_pool};
 use crate::analysis::advice::{NOTICEABLE, garbage};
-use crate::analysis::{Comparison, Pauses, Sweep, ratio};
+use crate::analysis::{Comparison, Pauses, Sweep};
 use crate::results::{Case, Scene};
 
 impl Study<'_> {
@@ -48,10 +48,8 @@ impl Study<'_> {
         ];
         if let Some(Scene::Of(objects)) = scene.workload.scene {
             found.push(finding!("pool-among", objects: Value::count(objects.0 as f64)));
-        } else if let (Some((least, _)), Some((most, _)), 2..) =
-            (stops(&all.comparisons[0]), stops(all.largest()), all.comparisons.len())
-        {
-            found.push(finding!("pool-stops-range", least: Value::time(least), small: Value::size(all.comparisons[0].size, all), most: Value::time(most), large: Value::size(all.largest().size, all)));
+        } else {
+            found.extend(range_of_stops(all));
         }
         found
     }
@@ -59,73 +57,113 @@ impl Study<'_> {
     fn which_pool(&self) -> Vec<Finding> {
         let (main, stressed) = (self.main(&TOPICS[0]), self.stressed(&TOPICS[0]));
         let Some(sweep) = main.first() else { return Vec::new() };
-        let time = |name| {
-            Some(
-                sweep
-                    .largest()
-                    .time(sweep.largest().case(name).filter(|it| it.dropped_share() == 0.0)?)?
-                    .value,
-            )
-        };
-        let choice = match (time("generic"), time("queue")) {
-            (Some(generic), Some(queue)) if is_noticeable(generic - queue) => Some(
-                finding!("take-the-queue", language: Value::Runtime(sweep.runtime.clone()), share: Value::OfAFrame(generic - queue)),
-            ),
-            (Some(_), Some(_)) => Some(
-                finding!("take-the-generic-pool", language: Value::Runtime(sweep.runtime.clone()), bar: Value::Share(NOTICEABLE)),
-            ),
-            _ => None,
-        };
+        let mut found = Vec::from_iter(generic_or_queue(sweep));
         let large = stressed.first().unwrap_or(sweep);
-        let rivals = large.largest();
-        let is_slow = |case: &&Case| {
-            rivals.case("queue").and_then(|queue| ratio(case, queue)).is_some_and(|it| it.low > 1.5)
-        };
         let slow: Vec<&Case> = ["array", "list"]
             .into_iter()
-            .filter_map(|name| rivals.case(name))
-            .filter(is_slow)
+            .filter(|name| far_behind(large, name, "queue").is_some())
+            .filter_map(|name| large.largest().case(name))
             .collect();
-        let avoid = (!slow.is_empty()).then(|| finding!("avoid-when-large", who: Value::names(&slow), size: Value::size(rivals.size, large)));
-        choice.into_iter().chain(avoid).collect()
+        if !slow.is_empty() {
+            found.push(in_test(large, finding!("avoid-when-large", who: Value::names(&slow))));
+        }
+        found
     }
 
+    /// Whether the choice shows, and then what each of the topic's tests found.
     fn which_of(&self, topic: &Topic, [small, large]: [&'static str; 2]) -> Vec<Finding> {
         let (main, stressed) = (self.main(topic), self.stressed(topic));
-        let Some(sweep) = main.first() else { return Vec::new() };
-        let hard = stressed.first().filter(|it| it.runtime == sweep.runtime).unwrap_or(sweep);
-        let Some((gap, best)) =
-            [sweep, hard].into_iter().filter_map(gap).max_by(|a, b| a.0.total_cmp(&b.0))
-        else {
-            return Vec::new();
-        };
-        let language = || Value::Runtime(sweep.runtime.clone());
-        let mut found = vec![
-            finding!(if is_noticeable(gap) { large } else { small }, language: language(), size: Value::size(sweep.largest().size, sweep), who: Value::names(&[best]), share: Value::OfAFrame(gap)),
-        ];
-        let hard = hard.largest();
-        let clean: Vec<&Case> = hard
-            .cases
-            .iter()
-            .copied()
-            .filter(|case| garbage(case).is_some_and(|it| it.1 == 0.0))
-            .collect();
-        let is_telling = !sweep.runtime.is_rust() && (1..hard.cases.len()).contains(&clean.len());
-        found.extend(is_telling.then(|| finding!("for-no-garbage", who: Value::either(&clean))));
-        let copying = hard
-            .case("multicast")
-            .zip(hard.case("trait"))
-            .and_then(|(event, list)| ratio(event, list));
-        let copying = copying.filter(|it| it.low > 1.5 && !stressed.is_empty());
-        found.extend(copying.map(
-            |it| finding!("for-much-churn", language: language(), ratio: Value::Ratio(it.value)),
-        ));
+        let Some(usual) = main.first() else { return Vec::new() };
+        let hard = stressed.iter().find(|sweep| sweep.runtime == usual.runtime);
+        let tests: Vec<&Sweep> = [usual].into_iter().chain(hard).collect();
+        let shows = |sweep: &&Sweep| widest_gap(sweep).is_some_and(|gap| is_noticeable(gap.nanos));
+        let mut found = vec![finding!(if tests.iter().any(shows) { large } else { small })];
+        found.extend(tests.iter().map(|sweep| what_the_choice_saves(sweep)));
+        found.extend(without_garbage(hard.unwrap_or(usual)));
+        if let Some(hard) = hard
+            && let Some(ratio) = far_behind(hard, "multicast", "trait")
+        {
+            found.push(in_test(hard, finding!("for-much-churn", ratio: Value::Ratio(ratio))));
+        }
         found
     }
 }
 
-/// The nanoseconds from the fastest variant to the slowest, and the fastest.
-fn gap<'a>(sweep: &Sweep<'a>) -> Option<(f64, &'a Case)> {
-    let (rivals, ranking) = (sweep.largest(), sweep.largest().ranking());
-    Some((rivals.time(ranking.last()?)?.value - rivals.time(ranking[0])?.value, ranking[0]))
+/// The usual pause in the smallest scene and in the largest, if they are shown to differ.
+fn range_of_stops(scenes: &Sweep) -> Option<Finding> {
+    let pauses = pauses_without_a_pool(scenes)?;
+    let least = pauses.first()?.median()?;
+    let most = pauses.last()?.median()?;
+    (most.low > least.high).then(|| {
+        finding!(
+            "pool-stops-range",
+            least: Value::time(least.value),
+            small: Value::size(scenes.comparisons[0].size, scenes),
+            most: Value::time(most.value),
+            large: Value::size(scenes.largest().size, scenes),
+        )
+    })
+}
+
+fn generic_or_queue(sweep: &Sweep) -> Option<Finding> {
+    let rivals = sweep.largest();
+    let ranked = |name: &str| rivals.ranking().into_iter().find(|case| case.id.variant == name);
+    let (generic, queue) = ranked("generic").zip(ranked("queue"))?;
+    let saved = rivals.time(generic)?.value - rivals.time(queue)?.value;
+    let choice = match rivals.is_slower(generic, queue) && is_noticeable(saved) {
+        true => finding!("take-the-queue", share: Value::OfAFrame(saved)),
+        false => finding!("take-the-generic-pool", bar: Value::Share(NOTICEABLE)),
+    };
+    Some(in_test(sweep, choice))
+}
+
+/// The ratio of two variants, if it is shown to be above 1.5.
+fn far_behind(sweep: &Sweep, variant: &str, rival: &str) -> Option<f64> {
+    let rivals = sweep.largest();
+    let ratio = rivals.between(rivals.case(variant)?, rivals.case(rival)?)?;
+    (ratio.low > 1.5).then_some(ratio.value)
+}
+
+fn what_the_choice_saves(sweep: &Sweep) -> Finding {
+    let Some(gap) = widest_gap(sweep) else {
+        return in_test(sweep, finding!("choice-saves-nothing"));
+    };
+    let saves = finding!(
+        "choice-saves",
+        who: Value::names(&[gap.faster]),
+        rival: Value::names(&[gap.slower]),
+        share: Value::OfAFrame(gap.nanos),
+    );
+    in_test(sweep, saves)
+}
+
+/// The variants that leave the collector nothing, if others do leave it something.
+fn without_garbage(sweep: &Sweep) -> Option<Finding> {
+    let cases = &sweep.largest().cases;
+    let amount = |case: &Case| garbage(case).map(|(_, amount)| amount);
+    let clean: Vec<&Case> =
+        cases.iter().copied().filter(|case| amount(case) == Some(0.0)).collect();
+    let has_garbage = cases.iter().any(|case| amount(case) > Some(0.0));
+    let is_telling = !sweep.runtime.is_rust() && !clean.is_empty() && has_garbage;
+    is_telling.then(|| in_test(sweep, finding!("for-no-garbage", who: Value::either(&clean))))
+}
+
+/// Two variants that are shown to differ.
+struct Gap<'a> {
+    faster: &'a Case,
+    slower: &'a Case,
+    nanos: f64,
+}
+
+fn widest_gap<'a>(sweep: &Sweep<'a>) -> Option<Gap<'a>> {
+    let rivals = sweep.largest();
+    let ranking = rivals.ranking();
+    let mut gaps = Vec::new();
+    for &faster in &ranking {
+        for &slower in ranking.iter().filter(|case| rivals.is_slower(case, faster)) {
+            let nanos = rivals.time(slower)?.value - rivals.time(faster)?.value;
+            gaps.push(Gap { faster, slower, nanos });
+        }
+    }
+    gaps.into_iter().max_by(|a, b| a.nanos.total_cmp(&b.nanos))
 }

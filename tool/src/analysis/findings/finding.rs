@@ -32,6 +32,8 @@ pub enum Value {
     Runtime(Runtime),
     /// Sizes, and what they count.
     Sizes(Vec<SizeName>, String),
+    /// A workload's name, as the clause that opens a sentence about it.
+    Situation(String),
     /// Words from the suite.
     Prose(String),
 }

@@ -3,7 +3,7 @@
 use super::finding::{Finding, Value, finding};
 use super::garbage::{allocations, collections};
 use super::workload::{conditions, drops};
-use crate::analysis::{Comparison, Sweep, Verdict, ratio};
+use crate::analysis::{Comparison, Sweep, Verdict};
 use crate::results::Case;
 
 /// The variants that courses teach come first, since everyone can use those.
@@ -47,7 +47,7 @@ fn extremes(sweep: &Sweep) -> Vec<Finding> {
     found
         .extend((!equals.is_empty()).then(|| finding!("level-with-it", who: Value::names(equals))));
     found.extend(open(&contenders));
-    if let Some(gap) = ratio(worst, best).filter(|&gap| Verdict::of(gap) == Verdict::Slower) {
+    if let Some(gap) = rivals.between(worst, best).filter(|_| rivals.is_slower(worst, best)) {
         found.push(finding!("slowest", who: Value::names(&[worst]), ratio: Value::Ratio(gap.value), best: Value::names(&[best]), share: Value::OfAFrame(nanos(rivals, worst))));
     }
     [found, conditions(sweep, &[&best.id.variant, &worst.id.variant])].concat()
@@ -58,9 +58,10 @@ pub fn best_of_the_rest(sweep: &Sweep, main: &Sweep) -> Vec<Finding> {
     let found = || {
         let (best, rival) =
             (*sweep.largest().ranking().first()?, *main.largest().ranking().first()?);
-        let gap = ratio(best, rival).filter(|&gap| Verdict::of(gap) == Verdict::Faster)?;
+        let gap = sweep.largest().between(rival, best)?;
+        let gap = Some(gap).filter(|&gap| Verdict::of(gap) == Verdict::Slower)?;
         Some(
-            finding!("fastest-of-the-rest", who: Value::names(&[best]), ratio: Value::Ratio(1.0 / gap.value), rival: Value::names(&[rival])),
+            finding!("fastest-of-the-rest", who: Value::names(&[best]), ratio: Value::Ratio(gap.value), rival: Value::names(&[rival])),
         )
     };
     found().into_iter().collect()

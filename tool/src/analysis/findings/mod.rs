@@ -16,3 +16,6 @@ pub use finding::{Finding, Value};
 pub use garbage::collections;
 pub use lead::{best_of_the_rest, headline};
 pub use workload::{of_workload, on_what_ran};
+
+#[cfg(test)]
+mod tests;

@@ -1,48 +1,47 @@
-//! What a student's paper says: each pair that courses contrast.
+//! What a student's paper says: each taught variant against one baseline.
 
 use super::finding::{Finding, Value, finding};
 use super::garbage::{allocations, collections};
 use super::workload::drops;
 use crate::analysis::advice::NOTICEABLE;
-use crate::analysis::{Comparison, Sweep, Unit, Verdict, ratio};
-use crate::results::{Nanos, Runtime, Scene, Size};
+use crate::analysis::{Comparison, Estimate, Pauses, Sweep, Unit, Verdict};
+use crate::results::{Case, FamilyInfo, Nanos, Runtime, Scene, Size};
 
 /// A section of results.
 pub struct Topic {
     pub family: &'static str,
     /// The workload that its figure shows, or the first of these that was run.
     workloads: &'static [&'static str],
-    pairs: &'static [(&'static str, &'static str)],
-    /// A harder workload, or with none a larger size, and the pairs that it separates.
-    stress: (Option<&'static str>, &'static [(&'static str, &'static str)]),
+    /// The variant that its figure and its text set every other against.
+    baseline: &'static str,
+    /// A harder workload. Without one, the harder test is a larger size.
+    stress: Option<&'static str>,
 }
 
 pub const TOPICS: [Topic; 3] = [
     Topic {
         family: "pool",
         workloads: &["steady-prefab", "steady"],
-        pairs: &[
-            ("allocate", "queue"),
-            ("array", "queue"),
-            ("list", "queue"),
-            ("generic", "queue"),
-            ("growing-queue", "queue"),
-        ],
-        stress: (None, &[("array", "queue"), ("list", "queue")]),
+        baseline: "queue",
+        stress: None,
     },
     Topic {
         family: "state",
         workloads: &["patrol"],
-        pairs: &[("boxed", "reused"), ("delegate", "boxed"), ("reused", "enum")],
-        stress: (Some("patrol-twitchy"), &[("boxed", "reused")]),
+        baseline: "boxed",
+        stress: Some("patrol-twitchy"),
     },
     Topic {
         family: "event",
         workloads: &["mixed", "broadcast"],
-        pairs: &[("closure", "trait"), ("multicast", "trait")],
-        stress: (Some("churn"), &[("multicast", "trait")]),
+        baseline: "trait",
+        stress: Some("churn"),
     },
 ];
+
+pub fn baseline_of(family: &FamilyInfo) -> Option<&'static str> {
+    TOPICS.iter().find(|topic| topic.family == family.name).map(|topic| topic.baseline)
+}
 
 /// The scene that the figure and the conclusion are about, if it was run.
 const SHOWN_SCENE: Size = Size(200_000);
@@ -76,6 +75,13 @@ impl<'a> Study<'a> {
             .find_map(|name| Some(sweeps.iter().find(|it| it.runtime.0 == *name)?.runtime));
         sweeps.retain(|it| it.runtime.is_rust() || Some(it.runtime) == csharp);
         sweeps.sort_by_key(|it| it.runtime.is_rust());
+        for sweep in &mut sweeps {
+            for rivals in &mut sweep.comparisons {
+                let baseline = baseline_of(sweep.family)
+                    .filter(|name| rivals.ranking().iter().any(|case| case.id.variant == *name));
+                rivals.reference = baseline.or(rivals.reference);
+            }
+        }
         Self { sweeps, csharp, size }
     }
 
@@ -101,7 +107,7 @@ impl<'a> Study<'a> {
     pub fn stressed(&self, topic: &Topic) -> Vec<Sweep<'a>> {
         let Some(main) = self.main(topic).pop() else { return Vec::new() };
         let size = self.size.0 as f64;
-        let mut found = topic.stress.0.map_or_else(
+        let mut found = topic.stress.map_or_else(
             || self.at(topic.family, &main.workload.name, size * 10.0),
             |name| self.at(topic.family, name, size),
         );
@@ -128,45 +134,6 @@ impl<'a> Study<'a> {
         })
     }
 
-    /// A line for each pair.
-    pub fn pairs(&self, topic: &Topic) -> Vec<Vec<Finding>> {
-        let stress = match topic.stress.0 {
-            None => "pair-at-size",
-            Some("churn") => "pair-in-churn",
-            Some(_) => "pair-when-twitchy",
-        };
-        let lines = |(sweeps, pairs, message): (Vec<Sweep>, &[(&str, &str)], &'static str)| {
-            let line = |&(who, rival): &(&str, &str)| {
-                let each: Vec<Finding> =
-                    sweeps.iter().filter_map(|it| contrast(it, who, rival)).collect();
-                let size = Value::size(sweeps.first()?.largest().size, &sweeps[0]);
-                (!each.is_empty()).then(|| [vec![finding!(message, who: Value::name(who), rival: Value::name(rival), size: size)], each].concat())
-            };
-            pairs.iter().filter_map(line).collect::<Vec<_>>()
-        };
-        [(self.main(topic), topic.pairs, "pair"), (self.stressed(topic), topic.stress.1, stress)]
-            .into_iter()
-            .flat_map(lines)
-            .collect()
-    }
-
-    /// How large the costs are, and who leaves garbage, in the runtime that is nearest to Unity's.
-    pub fn weight(&self, topic: &Topic) -> Vec<Finding> {
-        let (main, stressed) = (self.main(topic), self.stressed(topic));
-        let Some(sweep) = main.first() else { return Vec::new() };
-        let left = stressed.first().filter(|_| topic.family == "event").unwrap_or(sweep);
-        let churn =
-            (left.workload.name != sweep.workload.name).then(|| finding!("garbage-in-churn"));
-        let short = drops(sweep, sweep.largest());
-        [
-            slowest(sweep).into_iter().collect(),
-            short,
-            churn.into_iter().collect(),
-            allocations(left),
-        ]
-        .concat()
-    }
-
     /// What the test of pauses did.
     pub fn about_scenes(&self) -> Vec<Finding> {
         let Some(scenes) = self.scenes() else { return Vec::new() };
@@ -179,7 +146,7 @@ impl<'a> Study<'a> {
         let varies = (scenes.workload.scene == Some(Scene::OfTheSize)
             && scenes.comparisons.len() > 1)
             .then(|| finding!("intro-pauses-scenes"));
-        [played].into_iter().chain(bullets).chain(varies).collect()
+        [played].into_iter().chain(bullets).chain(varies).chain(why_stops_change(scenes)).collect()
     }
 
     /// A line for each size of scene. Pools that never stop at any are named once, at the end.
@@ -211,24 +178,111 @@ pub(super) fn is_noticeable(nanos: f64) -> bool {
     Nanos(nanos).share_of_frame() >= NOTICEABLE
 }
 
-fn contrast(sweep: &Sweep, who: &str, rival: &str) -> Option<Finding> {
-    let found = ratio(sweep.largest().case(who)?, sweep.largest().case(rival)?)?;
-    let (message, shown) = match Verdict::of(found) {
-        Verdict::Slower => ("pair-slower", found),
-        Verdict::Faster => ("pair-faster", found.inverse()),
-        Verdict::Undecided => ("pair-open", found),
-        Verdict::Same | Verdict::Reference => ("pair-level", found),
+/// A line for each variant of one test, against its baseline. `test` has a sweep for each runtime.
+pub fn pairs(test: &[Sweep]) -> Vec<Vec<Finding>> {
+    let Some(first) = test.first() else { return Vec::new() };
+    let mut lines = Vec::new();
+    for who in &first.workload.variants {
+        let mut line = Vec::new();
+        let mut named_baseline = None;
+        for sweep in test {
+            let rivals = sweep.largest();
+            let Some((case, baseline)) = rivals.case(who).zip(rivals.baseline()) else { continue };
+            let Some(ratio) = rivals.between(case, baseline).filter(|_| case.id != baseline.id)
+            else {
+                continue;
+            };
+            // A baseline that failed in one runtime gives way to another there.
+            if named_baseline.replace(&baseline.id.variant) != Some(&baseline.id.variant) {
+                line.push(
+                    finding!("pair", who: Value::name(who), rival: Value::names(&[baseline])),
+                );
+            }
+            line.push(contrast(sweep, ratio));
+        }
+        if !line.is_empty() {
+            lines.push(line);
+        }
+    }
+    lines
+}
+
+fn contrast(sweep: &Sweep, ratio: Estimate) -> Finding {
+    let (message, shown) = match Verdict::of(ratio) {
+        Verdict::Slower => ("pair-slower", ratio),
+        Verdict::Faster => ("pair-faster", ratio.inverse()),
+        Verdict::Undecided => ("pair-open", ratio),
+        Verdict::Same | Verdict::Reference => ("pair-level", ratio),
     };
-    Some(
-        finding!(message, language: Value::Runtime(sweep.runtime.clone()), ratio: Value::Ratio(shown.value), interval: Value::Interval(Unit::Count, shown)),
+    finding!(
+        message,
+        language: Value::Runtime(sweep.runtime.clone()),
+        ratio: Value::Ratio(shown.value),
+        interval: Value::Interval(Unit::Count, shown),
     )
 }
 
-fn slowest(sweep: &Sweep) -> Option<Finding> {
-    let case = *sweep.largest().ranking().last()?;
-    let time = sweep.largest().time(case)?.value;
-    let message = if is_noticeable(time) { "slowest-is-large" } else { "slowest-is-small" };
-    Some(
-        finding!(message, language: Value::Runtime(sweep.runtime.clone()), size: Value::size(sweep.largest().size, sweep), who: Value::names(&[case]), share: Value::OfAFrame(time)),
-    )
+/// How large the costs of one test are, and who leaves garbage, in its first runtime.
+pub fn weight(test: &[Sweep]) -> Vec<Finding> {
+    let Some(sweep) = test.first() else { return Vec::new() };
+    let mut found = highest_cost(sweep);
+    found.extend(drops(sweep, sweep.largest()));
+    found.extend(allocations(sweep));
+    if sweep.workload.name == "churn" {
+        found.push(finding!("garbage-in-churn"));
+    }
+    found
+}
+
+/// The largest time. Its variant is named only if that is shown to be slower than every other.
+fn highest_cost(sweep: &Sweep) -> Vec<Finding> {
+    let rivals = sweep.largest();
+    let ranking = rivals.ranking();
+    let Some((&last, others)) = ranking.split_last() else { return Vec::new() };
+    let time = rivals.time(last).expect("it is ranked").value;
+    let message = if is_noticeable(time) { "costs-show" } else { "costs-are-small" };
+    let mut found = vec![in_test(sweep, finding!(message, share: Value::OfAFrame(time)))];
+    if !others.is_empty() && others.iter().all(|other| rivals.is_slower(last, other)) {
+        found.push(finding!("slowest-way", who: Value::names(&[last])));
+    }
+    found
+}
+
+/// `finding`, with the test that it rests on.
+pub(super) fn in_test(sweep: &Sweep, mut finding: Finding) -> Finding {
+    finding.values.extend([
+        ("situation", Value::Situation(sweep.workload.name.clone())),
+        ("size", Value::size(sweep.largest().size, sweep)),
+        ("language", Value::Runtime(sweep.runtime.clone())),
+    ]);
+    finding
+}
+
+/// The pauses with no pool at each size of scene, or `None` if some size has none.
+pub(super) fn pauses_without_a_pool(scenes: &Sweep) -> Option<Vec<Pauses>> {
+    let of = |case: &Case| Pauses::of(case).filter(|pauses| !pauses.each.is_empty());
+    scenes.comparisons.iter().map(|rivals| of(rivals.case("allocate")?)).collect()
+}
+
+/// Explains the trends that the pauses show. A collector with generations does not visit every
+/// object, so these explanations are for Unity's kind alone.
+fn why_stops_change(scenes: &Sweep) -> Vec<Finding> {
+    let pauses = pauses_without_a_pool(scenes).filter(|_| scenes.runtime.has_unitys_collector());
+    let Some(pauses) = pauses else { return Vec::new() };
+    let lengths: Vec<Estimate> = pauses.iter().filter_map(Pauses::median).collect();
+    let gaps: Vec<Estimate> = pauses.iter().map(Pauses::frames_between).collect();
+    let mut found = Vec::new();
+    if rises(&lengths) {
+        found.push(finding!("stops-get-longer"));
+    }
+    if rises(&gaps) {
+        found.push(finding!("stops-get-rarer"));
+    }
+    found
+}
+
+/// Whether no value is below the one before it, and the last is shown to be above the first.
+fn rises(figures: &[Estimate]) -> bool {
+    let [first, .., last] = figures else { return false };
+    last.low > first.high && figures.is_sorted_by(|a, b| a.value <= b.value)
 }

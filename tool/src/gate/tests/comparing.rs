@@ -147,6 +147,18 @@ fn time_fails_only_when_a_fresh_batch_confirms_it() {
 }
 
 #[test]
+fn the_new_time_is_the_old_one_changed_by_the_stated_ratio() {
+    // A slow spell begins between the two sides of the fifth round.
+    let side = |spell_from, nanos: f64| {
+        let rounds = (0..9).map(|round| if round < spell_from { nanos } else { 2.0 * nanos });
+        results([timed("pool/steady/allocate/10", rounds)])
+    };
+    let (outcome, _) = judge(&side(4, 100.0), &side(5, 110.0), ["", ""], &[Instrument::Time]);
+    let check = &outcome.checks[0];
+    assert_eq!([check.before(), check.new.round(), check.factor()], [200.0, 220.0, 1.1]);
+}
+
+#[test]
 fn an_inconclusive_time_is_listed_and_fails_only_when_strict() {
     let (mut outcome, summary) = gate("", "", &[Instrument::Time], |new| {
         new.cases[0].rounds = timed("pool/steady/allocate/10", [900.0, 2000.0].repeat(5)).rounds;

@@ -24,7 +24,7 @@ see-the-table = See the table.
 takes = At { $size }, { $who } takes { $time } a frame.
 only-some-ran = Only { $ran } of the { $all } main variants were run.
 fastest = At { $size }, { $who } is fastest, at { $time } a frame.
-lowest = At { $size }, { $who } has the lowest time, { $time } a frame.
+lowest = At { $size }, { $who } takes { $time } a frame, and no other is shown to be faster.
 level-with-it = { $who } { $who-count ->
     [1] is
    *[other] are
@@ -70,7 +70,7 @@ stop-drops-frames = The longest, { $time }, is more than a whole frame.
 never-stops = With { $who } it never does in { $play }.
 never-stops-anywhere = With { $who } it never does in { $play }, at any of these sizes.
 none-stops = With { $size } and { $who }, the collector never ran in { $play }.
-in-a-scene = That is among { $objects } other live objects, and stops grow with their number. Give your own with `scene_objects` in a scenario, or `--scene-objects` for a trace.
+in-a-scene = That is among { $objects } other live objects. Give your own number with `scene_objects` in a scenario, or `--scene-objects` for a trace.
 threaded = At some sizes other threads work beside { $who }, and what they do cannot be counted.
 unchecked = The answer of { $who } is unchecked where no rival did the same work.
 grows-not = The cost per { $operation } is constant for { $who }.
@@ -92,22 +92,25 @@ runs-short = From { $size }, { $who } { $who-count ->
 use-at = For speed at { $size }, use { $who }.
 use-from = For speed from { $size } up, use { $who }.
 use-for-no-garbage = To make no garbage, use { $who }.
-faster-still = In { $workload }, { $who } { $who-count ->
+faster-still = In { $workload } at { $size }, { $who } { $who-count ->
     [1] is
    *[other] are
 } faster still.
-faster-still-in-rust = In a Rust game, { $who } { $who-count ->
+faster-still-in-rust = For a Rust game: in { $workload } at { $size }, { $who } { $who-count ->
     [1] is
    *[other] are
 } faster still.
-barely-shows = Up to { $size } the choice barely shows: the slowest adds { $share } of a frame.
-adds = At { $size }, { $who } adds { $share } of a frame.
-adds-at-worst = At { $size }, { $who } adds { $share } of a frame at its worst.
+barely-shows = Up to { $size } the choice barely shows: the variants differ by { $share } of a frame.
+adds = At { $size }, { $who } takes { $share } of a frame more than { $rival }.
+adds-at-worst = At { $size }, the worst frame of { $who } takes { $share } of a frame more than that of { $rival }.
+may-show = At { $size }, this run cannot tell whether the choice shows.
 
 ## Claims and questions
 
 confirmed = confirmed
 refuted = refuted
+holds-at = holds in { $workload } at { $sizes }
+fails-at = does not hold in { $workload } at { $sizes }
 depends = depends
 undecided = undecided
 in-part = { $verdict } in what was run
@@ -126,7 +129,7 @@ costs = In { $workload } at { $size }, { $who } takes { $ratio } as long as { $r
 costs-less = In { $workload } at { $size }, { $who } is { $ratio } as fast as { $rival }.
 that-adds = That is { $time } more, or { $share } of a frame.
 that-is-open = That is too close to call.
-best-to-worst = The gap from { $best } to { $worst } is { $time }, or { $share } of a frame. We count { $bar } of a frame as noticeable.
+best-to-worst = At { $size }, the variants differ by { $time }, or { $share } of a frame. We count { $bar } of a frame as noticeable.
 spike = At { $size }, the worst frame of { $who } takes { $time }, or { $share } of a frame at 60 fps. That of { $rival } takes { $other }.
 
 ## Charts
@@ -145,7 +148,7 @@ against = { $what }, against { $name }
 workload-at-against = { $workload } at { $size }, against { $name }
 frame-budget = { $time }: one frame at 60 fps
 legend-bursts = median { $usual }, p99 { $high }, worst { $worst }
-legend-pauses = { $usual } a frame, and { $count } { $count-count ->
+legend-pauses = { $usual } a frame on average, with { $count } { $count-count ->
     [1] stop
    *[other] stops
 } of { $time }
@@ -177,7 +180,7 @@ caption-frames = Each frame from a new start, as its median over the repeats. So
 title-ratio = time against { $name }
 caption-ratio = Time as a multiple of that of `{ $name }`. A difference inside the grey band is too small to count.
 title-pauses = frame times with { $size }
-caption-pauses = Each spike is a frame in which the garbage collector ran. Other frames are drawn at their average. A line with no spike lies on the axis, and may hide another.
+caption-pauses = Each spike is a frame in which the garbage collector ran. Other frames are drawn at their average. The averages in the legend include the stops. A line with no spike lies on the axis, and may hide another.
 caption-lower = { $what }; lower is better.
 
 ## Tables and the terminal
@@ -207,6 +210,7 @@ table-key = ★ marks the lowest time at each size, and every variant shown to b
 report-title = Game design patterns, measured
 findings = Findings
 scope-rust = Everything here was measured in Rust, which has no garbage collector. So it leaves out the main reason for a pool in Unity. To measure that, add `--runtime rust,mono-boehm`.
+scope-no-twins = Everything here was measured in Rust, which has no garbage collector. These workloads have no version in C#.
 scope-csharp = A name that ends in `@mono-boehm`, `@mono` or `@dotnet` was measured in C#, and any other in Rust. Of those, `mono-boehm` has the kind of collector that Unity has. Nothing was measured in Unity itself.
 what-courses-teach = What courses teach
 evidence-for-claims = The evidence for those verdicts
@@ -235,7 +239,7 @@ method-ratios = A ratio is the median over the rounds, and its 95% interval come
 limits-rust = C# and Unity were not measured. Rust has no garbage collector, so these figures say nothing about one.
 limits-csharp = Unity itself was not measured. Nor was IL2CPP, which turns C# into C++ for most shipped games, and runs at another speed.
 limits-incremental = By default, Unity spreads a collection over several frames. Here it runs in one. So expect similar work in Unity, but lower spikes.
-limits-other-collector = This collector is not Unity's kind, and usually stops for far less time. For Unity's kind, install `mono-runtime-boehm` and measure again.
+limits-other-collector = This collector is not Unity's kind, and usually stops for far less time. The runtime `mono-boehm` has Unity's kind, but Debian and Ubuntu package it only for a Mono older than 6.14.
 limits-instantiate = `Instantiate` and `Destroy` were not measured. They do work inside the engine that a plain `new` does not, and a pool avoids that work too.
 limits-machine = The figures are from one machine, with nothing else in the game. An interval covers this run's noise, and not another CPU or a phone.
 limits-build = Another build can move a small gap, since a tight loop's time depends on where its code lies in memory.
@@ -355,20 +359,28 @@ intro-state = Each agent patrols, and chases a player who comes near.
 intro-event = The score changes once a frame, and every listener is told.
 intro-pauses = An average hides the collector's stops. So a long test of up to ten minutes was played with { $who }.
 intro-pauses-bullets = It keeps { $count } bullets in flight.
-intro-pauses-scenes = The collector visits every C# object that is in use, so the test varies how many there are besides the bullets. With more of them the heap has more free room too, so stops get rarer but longer.
+intro-pauses-scenes = It varies how many other objects the game has.
+stops-get-longer = This collector visits every C# object that is in use, so its stops get longer as there are more.
+stops-get-rarer = A larger heap has more free room, so stops get rarer.
 pauses-need-csharp = This was not measured, since it needs C#. To add it, run `sudo apt-get install mono-runtime-boehm mono-mcs` on Debian, Ubuntu or WSL, and then `patternbench paper` again.
 pauses-not-run = These results lack the long test that shows it. `patternbench paper` with no file measures that too.
 title-paper = One frame, with { $size }
 caption-paper-pool = The cost of a frame with each pool, and with none. Shorter is better. Compare bars only within a panel.
 caption-paper-state = The cost of a frame with each kind of state machine, when changes are rare. Shorter is better. Compare bars only within a panel.
 caption-paper-event = The cost of a frame with each way of telling listeners, when none comes or goes. Shorter is better. Compare bars only within a panel.
-slowest-is-small = At { $size } the costs are small: in { $language } the slowest, { $who }, takes { $share } of a frame.
-slowest-is-large = At { $size } the cost shows: in { $language } the slowest, { $who }, takes { $share } of a frame.
-garbage-in-churn = Garbage was counted in a second test, where two listeners are replaced in every frame. Those two are new objects, whichever way is used.
+in-workload = In { $workload }
+situation-steady = In steady fire
+situation-steady-prefab = In steady fire
+situation-patrol = When states seldom change
+situation-patrol-twitchy = When states change in every other frame
+situation-broadcast = When no listener comes or goes
+situation-mixed = When no listener comes or goes
+situation-churn = When listeners come and go in every frame
+costs-are-small = { $situation }, with { $size }, the costs are small: up to { $share } of a frame in { $language }.
+costs-show = { $situation }, with { $size }, the cost shows: up to { $share } of a frame in { $language }.
+slowest-way = The slowest is { $who }.
+garbage-in-churn = Two listeners are replaced in each frame. Those two are new objects, whichever way is used.
 pair = { $who }, against { $rival }.
-pair-at-size = { $who }, against { $rival }, at { $size }.
-pair-when-twitchy = { $who }, against { $rival }, when states change in every other frame.
-pair-in-churn = { $who }, against { $rival }, when listeners come and go.
 pair-slower = In { $language } the first takes { $ratio } as long ({ $interval }).
 pair-faster = In { $language } the first is { $ratio } as fast ({ $interval }).
 pair-level = In { $language } they are within 5% of each other.
@@ -377,7 +389,7 @@ pair-open = In { $language } it is unclear whether they differ by more than 5% (
 ## The paper: conclusion
 
 use-a-pool = Keep bullets in a pool. The reason is the collector's stops, more than the average frame.
-pool-gains-little = A pool removes the collector's stops, but here they are small. They depend on the collector, and grow with the number of objects in the game.
+pool-gains-little = A pool removes the collector's stops, but here they are small.
 pool-because = With { $size } and no pool, the game stopped { $count-count ->
     [1] once
    *[other] { $count } times
@@ -386,15 +398,17 @@ pool-among = That was among { $objects } other live objects.
 pool-stops-range = Whether a player notices depends on the game: a stop took { $least } with { $small }, and { $most } with { $large }.
 pool-saved-no-pause = With { $size }, this run does not show that a pool avoids the collector's stops.
 pool-question-open = Courses recommend a pool mainly to avoid garbage collection. This report did not measure its stops, so it cannot say whether a Unity game needs one.
-take-the-generic-pool = Among pools, take `ObjectPool<T>`. It comes with Unity, and it never runs out of bullets. In { $language }, a hand-written `Queue<T>` did not save even { $bar } of a frame over our copy of it.
-take-the-queue = Among pools, take a `Queue<T>`: in { $language } it saved { $share } of a frame over `ObjectPool<T>`.
+take-the-generic-pool = Among pools, take `ObjectPool<T>`. It comes with Unity, and it never runs out of bullets. { $situation }, with { $size } in { $language }, a hand-written `Queue<T>` was not shown to save even { $bar } of a frame over our copy of it.
+take-the-queue = Among pools, take a `Queue<T>`. { $situation }, with { $size } in { $language }, it saved { $share } of a frame over `ObjectPool<T>`.
 avoid-when-large = For many bullets avoid { $who }, which { $who-count ->
     [1] falls
    *[other] fall
-} well behind a queue at { $size }.
-states-small = For states, choose what is easiest to read. In { $language } at { $size }, the choice changed the time by { $share } of a frame at most.
-states-large = For states, the choice shows. In { $language } at { $size }, it changed the time by up to { $share } of a frame. The lowest time was that of { $who }.
-events-small = For events, choose what suits the design. In { $language } at { $size }, the choice changed the time by { $share } of a frame at most.
-events-large = For events, the choice shows. In { $language } at { $size }, it changed the time by up to { $share } of a frame. The lowest time was that of { $who }.
-for-no-garbage = Where changes are frequent, prefer { $who }, which made no garbage for the collector.
-for-much-churn = Where listeners come and go in every frame, prefer an interface: in { $language }, `event` then took { $ratio } as long.
+} well behind a queue at { $size } in { $language }.
+states-small = For states, choose what is easiest to read.
+states-large = For states, the choice shows.
+events-small = For events, choose what suits the design.
+events-large = For events, the choice shows.
+choice-saves = { $situation }, with { $size } in { $language }, the widest clear gap was { $share } of a frame, which { $who } saved over { $rival }.
+choice-saves-nothing = { $situation }, with { $size } in { $language }, no way was shown to be faster than another.
+for-no-garbage = { $situation }, no garbage came from { $who }, which is a reason to prefer that.
+for-much-churn = { $situation }, prefer an interface: in { $language }, `event` took { $ratio } as long.

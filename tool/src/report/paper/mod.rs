@@ -12,7 +12,7 @@ pub use notes::Notes;
 use super::chart::{Chart, Rows, source};
 use super::method::{self, Head};
 use super::{Contents, Language, Words, frames, plots, template};
-use crate::analysis::findings::paper::{Study, TOPICS, Topic};
+use crate::analysis::findings::paper::{Study, TOPICS, Topic, pairs, weight};
 use crate::analysis::findings::{Finding, Value};
 use crate::analysis::{ALLOCATIONS, Metric, Sweep, TIME, sweeps};
 use crate::results::{Results, Size};
@@ -256,15 +256,21 @@ impl Writer<'_> {
         let lead = [
             Some(words.text(&format!("intro-{}", topic.family))),
             prefab,
-            words.tell(&self.study.weight(topic)),
+            words.tell(&weight(&main)),
         ]
         .into_iter()
         .flatten();
-        Ok(vec![
+        let mut blocks = vec![
             Block::Text(lead.collect::<Vec<_>>().join(" ")),
             figure,
-            Block::List(self.told(&self.study.pairs(topic))),
-        ])
+            Block::List(self.told(&pairs(&main))),
+        ];
+        let stressed = self.study.stressed(topic);
+        if let Some(costs) = words.tell(&weight(&stressed)) {
+            blocks.push(Block::Text(costs));
+            blocks.push(Block::List(self.told(&pairs(&stressed))));
+        }
+        Ok(blocks)
     }
 
     fn pauses(&mut self) -> Result<Vec<Block>> {

@@ -45,7 +45,7 @@ fn headings(text: &str) -> Vec<(HeadingLevel, String, Range<usize>)> {
                 is_inside = true;
             }
             Event::End(TagEnd::Heading(_)) => is_inside = false,
-            Event::Text(words) | Event::Code(words) if is_inside => {
+            Event::Text(words) | Event::Code(words) | Event::InlineHtml(words) if is_inside => {
                 found.last_mut().into_iter().for_each(|it| it.1 += &words)
             }
             _ => {}

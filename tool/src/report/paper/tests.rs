@@ -88,6 +88,12 @@ fn notes_go_under_their_headings_however_those_are_typed() {
 }
 
 #[test]
+fn a_heading_in_the_notes_keeps_its_angle_brackets() {
+    let [html, _] = pages(&run(None), "## Pools\n### Stack<T> 풀\nmine", Language::Ko);
+    assert!(html.contains("<strong>Stack&lt;T&gt; 풀</strong>"), "{html}");
+}
+
+#[test]
 fn a_note_with_no_place_is_refused_with_its_line() {
     for (notes, cause) in [
         ("\nloose\n## Method", "line 2: this text is under no heading"),

@@ -27,7 +27,9 @@ impl Toolchain {
         let (found, remedy) = match runtime.0.as_str() {
             "mono-boehm" => (
                 Self::mono("mono-boehm", "Boehm"),
-                "On Debian or Ubuntu, and in WSL on Windows: sudo apt-get install mono-runtime-boehm mono-mcs",
+                "On Debian or Ubuntu, and in WSL on Windows: sudo apt-get install mono-runtime-boehm mono-mcs. \
+                 From Mono 6.14 on, that package no longer has the program: use --runtime mono, \
+                 whose collector is not Unity's kind",
             ),
             "mono" => (
                 Self::mono("mono-sgen", "SGen"),

@@ -77,3 +77,13 @@ fn a_hundred_rows_may_stand_above_the_header() {
     assert_eq!(parsed("note\n".repeat(100) + CLEAN), parsed(CLEAN));
     refuses("note\n".repeat(101) + CLEAN, "", &["Up to 100 rows"]);
 }
+
+#[test]
+fn an_object_that_is_still_live_may_be_marked_in_the_usual_ways() {
+    for mark in ["-1", "-1.0", "inf", "Infinity", "∞", "2147483647", "3.402823E+38"] {
+        assert_eq!(parsed(CLEAN.replace("1,,b", &format!("1,{mark},b"))), parsed(CLEAN), "{mark}");
+    }
+    assert_eq!(lives("spawn,despawn\n-5,-1\n0,4\n", "").len(), 2);
+    assert_eq!(peaks("spawn,despawn\n-5,-1\n0,4\n", ""), "1");
+    refuses("spawn,despawn\n5,0\n", "", &["before the spawn", "leave it empty or write -1"]);
+}
