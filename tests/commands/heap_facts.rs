@@ -91,7 +91,7 @@ fn twelve_units_write_5760_bytes_of_snapshots_a_second_or_168_of_orders() {
     sandbox
         .measure("replay/*/*/12 --metrics allocations")
         .exits(0)
-        .says("smaller than snapshots.  confirmed");
+        .says("smaller than snapshots.  holds in record at 12 units");
     let rows = sandbox.rows();
     for workload in ["record", "playback"] {
         let [snapshot, log] =
