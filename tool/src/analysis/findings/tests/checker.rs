@@ -147,8 +147,9 @@ impl<'a> Checker<'a> {
             return;
         }
         let has = |message| answer.evidence.iter().any(|finding| finding.message == message);
-        let (holds, fails, is_open) =
-            (has("over-the-bar"), has("under-the-bar"), has("near-the-bar"));
+        let holds = has("over-the-bar");
+        let fails = has("under-the-bar");
+        let is_open = has("near-the-bar");
         let sizes = Vec::from_iter(answer.sweep.comparisons.iter().map(|it| it.size.to_string()));
         let is_whole = sizes[0] == "10" && sizes[sizes.len() - 1] == "10000";
         let is_borne_out = match answer.verdict.message {
@@ -217,7 +218,8 @@ impl<'a> Checker<'a> {
         if WITHOUT_FIGURES.split_whitespace().any(|it| it == finding.message) {
             return;
         }
-        let (who, rival) = (subject.cases(finding, "who"), subject.cases(finding, "rival"));
+        let who = subject.cases(finding, "who");
+        let rival = subject.cases(finding, "rival");
         let named = |name| subject.rivals().case(name).unwrap();
         let others = || subject.taught().into_iter().filter(|case| case.id != who[0].id);
         let stated = |key| number(finding, key);
@@ -273,7 +275,8 @@ impl<'a> Checker<'a> {
             }
             "costs" => {
                 assert_near(stated("ratio"), subject.time(who[0]) / subject.time(rival[0]));
-                (subject.it, subject.rival) = (who, rival);
+                subject.it = who;
+                subject.rival = rival;
             }
             "that-adds" => {
                 self.states(subject.it[0], Verdict::Slower, subject.rival[0]);
