@@ -1,13 +1,25 @@
-//! The suite that `experiments/csharp` measures: C#'s `allocate` registered twice.
+//! The C# twins that `experiments/trust` measures: one registered twice, and one that does 10% more work.
 
-use patternbench::patterns::pool::Allocate;
 use patternbench::{Counting, Suite, Variant};
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting::new(std::alloc::System);
 
+/// The source of a pool that plays a frame of so many small games for each shot. The games are alike,
+/// and are nearly all of the work, so eleven are 10% more than ten. Their bullets become garbage, so
+/// the collector has its share.
+fn twin(name: &str, class: &str, games: usize) -> Variant {
+    let source = include_str!("Games.cs")
+        .replace("TenGames", class)
+        .replace("GameCount = 10", &format!("GameCount = {games}"));
+    Variant::new(name).twin(&format!("{class}.cs"), &source)
+}
+
 fn main() -> std::process::ExitCode {
-    let again =
-        Variant::new("again").twin("NoPool.cs", include_str!("../src/csharp/Pools/NoPool.cs"));
-    Suite::empty().pool::<Allocate>(again).main()
+    let variants = vec![
+        twin("once", "TenGames", 10),
+        twin("twice", "TenGames", 10),
+        twin("more", "ElevenGames", 11),
+    ];
+    Suite::builtin_with_twins(variants).main()
 }

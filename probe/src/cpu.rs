@@ -1,11 +1,12 @@
-//! Reads CPU times, which show whether other threads or child processes work for a routine.
+//! Reads CPU times. They show whether other threads or child processes work for a routine, and
+//! whether the system gave its CPU to another program.
 //!
 //! Where a system has no such clock, it reads 0.
 
 use std::time::Duration;
 
 #[cfg(any(target_os = "linux", target_os = "macos"))]
-pub use unix::{of_ended_children, of_process, of_running_children, of_thread};
+pub use unix::{of_ended_children, of_process, of_running_children, of_thread, waits};
 
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 pub use {
@@ -18,6 +19,11 @@ pub fn nothing() -> Duration {
     Duration::ZERO
 }
 
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+pub fn waits() -> Option<u64> {
+    None
+}
+
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod unix {
     use std::ffi::{c_int, c_long};
@@ -28,6 +34,7 @@ mod unix {
     const PROCESS_CLOCK: c_int = if cfg!(target_os = "linux") { 2 } else { 12 };
     const THREAD_CLOCK: c_int = if cfg!(target_os = "linux") { 3 } else { 16 };
     const CHILDREN: c_int = -1;
+    const THIS_THREAD: c_int = 1;
 
     extern "C" {
         /// Fills in seconds and nanoseconds.
@@ -51,10 +58,21 @@ mod unix {
         read(PROCESS_CLOCK)
     }
 
-    pub fn of_ended_children() -> Duration {
+    fn usage_of(whose: c_int) -> Option<[c_long; 18]> {
         let mut usage = [0; 18];
         // SAFETY: the array has the layout of a `rusage`.
-        unsafe { getrusage(CHILDREN, &mut usage) };
+        let status = unsafe { getrusage(whose, &mut usage) };
+        (status == 0).then_some(usage)
+    }
+
+    /// How often this thread has given up the CPU of its own accord. macOS does not say.
+    pub fn waits() -> Option<u64> {
+        const VOLUNTARY_SWITCHES: usize = 16;
+        usage_of(THIS_THREAD).map(|usage| usage[VOLUNTARY_SWITCHES] as u64)
+    }
+
+    pub fn of_ended_children() -> Duration {
+        let usage = usage_of(CHILDREN).unwrap_or_default();
         // On macOS the microseconds fill only the low half of their word.
         let time = |at: usize| Duration::new(usage[at] as u64, usage[at + 1] as u32 * 1000);
         time(0) + time(2)

@@ -10,12 +10,14 @@
 pub mod allocator;
 pub mod callgrind;
 mod channel;
+mod contention;
 mod cpu;
 mod heap;
 pub mod protocol;
 mod sampler;
 mod sites;
 mod trial;
+mod watch;
 
 // These are for patternbench itself, and are left out of a benchmark program.
 #[cfg(not(in_benchmark))]
@@ -27,3 +29,4 @@ pub mod sources;
 
 pub use channel::{is_driven, serve};
 pub use sampler::{end, start, Sampler};
+pub use watch::Watch;

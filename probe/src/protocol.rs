@@ -84,6 +84,7 @@ pub struct Sample {
     pub iterations: u64,
     /// The time of the routine, as criterion takes it.
     pub nanos: u64,
+    pub disturbance: Disturbance,
     /// The time of the whole sample, setup included.
     pub elapsed_nanos: u64,
     /// CPU time during the routine: of the benchmark's thread, of the process's other threads,
@@ -100,6 +101,23 @@ pub struct Sample {
     /// The number in the label of callgrind's file, from 1.
     pub dump: u64,
 }
+
+/// What other programs did to one sample.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Disturbance {
+    /// The part of its time in which the system kept the thread off the CPU against its will.
+    ///
+    /// It is 0 if the thread also chose to wait, as for a file or another thread. That is part of its
+    /// work, and the two kinds of waiting cannot be told apart.
+    pub lost_nanos: u64,
+    /// The higher of the readings just before and just after it.
+    pub contention: Contention,
+}
+
+/// A reading that rises when another hardware thread uses the same CPU core. What a free core gives
+/// depends on the CPU's model, so a reading means something only beside another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Contention(pub u64);
 
 /// A call stack that allocated, with its totals over all samples.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -118,10 +136,12 @@ const METHODS: [Method; 3] = [Method::Plain, Method::Batched, Method::Custom];
 
 impl Sample {
     /// Every field, in the order in which they are sent.
-    fn fields(&mut self) -> [&mut u64; 11] {
+    fn fields(&mut self) -> [&mut u64; 13] {
         [
             &mut self.iterations,
             &mut self.nanos,
+            &mut self.disturbance.lost_nanos,
+            &mut self.disturbance.contention.0,
             &mut self.elapsed_nanos,
             &mut self.own_cpu_nanos,
             &mut self.other_cpu_nanos,

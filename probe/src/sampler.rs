@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use crate::allocator::{self, Role};
 use crate::protocol::{Message, Method, Request, Sample, Task};
+use crate::watch::Watch;
 use crate::{callgrind, cpu, heap, sites, trial};
 
 /// The probe's dumps so far, over the whole process.
@@ -155,7 +156,17 @@ pub struct Sampler {
 enum Stage {
     New,
     WarmingUp,
-    Sampling { iterations: u64, since: Instant, child_cpu: Duration },
+    Sampling(Start),
+}
+
+/// How a sample began.
+#[derive(Clone, Copy)]
+struct Start {
+    iterations: u64,
+    at: Instant,
+    child_cpu: Duration,
+    /// Only for a timed sample.
+    watch: Option<Watch>,
 }
 
 impl Sampler {
@@ -185,12 +196,12 @@ impl Sampler {
                 return Some(request.warm_up);
             }
             Stage::New | Stage::WarmingUp => self.switch_on(request.task),
-            Stage::Sampling { iterations, since, child_cpu } => {
+            Stage::Sampling(start) => {
                 if self.method == Method::Custom {
                     end();
                 }
-                let sample = self.read(request.task, measured, since, child_cpu);
-                self.samples.push(Sample { iterations, ..sample });
+                let sample = self.read(request.task, measured, start);
+                self.samples.push(Sample { iterations: start.iterations, ..sample });
             }
         }
         let Some(iterations) = self.next_iterations(request) else {
@@ -199,7 +210,8 @@ impl Sampler {
         };
         let is_trial = request.task == Task::Trial;
         let child_cpu = if is_trial { cpu::of_running_children() } else { Duration::ZERO };
-        self.stage = Stage::Sampling { iterations, since: Instant::now(), child_cpu };
+        let watch = (request.task == Task::Time).then(Watch::start);
+        self.stage = Stage::Sampling(Start { iterations, at: Instant::now(), child_cpu, watch });
         if self.method == Method::Custom {
             start();
         }
@@ -236,16 +248,20 @@ impl Sampler {
     }
 
     /// The figures of the sample that has just ended.
-    fn read(&self, task: Task, measured: f64, since: Instant, child_cpu: Duration) -> Sample {
+    fn read(&self, task: Task, measured: f64, start: Start) -> Sample {
         match task {
             Task::Trial | Task::Time => {
-                let mut sample = Sample { elapsed_nanos: nanos(since.elapsed()), ..CLOCKED.take() };
+                let mut sample =
+                    Sample { elapsed_nanos: nanos(start.at.elapsed()), ..CLOCKED.take() };
                 if self.has_wall_time {
                     sample.nanos = measured as u64;
                 }
+                if let Some(watch) = start.watch {
+                    sample.disturbance = watch.finish(sample.nanos);
+                }
                 if task == Task::Trial {
                     sample.child_cpu_nanos +=
-                        nanos(cpu::of_running_children().saturating_sub(child_cpu));
+                        nanos(cpu::of_running_children().saturating_sub(start.child_cpu));
                 }
                 sample
             }

@@ -16,6 +16,7 @@ pub const FILES: &[(&str, &str)] = files![
     "src/build_settings.rs",
     "src/callgrind.rs",
     "src/channel.rs",
+    "src/contention.rs",
     "src/cpu.rs",
     "src/edits.rs",
     "src/heap.rs",
@@ -24,4 +25,5 @@ pub const FILES: &[(&str, &str)] = files![
     "src/sampler.rs",
     "src/sites.rs",
     "src/trial.rs",
+    "src/watch.rs",
 ];

@@ -16,7 +16,7 @@ macro_rules! csharp {
 pub(super) use csharp;
 
 /// The player, and what the twins share.
-const SHARED: [(&str, &str); 16] = [
+const SHARED: [(&str, &str); 17] = [
     csharp!("Vec2.cs"),
     csharp!("Pools/Bullet.cs"),
     csharp!("Pools/Prefab.cs"),
@@ -31,6 +31,7 @@ const SHARED: [(&str, &str); 16] = [
     csharp!("Player/Gun.cs"),
     csharp!("Player/Crowd.cs"),
     csharp!("Player/Audience.cs"),
+    csharp!("Player/Clock.cs"),
     csharp!("Player/Window.cs"),
     csharp!("Player/Program.cs"),
 ];

@@ -93,6 +93,17 @@ impl Suite {
         self
     }
 
+    /// The built-in suite and one more workload, `pool/twins`, in which these variants meet only each
+    /// other. They differ in their C# twins; in Rust each is `allocate`. It is for `experiments/trust`.
+    #[doc(hidden)]
+    pub fn builtin_with_twins(variants: Vec<Variant>) -> Self {
+        let mut suite = Self::builtin();
+        let pools = pool::family(&suite.pools, pool::SCENE_BULLETS);
+        suite.families.insert(0, pools.workload(pool::fire_return_through("twins", variants)));
+        suite.pools.has_builtin = false;
+        suite
+    }
+
     /// The finished suite: its own families, or in their place those made from a user's file.
     pub(crate) fn complete(mut self, input: Option<&Input>) -> Result<Self> {
         match input {

@@ -6,13 +6,16 @@ use anyhow::Result;
 use criterion::{Criterion, SamplingMode};
 
 use crate::suite::Runner;
+use patternbench_probe::Watch;
+use patternbench_probe::protocol::Disturbance;
 use patternbench_tool::protocol::{Replies, Reply};
 use patternbench_tool::results::{CaseId, Size};
 
 /// The fewest that criterion allows.
 const SAMPLES: usize = 10;
 /// What criterion's count of iterations is a multiple of, for each rival: this long, or one cycle.
-const STEP: Duration = Duration::from_micros(20);
+/// In a shorter sample, too much depends on which frames of the script it happens to hold.
+const STEP: Duration = Duration::from_micros(100);
 /// A rival's share of a round, and the least that a whole round takes.
 const SHARE: Duration = Duration::from_micros(1000);
 const SHORTEST: Duration = Duration::from_micros(2500);
@@ -26,8 +29,14 @@ struct Entrant<'a> {
     case: &'a CaseId,
     runner: Runner,
     cycle: Duration,
-    /// The cycles and the nanoseconds of each of criterion's calls, its warm-up included.
-    calls: Vec<(u64, u64)>,
+    /// Each of criterion's calls, its warm-up included.
+    calls: Vec<Call>,
+}
+
+struct Call {
+    cycles: u64,
+    nanos: u64,
+    disturbance: Disturbance,
 }
 
 /// Small rivals take turns within each of criterion's samples, so a slow spell hits them alike.
@@ -68,11 +77,12 @@ pub(super) fn round(
         );
         // Flat sampling gives every sample the same steps.
         let samples = &calls[calls.len() - SAMPLES..];
-        let nanos = samples.iter().map(|&(_, nanos)| nanos).collect();
         replies.send(&Reply::Timed {
             case: (*case).clone(),
-            frames: runner.frames_in(samples[0].0),
-            nanos,
+            frames: runner.frames_in(samples[0].cycles),
+            nanos: samples.iter().map(|call| call.nanos).collect(),
+            lost_nanos: samples.iter().map(|call| call.disturbance.lost_nanos).collect(),
+            contention: samples.iter().map(|call| call.disturbance.contention.0).collect(),
         })?;
     }
     // The process is about to end, and freeing a million bullets first would only take time.
@@ -106,7 +116,9 @@ fn sample(entrants: &mut [Entrant], together: &[usize], share: Duration, replies
                         // The rival before it has had the nearest cache and the branch predictor.
                         runner.time(cycles.div_ceil(2));
                     }
-                    calls.push((cycles, nanos(runner.time(cycles))));
+                    let watch = Watch::start();
+                    let nanos = nanos(runner.time(cycles));
+                    calls.push(Call { cycles, nanos, disturbance: watch.finish(nanos) });
                 }
                 fastrand::shuffle(&mut order);
                 start.elapsed()

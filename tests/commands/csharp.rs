@@ -52,6 +52,26 @@ fn warm_pools_make_no_garbage_and_a_new_bullet_takes_its_size() {
 }
 
 #[test]
+fn boehm_gets_the_bytes_that_mono_counts() {
+    if !has_mono() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let options = "--taught --sizes 10,1000 --runtime mono,mono-boehm --metrics allocations";
+    sandbox.measure(&format!("pool/steady {options}")).exits(0);
+    let rows = sandbox.rows();
+    let bytes = |id: String| rows.number(&format!("pool/steady/{id}"), "bytes_per_frame");
+    for size in [10, 1000] {
+        let [boehm, exact] =
+            ["mono-boehm", "mono"].map(|it| bytes(format!("allocate/{size}@{it}")));
+        assert!((boehm / exact - 1.0).abs() < 0.02, "{boehm} against {exact} at {size}");
+        for pool in ["array", "list", "queue"] {
+            assert_eq!(bytes(format!("{pool}/{size}@mono-boehm")), 0.0, "{pool} at {size}");
+        }
+    }
+}
+
+#[test]
 fn a_scenario_gets_the_collections_that_monos_own_log_has() {
     if !has_mono() {
         return;
@@ -69,9 +89,9 @@ fn a_scenario_gets_the_collections_that_monos_own_log_has() {
         .measure(&format!("pool/*/allocate {options} --runtime mono"))
         .exits(0)
         .says("among 5,000 other live objects");
-    // The log is that of the last process. Its ten minutes start with a collection that it asks for.
+    // The log is that of the last process. Its ten minutes start with the second collection that it asks for.
     let logged =
-        sandbox.read("gc.log").split("user request").nth(1).unwrap().matches("GC_MINOR").count();
+        sandbox.read("gc.log").split("user request").nth(2).unwrap().matches("GC_MINOR").count();
     assert!(logged > 5);
     assert_eq!(
         sandbox.rows().number("pool/scenario/allocate/1@mono", "collections"),
@@ -92,7 +112,7 @@ fn a_scenario_gets_the_collections_that_monos_own_log_has() {
     assert_eq!(
         ["collections", "median_pause_ns", "bytes_per_frame", "played_frames"]
             .map(|it| rows.cell(&queue, it)),
-        ["0", "", "", "36000"]
+        ["0", "", "0", "36000"]
     );
     assert!(sandbox.read("out/charts/pool-scenario-mono-boehm-pauses-1.svg").contains("16.7"));
     assert!(sandbox.read("out/index.html").contains("public sealed class QueuePool"));

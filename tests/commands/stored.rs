@@ -35,11 +35,20 @@ fn format_1_opens_with_every_figure() {
     let new = sandbox.rows();
     assert_eq!((old.0.len(), new.0.len()), (389, 389));
     for (id, row) in &old.0 {
-        // The interval of a time is worked out from the samples, which were compared above.
-        for (column, cell) in
-            row.iter().filter(|(column, _)| !["ns_low", "ns_high"].contains(&column.as_str()))
-        {
-            assert_eq!(new.cell(id, column), cell, "{id}: {column}");
+        for (column, cell) in row {
+            let now = new.cell(id, column);
+            // Intervals are worked out from the samples, which were compared above. They may
+            // only have grown, and so have taken a verdict away.
+            let number = |text: &str| text.parse::<f64>().unwrap();
+            let is_kept = now == cell
+                || match column.as_str() {
+                    "ns_low" | "ns_high" => true,
+                    "ratio_low" => (0.99..1.0).contains(&(number(now) / number(cell))),
+                    "ratio_high" => (1.0..1.01).contains(&(number(now) / number(cell))),
+                    "verdict" => now == "undecided",
+                    _ => false,
+                };
+            assert!(is_kept, "{id}: {column} was {cell}, and is {now}");
         }
     }
 }

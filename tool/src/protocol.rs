@@ -132,6 +132,12 @@ pub enum Reply {
         case: CaseId,
         frames: Frames,
         nanos: Vec<u64>,
+        /// The part of each sample in which the system kept it off the CPU.
+        #[serde(default)]
+        lost_nanos: Vec<u64>,
+        /// Each sample's reading of [`Contention`](patternbench_probe::protocol::Contention).
+        #[serde(default)]
+        contention: Vec<u64>,
     },
     Sources(Vec<Source>),
     FrameTimes(Vec<u64>),

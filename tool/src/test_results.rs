@@ -20,6 +20,8 @@ pub fn timed(text: &str, rounds: impl IntoIterator<Item = f64>) -> Case {
         frames: Frames(1000),
         nanos: vec![(nanos * 1000.0).round() as u64; 3],
         pauses: None,
+        between_collections: None,
+        is_disturbed: false,
     };
     let (id, size) = (id(text), size_of(text));
     let work = Work {

@@ -2,10 +2,13 @@ using System;
 
 namespace Patterns.Player
 {
-    /// Plays one case: `player TWIN check|time`. patternbench generates the class `Twins`, which
+    /// Plays one case: `player TWIN check|weigh|time`. patternbench generates the class `Twins`, which
     /// knows each twin by its name, and ends the process.
     public static class Program
     {
+        /// What patternbench answers to a reply.
+        enum Order { GoOn, Sample }
+
         /// One of the game's other objects. The collector has to visit each.
         sealed class SceneObject
         {
@@ -17,7 +20,7 @@ namespace Patterns.Player
         {
             try
             {
-                Play(arguments[0], arguments[1] == "time");
+                Play(arguments[0], arguments[1]);
                 return 0;
             }
             catch (Exception error)
@@ -27,38 +30,70 @@ namespace Patterns.Player
             }
         }
 
-        static void Play(string twin, bool isTimed)
+        static void Play(string twin, string task)
         {
             int cycle = Pipe.Number(), warmUp = Pipe.Number(), checkedFrames = Pipe.Number();
             int profiledFrames = Pipe.Number(), longPlay = Pipe.Number(), sceneObjects = Pipe.Number();
             Func<Simulation> setUp = Twins.Read(twin);
+            Func<Simulation> warmedUp = () =>
+            {
+                Simulation fresh = setUp();
+                for (int i = 0; i < warmUp; i++) fresh.Frame();
+                return fresh;
+            };
+            if (task != "time")
+            {
+                ReplyAndWait(task == "check" ? Check(warmedUp(), checkedFrames) : Weigh(warmedUp, checkedFrames));
+                return;
+            }
 
-            var scene = new SceneObject[isTimed ? sceneObjects : 0];
+            var scene = new SceneObject[sceneObjects];
             for (int i = 0; i < scene.Length; i++) scene[i] = new SceneObject { Parent = scene[i / 8], Position = new Vec2(i, i) };
-            Simulation simulation = setUp();
-            for (int i = 0; i < warmUp; i++) simulation.Frame();
-            if (isTimed)
-            {
-                var window = new Window(simulation, cycle);
-                ReplyAndWait();
-                if (longPlay > 0) window.PlayFrames(longPlay);
-                else window.PlayBriefly();
-                if (simulation.HasRunDry) throw new Exception("it began to drop shots while it was timed; does it lose objects?");
-                ReplyAndWait(window.Figures());
-                ReplyAndWait(TimeEachFrame(setUp(), profiledFrames));
-            }
-            else
-            {
-                ReplyAndWait(Check(simulation, checkedFrames));
-            }
+            Simulation simulation = warmedUp();
+            var window = new Window(simulation, cycle);
+            Order order = ReplyAndWait((ulong)window.SampleFrames);
+            while (order == Order.Sample) order = ReplyAndWait(window.Sample());
+            if (longPlay > 0) window.PlayFrames(longPlay);
+            else window.PlayBriefly();
+            if (simulation.HasRunDry) throw new Exception("it began to drop shots while it was timed; does it lose objects?");
+            ReplyAndWait(window.Figures());
+            ReplyAndWait(TimeEachFrame(setUp(), profiledFrames));
             GC.KeepAlive(scene);
         }
 
-        /// So that no process is at work while another is timed.
-        static void ReplyAndWait(params ulong[] numbers)
+        /// It waits, so that no process is at work while another is timed.
+        static Order ReplyAndWait(params ulong[] numbers)
         {
             Pipe.Reply(numbers);
-            Pipe.Number();
+            return (Order)Pipe.Number();
+        }
+
+        /// The frames that were played and the bytes that the heap grew by, for a runtime that counts no
+        /// bytes. Its collector must be off.
+        ///
+        /// The heap grows in blocks of 4 kB. So that these are a small part of the figure, the checked
+        /// frames are played in as many copies of the game as it takes.
+        static ulong[] Weigh(Func<Simulation> warmedUp, int frames)
+        {
+            const long EnoughBytes = 1 << 20, MostMemory = 32 << 20;
+            const ulong EnoughOperations = 10000;
+            const int MostCopies = 1024;
+            for (int count = 1; ; count *= 4)
+            {
+                var copies = new Simulation[count];
+                for (int i = 0; i < count; i++) copies[i] = warmedUp();
+                long before = GC.GetTotalMemory(false);
+                foreach (Simulation copy in copies)
+                {
+                    for (int i = 0; i < frames; i++) copy.Frame();
+                }
+                long after = GC.GetTotalMemory(false);
+                bool isSurelyNothing = after == before && copies[0].Operations * (ulong)count >= EnoughOperations;
+                if (isSurelyNothing || after - before >= EnoughBytes || after >= MostMemory || count == MostCopies)
+                {
+                    return new[] { (ulong)frames * (ulong)count, (ulong)(after - before) };
+                }
+            }
         }
 
         /// The checksum, the operations, and the bytes where the runtime counts them.
@@ -80,9 +115,9 @@ namespace Patterns.Player
             GC.Collect();
             for (int i = 0; i < frames; i++)
             {
-                long start = Window.Now();
+                long start = Clock.Now();
                 simulation.Frame();
-                times[i] = (ulong)Math.Max(1, Window.Now() - start);
+                times[i] = (ulong)Math.Max(1, Clock.Now() - start);
             }
             return times;
         }

@@ -1,64 +1,100 @@
 using System;
-using System.Diagnostics;
 
 namespace Patterns.Player
 {
-    /// Times a stretch of play as one total, so that the collector's share is in it.
+    /// Times a simulation in two ways. Short samples give the cost of an ordinary frame. One long
+    /// stretch gives the collector's pauses, and so its share.
     public sealed class Window
     {
-        /// Frames are played in batches of about this many nanoseconds, with one clock reading each.
-        const long BatchNanos = 5000;
-        const long Millisecond = 1000000;
-        const long Shortest = 4 * Millisecond, LongestWait = 100 * Millisecond, Longest = 3000 * Millisecond;
+        /// A stretch is played in batches of about this many nanoseconds, with one clock reading each.
+        const long BatchNanos = 5 * Clock.Microsecond;
+        /// How often a stretch asks whether it has been off the CPU, which takes a system call.
+        const long WatchNanos = 200 * Clock.Microsecond;
+        /// A sample is whole cycles, so a longer cycle than the second figure allows none.
+        const long SampleNanos = 200 * Clock.Microsecond, LongestSample = 2 * Clock.Millisecond;
+        const long Shortest = 2 * Clock.Millisecond, LongestWait = 100 * Clock.Millisecond, Longest = 3000 * Clock.Millisecond;
         const int MostPauses = 2000;
-        static readonly double NanosPerTick = 1e9 / Stopwatch.Frequency;
         /// Keeps the runtime from seeing that the garbage made here is unused.
         public static object Litter;
+
+        /// The frames of a short sample, or 0 if there can be none.
+        public readonly long SampleFrames;
 
         /// The frame and the nanoseconds of each collection. A longer frame with none is no pause.
         readonly long[] pauses = new long[2 * MostPauses];
         readonly Simulation simulation;
         readonly long cycle;
-        long batch = 1, frames, nanos, mark;
+        long batch = 1, frames, mark;
+        /// The stretch's time on the CPU, and the time that its ordinary frames lost to other programs.
+        long nanos, lost;
         int collections;
         bool allocates, isCutShort;
-
-        public static long Now() => (long)(Stopwatch.GetTimestamp() * NanosPerTick);
 
         /// Plays until the code is compiled, and learns how long a frame takes and whether it allocates.
         public Window(Simulation simulation, long cycle)
         {
             this.simulation = simulation;
             this.cycle = cycle;
-            Play(0, Millisecond);
+            Play(0, Clock.Millisecond);
             mark = Mark();
-            Play(0, Millisecond);
+            Play(0, Clock.Millisecond);
             allocates = Mark() != mark;
             batch = Math.Max(1, BatchNanos * frames / nanos);
             // Whole batches must be able to end with a cycle.
             if (cycle > 1) while (cycle % batch != 0) batch--;
+            long cycleNanos = Math.Max(1, nanos * cycle / frames);
+            if (cycleNanos <= LongestSample) SampleFrames = cycle * Math.Max(1, SampleNanos / cycleNanos);
             // As after loading a level.
             GC.Collect();
+            LitterUntilACollection();
         }
 
         /// A number that changes as memory is allocated. Each runtime moves at least one of its parts.
         static long Mark() => GC.GetTotalMemory(false) + GC.GetAllocatedBytesForCurrentThread() + GC.CollectionCount(0);
 
-        /// The frames and nanoseconds that were played; 1 if they tell how often the collector runs;
-        /// and then the frame and nanoseconds of each pause.
+        /// Memory that is used for the first time is slow, so this uses all of the collector's free room.
+        void LitterUntilACollection()
+        {
+            int seen = GC.CollectionCount(0);
+            while (allocates && GC.CollectionCount(0) == seen) Litter = new byte[1000];
+        }
+
+        void PlayOneSample()
+        {
+            for (long i = 0; i < SampleFrames; i++) simulation.Frame();
+        }
+
+        /// One short sample: its nanoseconds, those that it lost to other programs, and its collections.
+        public ulong[] Sample()
+        {
+            // Another process has had the caches.
+            PlayOneSample();
+            int seen = GC.CollectionCount(0);
+            Watch watch = Watch.Start();
+            PlayOneSample();
+            long end = Clock.Now();
+            long lostNanos = watch.Lost(end);
+            return new[] { (ulong)(end - watch.StartTime), (ulong)lostNanos, (ulong)(GC.CollectionCount(0) - seen) };
+        }
+
+        /// The stretch's frames, its nanoseconds and those of them that it lost; 1 if it tells how often
+        /// the collector runs; and then the frame and nanoseconds of each pause.
         public ulong[] Figures()
         {
-            var figures = new ulong[3 + 2 * collections];
+            var figures = new ulong[4 + 2 * collections];
             figures[0] = (ulong)frames;
-            figures[1] = (ulong)nanos;
-            figures[2] = isCutShort ? 0ul : 1ul;
-            for (int i = 3; i < figures.Length; i++) figures[i] = (ulong)pauses[i - 3];
+            figures[1] = (ulong)(nanos + lost);
+            figures[2] = (ulong)lost;
+            figures[3] = isCutShort ? 0ul : 1ul;
+            for (int i = 4; i < figures.Length; i++) figures[i] = (ulong)pauses[i - 4];
             return figures;
         }
 
+        /// Plays from just after a full collection.
         public void PlayFrames(long count)
         {
             while (count % batch != 0 || cycle > 1 && cycle % batch != 0) batch--;
+            GC.Collect();
             Play(count, 0);
         }
 
@@ -66,10 +102,7 @@ namespace Patterns.Player
         /// Where they are very far apart it stops without one: their share is then too small to show.
         public void PlayBriefly()
         {
-            // Another process has had the caches.
-            for (long end = Now() + Millisecond / 2; Now() < end;) simulation.Frame();
-            // Memory that is used for the first time is slow, so the collector's free room is used once.
-            for (int seen = GC.CollectionCount(0); allocates && GC.CollectionCount(0) == seen;) Litter = new byte[1000];
+            LitterUntilACollection();
             mark = Mark();
             Play(0, Shortest);
             // It allocates too little to have shown before.
@@ -81,27 +114,39 @@ namespace Patterns.Player
             isCutShort = allocates && collections == 0;
         }
 
+        /// Time off the CPU is in neither a pause nor the total.
         void Play(long leastFrames, long leastNanos)
         {
             bool waits = allocates && leastFrames == 0;
             int seen = GC.CollectionCount(0);
-            long start = Now(), last = start, paused = 0, cycleOfPause = -1;
-            frames = collections = 0;
+            Watch watch = Watch.Start();
+            long last = watch.StartTime, paused = 0, cycleOfPause = -1;
+            frames = nanos = lost = collections = 0;
             while (true)
             {
                 for (long i = 0; i < batch; i++) simulation.Frame();
-                long now = Now();
+                long now = Clock.Now();
+                long took = now - last;
                 int count = GC.CollectionCount(0);
+                if (count != seen || now - watch.StartTime > WatchNanos)
+                {
+                    long offTheCpu = Math.Min(took - 1, count != seen ? watch.OffTheCpu(now) : watch.Lost(now));
+                    offTheCpu = Math.Max(0, offTheCpu);
+                    took -= offTheCpu;
+                    if (count == seen) lost += offTheCpu;
+                    watch = Watch.Start();
+                    now = watch.StartTime;
+                }
                 frames += batch;
+                nanos += took;
                 for (int i = seen; i < count && collections < MostPauses; i++, collections++)
                 {
                     pauses[2 * collections] = frames - 1;
-                    paused += pauses[2 * collections + 1] = (now - last) / (count - seen);
+                    paused += pauses[2 * collections + 1] = took / (count - seen);
                     cycleOfPause = (frames - 1) / cycle;
                 }
                 seen = count;
                 last = now;
-                nanos = now - start;
                 if (collections == MostPauses || nanos > Longest && frames % cycle == 0) break;
                 if (frames < leastFrames || nanos < leastNanos || cycle > 1 && frames % cycle != 0) continue;
                 if (!waits || cycleOfPause >= (frames - batch) / cycle || nanos > LongestWait) break;

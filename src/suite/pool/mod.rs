@@ -14,6 +14,7 @@ pub use script::Script;
 pub use variants::{Object, Pools, played};
 
 use super::{CACHED, Family, IN_A_ROW, Room, Variant, Workload};
+use crate::patterns::pool::Allocate;
 use patternbench_tool::results::Life;
 use patternbench_tool::results::{Factor, Scene, Size, SizeRule};
 
@@ -157,6 +158,15 @@ fn steady_prefab() -> Workload<Script> {
         "The object owns four parts on the heap. Creating it takes five allocations, while \
              reusing it takes a few writes. Moving it costs the same either way.",
     )
+}
+
+/// Fires and recalls plain bullets, the same number in each frame, through these pools alone.
+pub fn fire_return_through(name: &str, variants: Vec<Variant>) -> Workload<Script> {
+    let script = |_, seed, room| Script::fire_return(seed, room);
+    let workload = Workload::with_room(name, "What do taking and returning cost?", script);
+    let size = Object::Plain.bytes() as u64;
+    let played = variants.into_iter().map(played::<Allocate>);
+    holding(workload, Object::Plain).sizes([size]).variants(played)
 }
 
 fn fire_return(pools: &Pools) -> Workload<Script> {

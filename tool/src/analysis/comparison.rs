@@ -22,8 +22,9 @@ impl<'a> Comparison<'a> {
     /// rival's, and rank the two wrongly.
     pub(super) fn of(cases: &[&'a Case], reference: Option<&'a str>) -> Self {
         let anchor = cases.iter().find(|case| Some(&*case.id.variant) == reference);
+        let anchor_time = anchor.and_then(|anchor| time(anchor));
         let time_of = |case: &'a Case| {
-            let paired = anchor.and_then(|anchor| Some(time(anchor)?.times(ratio(case, anchor)?)));
+            let paired = anchor.and_then(|anchor| Some(anchor_time?.times(ratio(case, anchor)?)));
             Some((case, paired.or_else(|| time(case))?))
         };
         Self {

@@ -35,6 +35,11 @@ impl Estimate {
         Self { value, low: self.low.min(value), high: self.high.max(value) }
     }
 
+    /// The same value, with each end of its interval moved out by `factor`.
+    pub fn widened(self, factor: f64) -> Self {
+        Self { value: self.value, low: self.low / factor, high: self.high * factor }
+    }
+
     /// The ratio the other way round.
     pub fn inverse(self) -> Self {
         Self { value: 1.0 / self.value, low: 1.0 / self.high, high: 1.0 / self.low }

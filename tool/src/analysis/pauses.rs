@@ -26,9 +26,8 @@ impl Pauses {
             )
         };
         let count = over_rounds(&|_, pauses| pauses.len() as f64)?;
-        let ordinary = over_rounds(&|timing, pauses| {
-            let paused = pauses.iter().map(|it| it.nanos).sum();
-            timing.frames.average(timing.nanos[0].saturating_sub(paused))
+        let ordinary = over_rounds(&|timing, _| {
+            timing.frames.average(timing.nanos[0].saturating_sub(timing.paused()))
         })?;
         let nth = |place: usize| {
             let all = rounds.iter().filter_map(|(_, pauses)| pauses.get(place));

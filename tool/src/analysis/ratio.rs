@@ -15,6 +15,17 @@ pub const LOOKS: [u64; 4] = [7, 7, 14, 27];
 /// The ratios between which a difference is too small to count.
 pub const MARGIN_OF_SAME: [f64; 2] = [1.0 / SMALLEST_EFFECT, SMALLEST_EFFECT];
 
+/// The rounds of one run lie close together in time, and share whatever state the machine is in. Two
+/// rivals run different code, which that state does not slow alike. So each end of their interval is
+/// moved out by this factor.
+const DRIFT_OF_A_RATIO: f64 = 1.005;
+/// The same where the machine stayed busy. A shared core has moved such a ratio by up to 8%.
+const DRIFT_WHEN_DISTURBED: f64 = 1.10;
+/// A time drifts further than a ratio, since nothing cancels.
+const DRIFT_OF_A_TIME: f64 = 1.01;
+/// A shared core makes code take up to this many times as long.
+const SLOWDOWN_WHEN_DISTURBED: f64 = 2.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Reference,
@@ -52,14 +63,19 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// A round's nanoseconds per frame. The median passes over samples that were interrupted.
+/// A round's nanoseconds per frame. The median passes over short interruptions that went unseen.
 pub(super) fn per_frame(timing: &Timing) -> f64 {
-    median(&mut timing.nanos.iter().map(|&nanos| timing.frames.average(nanos)).collect::<Vec<_>>())
+    median(&mut timing.per_frame())
 }
 
 /// Nanoseconds per frame.
 pub fn time(case: &Case) -> Option<Estimate> {
-    Estimate::of(case.rounds.iter().map(per_frame).collect())
+    let mut time =
+        Estimate::of(case.rounds.iter().map(per_frame).collect())?.widened(DRIFT_OF_A_TIME);
+    if case.was_disturbed() {
+        time.low /= SLOWDOWN_WHEN_DISTURBED;
+    }
+    Some(time)
 }
 
 /// `case`'s time over `rival`'s, paired by round so that a slow spell of the machine cancels.
@@ -77,11 +93,25 @@ pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
         Estimate::of(ratios.collect())
     };
     let mean = |timing: &Timing| {
-        timing.frames.average(timing.nanos.iter().sum()) / timing.nanos.len() as f64
+        let samples = timing.per_frame();
+        samples.iter().sum::<f64>() / samples.len() as f64
     };
     let (typical, whole) = (by(per_frame)?, by(mean)?);
     // Slow samples that one side has in every round are its own periodic work, and no interruption.
-    Some(if whole.low > typical.high || whole.high < typical.low { whole } else { typical })
+    let are_apart = whole.low > typical.high || whole.high < typical.low;
+    let within_this_run = if are_apart { whole } else { typical };
+    Some(within_this_run.widened(drift(case, rival)))
+}
+
+/// Two builds of one case, as the gate compares, run nearly the same code, and so drift together.
+fn drift(case: &Case, rival: &Case) -> f64 {
+    if case.id == rival.id {
+        1.0
+    } else if case.was_disturbed() || rival.was_disturbed() {
+        DRIFT_WHEN_DISTURBED
+    } else {
+        DRIFT_OF_A_RATIO
+    }
 }
 
 #[cfg(test)]
@@ -109,6 +139,19 @@ mod tests {
             ratio(&case, &rival).unwrap().value
         };
         assert_eq!([3, 7].map(with_spikes), [1.0, 2.0]);
+    }
+
+    #[test]
+    fn an_interval_of_rivals_allows_for_drift_and_for_more_on_a_busy_machine() {
+        let mut array = timed("pool/steady/array/10", [108.0; 7]);
+        let queue = timed("pool/steady/queue/10", [100.0; 7]);
+        let quiet = ratio(&array, &queue).unwrap();
+        assert_eq!(quiet, Estimate { value: 1.08, low: 1.08 / 1.005, high: 1.08 * 1.005 });
+        assert_eq!(Verdict::of(quiet), Verdict::Slower);
+
+        array.rounds.iter_mut().for_each(|timing| timing.is_disturbed = true);
+        assert_eq!(Verdict::of(ratio(&array, &queue).unwrap()), Verdict::Undecided);
+        assert!(time(&array).unwrap().low < 54.0);
     }
 
     #[test]

@@ -198,8 +198,11 @@ impl Walk<'_> {
             )?;
         }
         let pair = (old.map(|old| old.results), new.results.clone());
-        let is_sound =
-            |case: &Case| case.failure.is_none() && case.broken_instruments().next().is_none();
+        let is_sound = |case: &Case| {
+            case.failure.is_none()
+                && case.broken_instruments().next().is_none()
+                && !case.was_disturbed()
+        };
         if is_whole && pair.0.iter().chain([&pair.1]).flat_map(|it| &it.cases).all(is_sound) {
             fs::write(file, serde_json::to_vec(&pair)?)?;
         }

@@ -8,7 +8,7 @@ use super::options::{Cases, Publishing, Workers};
 use super::{Exit, conclude, publish, remark, say};
 use crate::protocol::Input;
 use crate::report::paper::{self, Notes};
-use crate::report::{OutputFolder, Purpose};
+use crate::report::{OutputFolder, Purpose, busy};
 use crate::results::{Instrument, Results, Runtime, Selection, Size};
 use crate::targets::CSharp;
 use crate::text::file::{self, LARGEST_TYPED};
@@ -80,6 +80,9 @@ impl Paper {
             Some(_) => error,
             None => OutputFolder::rescue(error, &[("results.json", results.to_json())]),
         })?;
+        if let Some(warning) = busy(&results, (*language).into()) {
+            say(&warning)?;
+        }
         say(&format!(
             "Paper: {}\nOpen it in a browser, and print it to PDF on A4.",
             folder.path().join("paper.html").display()

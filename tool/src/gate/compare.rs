@@ -156,6 +156,10 @@ impl Comparer<'_> {
         let exact = Estimate::exact(factor(was.median, is.median));
         let (status, ratio) = if metric == TIME {
             note_two_speeds(old, new, outcome);
+            if old.was_disturbed() || new.was_disturbed() {
+                let heading = "The machine was busy while these were timed, even in repeats, so their times are less sure";
+                outcome.note(heading, [code(&new.id.to_string())]);
+            }
             judge_time(old, new, limit).unwrap_or((Status::Inconclusive, exact))
         } else if limit.allows(exact.value) || !is_apart && was.is_spread_known {
             (Status::Passed, exact)

@@ -2,6 +2,7 @@
 //!
 //! A round goes through every case, so that a slow spell of the machine touches one round of each.
 //! It goes a turn at a time, in which the sides run one straight after the other, in random order.
+//! A turn that another program disturbed is taken again at the end of its round, within an allowance.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -12,6 +13,12 @@ use super::side::Side;
 use crate::analysis::{BATCH, LOOKS, needs_more_rounds};
 use crate::results::{Case, CaseId, Catalog, ComparisonId, Instrument, Round};
 use crate::targets::{Progress, Step};
+
+/// A busy spell is often over within a second or two. For this long in all, disturbed turns are
+/// repeated until they are clean, so that a short run outlasts the spell.
+const PATIENCE: Duration = Duration::from_secs(3);
+/// After that, a turn gets this many repeats in a round, so a machine that is always busy triples the time.
+const MOST_REPEATS: usize = 2;
 
 /// Whether a case of the side with this index is timed in the next batch, given the comparison's
 /// cases on every side.
@@ -25,6 +32,8 @@ pub struct Schedule<'a> {
     dearest: [Duration; 3],
     /// In the first batch, the workloads here that ask for it are also timed frame by frame.
     pub frames_of: Option<&'a Catalog>,
+    /// See [`PATIENCE`].
+    pub(super) patience: Duration,
 }
 
 /// Where some cases are, on each side.
@@ -35,7 +44,13 @@ impl<'a> Schedule<'a> {
         batches: Vec<u64>,
         goes_on: impl Fn(&[Vec<&Case>], usize, &Case) -> bool + 'a,
     ) -> Self {
-        Self { batches, goes_on: Box::new(goes_on), dearest: [Duration::MAX; 3], frames_of: None }
+        Self {
+            batches,
+            goes_on: Box::new(goes_on),
+            dearest: [Duration::MAX; 3],
+            frames_of: None,
+            patience: PATIENCE,
+        }
     }
 
     /// For a report: a few rounds, and more where a statement would rest on an undecided pair.
@@ -46,7 +61,7 @@ impl<'a> Schedule<'a> {
         // Benches have no pairs to decide, and one look of seven would span all of its rounds.
         let batches = if catalog.benches_of.is_some() { vec![BATCH] } else { LOOKS.into() };
         Self {
-            dearest: [2000, 200, 200].map(Duration::from_millis),
+            dearest: [2000, 300, 300].map(Duration::from_millis),
             frames_of: Some(catalog),
             ..Self::new(batches, goes_on)
         }
@@ -54,6 +69,7 @@ impl<'a> Schedule<'a> {
 
     pub fn run(&self, sides: &mut [Side], progress: Progress) -> Result<()> {
         let (comparisons, mut first) = (comparisons(sides), 0);
+        let mut patience = self.patience;
         // What a round of one of its cases took in the last batch.
         let mut round_takes = HashMap::<ComparisonId, Duration>::new();
         for (&rounds, dearest) in
@@ -78,7 +94,8 @@ impl<'a> Schedule<'a> {
                     *took += start.elapsed() / (rounds as usize * places.concat().len()) as u32;
                     progress(Step::Time(round), share, None);
                 }
-                sides.iter().try_for_each(|side| side.target.end_round())?;
+                end_round(sides)?;
+                repeat_disturbed_turns(sides, &turns, round, &mut patience)?;
                 self.frames_of
                     .filter(|_| first == 0)
                     .map_or(Ok(()), |catalog| time_frames(sides, catalog))?;
@@ -156,6 +173,48 @@ fn time_each_side(sides: &mut [Side], places: &[Vec<usize>], round: Round) -> Re
         }
     }
     Ok(())
+}
+
+fn end_round(sides: &[Side]) -> Result<()> {
+    sides.iter().try_for_each(|side| side.target.end_round())
+}
+
+/// A whole turn is taken again, so that its cases are still timed side by side.
+fn repeat_disturbed_turns(
+    sides: &mut [Side],
+    turns: &[Places],
+    round: Round,
+    patience: &mut Duration,
+) -> Result<()> {
+    let mut disturbed: Vec<&Places> = turns.iter().collect();
+    for repeats in 0.. {
+        disturbed.retain(|places| is_disturbed(sides, places));
+        if disturbed.is_empty() || repeats >= MOST_REPEATS && patience.is_zero() {
+            break;
+        }
+        let start = Instant::now();
+        for places in &disturbed {
+            forget(sides, places, round);
+            time_each_side(sides, places, round)?;
+        }
+        end_round(sides)?;
+        *patience = patience.saturating_sub(start.elapsed());
+    }
+    Ok(())
+}
+
+/// Whether the last round was disturbed for any case of this turn that still runs.
+fn is_disturbed(sides: &[Side], places: &Places) -> bool {
+    let running = cases_at(sides, places).into_iter().flatten().filter(|it| it.failure.is_none());
+    running.filter_map(|case| case.rounds.last()).any(|timing| timing.is_disturbed)
+}
+
+fn forget(sides: &mut [Side], places: &Places, round: Round) {
+    for (side, places) in sides.iter_mut().zip(places) {
+        for &at in places {
+            side.cases[at].rounds.retain(|timing| timing.round != round);
+        }
+    }
 }
 
 fn time_frames(sides: &mut [Side], catalog: &Catalog) -> Result<()> {

@@ -1,4 +1,5 @@
 use std::sync::Mutex;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -11,6 +12,8 @@ use crate::test_results::{results, timed};
 struct Scripted<'a> {
     name: &'static str,
     nanos: fn(&str, u64) -> f64,
+    /// Whether the call with this number, from 1, is disturbed.
+    is_disturbed: fn(usize) -> bool,
     log: &'a Mutex<Vec<(u64, String, &'static str)>>,
 }
 
@@ -32,7 +35,8 @@ impl Target for Scripted<'_> {
         for case in rivals {
             let id = case.id.to_string();
             let timing = timed(&id, [(self.nanos)(&id, round.0)]).rounds.remove(0);
-            case.rounds.push(crate::results::Timing { round, ..timing });
+            let is_disturbed = (self.is_disturbed)(self.log.lock().unwrap().len());
+            case.rounds.push(crate::results::Timing { round, is_disturbed, ..timing });
         }
         Ok(())
     }
@@ -47,7 +51,12 @@ fn cases() -> Vec<Case> {
 #[test]
 fn sides_take_turns_within_each_comparison_of_each_round() {
     let log = Mutex::default();
-    let targets = ["old", "new"].map(|name| Scripted { name, nanos: |_, _| 100.0, log: &log });
+    let targets = ["old", "new"].map(|name| Scripted {
+        name,
+        nanos: |_, _| 100.0,
+        is_disturbed: |_| false,
+        log: &log,
+    });
     let (mut old, mut new) = (cases(), cases());
     let mut sides = [
         Side { target: &targets[0], cases: &mut old },
@@ -77,9 +86,43 @@ fn only_an_undecided_pair_gets_more_rounds_and_up_to_a_limit() {
     };
     let (log, catalog, mut cases) = (Mutex::default(), results([]).catalog, cases());
     cases.insert(1, timed("pool/steady/array/10", []));
-    let target = Scripted { name: "", nanos, log: &log };
+    let target = Scripted { name: "", nanos, is_disturbed: |_| false, log: &log };
     Schedule::for_a_report(&catalog)
         .run(&mut [Side { target: &target, cases: &mut cases }], &|_, _, _| {})
         .unwrap();
     assert_eq!(cases.iter().map(|case| case.rounds.len()).collect::<Vec<_>>(), [55, 7, 55, 7, 7]);
+}
+
+/// The calls that ten rounds of one comparison take on two sides, and the new side's first case.
+fn with_disturbances(patience: Duration, is_disturbed: fn(usize) -> bool) -> (usize, Case) {
+    let log = Mutex::default();
+    let target = Scripted { name: "", nanos: |_, _| 100.0, is_disturbed, log: &log };
+    let (mut old, mut new) = (cases(), cases());
+    let mut sides =
+        [&mut old, &mut new].map(|cases| Side { target: &target, cases: &mut cases[..2] });
+    let mut schedule = Schedule::new(vec![10], |_, _, _| true);
+    schedule.patience = patience;
+    schedule.run(&mut sides, &|_, _, _| {}).unwrap();
+    assert!(old[..2].iter().chain(&new[..2]).all(|case| case.rounds.len() == 10));
+    (log.into_inner().unwrap().len(), new.remove(0))
+}
+
+#[test]
+fn a_disturbed_turn_is_taken_again_on_both_sides() {
+    let (calls, case) = with_disturbances(Duration::ZERO, |call| [3, 6, 15].contains(&call));
+    assert_eq!(calls, 2 * (10 + 3));
+    assert!(case.rounds.iter().all(|timing| !timing.is_disturbed));
+}
+
+#[test]
+fn a_machine_that_is_always_busy_triples_the_time_and_is_noted() {
+    let (calls, case) = with_disturbances(Duration::ZERO, |_| true);
+    assert_eq!((calls, case.was_disturbed()), (2 * 30, true));
+}
+
+#[test]
+fn a_long_spell_is_waited_out_while_there_is_patience() {
+    let (calls, case) = with_disturbances(Duration::MAX, |call| call <= 100);
+    assert_eq!(calls, 100 + 2 * 10);
+    assert!(case.rounds.iter().all(|timing| !timing.is_disturbed));
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::Words;
 use super::chart::source;
 use crate::analysis::Sweep;
+use crate::analysis::findings::{Value, finding};
 use crate::results::{Case, Instrument, Results};
 use crate::text::format::number;
 use crate::text::{capitalised, code, command};
@@ -84,6 +85,12 @@ pub fn facts(results: &Results, words: Words) -> Vec<(String, String)> {
     facts.into_iter().map(|(id, fact)| (words.text(id), fact)).chain(csharp).collect()
 }
 
+/// Says that other programs disturbed the timing, if they did.
+pub fn busy(results: &Results, words: Words) -> Option<String> {
+    let count = results.disturbed().count();
+    (count > 0).then(|| words.say(&finding!("busy", count: Value::count(count as f64))))
+}
+
 /// What a reader must know before trusting any figure.
 pub fn warnings(results: &Results, words: Words) -> Vec<String> {
     const NAMED: usize = 10;
@@ -96,6 +103,7 @@ pub fn warnings(results: &Results, words: Words) -> Vec<String> {
     (!results.build.is_optimised())
         .then(|| words.text("debug-build"))
         .into_iter()
+        .chain(busy(results, words))
         .chain(named)
         .chain(more)
         .collect()

@@ -31,6 +31,7 @@ use rayon::prelude::*;
 
 pub use folder::{Contents, OutputFolder, Purpose};
 pub use language::Language;
+pub use method::busy;
 pub use words::Words;
 
 use crate::analysis::sweeps;

@@ -39,7 +39,7 @@ fn borderless(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>
 }
 
 pub fn summary(results: &Results, words: Words) -> String {
-    let parts = if results.catalog.benches_of.is_some() {
+    let mut parts = if results.catalog.benches_of.is_some() {
         let rows = benches::Rows::of(results.cases.iter(), words);
         let notes: Vec<String> =
             [words.text("benches-key")].iter().chain(&rows.marks).map(|it| unmarked(it)).collect();
@@ -47,6 +47,7 @@ pub fn summary(results: &Results, words: Words) -> String {
     } else {
         of_patterns(results, words)
     };
+    parts.extend(super::busy(results, words));
     parts.join("\n\n").replace('\u{a0}', " ")
 }
 

@@ -39,6 +39,20 @@ fn the_summary_of_a_default_run_fits_a_screen() {
 }
 
 #[test]
+fn a_busy_machine_is_named_in_the_terminal_and_on_every_page_and_chart() {
+    let mut results = small_run();
+    for is_busy in [false, true] {
+        results.cases[4].rounds[..3].iter_mut().for_each(|timing| timing.is_disturbed = is_busy);
+        let mut pages = files(&results);
+        pages.retain(|name, _| [".html", ".md", ".svg"].iter().any(|end| name.ends_with(end)));
+        pages.insert("the terminal".into(), terminal::summary(&results, Words::default()));
+        for (name, page) in pages {
+            assert_eq!(page.contains("was busy"), is_busy, "{name}");
+        }
+    }
+}
+
+#[test]
 fn csharp_is_advised_only_for_workloads_that_it_can_play() {
     let advises =
         |id| files(&results([case(id, 100.0, 0)]))["report.md"].contains("add `--runtime");

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, CaseId, Checksum, Frames, Instrument, Nanos, Round};
+use super::{Bytes, CaseId, Checksum, Frames, Instrument, Nanos, Timing};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Case {
@@ -134,25 +134,6 @@ pub struct FunctionCost {
     pub instructions: u64,
 }
 
-/// One round's samples.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Timing {
-    pub round: Round,
-    /// The frames in each sample: always whole cycles.
-    pub frames: Frames,
-    pub nanos: Vec<u64>,
-    /// The garbage collections in these frames, in a runtime that has a collector.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub pauses: Option<Vec<Pause>>,
-}
-
-/// A frame in which the collector ran.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pause {
-    pub frame: u64,
-    pub nanos: u64,
-}
-
 /// What lines can be blamed for. The first four are per frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
@@ -229,6 +210,12 @@ impl Case {
         let gaps = self.work.iter().flat_map(|work| &work.gaps);
         let broken = gaps.filter(|(_, gap)| gap.kind == GapKind::Broken);
         broken.map(|(instrument, gap)| (*instrument, gap.reason.as_str()))
+    }
+
+    /// Whether other programs disturbed more than a quarter of its rounds, repeats and all.
+    pub fn was_disturbed(&self) -> bool {
+        let disturbed = self.rounds.iter().filter(|timing| timing.is_disturbed);
+        4 * disturbed.count() > self.rounds.len()
     }
 
     pub fn is_threaded(&self) -> bool {

@@ -109,10 +109,12 @@ impl Case {
             |repeat: &Vec<u64>| repeat.len() == self.frame_times[0].len() && !repeat.contains(&0);
         ensure!(self.frame_times.iter().all(is_whole), "a frame has no time");
         for timing in &self.rounds {
-            let timed = !timing.nanos.is_empty() && !timing.nanos.contains(&0);
-            let paused: u128 = timing.pauses.iter().flatten().map(|it| u128::from(it.nanos)).sum();
+            let has_times = |nanos: &[u64]| !nanos.is_empty() && !nanos.contains(&0);
+            let mut short = timing.between_collections.iter();
+            let timed =
+                has_times(&timing.nanos) && short.all(|it| it.frames.0 > 0 && has_times(&it.nanos));
             ensure!(
-                timing.nanos.first().is_none_or(|&whole| paused <= whole.into()),
+                timing.nanos.first().is_none_or(|&whole| timing.paused() <= whole),
                 "round {} is shorter than its pauses",
                 timing.round
             );

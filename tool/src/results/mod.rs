@@ -10,6 +10,7 @@ mod id;
 mod migrate;
 mod provenance;
 mod selection;
+mod timing;
 mod trace;
 mod units;
 
@@ -19,8 +20,8 @@ use serde::{Deserialize, Serialize};
 
 pub use agreement::dissenters;
 pub use case::{
-    Case, Cause, FunctionCost, Gap, GapKind, Heap, InstructionCount, Pause, Quantity, Scans, Site,
-    Sites, Timing, Work,
+    Case, Cause, FunctionCost, Gap, GapKind, Heap, InstructionCount, Quantity, Scans, Site, Sites,
+    Work,
 };
 pub use catalog::{
     Catalog, Condition, Factor, FamilyInfo, RuntimeInfo, Scene, SizeRule, Source, VariantInfo,
@@ -31,6 +32,7 @@ pub use filter::{Filter, select_from};
 pub use id::{CaseId, ComparisonId, Runtime, SizeName};
 pub use provenance::{Build, Instrument, Machine, Revision, Settings};
 pub use selection::Selection;
+pub use timing::{Pause, Samples, Timing};
 pub use trace::{Life, Shortfall, TraceFacts};
 pub use units::{Bytes, Checksum, Frames, Nanos, Round, RunId, Seed, Size};
 
@@ -85,6 +87,11 @@ impl Results {
 
     pub fn case(&self, id: &CaseId) -> Option<&Case> {
         self.cases.iter().find(|case| case.id == *id)
+    }
+
+    /// The cases whose timing other programs disturbed.
+    pub fn disturbed(&self) -> impl Iterator<Item = &CaseId> {
+        self.cases.iter().filter(|case| case.was_disturbed()).map(|case| &case.id)
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (&CaseId, &str)> {

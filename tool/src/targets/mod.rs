@@ -5,6 +5,7 @@ mod callgrind;
 mod criterion;
 mod csharp;
 mod launch;
+mod samples;
 mod target;
 mod variables;
 mod worker;

@@ -159,6 +159,14 @@ fn the_new_time_is_the_old_one_changed_by_the_stated_ratio() {
 }
 
 #[test]
+fn a_time_from_a_busy_machine_is_marked() {
+    let disturb = |new: &mut Results| {
+        new.cases[QUEUE].rounds.iter_mut().for_each(|timing| timing.is_disturbed = true);
+    };
+    expect(gate("", "", &[Instrument::Time], disturb), Decision::Passed, "The machine was busy");
+}
+
+#[test]
 fn an_inconclusive_time_is_listed_and_fails_only_when_strict() {
     let (mut outcome, summary) = gate("", "", &[Instrument::Time], |new| {
         new.cases[0].rounds = timed("pool/steady/allocate/10", [900.0, 2000.0].repeat(5)).rounds;

@@ -82,11 +82,14 @@ pub fn source<'a>(
         "measured-on",
         [("runtime", &words.list("and", names.into_iter())), ("cpu", &results.machine.cpu)],
     );
-    if results.build.is_optimised() {
-        measured
-    } else {
-        format!("{measured} {}", words.text("unoptimised"))
+    let mut sentences = vec![measured];
+    if !results.build.is_optimised() {
+        sentences.push(words.text("unoptimised"));
     }
+    if results.disturbed().next().is_some() {
+        sentences.push(words.text("was-busy"));
+    }
+    sentences.join(" ")
 }
 
 impl Chart {

@@ -165,6 +165,7 @@ key-runtimes = Different runtimes were not timed side by side.
 key-workloads-differ = These runs played the workload with different settings.
 measured-on = Measured in { $runtime } on { $cpu }.
 unoptimised = UNOPTIMISED BUILD.
+was-busy = The machine was busy.
 title-live-objects = Live objects over time
 caption-live-objects = Live objects over the trace. Each point is the most in its stretch of frames.
 title-summary = Time against the baseline
@@ -235,17 +236,21 @@ method-time = In Rust, criterion times the variants side by side. Each round is 
 method-allocations = dhat counts Rust's allocations in a pass of its own. Figures per frame leave out set-up, and the peak includes it.
 method-instructions = callgrind counts Rust's instructions. They ignore caches and branch prediction, so they never rank variants.
 method-csharp = In C#, each variant must give the checksum of its Rust twin. It is timed in a process of its own, with the garbage collector's share. A pause is what a collection added to its frame. Collections are counted in the frames played, whose number the tables give.
-method-ratios = A ratio is the median over the rounds, and its 95% interval comes from their spread. A close pair gets more rounds. A variant is faster or slower only if the whole interval is more than 5% from 1. It is the same if all of it is within 5%, and otherwise undecided.
+method-ratios = A ratio is the median over the rounds, and its 95% interval comes from their spread, with a little added for drift between runs. A close pair gets more rounds. A variant is faster or slower only if the whole interval is more than 5% from 1. It is the same if all of it is within 5%, and otherwise undecided.
 limits-rust = C# and Unity were not measured. Rust has no garbage collector, so these figures say nothing about one.
 limits-csharp = Unity itself was not measured. Nor was IL2CPP, which turns C# into C++ for most shipped games, and runs at another speed.
 limits-incremental = By default, Unity spreads a collection over several frames. Here it runs in one. So expect similar work in Unity, but lower spikes.
 limits-other-collector = This collector is not Unity's kind, and usually stops for far less time. The runtime `mono-boehm` has Unity's kind, but Debian and Ubuntu package it only for a Mono older than 6.14.
 limits-instantiate = `Instantiate` and `Destroy` were not measured. They do work inside the engine that a plain `new` does not, and a pool avoids that work too.
-limits-machine = The figures are from one machine, with nothing else in the game. An interval covers this run's noise, and not another CPU or a phone.
+limits-machine = The figures are from one machine, with nothing else in the game. An interval covers the noise of this machine, and not another CPU or a phone.
 limits-build = Another build can move a small gap, since a tight loop's time depends on where its code lies in memory.
 limits-capacity = The fixed pools had room for { $slots } times the bullets in flight. The array and `List<T>` pools would be faster with less to spare.
 limits-design = Most patterns are taught for readable, loosely coupled code. No clock can judge that.
 debug-build = This is an unoptimised build, measured with `--allow-debug`. Its times and instruction counts say nothing about a release build.
+busy = The machine was busy: other programs disturbed the timing of { $count } { $count-count ->
+    [1] case
+   *[other] cases
+}, even when it was repeated. Such times may be too long, and their intervals are wider for it. Measure again when the machine is idle.
 case-failed = { $id } failed and is not ranked: { $reason }.
 more-failed = { $count } more cases failed; the tables name them.
 fact-started = Started

@@ -25,11 +25,12 @@ use rayon::prelude::*;
 
 use super::blame::{self, Charges};
 use super::callgrind;
+use super::samples::{self, Sample};
 use super::target::{Progress, Setup, Step, Target};
 use crate::project::Benches;
 use crate::results::{
     Build, Case, CaseId, Catalog, Cause, Frames, GapKind, Heap, InstructionCount, Instrument,
-    Round, Sites, Timing,
+    Round, Sites,
 };
 use crate::text::code;
 use ids::BenchName;
@@ -373,11 +374,17 @@ impl Target for Criterion {
             let names: Vec<&BenchName> = benches.iter().map(|bench| &bench.name).collect();
             let timings =
                 self.programs[program].visitor.take_turn(&names, &mut |at, session| {
-                    let plan = benches[at].trial()?.timing;
-                    let request = plan.timing();
-                    let samples = session.run(request, plan.duration_of(request))?.samples;
-                    let nanos = samples.iter().map(|sample| sample.nanos.max(1)).collect();
-                    Ok(Timing { round, frames: Frames(request.iterations), nanos, pauses: None })
+                    let trial = benches[at].trial()?;
+                    let request = trial.timing.timing();
+                    let mut taken = Vec::new();
+                    for sample in session.run(request, trial.timing.duration_of(request))?.samples {
+                        taken.push(if trial.is_parallel {
+                            Sample::of_parallel_code(sample.nanos)
+                        } else {
+                            Sample { nanos: sample.nanos, disturbance: sample.disturbance }
+                        });
+                    }
+                    Ok(samples::timing(round, Frames(request.iterations), &taken))
                 })?;
             for (place, timing) in places.into_iter().zip(timings) {
                 match timing {

@@ -21,6 +21,8 @@ pub struct Trial {
     pub method: Method,
     pub counting: Plan,
     pub timing: Plan,
+    /// Other threads or child processes work for it.
+    pub is_parallel: bool,
     /// The case, checked and with no figures yet.
     pub case: Case,
 }
@@ -55,7 +57,15 @@ impl Trial {
         if reply.method == Method::Custom && !reply.has_wall_time {
             case.fail("it reports something other than time; leave it out with --exclude".into());
         }
-        Self { method: reply.method, counting: Plan(counting), timing: Plan(timing), case }
+        let helpers_cpu = last.other_cpu_nanos + last.child_cpu_nanos;
+        let all_cpu = helpers_cpu + last.own_cpu_nanos;
+        Self {
+            method: reply.method,
+            counting: Plan(counting),
+            timing: Plan(timing),
+            is_parallel: helpers_cpu as f64 > SHARE_OF_HELPERS * all_cpu as f64,
+            case,
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! The C# player under one runtime. A Rust worker writes its scripts, and gives the right answers.
 
+mod affinity;
 mod player;
+mod round;
 mod toolchain;
 
 use std::collections::HashMap;
@@ -11,10 +13,11 @@ use tempfile::TempDir;
 
 use super::{Target, Worker, variables};
 use crate::results::{
-    Build, Bytes, Case, CaseId, Catalog, ComparisonId, Frames, Heap, Instrument, Pause, Round,
-    Runtime, RuntimeInfo, Timing,
+    Build, Bytes, Case, CaseId, Catalog, ComparisonId, Frames, GapKind, Heap, Instrument, Round,
+    Runtime, RuntimeInfo,
 };
 use player::Player;
+use round::Entrant;
 use toolchain::Toolchain;
 
 pub struct CSharp {
@@ -77,13 +80,28 @@ impl CSharp {
         Ok(scripts.entry(id.comparison()).or_insert(std::fs::read(file)?.into()).clone())
     }
 
-    fn start(&self, id: &CaseId, task: &str) -> Result<Player> {
+    fn start(&self, id: &CaseId, task: &str, settings: &[(&str, &str)]) -> Result<Player> {
         let (mut command, setup) = (self.toolchain.player(self.folder.path()), &self.rust.setup);
         variables::restrict(&mut command, &setup.variables, None);
         // Or .NET starts a thread and a socket for debuggers.
         command.env("DOTNET_EnableDiagnostics", "0");
+        command.envs(settings.iter().copied());
         command.args([self.twin(id)?, task]).current_dir(self.folder.path());
         Player::start(command, self.script(id)?, setup.timeout)
+    }
+
+    /// Boehm's collector counts no bytes. With it switched off, they are what the heap grows by.
+    fn weigh(&self, case: &mut Case) -> Result<()> {
+        let settings = [("GC_DONT_GC", "1"), ("GC_MAXIMUM_HEAP_SIZE", "1000000000")];
+        if let Ok(&[frames, bytes]) = self.start(&case.id, "weigh", &settings)?.reply()?.as_deref()
+        {
+            let bytes = Some(Bytes(bytes));
+            case.heap = Some(Heap { frames: Frames(frames), bytes, ..Heap::default() });
+        } else {
+            let reason = "it does not run in 1 GB with the collector switched off";
+            case.set_gap(Instrument::Allocations, GapKind::OutOfReach, reason);
+        }
+        Ok(())
     }
 
     fn check_against_rust(&self, id: &CaseId) -> Result<Case> {
@@ -97,7 +115,7 @@ impl CSharp {
             ));
             return Ok(case);
         };
-        match self.start(id, "check")?.reply()?.as_deref() {
+        match self.start(id, "check", &[])?.reply()?.as_deref() {
             Ok(&[checksum, operations, ref bytes @ ..])
                 if (Some(checksum.into()), operations) == (work.checksum, work.operations) =>
             {
@@ -129,53 +147,30 @@ impl Target for CSharp {
         Ok(())
     }
 
-    /// One play gives both the answer and the bytes.
+    /// One play gives the answer, and the bytes too if the runtime counts them.
     fn check(&self, id: &CaseId, heap: bool) -> Result<Case> {
         let cache = || self.checked.lock().expect("no thread panics");
         let known = cache().get(id).cloned();
-        let case = known.map_or_else(|| self.check_against_rust(id), Ok)?;
+        let mut case = known.map_or_else(|| self.check_against_rust(id), Ok)?;
         cache().insert(id.clone(), case.clone());
-        Ok(Case { heap: case.heap.clone().filter(|_| heap), ..case })
+        if !heap {
+            case.heap = None;
+        } else if case.failure.is_none() && self.runtime.has_unitys_collector() {
+            self.weigh(&mut case)?;
+        }
+        Ok(case)
     }
 
-    /// A process for each, since one rival's garbage would be collected in another's time. They
-    /// start together, and are then timed one straight after the other.
+    /// The rivals' processes start together, and none is timed before all have warmed up.
     fn time(&self, rivals: &mut [&mut Case], round: Round) -> Result<()> {
-        fastrand::shuffle(rivals);
-        let started: Vec<Player> =
-            rivals.iter().map(|case| self.start(&case.id, "time")).collect::<Result<_>>()?;
-        let mut ready = Vec::new();
-        for (case, mut player) in rivals.iter_mut().zip(started) {
-            match player.reply()? {
-                Ok(_) => ready.push((case, player)),
-                Err(reason) => case.fail(reason),
-            }
+        let workload = self.catalog.workload(&rivals[0].id);
+        let each_frame = workload.is_some_and(|workload| workload.profiled_frames.is_some());
+        let players: Vec<Player> =
+            rivals.iter().map(|case| self.start(&case.id, "time", &[])).collect::<Result<_>>()?;
+        let mut entrants = Vec::new();
+        for (case, player) in rivals.iter_mut().zip(players) {
+            entrants.push(Entrant::when_ready(case, player)?);
         }
-        for (case, player) in &mut ready {
-            match player.ask()?.as_deref() {
-                Ok(&[frames, nanos, is_whole, ref pauses @ ..]) => {
-                    let pauses =
-                        pauses.as_chunks().0.iter().map(|&[frame, nanos]| Pause { frame, nanos });
-                    case.rounds.push(Timing {
-                        round,
-                        frames: Frames(frames),
-                        nanos: vec![nanos],
-                        pauses: (is_whole == 1).then(|| pauses.collect()),
-                    });
-                }
-                other => case.fail(other.err().cloned().unwrap_or("it gave no time".into())),
-            }
-        }
-        ready.retain(|(case, _)| {
-            case.failure.is_none()
-                && self.catalog.workload(&case.id).is_some_and(|it| it.profiled_frames.is_some())
-        });
-        for (case, player) in &mut ready {
-            match player.ask()? {
-                Ok(times) => case.frame_times.push(times),
-                Err(reason) => case.fail(reason),
-            }
-        }
-        Ok(())
+        round::time(&mut entrants, round, each_frame)
     }
 }

@@ -13,6 +13,13 @@ use crate::process::{Capture, Process, TICK};
 use crate::targets::launch::too_slow;
 use crate::text::private;
 
+/// The same as `Order` in `Program.cs`.
+#[derive(Clone, Copy)]
+pub enum Order {
+    GoOn = 0,
+    Sample = 1,
+}
+
 pub struct Player {
     process: Process,
     stderr: Capture,
@@ -50,10 +57,14 @@ impl Player {
         Ok(Self { process, stderr, orders, replies, timeout })
     }
 
+    pub fn process_id(&self) -> u32 {
+        self.process.child.id()
+    }
+
     /// Lets it go on to its next reply.
-    pub fn ask(&mut self) -> Result<Result<Vec<u64>, String>> {
+    pub fn ask(&mut self, order: Order) -> Result<Result<Vec<u64>, String>> {
         // If it has gone, `reply` finds that out.
-        let _ = self.orders.send([0; 4].into());
+        let _ = self.orders.send((order as u32).to_le_bytes().into());
         self.reply()
     }
 

@@ -107,6 +107,10 @@ impl Toolchain {
     pub fn compile(&self, sources: &[Source], folder: &Path) -> Result<()> {
         let mut command = Command::new(&self.compiler[0]);
         command.args(&self.compiler[1..]).args(["-optimize+", &format!("-out:{PLAYER}")]);
+        // The player's calls for CPU times are written for 64-bit Linux.
+        if cfg!(all(target_os = "linux", target_pointer_width = "64")) {
+            command.arg("-define:LINUX");
+        }
         // A newer compiler's warning must not stop a user, so only our own checks ask for this.
         command.args(std::env::var_os("PATTERNBENCH_DENY_WARNINGS").map(|_| "-warnaserror+"));
         for (index, source) in sources.iter().enumerate() {

@@ -8,6 +8,7 @@ mod variation;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use patternbench_probe::protocol::{Contention, Disturbance};
 use rayon::prelude::*;
 
 pub use program::Program;
@@ -15,10 +16,11 @@ pub use variation::Variation;
 
 use super::blame::{self, Charges, Lines};
 use super::callgrind::{self, Dump};
+use super::samples::{self, Sample};
 use super::target::{Progress, Setup, Step, Target};
 use crate::protocol::{NO_SYMBOLS, Reply, Task};
 use crate::results::{
-    Build, Case, CaseId, Catalog, Cause, Frames, Instrument, Round, Sites, Source, Timing,
+    Build, Case, CaseId, Catalog, Cause, Frames, Instrument, Round, Sites, Source,
 };
 use request::NO_ANSWER;
 
@@ -135,15 +137,24 @@ impl Worker {
             fastrand::shuffle(&mut run_order);
             let response = self.ask(Task::Time { cases, run_order })?;
             for reply in response.replies.into_iter().filter(|_| response.failure.is_none()) {
-                if let Reply::Timed { case, frames, nanos } = reply {
-                    let timed = rivals.extract_if(.., |rival| rival.id == case).next();
-                    timed.context("another case was timed")?.rounds.push(Timing {
-                        round,
-                        frames,
-                        nanos,
-                        pauses: None,
+                let Reply::Timed { case, frames, nanos, lost_nanos, contention } = reply else {
+                    continue;
+                };
+                let timed = rivals.extract_if(.., |rival| rival.id == case).next();
+                let timed = timed.context("another case was timed")?;
+                let mut taken = Vec::new();
+                for (index, nanos) in nanos.into_iter().enumerate() {
+                    let disturbance = Disturbance {
+                        lost_nanos: lost_nanos.get(index).copied().unwrap_or(0),
+                        contention: Contention(contention.get(index).copied().unwrap_or(0)),
+                    };
+                    taken.push(if timed.is_threaded() {
+                        Sample::of_parallel_code(nanos)
+                    } else {
+                        Sample { nanos, disturbance }
                     });
                 }
+                timed.rounds.push(samples::timing(round, frames, &taken));
             }
             // The others start the round again, so that they are still timed side by side.
             if let Some((id, reason)) =

@@ -1,0 +1,61 @@
+using System.Diagnostics;
+using System.Runtime.InteropServices;
+
+namespace Patterns.Player
+{
+    /// The time that passes, and how much of it this program spends on a CPU. Outside Linux the two
+    /// are taken to be the same.
+    public static class Clock
+    {
+        public const long Microsecond = 1000, Millisecond = 1000000;
+        static readonly double NanosPerTick = 1e9 / Stopwatch.Frequency;
+
+        public static long Now() => (long)(Stopwatch.GetTimestamp() * NanosPerTick);
+
+#if LINUX
+        const int ProcessClock = 2, ThisThread = 1, VoluntarySwitches = 16;
+        /// Has room for a `timespec` or a `rusage`.
+        static readonly long[] Fields = new long[18];
+
+        [DllImport("libc")] static extern int clock_gettime(int clock, ref long fields);
+        [DllImport("libc")] static extern int getrusage(int whose, ref long fields);
+
+        /// Of all threads, since a collector may have its own.
+        public static long CpuTime()
+        {
+            clock_gettime(ProcessClock, ref Fields[0]);
+            return Fields[0] * 1000 * Millisecond + Fields[1];
+        }
+
+        /// How often this thread has given up the CPU of its own accord.
+        public static long Waits()
+        {
+            getrusage(ThisThread, ref Fields[0]);
+            return Fields[VoluntarySwitches];
+        }
+#else
+        public static long CpuTime() => Now();
+
+        public static long Waits() => 0;
+#endif
+    }
+
+    /// Finds how long the program has been off the CPU.
+    public struct Watch
+    {
+        public long StartTime;
+        long cpuTime, waits;
+
+        public static Watch Start() => new Watch { waits = Clock.Waits(), cpuTime = Clock.CpuTime(), StartTime = Clock.Now() };
+
+        /// The nanoseconds from the start until `now`, which has just been read.
+        public long OffTheCpu(long now) => System.Math.Max(0, now - StartTime - (Clock.CpuTime() - cpuTime));
+
+        /// The same, unless the thread chose to wait, which is part of its work.
+        public long Lost(long now)
+        {
+            long offTheCpu = OffTheCpu(now);
+            return Clock.Waits() == waits ? offTheCpu : 0;
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What one round of timing found for one case.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Frames, Round};
+
+/// One round's samples.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    pub round: Round,
+    /// The frames in each sample: always whole cycles.
+    pub frames: Frames,
+    /// In a runtime with a garbage collector there is one sample, which is long and has the pauses in it.
+    pub nanos: Vec<u64>,
+    /// The garbage collections in these frames, in a runtime that has a collector.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pauses: Option<Vec<Pause>>,
+    /// In such a runtime: short samples with no collection, taken in turns with the rivals'.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub between_collections: Option<Samples>,
+    /// Other programs disturbed most samples. They are kept, less the time that they spent off the CPU.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_disturbed: bool,
+}
+
+/// Samples of so many frames each.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Samples {
+    pub frames: Frames,
+    pub nanos: Vec<u64>,
+}
+
+/// A frame in which the collector ran.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pause {
+    pub frame: u64,
+    pub nanos: u64,
+}
+
+impl Timing {
+    /// The nanoseconds that the collector's pauses took in all.
+    pub fn paused(&self) -> u64 {
+        self.pauses.iter().flatten().fold(0, |sum, pause| sum.saturating_add(pause.nanos))
+    }
+
+    /// Each sample's nanoseconds per frame. A sample between collections gets the collector's share
+    /// added, in the proportion that the long sample found.
+    pub fn per_frame(&self) -> Vec<f64> {
+        let Some(short) = &self.between_collections else {
+            return self.nanos.iter().map(|&nanos| self.frames.average(nanos)).collect();
+        };
+        let whole = self.nanos[0];
+        let with_pauses = whole as f64 / (whole - self.paused()).max(1) as f64;
+        short.nanos.iter().map(|&nanos| short.frames.average(nanos) * with_pauses).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_sample_gets_the_collectors_share() {
+        let timing = Timing {
+            round: Round(0),
+            frames: Frames(10),
+            nanos: vec![1000],
+            pauses: Some(vec![Pause { frame: 9, nanos: 200 }]),
+            between_collections: Some(Samples { frames: Frames(2), nanos: vec![100, 120] }),
+            is_disturbed: false,
+        };
+        assert_eq!(timing.per_frame(), [62.5, 75.0]);
+    }
+}

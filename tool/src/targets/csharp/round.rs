@@ -1,0 +1,124 @@
+//! One round of timing for rivals in C#.
+//!
+//! Each rival has a process of its own, since its garbage would be collected in another's time. They
+//! take short samples in turns, so that a slow spell of the machine hits them alike. Then each plays
+//! one long stretch, which shows what the collector adds.
+
+use anyhow::Result;
+use patternbench_probe::protocol::{Contention, Disturbance};
+
+use super::affinity::Cpu;
+use super::player::{Order, Player};
+use crate::results::{Case, Frames, Pause, Round, Samples};
+use crate::targets::samples::{self, Sample};
+
+const SAMPLES: usize = 10;
+
+/// A rival and its process.
+pub(super) struct Entrant<'a> {
+    case: &'a mut Case,
+    player: Player,
+    /// `None` if a cycle of its workload is too long for a short sample.
+    sample_frames: Option<Frames>,
+    /// Those that met no collection.
+    samples: Vec<Sample>,
+    /// Whether the thread that gives the orders runs on the player's CPU.
+    is_on_our_cpu: bool,
+}
+
+impl<'a> Entrant<'a> {
+    /// Waits until the player has warmed up. If it cannot, the case fails.
+    pub fn when_ready(case: &'a mut Case, mut player: Player) -> Result<Self> {
+        let mut sample_frames = None;
+        match player.reply()?.as_deref() {
+            Ok(&[frames]) if frames > 0 => sample_frames = Some(Frames(frames)),
+            Ok(_) => {}
+            Err(reason) => case.fail(reason.clone()),
+        }
+        Ok(Self { case, player, sample_frames, samples: Vec::new(), is_on_our_cpu: false })
+    }
+
+    /// The player's reply. There is none if the case fails, or has failed before.
+    fn ask(&mut self, order: Order) -> Result<Option<Vec<u64>>> {
+        if self.case.failure.is_some() {
+            return Ok(None);
+        }
+        Ok(self.player.ask(order)?.map_err(|reason| self.case.fail(reason)).ok())
+    }
+
+    /// The contention for the player's core. C# cannot run the loops that measure it, so we do.
+    fn contention(&self) -> Contention {
+        if self.is_on_our_cpu { Contention::read() } else { Contention::UNKNOWN }
+    }
+
+    fn take_sample(&mut self) -> Result<()> {
+        if self.sample_frames.is_none() {
+            return Ok(());
+        }
+        let before = self.contention();
+        if let Some(&[nanos, lost_nanos, collections]) = self.ask(Order::Sample)?.as_deref()
+            && collections == 0
+        {
+            let contention = before.max(self.contention());
+            self.samples
+                .push(Sample { nanos, disturbance: Disturbance { lost_nanos, contention } });
+        }
+        Ok(())
+    }
+
+    fn play_stretch(&mut self, round: Round) -> Result<()> {
+        let before = self.contention();
+        let Some(reply) = self.ask(Order::GoOn)? else { return Ok(()) };
+        let contention = before.max(self.contention());
+        let [frames, nanos, lost_nanos, is_whole, ref pauses @ ..] = reply[..] else {
+            self.case.fail("it gave no time".into());
+            return Ok(());
+        };
+        let stretch = Sample { nanos, disturbance: Disturbance { lost_nanos, contention } };
+        let mut timing = samples::timing(round, Frames(frames), &[stretch]);
+        let pauses = pauses.as_chunks().0.iter().map(|&[frame, nanos]| Pause { frame, nanos });
+        timing.pauses = (is_whole == 1).then(|| pauses.collect());
+        // If most samples met a collection, the others are not typical, and the stretch stands alone.
+        if let Some(frames) = self.sample_frames.filter(|_| 2 * self.samples.len() >= SAMPLES) {
+            let short = samples::timing(round, frames, &self.samples);
+            timing.is_disturbed = short.is_disturbed;
+            timing.between_collections = Some(Samples { frames, nanos: short.nanos });
+        }
+        self.case.rounds.push(timing);
+        Ok(())
+    }
+
+    fn time_each_frame(&mut self) -> Result<()> {
+        let times = self.ask(Order::GoOn)?;
+        self.case.frame_times.extend(times);
+        Ok(())
+    }
+}
+
+/// Adds a round to each case. With `each_frame`, it also adds a play whose frames are timed one by one.
+pub(super) fn time(entrants: &mut [Entrant], round: Round, each_frame: bool) -> Result<()> {
+    // On a thread of its own, since a program that a pinned thread starts would be pinned too.
+    let timed = std::thread::scope(|scope| {
+        scope.spawn(|| time_on_one_cpu(entrants, round, each_frame)).join()
+    });
+    timed.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Two CPUs of one machine can run at different speeds, so all rivals get the one that we are on.
+/// Where the system does not allow that, they are timed wherever it puts them.
+fn time_on_one_cpu(entrants: &mut [Entrant], round: Round, each_frame: bool) -> Result<()> {
+    if let Some(cpu) = Cpu::hold_this_thread() {
+        for entrant in entrants.iter_mut() {
+            entrant.is_on_our_cpu = cpu.pin(entrant.player.process_id());
+        }
+    }
+    for _ in 0..SAMPLES {
+        fastrand::shuffle(entrants);
+        entrants.iter_mut().try_for_each(Entrant::take_sample)?;
+    }
+    entrants.iter_mut().try_for_each(|entrant| entrant.play_stretch(round))?;
+    if each_frame {
+        entrants.iter_mut().try_for_each(Entrant::time_each_frame)?;
+    }
+    Ok(())
+}
