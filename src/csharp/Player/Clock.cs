@@ -3,12 +3,19 @@ using System.Runtime.InteropServices;
 
 namespace Patterns.Player
 {
-    /// The time that passes, and how much of it this program spends on a CPU. Outside Linux the two
-    /// are taken to be the same.
+    /// The time that passes, and how much of it this program spends on a CPU. Outside Linux the CPU
+    /// time stands still, and so is never used.
     public static class Clock
     {
         public const long Microsecond = 1000, Millisecond = 1000000;
         static readonly double NanosPerTick = 1e9 / Stopwatch.Frequency;
+
+        /// In some sandboxes the CPU time moves only every 10 ms, which is too coarse for a sample.
+        public static bool IsCpuTimeFine()
+        {
+            long first = CpuTime();
+            return CpuTime() > first;
+        }
 
         public static long Now() => (long)(Stopwatch.GetTimestamp() * NanosPerTick);
 
@@ -34,7 +41,7 @@ namespace Patterns.Player
             return Fields[VoluntarySwitches];
         }
 #else
-        public static long CpuTime() => Now();
+        public static long CpuTime() => 0;
 
         public static long Waits() => 0;
 #endif
@@ -48,13 +55,18 @@ namespace Patterns.Player
 
         public static Watch Start() => new Watch { waits = Clock.Waits(), cpuTime = Clock.CpuTime(), StartTime = Clock.Now() };
 
-        /// The nanoseconds from the start until `now`, which has just been read.
-        public long OffTheCpu(long now) => System.Math.Max(0, now - StartTime - (Clock.CpuTime() - cpuTime));
+        /// How much of the last `nanos`, which have just ended, was spent off the CPU. They may be only
+        /// a part of the time since the start, so this counts only what cannot have come before them.
+        public long OffTheCpu(long nanos)
+        {
+            long beyondCpuTime = nanos - (Clock.CpuTime() - cpuTime);
+            return beyondCpuTime > 0 && Clock.IsCpuTimeFine() ? beyondCpuTime : 0;
+        }
 
         /// The same, unless the thread chose to wait, which is part of its work.
-        public long Lost(long now)
+        public long Lost(long nanos)
         {
-            long offTheCpu = OffTheCpu(now);
+            long offTheCpu = OffTheCpu(nanos);
             return Clock.Waits() == waits ? offTheCpu : 0;
         }
     }

@@ -2,7 +2,7 @@ using System;
 
 namespace Patterns.Player
 {
-    /// Plays one case: `player TWIN check|weigh|time`. patternbench generates the class `Twins`, which
+    /// Plays one case: `player TWIN check|heap|time`. patternbench generates the class `Twins`, which
     /// knows each twin by its name, and ends the process.
     public static class Program
     {
@@ -43,7 +43,7 @@ namespace Patterns.Player
             };
             if (task != "time")
             {
-                ReplyAndWait(task == "check" ? Check(warmedUp(), checkedFrames) : Weigh(warmedUp, checkedFrames));
+                ReplyAndWait(task == "check" ? Check(warmedUp(), checkedFrames) : MeasureHeapGrowth(warmedUp, checkedFrames));
                 return;
             }
 
@@ -73,7 +73,7 @@ namespace Patterns.Player
         ///
         /// The heap grows in blocks of 4 kB. So that these are a small part of the figure, the checked
         /// frames are played in as many copies of the game as it takes.
-        static ulong[] Weigh(Func<Simulation> warmedUp, int frames)
+        static ulong[] MeasureHeapGrowth(Func<Simulation> warmedUp, int frames)
         {
             const long EnoughBytes = 1 << 20, MostMemory = 32 << 20;
             const ulong EnoughOperations = 10000;
@@ -82,13 +82,15 @@ namespace Patterns.Player
             {
                 var copies = new Simulation[count];
                 for (int i = 0; i < count; i++) copies[i] = warmedUp();
+                ulong warmUpOperations = copies[0].Operations;
                 long before = GC.GetTotalMemory(false);
                 foreach (Simulation copy in copies)
                 {
                     for (int i = 0; i < frames; i++) copy.Frame();
                 }
                 long after = GC.GetTotalMemory(false);
-                bool isSurelyNothing = after == before && copies[0].Operations * (ulong)count >= EnoughOperations;
+                ulong operations = (copies[0].Operations - warmUpOperations) * (ulong)count;
+                bool isSurelyNothing = after == before && operations >= EnoughOperations;
                 if (isSurelyNothing || after - before >= EnoughBytes || after >= MostMemory || count == MostCopies)
                 {
                     return new[] { (ulong)frames * (ulong)count, (ulong)(after - before) };

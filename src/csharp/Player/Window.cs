@@ -10,8 +10,9 @@ namespace Patterns.Player
         const long BatchNanos = 5 * Clock.Microsecond;
         /// How often a stretch asks whether it has been off the CPU, which takes a system call.
         const long WatchNanos = 200 * Clock.Microsecond;
-        /// A sample is whole cycles, so a longer cycle than the second figure allows none.
-        const long SampleNanos = 200 * Clock.Microsecond, LongestSample = 2 * Clock.Millisecond;
+        const long SampleNanos = 200 * Clock.Microsecond;
+        /// A sample holds whole cycles. A workload whose cycle takes longer than this gets no short samples.
+        const long LongestSample = 2 * Clock.Millisecond;
         const long Shortest = 2 * Clock.Millisecond, LongestWait = 100 * Clock.Millisecond, Longest = 3000 * Clock.Millisecond;
         const int MostPauses = 2000;
         /// Keeps the runtime from seeing that the garbage made here is unused.
@@ -72,9 +73,9 @@ namespace Patterns.Player
             int seen = GC.CollectionCount(0);
             Watch watch = Watch.Start();
             PlayOneSample();
-            long end = Clock.Now();
-            long lostNanos = watch.Lost(end);
-            return new[] { (ulong)(end - watch.StartTime), (ulong)lostNanos, (ulong)(GC.CollectionCount(0) - seen) };
+            long took = Clock.Now() - watch.StartTime;
+            long lostNanos = watch.Lost(took);
+            return new[] { (ulong)took, (ulong)lostNanos, (ulong)(GC.CollectionCount(0) - seen) };
         }
 
         /// The stretch's frames, its nanoseconds and those of them that it lost; 1 if it tells how often
@@ -114,10 +115,10 @@ namespace Patterns.Player
             isCutShort = allocates && collections == 0;
         }
 
-        /// Time off the CPU is in neither a pause nor the total.
+        /// Time off the CPU is left out of the pauses and of `nanos`.
         void Play(long leastFrames, long leastNanos)
         {
-            bool waits = allocates && leastFrames == 0;
+            bool needsACollection = allocates && leastFrames == 0;
             int seen = GC.CollectionCount(0);
             Watch watch = Watch.Start();
             long last = watch.StartTime, paused = 0, cycleOfPause = -1;
@@ -130,8 +131,7 @@ namespace Patterns.Player
                 int count = GC.CollectionCount(0);
                 if (count != seen || now - watch.StartTime > WatchNanos)
                 {
-                    long offTheCpu = Math.Min(took - 1, count != seen ? watch.OffTheCpu(now) : watch.Lost(now));
-                    offTheCpu = Math.Max(0, offTheCpu);
+                    long offTheCpu = count != seen ? watch.OffTheCpu(took) : watch.Lost(took);
                     took -= offTheCpu;
                     if (count == seen) lost += offTheCpu;
                     watch = Watch.Start();
@@ -149,7 +149,7 @@ namespace Patterns.Player
                 last = now;
                 if (collections == MostPauses || nanos > Longest && frames % cycle == 0) break;
                 if (frames < leastFrames || nanos < leastNanos || cycle > 1 && frames % cycle != 0) continue;
-                if (!waits || cycleOfPause >= (frames - batch) / cycle || nanos > LongestWait) break;
+                if (!needsACollection || cycleOfPause >= (frames - batch) / cycle || nanos > LongestWait) break;
             }
             // A pause is what the collection added to its batch.
             long ordinary = (nanos - paused) / Math.Max(1, frames / batch - collections);

@@ -19,7 +19,7 @@ pub const MARGIN_OF_SAME: [f64; 2] = [1.0 / SMALLEST_EFFECT, SMALLEST_EFFECT];
 /// rivals run different code, which that state does not slow alike. So each end of their interval is
 /// moved out by this factor.
 const DRIFT_OF_A_RATIO: f64 = 1.005;
-/// The same where the machine stayed busy. A shared core has moved such a ratio by up to 8%.
+/// The same where both rivals stayed disturbed. A shared core has moved such a ratio by up to 8%.
 const DRIFT_WHEN_DISTURBED: f64 = 1.10;
 /// A time drifts further than a ratio, since nothing cancels.
 const DRIFT_OF_A_TIME: f64 = 1.01;
@@ -100,17 +100,22 @@ pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
     // Slow samples that one side has in every round are its own periodic work, and no interruption.
     let are_apart = whole.low > typical.high || whole.high < typical.low;
     let within_this_run = if are_apart { whole } else { typical };
-    Some(within_this_run.widened(drift(case, rival)))
+    // Two builds of one case, as the gate compares, run nearly the same code, and so drift together.
+    Some(if case.id == rival.id {
+        within_this_run
+    } else {
+        with_drift(within_this_run, case, rival)
+    })
 }
 
-/// Two builds of one case, as the gate compares, run nearly the same code, and so drift together.
-fn drift(case: &Case, rival: &Case) -> f64 {
-    if case.id == rival.id {
-        1.0
-    } else if case.was_disturbed() || rival.was_disturbed() {
-        DRIFT_WHEN_DISTURBED
-    } else {
-        DRIFT_OF_A_RATIO
+/// Widens the ratio of two rivals by what one run cannot show.
+fn with_drift(ratio: Estimate, case: &Case, rival: &Case) -> Estimate {
+    let usual = ratio.widened(DRIFT_OF_A_RATIO);
+    match (case.was_disturbed(), rival.was_disturbed()) {
+        (false, false) => usual,
+        (true, true) => ratio.widened(DRIFT_WHEN_DISTURBED),
+        (true, false) => Estimate { low: usual.low / SLOWDOWN_WHEN_DISTURBED, ..usual },
+        (false, true) => Estimate { high: usual.high * SLOWDOWN_WHEN_DISTURBED, ..usual },
     }
 }
 
@@ -141,17 +146,35 @@ mod tests {
         assert_eq!([3, 7].map(with_spikes), [1.0, 2.0]);
     }
 
-    #[test]
-    fn an_interval_of_rivals_allows_for_drift_and_for_more_on_a_busy_machine() {
-        let mut array = timed("pool/steady/array/10", [108.0; 7]);
-        let queue = timed("pool/steady/queue/10", [100.0; 7]);
-        let quiet = ratio(&array, &queue).unwrap();
-        assert_eq!(quiet, Estimate { value: 1.08, low: 1.08 / 1.005, high: 1.08 * 1.005 });
-        assert_eq!(Verdict::of(quiet), Verdict::Slower);
+    /// The verdict on a case that takes `factor` times its rival's time.
+    fn verdict_if_disturbed(factor: f64, are_disturbed: [bool; 2]) -> Verdict {
+        let mut cases = [
+            timed("pool/steady/array/10", [100.0 * factor; 7]),
+            timed("pool/steady/queue/10", [100.0; 7]),
+        ];
+        for (case, is_disturbed) in cases.iter_mut().zip(are_disturbed) {
+            case.rounds.iter_mut().for_each(|timing| timing.is_disturbed = is_disturbed);
+        }
+        Verdict::of(ratio(&cases[0], &cases[1]).unwrap())
+    }
 
-        array.rounds.iter_mut().for_each(|timing| timing.is_disturbed = true);
-        assert_eq!(Verdict::of(ratio(&array, &queue).unwrap()), Verdict::Undecided);
-        assert!(time(&array).unwrap().low < 54.0);
+    #[test]
+    fn an_interval_of_rivals_allows_for_drift() {
+        assert_eq!(verdict_if_disturbed(1.053, [false; 2]), Verdict::Undecided);
+        assert_eq!(verdict_if_disturbed(1.06, [false; 2]), Verdict::Slower);
+    }
+
+    #[test]
+    fn a_busy_machine_leaves_only_a_large_gap_decided() {
+        assert_eq!(verdict_if_disturbed(1.1, [true; 2]), Verdict::Undecided);
+        assert_eq!(verdict_if_disturbed(1.2, [true; 2]), Verdict::Slower);
+    }
+
+    #[test]
+    fn a_rival_that_alone_was_disturbed_is_not_called_slower_for_it() {
+        assert_eq!(verdict_if_disturbed(1.8, [true, false]), Verdict::Undecided);
+        assert_eq!(verdict_if_disturbed(1.0 / 1.8, [false, true]), Verdict::Undecided);
+        assert_eq!(verdict_if_disturbed(1.8, [false, true]), Verdict::Slower);
     }
 
     #[test]

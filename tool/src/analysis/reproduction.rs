@@ -7,6 +7,8 @@ use crate::results::{Case, CaseId, Results, Scene};
 const LEEWAY: [f64; 2] = [1.5, 2.5];
 /// A pause waits for memory where a frame does not, so their ratio moves more than others.
 pub const PAUSE_LEEWAY: f64 = 3.0;
+/// Boehm's bytes are what its heap grew by, which it does in blocks.
+const HEAP_GROWTH_LEEWAY: f64 = 1.05;
 /// The same build counts the same instructions, but for the paths that the C library takes.
 const INSTRUCTIONS_LEEWAY: f64 = 1.02;
 
@@ -91,6 +93,8 @@ pub fn matches(stored: &Results, again: &Results) -> Vec<Match> {
             results.catalog.runtimes.iter().find(|it| it.runtime == old.id.runtime).cloned()
         };
         let is_same_runtime = runtime(stored) == runtime(again);
+        let heap_leeway =
+            if old.id.runtime.has_unitys_collector() { HEAP_GROWTH_LEEWAY } else { 1.0 };
         for metric in Metric::of_the_heap() {
             let seen = |_: &Results, case: &Case| {
                 Counts::of(case, metric).map(|it| Estimate {
@@ -103,7 +107,7 @@ pub fn matches(stored: &Results, again: &Results) -> Vec<Match> {
                 Kind::Count,
                 &metric.label_per(stored.catalog.step()),
                 &seen,
-                (is_same_runtime && is_counted_alike(stored, again)).then_some(1.0),
+                (is_same_runtime && is_counted_alike(stored, again)).then_some(heap_leeway),
             );
         }
         add(

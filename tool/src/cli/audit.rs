@@ -6,7 +6,7 @@ use super::options::{Cases, Workers};
 use super::{Exit, conclude, remark, say};
 use crate::analysis::{BATCH, moves};
 use crate::measure::{Schedule, Side};
-use crate::report::audit;
+use crate::report::{Words, audit, busy};
 use crate::results::{Case, ComparisonId, Size};
 use crate::targets::{Variation, Worker};
 
@@ -85,6 +85,10 @@ impl Audit {
         ensure!(!found.is_empty(), "there is no ratio to audit: no selected case has a rival");
         let (table, unnamed) = audit::summary(&job.results.catalog, found);
         say(&table)?;
+        let all_cases: Vec<Case> = measured.into_iter().flat_map(|(_, cases)| cases).collect();
+        if let Some(warning) = busy(&all_cases, Words::default()) {
+            say(&warning)?;
+        }
         Ok(if has_failed {
             Exit::Broken
         } else if unnamed > 0 {

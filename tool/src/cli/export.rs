@@ -5,6 +5,7 @@ use clap::Args;
 
 use super::{Exit, conclude, remark, say};
 use crate::report::export::Format;
+use crate::report::{Words, busy};
 use crate::results::Results;
 
 /// Print saved results for a service that keeps history, or as CSV
@@ -22,6 +23,9 @@ impl Export {
         let results = Results::load(&self.results)?;
         if !results.build.is_optimised() {
             remark("warning: these results come from an unoptimised build");
+        }
+        if let Some(warning) = busy(&results.cases, Words::default()) {
+            remark(&format!("warning: {warning}"));
         }
         say(self.format.render(&results)?.trim_end())?;
         // A failed case has no figures, and its gap in a history must not go unnoticed.

@@ -98,8 +98,12 @@ impl History {
                 Commit { hash, subject, results: None, steps: Vec::new(), doubts: Vec::new() };
             match walk.advance(&commit.hash, &store)? {
                 Ok((old, new)) => {
+                    let was_busy = old.iter().chain([&new]).any(Results::was_disturbed);
                     (commit.steps, commit.doubts) =
                         old.map(|old| steps(&old, &new, &walk.config)).unwrap_or_default();
+                    if was_busy {
+                        commit.doubts.push("the machine was busy while it was timed".into());
+                    }
                     lacking.extend(shortfalls(&new));
                     commit.doubts.extend(lacking.iter().filter(|it| !said.contains(*it)).cloned());
                     said = HashSet::from_iter(lacking.drain(..));

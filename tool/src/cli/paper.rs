@@ -80,7 +80,7 @@ impl Paper {
             Some(_) => error,
             None => OutputFolder::rescue(error, &[("results.json", results.to_json())]),
         })?;
-        if let Some(warning) = busy(&results, (*language).into()) {
+        if let Some(warning) = busy(&results.cases, (*language).into()) {
             say(&warning)?;
         }
         say(&format!(

@@ -91,6 +91,11 @@ impl Reproduce {
         job.measure(&ids)?;
         let found = matches(&stored, &job.results);
         say(&report::reproduction::summary(&stored, &job.results, &found))?;
+        for (run, results) in [("stored", &stored), ("new", &job.results)] {
+            if let Some(warning) = report::busy(&results.cases, report::Words::default()) {
+                say(&format!("In the {run} run: {warning}"))?;
+            }
+        }
         unchecked.iter().for_each(|what| remark(&format!("error: not measured again: {what}")));
         let count = |outcome| found.iter().filter(|it| it.agrees == outcome).count();
         let is_whole = conclude(&job.results.cases) == Exit::Done && unchecked.is_empty();

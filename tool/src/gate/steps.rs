@@ -36,15 +36,12 @@ pub fn steps(old: &Results, new: &Results, config: &Config) -> (Vec<Step>, Vec<S
     (steps, doubts)
 }
 
-/// A sentence for each case of one commit that failed, lacks figures or was disturbed.
+/// A sentence for each case of one commit that failed, or lacks figures.
 pub fn shortfalls(results: &Results) -> Vec<String> {
     let mut sentences = Vec::new();
     for case in &results.cases {
         let id = code(&case.id.to_string());
         sentences.extend(case.failure.iter().map(|reason| format!("{id} failed: {reason}")));
-        if case.was_disturbed() {
-            sentences.push(format!("{id}: the machine was busy while it was timed"));
-        }
         for &instrument in &results.settings.metrics {
             if let Some(gap) = case.gap(instrument) {
                 sentences.push(format!("{id}: {instrument} not measured: {}", gap.reason));

@@ -16,8 +16,8 @@ use crate::targets::{Progress, Step};
 
 /// A busy spell is often over within a second or two. For this long in all, disturbed turns are
 /// repeated until they are clean, so that a short run outlasts the spell.
-const PATIENCE: Duration = Duration::from_secs(3);
-/// After that, a turn gets this many repeats in a round, so a machine that is always busy triples the time.
+const REPEAT_BUDGET: Duration = Duration::from_secs(3);
+/// Once that is spent, a disturbed turn is repeated at most this many times in a round.
 const MOST_REPEATS: usize = 2;
 
 /// Whether a case of the side with this index is timed in the next batch, given the comparison's
@@ -29,11 +29,11 @@ pub struct Schedule<'a> {
     pub batches: Vec<u64>,
     pub goes_on: GoesOn<'a>,
     /// A comparison gets no second, third or fourth batch that would take longer than this a case.
-    dearest: [Duration; 3],
+    longest_batch: [Duration; 3],
     /// In the first batch, the workloads here that ask for it are also timed frame by frame.
     pub frames_of: Option<&'a Catalog>,
-    /// See [`PATIENCE`].
-    pub(super) patience: Duration,
+    /// See [`REPEAT_BUDGET`].
+    pub(super) repeat_budget: Duration,
 }
 
 /// Where some cases are, on each side.
@@ -47,9 +47,9 @@ impl<'a> Schedule<'a> {
         Self {
             batches,
             goes_on: Box::new(goes_on),
-            dearest: [Duration::MAX; 3],
+            longest_batch: [Duration::MAX; 3],
             frames_of: None,
-            patience: PATIENCE,
+            repeat_budget: REPEAT_BUDGET,
         }
     }
 
@@ -61,7 +61,7 @@ impl<'a> Schedule<'a> {
         // Benches have no pairs to decide, and one look of seven would span all of its rounds.
         let batches = if catalog.benches_of.is_some() { vec![BATCH] } else { LOOKS.into() };
         Self {
-            dearest: [2000, 300, 300].map(Duration::from_millis),
+            longest_batch: [2000, 300, 300].map(Duration::from_millis),
             frames_of: Some(catalog),
             ..Self::new(batches, goes_on)
         }
@@ -69,15 +69,15 @@ impl<'a> Schedule<'a> {
 
     pub fn run(&self, sides: &mut [Side], progress: Progress) -> Result<()> {
         let (comparisons, mut first) = (comparisons(sides), 0);
-        let mut patience = self.patience;
+        let mut repeat_budget = self.repeat_budget;
         // What a round of one of its cases took in the last batch.
         let mut round_takes = HashMap::<ComparisonId, Duration>::new();
-        for (&rounds, dearest) in
-            self.batches.iter().zip([Duration::MAX].into_iter().chain(self.dearest))
+        for (&rounds, longest_batch) in
+            self.batches.iter().zip([Duration::MAX].into_iter().chain(self.longest_batch))
         {
             let mut chosen = vec![Vec::new(); sides.len()];
             for (id, places) in &comparisons {
-                if round_takes.get(id).is_none_or(|&it| it * rounds as u32 <= dearest) {
+                if round_takes.get(id).is_none_or(|&it| it * rounds as u32 <= longest_batch) {
                     chosen
                         .iter_mut()
                         .zip(self.choose(sides, places))
@@ -85,25 +85,24 @@ impl<'a> Schedule<'a> {
                 }
             }
             let turns = turns(sides, &chosen);
-            let (mut took, share) =
-                (vec![Duration::ZERO; turns.len()], 1.0 / (rounds as usize * turns.len()) as f64);
+            let share = 1.0 / (rounds as usize * turns.len()) as f64;
+            // What each turn has taken in this batch, with its repeats.
+            let mut took = vec![Duration::ZERO; turns.len()];
             for round in (first..first + rounds).map(Round) {
                 for (places, took) in turns.iter().zip(&mut took) {
-                    let start = Instant::now();
-                    time_each_side(sides, places, round)?;
-                    *took += start.elapsed() / (rounds as usize * places.concat().len()) as u32;
+                    *took += time_each_side(sides, places, round)?;
                     progress(Step::Time(round), share, None);
                 }
                 end_round(sides)?;
-                repeat_disturbed_turns(sides, &turns, round, &mut patience)?;
+                repeat_disturbed_turns(sides, &turns, round, &mut took, &mut repeat_budget)?;
                 self.frames_of
                     .filter(|_| first == 0)
                     .map_or(Ok(()), |catalog| time_frames(sides, catalog))?;
             }
             for (places, took) in turns.iter().zip(took) {
-                round_takes.extend(
-                    cases_at(sides, places).concat().iter().map(|it| (it.id.comparison(), took)),
-                );
+                let cases = cases_at(sides, places).concat();
+                let each_round = took / (rounds as usize * cases.len()) as u32;
+                round_takes.extend(cases.iter().map(|case| (case.id.comparison(), each_round)));
             }
             first += rounds;
         }
@@ -158,7 +157,9 @@ fn turns(sides: &[Side], chosen: &Places) -> Vec<Places> {
     turns
 }
 
-fn time_each_side(sides: &mut [Side], places: &[Vec<usize>], round: Round) -> Result<()> {
+/// Returns how long that took.
+fn time_each_side(sides: &mut [Side], places: &[Vec<usize>], round: Round) -> Result<Duration> {
+    let start = Instant::now();
     let mut turns: Vec<_> = sides.iter_mut().zip(places).collect();
     fastrand::shuffle(&mut turns);
     for (side, places) in turns {
@@ -172,7 +173,7 @@ fn time_each_side(sides: &mut [Side], places: &[Vec<usize>], round: Round) -> Re
             side.target.time(&mut rivals, round)?;
         }
     }
-    Ok(())
+    Ok(start.elapsed())
 }
 
 fn end_round(sides: &[Side]) -> Result<()> {
@@ -184,21 +185,22 @@ fn repeat_disturbed_turns(
     sides: &mut [Side],
     turns: &[Places],
     round: Round,
-    patience: &mut Duration,
+    took: &mut [Duration],
+    repeat_budget: &mut Duration,
 ) -> Result<()> {
-    let mut disturbed: Vec<&Places> = turns.iter().collect();
+    let mut disturbed: Vec<usize> = (0..turns.len()).collect();
     for repeats in 0.. {
-        disturbed.retain(|places| is_disturbed(sides, places));
-        if disturbed.is_empty() || repeats >= MOST_REPEATS && patience.is_zero() {
+        disturbed.retain(|&turn| is_disturbed(sides, &turns[turn]));
+        if disturbed.is_empty() || repeats >= MOST_REPEATS && repeat_budget.is_zero() {
             break;
         }
         let start = Instant::now();
-        for places in &disturbed {
-            forget(sides, places, round);
-            time_each_side(sides, places, round)?;
+        for &turn in &disturbed {
+            discard_round(sides, &turns[turn], round);
+            took[turn] += time_each_side(sides, &turns[turn], round)?;
         }
         end_round(sides)?;
-        *patience = patience.saturating_sub(start.elapsed());
+        *repeat_budget = repeat_budget.saturating_sub(start.elapsed());
     }
     Ok(())
 }
@@ -209,10 +211,13 @@ fn is_disturbed(sides: &[Side], places: &Places) -> bool {
     running.filter_map(|case| case.rounds.last()).any(|timing| timing.is_disturbed)
 }
 
-fn forget(sides: &mut [Side], places: &Places, round: Round) {
+fn discard_round(sides: &mut [Side], places: &Places, round: Round) {
     for (side, places) in sides.iter_mut().zip(places) {
         for &at in places {
-            side.cases[at].rounds.retain(|timing| timing.round != round);
+            let case = &mut side.cases[at];
+            case.rounds.retain(|timing| timing.round != round);
+            // A round has at most one play whose frames were timed one by one.
+            case.frame_times.truncate(case.rounds.len());
         }
     }
 }

@@ -36,6 +36,7 @@ impl Target for Scripted<'_> {
             let id = case.id.to_string();
             let timing = timed(&id, [(self.nanos)(&id, round.0)]).rounds.remove(0);
             let is_disturbed = (self.is_disturbed)(self.log.lock().unwrap().len());
+            case.frame_times.push(vec![if is_disturbed { 900 } else { 100 }]);
             case.rounds.push(crate::results::Timing { round, is_disturbed, ..timing });
         }
         Ok(())
@@ -94,14 +95,14 @@ fn only_an_undecided_pair_gets_more_rounds_and_up_to_a_limit() {
 }
 
 /// The calls that ten rounds of one comparison take on two sides, and the new side's first case.
-fn with_disturbances(patience: Duration, is_disturbed: fn(usize) -> bool) -> (usize, Case) {
+fn with_disturbances(repeat_budget: Duration, is_disturbed: fn(usize) -> bool) -> (usize, Case) {
     let log = Mutex::default();
     let target = Scripted { name: "", nanos: |_, _| 100.0, is_disturbed, log: &log };
     let (mut old, mut new) = (cases(), cases());
     let mut sides =
         [&mut old, &mut new].map(|cases| Side { target: &target, cases: &mut cases[..2] });
     let mut schedule = Schedule::new(vec![10], |_, _, _| true);
-    schedule.patience = patience;
+    schedule.repeat_budget = repeat_budget;
     schedule.run(&mut sides, &|_, _, _| {}).unwrap();
     assert!(old[..2].iter().chain(&new[..2]).all(|case| case.rounds.len() == 10));
     (log.into_inner().unwrap().len(), new.remove(0))
@@ -111,17 +112,18 @@ fn with_disturbances(patience: Duration, is_disturbed: fn(usize) -> bool) -> (us
 fn a_disturbed_turn_is_taken_again_on_both_sides() {
     let (calls, case) = with_disturbances(Duration::ZERO, |call| [3, 6, 15].contains(&call));
     assert_eq!(calls, 2 * (10 + 3));
+    assert_eq!(case.frame_times, vec![vec![100]; 10]);
     assert!(case.rounds.iter().all(|timing| !timing.is_disturbed));
 }
 
 #[test]
-fn a_machine_that_is_always_busy_triples_the_time_and_is_noted() {
+fn a_machine_that_is_always_busy_gets_two_repeats_a_round_and_is_noted() {
     let (calls, case) = with_disturbances(Duration::ZERO, |_| true);
     assert_eq!((calls, case.was_disturbed()), (2 * 30, true));
 }
 
 #[test]
-fn a_long_spell_is_waited_out_while_there_is_patience() {
+fn a_long_spell_is_waited_out_within_the_budget() {
     let (calls, case) = with_disturbances(Duration::MAX, |call| call <= 100);
     assert_eq!(calls, 100 + 2 * 10);
     assert!(case.rounds.iter().all(|timing| !timing.is_disturbed));

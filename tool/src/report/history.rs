@@ -196,6 +196,8 @@ fn chart(measured: &[(&Commit, &Results)], id: &CaseId, metric: &Metric) -> Opti
         rows: (0..measured.len()).filter(is_shown).filter_map(row).collect(),
         baseline: None,
     }])?;
-    let results = measured.last()?.1;
+    // The footer is made from one commit's results, and must say so if any was disturbed.
+    let disturbed = measured.iter().find(|(_, results)| results.was_disturbed());
+    let results = disturbed.or(measured.last())?.1;
     Some(Chart::new(results, format!("{id}: {}", metric.label_per(results.catalog.step())), plot))
 }

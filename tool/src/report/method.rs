@@ -86,8 +86,8 @@ pub fn facts(results: &Results, words: Words) -> Vec<(String, String)> {
 }
 
 /// Says that other programs disturbed the timing, if they did.
-pub fn busy(results: &Results, words: Words) -> Option<String> {
-    let count = results.disturbed().count();
+pub fn busy(cases: &[Case], words: Words) -> Option<String> {
+    let count = cases.iter().filter(|case| case.was_disturbed()).count();
     (count > 0).then(|| words.say(&finding!("busy", count: Value::count(count as f64))))
 }
 
@@ -103,7 +103,7 @@ pub fn warnings(results: &Results, words: Words) -> Vec<String> {
     (!results.build.is_optimised())
         .then(|| words.text("debug-build"))
         .into_iter()
-        .chain(busy(results, words))
+        .chain(busy(&results.cases, words))
         .chain(named)
         .chain(more)
         .collect()

@@ -47,7 +47,7 @@ pub fn summary(results: &Results, words: Words) -> String {
     } else {
         of_patterns(results, words)
     };
-    parts.extend(super::busy(results, words));
+    parts.extend(super::busy(&results.cases, words));
     parts.join("\n\n").replace('\u{a0}', " ")
 }
 

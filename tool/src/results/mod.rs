@@ -89,9 +89,9 @@ impl Results {
         self.cases.iter().find(|case| case.id == *id)
     }
 
-    /// The cases whose timing other programs disturbed.
-    pub fn disturbed(&self) -> impl Iterator<Item = &CaseId> {
-        self.cases.iter().filter(|case| case.was_disturbed()).map(|case| &case.id)
+    /// Whether other programs disturbed the timing of any case.
+    pub fn was_disturbed(&self) -> bool {
+        self.cases.iter().any(Case::was_disturbed)
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (&CaseId, &str)> {

@@ -86,7 +86,7 @@ pub fn source<'a>(
     if !results.build.is_optimised() {
         sentences.push(words.text("unoptimised"));
     }
-    if results.disturbed().next().is_some() {
+    if results.was_disturbed() {
         sentences.push(words.text("was-busy"));
     }
     sentences.join(" ")

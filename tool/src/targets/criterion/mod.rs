@@ -378,7 +378,7 @@ impl Target for Criterion {
                     let request = trial.timing.timing();
                     let mut taken = Vec::new();
                     for sample in session.run(request, trial.timing.duration_of(request))?.samples {
-                        taken.push(if trial.is_parallel {
+                        taken.push(if trial.may_be_parallel {
                             Sample::of_parallel_code(sample.nanos)
                         } else {
                             Sample { nanos: sample.nanos, disturbance: sample.disturbance }

@@ -21,8 +21,8 @@ pub struct Trial {
     pub method: Method,
     pub counting: Plan,
     pub timing: Plan,
-    /// Other threads or child processes work for it.
-    pub is_parallel: bool,
+    /// Other threads or child processes work for it, or the system has no CPU clocks to tell us.
+    pub may_be_parallel: bool,
     /// The case, checked and with no figures yet.
     pub case: Case,
 }
@@ -63,7 +63,7 @@ impl Trial {
             method: reply.method,
             counting: Plan(counting),
             timing: Plan(timing),
-            is_parallel: helpers_cpu as f64 > SHARE_OF_HELPERS * all_cpu as f64,
+            may_be_parallel: all_cpu == 0 || helpers_cpu as f64 > SHARE_OF_HELPERS * all_cpu as f64,
             case,
         }
     }

@@ -7,7 +7,7 @@ pub struct Cpu(#[cfg(target_os = "linux")] usize);
 #[cfg(target_os = "linux")]
 impl Cpu {
     /// Pins the calling thread to the CPU that it is on, if the system allows that.
-    pub fn hold_this_thread() -> Option<Self> {
+    pub fn pin_this_thread() -> Option<Self> {
         const THIS_THREAD: u32 = 0;
         // SAFETY: it takes no argument.
         let number = unsafe { libc::sched_getcpu() };
@@ -15,11 +15,11 @@ impl Cpu {
             return None;
         }
         let cpu = Self(number as usize);
-        cpu.pin(THIS_THREAD).then_some(cpu)
+        cpu.pin_process(THIS_THREAD).then_some(cpu)
     }
 
     /// Pins the main thread of a process to this CPU, and says whether the system allowed that.
-    pub fn pin(self, process_id: u32) -> bool {
+    pub fn pin_process(self, process_id: u32) -> bool {
         // SAFETY: all zeros is the empty set, the CPU's number fits in it, and it outlives the call.
         unsafe {
             let mut only: libc::cpu_set_t = std::mem::zeroed();
@@ -32,11 +32,11 @@ impl Cpu {
 
 #[cfg(not(target_os = "linux"))]
 impl Cpu {
-    pub fn hold_this_thread() -> Option<Self> {
+    pub fn pin_this_thread() -> Option<Self> {
         None
     }
 
-    pub fn pin(self, _process_id: u32) -> bool {
+    pub fn pin_process(self, _process_id: u32) -> bool {
         false
     }
 }

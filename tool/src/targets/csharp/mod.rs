@@ -85,21 +85,26 @@ impl CSharp {
         variables::restrict(&mut command, &setup.variables, None);
         // Or .NET starts a thread and a socket for debuggers.
         command.env("DOTNET_EnableDiagnostics", "0");
+        // Or Boehm's collector marks on every core, and a pause depends on how many of them are idle.
+        command.env("GC_MARKERS", "1");
         command.envs(settings.iter().copied());
         command.args([self.twin(id)?, task]).current_dir(self.folder.path());
         Player::start(command, self.script(id)?, setup.timeout)
     }
 
     /// Boehm's collector counts no bytes. With it switched off, they are what the heap grows by.
-    fn weigh(&self, case: &mut Case) -> Result<()> {
+    fn measure_heap_growth(&self, case: &mut Case) -> Result<()> {
         let settings = [("GC_DONT_GC", "1"), ("GC_MAXIMUM_HEAP_SIZE", "1000000000")];
-        if let Ok(&[frames, bytes]) = self.start(&case.id, "weigh", &settings)?.reply()?.as_deref()
-        {
-            let bytes = Some(Bytes(bytes));
-            case.heap = Some(Heap { frames: Frames(frames), bytes, ..Heap::default() });
-        } else {
-            let reason = "it does not run in 1 GB with the collector switched off";
-            case.set_gap(Instrument::Allocations, GapKind::OutOfReach, reason);
+        match self.start(&case.id, "heap", &settings)?.reply()?.as_deref() {
+            Ok(&[frames, bytes]) => {
+                let bytes = Some(Bytes(bytes));
+                case.heap = Some(Heap { frames: Frames(frames), bytes, ..Heap::default() });
+            }
+            other => {
+                let cause = other.err().map_or("it gave no count", String::as_str);
+                let reason = format!("with the collector switched off and 1 GB of heap, {cause}");
+                case.set_gap(Instrument::Allocations, GapKind::OutOfReach, reason);
+            }
         }
         Ok(())
     }
@@ -156,7 +161,7 @@ impl Target for CSharp {
         if !heap {
             case.heap = None;
         } else if case.failure.is_none() && self.runtime.has_unitys_collector() {
-            self.weigh(&mut case)?;
+            self.measure_heap_growth(&mut case)?;
         }
         Ok(case)
     }

@@ -70,18 +70,22 @@ impl<'a> Entrant<'a> {
         let before = self.contention();
         let Some(reply) = self.ask(Order::GoOn)? else { return Ok(()) };
         let contention = before.max(self.contention());
-        let [frames, nanos, lost_nanos, is_whole, ref pauses @ ..] = reply[..] else {
+        let [frames, nanos, lost_nanos, has_counted_collections, ref pauses @ ..] = reply[..]
+        else {
             self.case.fail("it gave no time".into());
             return Ok(());
         };
         let stretch = Sample { nanos, disturbance: Disturbance { lost_nanos, contention } };
         let mut timing = samples::timing(round, Frames(frames), &[stretch]);
         let pauses = pauses.as_chunks().0.iter().map(|&[frame, nanos]| Pause { frame, nanos });
-        timing.pauses = (is_whole == 1).then(|| pauses.collect());
+        timing.pauses = (has_counted_collections == 1).then(|| pauses.collect());
         // If most samples met a collection, the others are not typical, and the stretch stands alone.
         if let Some(frames) = self.sample_frames.filter(|_| 2 * self.samples.len() >= SAMPLES) {
             let short = samples::timing(round, frames, &self.samples);
-            timing.is_disturbed = short.is_disturbed;
+            // The stretch then gives only its pauses. Time off the CPU is already left out of those,
+            // but a shared core would have lengthened them.
+            let are_pauses_disturbed = timing.paused() > 0 && samples::is_core_shared(contention);
+            timing.is_disturbed = short.is_disturbed || are_pauses_disturbed;
             timing.between_collections = Some(Samples { frames, nanos: short.nanos });
         }
         self.case.rounds.push(timing);
@@ -97,6 +101,8 @@ impl<'a> Entrant<'a> {
 
 /// Adds a round to each case. With `each_frame`, it also adds a play whose frames are timed one by one.
 pub(super) fn time(entrants: &mut [Entrant], round: Round, each_frame: bool) -> Result<()> {
+    // From a pinned thread, that search would see only one CPU.
+    samples::look_for_a_free_core();
     // On a thread of its own, since a program that a pinned thread starts would be pinned too.
     let timed = std::thread::scope(|scope| {
         scope.spawn(|| time_on_one_cpu(entrants, round, each_frame)).join()
@@ -107,9 +113,9 @@ pub(super) fn time(entrants: &mut [Entrant], round: Round, each_frame: bool) -> 
 /// Two CPUs of one machine can run at different speeds, so all rivals get the one that we are on.
 /// Where the system does not allow that, they are timed wherever it puts them.
 fn time_on_one_cpu(entrants: &mut [Entrant], round: Round, each_frame: bool) -> Result<()> {
-    if let Some(cpu) = Cpu::hold_this_thread() {
+    if let Some(cpu) = Cpu::pin_this_thread() {
         for entrant in entrants.iter_mut() {
-            entrant.is_on_our_cpu = cpu.pin(entrant.player.process_id());
+            entrant.is_on_our_cpu = cpu.pin_process(entrant.player.process_id());
         }
     }
     for _ in 0..SAMPLES {
