@@ -77,6 +77,11 @@ fn a_scripted_time_that_doubles_fails() {
 }
 
 #[test]
+fn a_time_that_doubles_on_one_layout_of_the_heap_alone_does_not_fail() {
+    gate(&changed("first_layout_micros=20"), "scripted", "time").exits(0).says("inconclusive");
+}
+
+#[test]
 fn a_scripted_time_within_the_limit_passes() {
     gate(&changed("scripted_micros=12"), "scripted", "time").exits(0).says("1 check passed");
 }

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::estimate::{Estimate, median};
-use crate::results::{Case, SMALLEST_EFFECT, Timing};
+use crate::results::{Case, Round, SMALLEST_EFFECT, Timing};
 
-/// The rounds in a batch of the gate, the audit or a history.
-pub const BATCH: u64 = 10;
+/// Short for [`Round::PER_BATCH`].
+pub const BATCH: u64 = Round::PER_BATCH;
 /// The batches of a report. A case goes on to the next only while a statement about it is
 /// undecided. At each total the interval is well inside its allowance, so that the chance of a
 /// miss at any of the looks stays under 5%.

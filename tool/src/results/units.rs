@@ -40,6 +40,11 @@ count! {
     Round
 }
 
+impl Round {
+    /// The rounds in a batch of the gate, the audit or a history.
+    pub const PER_BATCH: u64 = 10;
+}
+
 count! {
     /// Tells one run from every other, in whichever file its results are.
     RunId

@@ -256,8 +256,11 @@ impl Target for Criterion {
         let other_side = self.other_side.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let ids: Vec<&CaseId> =
             ids.iter().filter(|id| self.benches[id].trial.get().is_none()).collect();
-        let trials =
-            self.take_step((Step::Check, progress), Mode::Plain, &ids, |id, session| {
+        let trials = self.take_step(
+            (Step::Check, progress),
+            Mode::Plain { layout: Layout::FIRST },
+            &ids,
+            |id, session| {
                 let reply = session.run(trial::REQUEST, Duration::ZERO)?;
                 Ok(Trial::read(
                     Case::new(id.clone()),
@@ -265,7 +268,8 @@ impl Target for Criterion {
                     session.counts_heap(),
                     other_side.get(id),
                 ))
-            })?;
+            },
+        )?;
         for (id, trial) in ids.into_iter().zip(trials) {
             self.benches[id].trial.get_or_init(|| trial);
         }
@@ -372,8 +376,10 @@ impl Target for Criterion {
             let benches: Vec<&Bench> =
                 places.iter().map(|&at| &self.benches[&cases[at].id]).collect();
             let names: Vec<&BenchName> = benches.iter().map(|bench| &bench.name).collect();
-            let timings =
-                self.programs[program].visitor.take_turn(&names, &mut |at, session| {
+            let timings = self.programs[program].visitor.take_turn(
+                Layout::of_round(round),
+                &names,
+                &mut |at, session| {
                     let trial = benches[at].trial()?;
                     let request = trial.timing.timing();
                     let mut taken = Vec::new();
@@ -385,7 +391,8 @@ impl Target for Criterion {
                         });
                     }
                     Ok(samples::timing(round, Frames(request.iterations), &taken))
-                })?;
+                },
+            )?;
             for (place, timing) in places.into_iter().zip(timings) {
                 match timing {
                     Ok(timing) => cases[place].rounds.push(timing),

@@ -9,7 +9,7 @@ use patternbench_probe::protocol::{CHANNEL_VARIABLE, LAYOUT_VARIABLE, SEED_VARIA
 
 use crate::project::BenchProgram;
 use crate::protocol::COUNTING_TUNABLES;
-use crate::results::Checksum;
+use crate::results::{Checksum, Round};
 use crate::targets::callgrind;
 use crate::targets::target::Setup;
 
@@ -22,8 +22,10 @@ pub struct Program {
 
 #[derive(Clone, Copy)]
 pub enum Mode {
-    /// With nothing changed, for timing.
-    Plain,
+    /// For timing. Nothing is changed but the layout of the heap.
+    Plain {
+        layout: Layout,
+    },
     Counted {
         layout: Layout,
     },
@@ -41,6 +43,13 @@ pub struct Layout(pub u64);
 impl Layout {
     /// That of a first count. Its heap is left as it comes.
     pub const FIRST: Self = Self(0);
+
+    /// The first batch is timed on the heap as it comes, as by `cargo bench`. The gaps that setup leaves
+    /// there can move an allocating routine's time by half. So a change of time is confirmed only in
+    /// later batches, whose every round has other gaps.
+    pub fn of_round(round: Round) -> Self {
+        if round.0 < Round::PER_BATCH { Self::FIRST } else { Self(round.0) }
+    }
 }
 
 type Variables = BTreeMap<OsString, OsString>;
@@ -55,7 +64,10 @@ impl Program {
         variables.insert("CRITERION_HOME".into(), folder.join("criterion").into());
         let mut words = self.built.runner.clone();
         match mode {
-            Mode::Plain => words.push(self.built.file.clone().into()),
+            Mode::Plain { layout } => {
+                self.set_heap_layout(layout, &mut variables);
+                words.push(self.built.file.clone().into());
+            }
             Mode::Counted { layout } => {
                 self.set_layout(layout, &mut variables);
                 words.push(self.built.file.clone().into());
@@ -83,11 +95,18 @@ impl Program {
         [valgrind.get_program()].into_iter().chain(valgrind.get_args()).map(Into::into).collect()
     }
 
-    fn set_layout(&self, layout: Layout, variables: &mut Variables) {
-        let seed = Checksum::of([self.setup.seed.0, layout.0]).as_u64();
-        variables.insert(SEED_VARIABLE.into(), seed.to_string().into());
-        let heap = if layout.0 == Layout::FIRST.0 { 0 } else { seed };
+    fn seed_of(&self, layout: Layout) -> u64 {
+        Checksum::of([self.setup.seed.0, layout.0]).as_u64()
+    }
+
+    fn set_heap_layout(&self, layout: Layout, variables: &mut Variables) {
+        let heap = if layout.0 == Layout::FIRST.0 { 0 } else { self.seed_of(layout) };
         variables.insert(LAYOUT_VARIABLE.into(), heap.to_string().into());
+    }
+
+    fn set_layout(&self, layout: Layout, variables: &mut Variables) {
+        self.set_heap_layout(layout, variables);
+        variables.insert(SEED_VARIABLE.into(), self.seed_of(layout).to_string().into());
         // By its bare name, since LD_PRELOAD takes no path with a space in it.
         if let Some(library) = &self.seeded_random
             && let (Some(folder), Some(name)) = (library.parent(), library.file_name())

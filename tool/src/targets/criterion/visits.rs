@@ -17,7 +17,7 @@ use anyhow::Result;
 use patternbench_probe::protocol::{Request, Task};
 
 use super::ids::BenchName;
-use super::program::{Mode, Program};
+use super::program::{Layout, Mode, Program};
 use super::session::{Effort, Fault, Session};
 
 // What programs compete for belongs to the whole machine, so these span every side of a gate.
@@ -124,7 +124,7 @@ impl Visitor {
     }
 
     fn list_once(&self, runs_every_bench: bool) -> Result<Listing> {
-        let mut session = Session::start(&self.program, Mode::Plain)?;
+        let mut session = Session::start(&self.program, Mode::Plain { layout: Layout::FIRST })?;
         let mut benches = Vec::new();
         let mut walk = || -> Result<()> {
             while let Some(bench) = session.advance()? {
@@ -152,10 +152,11 @@ impl Visitor {
     /// The same, but the program then waits, so that its next turn needs no new process.
     pub fn take_turn<T>(
         &self,
+        layout: Layout,
         wanted: &[&BenchName],
         action: Action<T>,
     ) -> Result<Vec<Result<T, Fault>>> {
-        self.complete(Visit::new(Mode::Plain, wanted, action, true))
+        self.complete(Visit::new(Mode::Plain { layout }, wanted, action, true))
     }
 
     fn complete<T>(&self, mut visit: Visit<T>) -> Result<Vec<Result<T, Fault>>> {
