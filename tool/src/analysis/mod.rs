@@ -13,6 +13,7 @@ mod metric;
 mod pauses;
 mod ratio;
 pub mod reproduction;
+mod samples;
 mod spread;
 mod sweep;
 mod two_speeds;
@@ -27,7 +28,7 @@ pub use metric::{
     TIME, Unit,
 };
 pub use pauses::Pauses;
-pub use ratio::{BATCH, LOOKS, MARGIN_OF_SAME, Verdict, ratio, time};
+pub use ratio::{LOOKS, MARGIN_OF_SAME, Verdict, ratio, time};
 pub use spread::{Counts, KNOWN_SPREAD, Repeats, is_steady, varies};
 pub use sweep::{Sweep, needs_more_rounds, sweeps};
 pub use two_speeds::two_speeds;

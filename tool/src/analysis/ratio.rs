@@ -3,10 +3,9 @@
 use std::fmt;
 
 use super::estimate::{Estimate, median};
-use crate::results::{Case, Round, SMALLEST_EFFECT, Timing};
+use super::samples::times_per_frame;
+use crate::results::{Case, SMALLEST_EFFECT, Timing};
 
-/// Short for [`Round::PER_BATCH`].
-pub const BATCH: u64 = Round::PER_BATCH;
 /// The batches of a report. A case goes on to the next only while a statement about it is
 /// undecided. At each total the interval is well inside its allowance, so that the chance of a
 /// miss at any of the looks stays under 5%.
@@ -65,7 +64,7 @@ impl fmt::Display for Verdict {
 
 /// A round's nanoseconds per frame. The median passes over short interruptions that went unseen.
 pub(super) fn per_frame(timing: &Timing) -> f64 {
-    median(&mut timing.per_frame())
+    median(&mut times_per_frame(timing))
 }
 
 /// Nanoseconds per frame.
@@ -93,7 +92,7 @@ pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
         Estimate::of(ratios.collect())
     };
     let mean = |timing: &Timing| {
-        let samples = timing.per_frame();
+        let samples = times_per_frame(timing);
         samples.iter().sum::<f64>() / samples.len() as f64
     };
     let (typical, whole) = (by(per_frame)?, by(mean)?);

@@ -1,7 +1,8 @@
 //! Finds a case whose samples fall in two groups, so that no one time describes it.
 
 use super::estimate::median;
-use crate::results::{Case, Timing};
+use super::samples::times_per_frame;
+use crate::results::Case;
 
 /// The slow group's fastest sample takes at least this many times as long as the other's slowest.
 const SMALLEST_GAP: f64 = 2.0;
@@ -11,7 +12,7 @@ const SMALLEST_GAP: f64 = 2.0;
 /// Each group has a fifth of the samples or more, and is narrower than the gap between them.
 /// Samples that were only interrupted are spread too widely for that.
 pub fn two_speeds(case: &Case) -> Option<[f64; 2]> {
-    let mut samples: Vec<f64> = case.rounds.iter().flat_map(Timing::per_frame).collect();
+    let mut samples: Vec<f64> = case.rounds.iter().flat_map(times_per_frame).collect();
     samples.sort_by(f64::total_cmp);
     let fewest = (samples.len() / 5).max(2);
     let gap_at = |&split: &usize| samples[split] / samples[split - 1];

@@ -4,10 +4,10 @@ use clap::Args;
 use super::job::{self, Job, take_turn};
 use super::options::{Cases, Workers};
 use super::{Exit, conclude, remark, say};
-use crate::analysis::{BATCH, moves};
+use crate::analysis::moves;
 use crate::measure::{Schedule, Side};
 use crate::report::{Words, audit, busy};
-use crate::results::{Case, ComparisonId, Size};
+use crate::results::{Case, ComparisonId, Round, Size};
 use crate::targets::{Variation, Worker};
 
 /// Every comparison gets these rounds in every set-up. One that then shows a move gets a batch.
@@ -50,8 +50,9 @@ impl Audit {
         let mut measured: Vec<_> = variations
             .map(|variation| (Worker { variation, ..program.clone() }, job.results.cases.clone()))
             .collect();
-        let schedule =
-            Schedule::new(vec![FIRST_ROUNDS, BATCH - FIRST_ROUNDS], |sides, side, case| {
+        let schedule = Schedule::new(
+            vec![FIRST_ROUNDS, Round::PER_BATCH - FIRST_ROUNDS],
+            |sides, side, case| {
                 let is_suspicious = |varied: &Vec<&Case>| {
                     moves(&sides[0], varied).iter().any(|it| it.factor() > SUSPICIOUS_MOVE)
                 };
@@ -61,7 +62,8 @@ impl Audit {
                     } else {
                         is_suspicious(&sides[side])
                     }
-            });
+            },
+        );
         job::time(
             &schedule,
             measured.iter_mut().map(|(target, cases)| Side { target, cases }).collect(),

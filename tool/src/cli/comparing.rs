@@ -2,14 +2,13 @@
 
 use anyhow::{Result, bail};
 
-use crate::analysis::BATCH;
 use crate::cli::job::{self, Job};
 use crate::cli::remark;
 use crate::gate::{
     Config, MOST_BATCHES, Outcome, STAGES, add_sites, needs_another_batch, plan_repeats,
 };
 use crate::measure::{self, Schedule};
-use crate::results::{CaseId, GapKind, Instrument, Results};
+use crate::results::{CaseId, GapKind, Instrument, Results, Round};
 use crate::targets::{NoValgrind, valgrind_version};
 
 /// Checks `ids`, and prepares to count them in the way that the `old` side was.
@@ -83,14 +82,16 @@ pub fn time(old: &mut Job, new: &mut Job, config: &Config, falls_too: bool) -> R
     let mut sides = old.sides();
     let first_new = sides.len();
     sides.extend(new.sides());
-    let schedule = Schedule::new(vec![BATCH; MOST_BATCHES as usize], |sides, _, case| {
-        let (old, new) = sides.split_at(first_new);
-        let [old, new] = [old, new].map(|sides| sides.iter().flatten().find(|it| it.id == case.id));
-        old.zip(new).is_some_and(|(old, new)| {
-            needs_another_batch(old, new, config)
-                || falls_too && needs_another_batch(new, old, config)
-        })
-    });
+    let schedule =
+        Schedule::new(vec![Round::PER_BATCH; MOST_BATCHES as usize], |sides, _, case| {
+            let (old, new) = sides.split_at(first_new);
+            let [old, new] =
+                [old, new].map(|sides| sides.iter().flatten().find(|it| it.id == case.id));
+            old.zip(new).is_some_and(|(old, new)| {
+                needs_another_batch(old, new, config)
+                    || falls_too && needs_another_batch(new, old, config)
+            })
+        });
     job::time(&schedule, sides)?;
     old.results.paired_with = Some(new.results.run);
     new.results.paired_with = Some(old.results.run);

@@ -9,13 +9,12 @@ use super::builds::Builds;
 use super::config_file::ConfigFile;
 use super::job::{self, Job, take_turn};
 use super::{Exit, comparing, complain, remark, say};
-use crate::analysis::BATCH;
 use crate::gate::{Config, Outcome, shortfalls, steps};
 use crate::measure::{Schedule, this_machine};
 use crate::project::{Project, Repository, Slot};
 use crate::report::history::{self, Commit};
 use crate::report::{OutputFolder, Purpose};
-use crate::results::{Case, CaseId, Checksum, Instrument, Results};
+use crate::results::{Case, CaseId, Checksum, Instrument, Results, Round};
 use crate::text::{one_line, private};
 
 const MOST_COMMITS: usize = 1000;
@@ -197,7 +196,7 @@ impl Walk<'_> {
                 comparing::time(old, &mut new, &self.config, true)?;
             }
             job::time(
-                &Schedule::new(vec![BATCH], |_, _, case| case.rounds.is_empty()),
+                &Schedule::new(vec![Round::PER_BATCH], |_, _, case| case.rounds.is_empty()),
                 new.sides(),
             )?;
         }

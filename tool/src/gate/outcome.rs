@@ -246,7 +246,10 @@ pub fn write_apart(metric: &Metric, values: [f64; 2]) -> [String; 2] {
         Unit::Bytes => "\u{a0}B",
         Unit::Count => "",
     };
-    values.map(|value| format!("{}{unit}", (value * 1e4).round() / 1e4))
+    let round_to = |scale: f64| values.map(|value| (value * scale).round() / scale);
+    let mut rounded = [1.0, 1e1, 1e2, 1e3].map(round_to).into_iter();
+    let shortest = rounded.find(|[low, high]| low != high).unwrap_or(round_to(1e4));
+    shortest.map(|value| format!("{value}{unit}"))
 }
 
 /// `new / old`, where 0 to 0 is no change.

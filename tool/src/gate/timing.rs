@@ -3,8 +3,8 @@
 use super::Config;
 use super::outcome::Status;
 use super::values::Percent;
-use crate::analysis::{BATCH, Estimate, TIME, ratio};
-use crate::results::{Case, Instrument};
+use crate::analysis::{Estimate, TIME, ratio};
+use crate::results::{Case, Instrument, Round};
 
 /// One to suspect, one to confirm, and one in case noise spoiled either.
 pub const MOST_BATCHES: u64 = 3;
@@ -15,8 +15,12 @@ pub const MOST_BATCHES: u64 = 3;
 pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<(Status, Estimate)> {
     let overall = ratio(new, old)?;
     let is_past = |&batch: &u64| {
-        let rounds =
-            new.rounds.iter().filter(|timing| timing.round.0 / BATCH == batch).cloned().collect();
+        let rounds = new
+            .rounds
+            .iter()
+            .filter(|timing| timing.round.0 / Round::PER_BATCH == batch)
+            .cloned()
+            .collect();
         ratio(&Case { rounds, work: new.work.clone(), ..Case::new(new.id.clone()) }, old)
             .is_some_and(|r| !limit.allows(r.low))
     };

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::side::Side;
-use crate::analysis::{BATCH, LOOKS, needs_more_rounds};
+use crate::analysis::{LOOKS, needs_more_rounds};
 use crate::results::{Case, CaseId, Catalog, ComparisonId, Instrument, Round};
-use crate::targets::{Progress, Step};
+use crate::targets::{Progress, Step, look_for_a_free_core};
 
 /// A busy spell is often over within a second or two. For this long in all, disturbed turns are
 /// repeated until they are clean, so that a short run outlasts the spell.
@@ -59,7 +59,8 @@ impl<'a> Schedule<'a> {
             case.rounds.is_empty() || needs_more_rounds(catalog, &sides[side], case)
         };
         // Benches have no pairs to decide, and one look of seven would span all of its rounds.
-        let batches = if catalog.benches_of.is_some() { vec![BATCH] } else { LOOKS.into() };
+        let batches =
+            if catalog.benches_of.is_some() { vec![Round::PER_BATCH] } else { LOOKS.into() };
         Self {
             longest_batch: [2000, 300, 300].map(Duration::from_millis),
             frames_of: Some(catalog),
@@ -68,7 +69,9 @@ impl<'a> Schedule<'a> {
     }
 
     pub fn run(&self, sides: &mut [Side], progress: Progress) -> Result<()> {
-        let (comparisons, mut first) = (comparisons(sides), 0);
+        look_for_a_free_core();
+        let comparisons = comparisons(sides);
+        let mut first = 0;
         let mut repeat_budget = self.repeat_budget;
         // What a round of one of its cases took in the last batch.
         let mut round_takes = HashMap::<ComparisonId, Duration>::new();

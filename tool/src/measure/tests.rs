@@ -58,7 +58,8 @@ fn sides_take_turns_within_each_comparison_of_each_round() {
         is_disturbed: |_| false,
         log: &log,
     });
-    let (mut old, mut new) = (cases(), cases());
+    let mut old = cases();
+    let mut new = cases();
     let mut sides = [
         Side { target: &targets[0], cases: &mut old },
         Side { target: &targets[1], cases: &mut new },
@@ -85,7 +86,9 @@ fn only_an_undecided_pair_gets_more_rounds_and_up_to_a_limit() {
         "pool/steady/array/10" => 1000.0,
         _ => 100.0,
     };
-    let (log, catalog, mut cases) = (Mutex::default(), results([]).catalog, cases());
+    let log = Mutex::default();
+    let catalog = results([]).catalog;
+    let mut cases = cases();
     cases.insert(1, timed("pool/steady/array/10", []));
     let target = Scripted { name: "", nanos, is_disturbed: |_| false, log: &log };
     Schedule::for_a_report(&catalog)
@@ -98,7 +101,8 @@ fn only_an_undecided_pair_gets_more_rounds_and_up_to_a_limit() {
 fn with_disturbances(repeat_budget: Duration, is_disturbed: fn(usize) -> bool) -> (usize, Case) {
     let log = Mutex::default();
     let target = Scripted { name: "", nanos: |_, _| 100.0, is_disturbed, log: &log };
-    let (mut old, mut new) = (cases(), cases());
+    let mut old = cases();
+    let mut new = cases();
     let mut sides =
         [&mut old, &mut new].map(|cases| Side { target: &target, cases: &mut cases[..2] });
     let mut schedule = Schedule::new(vec![10], |_, _, _| true);

@@ -87,7 +87,9 @@ pub fn facts(results: &Results, words: Words) -> Vec<(String, String)> {
 
 /// Says that other programs disturbed the timing, if they did.
 pub fn busy(cases: &[Case], words: Words) -> Option<String> {
-    let count = cases.iter().filter(|case| case.was_disturbed()).count();
+    let disturbed = cases.iter().filter(|case| case.was_disturbed());
+    // A case that was timed in several builds or set-ups counts once.
+    let count = disturbed.map(|case| &case.id).collect::<std::collections::HashSet<_>>().len();
     (count > 0).then(|| words.say(&finding!("busy", count: Value::count(count as f64))))
 }
 

@@ -13,5 +13,6 @@ mod worker;
 pub use callgrind::{NoValgrind, valgrind_version};
 pub use criterion::Criterion;
 pub use csharp::CSharp;
+pub use samples::look_for_a_free_core;
 pub use target::{Progress, Setup, Step, Target};
 pub use worker::{Program, Variation, Worker};

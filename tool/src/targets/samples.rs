@@ -25,13 +25,16 @@ pub struct Sample {
     pub disturbance: Disturbance,
 }
 
-impl Sample {
-    /// Code that has other threads or processes work for it competes with them for CPUs and cores.
-    /// That is part of its cost, and cannot be told from what other programs do.
-    pub fn of_parallel_code(nanos: u64) -> Self {
-        Self { nanos, disturbance: Disturbance::default() }
-    }
+/// Whether other threads or processes work for the code that is timed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Concurrency {
+    Serial,
+    /// Such code competes with its own helpers for CPUs and cores. That is part of its cost, and
+    /// cannot be told from what other programs do, so none of its samples is discarded.
+    Parallel,
+}
 
+impl Sample {
     fn is_clean(&self, readings: &Readings) -> bool {
         let has_lost_time = self.disturbance.lost_nanos as f64 > MOST_LOST * self.nanos as f64;
         !has_lost_time && !readings.is_core_shared(self.disturbance.contention)
@@ -94,7 +97,7 @@ impl Readings {
     }
 }
 
-/// Takes the first readings now, if they have not been taken.
+/// Takes the first readings. This comes before any timing, and from a thread that is not pinned to a CPU.
 pub fn look_for_a_free_core() {
     LazyLock::force(&READINGS);
 }
@@ -105,9 +108,20 @@ pub fn is_core_shared(reading: Contention) -> bool {
 }
 
 /// Discards the samples that were disturbed, unless those are most of them.
-pub fn timing(round: Round, frames: Frames, samples: &[Sample]) -> Timing {
+pub fn timing(
+    round: Round,
+    frames: Frames,
+    samples: &[Sample],
+    concurrency: Concurrency,
+) -> Timing {
+    let mut samples = samples.to_vec();
+    if concurrency == Concurrency::Parallel {
+        for sample in &mut samples {
+            sample.disturbance = Disturbance::default();
+        }
+    }
     let mut readings = READINGS.lock().expect("no thread panics");
-    timing_judged_by(&mut readings, round, frames, samples)
+    timing_judged_by(&mut readings, round, frames, &samples)
 }
 
 fn timing_judged_by(

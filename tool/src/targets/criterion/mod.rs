@@ -384,13 +384,10 @@ impl Target for Criterion {
                     let request = trial.timing.timing();
                     let mut taken = Vec::new();
                     for sample in session.run(request, trial.timing.duration_of(request))?.samples {
-                        taken.push(if trial.may_be_parallel {
-                            Sample::of_parallel_code(sample.nanos)
-                        } else {
-                            Sample { nanos: sample.nanos, disturbance: sample.disturbance }
-                        });
+                        taken.push(Sample { nanos: sample.nanos, disturbance: sample.disturbance });
                     }
-                    Ok(samples::timing(round, Frames(request.iterations), &taken))
+                    let iterations = Frames(request.iterations);
+                    Ok(samples::timing(round, iterations, &taken, trial.concurrency))
                 },
             )?;
             for (place, timing) in places.into_iter().zip(timings) {

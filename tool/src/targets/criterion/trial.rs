@@ -5,6 +5,7 @@ use patternbench_probe::protocol::{Method, Request, Sample, Task};
 use super::plan::Plan;
 use super::session::Reply;
 use crate::results::{Case, Frames, GapKind, Instrument, Nanos, Work};
+use crate::targets::samples::Concurrency;
 
 pub const REQUEST: Request = Request { task: Task::Trial, warm_up: 0, iterations: 0, samples: 0 };
 
@@ -21,8 +22,8 @@ pub struct Trial {
     pub method: Method,
     pub counting: Plan,
     pub timing: Plan,
-    /// Other threads or child processes work for it, or the system has no CPU clocks to tell us.
-    pub may_be_parallel: bool,
+    /// It is taken to be parallel if the system has no CPU clocks to tell us.
+    pub concurrency: Concurrency,
     /// The case, checked and with no figures yet.
     pub case: Case,
 }
@@ -57,24 +58,31 @@ impl Trial {
         if reply.method == Method::Custom && !reply.has_wall_time {
             case.fail("it reports something other than time; leave it out with --exclude".into());
         }
-        let helpers_cpu = last.other_cpu_nanos + last.child_cpu_nanos;
-        let all_cpu = helpers_cpu + last.own_cpu_nanos;
+        let concurrency = match share_of_cpu(last.other_cpu_nanos + last.child_cpu_nanos, last) {
+            Some(share) if share <= SHARE_OF_HELPERS => Concurrency::Serial,
+            _ => Concurrency::Parallel,
+        };
         Self {
             method: reply.method,
             counting: Plan(counting),
             timing: Plan(timing),
-            may_be_parallel: all_cpu == 0 || helpers_cpu as f64 > SHARE_OF_HELPERS * all_cpu as f64,
+            concurrency,
             case,
         }
     }
 }
 
-fn note_gaps(case: &mut Case, method: Method, sample: Sample, other_side: Option<&Case>) {
+/// `cpu_nanos` as a share of all the CPU time of `sample`. `None` if the system gives no CPU times.
+fn share_of_cpu(cpu_nanos: u64, sample: Sample) -> Option<f64> {
     let all_cpu = sample.own_cpu_nanos + sample.other_cpu_nanos + sample.child_cpu_nanos;
+    (all_cpu > 0).then(|| cpu_nanos as f64 / all_cpu as f64)
+}
+
+fn note_gaps(case: &mut Case, method: Method, sample: Sample, other_side: Option<&Case>) {
     let works_for_it = |cpu_nanos: u64, instrument| {
         let was_counted = other_side.is_some_and(|other| other.is_open_to(instrument));
-        let share = if was_counted { SHARE_OF_NEW_HELPERS } else { SHARE_OF_HELPERS };
-        cpu_nanos as f64 > share * all_cpu as f64
+        let bar = if was_counted { SHARE_OF_NEW_HELPERS } else { SHARE_OF_HELPERS };
+        share_of_cpu(cpu_nanos, sample).is_some_and(|share| share > bar)
     };
     // How long threads wait for each other, and so what they execute, is up to the system.
     if works_for_it(sample.other_cpu_nanos, Instrument::Instructions) {

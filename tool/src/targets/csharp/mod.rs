@@ -16,7 +16,7 @@ use crate::results::{
     Build, Bytes, Case, CaseId, Catalog, ComparisonId, Frames, GapKind, Heap, Instrument, Round,
     Runtime, RuntimeInfo,
 };
-use player::Player;
+use player::{Player, Reply};
 use round::Entrant;
 use toolchain::Toolchain;
 
@@ -95,17 +95,19 @@ impl CSharp {
     /// Boehm's collector counts no bytes. With it switched off, they are what the heap grows by.
     fn measure_heap_growth(&self, case: &mut Case) -> Result<()> {
         let settings = [("GC_DONT_GC", "1"), ("GC_MAXIMUM_HEAP_SIZE", "1000000000")];
-        match self.start(&case.id, "heap", &settings)?.reply()?.as_deref() {
-            Ok(&[frames, bytes]) => {
-                let bytes = Some(Bytes(bytes));
-                case.heap = Some(Heap { frames: Frames(frames), bytes, ..Heap::default() });
+        let cause = match self.start(&case.id, "heap", &settings)?.reply()? {
+            Reply::Numbers(numbers) => {
+                if let [frames, bytes] = numbers[..] {
+                    let bytes = Some(Bytes(bytes));
+                    case.heap = Some(Heap { frames: Frames(frames), bytes, ..Heap::default() });
+                    return Ok(());
+                }
+                "it gave no count".into()
             }
-            other => {
-                let cause = other.err().map_or("it gave no count", String::as_str);
-                let reason = format!("with the collector switched off and 1 GB of heap, {cause}");
-                case.set_gap(Instrument::Allocations, GapKind::OutOfReach, reason);
-            }
-        }
+            Reply::Failed(reason) => reason,
+        };
+        let reason = format!("with the collector switched off and 1 GB of heap, {cause}");
+        case.set_gap(Instrument::Allocations, GapKind::OutOfReach, reason);
         Ok(())
     }
 
@@ -120,8 +122,15 @@ impl CSharp {
             ));
             return Ok(case);
         };
-        match self.start(id, "check", &[])?.reply()?.as_deref() {
-            Ok(&[checksum, operations, ref bytes @ ..])
+        let numbers = match self.start(id, "check", &[])?.reply()? {
+            Reply::Numbers(numbers) => numbers,
+            Reply::Failed(reason) => {
+                case.fail(reason);
+                return Ok(case);
+            }
+        };
+        match numbers[..] {
+            [checksum, operations, ref bytes @ ..]
                 if (Some(checksum.into()), operations) == (work.checksum, work.operations) =>
             {
                 case.heap = bytes.first().map(|&bytes| Heap {
@@ -133,8 +142,7 @@ impl CSharp {
                 work.quantities.clear();
                 case.work = Some(work);
             }
-            Ok(_) => case.fail(format!("{twin} gives a different answer from its Rust twin")),
-            Err(reason) => case.fail(reason.clone()),
+            _ => case.fail(format!("{twin} gives a different answer from its Rust twin")),
         }
         Ok(case)
     }

@@ -20,6 +20,13 @@ pub enum Order {
     Sample = 1,
 }
 
+/// What came of waiting for the player.
+pub enum Reply {
+    Numbers(Vec<u64>),
+    /// It threw, stopped or took too long. This is the reason that its case fails with.
+    Failed(String),
+}
+
 pub struct Player {
     process: Process,
     stderr: Capture,
@@ -62,31 +69,31 @@ impl Player {
     }
 
     /// Lets it go on to its next reply.
-    pub fn ask(&mut self, order: Order) -> Result<Result<Vec<u64>, String>> {
+    pub fn ask(&mut self, order: Order) -> Result<Reply> {
         // If it has gone, `reply` finds that out.
         let _ = self.orders.send((order as u32).to_le_bytes().into());
         self.reply()
     }
 
-    /// Its numbers, or why the case failed. A pause of the whole run, as by Ctrl-Z, counts as one tick.
-    pub fn reply(&mut self) -> Result<Result<Vec<u64>, String>> {
+    /// Waits for its next reply. A pause of the whole run, as by Ctrl-Z, counts as one tick.
+    pub fn reply(&mut self) -> Result<Reply> {
         for _ in 0..=self.timeout.div_duration_f64(TICK) as u64 {
             let heard = self.replies.recv_timeout(TICK);
             interrupt::check()?;
             match heard {
-                Ok(numbers) => return Ok(Ok(numbers)),
+                Ok(numbers) => return Ok(Reply::Numbers(numbers)),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
                     let status = self.process.child.wait()?;
                     let said = self.stderr.text();
                     let thrown = said.lines().find(|line| line.starts_with("it threw "));
-                    return Ok(Err(thrown
-                        .map_or(format!("its process stopped ({status})"), |line| {
-                            private::text(line, &[])
-                        })));
+                    return Ok(Reply::Failed(match thrown {
+                        Some(line) => private::text(line, &[]),
+                        None => format!("its process stopped ({status})"),
+                    }));
                 }
             }
         }
-        Ok(Err(too_slow(self.timeout)))
+        Ok(Reply::Failed(too_slow(self.timeout)))
     }
 }

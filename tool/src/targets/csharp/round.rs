@@ -8,9 +8,9 @@ use anyhow::Result;
 use patternbench_probe::protocol::{Contention, Disturbance};
 
 use super::affinity::Cpu;
-use super::player::{Order, Player};
+use super::player::{Order, Player, Reply};
 use crate::results::{Case, Frames, Pause, Round, Samples};
-use crate::targets::samples::{self, Sample};
+use crate::targets::samples::{self, Concurrency, Sample};
 
 const SAMPLES: usize = 10;
 
@@ -30,10 +30,15 @@ impl<'a> Entrant<'a> {
     /// Waits until the player has warmed up. If it cannot, the case fails.
     pub fn when_ready(case: &'a mut Case, mut player: Player) -> Result<Self> {
         let mut sample_frames = None;
-        match player.reply()?.as_deref() {
-            Ok(&[frames]) if frames > 0 => sample_frames = Some(Frames(frames)),
-            Ok(_) => {}
-            Err(reason) => case.fail(reason.clone()),
+        match player.reply()? {
+            Reply::Numbers(numbers) => {
+                if let [frames] = numbers[..]
+                    && frames > 0
+                {
+                    sample_frames = Some(Frames(frames));
+                }
+            }
+            Reply::Failed(reason) => case.fail(reason),
         }
         Ok(Self { case, player, sample_frames, samples: Vec::new(), is_on_our_cpu: false })
     }
@@ -43,7 +48,13 @@ impl<'a> Entrant<'a> {
         if self.case.failure.is_some() {
             return Ok(None);
         }
-        Ok(self.player.ask(order)?.map_err(|reason| self.case.fail(reason)).ok())
+        match self.player.ask(order)? {
+            Reply::Numbers(numbers) => Ok(Some(numbers)),
+            Reply::Failed(reason) => {
+                self.case.fail(reason);
+                Ok(None)
+            }
+        }
     }
 
     /// The contention for the player's core. C# cannot run the loops that measure it, so we do.
@@ -76,12 +87,12 @@ impl<'a> Entrant<'a> {
             return Ok(());
         };
         let stretch = Sample { nanos, disturbance: Disturbance { lost_nanos, contention } };
-        let mut timing = samples::timing(round, Frames(frames), &[stretch]);
+        let mut timing = samples::timing(round, Frames(frames), &[stretch], Concurrency::Serial);
         let pauses = pauses.as_chunks().0.iter().map(|&[frame, nanos]| Pause { frame, nanos });
         timing.pauses = (has_counted_collections == 1).then(|| pauses.collect());
         // If most samples met a collection, the others are not typical, and the stretch stands alone.
         if let Some(frames) = self.sample_frames.filter(|_| 2 * self.samples.len() >= SAMPLES) {
-            let short = samples::timing(round, frames, &self.samples);
+            let short = samples::timing(round, frames, &self.samples, Concurrency::Serial);
             // The stretch then gives only its pauses. Time off the CPU is already left out of those,
             // but a shared core would have lengthened them.
             let are_pauses_disturbed = timing.paused() > 0 && samples::is_core_shared(contention);
@@ -101,8 +112,6 @@ impl<'a> Entrant<'a> {
 
 /// Adds a round to each case. With `each_frame`, it also adds a play whose frames are timed one by one.
 pub(super) fn time(entrants: &mut [Entrant], round: Round, each_frame: bool) -> Result<()> {
-    // From a pinned thread, that search would see only one CPU.
-    samples::look_for_a_free_core();
     // On a thread of its own, since a program that a pinned thread starts would be pinned too.
     let timed = std::thread::scope(|scope| {
         scope.spawn(|| time_on_one_cpu(entrants, round, each_frame)).join()

@@ -16,7 +16,7 @@ pub use variation::Variation;
 
 use super::blame::{self, Charges, Lines};
 use super::callgrind::{self, Dump};
-use super::samples::{self, Sample};
+use super::samples::{self, Concurrency, Sample};
 use super::target::{Progress, Setup, Step, Target};
 use crate::protocol::{NO_SYMBOLS, Reply, Task};
 use crate::results::{
@@ -148,13 +148,11 @@ impl Worker {
                         lost_nanos: lost_nanos.get(index).copied().unwrap_or(0),
                         contention: Contention(contention.get(index).copied().unwrap_or(0)),
                     };
-                    taken.push(if timed.is_threaded() {
-                        Sample::of_parallel_code(nanos)
-                    } else {
-                        Sample { nanos, disturbance }
-                    });
+                    taken.push(Sample { nanos, disturbance });
                 }
-                timed.rounds.push(samples::timing(round, frames, &taken));
+                let concurrency =
+                    if timed.is_threaded() { Concurrency::Parallel } else { Concurrency::Serial };
+                timed.rounds.push(samples::timing(round, frames, &taken, concurrency));
             }
             // The others start the round again, so that they are still timed side by side.
             if let Some((id, reason)) =
