@@ -43,8 +43,8 @@ fn format_1_opens_with_every_figure() {
             let is_kept = now == cell
                 || match column.as_str() {
                     "ns_low" | "ns_high" => true,
-                    "ratio_low" => (0.99..1.0).contains(&(number(now) / number(cell))),
-                    "ratio_high" => (1.0..1.01).contains(&(number(now) / number(cell))),
+                    "ratio_low" => number(now) < number(cell),
+                    "ratio_high" => number(now) > number(cell),
                     "verdict" => now == "undecided",
                     _ => false,
                 };

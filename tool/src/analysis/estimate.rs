@@ -32,7 +32,12 @@ impl Estimate {
 
     /// The same interval around another value, widened if it must be to hold that.
     pub fn around(self, value: f64) -> Self {
-        Self { value, low: self.low.min(value), high: self.high.max(value) }
+        Self { value, ..self.holding(value) }
+    }
+
+    /// The same value, with its interval widened if it must be to hold `other`.
+    pub fn holding(self, other: f64) -> Self {
+        Self { value: self.value, low: self.low.min(other), high: self.high.max(other) }
     }
 
     /// The same value, with each end of its interval moved out by `factor`.

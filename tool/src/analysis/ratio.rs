@@ -18,7 +18,10 @@ pub const MARGIN_OF_SAME: [f64; 2] = [1.0 / SMALLEST_EFFECT, SMALLEST_EFFECT];
 /// rivals run different code, which that state does not slow alike. So each end of their interval is
 /// moved out by this factor.
 const DRIFT_OF_A_RATIO: f64 = 1.005;
-/// The same where both rivals stayed disturbed. A shared core has moved such a ratio by up to 8%.
+/// The further a ratio is from 1, the less code the rivals share, and the less of that drift cancels.
+/// So the factor is multiplied by the gap between them to this power: 1.4% more for twice the time.
+const DRIFT_WITH_THE_GAP: f64 = 0.02;
+/// The factor where both rivals stayed disturbed. A shared core has moved such a ratio by up to 8%.
 const DRIFT_WHEN_DISTURBED: f64 = 1.10;
 /// A time drifts further than a ratio, since nothing cancels.
 const DRIFT_OF_A_TIME: f64 = 1.01;
@@ -69,12 +72,29 @@ pub(super) fn per_frame(timing: &Timing) -> f64 {
 
 /// Nanoseconds per frame.
 pub fn time(case: &Case) -> Option<Estimate> {
-    let mut time =
-        Estimate::of(case.rounds.iter().map(per_frame).collect())?.widened(DRIFT_OF_A_TIME);
+    let within_this_run = Estimate::of(case.rounds.iter().map(per_frame).collect())?;
+    let mut time = within_this_run.holding(fast_round(&case.rounds)).widened(DRIFT_OF_A_TIME);
     if case.was_disturbed() {
         time.low /= SLOWDOWN_WHEN_DISTURBED;
     }
     Some(time)
+}
+
+/// The time of the round that only a tenth of `rounds` beat. There must be a round.
+///
+/// A slow spell can last for most of a run without being detected, and then moves the median. It only
+/// ever adds time, so the fastest rounds show what the run would have found without it.
+fn fast_round<'a>(rounds: impl IntoIterator<Item = &'a Timing>) -> f64 {
+    let mut times: Vec<f64> = rounds.into_iter().map(per_frame).collect();
+    times.sort_by(f64::total_cmp);
+    times[(times.len() - 1) / 10]
+}
+
+/// The rounds of `case` that `other` has too.
+fn shared_rounds<'a>(case: &'a Case, other: &Case) -> impl Iterator<Item = &'a Timing> {
+    let is_shared =
+        |timing: &&Timing| other.rounds.iter().any(|theirs| theirs.round == timing.round);
+    case.rounds.iter().filter(is_shared)
 }
 
 /// `case`'s time over `rival`'s, paired by round so that a slow spell of the machine cancels.
@@ -109,6 +129,11 @@ pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
 
 /// Widens the ratio of two rivals by what one run cannot show.
 fn with_drift(ratio: Estimate, case: &Case, rival: &Case) -> Estimate {
+    let in_fast_rounds =
+        fast_round(shared_rounds(case, rival)) / fast_round(shared_rounds(rival, case));
+    let ratio = ratio.holding(in_fast_rounds);
+    let gap = ratio.value.max(1.0 / ratio.value);
+    let ratio = ratio.widened(gap.powf(DRIFT_WITH_THE_GAP));
     let usual = ratio.widened(DRIFT_OF_A_RATIO);
     match (case.was_disturbed(), rival.was_disturbed()) {
         (false, false) => usual,
@@ -161,6 +186,26 @@ mod tests {
     fn an_interval_of_rivals_allows_for_drift() {
         assert_eq!(verdict_if_disturbed(1.053, [false; 2]), Verdict::Undecided);
         assert_eq!(verdict_if_disturbed(1.06, [false; 2]), Verdict::Slower);
+    }
+
+    #[test]
+    fn an_unseen_spell_that_slows_one_rival_in_most_rounds_leaves_its_usual_figures_in_the_intervals()
+     {
+        let rounds = (0..55).map(|round| if round < 12 { 100.0 } else { 120.0 });
+        let slowed = timed("pool/steady/array/10", rounds);
+        let rival = timed("pool/steady/queue/10", [100.0; 55]);
+        assert_eq!(Verdict::of(ratio(&slowed, &rival).unwrap()), Verdict::Undecided);
+        assert!(time(&slowed).unwrap().low < 100.0);
+    }
+
+    #[test]
+    fn a_wide_gap_is_allowed_more_drift_than_a_narrow_one() {
+        let allowance = |factor: f64| {
+            let case = timed("pool/steady/array/10", [100.0 * factor; 7]);
+            let ratio = ratio(&case, &timed("pool/steady/queue/10", [100.0; 7])).unwrap();
+            (1000.0 * ratio.high / ratio.value).round()
+        };
+        assert_eq!([1.0, 2.0, 0.5].map(allowance), [1005.0, 1019.0, 1019.0]);
     }
 
     #[test]
