@@ -17,10 +17,16 @@ fn every_case(group: &mut BinaryBenchmarkGroup) {
 
     let program = env!("CARGO_BIN_EXE_patternbench");
     let arguments = std::env::var("PATTERNBENCH_CASES").unwrap_or_default();
-    let list =
-        std::process::Command::new(program).arg("list").args(arguments.split_whitespace()).output();
+    let list = std::process::Command::new(program)
+        .arg("list")
+        .args(arguments.split_whitespace())
+        .output();
     let list = list.expect("cargo has built the binary");
-    assert!(list.status.success(), "{}", String::from_utf8_lossy(&list.stderr));
+    assert!(
+        list.status.success(),
+        "{}",
+        String::from_utf8_lossy(&list.stderr)
+    );
 
     let mut benchmark = BinaryBenchmark::new("case");
     let mut callgrind = Callgrind::default();

@@ -32,7 +32,10 @@ impl<const BISECTS: bool> Simulation for Finder<BISECTS> {
     type Script = Script;
 
     fn set_up(_: &Script) -> Self {
-        Self { lookups: 0, slots: 0 }
+        Self {
+            lookups: 0,
+            slots: 0,
+        }
     }
 
     fn frame(&mut self, script: &Script) {

@@ -23,7 +23,9 @@ impl Pool for Ordered {
     }
 
     fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, mut returned: impl FnMut(&Bullet)) {
-        self.0.extract_if(.., |bullet| bullet.fly(&hits)).for_each(|bullet| returned(&bullet));
+        self.0
+            .extract_if(.., |bullet| bullet.fly(&hits))
+            .for_each(|bullet| returned(&bullet));
     }
 
     fn recall(&mut self, mut returned: impl FnMut(&Bullet)) {

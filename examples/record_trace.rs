@@ -21,16 +21,30 @@ fn main() {
             game.spawn(heading(game.enemies()) * (30 + game.enemies() * 7 % 90) as f32);
         }
         let pause = if frame % 600 < 180 { 2 } else { 6 };
-        for _ in 0..if frame % pause == 0 { 1 + frame / 1500 } else { 0 } {
+        for _ in 0..if frame % pause == 0 {
+            1 + frame / 1500
+        } else {
+            0
+        } {
             let (velocity, id) = (heading(lives.len()) * 2.0, BulletId(lives.len() as u32));
-            assert!(game.fire(Bullet { velocity, frames_left: 120, id, ..Bullet::default() }));
+            assert!(game.fire(Bullet {
+                velocity,
+                frames_left: 120,
+                id,
+                ..Bullet::default()
+            }));
             lives.push((frame, None));
         }
         // A bullet that ends in this frame was still live in it.
-        game.update(Vec2::default(), |bullet| lives[bullet.id.0 as usize].1 = Some(frame + 1));
+        game.update(Vec2::default(), |bullet| {
+            lives[bullet.id.0 as usize].1 = Some(frame + 1)
+        });
     }
     println!("spawn_frame,despawn_frame");
     for (spawn, despawn) in lives {
-        println!("{spawn},{}", despawn.map_or(String::new(), |frame| frame.to_string()));
+        println!(
+            "{spawn},{}",
+            despawn.map_or(String::new(), |frame| frame.to_string())
+        );
     }
 }

@@ -54,7 +54,10 @@ impl<P: Pool + 'static, const PASSES: usize, const COPY: u8> Simulation for Game
     }
 
     fn frame(&mut self, script: &Self::Script) {
-        self.0.iter_mut().zip(script).for_each(|(game, shots)| game.frame(shots));
+        self.0
+            .iter_mut()
+            .zip(script)
+            .for_each(|(game, shots)| game.frame(shots));
     }
 
     fn operations(&self) -> u64 {
@@ -74,7 +77,9 @@ fn main() -> std::process::ExitCode {
             frames_left: rng.u32(30..=90),
             ..Bullet::default()
         };
-        (0..11).map(|_| (0..4096).map(&mut shot).collect()).collect()
+        (0..11)
+            .map(|_| (0..4096).map(&mut shot).collect())
+            .collect()
     };
     let workload = Workload::new("games", "Can the verdicts be trusted?", script)
         .sizes([LIVE as u64])
@@ -84,5 +89,7 @@ fn main() -> std::process::ExitCode {
         .variant::<Games<QueuePool, 10, 1>>("copy")
         .variant::<Games<QueuePool, 11>>("more")
         .variant::<Games<VecPool, 10>>("rival");
-    Suite::empty().family(Family::new("trust", "Known differences.").workload(workload)).main()
+    Suite::empty()
+        .family(Family::new("trust", "Known differences.").workload(workload))
+        .main()
 }

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use criterion::{BenchmarkId, Criterion, SamplingMode};
-use patternbench_tool::protocol::Room;
-pub use patternbench_tool::protocol::{COUNTED_FUNCTION, COUNTING_TUNABLES};
-use patternbench_tool::results::{CaseId, Seed, Selection};
+use patternbench_games::protocol::SpareCapacity;
+pub use patternbench_games::protocol::{COUNTED_FUNCTION, COUNTING_TUNABLES};
+use patternbench_results::{CaseId, Seed, Selection};
 
 use crate::suite::{Runner, Suite, heap};
 pub use crate::worker::PLAY_ARGUMENT;
@@ -17,14 +17,25 @@ impl Suite {
     /// # Panics
     /// If the suite is malformed: a name used twice, say.
     pub fn case_ids(self) -> Vec<String> {
-        with_every_case(self).1.iter().map(CaseId::to_string).collect()
+        with_every_case(self)
+            .1
+            .iter()
+            .map(CaseId::to_string)
+            .collect()
     }
 }
 
 fn with_every_case(suite: Suite) -> (Suite, Vec<CaseId>) {
     let suite = suite.complete(None).expect("there is no file to be wrong");
     let catalog = suite.catalog().expect("the suite is well formed");
-    (suite, Selection { all: true, ..Selection::default() }.candidates(&catalog))
+    (
+        suite,
+        Selection {
+            all: true,
+            ..Selection::default()
+        }
+        .candidates(&catalog),
+    )
 }
 
 /// Registers every case with criterion. An iteration is one cycle of the workload.
@@ -55,14 +66,20 @@ pub fn timer(id: &str) -> impl FnMut(u64) -> Duration + use<> {
 
 /// The built-in suite's catalog, for the tool's tests.
 pub fn builtin_catalog() -> String {
-    with_every_case(Suite::builtin()).0.catalog().expect("the suite is well formed").to_json()
+    with_every_case(Suite::builtin())
+        .0
+        .catalog()
+        .expect("the suite is well formed")
+        .to_json()
 }
 
 pub(crate) fn warmed_up(id: &str) -> Runner {
     let suite = with_every_case(Suite::builtin()).0;
-    id.parse().and_then(|id| ready(&suite, &id)).expect("the case exists")
+    id.parse()
+        .and_then(|id| ready(&suite, &id))
+        .expect("the case exists")
 }
 
 fn ready(suite: &Suite, id: &CaseId) -> Result<Runner> {
-    Ok(suite.prepare(id, Seed::DEFAULT, Room::default())?(&id.variant)?.warmed_up())
+    Ok(suite.prepare(id, Seed::DEFAULT, SpareCapacity::default())?(&id.variant)?.warmed_up())
 }

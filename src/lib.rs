@@ -4,6 +4,11 @@
 //! [`patterns`] holds the implementations, for reading and for use in a game. The rest lets a
 //! program measure a [`Suite`] of its own with the whole command line.
 
+#![allow(
+    clippy::disallowed_fields,
+    reason = "this crate gives the facts of a game suite"
+)]
+
 pub mod patterns;
 
 #[cfg(feature = "measure")]
@@ -16,7 +21,7 @@ mod worker;
 
 #[cfg(feature = "measure")]
 pub use {
-    patternbench_tool::results::{Checksum, Factor, Quantity, Seed, Size},
+    patternbench_results::{Checksum, Quantity, Seed, Size, game::Factor},
     suite::{Family, Simulation, Suite, Variant, Workload},
     worker::Counting,
 };

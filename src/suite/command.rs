@@ -2,21 +2,25 @@
 
 use std::hint::black_box;
 
+use patternbench_results::game::{Claim, Contrast, Factor, Rule};
+use patternbench_results::{Checksum, Seed, Size};
+
 use super::script::{Ring, rng};
 use super::variant::described;
 use super::{CACHED, Family, IN_A_ROW, Simulation, Workload};
 use crate::patterns::command::{Action, BoxedCommand, Command, Hero, History, SharedCommand};
-use patternbench_tool::results::{Checksum, Claim, Contrast, Factor, Rule, Seed, Size};
 
 fn workload(name: &str, question: &str, usage: Usage) -> Workload<Script> {
-    Workload::new(name, question, move |size, seed| Script::new(size, seed, usage))
-        .units("commands per frame", "command")
-        .warm_up(2)
-        .depends_on(Factor::Tenants, &["boxed"], IN_A_ROW)
-        .depends_on(Factor::Caches, &["boxed"], CACHED)
-        .variant::<Commander<BoxedCommand>>(described!("boxed", "command/boxed.rs").taught())
-        .variant::<Commander<SharedCommand>>(described!("shared", "command/shared.rs").taught())
-        .variant::<Commander<Action>>(described!("enum", "command/enumerated.rs"))
+    Workload::new(name, question, move |size, seed| {
+        Script::new(size, seed, usage)
+    })
+    .units("commands per frame", "command")
+    .warm_up(2)
+    .depends_on(Factor::Tenants, &["boxed"], IN_A_ROW)
+    .depends_on(Factor::Caches, &["boxed"], CACHED)
+    .variant::<Commander<BoxedCommand>>(described!("boxed", "command/boxed.rs").taught())
+    .variant::<Commander<SharedCommand>>(described!("shared", "command/shared.rs").taught())
+    .variant::<Commander<Action>>(described!("enum", "command/enumerated.rs"))
 }
 
 pub fn family() -> Family {
@@ -51,7 +55,11 @@ impl Script {
     fn new(size: Size, seed: Seed, usage: Usage) -> Self {
         let mut rng = rng(seed);
         let action = || [Action::Attack, Action::Jump, Action::Skill][usize::from(rng.u8(..3))];
-        Self { usage, per_frame: size.0, actions: Ring::generate(action) }
+        Self {
+            usage,
+            per_frame: size.0,
+            actions: Ring::generate(action),
+        }
     }
 }
 

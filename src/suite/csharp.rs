@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use patternbench_tool::results::{Catalog, Source};
+use patternbench_results::{Catalog, Source};
 
 /// A file under `src/csharp`.
 macro_rules! csharp {
@@ -46,13 +46,20 @@ pub fn sources(catalog: &Catalog) -> Vec<Source> {
             "event" => "Audience.Read(() => new TWIN())",
             _ => continue,
         };
-        for twin in family.variants.iter().filter_map(|variant| variant.twin.as_ref()) {
+        for twin in family
+            .variants
+            .iter()
+            .filter_map(|variant| variant.game.twin.as_ref())
+        {
             twins.insert(twin.stem(), (twin, play));
         }
     }
     let choices: String = (twins.iter())
         .map(|(name, (_, play))| {
-            format!("if (name == {name:?}) return {};\n", play.replace("TWIN", name))
+            format!(
+                "if (name == {name:?}) return {};\n",
+                play.replace("TWIN", name)
+            )
         })
         .collect();
     let index = format!(
@@ -61,8 +68,12 @@ pub fn sources(catalog: &Catalog) -> Vec<Source> {
          {choices}throw new System.ArgumentException(name); }} }} }}\n"
     );
     let own = SHARED.into_iter().chain([("Twins.cs", index.as_str())]);
-    let own = own.map(|(path, text)| Source { path: path.into(), text: text.into() });
-    own.chain(twins.into_values().map(|(twin, _)| twin.clone())).collect()
+    let own = own.map(|(path, text)| Source {
+        path: path.into(),
+        text: text.into(),
+    });
+    own.chain(twins.into_values().map(|(twin, _)| twin.clone()))
+        .collect()
 }
 
 /// A script on its way to C#'s `Pipe`.
@@ -73,7 +84,11 @@ impl Tape {
     /// Each as 32 bits.
     pub fn numbers<const N: usize>(&mut self, numbers: [u64; N]) {
         let narrow = |number| u32::try_from(number).expect("sizes and frames are limited");
-        self.0.extend(numbers.into_iter().flat_map(|number| narrow(number).to_le_bytes()));
+        self.0.extend(
+            numbers
+                .into_iter()
+                .flat_map(|number| narrow(number).to_le_bytes()),
+        );
     }
 
     /// For `Pipe.List`: the number of bytes, and then the bytes.

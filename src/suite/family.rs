@@ -1,10 +1,11 @@
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
+use patternbench_results::game::{Claim, FamilyFacts};
+use patternbench_results::{FamilyInfo, VariantInfo, WorkloadInfo};
 
 use super::Workload;
 use super::runner::AnyScript;
-use patternbench_tool::results::{Claim, FamilyInfo, VariantInfo, WorkloadInfo};
 
 /// One problem with rival solutions.
 ///
@@ -40,7 +41,12 @@ pub struct Family {
 impl Family {
     /// A family with no workload yet. `about` states its problem in a sentence or two.
     pub fn new(name: &str, about: &str) -> Self {
-        Self { name: name.into(), about: about.into(), workloads: Vec::new(), claims: Vec::new() }
+        Self {
+            name: name.into(),
+            about: about.into(),
+            workloads: Vec::new(),
+            claims: Vec::new(),
+        }
     }
 
     /// Adds a workload. The first one stands for the family in the report's summary.
@@ -57,46 +63,74 @@ impl Family {
 
     /// Leaves its workloads to `--all` and to filters.
     pub(super) fn outside_the_core(mut self) -> Self {
-        self.workloads.iter_mut().for_each(|workload| workload.info.core = false);
+        self.workloads
+            .iter_mut()
+            .for_each(|workload| workload.info.core = false);
         self
     }
 
     pub(super) fn info(&self) -> Result<FamilyInfo> {
         let workloads: Vec<WorkloadInfo> = self.workloads.iter().map(|w| w.info.clone()).collect();
-        distinct("workload", workloads.iter().map(|workload| workload.name.as_str()))?;
+        distinct(
+            "workload",
+            workloads.iter().map(|workload| workload.name.as_str()),
+        )?;
         for workload in &workloads {
             check(workload).with_context(|| format!("in {}/{}", self.name, workload.name))?;
         }
         let mut variants: Vec<VariantInfo> = Vec::new();
-        for variant in
-            self.workloads.iter().flat_map(|workload| &workload.variants).map(|it| &it.info)
+        for variant in self
+            .workloads
+            .iter()
+            .flat_map(|workload| &workload.variants)
+            .map(|it| &it.info)
         {
             if variants.iter().all(|known| known.name != variant.name) {
                 variants.push(variant.clone());
             }
         }
-        let twins = variants.iter().filter_map(|it| it.twin.as_ref());
-        if let Some(twin) =
-            twins.clone().find(|a| twins.clone().any(|b| a.stem() == b.stem() && a.text != b.text))
-        {
-            anyhow::bail!("two twins are named {}; rename one's file and class", twin.stem());
+        let twins = variants.iter().filter_map(|it| it.game.twin.as_ref());
+        if let Some(twin) = twins.clone().find(|a| {
+            twins
+                .clone()
+                .any(|b| a.stem() == b.stem() && a.text != b.text)
+        }) {
+            anyhow::bail!(
+                "two twins are named {}; rename one's file and class",
+                twin.stem()
+            );
         }
         Ok(FamilyInfo {
             name: self.name.clone(),
             about: self.about.clone(),
             variants,
             workloads,
-            claims: self.claims.clone(),
+            game: FamilyFacts {
+                claims: self.claims.clone(),
+            },
         })
     }
 }
 
 fn check(workload: &WorkloadInfo) -> Result<()> {
     ensure!(!workload.variants.is_empty(), "a workload needs a variant");
-    ensure!(workload.frames_per_cycle.0 > 0, "a cycle needs at least one frame");
-    ensure!(workload.parameters.values().all(|v| v.is_finite()), "a parameter is not a number");
-    let sizes_fit = workload.sizes.iter().all(|size| workload.allowed.allows(size));
-    ensure!(sizes_fit && !workload.sizes.is_empty(), "it needs sizes {}", workload.allowed);
+    ensure!(
+        workload.game.frames_per_cycle.0 > 0,
+        "a cycle needs at least one frame"
+    );
+    ensure!(
+        workload.parameters.values().all(|v| v.is_finite()),
+        "a parameter is not a number"
+    );
+    let sizes_fit = workload
+        .sizes
+        .iter()
+        .all(|size| workload.allowed.allows(size));
+    ensure!(
+        sizes_fit && !workload.sizes.is_empty(),
+        "it needs sizes {}",
+        workload.allowed
+    );
     distinct("variant", workload.variants.iter().map(String::as_str))
 }
 

@@ -26,8 +26,9 @@ pub fn inhabit() {
 /// Leaves 100,000 small gaps between blocks that stay, as a long session of play may.
 pub fn scatter() {
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut blocks: Vec<Vec<u8>> =
-        (0..200_000).map(|_| Vec::with_capacity(rng.usize(16..256))).collect();
+    let mut blocks: Vec<Vec<u8>> = (0..200_000)
+        .map(|_| Vec::with_capacity(rng.usize(16..256)))
+        .collect();
     let mut gaps: Vec<Vec<u8>> = blocks.iter_mut().step_by(2).map(std::mem::take).collect();
     rng.shuffle(&mut gaps);
     // Keeps the allocations from being optimised away.
@@ -61,7 +62,11 @@ pub(crate) mod tests {
             return true;
         }
         let mut again = std::process::Command::new(std::env::current_exe().unwrap());
-        let ended = again.arg(test).env("GLIBC_TUNABLES", tunables).output().unwrap();
+        let ended = again
+            .arg(test)
+            .env("GLIBC_TUNABLES", tunables)
+            .output()
+            .unwrap();
         let said = String::from_utf8_lossy(&ended.stdout);
         assert!(said.contains(" 1 passed"), "{said}");
         false
@@ -72,7 +77,14 @@ pub(crate) mod tests {
         if is_alone("large_objects_cost_no_fresh_pages", "") {
             let faults = || {
                 let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
-                stat.rsplit(") ").next().unwrap().split(' ').nth(7).unwrap().parse::<u64>().unwrap()
+                stat.rsplit(") ")
+                    .next()
+                    .unwrap()
+                    .split(' ')
+                    .nth(7)
+                    .unwrap()
+                    .parse::<u64>()
+                    .unwrap()
             };
             inhabit();
             let mut runner = warmed_up("pool/fire-return/allocate/16384");

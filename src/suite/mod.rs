@@ -21,17 +21,16 @@ mod variant;
 mod workload;
 
 use anyhow::{Context, Result};
-use patternbench_tool::protocol::{Input, Room};
-use patternbench_tool::results::{CaseId, Catalog, Seed, Size};
-
 pub use family::Family;
+use patternbench_games::protocol::{Input, SpareCapacity};
+use patternbench_results::{CaseId, Catalog, Seed, Size};
+use pool::Pools;
 pub use runner::Runner;
 pub use simulation::Simulation;
 pub use variant::Variant;
 pub use workload::Workload;
 
 use crate::patterns::pool::Pool;
-use pool::Pools;
 
 /// What the time of a variant with many small objects depends on.
 const IN_A_ROW: &str =
@@ -69,13 +68,25 @@ impl Suite {
         let families = [state::family(), event::family()]
             .into_iter()
             .chain(others.map(Family::outside_the_core));
-        Self { pools: Pools { has_builtin: true, own: Vec::new() }, families: families.collect() }
+        Self {
+            pools: Pools {
+                has_builtin: true,
+                own: Vec::new(),
+            },
+            families: families.collect(),
+        }
     }
 
     /// No built-in case. A pool that is added is still compared with `allocate`, whose answer it
     /// must match.
     pub fn empty() -> Self {
-        Self { pools: Pools { has_builtin: false, own: Vec::new() }, families: Vec::new() }
+        Self {
+            pools: Pools {
+                has_builtin: false,
+                own: Vec::new(),
+            },
+            families: Vec::new(),
+        }
     }
 
     /// Adds a pool to the `pool` family: to each workload of plain bullets, to traces and to
@@ -99,7 +110,10 @@ impl Suite {
     pub fn builtin_with_twins(variants: Vec<Variant>) -> Self {
         let mut suite = Self::builtin();
         let pools = pool::family(&suite.pools, pool::SCENE_BULLETS);
-        suite.families.insert(0, pools.workload(pool::fire_return_through("twins", variants)));
+        suite.families.insert(
+            0,
+            pools.workload(pool::fire_return_through("twins", variants)),
+        );
         suite.pools.has_builtin = false;
         suite
     }
@@ -108,14 +122,22 @@ impl Suite {
     pub(crate) fn complete(mut self, input: Option<&Input>) -> Result<Self> {
         match input {
             Some(Input::Scenario(text)) => self.families = scenario::families(text, &self.pools)?,
-            Some(Input::Trace { lives, peak_live, scene_objects }) => {
-                self.families =
-                    vec![pool::replaying(lives, *peak_live, *scene_objects, &self.pools)]
+            Some(Input::Trace {
+                lives,
+                peak_live,
+                scene_objects,
+            }) => {
+                self.families = vec![pool::replaying(
+                    lives,
+                    *peak_live,
+                    *scene_objects,
+                    &self.pools,
+                )]
             }
             Some(Input::Bullets(bullets)) => self.families = paper::families(*bullets),
-            None if self.pools.has_builtin || !self.pools.own.is_empty() => {
-                self.families.insert(0, pool::family(&self.pools, pool::SCENE_BULLETS))
-            }
+            None if self.pools.has_builtin || !self.pools.own.is_empty() => self
+                .families
+                .insert(0, pool::family(&self.pools, pool::SCENE_BULLETS)),
             None => {}
         }
         Ok(self)
@@ -123,9 +145,16 @@ impl Suite {
 
     /// Describes the families, without building any workload.
     pub(crate) fn catalog(&self) -> Result<Catalog> {
-        family::distinct("family", self.families.iter().map(|family| family.name.as_str()))?;
+        family::distinct(
+            "family",
+            self.families.iter().map(|family| family.name.as_str()),
+        )?;
         Ok(Catalog {
-            families: self.families.iter().map(Family::info).collect::<Result<_>>()?,
+            families: self
+                .families
+                .iter()
+                .map(Family::info)
+                .collect::<Result<_>>()?,
             ..Catalog::default()
         })
     }
@@ -135,19 +164,28 @@ impl Suite {
         &self,
         id: &CaseId,
         seed: Seed,
-        room: Room,
+        room: SpareCapacity,
     ) -> Result<impl Fn(&str) -> Result<Runner> + use<'_>> {
-        self.find(id).map(|(workload, size)| workload.prepare(size, seed, room))
+        self.find(id)
+            .map(|(workload, size)| workload.prepare(size, seed, room))
     }
 
     /// The script of a case, for C#.
     pub(crate) fn tape(&self, id: &CaseId, seed: Seed) -> Result<Vec<u8>> {
-        self.find(id).and_then(|(workload, size)| workload.tape(size, seed))
+        self.find(id)
+            .and_then(|(workload, size)| workload.tape(size, seed))
     }
 
     fn find(&self, id: &CaseId) -> Result<(&Workload<runner::AnyScript>, Size)> {
-        let family = self.families.iter().filter(|family| family.name == id.family);
-        let workload = family.flat_map(|it| &it.workloads).find(|it| it.info.name == id.workload);
-        workload.zip(id.size.count()).with_context(|| format!("there is no case {id}"))
+        let family = self
+            .families
+            .iter()
+            .filter(|family| family.name == id.family);
+        let workload = family
+            .flat_map(|it| &it.workloads)
+            .find(|it| it.info.name == id.workload);
+        workload
+            .zip(id.size.count())
+            .with_context(|| format!("there is no case {id}"))
     }
 }

@@ -1,27 +1,33 @@
 //! The part of the built-in suite that a student's paper is about, at the student's size.
 
-use std::collections::BTreeSet;
-
-use patternbench_tool::results::Size;
+use patternbench_games::paper::contents::{Sizes, Topic};
+use patternbench_results::Size;
 
 use super::pool::{self, Pools};
 use super::{Family, event, state};
 
 pub fn families(bullets: Size) -> Vec<Family> {
-    let around = BTreeSet::from([bullets.0.div_ceil(10), bullets.0, bullets.0 * 10]);
-    let mut families = vec![
-        pool::family(&Pools { has_builtin: true, own: Vec::new() }, bullets),
-        state::family(),
-        event::family(),
-    ];
-    for family in &mut families {
-        let at_its_sizes = |workload: super::Workload<_>| match workload.info.name.as_str() {
-            "steady-prefab" => Some(workload.sizes(around.clone())),
-            "patrol" | "patrol-twitchy" | "mixed" | "churn" => Some(workload.sizes([bullets.0])),
-            "scene" => Some(workload),
-            _ => None,
-        };
-        family.workloads = family.workloads.drain(..).filter_map(at_its_sizes).collect();
+    Topic::ALL.map(|topic| family(topic, bullets)).into()
+}
+
+fn family(topic: Topic, bullets: Size) -> Family {
+    let mut family = match topic {
+        Topic::Pool => pool::family(
+            &Pools {
+                has_builtin: true,
+                own: Vec::new(),
+            },
+            bullets,
+        ),
+        Topic::State => state::family(),
+        Topic::Event => event::family(),
+    };
+    for workload in std::mem::take(&mut family.workloads) {
+        match topic.sizes_to_measure(&workload.info.name, bullets) {
+            Some(Sizes::Only(sizes)) => family.workloads.push(workload.sizes(sizes)),
+            Some(Sizes::ItsOwn) => family.workloads.push(workload),
+            None => {}
+        }
     }
-    families
+    family
 }

@@ -2,13 +2,15 @@
 
 use std::hint::black_box;
 
+use patternbench_results::game::{Claim, Contrast, Rule};
+use patternbench_results::{Checksum, Seed, Size};
+
 use super::script::{Ring, rng};
 use super::variant::described;
 use super::{Family, Simulation, Workload};
 use crate::patterns::platform::{
     CompiledInput, Devices, IS_MOBILE, Input, RuntimeInput, TraitInput,
 };
-use patternbench_tool::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
 
 pub fn family() -> Family {
     let input = Workload::new("input", "What does it cost to choose between button and touch?", Script::new)
@@ -18,7 +20,9 @@ pub fn family() -> Family {
         .variant::<Poller<CompiledInput>>(described!("compiled", "platform/compiled.rs").taught())
         .why("A poll here only reads a byte, so a flag test or a call is a large part of a very small cost.");
     let cost = Rule::Costs(
-        ["runtime", "trait"].map(|variant| Contrast::time("input", variant, "compiled")).into(),
+        ["runtime", "trait"]
+            .map(|variant| Contrast::time("input", variant, "compiled"))
+            .into(),
     );
     Family::new("platform", "The game fires on a button at a desktop and on a touch on a phone. When should it find out which?")
         .workload(input)
@@ -35,7 +39,10 @@ impl Script {
         let mut rng = rng(seed);
         Self {
             polls: size.0,
-            devices: Ring::generate(|| Devices { button: rng.bool(), touches: rng.u8(..3) }),
+            devices: Ring::generate(|| Devices {
+                button: rng.bool(),
+                touches: rng.u8(..3),
+            }),
         }
     }
 }
@@ -51,7 +58,11 @@ impl<I: Input + 'static> Simulation for Poller<I> {
 
     fn set_up(_: &Script) -> Self {
         // A game learns its platform at start-up, so the compiler must not know it.
-        Self { input: I::new(black_box(IS_MOBILE)), polls: 0, shots: 0 }
+        Self {
+            input: I::new(black_box(IS_MOBILE)),
+            polls: 0,
+            shots: 0,
+        }
     }
 
     fn frame(&mut self, script: &Script) {

@@ -2,14 +2,14 @@
 
 use std::marker::PhantomData;
 
+use patternbench_results::game::{Claim, Compared, Contrast, Rule};
+use patternbench_results::{Checksum, Quantity, Seed, Size, SizeRule};
+
 use super::script::{bits, point, rng};
 use super::variant::described;
 use super::{Family, Simulation, Workload};
 use crate::patterns::replay::{
     CommandLog, FRAMES_PER_SECOND, Order, Replay, Snapshots, Unit, simulate,
-};
-use patternbench_tool::results::{
-    Checksum, Claim, Compared, Contrast, Quantity, Rule, Seed, Size, SizeRule,
 };
 
 /// The length of the battle, after which it starts again.
@@ -17,16 +17,18 @@ const SECONDS: u32 = 10;
 const BYTES_PER_SECOND: &str = "bytes per second";
 
 fn workload(name: &str, question: &str, is_playback: bool) -> Workload<Script> {
-    Workload::new(name, question, move |size, seed| Script::new(size, seed, is_playback))
-        .units("units", "unit update")
-        .sizes([12, 120, 1200])
-        // Ten seconds of snapshots take 4.8 kB a unit.
-        .allowed(SizeRule::UpTo(Size(50_000)))
-        .parameter("orders per unit per second", 1)
-        .cycle(FRAMES_PER_SECOND.into())
-        .warm_up((SECONDS * FRAMES_PER_SECOND).into())
-        .variant::<Deck<Snapshots>>(described!("snapshot", "replay/snapshot.rs").taught())
-        .variant::<Deck<CommandLog>>(described!("command-log", "replay/command_log.rs").taught())
+    Workload::new(name, question, move |size, seed| {
+        Script::new(size, seed, is_playback)
+    })
+    .units("units", "unit update")
+    .sizes([12, 120, 1200])
+    // Ten seconds of snapshots take 4.8 kB a unit.
+    .allowed(SizeRule::UpTo(Size(50_000)))
+    .parameter("orders per unit per second", 1)
+    .cycle(FRAMES_PER_SECOND.into())
+    .warm_up((SECONDS * FRAMES_PER_SECOND).into())
+    .variant::<Deck<Snapshots>>(described!("snapshot", "replay/snapshot.rs").taught())
+    .variant::<Deck<CommandLog>>(described!("command-log", "replay/command_log.rs").taught())
 }
 
 pub fn family() -> Family {
@@ -55,15 +57,23 @@ struct Script {
 
 impl Script {
     fn new(size: Size, seed: Seed, is_playback: bool) -> Self {
-        let (mut rng, mut frames) =
-            (rng(seed), vec![Vec::new(); (SECONDS * FRAMES_PER_SECOND) as usize]);
+        let (mut rng, mut frames) = (
+            rng(seed),
+            vec![Vec::new(); (SECONDS * FRAMES_PER_SECOND) as usize],
+        );
         for second in frames.chunks_mut(FRAMES_PER_SECOND as usize) {
             for unit in 0..size.0 as u16 {
-                second[rng.u32(..FRAMES_PER_SECOND) as usize]
-                    .push(Order { unit, velocity: point(&mut rng, 1.0) });
+                second[rng.u32(..FRAMES_PER_SECOND) as usize].push(Order {
+                    unit,
+                    velocity: point(&mut rng, 1.0),
+                });
             }
         }
-        Self { is_playback, units: size.get(), frames }
+        Self {
+            is_playback,
+            units: size.get(),
+            frames,
+        }
     }
 }
 
@@ -100,7 +110,11 @@ impl<R: Replay> Deck<R> {
     }
 
     fn digest(&self) -> Checksum {
-        Checksum::of(self.units.iter().flat_map(|unit| [bits(unit.position), bits(unit.velocity)]))
+        Checksum::of(
+            self.units
+                .iter()
+                .flat_map(|unit| [bits(unit.position), bits(unit.velocity)]),
+        )
     }
 }
 
@@ -109,8 +123,14 @@ impl<R: Replay + 'static> Simulation for Deck<R> {
 
     fn set_up(script: &Script) -> Self {
         let units = vec![Unit::default(); script.units];
-        let mut deck =
-            Self { tape: Vec::new(), played: 0, units, frame: 0, updates: 0, replay: PhantomData };
+        let mut deck = Self {
+            tape: Vec::new(),
+            played: 0,
+            units,
+            frame: 0,
+            updates: 0,
+            replay: PhantomData,
+        };
         script.frames.iter().for_each(|_| deck.record_frame(script));
         deck
     }
@@ -135,7 +155,11 @@ impl<R: Replay + 'static> Simulation for Deck<R> {
     }
 
     fn quantities(&self, script: &Script) -> Vec<Quantity> {
-        let frames = if script.is_playback { script.frames.len() } else { self.frame };
+        let frames = if script.is_playback {
+            script.frames.len()
+        } else {
+            self.frame
+        };
         vec![Quantity::new(
             BYTES_PER_SECOND,
             self.tape.len() as f64 * f64::from(FRAMES_PER_SECOND) / frames as f64,

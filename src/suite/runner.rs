@@ -5,7 +5,8 @@ use std::hint::black_box;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use patternbench_tool::results::{Checksum, Frames, Quantity, Size};
+use patternbench_games::Frames;
+use patternbench_results::{Checksum, Quantity, Size};
 
 use super::{Simulation, heap};
 
@@ -35,7 +36,11 @@ impl Pace {
 
     fn cycles_covering(self, frames: u64) -> u64 {
         // Cycles that start over are all alike.
-        if self.restarts { 1 } else { frames.div_ceil(self.cycle.0) }
+        if self.restarts {
+            1
+        } else {
+            frames.div_ceil(self.cycle.0)
+        }
     }
 }
 
@@ -77,17 +82,28 @@ impl<R: Simulation> Playing for (R, Rc<R::Script>) {
 
     fn finish(&mut self) -> Observed {
         let (simulation, script) = self;
-        let (quantities, dropped_share) =
-            (simulation.quantities(script), simulation.dropped_share(script));
-        Observed { checksum: simulation.checksum(script), dropped_share, quantities }
+        let (quantities, dropped_share) = (
+            simulation.quantities(script),
+            simulation.dropped_share(script),
+        );
+        Observed {
+            checksum: simulation.checksum(script),
+            dropped_share,
+            quantities,
+        }
     }
 }
 
 impl Runner {
     pub(super) fn set_up<R: Simulation>(script: AnyScript, pace: Pace, size: Size) -> Self {
-        let script: Rc<R::Script> =
-            script.downcast().expect("a workload takes only variants of its own script");
-        Self { playing: Box::new((R::set_up(&script), script)), pace, size }
+        let script: Rc<R::Script> = script
+            .downcast()
+            .expect("a workload takes only variants of its own script");
+        Self {
+            playing: Box::new((R::set_up(&script), script)),
+            pace,
+            size,
+        }
     }
 
     /// Brings it to its steady state.
@@ -107,7 +123,8 @@ impl Runner {
 
     /// The cycles that callgrind covers. It is slow, so large sizes get fewer.
     pub fn counted_cycles(&self) -> u64 {
-        self.pace.cycles_covering((30_000 / self.size.0).clamp(10, 300))
+        self.pace
+            .cycles_covering((30_000 / self.size.0).clamp(10, 300))
     }
 
     pub fn has_run_dry(&self) -> bool {
@@ -120,7 +137,9 @@ impl Runner {
 
     /// Plays `cycles`, handing each stretch that is on the clock to `meter` to be run.
     pub fn play(&mut self, cycles: u64, mut meter: impl FnMut(&mut dyn FnMut())) {
-        self.stretches(cycles, |playing, frames| meter(&mut || counted_frames(playing, frames)));
+        self.stretches(cycles, |playing, frames| {
+            meter(&mut || counted_frames(playing, frames))
+        });
     }
 
     /// Plays `cycles` and says how long they took.

@@ -1,9 +1,9 @@
 //! Pieces that the families' scripts share.
 
 use fastrand::Rng;
+use patternbench_results::Seed;
 
 use crate::patterns::Vec2;
-use patternbench_tool::results::Seed;
 
 pub fn rng(seed: Seed) -> Rng {
     Rng::with_seed(seed.0)
@@ -16,7 +16,11 @@ pub struct Ring<T, const N: usize>(Box<[T; N]>);
 impl<T: Copy, const N: usize> Ring<T, N> {
     pub fn generate(next: impl FnMut() -> T) -> Self {
         let items: Box<[T]> = std::iter::repeat_with(next).take(N).collect();
-        Self(items.try_into().unwrap_or_else(|_| unreachable!("exactly N were taken")))
+        Self(
+            items
+                .try_into()
+                .unwrap_or_else(|_| unreachable!("exactly N were taken")),
+        )
     }
 
     pub fn all(&self) -> &[T] {

@@ -1,14 +1,14 @@
 //! The `shooter` family: a whole game.
 
+use patternbench_results::game::{Claim, Contrast, Factor, Rule};
+use patternbench_results::{Checksum, Quantity, Seed, Size, SizeRule};
+
 use super::script::{Ring, bits, point, rng};
 use super::variant::described;
-use super::{Family, IN_A_ROW, Room, Simulation, Workload};
+use super::{Family, IN_A_ROW, Simulation, SpareCapacity, Workload};
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId};
 use crate::patterns::shooter::{Game, HALF_WIDTH, Kit, Naive, Textbook, Tuned};
-use patternbench_tool::results::{
-    Checksum, Claim, Contrast, Factor, Quantity, Rule, Seed, Size, SizeRule,
-};
 
 const WAVE_FRAMES: u32 = 120;
 const BULLET_LIFE: u32 = 90;
@@ -41,7 +41,9 @@ pub fn family() -> Family {
              shots, spawns and kills.",
     );
     let cost = Rule::Costs(
-        ["naive", "textbook"].map(|variant| Contrast::time("waves", variant, "tuned")).into(),
+        ["naive", "textbook"]
+            .map(|variant| Contrast::time("waves", variant, "tuned"))
+            .into(),
     );
     Family::new("shooter", "A headless shooting game, built three ways from the other families' code. All end with the same score.")
         .workload(waves)
@@ -51,14 +53,14 @@ pub fn family() -> Family {
 struct Script {
     enemies: usize,
     shots_per_frame: u64,
-    room: Room,
+    room: SpareCapacity,
     path: Ring<Vec2, 4096>,
     posts: Ring<Vec2, 16_384>,
     aims: Ring<Vec2, 16_384>,
 }
 
 impl Script {
-    fn new(size: Size, seed: Seed, room: Room) -> Self {
+    fn new(size: Size, seed: Seed, room: SpareCapacity) -> Self {
         let (mut rng, reach) = (rng(seed), HALF_WIDTH - 8.0);
         let (mut player, mut goal) = (Vec2::default(), Vec2::default());
         let path = Ring::generate(|| {
@@ -95,7 +97,13 @@ impl<K: Kit> Simulation for Match<K> {
     fn set_up(script: &Script) -> Self {
         let most_bullets = script.shots_per_frame as usize * BULLET_LIFE as usize;
         let game = Game::new(script.enemies, script.room.capacity(most_bullets, 1.0));
-        Self { game, frame: 0, spawns: 0, shots: 0, spent: Checksum::default() }
+        Self {
+            game,
+            frame: 0,
+            spawns: 0,
+            shots: 0,
+            spent: Checksum::default(),
+        }
     }
 
     fn frame(&mut self, script: &Script) {
@@ -107,7 +115,12 @@ impl<K: Kit> Simulation for Match<K> {
         let position = script.path.at(self.frame);
         for _ in 0..script.shots_per_frame {
             let (velocity, id) = (script.aims.at(self.shots), BulletId(self.shots as u32));
-            self.game.fire(Bullet { position, velocity, frames_left: BULLET_LIFE, id });
+            self.game.fire(Bullet {
+                position,
+                velocity,
+                frames_left: BULLET_LIFE,
+                id,
+            });
             self.shots += 1;
         }
         self.game.update(position, |bullet| {

@@ -1,4 +1,4 @@
-use patternbench_tool::results::{Checksum, Quantity};
+use patternbench_results::{Checksum, Quantity};
 
 /// One variant being played through a workload's script.
 ///

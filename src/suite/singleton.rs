@@ -2,11 +2,13 @@
 
 use std::hint::black_box;
 
+use patternbench_results::game::{Claim, Contrast, Rule};
+use patternbench_results::{Checksum, Seed, Size};
+
 use super::script::{Ring, rng};
 use super::variant::described;
 use super::{Family, Simulation, Workload};
 use crate::patterns::singleton::{GenericSingleton, LazySingleton, Lookup, Passed, ScoreAccess};
-use patternbench_tool::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
 
 const USES_PER_FRAME: u32 = 20;
 
@@ -24,7 +26,9 @@ pub fn family() -> Family {
     .variant::<Scorer<Passed>>(described!("passed", "singleton/passed.rs").taught())
     .why("Only `lookup` looks at the scene, and it goes through half of it on every use. `generic` searches by type, which C# need not do: it has a static for each type.");
     let cost = Rule::Costs(
-        ["lookup", "lazy"].map(|variant| Contrast::time("score", variant, "passed")).into(),
+        ["lookup", "lazy"]
+            .map(|variant| Contrast::time("score", variant, "passed"))
+            .into(),
     );
     Family::new(
         "singleton",
@@ -42,7 +46,10 @@ struct Script {
 impl Script {
     fn new(size: Size, seed: Seed) -> Self {
         let mut rng = rng(seed);
-        Self { scene_objects: size.get(), points: Ring::generate(|| rng.i8(-9..=10)) }
+        Self {
+            scene_objects: size.get(),
+            points: Ring::generate(|| rng.i8(-9..=10)),
+        }
     }
 }
 
@@ -55,7 +62,10 @@ impl<A: ScoreAccess + 'static> Simulation for Scorer<A> {
     type Script = Script;
 
     fn set_up(script: &Script) -> Self {
-        Self { access: A::new_game(script.scene_objects), uses: 0 }
+        Self {
+            access: A::new_game(script.scene_objects),
+            uses: 0,
+        }
     }
 
     fn frame(&mut self, script: &Script) {
@@ -72,6 +82,7 @@ impl<A: ScoreAccess + 'static> Simulation for Scorer<A> {
     }
 
     fn checksum(&mut self, _: &Script) -> Checksum {
-        self.access.with_score(|score| Checksum::of([score.current, score.best].map(u64::from)))
+        self.access
+            .with_score(|score| Checksum::of([score.current, score.best].map(u64::from)))
     }
 }

@@ -1,11 +1,13 @@
 //! The `strategy` family.
 
+use patternbench_results::game::{Claim, Contrast, Rule};
+use patternbench_results::{Checksum, Seed, Size};
+
 use super::script::{Ring, bits, rng};
 use super::variant::described;
 use super::{Family, Simulation, Workload};
 use crate::patterns::Vec2;
 use crate::patterns::strategy::{BoxedStrategy, FnStrategy, Gait, SharedStrategy, Strategy};
-use patternbench_tool::results::{Checksum, Claim, Contrast, Rule, Seed, Size};
 
 const SWAP_CHANCE: f64 = 0.25;
 
@@ -43,7 +45,10 @@ impl Script {
             (rng.f64() < SWAP_CHANCE)
                 .then(|| [Gait::Walk, Gait::Run, Gait::Fly][usize::from(rng.u8(..3))])
         };
-        Self { characters: size.get(), swaps: Ring::generate(swap) }
+        Self {
+            characters: size.get(),
+            swaps: Ring::generate(swap),
+        }
     }
 }
 
@@ -57,9 +62,14 @@ impl<S: Strategy + 'static> Simulation for Characters<S> {
     type Script = Script;
 
     fn set_up(script: &Script) -> Self {
-        let characters =
-            (0..script.characters).map(|_| (Vec2::default(), S::of(Gait::Walk))).collect();
-        Self { characters, frame: 0, swaps: 0 }
+        let characters = (0..script.characters)
+            .map(|_| (Vec2::default(), S::of(Gait::Walk)))
+            .collect();
+        Self {
+            characters,
+            frame: 0,
+            swaps: 0,
+        }
     }
 
     fn frame(&mut self, script: &Script) {

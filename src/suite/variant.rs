@@ -1,5 +1,5 @@
-use patternbench_tool::results::{Size, Source, VariantInfo};
-use patternbench_tool::text::private;
+use patternbench_results::{Size, Source, VariantInfo};
+use patternbench_text::private;
 
 use super::Simulation;
 use super::runner::{AnyScript, Pace, Runner};
@@ -23,7 +23,10 @@ impl Variant {
     /// A variant with this name, which is the third segment of its cases' ids.
     pub fn new(name: &str) -> Self {
         Self {
-            info: VariantInfo { name: name.into(), ..VariantInfo::default() },
+            info: VariantInfo {
+                name: name.into(),
+                ..VariantInfo::default()
+            },
             set_up: None,
             only_at: None,
         }
@@ -44,7 +47,10 @@ impl Variant {
             let opening = text.lines().map_while(|line| line.strip_prefix("//! "));
             self.info.mechanism = opening.collect::<Vec<_>>().join(" ");
         }
-        self.info.source = Some(Source { path: private::path(path.as_ref()), text: text.into() });
+        self.info.source = Some(Source {
+            path: private::path(path.as_ref()),
+            text: text.into(),
+        });
         self
     }
 
@@ -52,7 +58,10 @@ impl Variant {
     /// holds a class of its own name, written as `src/csharp/Pools/QueuePool.cs` is.
     #[must_use]
     pub fn twin(mut self, path: &str, text: &str) -> Self {
-        self.info.twin = Some(Source { path: private::path(path.as_ref()), text: text.into() });
+        self.info.game.twin = Some(Source {
+            path: private::path(path.as_ref()),
+            text: text.into(),
+        });
         self
     }
 
@@ -64,7 +73,10 @@ impl Variant {
     }
 
     pub(super) fn played_by<R: Simulation>(self) -> Self {
-        Self { set_up: Some(Runner::set_up::<R>), ..self }
+        Self {
+            set_up: Some(Runner::set_up::<R>),
+            ..self
+        }
     }
 
     pub(super) fn builtin(mut self) -> Self {
@@ -73,7 +85,7 @@ impl Variant {
     }
 
     pub(super) fn taught(mut self) -> Self {
-        self.info.taught = true;
+        self.info.game.taught = true;
         self
     }
 }

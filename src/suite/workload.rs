@@ -2,10 +2,10 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use patternbench_tool::protocol::Room;
-use patternbench_tool::results::{
-    Condition, Factor, Frames, Scene, Seed, Size, SizeRule, WorkloadInfo,
-};
+use patternbench_games::Frames;
+use patternbench_games::protocol::SpareCapacity;
+use patternbench_results::game::{Condition, Factor, Scene};
+use patternbench_results::{Seed, Size, SizeRule, WorkloadInfo};
 
 use super::csharp::Tape;
 use super::runner::{AnyScript, Pace, Runner};
@@ -19,7 +19,7 @@ pub struct Workload<S> {
     pub(super) variants: Vec<Variant>,
     warm_up: Frames,
     restarts: bool,
-    script: Box<dyn Fn(Size, Seed, Room) -> AnyScript>,
+    script: Box<dyn Fn(Size, Seed, SpareCapacity) -> AnyScript>,
     write: Option<WriteScript>,
     of: PhantomData<S>,
 }
@@ -37,7 +37,7 @@ impl<S: 'static> Workload<S> {
     pub(super) fn with_room(
         name: &str,
         question: &str,
-        script: impl Fn(Size, Seed, Room) -> S + 'static,
+        script: impl Fn(Size, Seed, SpareCapacity) -> S + 'static,
     ) -> Self {
         let (info, variants) = (WorkloadInfo::new(name, question), Vec::new());
         let script =
@@ -78,7 +78,7 @@ impl<S: 'static> Workload<S> {
     /// a costly frame that comes once a second needs a cycle of 60.
     #[must_use]
     pub fn cycle(mut self, frames: u64) -> Self {
-        self.info.frames_per_cycle = Frames(frames);
+        self.info.game.frames_per_cycle = Frames(frames);
         self
     }
 
@@ -93,14 +93,14 @@ impl<S: 'static> Workload<S> {
     #[must_use]
     pub fn restarts(mut self) -> Self {
         // C# would collect the teardown on the clock.
-        (self.restarts, self.info.is_portable) = (true, false);
+        (self.restarts, self.info.game.is_portable) = (true, false);
         self
     }
 
     /// Also times this many frames one by one, from a new start, to find the worst of them.
     #[must_use]
     pub fn profiled(mut self, frames: u64) -> Self {
-        self.info.profiled_frames = (frames > 0).then_some(Frames(frames));
+        self.info.game.profiled_frames = (frames > 0).then_some(Frames(frames));
         self
     }
 
@@ -124,7 +124,11 @@ impl<S: 'static> Workload<S> {
     #[must_use]
     pub fn depends_on(mut self, factor: Factor, variants: &[&str], sentence: &str) -> Self {
         let variants = variants.iter().map(|&name| name.into()).collect();
-        self.info.conditions.push(Condition { factor, variants, text: sentence.into() });
+        self.info.game.conditions.push(Condition {
+            factor,
+            variants,
+            text: sentence.into(),
+        });
         self
     }
 
@@ -141,7 +145,9 @@ impl<S: 'static> Workload<S> {
     /// Drops the variants that are not wanted, except the reference.
     pub(super) fn keep(mut self, is_wanted: impl Fn(&str) -> bool) -> Self {
         let reference = self.info.reference().to_owned();
-        self.info.variants.retain(|name| *name == reference || is_wanted(name));
+        self.info
+            .variants
+            .retain(|name| *name == reference || is_wanted(name));
         self
     }
 
@@ -152,43 +158,77 @@ impl<S: 'static> Workload<S> {
 
     /// Lets C# play it: `write` gives the script in the form that the player reads.
     pub(super) fn portable(mut self, write: impl Fn(&S, Size, &mut Tape) + 'static) -> Self {
-        self.info.is_portable = true;
+        self.info.game.is_portable = true;
         self.write = Some(Box::new(move |script, size, tape| {
-            write(script.downcast_ref().expect("it is this workload's script"), size, tape);
+            write(
+                script.downcast_ref().expect("it is this workload's script"),
+                size,
+                tape,
+            );
         }));
         self
     }
 
     /// Has C# play ten minutes of it among other live objects, to find the collector's pauses.
     pub(super) fn in_a_scene(mut self, scene: Scene) -> Self {
-        self.info.scene = Some(scene);
+        self.info.game.scene = Some(scene);
         self
     }
 
     /// Forgets the script's type, so that a family can hold workloads of several.
     pub(super) fn untyped(self) -> Workload<AnyScript> {
-        let Self { info, variants, warm_up, restarts, script, write, .. } = self;
-        Workload { info, variants, warm_up, restarts, script, write, of: PhantomData }
+        let Self {
+            info,
+            variants,
+            warm_up,
+            restarts,
+            script,
+            write,
+            ..
+        } = self;
+        Workload {
+            info,
+            variants,
+            warm_up,
+            restarts,
+            script,
+            write,
+            of: PhantomData,
+        }
     }
 
     fn pace(&self) -> Pace {
-        Pace { cycle: self.info.frames_per_cycle, warm_up: self.warm_up, restarts: self.restarts }
+        Pace {
+            cycle: self.info.game.frames_per_cycle,
+            warm_up: self.warm_up,
+            restarts: self.restarts,
+        }
     }
 
     /// The script as C#'s `Program` reads it.
     pub(super) fn tape(&self, size: Size, seed: Seed) -> Result<Vec<u8>> {
-        let write = self.write.as_ref().context("C# cannot play this workload")?;
+        let write = self
+            .write
+            .as_ref()
+            .context("C# cannot play this workload")?;
         let (pace, mut tape) = (self.pace(), Tape::default());
         let whole = |frames: Frames| frames.0.next_multiple_of(pace.cycle.0);
         tape.numbers([
             pace.cycle.0,
             whole(pace.warm_up),
             pace.checked_cycles() * pace.cycle.0,
-            self.info.profiled_frames.unwrap_or_default().0,
-            self.info.scene.map_or(0, |_| whole(Scene::PLAY)),
-            self.info.scene.map_or(0, |scene| scene.objects(size).0),
+            self.info.game.profiled_frames.unwrap_or_default().0,
+            self.info.game.scene.map_or(0, |_| whole(Scene::PLAY)),
+            self.info
+                .game
+                .scene
+                .map_or(0, |scene| scene.objects(size).0),
         ]);
-        write(&(self.script)(size, seed, Room::default()), size, &mut tape);
+        write(
+            &(self.script)(size, seed, SpareCapacity::default()),
+            size,
+            &mut tape,
+        );
         Ok(tape.into_bytes())
     }
 
@@ -197,11 +237,14 @@ impl<S: 'static> Workload<S> {
         &self,
         size: Size,
         seed: Seed,
-        room: Room,
+        room: SpareCapacity,
     ) -> impl Fn(&str) -> Result<Runner> {
         let (script, pace) = ((self.script)(size, seed, room), self.pace());
         move |name| {
-            let mut named = self.variants.iter().filter(|variant| variant.info.name == name);
+            let mut named = self
+                .variants
+                .iter()
+                .filter(|variant| variant.info.name == name);
             let variant = named.find(|variant| variant.only_at.is_none_or(|only| only == size));
             let set_up = variant
                 .and_then(|it| it.set_up)

@@ -5,18 +5,23 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use dhat::{HeapStats, Profiler};
+use patternbench_games::protocol::Reply;
+use patternbench_results::{Bytes, Heap, Work};
 
 use super::hook;
 use super::threads::Watch;
 use crate::suite::Runner;
-use patternbench_tool::protocol::Reply;
-use patternbench_tool::results::{Bytes, Heap, Work};
 
 type SetUp<'a> = &'a dyn Fn() -> Result<Runner>;
 
 pub(super) fn check(set_up: SetUp, count_heap: bool) -> Result<Reply> {
     // Short backtraces keep counting cheap; nothing reads them here.
-    let counter = || Profiler::builder().testing().trim_backtraces(Some(4)).build();
+    let counter = || {
+        Profiler::builder()
+            .testing()
+            .trim_backtraces(Some(4))
+            .build()
+    };
     if count_heap {
         hook::measure_this_thread();
         let _probe = counter();
@@ -24,13 +29,20 @@ pub(super) fn check(set_up: SetUp, count_heap: bool) -> Result<Reply> {
     }
     let watch = Watch::start();
     let profiler = count_heap.then(counter);
-    let stats = || profiler.as_ref().map_or_else(Totals::default, |_| Totals::now());
+    let stats = || {
+        profiler
+            .as_ref()
+            .map_or_else(Totals::default, |_| Totals::now())
+    };
 
     let mut runner = set_up()?;
     let after_set_up = stats();
     runner.warm_up();
     let (cycles, operations_before) = (runner.checked_cycles(), runner.operations());
-    let mut heap = Heap { frames: runner.frames_in(cycles), ..Heap::default() };
+    let mut heap = Heap {
+        iterations: runner.frames_in(cycles),
+        ..Heap::default()
+    };
     let (mut allocations, mut bytes) = (0, 0);
     for cycle in 1..=cycles {
         let played = runner.frames_in(cycle);
@@ -41,7 +53,7 @@ pub(super) fn check(set_up: SetUp, count_heap: bool) -> Result<Reply> {
             allocations += after.allocations - before.allocations;
             bytes += after.bytes - before.bytes;
             if after.allocations > before.allocations {
-                heap.allocating_frames = Some(played);
+                heap.allocating_iterations = Some(played);
             }
         });
     }
@@ -61,17 +73,25 @@ pub(super) fn check(set_up: SetUp, count_heap: bool) -> Result<Reply> {
     heap.leaked_bytes = Some(Bytes(stats().held - copy));
     drop(profiler);
 
-    if let Some(bad) = quantities.iter().find(|q| !(q.value.is_finite() && q.value >= 0.0)) {
-        return Ok(Reply::Failed(format!("it reported {} as {}", bad.name, bad.value)));
+    if let Some(bad) = quantities
+        .iter()
+        .find(|q| !(q.value.is_finite() && q.value >= 0.0))
+    {
+        return Ok(Reply::Failed(format!(
+            "it reported {} as {}",
+            bad.name, bad.value
+        )));
     }
     let others = watch.finish();
     let (checksum, dropped_share) = (Some(outcome.checksum), outcome.dropped_share);
     if !(0.0..=1.0).contains(&dropped_share) {
-        return Ok(Reply::Failed(format!("it reported a dropped share of {dropped_share}")));
+        return Ok(Reply::Failed(format!(
+            "it reported a dropped share of {dropped_share}"
+        )));
     }
     let work = Work {
         checksum,
-        frames: heap.frames,
+        iterations: heap.iterations,
         operations,
         dropped_share,
         threaded: others.worked,
@@ -79,13 +99,21 @@ pub(super) fn check(set_up: SetUp, count_heap: bool) -> Result<Reply> {
         quantities,
         ..Work::default()
     };
-    Ok(Reply::Checked { work, heap: (count_heap && !others.hide_allocations).then_some(heap) })
+    Ok(Reply::Checked {
+        work,
+        heap: (count_heap && !others.hide_allocations).then_some(heap),
+    })
 }
 
 /// Saves the call sites of a case's allocations in `file`.
 pub(super) fn profile(set_up: SetUp, with_set_up: bool, file: &Path) -> Result<()> {
     hook::measure_this_thread();
-    let start = || Profiler::builder().file_name(file).trim_backtraces(Some(24)).build();
+    let start = || {
+        Profiler::builder()
+            .file_name(file)
+            .trim_backtraces(Some(24))
+            .build()
+    };
     let early = with_set_up.then(start);
     let mut runner = set_up()?.warmed_up();
     // dhat charges a `realloc` to the block's first allocation, so steady frames are clearer

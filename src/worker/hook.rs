@@ -3,9 +3,10 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ffi::c_char;
-use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8};
 
-use patternbench_tool::protocol::HEAP_VARIABLE;
+use patternbench_games::protocol::HEAP_VARIABLE;
 
 const UNDECIDED: u8 = 0;
 const PLAIN: u8 = 1;
@@ -83,8 +84,13 @@ fn replacement() -> Option<&'static dyn GlobalAlloc> {
         let is_set = !unsafe { getenv(HEAP_VARIABLE.as_ptr()) }.is_null();
         MODE.store(if is_set { COUNTING } else { PLAIN }, Relaxed);
     }
-    (MODE.load(Relaxed) == COUNTING)
-        .then(|| if IS_MEASURED.get() { &dhat::Alloc as &dyn GlobalAlloc } else { &Uncounted })
+    (MODE.load(Relaxed) == COUNTING).then(|| {
+        if IS_MEASURED.get() {
+            &dhat::Alloc as &dyn GlobalAlloc
+        } else {
+            &Uncounted
+        }
+    })
 }
 
 /// For other threads. Their frees still pass through dhat, which may have made the block.

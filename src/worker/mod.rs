@@ -14,10 +14,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use patternbench_tool::protocol::{Replies, Reply, Request, Room, Task, WORKER_ARGUMENT};
-use patternbench_tool::results::{Build, CaseId, Instrument, Revision, Seed};
-
 pub use hook::Counting;
+use patternbench_games::protocol::{Replies, Reply, Request, SpareCapacity, Task, WORKER_ARGUMENT};
+use patternbench_results::{Build, CaseId, Instrument, Revision, Seed};
 
 use crate::suite::{Suite, csharp, heap};
 
@@ -33,7 +32,7 @@ impl Suite {
         let served = match (arguments.next(), arguments.next()) {
             (Some(first), Some(folder)) if first == WORKER_ARGUMENT => serve(self, folder.as_ref()),
             (Some(first), Some(id)) if first == PLAY_ARGUMENT => play(self, &id.to_string_lossy()),
-            _ => return patternbench_tool::main(),
+            _ => return patternbench_cli::main(),
         };
         served
             .inspect_err(|error| eprintln!("error: {error:#}"))
@@ -42,7 +41,13 @@ impl Suite {
 }
 
 fn play(suite: Suite, id: &str) -> Result<()> {
-    count::alone(&suite.complete(None)?, Seed::DEFAULT, Room::default(), &id.parse()?).map(drop)
+    count::alone(
+        &suite.complete(None)?,
+        Seed::DEFAULT,
+        SpareCapacity::default(),
+        &id.parse()?,
+    )
+    .map(drop)
 }
 
 fn serve(suite: Suite, folder: &Path) -> Result<()> {
@@ -52,7 +57,14 @@ fn serve(suite: Suite, folder: &Path) -> Result<()> {
 }
 
 fn perform(suite: Suite, request: Request, replies: &Replies) -> Result<()> {
-    let Request { seed, input, task, room, scatters_heap, .. } = request;
+    let Request {
+        seed,
+        input,
+        task,
+        room,
+        scatters_heap,
+        ..
+    } = request;
     let suite = suite.complete(input.as_deref())?;
     if scatters_heap {
         heap::scatter();
@@ -65,9 +77,10 @@ fn perform(suite: Suite, request: Request, replies: &Replies) -> Result<()> {
         suite.prepare(case, seed, room)
     };
     match task {
-        Task::Describe => {
-            replies.send(&Reply::Described { build: this_build(), catalog: suite.catalog()? })
-        }
+        Task::Describe => replies.send(&Reply::Described {
+            build: this_build(),
+            catalog: suite.catalog()?,
+        }),
         Task::CSharp => replies.send(&Reply::Sources(csharp::sources(&suite.catalog()?))),
         Task::Script { case, file } => Ok(std::fs::write(file, suite.tape(&case, seed)?)?),
         Task::Has(Instrument::Time) => Ok(()),
@@ -77,7 +90,11 @@ fn perform(suite: Suite, request: Request, replies: &Replies) -> Result<()> {
             let set_up = start(&case)?;
             replies.send(&check::check(&|| set_up(&case.variant), heap)?)
         }
-        Task::Profile { case, with_set_up, file } => {
+        Task::Profile {
+            case,
+            with_set_up,
+            file,
+        } => {
             let set_up = start(&case)?;
             check::profile(&|| set_up(&case.variant), with_set_up, &file)
         }
@@ -87,17 +104,22 @@ fn perform(suite: Suite, request: Request, replies: &Replies) -> Result<()> {
         Task::Frames { case, frames } => {
             let mut runner = start(&case)?(&case.variant)?;
             replies.send(&Reply::FrameTimes(
-                (0..frames.0).map(|_| time::nanos(runner.time_frame())).collect(),
+                (0..frames.0)
+                    .map(|_| time::nanos(runner.time_frame()))
+                    .collect(),
             ))
         }
-        Task::Count { cases } => {
-            count::each(&cases, replies, |case| count::alone(&suite, seed, room, case))
-        }
+        Task::Count { cases } => count::each(&cases, replies, |case| {
+            count::alone(&suite, seed, room, case)
+        }),
     }
 }
 
 fn this_build() -> Build {
-    let (commit, dirty) = (env!("PATTERNBENCH_COMMIT"), env!("PATTERNBENCH_DIRTY") == "true");
+    let (commit, dirty) = (
+        env!("PATTERNBENCH_COMMIT"),
+        env!("PATTERNBENCH_DIRTY") == "true",
+    );
     Build {
         program: "patternbench".into(),
         version: env!("CARGO_PKG_VERSION").into(),
@@ -106,7 +128,10 @@ fn this_build() -> Build {
         opt_level: env!("PATTERNBENCH_OPT_LEVEL").into(),
         debug_assertions: cfg!(debug_assertions),
         flags: env!("PATTERNBENCH_FLAGS").into(),
-        revision: (!commit.is_empty()).then(|| Revision { commit: commit.into(), dirty }),
+        revision: (!commit.is_empty()).then(|| Revision {
+            commit: commit.into(),
+            dirty,
+        }),
         ..Build::default()
     }
 }

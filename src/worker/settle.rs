@@ -15,7 +15,11 @@ pub fn settle_heap() {
     let (mut last, mut in_a_row) = (0, 0);
     for _ in 0..1_000_000 {
         let address = take(SMALLEST);
-        in_a_row = if address == last + 32 { in_a_row + 1 } else { 0 };
+        in_a_row = if address == last + 32 {
+            in_a_row + 1
+        } else {
+            0
+        };
         last = address;
         if in_a_row > 8192 {
             break;
@@ -33,7 +37,10 @@ pub fn settle_heap() {
 /// Allocates a block for good, and returns its address.
 fn take(bytes: usize) -> usize {
     // Keeps the allocation from being optimised away.
-    std::hint::black_box(Vec::<u8>::with_capacity(bytes)).leak().as_ptr().addr()
+    std::hint::black_box(Vec::<u8>::with_capacity(bytes))
+        .leak()
+        .as_ptr()
+        .addr()
 }
 
 /// Merges free neighbours, and returns the unused top of the heap to the system.

@@ -31,7 +31,11 @@ impl Watch {
             // A thread that allocates while nothing is played is about its own business.
             hook::excuse_threads_during(|| std::thread::sleep(REST));
         }
-        Self { thread: thread_clock(), process: process_clock(), had_company }
+        Self {
+            thread: thread_clock(),
+            process: process_clock(),
+            had_company,
+        }
     }
 
     pub fn finish(self) -> Others {
@@ -58,7 +62,10 @@ use windows::{process_clock, thread_clock};
 #[cfg(unix)]
 mod unix {
     fn read(clock: libc::clockid_t) -> u64 {
-        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        let mut time = libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        };
         // SAFETY: `time` outlives the call.
         unsafe { libc::clock_gettime(clock, &raw mut time) };
         time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64

@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use criterion::{Criterion, SamplingMode};
-
-use crate::suite::Runner;
+use patternbench_games::protocol::{Replies, Reply};
 use patternbench_probe::Watch;
 use patternbench_probe::protocol::Disturbance;
-use patternbench_tool::protocol::{Replies, Reply};
-use patternbench_tool::results::{CaseId, Size};
+use patternbench_results::{CaseId, Size};
+
+use crate::suite::Runner;
 
 /// The fewest that criterion allows.
 const SAMPLES: usize = 10;
@@ -59,17 +59,29 @@ pub(super) fn round(
         });
     }
     let share = SHARE.max(SHORTEST / cases.len() as u32);
-    let are_small =
-        entrants.iter().all(|it| it.case.size.count() <= Some(SMALL.0) && it.cycle <= SMALL.1);
+    let are_small = entrants
+        .iter()
+        .all(|it| it.case.size.count() <= Some(SMALL.0) && it.cycle <= SMALL.1);
     for together in run_order.chunks(if are_small { cases.len() } else { 1 }) {
         if let [index] = *together {
-            let Entrant { case, runner, cycle, .. } = &mut entrants[index];
+            let Entrant {
+                case,
+                runner,
+                cycle,
+                ..
+            } = &mut entrants[index];
             replies.send(&Reply::Started((*case).clone()))?;
             runner.time((*cycle * WARM_UP.0).min(WARM_UP.1).div_duration_f64(*cycle) as u64);
         }
         sample(&mut entrants, together, share, replies);
     }
-    for Entrant { case, runner, calls, .. } in &entrants {
+    for Entrant {
+        case,
+        runner,
+        calls,
+        ..
+    } in &entrants
+    {
         replies.send(&Reply::Started((*case).clone()))?;
         assert!(
             !runner.has_run_dry(),
@@ -81,8 +93,14 @@ pub(super) fn round(
             case: (*case).clone(),
             frames: runner.frames_in(samples[0].cycles),
             nanos: samples.iter().map(|call| call.nanos).collect(),
-            lost_nanos: samples.iter().map(|call| call.disturbance.lost_nanos).collect(),
-            contention: samples.iter().map(|call| call.disturbance.contention.0).collect(),
+            lost_nanos: samples
+                .iter()
+                .map(|call| call.disturbance.lost_nanos)
+                .collect(),
+            contention: samples
+                .iter()
+                .map(|call| call.disturbance.contention.0)
+                .collect(),
         })?;
     }
     // The process is about to end, and freeing a million bullets first would only take time.
@@ -101,13 +119,19 @@ fn sample(entrants: &mut [Entrant], together: &[usize], share: Duration, replies
         .measurement_time(length)
         .sample_size(SAMPLES)
         .nresamples(1001);
-    criterion.benchmark_group("round").sampling_mode(SamplingMode::Flat).bench_function(
-        "rivals",
-        |bencher| {
+    criterion
+        .benchmark_group("round")
+        .sampling_mode(SamplingMode::Flat)
+        .bench_function("rivals", |bencher| {
             bencher.iter_custom(|steps| {
                 let start = Instant::now();
                 for &index in &order {
-                    let Entrant { case, runner, cycle, calls } = &mut entrants[index];
+                    let Entrant {
+                        case,
+                        runner,
+                        cycle,
+                        calls,
+                    } = &mut entrants[index];
                     let cycles = steps * (STEP.div_duration_f64(*cycle).round() as u64).max(1);
                     if order.len() > 1 {
                         replies
@@ -118,13 +142,16 @@ fn sample(entrants: &mut [Entrant], together: &[usize], share: Duration, replies
                     }
                     let watch = Watch::start();
                     let nanos = nanos(runner.time(cycles));
-                    calls.push(Call { cycles, nanos, disturbance: watch.finish(nanos) });
+                    calls.push(Call {
+                        cycles,
+                        nanos,
+                        disturbance: watch.finish(nanos),
+                    });
                 }
                 fastrand::shuffle(&mut order);
                 start.elapsed()
             });
-        },
-    );
+        });
 }
 
 /// Roughly, and never 0.
@@ -133,7 +160,11 @@ fn time_of_a_cycle(runner: &mut Runner) -> Duration {
     loop {
         // The shorter of two, since the first may meet a cold cache or an interruption.
         let first = runner.time(cycles.into());
-        let took = if first > SHARE { first } else { first.min(runner.time(cycles.into())) };
+        let took = if first > SHARE {
+            first
+        } else {
+            first.min(runner.time(cycles.into()))
+        };
         if took >= STEP / 4 {
             return (took / cycles).max(Duration::from_nanos(1));
         }

@@ -22,10 +22,22 @@ fn a_missing_runtime_says_how_to_install_it_and_rust_needs_none() {
         .exits(2)
         .says("apt-get install mono-runtime-boehm mono-mcs")
         .says("From Mono 6.14 on, that package no longer has the program: use --runtime mono");
-    sandbox.run("list --runtime dotnet").exits(2).says("dotnet-sdk");
-    sandbox.run("verify event/churn --taught --quick").exits(0).says("3 of 3");
-    sandbox.run("gate --runtime mono").exits(2).says("Rust alone");
-    sandbox.run("list pool/steady/packed --taught").exits(2).says("--taught");
+    sandbox
+        .run("list --runtime dotnet")
+        .exits(2)
+        .says("dotnet-sdk");
+    sandbox
+        .run("verify event/churn --taught --quick")
+        .exits(0)
+        .says("3 of 3");
+    sandbox
+        .run("gate --runtime mono")
+        .exits(2)
+        .says("Rust alone");
+    sandbox
+        .run("list pool/steady/packed --taught")
+        .exits(2)
+        .says("--taught");
 }
 
 #[test]
@@ -44,11 +56,17 @@ fn warm_pools_make_no_garbage_and_a_new_bullet_takes_its_size() {
     for id in ["array", "list", "queue", "generic", "growing-queue"] {
         assert_eq!(bytes(&format!("pool/steady/{id}")), 0.0, "{id}");
     }
-    assert_eq!(["reused", "enum"].map(|id| bytes(&format!("state/patrol-twitchy/{id}"))), [0.0; 2]);
+    assert_eq!(
+        ["reused", "enum"].map(|id| bytes(&format!("state/patrol-twitchy/{id}"))),
+        [0.0; 2]
+    );
     // A header of 16 bytes, 24 of data and a flag, rounded up to 8.
     let shots = rows.number("pool/steady/allocate/100@mono", "operations_per_frame");
     assert!((bytes("pool/steady/allocate") / shots - 48.0).abs() < 1e-3);
-    assert_eq!(rows.cell("pool/steady/allocate/100@mono", "allocations_per_frame"), "");
+    assert_eq!(
+        rows.cell("pool/steady/allocate/100@mono", "allocations_per_frame"),
+        ""
+    );
 }
 
 #[test]
@@ -64,9 +82,16 @@ fn boehm_gets_the_bytes_that_mono_counts() {
     for size in [10, 1000] {
         let [boehm, exact] =
             ["mono-boehm", "mono"].map(|it| bytes(format!("allocate/{size}@{it}")));
-        assert!((boehm / exact - 1.0).abs() < 0.02, "{boehm} against {exact} at {size}");
+        assert!(
+            (boehm / exact - 1.0).abs() < 0.02,
+            "{boehm} against {exact} at {size}"
+        );
         for pool in ["array", "list", "queue"] {
-            assert_eq!(bytes(format!("{pool}/{size}@mono-boehm")), 0.0, "{pool} at {size}");
+            assert_eq!(
+                bytes(format!("{pool}/{size}@mono-boehm")),
+                0.0,
+                "{pool} at {size}"
+            );
         }
     }
 }
@@ -90,11 +115,18 @@ fn a_scenario_gets_the_collections_that_monos_own_log_has() {
         .exits(0)
         .says("among 5,000 other live objects");
     // The log is that of the last process. Its ten minutes start with the second collection that it asks for.
-    let logged =
-        sandbox.read("gc.log").split("user request").nth(2).unwrap().matches("GC_MINOR").count();
+    let logged = sandbox
+        .read("gc.log")
+        .split("user request")
+        .nth(2)
+        .unwrap()
+        .matches("GC_MINOR")
+        .count();
     assert!(logged > 5);
     assert_eq!(
-        sandbox.rows().number("pool/scenario/allocate/1@mono", "collections"),
+        sandbox
+            .rows()
+            .number("pool/scenario/allocate/1@mono", "collections"),
         logged as f64
     );
 
@@ -110,12 +142,25 @@ fn a_scenario_gets_the_collections_that_monos_own_log_has() {
         rows.number(&allocate, "median_pause_ns") <= rows.number(&allocate, "longest_pause_ns")
     );
     assert_eq!(
-        ["collections", "median_pause_ns", "bytes_per_frame", "played_frames"]
-            .map(|it| rows.cell(&queue, it)),
+        [
+            "collections",
+            "median_pause_ns",
+            "bytes_per_frame",
+            "played_frames"
+        ]
+        .map(|it| rows.cell(&queue, it)),
         ["0", "", "0", "36000"]
     );
-    assert!(sandbox.read("out/charts/pool-scenario-mono-boehm-pauses-1.svg").contains("16.7"));
-    assert!(sandbox.read("out/index.html").contains("public sealed class QueuePool"));
+    assert!(
+        sandbox
+            .read("out/charts/pool-scenario-mono-boehm-pauses-1.svg")
+            .contains("16.7")
+    );
+    assert!(
+        sandbox
+            .read("out/index.html")
+            .contains("public sealed class QueuePool")
+    );
 }
 
 #[test]
@@ -124,7 +169,12 @@ fn a_trace_plays_in_csharp() {
         let sandbox = Sandbox::new();
         sandbox.write("log.csv", "spawn,despawn\n0,5\n1,9\n4,6\n");
         sandbox.run("trace log.csv pool/*/queue --runtime mono --scene-objects 100 --metrics allocations --allow-debug --out out").exits(0);
-        assert!(sandbox.rows().number("pool/trace/allocate/3@mono", "bytes_per_frame") > 0.0);
+        assert!(
+            sandbox
+                .rows()
+                .number("pool/trace/allocate/3@mono", "bytes_per_frame")
+                > 0.0
+        );
         sandbox
             .run("reproduce out/results.json --allow-debug")
             .exits(0)
@@ -139,7 +189,13 @@ fn ctrl_c_in_the_compiler_is_no_compile_error() {
         return;
     }
     let mut sandbox = Sandbox::new();
-    sandbox.fake_program("mcs", "[ \"$1\" = --version ] && echo 6.8 || kill -INT $PPID $$");
-    let ended = sandbox.measure("pool/steady/queue/10 --runtime mono").exits(2).says("interrupted");
+    sandbox.fake_program(
+        "mcs",
+        "[ \"$1\" = --version ] && echo 6.8 || kill -INT $PPID $$",
+    );
+    let ended = sandbox
+        .measure("pool/steady/queue/10 --runtime mono")
+        .exits(2)
+        .says("interrupted");
     assert!(!ended.stderr.contains("do not compile"));
 }

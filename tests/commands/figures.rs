@@ -4,9 +4,15 @@ use crate::support::Sandbox;
 
 /// The reference run as `before/results.json`, and as another run in `after.json`.
 fn two_runs() -> Sandbox {
-    let (sandbox, text) = (Sandbox::new(), include_str!("../../reports/reference/results.json"));
+    let (sandbox, text) = (
+        Sandbox::new(),
+        include_str!("../../reports/reference/results.json"),
+    );
     sandbox.write("before/results.json", text);
-    sandbox.write("after.json", text.replacen("\"run\":", "\"run\":1,\"was\":", 1));
+    sandbox.write(
+        "after.json",
+        text.replacen("\"run\":", "\"run\":1,\"was\":", 1),
+    );
     sandbox
 }
 
@@ -35,10 +41,19 @@ fn two_runs_are_named_and_said_to_be_unpaired() {
 fn labels_stay_text_and_an_unknown_one_is_refused() {
     let sandbox = two_runs();
     let chart = "chart after.json pool/steady/queue/100@rust pool/steady/list/100@rust --metric time,allocations --out a.svg";
-    sandbox.run(&format!("{chart} --label qeueu=x")).exits(2).says("`qeueu`").says("queue");
-    sandbox.run(&format!("{chart} --axis log")).exits(2).says("always linear");
     sandbox
-        .run(&format!("{chart} --label queue=`Queue<T>`&=</svg> --language ko --theme dark"))
+        .run(&format!("{chart} --label qeueu=x"))
+        .exits(2)
+        .says("`qeueu`")
+        .says("queue");
+    sandbox
+        .run(&format!("{chart} --axis log"))
+        .exits(2)
+        .says("always linear");
+    sandbox
+        .run(&format!(
+            "{chart} --label queue=`Queue<T>`&=</svg> --language ko --theme dark"
+        ))
         .exits(0);
     let svg = sandbox.read("a.svg");
     assert!(

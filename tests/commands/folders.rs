@@ -11,7 +11,10 @@ fn report_rebuilds_the_same_folder_from_results_alone() {
     sandbox
         .measure("state/patrol/enum --sizes 5,10 --metrics time,allocations --title Lab")
         .exits(0);
-    sandbox.run("report out/results.json --out again").exits(0).says("Report: again");
+    sandbox
+        .run("report out/results.json --out again")
+        .exits(0)
+        .says("Report: again");
     assert!(sandbox.files("out") == sandbox.files("again"));
     assert!(sandbox.files("out").len() > 10);
 }
@@ -33,13 +36,21 @@ fn force_replaces_the_earlier_run_whole_and_nothing_else() {
     sandbox.write("out/notes.txt", "mine");
     sandbox.write("out/charts/sketch.png", "mine");
     let before = sandbox.files("out");
-    sandbox.run(&format!("run --allow-debug --out out {SMALL}")).exits(2).says("--force");
+    sandbox
+        .run(&format!("run --allow-debug --out out {SMALL}"))
+        .exits(2)
+        .says("--force");
     assert!(sandbox.files("out") == before);
 
-    sandbox.measure("state/patrol/enum/10 --metrics allocations").exits(0);
+    sandbox
+        .measure("state/patrol/enum/10 --metrics allocations")
+        .exits(0);
     assert!(!sandbox.path("out/charts/event-churn-heap.svg").exists());
     assert_eq!(
-        [sandbox.read("out/notes.txt"), sandbox.read("out/charts/sketch.png")],
+        [
+            sandbox.read("out/notes.txt"),
+            sandbox.read("out/charts/sketch.png")
+        ],
         ["mine", "mine"]
     );
 }
@@ -55,13 +66,20 @@ fn force_does_not_overwrite_a_page_that_is_not_ours() {
 #[test]
 fn a_filtered_report_or_another_run_replaces_no_results() {
     let sandbox = Sandbox::new();
-    sandbox.measure("event/churn/*/10 --metrics allocations").exits(0);
+    sandbox
+        .measure("event/churn/*/10 --metrics allocations")
+        .exits(0);
     sandbox
         .run("report out/results.json event/*/enum --out out --force")
         .exits(2)
         .says("only a part");
-    sandbox.run(&format!("run {SMALL} --allow-debug --out other")).exits(0);
-    sandbox.run("report out/results.json --out other --force").exits(2).says("with others");
+    sandbox
+        .run(&format!("run {SMALL} --allow-debug --out other"))
+        .exits(0);
+    sandbox
+        .run("report out/results.json --out other --force")
+        .exits(2)
+        .says("with others");
 }
 
 #[test]
@@ -70,8 +88,13 @@ fn a_second_run_waits_its_turn_in_a_folder_of_its_own() {
     let lock = std::fs::File::create(sandbox.temporary.path().join("patternbench.lock")).unwrap();
     lock.lock().unwrap();
     let mut command = sandbox.command(&format!("run --allow-debug {SMALL}"));
-    let mut runs =
-        [(); 2].map(|()| command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
+    let mut runs = [(); 2].map(|()| {
+        command
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    });
     for run in &mut runs {
         let mut lines = BufReader::new(run.stderr.as_mut().unwrap()).lines();
         assert!(lines.next().unwrap().unwrap().contains("waiting"));
@@ -79,7 +102,11 @@ fn a_second_run_waits_its_turn_in_a_folder_of_its_own() {
     drop(lock);
     assert!(runs.iter_mut().all(|run| run.wait().unwrap().success()));
     assert_eq!(
-        sandbox.files("reports").keys().filter(|path| path.ends_with("results.json")).count(),
+        sandbox
+            .files("reports")
+            .keys()
+            .filter(|path| path.ends_with("results.json"))
+            .count(),
         2
     );
 }
@@ -93,7 +120,9 @@ fn a_failed_write_leaves_the_earlier_report_untouched() {
     // A limit on file size fails writes part-way, as a full disk does.
     let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" report out/results.json --out out --force --title New";
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_patternbench")]).current_dir(sandbox.path("."));
+    shell
+        .args(["-c", script, env!("CARGO_BIN_EXE_patternbench")])
+        .current_dir(sandbox.path("."));
     let output = shell.output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write to out"));
@@ -104,7 +133,10 @@ fn a_failed_write_leaves_the_earlier_report_untouched() {
 fn force_never_destroys_an_edit() {
     let sandbox = Sandbox::new();
     sandbox.measure(SMALL).exits(0);
-    sandbox.write("out/report.md", sandbox.read("out/report.md") + "My own conclusion.");
+    sandbox.write(
+        "out/report.md",
+        sandbox.read("out/report.md") + "My own conclusion.",
+    );
     let before = sandbox.files("out");
     sandbox
         .run("report out/results.json --title Lab --out out --force")
@@ -119,27 +151,55 @@ fn a_clash_with_a_chart_is_refused_before_measuring() {
     let sandbox = Sandbox::new();
     sandbox.write("out/charts/event-churn-heap.png", "mine");
     assert!(
-        !sandbox.measure(SMALL).exits(2).says("event-churn-heap.png").stderr.contains("measuring")
+        !sandbox
+            .measure(SMALL)
+            .exits(2)
+            .says("event-churn-heap.png")
+            .stderr
+            .contains("measuring")
     );
 }
 
 #[test]
 fn the_command_in_a_filtered_report_gives_that_report() {
     let sandbox = Sandbox::new();
-    sandbox.measure("event --sizes 5,10 --metrics allocations").exits(0);
-    sandbox.run("report out/results.json event/churn/enum event/mixed/*/5 --out part").exits(0);
+    sandbox
+        .measure("event --sizes 5,10 --metrics allocations")
+        .exits(0);
+    sandbox
+        .run("report out/results.json event/churn/enum event/mixed/*/5 --out part")
+        .exits(0);
     let page = sandbox.read("part/report.md");
-    let command = page.lines().find_map(|line| line.strip_prefix("patternbench run")).unwrap();
-    sandbox.run(&format!("run --out out --force {}", command.replace('\'', ""))).exits(0);
-    assert_eq!(sandbox.read("out/results.csv"), sandbox.read("part/results.csv"));
+    let command = page
+        .lines()
+        .find_map(|line| line.strip_prefix("patternbench run"))
+        .unwrap();
+    sandbox
+        .run(&format!(
+            "run --out out --force {}",
+            command.replace('\'', "")
+        ))
+        .exits(0);
+    assert_eq!(
+        sandbox.read("out/results.csv"),
+        sandbox.read("part/results.csv")
+    );
 }
 
 #[test]
 fn results_saved_as_utf_16_open() {
     let sandbox = Sandbox::new();
     sandbox.measure(SMALL).exits(0);
-    let text = format!("\u{feff}{}", sandbox.read("out/results.json").replace('\n', "\r\n"));
-    sandbox.write("saved.json", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let text = format!(
+        "\u{feff}{}",
+        sandbox.read("out/results.json").replace('\n', "\r\n")
+    );
+    sandbox.write(
+        "saved.json",
+        text.encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
+    );
     sandbox.run("report saved.json --out again").exits(0);
     assert!(sandbox.files("out") == sandbox.files("again"));
 }
@@ -155,9 +215,22 @@ fn every_user_can_read_the_lock_whatever_the_umask() {
         "umask 077; exec \"$0\" verify event/churn/enum/10",
         env!("CARGO_BIN_EXE_patternbench"),
     ]);
-    assert!(shell.env("TMPDIR", sandbox.path(".")).output().unwrap().status.success());
+    assert!(
+        shell
+            .env("TMPDIR", sandbox.path("."))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     assert_eq!(
-        sandbox.path("patternbench.lock").metadata().unwrap().permissions().mode() & 0o777,
+        sandbox
+            .path("patternbench.lock")
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
         0o644
     );
 }

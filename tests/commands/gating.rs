@@ -4,7 +4,9 @@ const GATE: &str = "gate pool/steady/allocate/10 --allow-debug --out gate --forc
 
 fn with_baseline() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.measure("pool/steady/allocate/10 --metrics allocations").exits(0);
+    sandbox
+        .measure("pool/steady/allocate/10 --metrics allocations")
+        .exits(0);
     sandbox
 }
 
@@ -12,23 +14,34 @@ fn with_baseline() -> Sandbox {
 fn the_projects_own_budgets_hold() {
     let sandbox = Sandbox::new();
     sandbox.write("ci/gate.toml", include_str!("../../ci/gate.toml"));
-    sandbox.run("gate --sizes 10,32 --allow-debug").exits(0).says("Gate passed");
+    sandbox
+        .run("gate --sizes 10,32 --allow-debug")
+        .exits(0)
+        .says("Gate passed");
 }
 
 #[test]
 fn a_broken_budget_names_the_call_site_and_tells_github() {
     let mut sandbox = Sandbox::new();
-    sandbox.write("ci/gate.toml", "[[budget]]\ncases = 'pool'\nallocations_per_frame = 0");
+    sandbox.write(
+        "ci/gate.toml",
+        "[[budget]]\ncases = 'pool'\nallocations_per_frame = 0",
+    );
     sandbox.write("step.md", "earlier\n");
-    sandbox
-        .environment
-        .extend([("GITHUB_ACTIONS", "true".into()), ("GITHUB_STEP_SUMMARY", "step.md".into())]);
+    sandbox.environment.extend([
+        ("GITHUB_ACTIONS", "true".into()),
+        ("GITHUB_STEP_SUMMARY", "step.md".into()),
+    ]);
     sandbox
         .run(GATE)
         .exits(1)
         .says("::error file=src/patterns/pool/allocate.rs,")
         .says("pool/allocate.rs:");
-    assert!(sandbox.read("step.md").starts_with("earlier\n## Gate failed"));
+    assert!(
+        sandbox
+            .read("step.md")
+            .starts_with("earlier\n## Gate failed")
+    );
     assert!(sandbox.read("gate/junit.xml").contains("<failure"));
     assert!(sandbox.path("gate/before-after.png").exists());
 }
@@ -37,10 +50,23 @@ fn a_broken_budget_names_the_call_site_and_tells_github() {
 fn a_gate_with_nothing_to_check_says_so_in_a_summary() {
     let sandbox = Sandbox::new();
     sandbox.run(GATE).exits(2).says("nothing to check");
-    assert!(sandbox.read("gate/summary.md").starts_with("## Gate could not check"));
-    sandbox.run(&format!("{GATE} --baseline none.json")).exits(2).says("none.json");
-    sandbox.run(&format!("{GATE} --config none.toml")).exits(2).says("none.toml");
-    sandbox.run(&format!("{GATE} --metrics time")).exits(2).says("needs --against");
+    assert!(
+        sandbox
+            .read("gate/summary.md")
+            .starts_with("## Gate could not check")
+    );
+    sandbox
+        .run(&format!("{GATE} --baseline none.json"))
+        .exits(2)
+        .says("none.json");
+    sandbox
+        .run(&format!("{GATE} --config none.toml"))
+        .exits(2)
+        .says("none.toml");
+    sandbox
+        .run(&format!("{GATE} --metrics time"))
+        .exits(2)
+        .says("needs --against");
 }
 
 #[test]
@@ -48,16 +74,25 @@ fn a_baseline_is_compared_and_never_rewritten() {
     let sandbox = with_baseline();
     let gate = format!("{GATE} --baseline out/results.json --metrics allocations");
     sandbox.run(&gate).exits(0);
-    sandbox.run(&format!("{gate} --seed 2")).exits(2).says("workload changed");
+    sandbox
+        .run(&format!("{gate} --seed 2"))
+        .exits(2)
+        .says("workload changed");
 
     let lower = sandbox
         .read("out/results.json")
         .replace(r#""setup_allocations":1"#, r#""setup_allocations":0"#);
     sandbox.write("out/results.json", &lower);
     for _ in 0..2 {
-        sandbox.run(&gate).exits(1).says("set-up allocations: 0 to 1");
+        sandbox
+            .run(&gate)
+            .exits(1)
+            .says("set-up allocations: 0 to 1");
     }
-    sandbox.run(&gate.replace("--out gate", "--out out")).exits(2).says("holds a report");
+    sandbox
+        .run(&gate.replace("--out gate", "--out out"))
+        .exits(2)
+        .says("holds a report");
     assert_eq!(sandbox.read("out/results.json"), lower);
 }
 
@@ -73,8 +108,13 @@ fn two_files_are_compared_without_valgrind_but_measuring_needs_it() {
         .run("run pool/steady/allocate/10 --metrics allocations --allow-debug --out new")
         .exits(0);
     let both = "gate --baseline out/results.json --results new/results.json";
-    sandbox.run(both).exits(2).says("instructions are not comparable");
-    sandbox.run(&format!("{both} --metrics allocations")).exits(0);
+    sandbox
+        .run(both)
+        .exits(2)
+        .says("instructions are not comparable");
+    sandbox
+        .run(&format!("{both} --metrics allocations"))
+        .exits(0);
     sandbox
         .run("export out/results.json --format csv")
         .exits(0)
@@ -84,28 +124,52 @@ fn two_files_are_compared_without_valgrind_but_measuring_needs_it() {
 #[test]
 fn the_file_is_found_from_a_folder_below_it() {
     let sandbox = Sandbox::new();
-    sandbox.write("ci/gate.toml", "[[budget]]\ncases = 'pool'\nallocations_per_frame = 0");
+    sandbox.write(
+        "ci/gate.toml",
+        "[[budget]]\ncases = 'pool'\nallocations_per_frame = 0",
+    );
     sandbox.write(".git/HEAD", "");
     let mut gate = sandbox.command(GATE);
-    assert_eq!(gate.current_dir(sandbox.path("ci")).output().unwrap().status.code(), Some(1));
+    assert_eq!(
+        gate.current_dir(sandbox.path("ci"))
+            .output()
+            .unwrap()
+            .status
+            .code(),
+        Some(1)
+    );
 }
 
 #[test]
 fn a_gate_and_a_report_never_replace_each_other() {
     let sandbox = with_baseline();
-    sandbox.write("ci/gate.toml", "[[budget]]\ncases = 'pool'\nleaked_bytes = 0");
+    sandbox.write(
+        "ci/gate.toml",
+        "[[budget]]\ncases = 'pool'\nleaked_bytes = 0",
+    );
     sandbox.run(GATE).exits(0);
     let before = sandbox.files(".");
-    sandbox.run(&GATE.replace("--out gate", "--out out")).exits(2).says("holds a report");
-    sandbox.run("report gate/results.json --out gate --force").exits(2).says("a gate's output");
+    sandbox
+        .run(&GATE.replace("--out gate", "--out out"))
+        .exits(2)
+        .says("holds a report");
+    sandbox
+        .run("report gate/results.json --out gate --force")
+        .exits(2)
+        .says("a gate's output");
     assert!(sandbox.files(".") == before);
-    sandbox.run(&format!("{GATE} --baseline gate/results.json")).exits(2).says("never rewrites");
+    sandbox
+        .run(&format!("{GATE} --baseline gate/results.json"))
+        .exits(2)
+        .says("never rewrites");
 }
 
 #[test]
 fn a_run_is_not_gated_against_itself() {
     let sandbox = with_baseline();
-    sandbox.run("report out/results.json --title Copy --out copy").exits(0);
+    sandbox
+        .run("report out/results.json --title Copy --out copy")
+        .exits(0);
     for results in ["out", "copy"] {
         let gate = format!(
             "gate --baseline out/results.json --results {results}/results.json --metrics allocations"
@@ -117,12 +181,20 @@ fn a_run_is_not_gated_against_itself() {
 #[test]
 fn the_summary_names_no_path_of_this_machine() {
     let (sandbox, elsewhere) = (with_baseline(), Sandbox::new());
-    elsewhere.write("gate.toml", "[[budget]]\ncases = 'pool'\nallocations_per_frame = 0");
-    let config =
-        format!("{GATE} --metrics allocations --config {}", elsewhere.path("gate.toml").display());
+    elsewhere.write(
+        "gate.toml",
+        "[[budget]]\ncases = 'pool'\nallocations_per_frame = 0",
+    );
+    let config = format!(
+        "{GATE} --metrics allocations --config {}",
+        elsewhere.path("gate.toml").display()
+    );
     for (baseline, code) in [("out/results.json", 1), ("none.json", 2)] {
         sandbox
-            .run(&format!("{config} --baseline {}", sandbox.path(baseline).display()))
+            .run(&format!(
+                "{config} --baseline {}",
+                sandbox.path(baseline).display()
+            ))
             .exits(code);
         for file in ["gate/summary.md", "gate/junit.xml"] {
             assert!(
@@ -137,12 +209,24 @@ fn the_summary_names_no_path_of_this_machine() {
 #[test]
 fn code_that_was_not_built_never_passes() {
     let project = Sandbox::new();
-    let program = project.path("target/game").with_extension(std::env::consts::EXE_EXTENSION);
-    project.write("target/game.d", format!("game: {}", project.path("src/my\\ pool.rs").display()));
+    let program = project
+        .path("target/game")
+        .with_extension(std::env::consts::EXE_EXTENSION);
+    project.write(
+        "target/game.d",
+        format!("game: {}", project.path("src/my\\ pool.rs").display()),
+    );
     let built = std::path::Path::new(env!("CARGO_BIN_EXE_patternbench"));
     // Copied by another process, since a file that a test holds open for writing cannot be started.
     #[cfg(unix)]
-    assert!(std::process::Command::new("cp").arg(built).arg(&program).status().unwrap().success());
+    assert!(
+        std::process::Command::new("cp")
+            .arg(built)
+            .arg(&program)
+            .status()
+            .unwrap()
+            .success()
+    );
     #[cfg(not(unix))]
     std::fs::copy(built, &program).unwrap();
     let set_year = |project: &Sandbox, name: &str, year: u64| {
@@ -154,7 +238,10 @@ fn code_that_was_not_built_never_passes() {
             .set_modified(when)
             .unwrap();
     };
-    project.write("ci/gate.toml", "[[budget]]\ncases = 'pool'\nleaked_bytes = 0");
+    project.write(
+        "ci/gate.toml",
+        "[[budget]]\ncases = 'pool'\nleaked_bytes = 0",
+    );
     project.write("Cargo.lock", "name = \"patternbench\"");
     let files = ["src/my pool.rs", "Cargo.toml", "Cargo.lock"];
     files[..2].iter().for_each(|name| project.write(name, ""));
@@ -176,7 +263,10 @@ fn code_that_was_not_built_never_passes() {
     let compilation = "target/deps/game-0123456789abcdef.d";
     project.write(compilation, "game: src/my\\ pool.rs\n");
     set_year(&project, compilation, 1999);
-    project.run(GATE).exits(2).says("my pool.rs was edited after");
+    project
+        .run(GATE)
+        .exits(2)
+        .says("my pool.rs was edited after");
 }
 
 #[test]
@@ -184,6 +274,10 @@ fn cases_that_the_baseline_left_out_are_listed_and_fail_when_strict() {
     let sandbox = with_baseline();
     let gate =
         "gate pool/steady/*/10 --baseline out/results.json --metrics allocations --allow-debug";
-    sandbox.run(gate).exits(0).says("did not measure").says("of 1 case ");
+    sandbox
+        .run(gate)
+        .exits(0)
+        .says("did not measure")
+        .says("of 1 case ");
     sandbox.run(&format!("{gate} --strict")).exits(2);
 }

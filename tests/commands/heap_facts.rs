@@ -2,7 +2,9 @@ use crate::support::{Rows, Sandbox};
 
 fn counted(filters: &str) -> Rows {
     let sandbox = Sandbox::new();
-    sandbox.measure(&format!("{filters} --sizes 100 --metrics allocations")).exits(0);
+    sandbox
+        .measure(&format!("{filters} --sizes 100 --metrics allocations"))
+        .exits(0);
     sandbox.rows()
 }
 
@@ -11,7 +13,10 @@ fn allocate_makes_one_allocation_per_shot_and_warm_pools_none() {
     let rows = counted("pool/steady");
     let shots = rows.number("pool/steady/allocate/100", "operations_per_frame");
     assert!(shots > 1.0);
-    assert_eq!(rows.number("pool/steady/allocate/100", "allocations_per_frame"), shots);
+    assert_eq!(
+        rows.number("pool/steady/allocate/100", "allocations_per_frame"),
+        shots
+    );
     assert!(
         (rows.number("pool/steady/allocate/100", "bytes_per_frame") - 24.0 * shots).abs() < 1e-4
     );
@@ -28,10 +33,22 @@ fn allocate_makes_one_allocation_per_shot_and_warm_pools_none() {
 fn peak_bytes_are_what_the_pool_holds_and_not_the_script() {
     let rows = counted("pool/steady");
     // 200 slots of a flag and a bullet; or 200 bullets and two lists of pointers to them.
-    assert_eq!(rows.number("pool/steady/array/100", "peak_bytes"), 200.0 * 28.0);
-    assert_eq!(rows.number("pool/steady/queue/100", "peak_bytes"), 200.0 * (24.0 + 2.0 * 8.0));
-    assert_eq!(rows.number("pool/steady/array/100", "setup_allocations"), 1.0);
-    assert_eq!(rows.number("pool/steady/queue/100", "setup_allocations"), 202.0);
+    assert_eq!(
+        rows.number("pool/steady/array/100", "peak_bytes"),
+        200.0 * 28.0
+    );
+    assert_eq!(
+        rows.number("pool/steady/queue/100", "peak_bytes"),
+        200.0 * (24.0 + 2.0 * 8.0)
+    );
+    assert_eq!(
+        rows.number("pool/steady/array/100", "setup_allocations"),
+        1.0
+    );
+    assert_eq!(
+        rows.number("pool/steady/queue/100", "setup_allocations"),
+        202.0
+    );
 }
 
 #[test]
@@ -100,14 +117,20 @@ fn twelve_units_write_5760_bytes_of_snapshots_a_second_or_168_of_orders() {
             [&snapshot, &log].map(|id| rows.number(id, "bytes_per_second")),
             [5760.0, 168.0]
         );
-        assert_eq!(rows.cell(&snapshot, "checksum"), rows.cell(&log, "checksum"));
+        assert_eq!(
+            rows.cell(&snapshot, "checksum"),
+            rows.cell(&log, "checksum")
+        );
     }
 }
 
 #[test]
 fn packed_allocates_nothing_and_holds_no_more_than_slab() {
     let rows = counted("pool/scale/packed pool/scale/slab");
-    assert_eq!(rows.number("pool/scale/packed/100", "allocations_per_frame"), 0.0);
+    assert_eq!(
+        rows.number("pool/scale/packed/100", "allocations_per_frame"),
+        0.0
+    );
     assert!(
         rows.number("pool/scale/packed/100", "peak_bytes")
             <= rows.number("pool/scale/slab/100", "peak_bytes")

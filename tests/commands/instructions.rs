@@ -10,9 +10,12 @@ fn counts_grow_with_the_work_and_do_not_depend_on_company_folder_or_environment(
     let together = Sandbox::new();
     together.measure("pool/steady/list state/patrol/enum event/broadcast/enum --sizes 10,100 --metrics instructions").exits(0);
     let rows = together.rows();
-    for case in
-        ["pool/steady/allocate", "state/patrol/boxed", "state/patrol/enum", "event/broadcast/enum"]
-    {
+    for case in [
+        "pool/steady/allocate",
+        "state/patrol/boxed",
+        "state/patrol/enum",
+        "event/broadcast/enum",
+    ] {
         let growth = rows.number(&format!("{case}/100"), COLUMN)
             / rows.number(&format!("{case}/10"), COLUMN);
         assert!((5.0..11.0).contains(&growth), "{case} grew {growth} times");
@@ -21,9 +24,13 @@ fn counts_grow_with_the_work_and_do_not_depend_on_company_folder_or_environment(
     let mut alone = Sandbox::new();
     let elsewhere = alone.path(&"long %p name".repeat(9));
     std::fs::create_dir(&elsewhere).unwrap();
-    alone.environment.push(("TMPDIR", elsewhere.display().to_string()));
+    alone
+        .environment
+        .push(("TMPDIR", elsewhere.display().to_string()));
     alone.environment.push(("MALLOC_PERTURB_", "165".into()));
-    alone.measure("pool/steady/list/100 --metrics instructions").exits(0);
+    alone
+        .measure("pool/steady/list/100 --metrics instructions")
+        .exits(0);
     for id in alone.rows().0.keys() {
         assert!(
             (alone.rows().number(id, COLUMN) / rows.number(id, COLUMN) - 1.0).abs() < 0.005,
@@ -36,16 +43,36 @@ fn counts_grow_with_the_work_and_do_not_depend_on_company_folder_or_environment(
 fn without_valgrind_or_cargo_the_rest_is_measured() {
     let mut sandbox = Sandbox::new();
     sandbox.environment.push(("PATH", String::new()));
-    sandbox.measure("event/broadcast/trait/10").exits(0).says("valgrind");
+    sandbox
+        .measure("event/broadcast/trait/10")
+        .exits(0)
+        .says("valgrind");
     assert_eq!(sandbox.rows().cell("event/broadcast/trait/10", COLUMN), "");
     assert!(sandbox.rows().number("event/broadcast/trait/10", "ratio") > 0.0);
-    assert!(sandbox.read("out/index.html").contains("Instruction counts are missing"));
-    assert!(sandbox.files(".").keys().all(|path| path.starts_with("out")));
-    let left: Vec<_> =
-        sandbox.temporary.path().read_dir().unwrap().map(|e| e.unwrap().file_name()).collect();
+    assert!(
+        sandbox
+            .read("out/index.html")
+            .contains("Instruction counts are missing")
+    );
+    assert!(
+        sandbox
+            .files(".")
+            .keys()
+            .all(|path| path.starts_with("out"))
+    );
+    let left: Vec<_> = sandbox
+        .temporary
+        .path()
+        .read_dir()
+        .unwrap()
+        .map(|e| e.unwrap().file_name())
+        .collect();
     assert_eq!(left, ["patternbench.lock"]);
 
-    sandbox.measure("event/broadcast/trait/10 --metrics instructions").exits(2).says("valgrind");
+    sandbox
+        .measure("event/broadcast/trait/10 --metrics instructions")
+        .exits(2)
+        .says("valgrind");
 }
 
 #[cfg(target_os = "linux")]
@@ -57,10 +84,19 @@ fn a_broken_valgrind_is_an_error_with_its_own_words() {
         "bin/valgrind",
         "#!/bin/sh\n[ \"$1\" = --version ] && exit 0\necho bad DWARF >&2\nexit 1\n",
     );
-    std::fs::set_permissions(sandbox.path("bin/valgrind"), PermissionsExt::from_mode(0o755))
-        .unwrap();
-    sandbox.environment.push(("PATH", sandbox.path("bin").display().to_string()));
-    sandbox.measure("event/broadcast/trait/10").exits(2).says("bad DWARF").says("--metrics");
+    std::fs::set_permissions(
+        sandbox.path("bin/valgrind"),
+        PermissionsExt::from_mode(0o755),
+    )
+    .unwrap();
+    sandbox
+        .environment
+        .push(("PATH", sandbox.path("bin").display().to_string()));
+    sandbox
+        .measure("event/broadcast/trait/10")
+        .exits(2)
+        .says("bad DWARF")
+        .says("--metrics");
 }
 
 #[test]
@@ -70,13 +106,22 @@ fn stripped_symbols_are_named_and_never_a_count_of_zero() {
     }
     let home = Sandbox::new();
     let mut strip = std::process::Command::new("strip");
-    strip.arg(env!("CARGO_BIN_EXE_patternbench")).arg("-o").arg(home.path("stripped"));
+    strip
+        .arg(env!("CARGO_BIN_EXE_patternbench"))
+        .arg("-o")
+        .arg(home.path("stripped"));
     assert!(strip.status().unwrap().success());
     let sandbox = Sandbox::of(home.path("stripped"));
     sandbox
         .measure("event/broadcast/closure/10 --metrics instructions")
         .exits(2)
         .says("STRIP=false");
-    sandbox.measure("event/broadcast/closure/10").exits(0).says("STRIP=false");
-    assert_eq!(sandbox.rows().cell("event/broadcast/closure/10", COLUMN), "");
+    sandbox
+        .measure("event/broadcast/closure/10")
+        .exits(0)
+        .says("STRIP=false");
+    assert_eq!(
+        sandbox.rows().cell("event/broadcast/closure/10", COLUMN),
+        ""
+    );
 }

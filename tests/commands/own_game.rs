@@ -6,7 +6,10 @@ const TRACE: &str = "spawn,despawn\n0,4\n1,3\n2,\n3,9\n4,4\n";
 fn a_trace_is_replayed_through_every_pool_at_its_peak() {
     let sandbox = Sandbox::new();
     sandbox.write("log.csv", TRACE);
-    sandbox.run("trace log.csv --summary").exits(0).says("spawns: 5\npeak live: 3\n");
+    sandbox
+        .run("trace log.csv --summary")
+        .exits(0)
+        .says("spawns: 5\npeak live: 3\n");
     assert_eq!(sandbox.files(".").len(), 1);
 
     sandbox
@@ -36,7 +39,10 @@ fn a_trace_is_replayed_through_every_pool_at_its_peak() {
 fn the_example_trace_reads() {
     let sandbox = Sandbox::new();
     sandbox.write("log.csv", include_str!("../../examples/shooter-trace.csv"));
-    sandbox.run("trace log.csv --summary").exits(0).says("spawns: 1650\npeak live: 93\n");
+    sandbox
+        .run("trace log.csv --summary")
+        .exits(0)
+        .says("spawns: 1650\npeak live: 93\n");
 }
 
 #[test]
@@ -54,8 +60,13 @@ fn pools_that_drop_shots_are_reported_and_not_ranked() {
     assert!(rows.number("pool/classroom/queue/4", "dropped_share") > 0.6);
     assert_eq!(rows.cell("pool/classroom/queue/4", "verdict"), "");
     assert!(rows.number("pool/classroom/generic/4", "ratio") > 0.0);
-    sandbox.run("chart out/results.json pool --out a.svg").exits(2).says("dropped shots");
-    sandbox.run("chart out/results.json pool --metric peak --kind bars --out a.svg").exits(0);
+    sandbox
+        .run("chart out/results.json pool --out a.svg")
+        .exits(2)
+        .says("dropped shots");
+    sandbox
+        .run("chart out/results.json pool --metric peak --kind bars --out a.svg")
+        .exits(0);
     assert!(sandbox.read("a.svg").contains("(dropped 6"));
     let page = sandbox.read("out/report.md");
     assert!(
@@ -72,15 +83,23 @@ fn a_scenario_fires_what_it_says_and_is_gated() {
         .replace(", 200, 2000", "");
     sandbox.write("hell.toml", &text);
     sandbox.write("ci/gate.toml", include_str!("../../ci/gate.toml"));
-    sandbox.measure("--scenario hell.toml --metrics allocations").exits(0);
+    sandbox
+        .measure("--scenario hell.toml --metrics allocations")
+        .exits(0);
     let rows = sandbox.rows();
     assert!(
         (rows.number("pool/bullet-hell/queue/1", "operations_per_frame") - (1.5 + 64.0 / 90.0))
             .abs()
             < 1e-4
     );
-    assert_eq!(rows.number("pool/bullet-hell/queue/1", "dropped_share"), 0.0);
-    assert_eq!(rows.number("event/bullet-hell/trait/5", "allocations_per_frame"), 1.0);
+    assert_eq!(
+        rows.number("pool/bullet-hell/queue/1", "dropped_share"),
+        0.0
+    );
+    assert_eq!(
+        rows.number("event/bullet-hell/trait/5", "allocations_per_frame"),
+        1.0
+    );
     assert!(!rows.0.contains_key("pool/bullet-hell/list/1"));
 
     let gate =
@@ -93,7 +112,9 @@ fn a_scenario_fires_what_it_says_and_is_gated() {
 #[test]
 fn a_chart_takes_any_reference_size_and_title() {
     let sandbox = Sandbox::new();
-    sandbox.measure("event/mixed --sizes 5,50 --metrics time,allocations").exits(0);
+    sandbox
+        .measure("event/mixed --sizes 5,50 --metrics time,allocations")
+        .exits(0);
     let chart =
         |rest: &str| sandbox.run(&format!("chart out/results.json event/mixed/trait {rest}"));
     chart("--reference enum --out a.svg --title 풀&<b>").exits(0);
@@ -106,22 +127,43 @@ fn a_chart_takes_any_reference_size_and_title() {
             && !svg.contains("closure")
     );
     chart("--out a.svg").exits(2).says("--force");
-    chart("--reference none --out b.svg").exits(2).says("it has closure");
-    chart("--metric instructions --out b.svg").exits(2).says("lack that metric");
-    chart("--metric allocations --kind ratio --out b.svg").exits(2).says("no ratio");
-    chart("--kind frames --out b.svg").exits(2).says("pool/burst");
+    chart("--reference none --out b.svg")
+        .exits(2)
+        .says("it has closure");
+    chart("--metric instructions --out b.svg")
+        .exits(2)
+        .says("lack that metric");
+    chart("--metric allocations --kind ratio --out b.svg")
+        .exits(2)
+        .says("no ratio");
+    chart("--kind frames --out b.svg")
+        .exits(2)
+        .says("pool/burst");
     chart("--sort --out b.svg").exits(2).says("--kind bars");
-    chart("event/mixed/trait/6 --out b.svg").exits(2).says("the sizes there are 5, 50");
-    chart("--title \u{10fff0} --out b.png").exits(2).says("SVG").says("--font");
-    chart("--font a.svg --out b.png").exits(2).says("not a TrueType");
+    chart("event/mixed/trait/6 --out b.svg")
+        .exits(2)
+        .says("the sizes there are 5, 50");
+    chart("--title \u{10fff0} --out b.png")
+        .exits(2)
+        .says("SVG")
+        .says("--font");
+    chart("--font a.svg --out b.png")
+        .exits(2)
+        .says("not a TrueType");
 
     chart("--metric peak --kind bars --width 1001 --height 563 --out b.png").exits(0);
     let png = std::fs::read(sandbox.path("b.png")).unwrap();
-    assert_eq!(png[16..24], [1001_u32.to_be_bytes(), 563_u32.to_be_bytes()].concat());
+    assert_eq!(
+        png[16..24],
+        [1001_u32.to_be_bytes(), 563_u32.to_be_bytes()].concat()
+    );
 }
 
 #[test]
 fn help_has_examples_and_shells_have_completions() {
     Sandbox::new().run("--help").exits(0).says("Examples:");
-    Sandbox::new().run("completions bash").exits(0).says("--scenario");
+    Sandbox::new()
+        .run("completions bash")
+        .exits(0)
+        .says("--scenario");
 }

@@ -7,12 +7,18 @@ fn a_paper_without_csharp_says_how_to_get_it_and_is_rebuilt_with_notes() {
     let mut sandbox = Sandbox::new();
     sandbox.environment.push(("PATH", String::new()));
     sandbox.write("notes.md", "Conclusion\nmy words");
-    sandbox.run("paper --notes notes.md --out lab").exits(2).says("line 1");
+    sandbox
+        .run("paper --notes notes.md --out lab")
+        .exits(2)
+        .says("line 1");
     sandbox
         .run("paper --bullets 5 --allow-debug --out lab")
         .exits(0)
         .says("apt-get install mono-runtime-boehm");
-    let (page, measured) = (sandbox.read("lab/paper.md"), sandbox.read("lab/results.json"));
+    let (page, measured) = (
+        sandbox.read("lab/paper.md"),
+        sandbox.read("lab/results.json"),
+    );
     assert!(
         page.contains("5 and 50 live bullets")
             && page.contains("cannot say whether")
@@ -26,7 +32,10 @@ fn a_paper_without_csharp_says_how_to_get_it_and_is_rebuilt_with_notes() {
         .exits(0);
     assert!(sandbox.read("lab/paper.html").contains("<p>내 생각</p>"));
     assert_eq!(sandbox.read("lab/results.json"), measured);
-    sandbox.run("report lab/results.json --out lab --force").exits(2).says("holds a paper");
+    sandbox
+        .run("report lab/results.json --out lab --force")
+        .exits(2)
+        .says("holds a paper");
 }
 
 #[test]
@@ -36,7 +45,9 @@ fn reproduce_accepts_honest_counts_and_names_an_edited_one() {
         "game.toml",
         "[state]\nagents = 20\ntransitions_per_second = 30\nvariants = ['reused']",
     );
-    sandbox.measure("--scenario game.toml --seed 7 --metrics allocations").exits(0);
+    sandbox
+        .measure("--scenario game.toml --seed 7 --metrics allocations")
+        .exits(0);
     sandbox
         .run("reproduce out/results.json --allow-debug")
         .exits(0)

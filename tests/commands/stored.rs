@@ -22,16 +22,25 @@ fn format_1_opens_with_every_figure() {
     let sandbox = Sandbox::new();
     sandbox.write("old.json", RESULTS);
     sandbox.write("ci/gate.toml", include_str!("../stored/format-1.gate.toml"));
-    sandbox.run("gate --results old.json --out gate").exits(0).says("Gate passed");
+    sandbox
+        .run("gate --results old.json --out gate")
+        .exits(0)
+        .says("Gate passed");
     let [old, new] = [RESULTS, &sandbox.read("gate/results.json")]
         .map(|json| serde_json::from_str::<Value>(json).unwrap());
     for part in ["cases", "settings", "build", "machine", "started", "notes"] {
         assert!(is_kept(&old[part], &new[part]), "{part}");
     }
 
-    sandbox.write("out/results.csv", include_str!("../stored/format-1.results.csv"));
+    sandbox.write(
+        "out/results.csv",
+        include_str!("../stored/format-1.results.csv"),
+    );
     let old = sandbox.rows();
-    sandbox.write("out/results.csv", sandbox.run("export old.json --format csv").exits(0).stdout);
+    sandbox.write(
+        "out/results.csv",
+        sandbox.run("export old.json --format csv").exits(0).stdout,
+    );
     let new = sandbox.rows();
     assert_eq!((old.0.len(), new.0.len()), (389, 389));
     for (id, row) in &old.0 {
@@ -68,11 +77,21 @@ fn benchmarks_of_format_2_open_with_every_figure() {
 fn a_filtered_file_of_format_1_opens_but_passes_no_gate_for_what_it_lacks() {
     let sandbox = Sandbox::new();
     let mut old: Value = serde_json::from_str(RESULTS).unwrap();
-    old["cases"].as_array_mut().unwrap().retain(|case| case["id"]["workload"] == "churn");
+    old["cases"]
+        .as_array_mut()
+        .unwrap()
+        .retain(|case| case["id"]["workload"] == "churn");
     sandbox.write("old.json", old.to_string());
     sandbox.write("ci/gate.toml", include_str!("../stored/format-1.gate.toml"));
     sandbox.run("report old.json --out out").exits(0);
-    assert!(sandbox.read("out/report.md").contains("patternbench run event/churn --seed 1"));
-    sandbox.run("gate --results old.json").exits(2).says("the results lack it");
+    assert!(
+        sandbox
+            .read("out/report.md")
+            .contains("patternbench run event/churn --seed 1")
+    );
+    sandbox
+        .run("gate --results old.json")
+        .exits(2)
+        .says("the results lack it");
     sandbox.run("gate event/churn --results old.json").exits(0);
 }

@@ -8,8 +8,14 @@ const MEASURE: &str = "--allow-debug --metrics allocations --out out";
 fn an_ambiguous_trace_is_refused_until_options_settle_it() {
     let sandbox = Sandbox::new();
     sandbox.write("log.csv", SCENES);
-    sandbox.run(&format!("trace log.csv {MEASURE}")).exits(2).says("--by scene");
-    sandbox.run("trace log.csv --summary --by scene").exits(2).says("--same-frame skip");
+    sandbox
+        .run(&format!("trace log.csv {MEASURE}"))
+        .exits(2)
+        .says("--by scene");
+    sandbox
+        .run("trace log.csv --summary --by scene")
+        .exits(2)
+        .says("--same-frame skip");
     sandbox
         .run("trace log.csv --summary --by scene --same-frame skip")
         .exits(0)

@@ -16,13 +16,19 @@ pub fn write_program(sandbox: &Sandbox, fixture: &str) {
         std::env::current_exe().unwrap()
     );
     sandbox.write("src/main.rs", source);
-    sandbox.write("Cargo.toml", "[package]\nname = 'patternbench'\nedition = '2024'\n[workspace]");
+    sandbox.write(
+        "Cargo.toml",
+        "[package]\nname = 'patternbench'\nedition = '2024'\n[workspace]",
+    );
 }
 
 /// A repository with one commit, which has no program yet.
 pub fn repository() -> Sandbox {
     let mut sandbox = crate::sandbox("quiet");
-    sandbox.environment.push(("CARGO_TARGET_DIR", sandbox.path("target").display().to_string()));
+    sandbox.environment.push((
+        "CARGO_TARGET_DIR",
+        sandbox.path("target").display().to_string(),
+    ));
     sandbox.write(".gitignore", "/target\n/out\n");
     for step in ["init --quiet", "add .", "commit --quiet -m empty"] {
         sandbox.git(step);
@@ -42,11 +48,19 @@ pub fn uncommitted_edits_are_gated_and_git_is_left_alone() {
     sandbox.run(&format!("{GATE} HEAD")).exits(0);
 
     write_program(&sandbox, "wasteful");
-    let state =
-        || (sandbox.files(".git"), sandbox.files("src"), sandbox.path("Cargo.lock").exists());
+    let state = || {
+        (
+            sandbox.files(".git"),
+            sandbox.files("src"),
+            sandbox.path("Cargo.lock").exists(),
+        )
+    };
     let before = state();
     for _ in 0..2 {
-        let ended = sandbox.run(&format!("{GATE} HEAD")).exits(1).says("(dirty)");
+        let ended = sandbox
+            .run(&format!("{GATE} HEAD"))
+            .exits(1)
+            .says("(dirty)");
         let ended = ended.says("regression in sum/edited/edited/100");
         assert!(!ended.stdout.contains("in sum/edited/sound"));
     }
@@ -55,7 +69,10 @@ pub fn uncommitted_edits_are_gated_and_git_is_left_alone() {
     // The other way round, each side must again be built from its own sources.
     commit(&sandbox, "wasteful");
     write_program(&sandbox, "quiet");
-    sandbox.run(&format!("{GATE} HEAD")).exits(0).says("Large gains");
+    sandbox
+        .run(&format!("{GATE} HEAD"))
+        .exits(0)
+        .says("Large gains");
     let again = sandbox.run(&format!("{GATE} HEAD")).exits(0);
     assert!(!again.stderr.contains("Compiling"));
 }
@@ -63,8 +80,17 @@ pub fn uncommitted_edits_are_gated_and_git_is_left_alone() {
 pub fn equal_sources_and_outside_dependencies_are_in_the_verdict() {
     let sandbox = repository();
     commit(&sandbox, "quiet");
-    let first_line = || sandbox.read("out/summary.md").lines().next().unwrap().to_owned();
-    let clean = sandbox.run(&format!("{} HEAD", GATE.replace("--out out", "--out seen"))).exits(0);
+    let first_line = || {
+        sandbox
+            .read("out/summary.md")
+            .lines()
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    let clean = sandbox
+        .run(&format!("{} HEAD", GATE.replace("--out out", "--out seen")))
+        .exits(0);
     assert!(!clean.stdout.contains("dirty"));
     sandbox.write("notes.md", "no source");
     sandbox.run(&format!("{GATE} HEAD")).exits(0);
@@ -133,7 +159,10 @@ pub fn a_missing_ref_gives_the_fetch_command() {
 pub fn the_change_that_adds_the_gate_must_say_so() {
     let sandbox = repository();
     write_program(&sandbox, "quiet");
-    sandbox.run(&format!("{GATE} HEAD")).exits(2).says("first-gate");
+    sandbox
+        .run(&format!("{GATE} HEAD"))
+        .exits(2)
+        .says("first-gate");
     sandbox.write(
         "ci/gate.toml",
         "[limits]\ntime = '50%'\n[[accept]]\nchange = 'first-gate'\nreason = 'new'",
@@ -149,5 +178,9 @@ pub fn a_side_with_another_protocol_is_refused() {
     let sandbox = crate::sandbox("quiet");
     sandbox.write("request.json", r#"{"protocol": 999, "shape": "unknown"}"#);
     sandbox.run("__worker .").exits(0);
-    assert!(sandbox.read("replies.jsonl").contains("addressed in protocol 999"));
+    assert!(
+        sandbox
+            .read("replies.jsonl")
+            .contains("addressed in protocol 999")
+    );
 }

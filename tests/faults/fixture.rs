@@ -72,8 +72,11 @@ impl<const FAULT: u8> Simulation for Adder<FAULT> {
                 if self.frames == 1
                     && std::fs::read_dir(folder()).unwrap().any(is_timing_request) =>
             {
-                let mut log =
-                    std::fs::File::options().create(true).append(true).open("timed").unwrap();
+                let mut log = std::fs::File::options()
+                    .create(true)
+                    .append(true)
+                    .open("timed")
+                    .unwrap();
                 writeln!(log, "{}", std::process::id()).unwrap();
                 while !std::fs::exists("go").unwrap() {
                     std::thread::sleep(Duration::from_millis(10));
@@ -90,7 +93,11 @@ impl<const FAULT: u8> Simulation for Adder<FAULT> {
     }
 
     fn dropped(&self, _: &Vec<u64>) -> u64 {
-        if FAULT == DROPS_HALF { self.frames / 2 } else { 0 }
+        if FAULT == DROPS_HALF {
+            self.frames / 2
+        } else {
+            0
+        }
     }
 
     fn checksum(&mut self, _: &Vec<u64>) -> Checksum {
@@ -117,8 +124,11 @@ impl<const FAULT: u8> Drop for Adder<FAULT> {
 
 pub fn suite(fixture: &str) -> Suite {
     let workload = |name| Workload::new(name, "?", |size, _| (1..=size.0).collect()).sizes([100]);
-    let against_sound =
-        |name| workload(name).variant::<Adder<SOUND>>("sound").variant::<Adder<SOUND>>("twin");
+    let against_sound = |name| {
+        workload(name)
+            .variant::<Adder<SOUND>>("sound")
+            .variant::<Adder<SOUND>>("twin")
+    };
     let edited = match fixture {
         "wasteful" => against_sound("edited").variant::<Adder<WASTEFUL>>("edited"),
         _ => against_sound("edited").variant::<Adder<SOUND>>("edited"),
@@ -151,5 +161,7 @@ pub fn suite(fixture: &str) -> Suite {
         Some(_) => family.workload(against_sound("more")),
         None => family,
     };
-    Suite::empty().family(family).family(crate::hashed::family(fixture == "wasteful"))
+    Suite::empty()
+        .family(family)
+        .family(crate::hashed::family(fixture == "wasteful"))
 }

@@ -17,7 +17,10 @@ impl<const CLONES: bool> Simulation for Buckets<CLONES> {
     type Script = u64;
 
     fn set_up(_: &u64) -> Self {
-        Self { recent: HashMap::new(), frames: 0 }
+        Self {
+            recent: HashMap::new(),
+            frames: 0,
+        }
     }
 
     fn frame(&mut self, &ids: &u64) {
@@ -54,21 +57,32 @@ pub fn family(clones: bool) -> Family {
 
 pub fn counts_that_vary_pass_and_a_clone_among_them_fails() {
     let sandbox = crate::sandbox("quiet");
-    let metrics = if has_valgrind() { "allocations,instructions" } else { "allocations" };
-    sandbox.measure(&format!("hash --metrics {metrics}")).exits(0);
+    let metrics = if has_valgrind() {
+        "allocations,instructions"
+    } else {
+        "allocations"
+    };
+    sandbox
+        .measure(&format!("hash --metrics {metrics}"))
+        .exits(0);
     let gate = "gate hash --baseline out/results.json --allow-debug --metrics";
     sandbox
         .run(&format!("{gate} {metrics}"))
         .exits(0)
         .says("vary between processes")
         .says("in 40 processes");
-    sandbox.run("run hash --metrics allocations --allow-debug --out new").exits(0);
+    sandbox
+        .run("run hash --metrics allocations --allow-debug --out new")
+        .exits(0);
     sandbox
         .run(&format!("{gate} allocations --results new/results.json"))
         .exits(0)
         .says("vary between");
     sandbox.write("fixture", "wasteful");
-    sandbox.run(&format!("{gate} allocations")).exits(1).says("3 cases regressed");
+    sandbox
+        .run(&format!("{gate} allocations"))
+        .exits(1)
+        .says("3 cases regressed");
 }
 
 pub fn an_answer_that_varies_is_named() {

@@ -29,7 +29,10 @@ fn main() -> ExitCode {
             }));
         }
         Ok("twins") => return twins::suite().main(),
-        Ok("pooled") => rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap(),
+        Ok("pooled") => rayon::ThreadPoolBuilder::new()
+            .num_threads(2)
+            .build_global()
+            .unwrap(),
         _ => {}
     }
     if let Ok(fixture) = fixture {
@@ -95,27 +98,43 @@ fn a_variant_that_skips_work_is_named_and_never_ranked() {
         .run("verify sum/wrong")
         .exits(2)
         .says("sum/wrong/skips/100 failed: it gives a different answer");
-    sandbox.measure("sum/wrong --metrics time").exits(2).says("sum/wrong/skips/100 failed");
-    assert_eq!(sandbox.rows().cell("sum/wrong/skips/100", "ns_per_frame"), "");
+    sandbox
+        .measure("sum/wrong --metrics time")
+        .exits(2)
+        .says("sum/wrong/skips/100 failed");
+    assert_eq!(
+        sandbox.rows().cell("sum/wrong/skips/100", "ns_per_frame"),
+        ""
+    );
     assert!(sandbox.rows().number("sum/wrong/twin/100", "ratio") > 0.0);
 }
 
 fn a_wrong_reference_is_outvoted() {
-    let ended =
-        sandbox("quiet").run("verify sum/wrong-reference/sound").exits(2).says("skips/100 failed");
+    let ended = sandbox("quiet")
+        .run("verify sum/wrong-reference/sound")
+        .exits(2)
+        .says("skips/100 failed");
     assert!(!ended.stderr.contains("sound/100 failed"));
 }
 
 fn a_panic_an_abort_or_a_hang_fails_only_that_case() {
     let sandbox = sandbox("quiet");
-    (sandbox.measure("sum/broken --metrics time,allocations --timeout 3").exits(2))
-        .says("out of bullets")
-        .says("sum/broken/aborts/100 failed: its process stopped")
-        .says("sum/broken/hangs/100 failed: it passed the time limit")
-        .says("sum/broken/late/100 failed: it panicked");
+    (sandbox
+        .measure("sum/broken --metrics time,allocations --timeout 3")
+        .exits(2))
+    .says("out of bullets")
+    .says("sum/broken/aborts/100 failed: its process stopped")
+    .says("sum/broken/hangs/100 failed: it passed the time limit")
+    .says("sum/broken/late/100 failed: it panicked");
     let rows = sandbox.rows();
     for variant in ["panics", "aborts", "hangs", "late"] {
-        assert_eq!(rows.cell(&format!("sum/broken/{variant}/100"), "allocations_per_frame"), "");
+        assert_eq!(
+            rows.cell(
+                &format!("sum/broken/{variant}/100"),
+                "allocations_per_frame"
+            ),
+            ""
+        );
     }
     // The sound case gets at least the rounds of a first look.
     assert!(rows.number("sum/broken/twin/100", "rounds") >= 7.0);
@@ -124,8 +143,11 @@ fn a_panic_an_abort_or_a_hang_fails_only_that_case() {
 fn slow_set_up_and_drop_do_not_move_figures_per_frame() {
     let sandbox = sandbox("quiet");
     sandbox.measure("sum/slow").exits(0);
-    let number =
-        |variant, column| sandbox.rows().number(&format!("sum/slow/{variant}/100"), column);
+    let number = |variant, column| {
+        sandbox
+            .rows()
+            .number(&format!("sum/slow/{variant}/100"), column)
+    };
     assert_eq!(number("slow", "setup_allocations"), 20_000.0);
     assert_eq!(number("slow", "allocations_per_frame"), 0.0);
     if has_valgrind() {
@@ -138,8 +160,15 @@ fn slow_set_up_and_drop_do_not_move_figures_per_frame() {
 
 fn another_threads_allocations_are_not_counted() {
     let sandbox = sandbox("noisy");
-    sandbox.measure("sum/slow/twin --sizes 20000 --metrics allocations").exits(0);
-    assert_eq!(sandbox.rows().number("sum/slow/twin/20000", "allocations_per_frame"), 0.0);
+    sandbox
+        .measure("sum/slow/twin --sizes 20000 --metrics allocations")
+        .exits(0);
+    assert_eq!(
+        sandbox
+            .rows()
+            .number("sum/slow/twin/20000", "allocations_per_frame"),
+        0.0
+    );
 }
 
 fn a_threaded_variant_is_timed_but_not_counted() {
@@ -147,35 +176,75 @@ fn a_threaded_variant_is_timed_but_not_counted() {
     sandbox.measure("sum/threads/threaded").exits(0);
     let rows = sandbox.rows();
     assert!(rows.number("sum/threads/threaded/100", "ratio") > 0.0);
-    assert_eq!(rows.cell("sum/threads/threaded/100", "instructions_per_frame"), "");
-    assert_eq!(rows.cell("sum/threads/threaded/100", "allocations_per_frame"), "");
-    assert!(sandbox.read("out/report.md").contains("other threads work beside `threaded`"));
+    assert_eq!(
+        rows.cell("sum/threads/threaded/100", "instructions_per_frame"),
+        ""
+    );
+    assert_eq!(
+        rows.cell("sum/threads/threaded/100", "allocations_per_frame"),
+        ""
+    );
+    assert!(
+        sandbox
+            .read("out/report.md")
+            .contains("other threads work beside `threaded`")
+    );
 }
 
 fn a_pool_that_was_started_earlier_is_never_counted_as_nothing() {
     let sandbox = sandbox("pooled");
     sandbox.measure("sum/pool --metrics allocations").exits(0);
-    assert_eq!(sandbox.rows().cell("sum/pool/pooled/100", "allocations_per_frame"), "");
-    assert_eq!(sandbox.rows().number("sum/pool/twin/100", "allocations_per_frame"), 0.0);
+    assert_eq!(
+        sandbox
+            .rows()
+            .cell("sum/pool/pooled/100", "allocations_per_frame"),
+        ""
+    );
+    assert_eq!(
+        sandbox
+            .rows()
+            .number("sum/pool/twin/100", "allocations_per_frame"),
+        0.0
+    );
 }
 
 fn a_variant_that_alone_drops_work_is_marked_unchecked() {
     let sandbox = sandbox("quiet");
-    sandbox.run("verify sum/drops").exits(0).says("2 of 3").says("drops/100 is unchecked");
-    sandbox.run("verify sum/drops/sound").exits(0).says("1 of 1");
+    sandbox
+        .run("verify sum/drops")
+        .exits(0)
+        .says("2 of 3")
+        .says("drops/100 is unchecked");
+    sandbox
+        .run("verify sum/drops/sound")
+        .exits(0)
+        .says("1 of 1");
     sandbox.measure("sum/drops --metrics allocations").exits(0);
-    assert!(sandbox.read("out/report.md").contains("The answer of `drops` is unchecked"));
+    assert!(
+        sandbox
+            .read("out/report.md")
+            .contains("The answer of `drops` is unchecked")
+    );
 }
 
 fn growth_in_the_first_frame_is_pointed_out() {
     let sandbox = sandbox("wasteful");
-    sandbox.write("ci/gate.toml", "[[budget]]\ncases = 'sum'\nallocations_per_frame = 0");
+    sandbox.write(
+        "ci/gate.toml",
+        "[[budget]]\ncases = 'sum'\nallocations_per_frame = 0",
+    );
     sandbox
         .run("gate sum/grows --allow-debug")
         .exits(1)
         .says("in the first 1 of 300")
         .says("warm_up");
-    assert!(!sandbox.run("gate sum/edited --allow-debug").exits(1).stdout.contains("warm_up"));
+    assert!(
+        !sandbox
+            .run("gate sum/edited --allow-debug")
+            .exits(1)
+            .stdout
+            .contains("warm_up")
+    );
 }
 
 fn the_audit_times_every_set_up() {
@@ -184,13 +253,17 @@ fn the_audit_times_every_set_up() {
         .says("sum/grows/")
         .says("a third");
     assert_ne!(ended.code, Some(2));
-    sandbox("quiet").run("audit hash/*/*/5 --allow-debug").exits(2).says("no ratio to audit");
+    sandbox("quiet")
+        .run("audit hash/*/*/5 --allow-debug")
+        .exits(2)
+        .says("no ratio to audit");
 }
 
 #[cfg(unix)]
 fn signal(name: &str, ids: &str) -> bool {
     let mut kill = std::process::Command::new("sh");
-    kill.args(["-c", &format!("kill -{name} {ids}")]).stderr(std::process::Stdio::null());
+    kill.args(["-c", &format!("kill -{name} {ids}")])
+        .stderr(std::process::Stdio::null());
     kill.status().unwrap().success()
 }
 
@@ -203,13 +276,23 @@ fn an_interrupt_leaves_no_process_and_no_file() {
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    while !sandbox.path("hanging").metadata().is_ok_and(|file| file.len() > 0) {
-        assert!(run.try_wait().unwrap().is_none(), "the run ended before the case began");
+    while !sandbox
+        .path("hanging")
+        .metadata()
+        .is_ok_and(|file| file.len() > 0)
+    {
+        assert!(
+            run.try_wait().unwrap().is_none(),
+            "the run ended before the case began"
+        );
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
     assert!(signal("INT", &run.id().to_string()));
     assert_eq!(run.wait().unwrap().code(), Some(2));
-    assert!(!signal("0", &sandbox.read("hanging")), "the worker is still there");
+    assert!(
+        !signal("0", &sandbox.read("hanging")),
+        "the worker is still there"
+    );
     assert!(!sandbox.path("reports").exists());
     assert_eq!(sandbox.temporary.path().read_dir().unwrap().count(), 1);
 }

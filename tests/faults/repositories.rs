@@ -26,10 +26,17 @@ pub fn our_alignment_joins_the_users_flags_however_they_are_given() {
         sandbox.write(".cargo/config.toml", config);
         commit(&sandbox, "quiet");
         let (wrapper, log) = (sandbox.path("target/wrapper"), sandbox.path("target/log"));
-        sandbox.write("target/wrapper", format!("#!/bin/sh\necho \"$@\" >>{log:?}\nexec \"$@\""));
+        sandbox.write(
+            "target/wrapper",
+            format!("#!/bin/sh\necho \"$@\" >>{log:?}\nexec \"$@\""),
+        );
         std::fs::set_permissions(&wrapper, PermissionsExt::from_mode(0o755)).unwrap();
-        sandbox.environment.push(("RUSTC_WRAPPER", wrapper.display().to_string()));
-        sandbox.environment.extend(variable.map(|(name, value)| (name, value.into())));
+        sandbox
+            .environment
+            .push(("RUSTC_WRAPPER", wrapper.display().to_string()));
+        sandbox
+            .environment
+            .extend(variable.map(|(name, value)| (name, value.into())));
         gate(&sandbox, 0);
         let log = sandbox.read("target/log");
         let builds: Vec<&str> = log.lines().filter(|line| line.contains("--emit")).collect();
@@ -64,17 +71,24 @@ pub fn patches_siblings_and_a_new_workspace_are_built() {
     let lists = format!(
         "[dependencies]\nnear.path = 'near'\npatched = '1'\n[patch.crates-io]\npatched.path = '{up}/patched'\n"
     );
-    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml").replace("[workspace]", &lists));
+    sandbox.write(
+        "Cargo.toml",
+        sandbox.read("Cargo.toml").replace("[workspace]", &lists),
+    );
     sandbox.commit("lists");
     append(&sandbox, "Cargo.toml", "[workspace]");
     let mut sandbox = sandbox;
-    sandbox.environment.push(("CARGO_NET_OFFLINE", "true".into()));
+    sandbox
+        .environment
+        .push(("CARGO_NET_OFFLINE", "true".into()));
     gate(&sandbox, 0).says("no change to far and patched is checked");
 }
 
 pub fn a_renamed_member_builds_and_a_patch_to_the_working_tree_is_refused() {
     let mut sandbox = repository();
-    sandbox.environment.push(("CARGO_NET_OFFLINE", "true".into()));
+    sandbox
+        .environment
+        .push(("CARGO_NET_OFFLINE", "true".into()));
     write_program(&sandbox, "quiet");
     append(&sandbox, "Cargo.toml", "\nmembers = ['crates/*']");
     sandbox.write(
@@ -93,7 +107,10 @@ pub fn a_renamed_member_builds_and_a_patch_to_the_working_tree_is_refused() {
             .read("Cargo.toml")
             .replace("members = ['crates/*']", "[dependencies]\nengine = '1'"),
     );
-    sandbox.write(".cargo/config.toml", "[patch.crates-io]\nengine.path = 'crates/b'");
+    sandbox.write(
+        ".cargo/config.toml",
+        "[patch.crates-io]\nengine.path = 'crates/b'",
+    );
     gate(&sandbox, 2).says("both sides would get");
 }
 
@@ -128,14 +145,21 @@ pub fn a_submodule_works_in_a_hook_and_a_shallow_one_says_what_to_fetch() {
     let address = format!("file://{}", library.path("").display());
     sandbox.git(&format!("submodule add --quiet {address} library"));
     commit(&sandbox, "quiet");
-    sandbox.environment.push(("GIT_INDEX_FILE", ".git/index".into()));
+    sandbox
+        .environment
+        .push(("GIT_INDEX_FILE", ".git/index".into()));
     gate(&sandbox, 0);
 
     library.write("data.rs", "// second");
     library.commit("second");
     std::fs::remove_dir_all(sandbox.path("library")).unwrap();
     sandbox.git(&format!("clone --quiet --depth 1 {address} library"));
-    assert!(!gate(&sandbox, 2).says("git -C library fetch origin").stdout.contains("first-gate"));
+    assert!(
+        !gate(&sandbox, 2)
+            .says("git -C library fetch origin")
+            .stdout
+            .contains("first-gate")
+    );
 }
 
 pub fn a_base_that_does_not_compile_is_not_taken_for_a_first_gate() {
@@ -144,7 +168,12 @@ pub fn a_base_that_does_not_compile_is_not_taken_for_a_first_gate() {
     append(&sandbox, "src/main.rs", "oops");
     sandbox.commit("broken");
     write_program(&sandbox, "quiet");
-    assert!(!gate(&sandbox, 2).says("cargo failed").stdout.contains("first-gate"));
+    assert!(
+        !gate(&sandbox, 2)
+            .says("cargo failed")
+            .stdout
+            .contains("first-gate")
+    );
 }
 
 pub fn history_and_profile_serve_a_suite() {
@@ -157,7 +186,10 @@ pub fn history_and_profile_serve_a_suite() {
         .exits(0)
         .says("sum/edited/edited/100: allocations per frame: 0 to")
         .says("2 of 3");
-    sandbox.run("history HEAD..HEAD~1").exits(2).says("descendants");
+    sandbox
+        .run("history HEAD..HEAD~1")
+        .exits(2)
+        .says("descendants");
     if crate::support::has_valgrind() {
         crate::sandbox("wasteful")
             .run("profile sum/edited/edited/100 --allow-debug")

@@ -4,7 +4,9 @@ const GATE: &str = "gate --baseline out/results.json --metrics allocations --all
 
 pub fn a_variable_is_kept_from_the_code_or_else_recorded_and_compared() {
     let mut sandbox = crate::sandbox("quiet");
-    sandbox.measure("sum/environment --metrics allocations").exits(0);
+    sandbox
+        .measure("sum/environment --metrics allocations")
+        .exits(0);
     sandbox.environment.push(("EXTRA", "secret".into()));
     sandbox.run(&format!("{GATE} sum/environment")).exits(0);
     sandbox
@@ -12,8 +14,15 @@ pub fn a_variable_is_kept_from_the_code_or_else_recorded_and_compared() {
         .exits(2)
         .says("not comparable: --env");
 
-    sandbox.measure("sum/environment --metrics allocations --env EXTRA").exits(0);
-    assert!(sandbox.rows().number("sum/environment/reads/100", "allocations_per_frame") > 0.0);
+    sandbox
+        .measure("sum/environment --metrics allocations --env EXTRA")
+        .exits(0);
+    assert!(
+        sandbox
+            .rows()
+            .number("sum/environment/reads/100", "allocations_per_frame")
+            > 0.0
+    );
     assert!(sandbox.read("out/report.md").contains("--env EXTRA"));
     assert!(!sandbox.read("out/results.json").contains("secret"));
 
@@ -32,11 +41,23 @@ mod unix {
 
     /// Starts a run, and returns when its first round waits for the file `go`.
     fn held_in_its_first_round(sandbox: &Sandbox, options: &str) -> Child {
-        let mut run = sandbox
-            .command(&format!("run sum/waits --metrics time --allow-debug --out out {options}"));
-        let mut run = run.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        while !sandbox.path("timed").metadata().is_ok_and(|file| file.len() > 0) {
-            assert!(run.try_wait().unwrap().is_none(), "the run ended before its first round");
+        let mut run = sandbox.command(&format!(
+            "run sum/waits --metrics time --allow-debug --out out {options}"
+        ));
+        let mut run = run
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        while !sandbox
+            .path("timed")
+            .metadata()
+            .is_ok_and(|file| file.len() > 0)
+        {
+            assert!(
+                run.try_wait().unwrap().is_none(),
+                "the run ended before its first round"
+            );
             std::thread::sleep(Duration::from_millis(10));
         }
         run
@@ -45,7 +66,10 @@ mod unix {
     fn let_go(sandbox: &Sandbox, run: Child) -> (Option<i32>, String) {
         sandbox.write("go", "");
         let ended = run.wait_with_output().unwrap();
-        (ended.status.code(), String::from_utf8(ended.stderr).unwrap())
+        (
+            ended.status.code(),
+            String::from_utf8(ended.stderr).unwrap(),
+        )
     }
 
     pub fn a_pause_is_not_charged_and_its_round_is_played_again() {
@@ -83,13 +107,18 @@ mod unix {
     pub fn a_folder_in_use_is_refused_at_once_and_a_late_clash_loses_nothing() {
         let sandbox = crate::sandbox("quiet");
         let run = held_in_its_first_round(&sandbox, "");
-        let second = sandbox.measure("sum/edited").exits(2).says("another run is writing to out");
+        let second = sandbox
+            .measure("sum/edited")
+            .exits(2)
+            .says("another run is writing to out");
         assert!(!second.stderr.contains("measuring"));
         sandbox.write("out/index.html", "mine");
         let (code, said) = let_go(&sandbox, run);
         assert_eq!((code, &*sandbox.read("out/index.html")), (Some(2), "mine"));
         let saved = said.trim().rsplit_once("saved in ").unwrap().1;
-        sandbox.run(&format!("report {saved}/results.json --out again")).exits(0);
+        sandbox
+            .run(&format!("report {saved}/results.json --out again"))
+            .exits(0);
     }
 }
 #[cfg(unix)]

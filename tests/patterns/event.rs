@@ -75,7 +75,9 @@ fn letter(log: &Rc<RefCell<String>>, letter: char) -> Handler {
 fn multicast_keeps_duplicates_and_removes_the_last_match() {
     let (event, log) = (Multicast::default(), Rc::default());
     let (a, b) = (letter(&log, 'A'), letter(&log, 'B'));
-    [&a, &b, &a].into_iter().for_each(|handler| event.add(Rc::clone(handler)));
+    [&a, &b, &a]
+        .into_iter()
+        .for_each(|handler| event.add(Rc::clone(handler)));
     event.invoke(ScoreChanged(0), &mut Hud::default());
     assert_eq!(log.take(), "ABA");
     event.remove(&a);

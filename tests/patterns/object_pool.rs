@@ -19,7 +19,9 @@ fn logged() -> (ObjectPool<u32>, Log) {
         made
     });
     (
-        pool.on_get(move |o| get(*o)).on_release(move |o| release(*o)).on_destroy(note("destroy")),
+        pool.on_get(move |o| get(*o))
+            .on_release(move |o| release(*o))
+            .on_destroy(note("destroy")),
         log,
     )
 }
@@ -39,7 +41,15 @@ fn capacity_creates_nothing_and_the_last_released_is_reused() {
     assert_eq!(pool.get(), second);
     assert_eq!(
         *log.borrow(),
-        ["create 1", "get 1", "create 2", "get 2", "release 1", "release 2", "get 2"]
+        [
+            "create 1",
+            "get 1",
+            "create 2",
+            "get 2",
+            "release 1",
+            "release 2",
+            "get 2"
+        ]
     );
     assert_eq!(counts(&pool), [2, 1, 1]);
 }
@@ -50,7 +60,9 @@ fn the_maximum_limits_idle_objects_only() {
     let mut pool = pool.with_max_size(1).unwrap();
     let objects = [pool.get(), pool.get()];
     log.take();
-    objects.into_iter().for_each(|object| pool.release(object).unwrap());
+    objects
+        .into_iter()
+        .for_each(|object| pool.release(object).unwrap());
     assert_eq!(*log.borrow(), ["release 1", "release 2", "destroy 2"]);
     assert_eq!(counts(&pool), [1, 0, 1]);
     assert_eq!(pool.with_max_size(0).err(), Some(PoolError::ZeroMaxSize));

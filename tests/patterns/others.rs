@@ -1,15 +1,22 @@
 //! The smaller families, and the whole game.
 
+use patternbench::patterns::Vec2;
+use patternbench::patterns::command::*;
+use patternbench::patterns::platform::*;
 use patternbench::patterns::pool::Bullet;
+use patternbench::patterns::replay::*;
+use patternbench::patterns::shooter::*;
+use patternbench::patterns::singleton::*;
 use patternbench::patterns::strategy::{self, BoxedStrategy, FnStrategy, Gait, SharedStrategy};
-use patternbench::patterns::{Vec2, command::*, platform::*, replay::*, shooter::*, singleton::*};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
 fn travelled<S: strategy::Strategy>(gaits: &[Gait]) -> Vec2 {
     let mut position = Vec2::default();
-    gaits.iter().for_each(|&gait| S::of(gait).step(&mut position));
+    gaits
+        .iter()
+        .for_each(|&gait| S::of(gait).step(&mut position));
     position
 }
 
@@ -58,7 +65,9 @@ fn tape_length<R: Replay>(units: usize, frames: &[Vec<Order>]) -> usize {
 
 fn scored<A: ScoreAccess>(scene: usize, points: &[i32]) -> Score {
     let mut access = A::new_game(scene);
-    points.iter().for_each(|&points| access.with_score(|score| score.add(points)));
+    points
+        .iter()
+        .for_each(|&points| access.with_score(|score| score.add(points)));
     access.with_score(|score| score.clone())
 }
 
@@ -140,7 +149,13 @@ proptest! {
 fn the_tapes_break_even_near_34_orders_per_unit_per_second() {
     let second = |orders| {
         let mut frames = vec![Vec::new(); 30];
-        frames[0] = vec![Order { unit: 0, velocity: Vec2::default() }; orders];
+        frames[0] = vec![
+            Order {
+                unit: 0,
+                velocity: Vec2::default()
+            };
+            orders
+        ];
         tape_length::<CommandLog>(1, &frames) < tape_length::<Snapshots>(1, &frames)
     };
     assert_eq!([second(34), second(35)], [true, false]);

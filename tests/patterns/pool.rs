@@ -34,7 +34,11 @@ fn follows_the_model<P: Pool>(when_empty: WhenEmpty, capacity: usize, steps: &[S
     for step in steps.iter().chain([&Step::Recall]) {
         let (mut returned, mut expected) = (Vec::new(), Vec::new());
         match *step {
-            Step::Fire { count, speed, frames } => {
+            Step::Fire {
+                count,
+                speed,
+                frames,
+            } => {
                 for index in 0..count {
                     shots += 1;
                     let velocity = Vec2::new(f32::from(speed) + (index % 3) as f32, 0.5);
@@ -55,8 +59,9 @@ fn follows_the_model<P: Pool>(when_empty: WhenEmpty, capacity: usize, steps: &[S
                     bullet.position += bullet.velocity;
                     bullet.frames_left = bullet.frames_left.max(1) - 1;
                 }
-                (expected, model) =
-                    model.iter().partition(|b| b.frames_left == 0 || b.position.x > 12.0);
+                (expected, model) = model
+                    .iter()
+                    .partition(|b| b.frames_left == 0 || b.position.x > 12.0);
             }
             Step::Recall => {
                 pool.recall(|bullet| returned.push(*bullet));
@@ -95,18 +100,27 @@ proptest! {
 #[test]
 fn a_growing_queue_adds_a_hundred_when_fewer_than_ten_are_idle() {
     let mut pool = GrowingQueue::<Bullet>::with_capacity(0);
-    let idle: Vec<_> =
-        (0..92).filter_map(|_| pool.fire(Bullet::default()).then(|| pool.idle())?).collect();
+    let idle: Vec<_> = (0..92)
+        .filter_map(|_| pool.fire(Bullet::default()).then(|| pool.idle())?)
+        .collect();
     assert_eq!(idle[89..], [10, 9, 108]);
 }
 
 #[test]
 fn the_packed_pools_follow_the_model_across_batches_and_threads() {
-    let fire = Step::Fire { count: 510_007, speed: 3, frames: 1 };
+    let fire = Step::Fire {
+        count: 510_007,
+        speed: 3,
+        frames: 1,
+    };
     let steps = [
         fire,
         Step::Update,
-        Step::Fire { count: 9, speed: 0, frames: 3 },
+        Step::Fire {
+            count: 9,
+            speed: 0,
+            frames: 3,
+        },
         Step::Update,
         Step::Update,
     ];
@@ -120,7 +134,14 @@ fn packed_follows_the_model_as_it_swells_and_shrinks() {
     let mut rng = fastrand::Rng::with_seed(1);
     let frame = |_| {
         let count = [0, 7, 90, 3000][rng.usize(..4)];
-        [Step::Fire { count, speed: rng.i8(-2..3), frames: rng.u32(..20) }, Step::Update]
+        [
+            Step::Fire {
+                count,
+                speed: rng.i8(-2..3),
+                frames: rng.u32(..20),
+            },
+            Step::Update,
+        ]
     };
     let steps: Vec<Step> = (0..150).flat_map(frame).collect();
     for capacity in [0, 20_000] {
@@ -140,15 +161,21 @@ fn packed_asks_only_about_bullets_that_are_there() {
     }
     let asked = std::sync::Mutex::new(Vec::new());
     for _ in 0..3 {
-        pool.update(|at| asked.lock().map(|mut asked| asked.push(at.x)).is_err(), |_| {});
+        pool.update(
+            |at| asked.lock().map(|mut asked| asked.push(at.x)).is_err(),
+            |_| {},
+        );
     }
     assert_eq!(asked.into_inner().unwrap(), [1.0; 21 + 10]);
 }
 
 #[test]
 fn packed_keeps_each_bullets_data_through_steering_and_retain() {
-    let (mut rng, mut pool, mut model) =
-        (fastrand::Rng::with_seed(1), PackedWith::default(), Vec::new());
+    let (mut rng, mut pool, mut model) = (
+        fastrand::Rng::with_seed(1),
+        PackedWith::default(),
+        Vec::new(),
+    );
     let hits = |at: Vec2, owner: &u64| at.x > 9.0 && !owner.is_multiple_of(3);
     let steer = |bullet: &mut Bullet, owner: &mut u64| {
         bullet.velocity.x += (*owner % 2) as f32;
@@ -170,16 +197,21 @@ fn packed_keeps_each_bullets_data_through_steering_and_retain() {
             steer(&mut bullet, &mut owner);
             *bullet.data = owner;
         }
-        model.iter_mut().for_each(|(bullet, owner)| steer(bullet, owner));
+        model
+            .iter_mut()
+            .for_each(|(bullet, owner)| steer(bullet, owner));
         pool.retain(|bullet, owner| (u64::from(bullet.id.0) + owner) % 11 > 0);
         model.retain(|(bullet, owner)| (u64::from(bullet.id.0) + owner) % 11 > 0);
 
         let mut returned = Vec::new();
         pool.fly(hits, |bullet, owner| returned.push((*bullet, *owner)));
-        let expected: Vec<_> =
-            model.extract_if(.., |(bullet, owner)| bullet.fly(|at| hits(at, owner))).collect();
-        let mut left: Vec<_> =
-            pool.iter_with_data().map(|(bullet, owner)| (bullet, *owner)).collect();
+        let expected: Vec<_> = model
+            .extract_if(.., |(bullet, owner)| bullet.fly(|at| hits(at, owner)))
+            .collect();
+        let mut left: Vec<_> = pool
+            .iter_with_data()
+            .map(|(bullet, owner)| (bullet, *owner))
+            .collect();
         for list in [&mut returned, &mut left] {
             list.sort_by_key(|(bullet, _)| bullet.id);
         }

@@ -1,9 +1,7 @@
 use patternbench::patterns::Vec2;
 use patternbench::patterns::state::machines::guard::{self, Guard};
-use patternbench::patterns::state::machines::{
-    player::Player,
-    slime::{self, Slime},
-};
+use patternbench::patterns::state::machines::player::Player;
+use patternbench::patterns::state::machines::slime::{self, Slime};
 use patternbench::patterns::state::*;
 use proptest::prelude::*;
 
@@ -37,11 +35,19 @@ fn model(distances: &[f32]) -> History {
     let (mut guard, mut chasing, mut waypoint, mut frames) = (Guard::default(), false, 0, 0);
     let frame = |&distance: &f32| {
         guard.to_player = Vec2::new(distance, 0.0);
-        let changed =
-            chasing != (distance.abs() < if chasing { guard::GIVE_UP } else { guard::SIGHT });
+        let changed = chasing
+            != (distance.abs()
+                < if chasing {
+                    guard::GIVE_UP
+                } else {
+                    guard::SIGHT
+                });
         if changed {
-            *(if chasing { &mut guard.frames_chased } else { &mut guard.frames_patrolled }) +=
-                frames;
+            *(if chasing {
+                &mut guard.frames_chased
+            } else {
+                &mut guard.frames_patrolled
+            }) += frames;
             (chasing, waypoint, frames) = (!chasing, 0, 0);
             guard.alarms += u32::from(chasing);
         }
@@ -75,7 +81,10 @@ const NEAR: f32 = -5.0;
 #[test]
 fn exit_is_called_on_the_outgoing_state() {
     for history in of_every_variant(&[FAR, FAR, FAR, NEAR]) {
-        assert_eq!((history[3].0.frames_patrolled, history[3].0.frames_chased), (3, 0));
+        assert_eq!(
+            (history[3].0.frames_patrolled, history[3].0.frames_chased),
+            (3, 0)
+        );
     }
 }
 
@@ -103,10 +112,17 @@ fn a_patrol_starts_over_at_its_first_waypoint() {
 
 #[test]
 fn a_dead_slime_ignores_the_player_and_respawns_whole() {
-    let mut slime = Slime { to_player: 1.0, damage: slime::HEALTH, ..Slime::default() };
+    let mut slime = Slime {
+        to_player: 1.0,
+        damage: slime::HEALTH,
+        ..Slime::default()
+    };
     let mut machine = Reused::start(&mut slime);
     let changes: Vec<u32> = (0..30).filter(|_| machine.frame(&mut slime)).collect();
-    assert_eq!(changes, [0, slime::RESPAWN_FRAMES, slime::RESPAWN_FRAMES + 1]);
+    assert_eq!(
+        changes,
+        [0, slime::RESPAWN_FRAMES, slime::RESPAWN_FRAMES + 1]
+    );
     assert_eq!((slime.deaths, slime.damage, slime.position), (1, 0, 9.0));
 }
 

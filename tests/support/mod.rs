@@ -34,7 +34,12 @@ impl Sandbox {
 
     pub fn of(program: PathBuf) -> Self {
         let [folder, temporary] = [(); 2].map(|()| TempDir::new().unwrap());
-        Self { program, folder, temporary, environment: Vec::new() }
+        Self {
+            program,
+            folder,
+            temporary,
+            environment: Vec::new(),
+        }
     }
 
     pub fn with_program(self, program: PathBuf) -> Self {
@@ -68,7 +73,9 @@ impl Sandbox {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(arguments.split_whitespace()).current_dir(self.folder.path());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.folder.path());
         command.envs(["TMPDIR", "TMP"].map(|name| (name, self.temporary.path())));
         command
             .env("PATTERNBENCH_DENY_WARNINGS", "1")
@@ -106,8 +113,16 @@ impl Sandbox {
             "-c",
             "protocol.file.allow=always",
         ]);
-        let output = git.args(arguments.split(' ')).current_dir(self.path(".")).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let output = git
+            .args(arguments.split(' '))
+            .current_dir(self.path("."))
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -121,25 +136,48 @@ impl Sandbox {
         let keyed = |row: BTreeMap<String, String>| {
             let parts =
                 ["family", "workload", "variant", "size"].map(|column| row[column].as_str());
-            let runtime = row.get("runtime").filter(|it| *it != "rust").map(|it| format!("@{it}"));
+            let runtime = row
+                .get("runtime")
+                .filter(|it| *it != "rust")
+                .map(|it| format!("@{it}"));
             (
                 row.get("name").cloned().unwrap_or(parts.join("/")) + &runtime.unwrap_or_default(),
                 row,
             )
         };
-        Rows(reader.deserialize().map(|row| keyed(row.unwrap())).collect())
+        Rows(
+            reader
+                .deserialize()
+                .map(|row| keyed(row.unwrap()))
+                .collect(),
+        )
     }
 
     /// Every file below `name`, by its path from there.
     pub fn files(&self, name: &str) -> BTreeMap<PathBuf, Vec<u8>> {
         fn below(folder: &Path) -> Vec<PathBuf> {
-            let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-            paths.flat_map(|path| if path.is_dir() { below(&path) } else { vec![path] }).collect()
+            let paths = fs::read_dir(folder)
+                .unwrap()
+                .map(|entry| entry.unwrap().path());
+            paths
+                .flat_map(|path| {
+                    if path.is_dir() {
+                        below(&path)
+                    } else {
+                        vec![path]
+                    }
+                })
+                .collect()
         }
         let root = self.path(name);
         below(&root)
             .iter()
-            .map(|path| (path.strip_prefix(&root).unwrap().into(), fs::read(path).unwrap()))
+            .map(|path| {
+                (
+                    path.strip_prefix(&root).unwrap().into(),
+                    fs::read(path).unwrap(),
+                )
+            })
             .collect()
     }
 }
@@ -167,7 +205,9 @@ impl Rows {
 
     #[track_caller]
     pub fn number(&self, id: &str, column: &str) -> f64 {
-        self.cell(id, column).parse().unwrap_or_else(|_| panic!("{id} has no {column}"))
+        self.cell(id, column)
+            .parse()
+            .unwrap_or_else(|_| panic!("{id} has no {column}"))
     }
 }
 

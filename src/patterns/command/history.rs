@@ -20,7 +20,11 @@ pub struct History<C> {
 
 impl<C> Default for History<C> {
     fn default() -> Self {
-        Self { queued: Vec::new(), past: Vec::new(), done: 0 }
+        Self {
+            queued: Vec::new(),
+            past: Vec::new(),
+            done: 0,
+        }
     }
 }
 
@@ -42,7 +46,9 @@ impl<C: Command> History<C> {
     /// Takes back the last command. Returns `false` if there is none.
     #[inline]
     pub fn undo(&mut self, hero: &mut Hero) -> bool {
-        let Some(command) = self.past[..self.done].last() else { return false };
+        let Some(command) = self.past[..self.done].last() else {
+            return false;
+        };
         command.undo(hero);
         self.done -= 1;
         true
@@ -51,7 +57,9 @@ impl<C: Command> History<C> {
     /// Executes the command that was undone last. Returns `false` if there is none.
     #[inline]
     pub fn redo(&mut self, hero: &mut Hero) -> bool {
-        let Some(command) = self.past.get(self.done) else { return false };
+        let Some(command) = self.past.get(self.done) else {
+            return false;
+        };
         command.execute(hero);
         self.done += 1;
         true

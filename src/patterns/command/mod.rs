@@ -56,12 +56,18 @@ const SKILL: Skill = Skill { boost: 5 };
 impl Move for Attack {
     #[inline]
     fn execute(&self, hero: &mut Hero) {
-        hero.damage_dealt = hero.damage_dealt.wrapping_add(self.damage).wrapping_add(hero.power);
+        hero.damage_dealt = hero
+            .damage_dealt
+            .wrapping_add(self.damage)
+            .wrapping_add(hero.power);
     }
 
     #[inline]
     fn undo(&self, hero: &mut Hero) {
-        hero.damage_dealt = hero.damage_dealt.wrapping_sub(self.damage).wrapping_sub(hero.power);
+        hero.damage_dealt = hero
+            .damage_dealt
+            .wrapping_sub(self.damage)
+            .wrapping_sub(hero.power);
     }
 }
 
@@ -80,11 +86,17 @@ impl Move for Jump {
 impl Move for Skill {
     #[inline]
     fn execute(&self, hero: &mut Hero) {
-        hero.power = hero.power.wrapping_add(self.boost).wrapping_add(hero.height);
+        hero.power = hero
+            .power
+            .wrapping_add(self.boost)
+            .wrapping_add(hero.height);
     }
 
     #[inline]
     fn undo(&self, hero: &mut Hero) {
-        hero.power = hero.power.wrapping_sub(self.boost).wrapping_sub(hero.height);
+        hero.power = hero
+            .power
+            .wrapping_sub(self.boost)
+            .wrapping_sub(hero.height);
     }
 }

@@ -39,7 +39,8 @@ impl EventBus {
     /// Calls `listener` for each event of type `E`.
     pub fn on<E: 'static>(&mut self, listener: impl Fn(E, &mut Hud) + 'static) -> Token {
         if self.channel::<E>().is_none() {
-            self.channels.push((TypeId::of::<E>(), Box::<Channel<E>>::default()));
+            self.channels
+                .push((TypeId::of::<E>(), Box::<Channel<E>>::default()));
         }
         self.channel().expect("just added").add(Box::new(listener))
     }
@@ -61,7 +62,10 @@ impl EventBus {
 
     #[inline]
     fn channel<E: 'static>(&mut self) -> Option<&mut Channel<E>> {
-        let (_, channel) = self.channels.iter_mut().find(|(id, _)| *id == TypeId::of::<E>())?;
+        let (_, channel) = self
+            .channels
+            .iter_mut()
+            .find(|(id, _)| *id == TypeId::of::<E>())?;
         channel.downcast_mut()
     }
 }

@@ -61,7 +61,10 @@ struct Subscriptions<L> {
 
 impl<L> Default for Subscriptions<L> {
     fn default() -> Self {
-        Self { entries: Vec::new(), issued: 0 }
+        Self {
+            entries: Vec::new(),
+            issued: 0,
+        }
     }
 }
 
@@ -73,7 +76,11 @@ impl<L> Subscriptions<L> {
     }
 
     fn remove(&mut self, token: Token) {
-        if let Some(index) = self.entries.iter().position(|(number, _)| *number == token.0) {
+        if let Some(index) = self
+            .entries
+            .iter()
+            .position(|(number, _)| *number == token.0)
+        {
             self.entries.remove(index);
         }
     }

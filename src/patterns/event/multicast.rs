@@ -23,14 +23,21 @@ pub struct Multicast {
 impl Multicast {
     /// `+=`. A handler that is already there is kept twice.
     pub fn add(&self, handler: Handler) {
-        self.handlers.replace_with(|old| old.iter().cloned().chain([handler]).collect());
+        self.handlers
+            .replace_with(|old| old.iter().cloned().chain([handler]).collect());
     }
 
     /// `-=`. It removes the last match, so A, B, A minus A leaves A, B.
     pub fn remove(&self, handler: &Handler) {
         let old = self.snapshot();
         if let Some(index) = old.iter().rposition(|other| Rc::ptr_eq(other, handler)) {
-            self.handlers.replace(old[..index].iter().chain(&old[index + 1..]).cloned().collect());
+            self.handlers.replace(
+                old[..index]
+                    .iter()
+                    .chain(&old[index + 1..])
+                    .cloned()
+                    .collect(),
+            );
         }
     }
 

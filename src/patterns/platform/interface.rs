@@ -30,7 +30,11 @@ pub struct TraitInput(Box<dyn Controls>);
 
 impl Input for TraitInput {
     fn new(is_mobile: bool) -> Self {
-        Self(if is_mobile { Box::new(Touch) } else { Box::new(Desktop) })
+        Self(if is_mobile {
+            Box::new(Touch)
+        } else {
+            Box::new(Desktop)
+        })
     }
 
     #[inline]

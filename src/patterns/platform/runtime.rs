@@ -18,6 +18,10 @@ impl Input for RuntimeInput {
 
     #[inline]
     fn is_firing(&self, devices: Devices) -> bool {
-        if self.is_mobile { devices.touches > 0 } else { devices.button }
+        if self.is_mobile {
+            devices.touches > 0
+        } else {
+            devices.button
+        }
     }
 }

@@ -17,7 +17,9 @@ pub struct Allocate<T = Bullet> {
 
 impl<T: Projectile> Pool for Allocate<T> {
     fn with_capacity(capacity: usize) -> Self {
-        Self { flying: Flying::with_capacity(capacity) }
+        Self {
+            flying: Flying::with_capacity(capacity),
+        }
     }
 
     #[inline]

@@ -22,7 +22,9 @@ struct Slot<T> {
 
 impl<T: Projectile> Pool for ArrayPool<T> {
     fn with_capacity(capacity: usize) -> Self {
-        Self { slots: (0..capacity).map(|_| Slot::default()).collect() }
+        Self {
+            slots: (0..capacity).map(|_| Slot::default()).collect(),
+        }
     }
 
     #[inline]

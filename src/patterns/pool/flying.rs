@@ -39,7 +39,9 @@ impl<T: Projectile> Flying<T> {
     /// differ in speed by as much as a quarter, only because of where they lie in memory.
     #[inline(never)]
     fn fly_until_one_ends(objects: &mut [Box<T>], hits: &impl Fn(Vec2) -> bool) -> Option<usize> {
-        objects.iter_mut().position(|object| object.bullet().fly(hits))
+        objects
+            .iter_mut()
+            .position(|object| object.bullet().fly(hits))
     }
 
     #[inline]

@@ -31,7 +31,10 @@ impl<T: Projectile, const CHECKED: bool> Pool for GenericPool<T, CHECKED> {
             // It is here to cost what Unity's does.
             objects = objects.with_duplicate_check(|a, b| std::ptr::eq(&**a, &**b));
         }
-        Self { objects, flying: Flying::with_capacity(capacity) }
+        Self {
+            objects,
+            flying: Flying::with_capacity(capacity),
+        }
     }
 
     #[inline]
@@ -41,11 +44,13 @@ impl<T: Projectile, const CHECKED: bool> Pool for GenericPool<T, CHECKED> {
     }
 
     fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet)) {
-        self.flying.update(hits, returned, |object| release(&mut self.objects, object));
+        self.flying
+            .update(hits, returned, |object| release(&mut self.objects, object));
     }
 
     fn recall(&mut self, returned: impl FnMut(&Bullet)) {
-        self.flying.recall(returned, |object| release(&mut self.objects, object));
+        self.flying
+            .recall(returned, |object| release(&mut self.objects, object));
     }
 
     fn prewarm(&mut self, count: usize) {

@@ -27,7 +27,10 @@ impl<T: Projectile> GrowingQueue<T> {
 
 impl<T: Projectile> Pool for GrowingQueue<T> {
     fn with_capacity(_: usize) -> Self {
-        let mut pool = Self { idle: VecDeque::new(), flying: Flying::with_capacity(BATCH) };
+        let mut pool = Self {
+            idle: VecDeque::new(),
+            flying: Flying::with_capacity(BATCH),
+        };
         pool.grow();
         pool
     }
@@ -37,16 +40,21 @@ impl<T: Projectile> Pool for GrowingQueue<T> {
         if self.idle.len() < LOW {
             self.grow();
         }
-        self.flying.launch(self.idle.pop_front().expect("it grows before it runs out"), shot);
+        self.flying.launch(
+            self.idle.pop_front().expect("it grows before it runs out"),
+            shot,
+        );
         true
     }
 
     fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet)) {
-        self.flying.update(hits, returned, |object| self.idle.push_back(object));
+        self.flying
+            .update(hits, returned, |object| self.idle.push_back(object));
     }
 
     fn recall(&mut self, returned: impl FnMut(&Bullet)) {
-        self.flying.recall(returned, |object| self.idle.push_back(object));
+        self.flying
+            .recall(returned, |object| self.idle.push_back(object));
     }
 
     fn idle(&self) -> Option<usize> {

@@ -34,11 +34,13 @@ impl<T: Projectile> Pool for ListPool<T> {
     }
 
     fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet)) {
-        self.flying.update(hits, returned, |object| self.idle.push(object));
+        self.flying
+            .update(hits, returned, |object| self.idle.push(object));
     }
 
     fn recall(&mut self, returned: impl FnMut(&Bullet)) {
-        self.flying.recall(returned, |object| self.idle.push(object));
+        self.flying
+            .recall(returned, |object| self.idle.push(object));
     }
 
     fn idle(&self) -> Option<usize> {

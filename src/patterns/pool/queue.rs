@@ -35,11 +35,13 @@ impl<T: Projectile> Pool for QueuePool<T> {
     }
 
     fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet)) {
-        self.flying.update(hits, returned, |object| self.idle.push_back(object));
+        self.flying
+            .update(hits, returned, |object| self.idle.push_back(object));
     }
 
     fn recall(&mut self, returned: impl FnMut(&Bullet)) {
-        self.flying.recall(returned, |object| self.idle.push_back(object));
+        self.flying
+            .recall(returned, |object| self.idle.push_back(object));
     }
 
     fn idle(&self) -> Option<usize> {

@@ -74,5 +74,8 @@ fn encode(vector: Vec2) -> [u8; 8] {
 #[inline]
 fn decode(bytes: &[u8]) -> Vec2 {
     let bits = u64::from_le_bytes(bytes.try_into().expect("a vector is eight bytes"));
-    Vec2::new(f32::from_bits(bits as u32), f32::from_bits((bits >> 32) as u32))
+    Vec2::new(
+        f32::from_bits(bits as u32),
+        f32::from_bits((bits >> 32) as u32),
+    )
 }

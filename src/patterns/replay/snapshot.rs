@@ -26,7 +26,10 @@ impl Replay for Snapshots {
     fn play(tape: &mut &[u8], _: u32, units: &mut [Unit]) {
         let frame = tape.split_off(..units.len() * BYTES).unwrap_or_default();
         for (bytes, unit) in frame.chunks_exact(BYTES).zip(units) {
-            *unit = Unit { position: decode(&bytes[..8]), velocity: decode(&bytes[8..]) };
+            *unit = Unit {
+                position: decode(&bytes[..8]),
+                velocity: decode(&bytes[8..]),
+            };
         }
     }
 }

@@ -40,7 +40,10 @@ struct Enemy<K: Kit> {
 
 impl<K: Kit> Enemy<K> {
     fn new(mut guard: Guard) -> Box<Self> {
-        Box::new(Self { brain: K::Brain::start(&mut guard), guard })
+        Box::new(Self {
+            brain: K::Brain::start(&mut guard),
+            guard,
+        })
     }
 }
 
@@ -70,7 +73,11 @@ impl<K: Kit> Game<K> {
 
     /// Puts an enemy on patrol at `post`.
     pub fn spawn(&mut self, post: Vec2) {
-        let guard = Guard { position: post, post, ..Guard::default() };
+        let guard = Guard {
+            position: post,
+            post,
+            ..Guard::default()
+        };
         self.enemies.push(if K::POOLS_ENEMIES {
             let mut enemy = self.barracks.get();
             enemy.guard = guard;
@@ -109,7 +116,10 @@ impl<K: Kit> Game<K> {
             },
         );
 
-        for enemy in self.enemies.extract_if(.., |enemy| self.struck.has(enemy.guard.position)) {
+        for enemy in self
+            .enemies
+            .extract_if(.., |enemy| self.struck.has(enemy.guard.position))
+        {
             if K::POOLS_ENEMIES {
                 self.barracks.release(enemy).expect("a box has one owner");
             }

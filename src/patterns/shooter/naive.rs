@@ -4,9 +4,10 @@
 //! - **Pitfall:** none of it shows until the game is busy, and then all of it does at once.
 //! - **Choose it** for a prototype.
 
+use state::machines::guard::Guard;
+
 use super::Kit;
 use crate::patterns::{event, pool, singleton, state};
-use state::machines::guard::Guard;
 
 /// Everything is created when needed and found by name.
 pub struct Naive;

@@ -4,9 +4,10 @@
 //! - **Pitfall:** the pools must be sized for the busiest moment.
 //! - **Choose it** under a garbage collector.
 
+use state::machines::guard::Guard;
+
 use super::Kit;
 use crate::patterns::{event, pool, singleton, state};
-use state::machines::guard::Guard;
 
 /// Everything is made in advance and reused.
 pub struct Textbook;

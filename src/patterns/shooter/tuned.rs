@@ -4,9 +4,10 @@
 //! - **Pitfall:** every kind of state and listener must be known in advance.
 //! - **Choose it** when a profile shows that this part of the frame matters.
 
+use state::machines::guard::Guard;
+
 use super::Kit;
 use crate::patterns::{event, pool, singleton, state};
-use state::machines::guard::Guard;
 
 /// Plain data, and code that the compiler can see through.
 pub struct Tuned;

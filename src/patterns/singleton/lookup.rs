@@ -22,17 +22,27 @@ impl ScoreAccess for Lookup {
     fn new_game(scene_objects: usize) -> Self {
         let object = |index: usize| {
             let kind = ["Enemy", "Wall", "Torch", "Crate", "Platform"][index % 5];
-            GameObject { name: format!("{kind} ({index})"), score: None }
+            GameObject {
+                name: format!("{kind} ({index})"),
+                score: None,
+            }
         };
         let mut scene: Vec<GameObject> = (0..scene_objects.max(1)).map(object).collect();
         // Half-way down, which is where a search ends on average.
-        scene[scene_objects / 2] = GameObject { name: NAME.into(), score: Some(Score::default()) };
+        scene[scene_objects / 2] = GameObject {
+            name: NAME.into(),
+            score: Some(Score::default()),
+        };
         Self { scene }
     }
 
     #[inline]
     fn with_score<R>(&mut self, action: impl FnOnce(&mut Score) -> R) -> R {
         let found = self.scene.iter_mut().find(|object| object.name == NAME);
-        action(found.and_then(|object| object.score.as_mut()).expect("the scene has a score"))
+        action(
+            found
+                .and_then(|object| object.score.as_mut())
+                .expect("the scene has a score"),
+        )
     }
 }

@@ -67,7 +67,9 @@ impl<F: Fn(&mut Blackboard, &mut Guard)> Node for Action<F> {
 }
 
 fn player_in_range(board: &Blackboard, guard: &Guard) -> bool {
-    guard.to_player.is_within(if board.is_chasing { GIVE_UP } else { SIGHT })
+    guard
+        .to_player
+        .is_within(if board.is_chasing { GIVE_UP } else { SIGHT })
 }
 
 fn chase(board: &mut Blackboard, guard: &mut Guard) {
@@ -90,7 +92,10 @@ fn patrol(board: &mut Blackboard, guard: &mut Guard) {
 
 impl Machine<Guard> for BehaviorTree {
     fn start(guard: &mut Guard) -> Self {
-        let pursue = Sequence(vec![Box::new(Condition(player_in_range)), Box::new(Action(chase))]);
+        let pursue = Sequence(vec![
+            Box::new(Condition(player_in_range)),
+            Box::new(Action(chase)),
+        ]);
         let root = Box::new(Selector(vec![Box::new(pursue), Box::new(Action(patrol))]));
         let mut board = Blackboard::default();
         board.patrol.enter(guard);

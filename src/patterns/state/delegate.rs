@@ -19,7 +19,11 @@ pub struct Delegate<A: Agent> {
 impl<A: Agent> Delegate<A> {
     #[inline]
     fn new(id: A::StateId) -> Self {
-        Self { id, state: A::create(id), action: Self::enter_and_update }
+        Self {
+            id,
+            state: A::create(id),
+            action: Self::enter_and_update,
+        }
     }
 
     /// The next state, or `None` to stay in this one.

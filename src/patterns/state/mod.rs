@@ -22,13 +22,14 @@ mod reused;
 #[cfg(feature = "libraries")]
 mod statig;
 
-#[cfg(feature = "libraries")]
-pub use self::statig::Statig;
 pub use behavior_tree::BehaviorTree;
 pub use boxed::Boxed;
 pub use delegate::Delegate;
 pub use enumerated::{Enum, HasStateEnum};
 pub use reused::Reused;
+
+#[cfg(feature = "libraries")]
+pub use self::statig::Statig;
 
 /// One thing that an agent `A` can be doing, with the data that goes with it.
 pub trait State<A: Agent> {

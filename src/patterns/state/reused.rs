@@ -31,9 +31,15 @@ impl<A: Agent> Reused<A> {
 
 impl<A: Agent> Machine<A> for Reused<A> {
     fn start(agent: &mut A) -> Self {
-        let hold = |&id| Held { id, state: A::create(id) };
+        let hold = |&id| Held {
+            id,
+            state: A::create(id),
+        };
         let waiting = A::STATES[1..].iter().map(hold).collect();
-        let mut machine = Self { current: hold(&A::STATES[0]), waiting };
+        let mut machine = Self {
+            current: hold(&A::STATES[0]),
+            waiting,
+        };
         machine.restart(agent);
         machine
     }

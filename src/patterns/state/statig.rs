@@ -82,7 +82,11 @@ impl Brain {
 
 impl Machine<Guard> for Statig {
     fn start(guard: &mut Guard) -> Self {
-        Self(Brain::default().uninitialized_state_machine().init_with_context(guard))
+        Self(
+            Brain::default()
+                .uninitialized_state_machine()
+                .init_with_context(guard),
+        )
     }
 
     #[inline]

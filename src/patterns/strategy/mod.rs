@@ -50,7 +50,9 @@ struct Fly {
 
 const WALK: Walk = Walk { speed: 1.0 };
 const RUN: Run = Run { speed: 3.0 };
-const FLY: Fly = Fly { velocity: Vec2::new(2.0, 0.5) };
+const FLY: Fly = Fly {
+    velocity: Vec2::new(2.0, 0.5),
+};
 
 impl Movement for Walk {
     #[inline]

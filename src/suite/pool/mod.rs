@@ -9,14 +9,14 @@ mod shortage;
 mod tape;
 mod variants;
 
+use patternbench_results::game::{Factor, Life, Scene};
+use patternbench_results::{Size, SizeRule};
 pub use scene::SCENE_BULLETS;
 pub use script::Script;
 pub use variants::{Object, Pools, played};
 
-use super::{CACHED, Family, IN_A_ROW, Room, Variant, Workload};
+use super::{CACHED, Family, IN_A_ROW, SpareCapacity, Variant, Workload};
 use crate::patterns::pool::Allocate;
-use patternbench_tool::results::Life;
-use patternbench_tool::results::{Factor, Scene, Size, SizeRule};
 
 pub const ABOUT: &str = "A gun fires bullets, which move each frame and return when their time is \
                          up or they hit something. Where should the bullets come from?";
@@ -33,10 +33,14 @@ pub fn family(pools: &Pools, scene_bullets: Size) -> Family {
     }
     family = [occupancy(), burst(), cold_start()]
         .into_iter()
-        .fold(family, |family, workload| family.workload(workload.variants(plain())))
+        .fold(family, |family, workload| {
+            family.workload(workload.variants(plain()))
+        })
         .workload(scale().variants(pools.scalable()));
     if pools.has_builtin {
-        family.workload(payload::workload()).workload(scene::workload(pools, scene_bullets))
+        family
+            .workload(payload::workload())
+            .workload(scene::workload(pools, scene_bullets))
     } else {
         family
     }
@@ -45,19 +49,26 @@ pub fn family(pools: &Pools, scene_bullets: Size) -> Family {
 /// The family with one workload, which replays a user's trace.
 pub fn replaying(lives: &[Life], peak_live: u64, scene_objects: Size, pools: &Pools) -> Family {
     let (lives, end) = (lives.to_vec(), lives.iter().map(|life| life.despawn).max());
-    let frames = lives.first().zip(end).map_or(0, |(first, end)| end.abs_diff(first.spawn));
+    let frames = lives
+        .first()
+        .zip(end)
+        .map_or(0, |(first, end)| end.abs_diff(first.spawn));
     let script = move |size: Size, _| Script::trace(&lives, frames as usize, size.get());
-    let workload = Workload::new("trace", "Which pool suits the lifetimes in your game?", script)
-        .units("objects live at the peak", "spawn")
-        .sizes([peak_live])
-        .cycle(frames)
-        .warm_up(frames)
-        .parameter("capacity", peak_live as f64)
-        .in_a_scene(Scene::Of(scene_objects))
-        .why(
-            "Each object is a plain bullet that moves in every frame of its life, and fixed pools \
+    let workload = Workload::new(
+        "trace",
+        "Which pool suits the lifetimes in your game?",
+        script,
+    )
+    .units("objects live at the peak", "spawn")
+    .sizes([peak_live])
+    .cycle(frames)
+    .warm_up(frames)
+    .parameter("capacity", peak_live as f64)
+    .in_a_scene(Scene::Of(scene_objects))
+    .why(
+        "Each object is a plain bullet that moves in every frame of its life, and fixed pools \
              have just enough room. Figures per frame are averages over the whole trace.",
-        );
+    );
     Family::new("pool", ABOUT)
         .workload(holding(workload, Object::Plain).variants(pools.every(Object::Plain)))
 }
@@ -66,7 +77,7 @@ pub fn replaying(lives: &[Life], peak_live: u64, scene_objects: Size, pools: &Po
 fn refilled(
     name: &str,
     question: &str,
-    live_and_capacity: fn(usize, Room) -> (usize, usize),
+    live_and_capacity: fn(usize, SpareCapacity) -> (usize, usize),
 ) -> Workload<Script> {
     let script = move |size: Size, seed, room| {
         let (live, capacity) = live_and_capacity(size.get(), room);
@@ -106,19 +117,28 @@ pub fn holding(workload: Workload<Script>, object: Object) -> Workload<Script> {
 }
 
 fn on_the_heap(workload: Workload<Script>) -> Workload<Script> {
-    let boxed = ["allocate", "list", "queue", "generic", "generic-checked", "growing-queue"];
+    let boxed = [
+        "allocate",
+        "list",
+        "queue",
+        "generic",
+        "generic-checked",
+        "growing-queue",
+    ];
     workload.depends_on(Factor::Tenants, &boxed, IN_A_ROW)
 }
 
 /// Names the variants that work through the idle objects. `what` sets how many there are.
 pub fn follows_capacity(workload: Workload<Script>, what: &str) -> Workload<Script> {
-    ["list", "array"].into_iter().fold(on_the_heap(workload), |workload, variant| {
-        let sentence = format!("The time of `{variant}` follows {what}.");
-        workload.depends_on(Factor::Capacity, &[variant], &sentence)
-    })
+    ["list", "array"]
+        .into_iter()
+        .fold(on_the_heap(workload), |workload, variant| {
+            let sentence = format!("The time of `{variant}` follows {what}.");
+            workload.depends_on(Factor::Capacity, &[variant], &sentence)
+        })
 }
 
-fn half_full(live: usize, room: Room) -> (usize, usize) {
+fn half_full(live: usize, room: SpareCapacity) -> (usize, usize) {
     (live, room.capacity(live, script::SLOTS_PER_OBJECT))
 }
 
@@ -148,13 +168,17 @@ fn scale() -> Workload<Script> {
             "Once the bullets outgrow a cache, what counts is how many bytes a frame touches, and \
              in what order. A pool that gives each bullet a stable handle also pays for that.",
         );
-    (workload.info.core, workload.info.is_portable) = (false, false);
+    (workload.info.core, workload.info.game.is_portable) = (false, false);
     workload
 }
 
 fn steady_prefab() -> Workload<Script> {
     let question = "With an engine-like object that is costly to build, what does a frame cost?";
-    with_spare_room(refilled("steady-prefab", question, half_full), Some(Object::Prefab)).why(
+    with_spare_room(
+        refilled("steady-prefab", question, half_full),
+        Some(Object::Prefab),
+    )
+    .why(
         "The object owns four parts on the heap. Creating it takes five allocations, while \
              reusing it takes a few writes. Moving it costs the same either way.",
     )
@@ -166,7 +190,9 @@ pub fn fire_return_through(name: &str, variants: Vec<Variant>) -> Workload<Scrip
     let workload = Workload::with_room(name, "What do taking and returning cost?", script);
     let size = Object::Plain.bytes() as u64;
     let played = variants.into_iter().map(played::<Allocate>);
-    holding(workload, Object::Plain).sizes([size]).variants(played)
+    holding(workload, Object::Plain)
+        .sizes([size])
+        .variants(played)
 }
 
 fn fire_return(pools: &Pools) -> Workload<Script> {
@@ -175,7 +201,10 @@ fn fire_return(pools: &Pools) -> Workload<Script> {
         pools
             .holding(object)
             .into_iter()
-            .map(move |variant| Variant { only_at: Some(Size(size)), ..variant })
+            .map(move |variant| Variant {
+                only_at: Some(Size(size)),
+                ..variant
+            })
     };
     let question = "Taking and returning alone: at what object size does pooling break even?";
     let script = |_, seed, room| Script::fire_return(seed, room);
@@ -197,32 +226,38 @@ fn occupancy() -> Workload<Script> {
     const CAPACITY: u16 = 1000;
     let question = "In a pool of 1,000 objects, does it matter how many are in use?";
     let fill = |percent, _| (percent * usize::from(CAPACITY) / 100, CAPACITY.into());
-    holding(on_the_heap(refilled("occupancy", question, fill)), Object::Plain)
-        .units("percent full", "shot")
-        .sizes([10, 50, 90])
-        .allowed(SizeRule::UpTo(Size(100)))
-        .parameter("capacity", CAPACITY)
-        .why(
-            "A shot from `array` walks past live objects, so it costs more as the pool fills. \
+    holding(
+        on_the_heap(refilled("occupancy", question, fill)),
+        Object::Plain,
+    )
+    .units("percent full", "shot")
+    .sizes([10, 50, 90])
+    .allowed(SizeRule::UpTo(Size(100)))
+    .parameter("capacity", CAPACITY)
+    .why(
+        "A shot from `array` walks past live objects, so it costs more as the pool fills. \
              `list` shifts the idle ones, so a shot costs more as \
              the pool empties.",
-        )
+    )
 }
 
 fn burst() -> Workload<Script> {
     let question = "Quiet frames, then a volley: what is the worst frame?";
     let script = |size: Size, seed, room| Script::burst(size.get(), seed, room);
-    with_spare_room(flying(Workload::with_room("burst", question, script)), Some(Object::Plain))
-        .units("bullets per volley", "shot")
-        .cycle(script::BURST_CYCLE)
-        .warm_up(2 * script::BURST_CYCLE)
-        .profiled(2 * script::BURST_CYCLE)
-        .why(
-            "All the shots of a cycle fall in one frame, and the cost per frame is the average \
+    with_spare_room(
+        flying(Workload::with_room("burst", question, script)),
+        Some(Object::Plain),
+    )
+    .units("bullets per volley", "shot")
+    .cycle(script::BURST_CYCLE)
+    .warm_up(2 * script::BURST_CYCLE)
+    .profiled(2 * script::BURST_CYCLE)
+    .why(
+        "All the shots of a cycle fall in one frame, and the cost per frame is the average \
              over the cycle. `array` also visits every slot in the quiet frames. \
              `growing-queue` grows during the first volley only. `generic` starts empty, and so \
              creates the whole first volley in one frame.",
-        )
+    )
 }
 
 fn cold_start() -> Workload<Script> {

@@ -2,7 +2,8 @@
 
 use std::hint::black_box;
 
-use patternbench_tool::results::{Checksum, Factor};
+use patternbench_results::Checksum;
+use patternbench_results::game::Factor;
 
 use super::script::{Script, Trigger};
 use crate::patterns::pool::payload::{self, PoolWith};
@@ -75,12 +76,27 @@ impl<P: PoolWith<Payload> + 'static> Simulation for Battle<P> {
     }
 
     fn frame(&mut self, script: &Script) {
-        let Trigger::Refill(wanted) = script.trigger else { return };
+        let Trigger::Refill(wanted) = script.trigger else {
+            return;
+        };
         let mut next = self.next_shot;
         for _ in self.live..wanted {
-            let shot @ Bullet { id: BulletId(number), .. } = script.shots[next];
-            self.pool.launch(shot, Payload { owner: number % OWNERS, damage: number >> 24 });
-            next = if next + 1 == script.shots.len() { 0 } else { next + 1 };
+            let shot @ Bullet {
+                id: BulletId(number),
+                ..
+            } = script.shots[next];
+            self.pool.launch(
+                shot,
+                Payload {
+                    owner: number % OWNERS,
+                    damage: number >> 24,
+                },
+            );
+            next = if next + 1 == script.shots.len() {
+                0
+            } else {
+                next + 1
+            };
         }
         (self.shots, self.live, self.next_shot) =
             (self.shots + (wanted - self.live) as u64, wanted, next);
@@ -99,8 +115,10 @@ impl<P: PoolWith<Payload> + 'static> Simulation for Battle<P> {
     }
 
     fn checksum(&mut self, _: &Script) -> Checksum {
-        self.pool
-            .fly(|_, _| true, |bullet, payload| self.seen = self.seen.and(digest(bullet, payload)));
+        self.pool.fly(
+            |_, _| true,
+            |bullet, payload| self.seen = self.seen.and(digest(bullet, payload)),
+        );
         self.seen
     }
 }

@@ -1,6 +1,7 @@
 //! `pool/scene`: the workload that shows a collector's pauses.
 
-use patternbench_tool::results::{Scene, Size};
+use patternbench_results::Size;
+use patternbench_results::game::Scene;
 
 use super::script::{self, Script};
 use super::variants::{Object, Pools};

@@ -2,12 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use patternbench_results::Seed;
+use patternbench_results::game::Life;
+
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId, Projectile};
-use crate::suite::Room;
+use crate::suite::SpareCapacity;
 use crate::suite::script::{point, rng};
-use patternbench_tool::results::Life;
-use patternbench_tool::results::Seed;
 
 /// Half a second to a second and a half.
 pub const LIFE: RangeInclusive<u32> = 30..=90;
@@ -57,19 +58,30 @@ impl Script {
         Self::new(Trigger::Refill(live), capacity, seed)
     }
 
-    pub fn fire_return(seed: Seed, room: Room) -> Self {
-        Self::new(Trigger::Recall(HANDFUL), room.capacity(HANDFUL as usize, SLOTS_PER_OBJECT), seed)
+    pub fn fire_return(seed: Seed, room: SpareCapacity) -> Self {
+        Self::new(
+            Trigger::Recall(HANDFUL),
+            room.capacity(HANDFUL as usize, SLOTS_PER_OBJECT),
+            seed,
+        )
     }
 
-    pub fn burst(volley: usize, seed: Seed, room: Room) -> Self {
+    pub fn burst(volley: usize, seed: Seed, room: SpareCapacity) -> Self {
         let mut schedule = vec![0; BURST_CYCLE as usize];
         schedule[QUIET_FRAMES_BEFORE_VOLLEY] = volley as u32;
-        Self::new(Trigger::Schedule(schedule), room.capacity(volley, SLOTS_PER_OBJECT), seed)
+        Self::new(
+            Trigger::Schedule(schedule),
+            room.capacity(volley, SLOTS_PER_OBJECT),
+            seed,
+        )
     }
 
-    pub fn cold_start(wave: usize, seed: Seed, room: Room) -> Self {
+    pub fn cold_start(wave: usize, seed: Seed, room: SpareCapacity) -> Self {
         let capacity = room.capacity(wave, SLOTS_PER_OBJECT);
-        Self { cold: true, ..Self::new(Trigger::Schedule(vec![wave as u32]), capacity, seed) }
+        Self {
+            cold: true,
+            ..Self::new(Trigger::Schedule(vec![wave as u32]), capacity, seed)
+        }
     }
 
     /// A user's gun. Nothing is hit, so each bullet lives for exactly its time.
@@ -153,7 +165,10 @@ pub struct Padded<const N: usize> {
 impl<const N: usize> Default for Padded<N> {
     #[inline]
     fn default() -> Self {
-        Self { bullet: Bullet::default(), _payload: [0; N] }
+        Self {
+            bullet: Bullet::default(),
+            _payload: [0; N],
+        }
     }
 }
 

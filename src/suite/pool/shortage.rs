@@ -21,15 +21,29 @@ impl Tally {
 /// Plays a scenario's first `frames`. Nothing is hit there, so a bullet lives for exactly its time.
 pub fn simulate(script: &Script, room: usize, frames: u64) -> Tally {
     let mut tally = Tally::default();
-    let Trigger::Schedule(schedule) = &script.trigger else { return tally };
-    let longest = script.shots.iter().map(|shot| shot.frames_left as usize).max().unwrap_or(0);
+    let Trigger::Schedule(schedule) = &script.trigger else {
+        return tally;
+    };
+    let longest = script
+        .shots
+        .iter()
+        .map(|shot| shot.frames_left as usize)
+        .max()
+        .unwrap_or(0);
     // The slots that come free in each of the frames ahead, round and round.
     let mut freed = vec![0; (longest + 1).next_power_of_two()];
     let (mask, mut free) = (freed.len() - 1, room);
     for (frame, &due) in schedule.iter().cycle().take(frames as usize).enumerate() {
         free += std::mem::take(&mut freed[frame & mask]);
-        let (first, fired) = (tally.shots as usize % script.shots.len(), free.min(due as usize));
-        for shot in script.shots[first..].iter().chain(script.shots.iter().cycle()).take(fired) {
+        let (first, fired) = (
+            tally.shots as usize % script.shots.len(),
+            free.min(due as usize),
+        );
+        for shot in script.shots[first..]
+            .iter()
+            .chain(script.shots.iter().cycle())
+            .take(fired)
+        {
             freed[(frame + shot.frames_left as usize) & mask] += 1;
         }
         free -= fired;
@@ -44,10 +58,10 @@ pub fn simulate(script: &Script, room: usize, frames: u64) -> Tally {
 
 #[cfg(test)]
 mod tests {
+    use patternbench_results::Seed;
     use proptest::prelude::*;
 
-    use crate::suite::{Input, Room, Suite};
-    use patternbench_tool::results::Seed;
+    use crate::suite::{Input, SpareCapacity, Suite};
 
     /// An hour of a gun, shot by shot, with lifetimes of its own.
     fn hour(rate: f64, life: (f64, f64), (burst, every): (u32, f64), capacity: usize) -> f64 {
@@ -55,7 +69,12 @@ mod tests {
         let (mut owed, mut shots, mut dropped) = (0.0, 0, 0);
         for frame in 0..216_000 {
             owed += rate / 60.0;
-            let due = owed as u32 + if frame % (every * 60.0) as u32 == 0 { burst } else { 0 };
+            let due = owed as u32
+                + if frame % (every * 60.0) as u32 == 0 {
+                    burst
+                } else {
+                    0
+                };
             owed %= 1.0;
             for _ in 0..due {
                 if ends.len() == capacity {
@@ -91,7 +110,7 @@ mod tests {
                 text += &format!("burst_shots = {}\nburst_every_seconds = {every}", burst.0);
             }
             let suite = Suite::builtin().complete(Some(&Input::Scenario(text.clone()))).unwrap();
-            let set_up = suite.prepare(&"pool/scenario/queue/1".parse().unwrap(), Seed(1), Room::default()).unwrap();
+            let set_up = suite.prepare(&"pool/scenario/queue/1".parse().unwrap(), Seed(1), SpareCapacity::default()).unwrap();
             let share = |variant| set_up(variant).unwrap().warmed_up().finish().dropped_share;
             let expected = hour(rate, life, (burst.0, every), capacity);
             prop_assert!((share("queue") - expected).abs() < 0.01, "{text}: {} against {expected}", share("queue"));

@@ -6,7 +6,11 @@ use crate::patterns::pool::Bullet;
 use crate::suite::csharp::Tape;
 
 pub fn write(script: &Script, object: Object, tape: &mut Tape) {
-    let padding = if let Object::Padded(bytes) = object { bytes - size_of::<Bullet>() } else { 0 };
+    let padding = if let Object::Padded(bytes) = object {
+        bytes - size_of::<Bullet>()
+    } else {
+        0
+    };
     let (trigger, counts) = match &script.trigger {
         Trigger::Refill(live) => (0, &vec![*live as u32]),
         Trigger::Schedule(schedule) => (1, schedule),
@@ -21,11 +25,18 @@ pub fn write(script: &Script, object: Object, tape: &mut Tape) {
         trigger,
     ]);
     tape.list(counts.iter().flat_map(|count| count.to_le_bytes()));
-    let words = script.shots.iter().flat_map(|&Bullet { position, velocity, frames_left, id }| {
-        [position.x, position.y, velocity.x, velocity.y]
-            .map(f32::to_bits)
-            .into_iter()
-            .chain([frames_left, id.0])
-    });
+    let words = script.shots.iter().flat_map(
+        |&Bullet {
+             position,
+             velocity,
+             frames_left,
+             id,
+         }| {
+            [position.x, position.y, velocity.x, velocity.y]
+                .map(f32::to_bits)
+                .into_iter()
+                .chain([frames_left, id.0])
+        },
+    );
     tape.list(words.flat_map(u32::to_le_bytes));
 }

@@ -64,8 +64,12 @@ pub enum Object {
 }
 
 impl Object {
-    pub const PADDED: [Self; 4] =
-        [Self::Padded(32), Self::Padded(256), Self::Padded(2048), Self::Padded(16_384)];
+    pub const PADDED: [Self; 4] = [
+        Self::Padded(32),
+        Self::Padded(256),
+        Self::Padded(2048),
+        Self::Padded(16_384),
+    ];
 
     /// Its size, with the parts that it owns.
     pub fn bytes(self) -> usize {

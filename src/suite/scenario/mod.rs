@@ -5,13 +5,15 @@ mod pool;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use patternbench_tool::scenario::{self, Several, Spanned};
+use patternbench_games::scenario;
+use patternbench_games::scenario::{Several, Spanned};
+use patternbench_results::game::Scene;
+use patternbench_results::{Size, SizeRule};
+use patternbench_text::format::number;
 
 use super::event::{self, Kinds};
 use super::pool::Pools;
 use super::{Family, Workload, state};
-use patternbench_tool::results::{Scene, Size, SizeRule};
-use patternbench_tool::text::format::number;
 
 const MOST_SIZES: usize = 50;
 
@@ -21,9 +23,14 @@ struct File<'a>(&'a str);
 /// The families that a scenario describes, each with one workload.
 pub fn families(text: &str, pools: &Pools) -> Result<Vec<Family>> {
     let (file, scenario) = (File(text), scenario::parse(text)?);
-    let name = scenario.name.as_ref().map_or("scenario", |name| name.get_ref());
-    if let Some(given) =
-        scenario.name.as_ref().filter(|_| name.trim().is_empty() || name.contains(['/', '*', '?']))
+    let name = scenario
+        .name
+        .as_ref()
+        .map_or("scenario", |name| name.get_ref());
+    if let Some(given) = scenario
+        .name
+        .as_ref()
+        .filter(|_| name.trim().is_empty() || name.contains(['/', '*', '?']))
     {
         return Err(file.error(
             given,
@@ -43,11 +50,15 @@ pub fn families(text: &str, pools: &Pools) -> Result<Vec<Family>> {
         );
     }
     if let Some(table) = &scenario.state {
-        let rate =
-            file.within(&table.transitions_per_second, "transitions_per_second", 0.0..=60.0)?;
+        let rate = file.within(
+            &table.transitions_per_second,
+            "transitions_per_second",
+            0.0..=60.0,
+        )?;
         let workload = state::patrol(name, "What does a frame of your agents cost?", rate / 60.0);
-        let workload =
-            workload.in_a_scene(scene).sizes(file.sizes(&table.agents, SizeRule::LARGEST.0)?);
+        let workload = workload
+            .in_a_scene(scene)
+            .sizes(file.sizes(&table.agents, SizeRule::LARGEST.0)?);
         families.push(
             Family::new("state", state::ABOUT).workload(file.only(workload, &table.variants)?),
         );
@@ -63,19 +74,26 @@ pub fn families(text: &str, pools: &Pools) -> Result<Vec<Family>> {
             Kinds::Mixed,
             churn as u32,
         );
-        let workload =
-            workload.in_a_scene(scene).sizes(file.sizes(&table.listeners, SizeRule::LARGEST.0)?);
+        let workload = workload
+            .in_a_scene(scene)
+            .sizes(file.sizes(&table.listeners, SizeRule::LARGEST.0)?);
         families.push(
             Family::new("event", event::ABOUT).workload(file.only(workload, &table.variants)?),
         );
     }
-    ensure!(!families.is_empty(), "it has no [pool], [state] or [event] table");
+    ensure!(
+        !families.is_empty(),
+        "it has no [pool], [state] or [event] table"
+    );
     Ok(families)
 }
 
 impl File<'_> {
     fn error<T>(&self, at: &Spanned<T>, text: &str) -> anyhow::Error {
-        anyhow!("line {}: {text}", patternbench_tool::text::line_at(self.0, at.span().start))
+        anyhow!(
+            "line {}: {text}",
+            patternbench_text::line_at(self.0, at.span().start)
+        )
     }
 
     fn within<T: Copy + Into<f64>>(
@@ -105,7 +123,10 @@ impl File<'_> {
         {
             bail!(self.error(
                 sizes,
-                &format!("give 1 to {MOST_SIZES} sizes, each from 1 to {}", number(largest as f64))
+                &format!(
+                    "give 1 to {MOST_SIZES} sizes, each from 1 to {}",
+                    number(largest as f64)
+                )
             ));
         }
         Ok(all.into())
@@ -117,13 +138,16 @@ impl File<'_> {
         workload: Workload<S>,
         names: &Option<Vec<Spanned<String>>>,
     ) -> Result<Workload<S>> {
-        let Some(names) = names else { return Ok(workload) };
+        let Some(names) = names else {
+            return Ok(workload);
+        };
         let is = |variant: &str, name: &Spanned<String>| {
             variant.eq_ignore_ascii_case(name.get_ref().trim())
         };
         let known = &workload.info.variants;
-        if let Some(unknown) =
-            names.iter().find(|name| !known.iter().any(|variant| is(variant, name)))
+        if let Some(unknown) = names
+            .iter()
+            .find(|name| !known.iter().any(|variant| is(variant, name)))
         {
             bail!(self.error(
                 unknown,
@@ -153,17 +177,31 @@ mod tests {
             (format!("{POOL}object = 100"), 4, "32, 256"),
             (format!("{POOL}burst_shots = 9"), 4, "burst_every_seconds"),
             (format!("{POOL}guns = [1, 999999]"), 4, "each from 1 to"),
-            (format!("{POOL}variants = [\n'queue',\n'qeue']"), 6, "choose from allocate"),
+            (
+                format!("{POOL}variants = [\n'queue',\n'qeue']"),
+                6,
+                "choose from allocate",
+            ),
             (POOL.replace("= 5", "= nan"), 2, "shots_per_second"),
             (POOL.replace("= 5", "= 0"), 1, "never fires"),
             (POOL.replace("= 1", "= [2, 1]"), 3, "shortest"),
-            ("[state]\nagents = 5\ntransitions_per_second = 61".into(), 3, "from 0 to 60"),
+            (
+                "[state]\nagents = 5\ntransitions_per_second = 61".into(),
+                3,
+                "from 0 to 60",
+            ),
             ("[event]\nlisteners = []".into(), 2, "sizes"),
             ("name = 'a/b'".into(), 1, "name"),
         ] {
-            let error = Suite::builtin().complete(Some(&Input::Scenario(text))).err().unwrap();
+            let error = Suite::builtin()
+                .complete(Some(&Input::Scenario(text)))
+                .err()
+                .unwrap();
             let error = format!("{error:#}");
-            assert!(error.contains(&format!("line {line}")) && error.contains(words), "{error}");
+            assert!(
+                error.contains(&format!("line {line}")) && error.contains(words),
+                "{error}"
+            );
         }
     }
 }

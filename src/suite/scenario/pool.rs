@@ -1,12 +1,12 @@
 //! A scenario's `[pool]` table.
 
 use anyhow::{Result, bail};
-use patternbench_tool::scenario::{PoolTable, Spanned, Value};
+use patternbench_games::scenario::{PoolTable, Spanned, Value};
+use patternbench_results::{Size, SizeRule};
 
 use super::File;
 use crate::suite::Workload;
 use crate::suite::pool::{self, Object, Pools, Script};
-use patternbench_tool::results::{Size, SizeRule};
 
 const FPS: f64 = 60.0;
 const LONGEST_SECONDS: f64 = 120.0;
@@ -38,7 +38,11 @@ impl Firing {
         let fired_by =
             |frame: u32| (self.per_frame * guns.0 as f64 * f64::from(frame)).ceil() as u64;
         let burst = |frame: u32| {
-            if frame.is_multiple_of(self.cycle) { self.burst * guns.0 as u32 } else { 0 }
+            if frame.is_multiple_of(self.cycle) {
+                self.burst * guns.0 as u32
+            } else {
+                0
+            }
         };
         let length = frames(600.0).next_multiple_of(self.cycle);
         (0..length)
@@ -56,9 +60,14 @@ pub fn workload(
     let table = spanned.get_ref();
     let (firing, object) = (firing(table, file)?, object(table, file)?);
     if firing.most_live() == 0.0 {
-        bail!(file.error(spanned, "this gun never fires; raise shots_per_second, or add bursts"));
+        bail!(file.error(
+            spanned,
+            "this gun never fires; raise shots_per_second, or add bursts"
+        ));
     }
-    let room = (MOST_BYTES / object.bytes() as f64).min(SizeRule::LARGEST.0 as f64).floor();
+    let room = (MOST_BYTES / object.bytes() as f64)
+        .min(SizeRule::LARGEST.0 as f64)
+        .floor();
     let capacity = table
         .capacity
         .as_ref()
@@ -73,7 +82,10 @@ pub fn workload(
             )
         ));
     }
-    let guns = table.guns.as_ref().map_or(Ok(vec![1]), |guns| file.sizes(guns, most_guns))?;
+    let guns = table
+        .guns
+        .as_ref()
+        .map_or(Ok(vec![1]), |guns| file.sizes(guns, most_guns))?;
 
     let script = move |guns: Size, seed| {
         // Two spare slots cover the rounding of shots to frames.
@@ -101,12 +113,17 @@ pub fn workload(
         Some(capacity) => workload.parameter("capacity", capacity),
         None => workload.parameter("capacity per gun", firing.most_live()),
     };
-    workload =
-        pool::follows_capacity(workload, "the number of idle objects, which the capacity sets");
+    workload = pool::follows_capacity(
+        workload,
+        "the number of idle objects, which the capacity sets",
+    );
     if firing.burst > 0 {
         workload = workload.profiled((2 * firing.cycle).into());
     }
-    file.only(pool::holding(workload, object).variants(pools.every(object)), &table.variants)
+    file.only(
+        pool::holding(workload, object).variants(pools.every(object)),
+        &table.variants,
+    )
 }
 
 fn firing(table: &PoolTable, file: &File) -> Result<Firing> {
@@ -128,7 +145,10 @@ fn firing(table: &PoolTable, file: &File) -> Result<Firing> {
             frames(file.within(every, "burst_every_seconds", 0.01..=LONGEST_SECONDS)?),
         ),
         // Long enough to hold a shot, so that every cycle is typical.
-        (None, None) => (0, (1.0 / per_frame).ceil().clamp(1.0, FPS * LONGEST_SECONDS) as u32),
+        (None, None) => (
+            0,
+            (1.0 / per_frame).ceil().clamp(1.0, FPS * LONGEST_SECONDS) as u32,
+        ),
         (Some(shots), None) => {
             bail!(file.error(shots, "burst_shots needs burst_every_seconds"))
         }
@@ -136,17 +156,24 @@ fn firing(table: &PoolTable, file: &File) -> Result<Firing> {
             bail!(file.error(every, "burst_every_seconds needs burst_shots"))
         }
     };
-    Ok(Firing { per_frame, life, burst, cycle })
+    Ok(Firing {
+        per_frame,
+        life,
+        burst,
+        cycle,
+    })
 }
 
 fn object(table: &PoolTable, file: &File) -> Result<Object> {
-    let Some(given) = &table.object else { return Ok(Object::Plain) };
+    let Some(given) = &table.object else {
+        return Ok(Object::Plain);
+    };
     let object = match given.get_ref() {
         Value::String(word) if word.eq_ignore_ascii_case("plain") => Some(Object::Plain),
         Value::String(word) if word.eq_ignore_ascii_case("prefab") => Some(Object::Prefab),
-        Value::Integer(bytes) => {
-            Object::PADDED.into_iter().find(|object| object.bytes() as i64 == *bytes)
-        }
+        Value::Integer(bytes) => Object::PADDED
+            .into_iter()
+            .find(|object| object.bytes() as i64 == *bytes),
         _ => None,
     };
     object.ok_or_else(|| {

@@ -1,13 +1,16 @@
 //! What each kind of agent senses, and what the game sees of it.
 
+use patternbench_results::{Checksum, Seed, Size};
+
 use super::crowd::{Actor, Script, Sense};
 use crate::patterns::Vec2;
 use crate::patterns::state::Machine;
-use crate::patterns::state::machines::{
-    guard::Guard, leap::Leap, player::Player, slime::Slime, stride::Stride,
-};
+use crate::patterns::state::machines::guard::Guard;
+use crate::patterns::state::machines::leap::Leap;
+use crate::patterns::state::machines::player::Player;
+use crate::patterns::state::machines::slime::Slime;
+use crate::patterns::state::machines::stride::Stride;
 use crate::suite::script::{Ring, bits, rng};
-use patternbench_tool::results::{Checksum, Seed, Size};
 
 /// Frames between these, on average.
 pub const PLAYER_MOVES_EVERY: u8 = 20;
@@ -33,9 +36,15 @@ pub fn guards(size: Size, seed: Seed, transition_rate: f64) -> Script {
             (false, true) => rng.i8(31..=60),
             (false, false) => rng.i8(21..=60),
         };
-        [if rng.bool() { distance } else { -distance }, rng.i8(-5..=5)]
+        [
+            if rng.bool() { distance } else { -distance },
+            rng.i8(-5..=5),
+        ]
     });
-    Script { agents: size.get(), senses }
+    Script {
+        agents: size.get(),
+        senses,
+    }
 }
 
 impl<M: Machine<Guard> + 'static> Actor for (Guard, M) {
@@ -51,7 +60,12 @@ impl<M: Machine<Guard> + 'static> Actor for (Guard, M) {
 
     fn digest(&self) -> Checksum {
         let counts = [self.0.alarms, self.0.frames_patrolled, self.0.frames_chased];
-        Checksum::of(counts.map(u64::from).into_iter().chain([bits(self.0.position)]))
+        Checksum::of(
+            counts
+                .map(u64::from)
+                .into_iter()
+                .chain([bits(self.0.position)]),
+        )
     }
 }
 
@@ -60,9 +74,19 @@ pub fn slimes(size: Size, seed: Seed) -> Script {
     let (mut rng, mut near) = (rng(seed), false);
     let senses = Ring::generate(|| {
         near ^= rng.u8(..PLAYER_MOVES_EVERY) == 0;
-        [if near { rng.i8(-9..=9) } else { rng.i8(10..=60) }, i8::from(near && rng.u8(..12) == 0)]
+        [
+            if near {
+                rng.i8(-9..=9)
+            } else {
+                rng.i8(10..=60)
+            },
+            i8::from(near && rng.u8(..12) == 0),
+        ]
     });
-    Script { agents: size.get(), senses }
+    Script {
+        agents: size.get(),
+        senses,
+    }
 }
 
 impl<M: Machine<Slime> + 'static> Actor for (Slime, M) {
@@ -78,7 +102,14 @@ impl<M: Machine<Slime> + 'static> Actor for (Slime, M) {
     }
 
     fn digest(&self) -> Checksum {
-        Checksum::of([self.0.position.to_bits(), self.0.deaths, self.0.frames_alive].map(u64::from))
+        Checksum::of(
+            [
+                self.0.position.to_bits(),
+                self.0.deaths,
+                self.0.frames_alive,
+            ]
+            .map(u64::from),
+        )
     }
 }
 
@@ -91,7 +122,10 @@ pub fn players(size: Size, seed: Seed) -> Script {
         }
         [stick, i8::from(rng.u8(..JUMPS_EVERY) == 0)]
     });
-    Script { agents: size.get(), senses }
+    Script {
+        agents: size.get(),
+        senses,
+    }
 }
 
 impl<S: Machine<Stride> + 'static, L: Machine<Leap> + 'static> Actor for Player<S, L> {
@@ -106,6 +140,10 @@ impl<S: Machine<Stride> + 'static, L: Machine<Leap> + 'static> Actor for Player<
 
     fn digest(&self) -> Checksum {
         let counts = [self.stride.frames_rested, self.leap.frames_grounded].map(u64::from);
-        Checksum::of(counts.into_iter().chain([bits(Vec2::new(self.stride.x, self.leap.height))]))
+        Checksum::of(
+            counts
+                .into_iter()
+                .chain([bits(Vec2::new(self.stride.x, self.leap.height))]),
+        )
     }
 }

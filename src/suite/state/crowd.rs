@@ -1,8 +1,9 @@
 //! Plays a script through many agents, each with its own state machine.
 
+use patternbench_results::Checksum;
+
 use crate::suite::Simulation;
 use crate::suite::script::Ring;
-use patternbench_tool::results::Checksum;
 
 /// What an agent senses in one frame. Each kind of agent gives the two numbers their meaning.
 pub type Sense = [i8; 2];
@@ -30,7 +31,11 @@ impl<A: Actor> Simulation for Crowd<A> {
     type Script = Script;
 
     fn set_up(script: &Script) -> Self {
-        Self { actors: (0..script.agents).map(|_| A::spawn()).collect(), frame: 0, transitions: 0 }
+        Self {
+            actors: (0..script.agents).map(|_| A::spawn()).collect(),
+            frame: 0,
+            transitions: 0,
+        }
     }
 
     fn frame(&mut self, script: &Script) {
@@ -47,6 +52,9 @@ impl<A: Actor> Simulation for Crowd<A> {
     }
 
     fn checksum(&mut self, _: &Script) -> Checksum {
-        self.actors.iter().map(A::digest).fold(Checksum::of([self.transitions]), Checksum::and)
+        self.actors
+            .iter()
+            .map(A::digest)
+            .fold(Checksum::of([self.transitions]), Checksum::and)
     }
 }

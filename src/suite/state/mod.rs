@@ -4,12 +4,15 @@ mod actors;
 mod crowd;
 
 use crowd::{Crowd, Script};
+use patternbench_results::game::{Claim, Compared, Contrast, Factor, Rule};
+use patternbench_results::{Seed, Size};
 
 use super::variant::described;
 use super::{Family, IN_A_ROW, Variant, Workload};
-use crate::patterns::state::machines::{guard::Guard, player::Player, slime::Slime};
+use crate::patterns::state::machines::guard::Guard;
+use crate::patterns::state::machines::player::Player;
+use crate::patterns::state::machines::slime::Slime;
 use crate::patterns::state::{BehaviorTree, Boxed, Delegate, Enum, Reused};
-use patternbench_tool::results::{Claim, Compared, Contrast, Factor, Rule, Seed, Size};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Cast {
@@ -30,15 +33,29 @@ fn machines(cast: Cast) -> Vec<Variant> {
         };
     }
     let mut machines = vec![
-        any_agent!(Boxed, described!("boxed", "state/boxed.rs", "States/NewStateMachine.cs")),
-        any_agent!(Reused, described!("reused", "state/reused.rs", "States/ReusedStateMachine.cs")),
+        any_agent!(
+            Boxed,
+            described!("boxed", "state/boxed.rs", "States/NewStateMachine.cs")
+        ),
+        any_agent!(
+            Reused,
+            described!("reused", "state/reused.rs", "States/ReusedStateMachine.cs")
+        ),
         any_agent!(
             Enum,
-            described!("enum", "state/enumerated/mod.rs", "States/SwitchStateMachine.cs")
+            described!(
+                "enum",
+                "state/enumerated/mod.rs",
+                "States/SwitchStateMachine.cs"
+            )
         ),
         any_agent!(
             Delegate,
-            described!("delegate", "state/delegate.rs", "States/DelegateStateMachine.cs")
+            described!(
+                "delegate",
+                "state/delegate.rs",
+                "States/DelegateStateMachine.cs"
+            )
         ),
     ];
     if cast == Cast::Guards {
@@ -62,10 +79,21 @@ fn workload(
     Workload::new(name, question, script)
         .units("agents", "transition")
         .warm_up(60)
-        .depends_on(Factor::Tenants, &["boxed", "reused", "delegate", "behavior-tree"], IN_A_ROW)
+        .depends_on(
+            Factor::Tenants,
+            &["boxed", "reused", "delegate", "behavior-tree"],
+            IN_A_ROW,
+        )
         .portable(move |script, _, tape| {
             tape.numbers([cast as u64, script.agents as u64]);
-            tape.list(script.senses.all().as_flattened().iter().map(|sense| sense.cast_unsigned()));
+            tape.list(
+                script
+                    .senses
+                    .all()
+                    .as_flattened()
+                    .iter()
+                    .map(|sense| sense.cast_unsigned()),
+            );
         })
         .variants(machines(cast))
 }
@@ -81,16 +109,24 @@ pub const ABOUT: &str = "An agent is in one state at a time, and enters, updates
                          states as the game goes on. How should it hold the current one?";
 
 pub fn family() -> Family {
-    let calm = patrol("patrol", "With few transitions, what does a frame of guards cost?", 0.02)
-        .why(
-            "Transitions are rare, so what counts is the ordinary frame. A state object takes two \
+    let calm = patrol(
+        "patrol",
+        "With few transitions, what does a frame of guards cost?",
+        0.02,
+    )
+    .why(
+        "Transitions are rare, so what counts is the ordinary frame. A state object takes two \
              calls through a pointer. `behavior-tree` takes one for each node. `enum` is inlined.",
-        );
-    let twitchy = patrol("patrol-twitchy", "And with a transition in every second frame?", 0.5)
-        .why(
-            "Each transition costs `boxed` an allocation and a free. It costs `delegate` the \
+    );
+    let twitchy = patrol(
+        "patrol-twitchy",
+        "And with a transition in every second frame?",
+        0.5,
+    )
+    .why(
+        "Each transition costs `boxed` an allocation and a free. It costs `delegate` the \
              same. All variants pay for a branch that the CPU cannot predict.",
-        );
+    );
     let slime = workload("slime", "And with three states: idle, chase and dead?", Cast::Slimes, actors::slimes)
 .parameter("chance per frame that the player comes or goes", 1.0 / f64::from(actors::PLAYER_MOVES_EVERY))
         .why("`reused` holds all three states for every slime, where `boxed` holds only the current one.");
@@ -104,13 +140,28 @@ pub fn family() -> Family {
         tests: ["patrol", "patrol-twitchy"]
             .map(|w| Contrast::new(w, "boxed", Compared::metric("bytes_per_frame"), "reused"))
             .into(),
-        asides: vec![Contrast::new("patrol", "boxed", Compared::metric("peak_bytes"), "reused")],
+        asides: vec![Contrast::new(
+            "patrol",
+            "boxed",
+            Compared::metric("peak_bytes"),
+            "reused",
+        )],
     };
     let over_a_switch = Rule::Costs(vec![
         Contrast::time("patrol", "reused", "enum"),
         Contrast::time("patrol-twitchy", "boxed", "enum"),
     ]);
-    (Family::new("state", ABOUT).workload(calm).workload(twitchy).workload(slime).workload(player))
-        .claim(Claim::new("A new state object per transition wastes memory.", wastes_memory))
-        .claim(Claim::new("What do state objects cost over a `switch`?", over_a_switch))
+    (Family::new("state", ABOUT)
+        .workload(calm)
+        .workload(twitchy)
+        .workload(slime)
+        .workload(player))
+    .claim(Claim::new(
+        "A new state object per transition wastes memory.",
+        wastes_memory,
+    ))
+    .claim(Claim::new(
+        "What do state objects cost over a `switch`?",
+        over_a_switch,
+    ))
 }

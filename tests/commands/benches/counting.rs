@@ -32,14 +32,21 @@ fn the_heap_is_exact_however_a_benchmark_is_written() {
         "thread",
         "handed over",
     ] {
-        assert_eq!(heap_figures(&rows, &format!("frame/{kind}")), [3.0, 300.0, 100.0], "{kind}");
+        assert_eq!(
+            heap_figures(&rows, &format!("frame/{kind}")),
+            [3.0, 300.0, 100.0],
+            "{kind}"
+        );
     }
 }
 
 #[test]
 fn work_that_comes_once_a_second_is_counted() {
     let rows = heap_of("allocations=30\nbytes=100", "frame/once*");
-    assert_eq!(heap_figures(&rows, "frame/once a second"), [0.5, 50.0, 100.0]);
+    assert_eq!(
+        heap_figures(&rows, "frame/once a second"),
+        [0.5, 50.0, 100.0]
+    );
 }
 
 #[test]
@@ -51,13 +58,18 @@ fn one_off_growth_is_not_counted() {
 
 #[test]
 fn a_large_drop_counts_what_the_routine_allocates_and_not_where_criterion_keeps_it() {
-    assert_eq!(heap_figures(&heap_of("", "*drop"), "<b>large drop"), [2.0, 144.0, 144.0]);
+    assert_eq!(
+        heap_figures(&heap_of("", "*drop"), "<b>large drop"),
+        [2.0, 144.0, 144.0]
+    );
 }
 
 #[test]
 fn a_programs_own_allocator_stays_in_use_and_is_counted() {
     let sandbox = project("");
-    sandbox.run("run --criterion --bench own_allocator --metrics allocations --out out").exits(0);
+    sandbox
+        .run("run --criterion --bench own_allocator --metrics allocations --out out")
+        .exits(0);
     assert_eq!(heap_figures(&sandbox.rows(), "bump"), [1.0, 160.0, 160.0]);
 }
 
@@ -71,7 +83,13 @@ fn instructions_are_the_routines_alone_however_a_benchmark_is_written() {
         let count = rows.number(&format!("frame/{kind}"), INSTRUCTIONS);
         count / rows.number("frame/plain", INSTRUCTIONS)
     };
-    for kind in ["clock", "async", "by reference", "총알 by value (+1)", "custom"] {
+    for kind in [
+        "clock",
+        "async",
+        "by reference",
+        "총알 by value (+1)",
+        "custom",
+    ] {
         assert!((share(kind) - 1.0).abs() < 0.01, "{kind}: {}", share(kind));
     }
     assert!((share("once a second") * 60.0 - 1.0).abs() < 0.05);
@@ -109,7 +127,10 @@ fn a_chart_of_ungrouped_benchmarks_has_a_name_and_a_title() {
     assert!(!charts.is_empty());
     for (name, bytes) in charts {
         assert!(!name.to_string_lossy().starts_with('-'), "{name:?}");
-        assert!(!String::from_utf8_lossy(&bytes).contains("\n: time"), "{name:?}");
+        assert!(
+            !String::from_utf8_lossy(&bytes).contains("\n: time"),
+            "{name:?}"
+        );
     }
 }
 

@@ -3,14 +3,19 @@
 use super::*;
 
 fn list(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
-    let ended = sandbox.run(&format!("list --criterion {arguments}")).exits(0);
+    let ended = sandbox
+        .run(&format!("list --criterion {arguments}"))
+        .exits(0);
     ended.stdout.lines().map(String::from).collect()
 }
 
 /// A package with this manifest after its name, and nothing built.
 fn bare(manifest: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("Cargo.toml", format!("[package]\nname = 'bare'\nedition = '2024'\n{manifest}"));
+    sandbox.write(
+        "Cargo.toml",
+        format!("[package]\nname = 'bare'\nedition = '2024'\n{manifest}"),
+    );
     sandbox.write("src/lib.rs", "");
     sandbox
 }
@@ -26,7 +31,10 @@ fn long_and_repeated_ids_are_kept_and_printed_text_is_no_id() {
 
 #[test]
 fn a_program_that_reads_no_arguments_is_listed_without_being_measured() {
-    assert_eq!(list(&project(""), "--bench odd"), ["odd/panics", "odd/hangs", "odd/sound"]);
+    assert_eq!(
+        list(&project(""), "--bench odd"),
+        ["odd/panics", "odd/hangs", "odd/sound"]
+    );
 }
 
 #[test]
@@ -36,7 +44,10 @@ fn an_exact_id_takes_that_benchmark_alone() {
 
 #[test]
 fn exclude_leaves_benchmarks_out() {
-    assert_eq!(list(&project(""), "--bench plain sum --exclude sum/iter/1000"), ["sum/iter/100"]);
+    assert_eq!(
+        list(&project(""), "--bench plain sum --exclude sum/iter/1000"),
+        ["sum/iter/100"]
+    );
 }
 
 #[test]
@@ -65,17 +76,26 @@ fn an_empty_folder_that_git_ignores_is_there() {
 #[test]
 fn a_relative_variable_of_cargos_leads_to_each_sides_own_files() {
     let sandbox = changed("a longer file");
-    sandbox.write(".cargo/config.toml", "[env]\nWORKSPACE = { value = '', relative = true }");
-    on_plain(&sandbox, "gate workspace --against HEAD --metrics allocations")
-        .exits(1)
-        .says("bytes per iteration: 0 B to 13 B");
+    sandbox.write(
+        ".cargo/config.toml",
+        "[env]\nWORKSPACE = { value = '', relative = true }",
+    );
+    on_plain(
+        &sandbox,
+        "gate workspace --against HEAD --metrics allocations",
+    )
+    .exits(1)
+    .says("bytes per iteration: 0 B to 13 B");
 }
 
 #[test]
 fn programs_that_cannot_run_together_take_turns() {
-    on_plain(&project("locks=1"), "gate database --against HEAD --metrics time")
-        .exits(0)
-        .says("Compared time of 2 cases");
+    on_plain(
+        &project("locks=1"),
+        "gate database --against HEAD --metrics time",
+    )
+    .exits(0)
+    .says("Compared time of 2 cases");
 }
 
 #[test]
@@ -89,12 +109,18 @@ fn skipped_bench_targets_are_named_with_the_reason() {
 
 #[test]
 fn a_project_with_no_bench_is_told_so() {
-    bare("").run("list --criterion").exits(2).says("no criterion bench");
+    bare("")
+        .run("list --criterion")
+        .exits(2)
+        .says("no criterion bench");
 }
 
 #[test]
 fn a_build_option_needs_something_to_build() {
-    bare("").run("list --features extra").exits(2).says("--criterion");
+    bare("")
+        .run("list --features extra")
+        .exits(2)
+        .says("--criterion");
 }
 
 #[test]
@@ -102,14 +128,23 @@ fn a_project_with_another_harness_is_told_which() {
     let sandbox =
         bare("[dev-dependencies]\nbencher = '0.1'\n[[bench]]\nname = 'b'\nharness = false");
     sandbox.write("benches/b.rs", "");
-    sandbox.run("list --criterion").exits(2).says("its package uses bencher");
+    sandbox
+        .run("list --criterion")
+        .exits(2)
+        .says("its package uses bencher");
 }
 
 #[test]
 fn benches_in_a_crate_of_their_own_are_pointed_to() {
     let sandbox = bare("autobenches = false");
-    sandbox.write("speed/Cargo.toml", "[dependencies]\ncriterion = '0.8'\n[workspace]");
-    sandbox.run("list --criterion").exits(2).says("run this command in speed");
+    sandbox.write(
+        "speed/Cargo.toml",
+        "[dependencies]\ncriterion = '0.8'\n[workspace]",
+    );
+    sandbox
+        .run("list --criterion")
+        .exits(2)
+        .says("run this command in speed");
 }
 
 #[test]
@@ -119,8 +154,14 @@ fn members_are_chosen_as_cargo_chooses_them() {
         [dev-dependencies]\ncriterion = '0.8'\n[[bench]]\nname = 'b'\nharness = false";
     sandbox.write("speed/Cargo.toml", member);
     sandbox.write("speed/benches/b.rs", "");
-    sandbox.run("list --criterion").exits(2).says("add --workspace, or --package speed");
-    sandbox.run("list --criterion -p bare -p gone").exits(2).says("there is no package `gone`");
+    sandbox
+        .run("list --criterion")
+        .exits(2)
+        .says("add --workspace, or --package speed");
+    sandbox
+        .run("list --criterion -p bare -p gone")
+        .exits(2)
+        .says("there is no package `gone`");
 }
 
 #[test]
@@ -134,8 +175,12 @@ fn a_feature_that_another_member_switches_on_counts_as_it_does_for_cargo() {
         [dependencies]\nbare = { path = '..', features = ['fast'] }";
     sandbox.write("user/Cargo.toml", member);
     sandbox.write("user/src/lib.rs", "");
-    sandbox.run("list --criterion").says("`b` is skipped: it needs --features fast");
-    sandbox.run("list --criterion --workspace").says("`b` is skipped: it is not criterion's");
+    sandbox
+        .run("list --criterion")
+        .says("`b` is skipped: it needs --features fast");
+    sandbox
+        .run("list --criterion --workspace")
+        .says("`b` is skipped: it is not criterion's");
 }
 
 #[test]
@@ -144,6 +189,12 @@ fn stored_results_are_judged_with_no_project_to_build() {
     on_plain(&sandbox, "run frame/plain --metrics allocations").exits(0);
     let elsewhere = Sandbox::new();
     elsewhere.write("new.json", sandbox.read("out/results.json"));
-    elsewhere.write("ci/gate.toml", "[[budget]]\ncases = 'frame'\nallocations_per_frame = 1");
-    elsewhere.run("gate --criterion --results new.json").exits(0).says("Gate passed");
+    elsewhere.write(
+        "ci/gate.toml",
+        "[[budget]]\ncases = 'frame'\nallocations_per_frame = 1",
+    );
+    elsewhere
+        .run("gate --criterion --results new.json")
+        .exits(0)
+        .says("Gate passed");
 }

@@ -4,7 +4,10 @@ use super::*;
 use crate::support::has_valgrind;
 
 fn gate(sandbox: &Sandbox, filters: &str, metrics: &str) -> Ended {
-    on_plain(sandbox, &format!("gate {filters} --against HEAD --metrics {metrics}"))
+    on_plain(
+        sandbox,
+        &format!("gate {filters} --against HEAD --metrics {metrics}"),
+    )
 }
 
 #[test]
@@ -12,7 +15,10 @@ fn a_new_allocation_fails_every_kind_of_benchmark_and_names_its_line() {
     gate(&changed("allocations=2"), "frame", "allocations")
         .exits(1)
         .says("9 cases regressed")
-        .says(&format!("+1 allocations per iteration at {}", line_that("allocates")));
+        .says(&format!(
+            "+1 allocations per iteration at {}",
+            line_that("allocates")
+        ));
 }
 
 #[test]
@@ -43,8 +49,13 @@ fn a_limit_that_nothing_was_held_to_is_named() {
 #[test]
 fn a_budget_holds_the_peak_heap() {
     let sandbox = project("");
-    sandbox.write("ci/gate.toml", "[[budget]]\ncases = 'frame'\npeak_bytes = 15");
-    on_plain(&sandbox, "gate frame/plain").exits(1).says("peak heap: 16 B; budget: at most 15 B");
+    sandbox.write(
+        "ci/gate.toml",
+        "[[budget]]\ncases = 'frame'\npeak_bytes = 15",
+    );
+    on_plain(&sandbox, "gate frame/plain")
+        .exits(1)
+        .says("peak heap: 16 B; budget: at most 15 B");
 }
 
 #[test]
@@ -52,11 +63,18 @@ fn a_tenth_more_instructions_fail_async_benchmarks_and_those_that_read_the_clock
     if !has_valgrind() {
         return;
     }
-    gate(&changed("turns=2200"), "frame/async frame/clock", "instructions")
-        .exits(1)
-        .says("counting instructions of frame/async")
-        .says("2 cases regressed")
-        .says(&format!("instructions per iteration at {}", line_that("spins")));
+    gate(
+        &changed("turns=2200"),
+        "frame/async frame/clock",
+        "instructions",
+    )
+    .exits(1)
+    .says("counting instructions of frame/async")
+    .says("2 cases regressed")
+    .says(&format!(
+        "instructions per iteration at {}",
+        line_that("spins")
+    ));
 }
 
 #[test]
@@ -78,12 +96,16 @@ fn a_scripted_time_that_doubles_fails() {
 
 #[test]
 fn a_time_that_doubles_on_one_layout_of_the_heap_alone_does_not_fail() {
-    gate(&changed("first_layout_micros=20"), "scripted", "time").exits(0).says("inconclusive");
+    gate(&changed("first_layout_micros=20"), "scripted", "time")
+        .exits(0)
+        .says("inconclusive");
 }
 
 #[test]
 fn a_scripted_time_within_the_limit_passes() {
-    gate(&changed("scripted_micros=12"), "scripted", "time").exits(0).says("1 check passed");
+    gate(&changed("scripted_micros=12"), "scripted", "time")
+        .exits(0)
+        .says("1 check passed");
 }
 
 #[test]
@@ -116,7 +138,9 @@ fn a_rise_that_needs_an_earlier_benchmarks_state_fails() {
         .says("allocations per iteration: 1 to 2")
         .says(&line_that("allocates"));
     if has_valgrind() {
-        gate(&changed("turns=2200"), "cache", "instructions").exits(1).says(&line_that("spins"));
+        gate(&changed("turns=2200"), "cache", "instructions")
+            .exits(1)
+            .says(&line_that("spins"));
     }
 }
 
@@ -141,24 +165,40 @@ fn an_edit_to_the_sources_is_built_blamed_and_annotated() {
     sandbox.environment.push(("GITHUB_ACTIONS", "true".into()));
     let planted = OWN_ALLOCATOR.replace("// PLANT", "std::hint::black_box(vec![1]);");
     sandbox.write("benches/own_allocator.rs", planted);
-    let line = OWN_ALLOCATOR.lines().position(|line| line.contains("PLANT")).unwrap() + 1;
+    let line = OWN_ALLOCATOR
+        .lines()
+        .position(|line| line.contains("PLANT"))
+        .unwrap()
+        + 1;
     sandbox
         .run(
             "gate --criterion --bench own_allocator --against HEAD --metrics allocations --out out",
         )
         .exits(1)
-        .says(&format!("::error file=benches/own_allocator.rs,line={line},"));
+        .says(&format!(
+            "::error file=benches/own_allocator.rs,line={line},"
+        ));
     assert!(sandbox.read("out/junit.xml").contains("<failure"));
 }
 
 #[test]
 fn the_entry_that_the_summary_offers_accepts_the_regression() {
     let sandbox = changed("allocations=2");
-    gate(&sandbox, "frame/plain", "allocations").exits(1).says("add to ci/gate.toml");
+    gate(&sandbox, "frame/plain", "allocations")
+        .exits(1)
+        .says("add to ci/gate.toml");
     let summary = sandbox.read("out/summary.md");
-    let entry = summary.split("```toml").nth(1).unwrap().split("```").next().unwrap();
+    let entry = summary
+        .split("```toml")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
     sandbox.write("ci/gate.toml", entry);
-    gate(&sandbox, "frame/plain", "allocations").exits(0).says("rises were accepted");
+    gate(&sandbox, "frame/plain", "allocations")
+        .exits(0)
+        .says("rises were accepted");
 }
 
 #[test]
@@ -168,9 +208,12 @@ fn a_branch_is_compared_with_its_merge_base() {
     sandbox.write("settings.txt", "allocations=0");
     sandbox.commit("faster");
     sandbox.git("checkout --quiet work");
-    on_plain(&sandbox, "gate frame/plain --against main --metrics allocations")
-        .exits(0)
-        .says("against its merge base with main");
+    on_plain(
+        &sandbox,
+        "gate frame/plain --against main --metrics allocations",
+    )
+    .exits(0)
+    .says("against its merge base with main");
 }
 
 #[test]
@@ -179,11 +222,15 @@ fn what_a_benchmark_cannot_have_is_in_the_first_line_and_skipped_in_junit() {
         return;
     }
     let sandbox = changed("bytes=8");
-    gate(&sandbox, "frame/plain frame/thread", "allocations,instructions")
-        .exits(0)
-        .says("Gate passed: 1 case was not compared in full")
-        .says("frame/thread: instructions: other threads work for it")
-        .says("Compared allocations of 2 cases, and instructions of 1 case");
+    gate(
+        &sandbox,
+        "frame/plain frame/thread",
+        "allocations,instructions",
+    )
+    .exits(0)
+    .says("Gate passed: 1 case was not compared in full")
+    .says("frame/thread: instructions: other threads work for it")
+    .says("Compared allocations of 2 cases, and instructions of 1 case");
     assert!(sandbox.read("out/junit.xml").contains("<skipped"));
 }
 
@@ -201,8 +248,13 @@ fn strict_refuses_a_gap() {
 #[test]
 fn an_override_chooses_a_benchmarks_metrics() {
     let sandbox = changed("scripted_micros=20");
-    sandbox.write("ci/gate.toml", "[[override]]\ncases = 'scripted'\nmetrics = ['allocations']");
-    gate(&sandbox, "scripted", "time").says("time of scripted").says("Left out by an override");
+    sandbox.write(
+        "ci/gate.toml",
+        "[[override]]\ncases = 'scripted'\nmetrics = ['allocations']",
+    );
+    gate(&sandbox, "scripted", "time")
+        .says("time of scripted")
+        .says("Left out by an override");
     assert!(!sandbox.read("out/summary.md").contains("Regression"));
 }
 
@@ -210,7 +262,9 @@ fn an_override_chooses_a_benchmarks_metrics() {
 fn the_default_folder_leaves_the_repository_as_it_was() {
     let sandbox = project("");
     for command in ["gate --against HEAD --metrics allocations", "profile"] {
-        sandbox.run(&format!("{command} frame/plain --criterion --bench plain")).exits(0);
+        sandbox
+            .run(&format!("{command} frame/plain --criterion --bench plain"))
+            .exits(0);
         assert_eq!(sandbox.git("status --porcelain"), "", "{command}");
     }
 }
@@ -222,22 +276,33 @@ fn a_baseline_with_other_features_is_not_comparable() {
     sandbox.write("old/results.json", sandbox.read("out/results.json"));
     let gate = "gate frame/plain --criterion --bench plain --metrics allocations --baseline old/results.json";
     sandbox.run(gate).exits(0);
-    sandbox.run(&format!("{gate} --no-default-features")).exits(2).says("--no-default-features");
+    sandbox
+        .run(&format!("{gate} --no-default-features"))
+        .exits(2)
+        .says("--no-default-features");
 }
 
 #[test]
 fn a_baseline_that_version_0_2_counted_opens_and_is_not_comparable() {
     let sandbox = project("");
-    sandbox.write("old/results.json", include_str!("../../stored/format-2.benches.json"));
-    on_plain(&sandbox, "gate sum --metrics allocations --baseline old/results.json")
-        .exits(2)
-        .says("allocations are not comparable: the old results were counted in another way");
+    sandbox.write(
+        "old/results.json",
+        include_str!("../../stored/format-2.benches.json"),
+    );
+    on_plain(
+        &sandbox,
+        "gate sum --metrics allocations --baseline old/results.json",
+    )
+    .exits(2)
+    .says("allocations are not comparable: the old results were counted in another way");
 }
 
 #[test]
 fn the_two_sides_of_a_gate_are_charted_as_paired() {
     let sandbox = changed("scripted_micros=12");
     gate(&sandbox, "scripted", "time").exits(0);
-    sandbox.run("chart out/old-results.json out/results.json scripted --out both.svg").exits(0);
+    sandbox
+        .run("chart out/old-results.json out/results.json scripted --out both.svg")
+        .exits(0);
     assert!(!sandbox.read("both.svg").contains("unpaired"));
 }

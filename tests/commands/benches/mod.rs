@@ -23,7 +23,10 @@ const OWN_ALLOCATOR: &str = include_str!("../../benches/own_allocator.rs.in");
 fn project(settings: &str) -> Sandbox {
     let mut sandbox = Sandbox::new();
     sandbox.environment.extend([
-        ("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/benches").into()),
+        (
+            "CARGO_TARGET_DIR",
+            concat!(env!("CARGO_TARGET_TMPDIR"), "/benches").into(),
+        ),
         ("CARGO_NET_OFFLINE", "true".into()),
     ]);
     for (name, text) in [
@@ -31,10 +34,16 @@ fn project(settings: &str) -> Sandbox {
         // For the versions that are already downloaded.
         ("Cargo.lock", include_str!("../../../Cargo.lock")),
         ("src/lib.rs", LIBRARY),
-        ("benches/plain.rs", include_str!("../../benches/plain.rs.in")),
+        (
+            "benches/plain.rs",
+            include_str!("../../benches/plain.rs.in"),
+        ),
         ("benches/odd.rs", include_str!("../../benches/odd.rs.in")),
         ("benches/own_allocator.rs", OWN_ALLOCATOR),
-        ("benches/homemade.rs", "fn main() { loop { std::thread::park() } }"),
+        (
+            "benches/homemade.rs",
+            "fn main() { loop { std::thread::park() } }",
+        ),
         ("benches/optional.rs", "fn main() {}"),
         ("settings.txt", settings),
         (".gitignore", "/out\n/old\n/ignored\n/Cargo.lock\n"),
@@ -55,11 +64,16 @@ fn changed(settings: &str) -> Sandbox {
 
 /// Runs a command on the bench target `plain`, into the folder `out`.
 fn on_plain(sandbox: &Sandbox, command: &str) -> Ended {
-    sandbox.run(&format!("{command} --criterion --bench plain --out out --force"))
+    sandbox.run(&format!(
+        "{command} --criterion --bench plain --out out --force"
+    ))
 }
 
 /// The place of the library's line that ends in this comment, as blame writes it.
 fn line_that(comment: &str) -> String {
-    let index = LIBRARY.lines().position(|line| line.ends_with(comment)).unwrap();
+    let index = LIBRARY
+        .lines()
+        .position(|line| line.ends_with(comment))
+        .unwrap();
     format!("src/lib.rs:{}", index + 1)
 }

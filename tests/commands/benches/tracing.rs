@@ -5,9 +5,15 @@ use crate::support::has_valgrind;
 
 #[test]
 fn a_profile_gives_the_lines_whose_allocations_and_bytes_changed() {
-    let ended = on_plain(&changed("allocations=2"), "profile frame/plain --against HEAD").exits(0);
+    let ended = on_plain(
+        &changed("allocations=2"),
+        "profile frame/plain --against HEAD",
+    )
+    .exits(0);
     let line = line_that("allocates");
-    ended.says(&format!("+1  {line}")).says(&format!("+16  {line}"));
+    ended
+        .says(&format!("+1  {line}"))
+        .says(&format!("+16  {line}"));
 }
 
 #[test]
@@ -16,13 +22,17 @@ fn a_profile_keeps_callgrinds_file() {
         return;
     }
     let sandbox = project("");
-    on_plain(&sandbox, "profile frame/plain").exits(0).says(&line_that("spins"));
+    on_plain(&sandbox, "profile frame/plain")
+        .exits(0)
+        .says(&line_that("spins"));
     assert!(sandbox.read("out/callgrind.out").contains("events: Ir"));
 }
 
 #[test]
 fn a_profile_is_of_one_case() {
-    on_plain(&project(""), "profile sum").exits(2).says("one case");
+    on_plain(&project(""), "profile sum")
+        .exits(2)
+        .says("one case");
 }
 
 #[test]
@@ -31,7 +41,11 @@ fn history_names_each_step_and_builds_only_what_it_has_not_measured() {
     for (subject, file, text) in [
         ("larger", "settings.txt", "bytes=1600"),
         ("broken", "Cargo.toml", "oops"),
-        ("mended", "Cargo.toml", include_str!("../../benches/Cargo.toml.in")),
+        (
+            "mended",
+            "Cargo.toml",
+            include_str!("../../benches/Cargo.toml.in"),
+        ),
         ("revert", "settings.txt", ""),
     ] {
         sandbox.write(file, text);

@@ -17,7 +17,11 @@ fn a_panic_is_named_without_the_home_folder_and_the_others_go_on() {
         .says("no ammo");
     assert_eq!(sandbox.rows().number("odd/sound", ALLOCATIONS), 1.0);
     if let Ok(home) = std::env::var("HOME") {
-        assert!(!sandbox.read("out/results.json").contains(&format!("{home}/crates")));
+        assert!(
+            !sandbox
+                .read("out/results.json")
+                .contains(&format!("{home}/crates"))
+        );
     }
 }
 
@@ -31,13 +35,24 @@ fn a_hang_that_prints_is_stopped_with_its_children() {
         .says("odd/hangs failed: it passed the time limit");
     let child = std::fs::read_to_string(sandbox.temporary.path().join("child")).unwrap();
     // One that has ended has no command line, even before the system has cleared it away.
-    assert!(std::fs::read(format!("/proc/{child}/cmdline")).unwrap_or_default().is_empty());
+    assert!(
+        std::fs::read(format!("/proc/{child}/cmdline"))
+            .unwrap_or_default()
+            .is_empty()
+    );
 }
 
 #[test]
 fn a_program_that_cannot_start_gives_its_own_message() {
-    let ended = project("cannot_start=1").run("list --criterion --bench odd").exits(2);
-    assert_eq!(ended.says("libphysics.so: cannot open shared object file").stdout, "");
+    let ended = project("cannot_start=1")
+        .run("list --criterion --bench odd")
+        .exits(2);
+    assert_eq!(
+        ended
+            .says("libphysics.so: cannot open shared object file")
+            .stdout,
+        ""
+    );
 }
 
 #[test]
@@ -53,10 +68,13 @@ fn a_hang_in_setup_is_called_a_hang() {
 fn a_valgrind_that_crashes_is_exit_2_and_no_comparison() {
     let mut sandbox = changed("turns=2200");
     sandbox.fake_program("valgrind", CRASHING_VALGRIND);
-    on_plain(&sandbox, "gate frame/plain --against HEAD --metrics allocations,instructions")
-        .exits(2)
-        .says("under valgrind")
-        .says("Compared allocations of 1 case:");
+    on_plain(
+        &sandbox,
+        "gate frame/plain --against HEAD --metrics allocations,instructions",
+    )
+    .exits(2)
+    .says("under valgrind")
+    .says("Compared allocations of 1 case:");
 }
 
 #[test]
@@ -68,10 +86,19 @@ fn history_says_what_a_broken_valgrind_missed_and_keeps_none_of_it() {
     let mut sandbox = changed("turns=2200");
     sandbox.commit("slower");
     let history = "history HEAD~1..HEAD frame/plain --metrics instructions";
-    let version = std::process::Command::new("valgrind").arg("--version").output().unwrap().stdout;
+    let version = std::process::Command::new("valgrind")
+        .arg("--version")
+        .output()
+        .unwrap()
+        .stdout;
     let version = String::from_utf8(version).unwrap();
-    sandbox.fake_program("valgrind", &CRASHING_VALGRIND.replace("valgrind-3.19.0", version.trim()));
-    on_plain(&sandbox, history).exits(2).says("steps may have been missed");
+    sandbox.fake_program(
+        "valgrind",
+        &CRASHING_VALGRIND.replace("valgrind-3.19.0", version.trim()),
+    );
+    on_plain(&sandbox, history)
+        .exits(2)
+        .says("steps may have been missed");
     sandbox.environment.pop();
     on_plain(&sandbox, history).exits(0).says("With a step: 1.");
 }
@@ -89,23 +116,34 @@ fn the_heap_is_gated_without_valgrind() {
         }
     }
     let _ = std::fs::remove_file(programs.join("valgrind"));
-    sandbox.environment.push(("PATH", programs.display().to_string()));
+    sandbox
+        .environment
+        .push(("PATH", programs.display().to_string()));
     on_plain(&sandbox, "gate frame/plain --against HEAD")
         .exits(1)
         .says("allocations per iteration: 1 to 2")
         .says(&line_that("allocates"))
         .says("But instructions are not gated");
-    on_plain(&sandbox, "gate frame/plain --against HEAD --metrics instructions")
-        .exits(2)
-        .says("valgrind");
+    on_plain(
+        &sandbox,
+        "gate frame/plain --against HEAD --metrics instructions",
+    )
+    .exits(2)
+    .says("valgrind");
 }
 
 #[test]
 #[cfg(unix)]
 fn a_target_folder_that_cannot_be_written_is_named() {
     let mut sandbox = project("");
-    sandbox.environment.push(("CARGO_TARGET_DIR", "/dev/null/target".into()));
-    sandbox.run("list --criterion").exits(2).says("/dev/null/target").says("CARGO_TARGET_DIR");
+    sandbox
+        .environment
+        .push(("CARGO_TARGET_DIR", "/dev/null/target".into()));
+    sandbox
+        .run("list --criterion")
+        .exits(2)
+        .says("/dev/null/target")
+        .says("CARGO_TARGET_DIR");
 }
 
 #[test]
@@ -113,7 +151,10 @@ fn a_target_folder_that_cannot_be_written_is_named() {
 fn sigterm_does_not_wait_for_cargo() {
     let mut sandbox = project("");
     let endless_build = "[ \"$1\" = bench ] && kill -TERM $PPID && exec sleep 99999";
-    sandbox.fake_program("cargo", &format!("{endless_build}\nexec '{}' \"$@\"", env!("CARGO")));
+    sandbox.fake_program(
+        "cargo",
+        &format!("{endless_build}\nexec '{}' \"$@\"", env!("CARGO")),
+    );
     sandbox.environment.push(("CARGO", "cargo".into()));
     sandbox.run("list --criterion").exits(2).says("interrupted");
 }

@@ -30,22 +30,26 @@ impl HecsPool {
         let query = self
             .world
             .query_mut::<(Entity, &mut Position, &Velocity, &mut FramesLeft, &BulletId)>();
-        query.into_iter().for_each(|(entity, position, velocity, frames_left, &id)| {
-            let mut bullet = Bullet {
-                position: position.0,
-                velocity: velocity.0,
-                frames_left: frames_left.0,
-                id,
-            };
-            let is_spent = ends(&mut bullet);
-            (position.0, frames_left.0) = (bullet.position, bullet.frames_left);
-            if is_spent {
-                returned(&bullet);
-                self.spent.push(entity);
-            }
-        });
+        query
+            .into_iter()
+            .for_each(|(entity, position, velocity, frames_left, &id)| {
+                let mut bullet = Bullet {
+                    position: position.0,
+                    velocity: velocity.0,
+                    frames_left: frames_left.0,
+                    id,
+                };
+                let is_spent = ends(&mut bullet);
+                (position.0, frames_left.0) = (bullet.position, bullet.frames_left);
+                if is_spent {
+                    returned(&bullet);
+                    self.spent.push(entity);
+                }
+            });
         for entity in self.spent.drain(..) {
-            self.world.despawn(entity).expect("the query has just found it");
+            self.world
+                .despawn(entity)
+                .expect("the query has just found it");
         }
     }
 }
@@ -56,7 +60,10 @@ impl Pool for HecsPool {
         world.reserve::<(Position, Velocity, FramesLeft, BulletId)>(
             capacity.try_into().unwrap_or(u32::MAX),
         );
-        Self { world, spent: Vec::new() }
+        Self {
+            world,
+            spent: Vec::new(),
+        }
     }
 
     #[inline]

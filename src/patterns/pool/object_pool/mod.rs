@@ -55,7 +55,8 @@ impl<T> ObjectPool<T> {
     /// Creates objects until `count` are idle, or the maximum size is reached.
     pub fn prewarm(&mut self, count: usize) {
         let missing = count.min(self.max_size).saturating_sub(self.idle.len());
-        self.idle.extend(std::iter::repeat_with(&mut self.create).take(missing));
+        self.idle
+            .extend(std::iter::repeat_with(&mut self.create).take(missing));
     }
 
     /// Hands out the object released last, or a new one.
@@ -75,7 +76,11 @@ impl<T> ObjectPool<T> {
     /// [`PoolError::AlreadyReleased`] if the duplicate check is on and finds the object idle.
     #[inline]
     pub fn release(&mut self, mut object: T) -> Result<(), PoolError> {
-        if self.duplicate_check.as_ref().is_some_and(|is_among| is_among(&self.idle, &object)) {
+        if self
+            .duplicate_check
+            .as_ref()
+            .is_some_and(|is_among| is_among(&self.idle, &object))
+        {
             return Err(PoolError::AlreadyReleased);
         }
         self.active = self.active.saturating_sub(1);

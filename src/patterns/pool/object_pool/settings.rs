@@ -5,7 +5,8 @@ use super::{ObjectPool, PoolError};
 impl<T> ObjectPool<T> {
     /// Reserves room for `capacity` idle objects. It creates none: see [`prewarm`](Self::prewarm).
     pub fn with_capacity(mut self, capacity: usize) -> Self {
-        self.idle.reserve_exact(capacity.saturating_sub(self.idle.len()));
+        self.idle
+            .reserve_exact(capacity.saturating_sub(self.idle.len()));
         self
     }
 

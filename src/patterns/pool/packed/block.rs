@@ -39,8 +39,10 @@ impl<D: Copy> Block<D> {
 
     #[inline(always)]
     pub fn get(&self, lane: usize, now: Frame) -> Bullet {
-        let (position, velocity) =
-            (Vec2::new(self.x[lane], self.y[lane]), Vec2::new(self.dx[lane], self.dy[lane]));
+        let (position, velocity) = (
+            Vec2::new(self.x[lane], self.y[lane]),
+            Vec2::new(self.dx[lane], self.dy[lane]),
+        );
         Bullet {
             position,
             velocity,
@@ -58,8 +60,21 @@ impl<D: Copy> Block<D> {
     }
 
     pub fn lanes_mut(&mut self, now: Frame) -> impl Iterator<Item = BulletMut<'_, D>> {
-        let Self { x, y, dx, dy, deadline, id, data } = self;
-        let motion = x.iter_mut().zip(y).zip(dx).zip(dy).map(|(((x, y), dx), dy)| [x, y, dx, dy]);
+        let Self {
+            x,
+            y,
+            dx,
+            dy,
+            deadline,
+            id,
+            data,
+        } = self;
+        let motion = x
+            .iter_mut()
+            .zip(y)
+            .zip(dx)
+            .zip(dy)
+            .map(|(((x, y), dx), dy)| [x, y, dx, dy]);
         (motion.zip(deadline).zip(id).zip(data)).map(move |(((motion, deadline), id), data)| {
             BulletMut::new(motion, deadline, id, data, now)
         })
@@ -117,11 +132,15 @@ impl<D: Copy> Block<D> {
         // The larger pieces come before it.
         let start = live & (LANES - 2 * N);
         // As whole numbers, since gathering a few bytes can take an instruction that valgrind 3.19 lacks.
-        let ended = self.fly_lanes::<N>(start, hits, now).map(|ended| -i32::from(ended));
+        let ended = self
+            .fly_lanes::<N>(start, hits, now)
+            .map(|ended| -i32::from(ended));
         let (fours, rest) = ended.as_chunks();
-        let bits = fours
-            .iter()
-            .rfold(0, |bits, &four| bits << 4 | i32x4::from_array(four).to_bitmask() as u16);
-        rest.iter().rfold(bits, |bits, &one| bits << 1 | one as u16 & 1) << start
+        let bits = fours.iter().rfold(0, |bits, &four| {
+            bits << 4 | i32x4::from_array(four).to_bitmask() as u16
+        });
+        rest.iter()
+            .rfold(bits, |bits, &one| bits << 1 | one as u16 & 1)
+            << start
     }
 }

@@ -12,14 +12,13 @@ mod parallel;
 mod pass;
 mod view;
 
+use block::{Block, LANES};
 #[cfg(feature = "parallel")]
 pub use parallel::PackedParallel;
-
 pub use view::BulletMut;
 
 use super::{Bullet, Pool};
 use crate::patterns::Vec2;
-use block::{Block, LANES};
 
 /// The number of a frame. It may wrap round, since only differences count.
 #[derive(Clone, Copy)]
@@ -73,7 +72,11 @@ pub struct PackedWith<D> {
 impl<D: Copy> PackedWith<D> {
     /// A pool with room for `capacity` bullets in flight.
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { blocks: Vec::with_capacity(capacity.div_ceil(LANES)), len: 0, now: Frame(0) }
+        Self {
+            blocks: Vec::with_capacity(capacity.div_ceil(LANES)),
+            len: 0,
+            now: Frame(0),
+        }
     }
 
     /// How many bullets are in flight.
@@ -122,7 +125,10 @@ impl<D: Copy> PackedWith<D> {
     /// The bullets in flight, for steering them or changing their data.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = BulletMut<'_, D>> {
         let now = self.now;
-        self.blocks.iter_mut().flat_map(move |block| block.lanes_mut(now)).take(self.len)
+        self.blocks
+            .iter_mut()
+            .flat_map(move |block| block.lanes_mut(now))
+            .take(self.len)
     }
 
     /// Asks once about each bullet, and takes out those that are not to be kept.

@@ -48,7 +48,10 @@ struct Shard {
 
 impl Shard {
     fn with_capacity(capacity: usize) -> Self {
-        Self { bullets: Packed::with_capacity(capacity), spent: Vec::new() }
+        Self {
+            bullets: Packed::with_capacity(capacity),
+            spent: Vec::new(),
+        }
     }
 }
 
@@ -72,7 +75,10 @@ impl PackedParallel {
 impl Pool for PackedParallel {
     fn with_capacity(capacity: usize) -> Self {
         let shard = |start| Shard::with_capacity(SHARD.min(capacity - start));
-        Self { shards: (0..capacity).step_by(SHARD).map(shard).collect(), open: 0 }
+        Self {
+            shards: (0..capacity).step_by(SHARD).map(shard).collect(),
+            open: 0,
+        }
     }
 
     #[inline]
@@ -99,9 +105,11 @@ impl Pool for PackedParallel {
             .iter()
             .rposition(|shard| !shard.bullets.is_empty())
             .map_or(0, |last| last + 1);
-        self.shards[..used].par_iter_mut().for_each(|Shard { bullets, spent }| {
-            bullets.update(&hits, |bullet| spent.push(*bullet));
-        });
+        self.shards[..used]
+            .par_iter_mut()
+            .for_each(|Shard { bullets, spent }| {
+                bullets.update(&hits, |bullet| spent.push(*bullet));
+            });
         for shard in &mut self.shards {
             shard.spent.drain(..).for_each(|bullet| returned(&bullet));
         }
@@ -109,6 +117,8 @@ impl Pool for PackedParallel {
 
     fn recall(&mut self, mut returned: impl FnMut(&Bullet)) {
         self.open = 0;
-        self.shards.iter_mut().for_each(|shard| shard.bullets.recall(&mut returned));
+        self.shards
+            .iter_mut()
+            .for_each(|shard| shard.bullets.recall(&mut returned));
     }
 }

@@ -26,8 +26,18 @@ pub(super) fn fly<D: Copy>(
 ) -> usize {
     let batched = if len < GROUP * LANES { 0 } else { len / LANES };
     let len = batched * LANES
-        + fly_few(&mut blocks[batched..], len - batched * LANES, now, &hits, &mut returned);
-    if batched == 0 { len } else { fly_batches(blocks, batched, len, now, &hits, &mut returned) }
+        + fly_few(
+            &mut blocks[batched..],
+            len - batched * LANES,
+            now,
+            &hits,
+            &mut returned,
+        );
+    if batched == 0 {
+        len
+    } else {
+        fly_batches(blocks, batched, len, now, &hits, &mut returned)
+    }
 }
 
 /// Puts the last of `len` bullets in the place of the one at `index`, and returns that one.
@@ -49,7 +59,13 @@ pub(super) fn swap_remove<D: Copy>(
 #[inline(always)]
 fn report<D>((bullet, data): (Bullet, D), returned: &mut impl FnMut(&Bullet, &D)) {
     // `now` is still the frame that it started in.
-    returned(&Bullet { frames_left: bullet.frames_left.saturating_sub(1), ..bullet }, &data);
+    returned(
+        &Bullet {
+            frames_left: bullet.frames_left.saturating_sub(1),
+            ..bullet
+        },
+        &data,
+    );
 }
 
 /// Fewer than 64 bullets, whose last block need not be full.
@@ -98,14 +114,28 @@ fn fly_batches<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
         // Memory is read fastest from front to back. But a batch at the front needs enough flown
         // bullets at the back to fill all its gaps.
         let count = BATCH.min(back - front);
-        let first = if len >= (back + BATCH) * LANES { front } else { back - count };
-        (front, back) = if first == front { (front + count, back) } else { (front, first) };
+        let first = if len >= (back + BATCH) * LANES {
+            front
+        } else {
+            back - count
+        };
+        (front, back) = if first == front {
+            (front + count, back)
+        } else {
+            (front, first)
+        };
         let mut ended = [0; BATCH];
         for (block, ended) in blocks[first..first + count].iter_mut().zip(&mut ended) {
             *ended = block.fly(hits, now);
         }
-        for &place in list(&ended[..count.next_multiple_of(GROUP)], &mut places).iter().rev() {
-            report(swap_remove(blocks, len, first * LANES + usize::from(place), now), returned);
+        for &place in list(&ended[..count.next_multiple_of(GROUP)], &mut places)
+            .iter()
+            .rev()
+        {
+            report(
+                swap_remove(blocks, len, first * LANES + usize::from(place), now),
+                returned,
+            );
             len -= 1;
         }
     }
@@ -117,7 +147,9 @@ fn fly_batches<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
 fn list<'a>(masks: &[u16], places: &'a mut [u16; BATCH * LANES + 4]) -> &'a [u16] {
     let mut count = 0;
     for (group, masks) in masks.chunks_exact(GROUP).enumerate() {
-        let mut bits = masks.iter().rfold(0, |bits, &mask| bits << LANES | u64::from(mask));
+        let mut bits = masks
+            .iter()
+            .rfold(0, |bits, &mask| bits << LANES | u64::from(mask));
         let mut next = count;
         count += bits.count_ones() as usize;
         // Four places are written whether or not there are four, and the spare ones overwritten

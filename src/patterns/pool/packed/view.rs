@@ -24,11 +24,24 @@ impl<'a, D> BulletMut<'a, D> {
         data: &'a mut D,
         now: Frame,
     ) -> Self {
-        let (position, velocity) =
-            (Vec2::new(*motion[0], *motion[1]), Vec2::new(*motion[2], *motion[3]));
-        let bullet =
-            Bullet { position, velocity, frames_left: deadline.wrapping_sub(now.0), id: *id };
-        Self { data, bullet, motion, deadline, id, now }
+        let (position, velocity) = (
+            Vec2::new(*motion[0], *motion[1]),
+            Vec2::new(*motion[2], *motion[3]),
+        );
+        let bullet = Bullet {
+            position,
+            velocity,
+            frames_left: deadline.wrapping_sub(now.0),
+            id: *id,
+        };
+        Self {
+            data,
+            bullet,
+            motion,
+            deadline,
+            id,
+            now,
+        }
     }
 }
 
@@ -49,9 +62,16 @@ impl<D> DerefMut for BulletMut<'_, D> {
 impl<D> Drop for BulletMut<'_, D> {
     #[inline]
     fn drop(&mut self) {
-        let Bullet { position, velocity, frames_left, id } = self.bullet;
-        for (place, value) in
-            self.motion.iter_mut().zip([position.x, position.y, velocity.x, velocity.y])
+        let Bullet {
+            position,
+            velocity,
+            frames_left,
+            id,
+        } = self.bullet;
+        for (place, value) in self
+            .motion
+            .iter_mut()
+            .zip([position.x, position.y, velocity.x, velocity.y])
         {
             **place = value;
         }

@@ -5,11 +5,11 @@ mod boxed;
 mod slab;
 mod vec;
 
-#[cfg(feature = "libraries")]
-pub use self::slab::SlabWith;
 pub use boxed::BoxesWith;
 pub use vec::VecWith;
 
+#[cfg(feature = "libraries")]
+pub use self::slab::SlabWith;
 use super::{Bullet, PackedWith};
 use crate::patterns::Vec2;
 

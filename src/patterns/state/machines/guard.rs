@@ -15,8 +15,12 @@ pub const SIGHT: f32 = 20.0;
 /// A guard gives up at this distance. It is above [`SIGHT`] so that the guard does not dither.
 pub const GIVE_UP: f32 = 30.0;
 /// The corners of the round, from the guard's post.
-pub const WAYPOINTS: [Vec2; 4] =
-    [Vec2::new(4.0, 0.0), Vec2::new(4.0, 4.0), Vec2::new(0.0, 4.0), Vec2::new(0.0, 0.0)];
+pub const WAYPOINTS: [Vec2; 4] = [
+    Vec2::new(4.0, 0.0),
+    Vec2::new(4.0, 4.0),
+    Vec2::new(0.0, 4.0),
+    Vec2::new(0.0, 0.0),
+];
 /// Distance per frame on patrol.
 pub const WALK: f32 = 0.5;
 /// Distance per frame in a chase.
@@ -71,7 +75,11 @@ pub struct Patrol {
 impl State<Guard> for Patrol {
     #[inline]
     fn decide(&self, guard: &Guard) -> StateId {
-        if guard.to_player.is_within(SIGHT) { StateId::Chase } else { StateId::Patrol }
+        if guard.to_player.is_within(SIGHT) {
+            StateId::Chase
+        } else {
+            StateId::Patrol
+        }
     }
 
     #[inline]
@@ -104,7 +112,11 @@ pub struct Chase {
 impl State<Guard> for Chase {
     #[inline]
     fn decide(&self, guard: &Guard) -> StateId {
-        if guard.to_player.is_within(GIVE_UP) { StateId::Chase } else { StateId::Patrol }
+        if guard.to_player.is_within(GIVE_UP) {
+            StateId::Chase
+        } else {
+            StateId::Patrol
+        }
     }
 
     #[inline]

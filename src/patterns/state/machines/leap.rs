@@ -44,7 +44,11 @@ pub struct Grounded {
 impl State<Leap> for Grounded {
     #[inline]
     fn decide(&self, leap: &Leap) -> StateId {
-        if leap.button { StateId::Jump } else { StateId::Grounded }
+        if leap.button {
+            StateId::Jump
+        } else {
+            StateId::Grounded
+        }
     }
 
     #[inline]
@@ -72,7 +76,11 @@ pub struct Jump {
 impl State<Leap> for Jump {
     #[inline]
     fn decide(&self, leap: &Leap) -> StateId {
-        if leap.height <= 0.0 { StateId::Grounded } else { StateId::Jump }
+        if leap.height <= 0.0 {
+            StateId::Grounded
+        } else {
+            StateId::Jump
+        }
     }
 
     #[inline]

@@ -18,7 +18,11 @@ impl<S: Machine<Stride>, L: Machine<Leap>> Default for Player<S, L> {
     fn default() -> Self {
         let (mut stride, mut leap) = (Stride::default(), Leap::default());
         let machines = (S::start(&mut stride), L::start(&mut leap));
-        Self { stride, leap, machines }
+        Self {
+            stride,
+            leap,
+            machines,
+        }
     }
 }
 

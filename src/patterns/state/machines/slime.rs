@@ -106,7 +106,11 @@ pub struct Dead {
 impl State<Slime> for Dead {
     #[inline]
     fn decide(&self, _: &Slime) -> StateId {
-        if self.frames_left == 0 { StateId::Idle } else { StateId::Dead }
+        if self.frames_left == 0 {
+            StateId::Idle
+        } else {
+            StateId::Dead
+        }
     }
 
     #[inline]

@@ -37,7 +37,11 @@ impl Agent for Stride {
 
 #[inline]
 fn follow_the_stick(stride: &Stride) -> StateId {
-    if stride.stick == 0.0 { StateId::Idle } else { StateId::Run }
+    if stride.stick == 0.0 {
+        StateId::Idle
+    } else {
+        StateId::Run
+    }
 }
 
 /// Standing still.

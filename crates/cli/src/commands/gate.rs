@@ -1,0 +1,319 @@
+//! `gate`: its options, the choice of what to compare with, and the writing up.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use clap::builder::NonEmptyStringValueParser;
+use patternbench_gate::output::{self, AcceptIn, Summary, github};
+use patternbench_gate::{Builder, ConfigFile, Decision, Evidence, MergeBase, Outcome};
+use patternbench_measure::{LeftOut, choose_instruments, interrupt, machine_supports};
+use patternbench_results::{CaseId, Instrument, Results};
+use patternbench_text::{UserError, private};
+
+use crate::options::{AllowDebug, Cases, Measuring, Metrics, Output, hide_what_cannot_be_compared};
+use crate::output_folder::{OutputFolder, Purpose};
+use crate::subject::{ProjectOptions, Subject, open_own_suite};
+use crate::terminal::{Terminal, print};
+use crate::{CommandLine, Exit};
+
+const COMPARING_HEADING: &str = "Comparing";
+
+/// The arguments that choose cases or say where files go. A command for one case leaves them out.
+const NOT_FOR_ONE_CASE: [&str; 8] = [
+    "filters", "exclude", "all", "quick", "sizes", "strict", "out", "force",
+];
+
+const EXAMPLES: &str = "\
+Examples:
+  patternbench gate --criterion --against main   the criterion benches of the project here
+  patternbench gate                              the heap budgets in ci/gate.toml
+  patternbench gate --against origin/main        build both sides, and compare them
+  patternbench gate --baseline old/results.json  compare with a stored run";
+
+/// Fail on a regression: against a git ref, stored results or budgets
+#[derive(Args)]
+#[command(after_help = EXAMPLES, mut_args(hide_what_cannot_be_compared))]
+#[command(mut_arg("metrics", |option| option.help("What to gate [default: allocations; with --baseline, instructions too; with --against, all]")))]
+pub struct Gate {
+    #[command(flatten)]
+    project: ProjectOptions,
+    #[command(flatten)]
+    comparing: Comparing,
+    #[command(flatten)]
+    metrics: Metrics,
+    #[command(flatten)]
+    measuring: Measuring,
+    #[command(flatten)]
+    allow_debug: AllowDebug,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    cases: Cases,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = COMPARING_HEADING)]
+struct Comparing {
+    /// Build the working tree and its merge base with this ref, and compare them
+    #[arg(long, value_name = "GIT_REF", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(conflicts_with_all = ["baseline", "results"])]
+    against: Option<String>,
+    /// Compare with these stored results
+    #[arg(long, value_name = "RESULTS.json")]
+    baseline: Option<PathBuf>,
+    /// Judge these stored results, and measure nothing
+    #[arg(long, value_name = "RESULTS.json", conflicts_with = "seed")]
+    results: Option<PathBuf>,
+    #[command(flatten)]
+    config: ConfigFile,
+    /// Exit 2 on any doubt: an inconclusive check, anything that was not compared, equal sources
+    #[arg(long)]
+    strict: bool,
+}
+
+impl Gate {
+    pub fn execute(self, typed: &CommandLine) -> Result<Exit> {
+        self.cases.ensure_comparable("gate")?;
+        let folder = self.output.claim(Purpose::Gate)?;
+        for input in self
+            .comparing
+            .baseline
+            .iter()
+            .chain(&self.comparing.results)
+        {
+            let cause = format!("a gate never rewrites {}", input.display());
+            ensure!(
+                !folder.would_replace(input),
+                UserError::new(cause, "choose another --out")
+            );
+        }
+
+        let subject = Subject {
+            project: &self.project,
+            cases: &self.cases,
+            measuring: &self.measuring,
+            typed,
+        };
+        let mut evidence = Evidence::default();
+        evidence.outcome.strict = self.comparing.strict;
+        let mut program = subject.program_words(None);
+        let gathered = match &self.comparing.against {
+            Some(reference) => {
+                self.against_commit(reference, &subject, &mut program, &mut evidence)
+            }
+            None => self.against_stored(&subject, &mut evidence),
+        };
+        interrupt::check()?;
+        if let Err(error) = gathered {
+            evidence.outcome.problem(None, format!("{error:#}"));
+        }
+
+        self.write_up(&mut evidence, &program, typed, &folder)?;
+        Ok(match evidence.outcome.decision() {
+            Decision::Passed => Exit::Done,
+            Decision::Regressed => Exit::Regression,
+            Decision::Broken => Exit::Broken,
+        })
+    }
+
+    /// It sets `program` to the words that start the program which it builds.
+    fn against_commit(
+        &self,
+        reference: &str,
+        subject: &Subject,
+        program: &mut Vec<String>,
+        evidence: &mut Evidence,
+    ) -> Result<()> {
+        let gate = self.prepare(&Instrument::ALL, subject, &mut evidence.outcome)?;
+        let base = MergeBase::with(reference)?;
+        let project = subject.open_project()?;
+        *program = subject.program_words(Some(&project));
+        let instruments = gate.instruments.clone();
+        let open = |built| {
+            self.allow_debug
+                .ready(subject.open_built(built)?, &instruments)
+        };
+        gate.against_commit(
+            &base,
+            &Builder {
+                project: &project,
+                open: &open,
+            },
+            &Terminal,
+            evidence,
+        )
+    }
+
+    fn against_stored(&self, subject: &Subject, evidence: &mut Evidence) -> Result<()> {
+        let baseline = self
+            .comparing
+            .baseline
+            .as_deref()
+            .map(Results::load)
+            .transpose()?;
+        let given = self
+            .comparing
+            .results
+            .as_deref()
+            .map(Results::load)
+            .transpose()?;
+        evidence.baseline_started = baseline.as_ref().map(|baseline| baseline.started.clone());
+        // Budgets are on the heap alone, and a stored time cannot be paired with a new one.
+        let possible: &[Instrument] = match baseline {
+            Some(_) => &[Instrument::Allocations, Instrument::Instructions],
+            None => &[Instrument::Allocations],
+        };
+        let Some(given) = given else {
+            subject.ensure_up_to_date()?;
+            let gate = self.prepare(possible, subject, &mut evidence.outcome)?;
+            let job = self
+                .allow_debug
+                .ready(subject.open_current()?, &gate.instruments)?;
+            return gate.measure_against(baseline, job, evidence);
+        };
+        ensure!(
+            baseline
+                .as_ref()
+                .is_none_or(|baseline| baseline.run != given.run),
+            "--results and --baseline hold the same run, so nothing would be checked"
+        );
+        let gate = self.prepare(possible, subject, &mut evidence.outcome)?;
+        // The results of a suite may be older than `gate.toml`, which then names this program's cases.
+        let mut other_catalogs = Vec::new();
+        if !given.catalog.is_of_benchmarks() {
+            other_catalogs = open_own_suite(&self.cases, &self.measuring)?.catalogs()?;
+        }
+        gate.judge_stored(baseline, given, other_catalogs, evidence)
+    }
+
+    /// Reads `gate.toml`, and chooses among the `possible` instruments.
+    fn prepare(
+        &self,
+        possible: &[Instrument],
+        subject: &Subject,
+        outcome: &mut Outcome,
+    ) -> Result<patternbench_gate::Gate<'_>> {
+        let config = self.comparing.config.load(outcome)?;
+        let selection = self.cases.selection()?;
+        let named = &self.metrics.named;
+        match named
+            .iter()
+            .find(|instrument| !possible.contains(instrument))
+        {
+            Some(Instrument::Time) => bail!("gating time needs --against"),
+            Some(instrument) => bail!("gating {instrument} needs --against or --baseline"),
+            None => {}
+        }
+        let is_measuring = self.comparing.results.is_none();
+        let supports = |instrument| {
+            if is_measuring {
+                machine_supports(instrument)
+            } else {
+                Ok(())
+            }
+        };
+        let choice = choose_instruments(
+            possible,
+            named,
+            subject.if_a_gate_lacks_an_instrument(),
+            supports,
+        )?;
+        for LeftOut { instrument, reason } in choice.left_out {
+            outcome
+                .caveats
+                .push(format!("{instrument} are not gated: {reason}"));
+        }
+        Ok(patternbench_gate::Gate {
+            config,
+            config_file: &self.comparing.config,
+            selection,
+            instruments: choice.used,
+        })
+    }
+
+    /// Prints the summary, and writes the gate's files.
+    fn write_up(
+        &self,
+        evidence: &mut Evidence,
+        program: &[String],
+        typed: &CommandLine,
+        folder: &OutputFolder,
+    ) -> Result<()> {
+        let for_the_terminal =
+            self.summarise(evidence, program, typed, |path| path.display().to_string());
+        print(&for_the_terminal.terminal())?;
+
+        // The files get published, so they hold no path of this machine.
+        evidence
+            .outcome
+            .reword(|text| private::text(text, &typed.paths()));
+        let summary = self.summarise(evidence, program, typed, private::path);
+        let old = evidence.old.as_ref();
+        let new = evidence.new.as_ref();
+        let published = output::render(&evidence.outcome, &summary, old, new)
+            .and_then(|contents| folder.publish(contents));
+        published.map_err(|error| match new {
+            Some(_) => OutputFolder::rescue(error, &output::measurements(old, new)),
+            None => error,
+        })?;
+        tell_github(&summary)?;
+        print(&format!(
+            "Summary: {}",
+            folder.path().join("summary.md").display()
+        ))
+    }
+
+    fn summarise(
+        &self,
+        evidence: &Evidence,
+        program: &[String],
+        typed: &CommandLine,
+        show_path: fn(&Path) -> String,
+    ) -> Summary {
+        let new = evidence.new.as_ref();
+        let accept_in = AcceptIn {
+            file: show_path(&self.comparing.config.path()),
+            baseline: evidence.baseline_started.clone(),
+        };
+        let options = typed.clone().without(&NOT_FOR_ONE_CASE).words(show_path);
+        Summary::new(&evidence.outcome, new, &accept_in, |id| {
+            [program.to_vec(), for_one_case(id, new, options.clone())].concat()
+        })
+    }
+}
+
+/// `words`, which are `gate` and its options, with the arguments that choose this case alone.
+fn for_one_case(id: &CaseId, new: Option<&Results>, mut words: Vec<String>) -> Vec<String> {
+    let workload = new.and_then(|new| new.catalog.workload(id));
+    if !workload.is_some_and(|workload| workload.sizes.contains(&id.size)) {
+        words.extend(["--sizes".into(), id.size.to_string()]);
+    }
+    let filter = id.to_string();
+    if filter.starts_with('-') {
+        // It would be read as an option.
+        words.extend(["--".into(), filter]);
+    } else {
+        words.insert(1, filter);
+    }
+    words
+}
+
+fn tell_github(summary: &Summary) -> Result<()> {
+    if std::env::var_os("GITHUB_ACTIONS").is_some() {
+        github::annotations(summary)
+            .iter()
+            .try_for_each(|line| print(line))?;
+    }
+    if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
+        let mut file = File::options()
+            .append(true)
+            .create(true)
+            .open(path)
+            .context("cannot open the step summary")?;
+        writeln!(file, "{}", summary.markdown()?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! `report`: writes a report from saved results.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use patternbench_report::{Contents, Language, Words};
+use patternbench_results::{Filter, Results};
+
+use crate::Exit;
+use crate::options::{Exclude, Publishing};
+use crate::output_folder::{OutputFolder, Purpose};
+use crate::terminal::print;
+/// Rebuild a report from saved results, without measuring
+#[derive(Args)]
+#[command(mut_arg("exclude", |option| option.help_heading(None)))]
+pub struct Report {
+    /// A run's results.json
+    #[arg(value_name = "RESULTS.json")]
+    results: PathBuf,
+    /// Keep only what these filters take, with the references of that
+    #[arg(value_name = "FILTER")]
+    filters: Vec<Filter>,
+    #[command(flatten)]
+    exclude: Exclude,
+    #[command(flatten)]
+    publishing: Publishing,
+}
+
+impl Report {
+    pub fn execute(self) -> Result<Exit> {
+        let mut results = Results::load(&self.results)?;
+        results.narrow(&self.filters, &self.exclude.filters)?;
+        self.publishing.sign(&mut results);
+        let folder = self
+            .publishing
+            .claim_for(&results, Purpose::Report(&results.ids()))?;
+        folder.publish(render(&results, self.publishing.language)?)?;
+        print_summary(&results, &folder, self.publishing.language)?;
+        Ok(Exit::Done)
+    }
+}
+
+/// How one kind of results is reported.
+struct Reporter {
+    render: fn(&Results, Words) -> Result<Contents>,
+    summary: fn(&Results, Words) -> String,
+}
+
+fn reporter_for(results: &Results) -> Reporter {
+    if results.catalog.is_of_benchmarks() {
+        Reporter {
+            render: patternbench_report::benches::render,
+            summary: patternbench_report::benches::summary,
+        }
+    } else {
+        Reporter {
+            render: patternbench_games::report::render,
+            summary: patternbench_games::report::summary,
+        }
+    }
+}
+
+/// Every file of the report's folder.
+pub fn render(results: &Results, language: Language) -> Result<Contents> {
+    (reporter_for(results).render)(results, patternbench_games::words(language))
+}
+
+/// Prints the summary, and says where the report is.
+pub fn print_summary(results: &Results, folder: &OutputFolder, language: Language) -> Result<()> {
+    let summary = (reporter_for(results).summary)(results, patternbench_games::words(language));
+    print(&format!(
+        "{summary}\n\nReport: {}",
+        folder.path().join("index.html").display()
+    ))
+}

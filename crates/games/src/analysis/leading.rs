@@ -1,0 +1,42 @@
+//! The variants and workloads that a report on game patterns leads with.
+
+use patternbench_results::analysis::Sweep;
+
+/// A report leads with the variants that courses teach, and with the user's own. An engine may
+/// rule out the others, such as pools that only Rust can have.
+pub trait Leading {
+    /// The same sweep with only the leading variants.
+    fn leading(&self) -> Self;
+
+    /// How many leading variants the workload has in this runtime, measured or not.
+    fn leading_in_all(&self) -> usize;
+}
+
+impl Leading for Sweep<'_> {
+    fn leading(&self) -> Self {
+        let mut variants = self.variants();
+        variants.retain(|name| self.family.leads_with(name));
+        self.only(&variants)
+    }
+
+    fn leading_in_all(&self) -> usize {
+        let variants = self
+            .workload
+            .variants
+            .iter()
+            .filter_map(|name| self.family.variant(name));
+        variants
+            .filter(|variant| self.family.leads_with(&variant.name))
+            .filter(|variant| self.runtime.is_rust() || variant.game.twin.is_some())
+            .count()
+    }
+}
+
+/// The sweep that stands for each family in each runtime. That is the first, or under a garbage
+/// collector one that shows its pauses.
+pub fn headline_sweeps<'a, 'b>(sweeps: &'b [Sweep<'a>]) -> impl Iterator<Item = &'b Sweep<'a>> {
+    let shows_pauses =
+        |sweep: &&Sweep| sweep.workload.game.scene.is_some() && !sweep.runtime.is_rust();
+    Sweep::by_family(sweeps)
+        .map(move |family| family.iter().find(shows_pauses).unwrap_or(&family[0]))
+}

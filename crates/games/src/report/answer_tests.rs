@@ -1,0 +1,215 @@
+use patternbench_report::Language;
+use patternbench_results::analysis::sweeps;
+use patternbench_results::game::{Claim, Contrast, Rule};
+use patternbench_results::{CaseId, FamilyInfo, Quantity, Selection};
+
+use super::answers::{Answers, Reply};
+use crate::testing::{case, paused, results, timed};
+
+/// The verdict on one claim, in a run where the variants that it suspects cost `factor(size)`
+/// times as much as all others, by every figure.
+fn verdict(family: &FamilyInfo, claim: &Claim, quick: bool, factor: impl Fn(u64) -> f64) -> Reply {
+    let suspects: Vec<&str> = match &claim.rule {
+        Rule::Exceeds { tests, .. } | Rule::Costs(tests) => {
+            tests.iter().map(|test| &*test.variant).collect()
+        }
+        Rule::Spikes(Contrast { variant, .. }) => vec![variant],
+        Rule::Matters { .. } => vec![&family.variants[1].name],
+    };
+    let invent = |id: &CaseId| {
+        let cost = 1000.0
+            * if suspects.contains(&&*id.variant) {
+                factor(id.size.count().unwrap().0)
+            } else {
+                1.0
+            };
+        let mut case = case(&id.to_string(), cost, cost as u64);
+        case.work.as_mut().unwrap().quantities = vec![Quantity::new("bytes per second", cost)];
+        // The suspects wobble and their rivals do not, so that the ratio's median is `factor`.
+        let wobble = if suspects.contains(&&*id.variant) {
+            0.01
+        } else {
+            0.0
+        };
+        let rounds = [-1.0, 0.0, 1.0]
+            .repeat(3)
+            .into_iter()
+            .map(|sign| cost * (1.0 + sign * wobble));
+        case.rounds = timed(&id.to_string(), rounds).rounds;
+        case.iteration_times = vec![vec![100, cost as u64]; 9];
+        case
+    };
+    let workloads = match &claim.rule {
+        Rule::Matters { workload, .. } => vec![workload],
+        _ => claim.contrasts().iter().map(|it| &it.workload).collect(),
+    };
+    let filters = workloads
+        .iter()
+        .map(|name| format!("{}/{name}", family.name).parse().unwrap())
+        .collect();
+    let ids = Selection {
+        filters,
+        quick,
+        ..Selection::default()
+    }
+    .resolve(&results([]).catalog)
+    .unwrap();
+    let results = results(ids.iter().map(invent));
+    let Answers {
+        claims, questions, ..
+    } = Answers::of(&sweeps(&results), crate::words(Language::En));
+    claims
+        .into_iter()
+        .chain(questions)
+        .find(|entry| entry.text == claim.text)
+        .unwrap()
+        .replies
+        .remove(0)
+        .unwrap()
+}
+
+#[test]
+fn every_verdict_flips_with_the_results() {
+    let (catalog, mut taught) = (results([]).catalog, 0);
+    for family in &catalog.families {
+        for claim in &family.game.claims {
+            let expected = match claim.rule {
+                Rule::Exceeds { .. } => ["confirmed", "refuted"],
+                Rule::Costs(_) => ["1,000× the time", "0.50× the time"],
+                Rule::Matters { .. } | Rule::Spikes(_) => ["yes", "no"],
+            };
+            taught += usize::from(expected[0] == "confirmed");
+            let found =
+                [1000.0, 0.5].map(|factor| verdict(family, claim, false, |_| factor).verdict);
+            assert_eq!(found, expected, "{}", claim.text);
+        }
+    }
+    assert_eq!(taught, 6);
+}
+
+#[test]
+fn a_claim_can_depend_on_size_or_be_undecided() {
+    let pool = &results([]).catalog.families[0];
+    let list_is_slow = &pool.game.claims[3];
+    let turns = verdict(pool, list_is_slow, false, |size| {
+        if size < 1000 { 1.0 } else { 9.0 }
+    });
+    assert_eq!(turns.verdict, "depends");
+    assert!(
+        turns.evidence.contains("1.50×, which it passes at 1,000 and 10,000 live bullets. It falls short of 1.50× at 10 and 100 live"),
+        "{}",
+        turns.evidence
+    );
+    assert_eq!(
+        verdict(pool, list_is_slow, false, |_| 1.5).verdict,
+        "undecided"
+    );
+}
+
+#[test]
+fn undecided_small_sizes_do_not_hide_a_decided_large_one() {
+    let pool = &results([]).catalog.families[0];
+    let found = verdict(pool, &pool.game.claims[3], false, |size| {
+        if size < 10_000 { 1.5 } else { 13.0 }
+    });
+    assert_eq!(found.verdict, "holds in steady at 10,000 live bullets");
+}
+
+#[test]
+fn a_quick_run_gives_no_flat_verdict() {
+    let pool = &results([]).catalog.families[0];
+    let found = verdict(pool, &pool.game.claims[3], true, |_| 1.0);
+    assert_eq!(found.verdict, "does not hold in steady at 100 live bullets");
+}
+
+#[test]
+fn a_claim_is_judged_on_the_sizes_that_were_run_and_names_them() {
+    let at = |size| {
+        [("allocate", 6), ("queue", 0), ("generic", 0)].map(|(name, allocations)| {
+            case(&format!("pool/steady/{name}/{size}"), 100.0, allocations)
+        })
+    };
+    let results = results([50, 100, 300].into_iter().flat_map(at));
+    let claims = Answers::of(&sweeps(&results), crate::words(Language::En)).claims;
+    let claims: Vec<Reply> = claims
+        .into_iter()
+        .flat_map(|it| it.replies)
+        .flatten()
+        .collect();
+    let found: Vec<_> = claims
+        .iter()
+        .map(|it| (&*it.verdict, &*it.judged_on))
+        .collect();
+    let sizes = "`steady` at 50, 100 and 300";
+    assert_eq!(
+        found[0],
+        (
+            "does not hold in steady at 50, 100 and 300 live bullets",
+            sizes
+        )
+    );
+    assert_eq!(
+        found[1..],
+        [("holds in steady at 50, 100 and 300 live bullets", sizes)]
+    );
+    assert!(
+        claims[0]
+            .evidence
+            .contains("short of 1.50× at 50, 100 and 300 live bullets")
+    );
+}
+
+#[test]
+fn the_claim_about_a_list_gives_the_capacity() {
+    let pool = &results([]).catalog.families[0];
+    let evidence = verdict(pool, &pool.game.claims[3], true, |_| 9.0).evidence;
+    assert!(
+        evidence.contains("`list` follows") && evidence.contains("twice as many slots"),
+        "{evidence}"
+    );
+}
+
+#[test]
+fn a_cost_inside_the_margin_gets_no_figure() {
+    let pool = &results([]).catalog.families[0];
+    let duplicate_check = &pool.game.claims[6];
+    assert_eq!(
+        verdict(pool, duplicate_check, false, |_| 1.0).verdict,
+        "within 5%"
+    );
+    assert_eq!(
+        verdict(pool, duplicate_check, false, |_| 1.05).verdict,
+        "too close to call"
+    );
+}
+
+#[test]
+fn each_runtime_has_its_own_verdict_and_one_without_bytes_goes_by_collections() {
+    let in_rust = [("allocate", 6), ("generic", 6)]
+        .map(|(name, count)| case(&format!("pool/steady/{name}/100"), 100.0, count));
+    let in_mono = [("allocate", 3), ("generic", 0)].map(|(name, count)| {
+        paused(
+            &format!("pool/steady/{name}/100@mono-boehm"),
+            100.0,
+            count,
+            1e5,
+        )
+    });
+    let results = results(in_rust.into_iter().chain(in_mono));
+    let Answers {
+        runtimes, claims, ..
+    } = Answers::of(&sweeps(&results), crate::words(Language::En));
+    let verdicts: Vec<&str> = claims[0]
+        .replies
+        .iter()
+        .flatten()
+        .map(|it| it.kind)
+        .collect();
+    assert_eq!(
+        (runtimes, verdicts),
+        (
+            vec!["Rust".into(), "C# (mono-boehm)".into()],
+            vec!["fails-at", "holds-at"]
+        )
+    );
+}

@@ -1,0 +1,267 @@
+//! Chooses the charts of a report on a game suite, with their titles and captions.
+
+use patternbench_report::Words;
+use patternbench_report::chart::{Chart, Plot, Rows, source};
+use patternbench_report::figures::{Figure, anchor};
+use patternbench_report::plots::{against_size, bars, ratio_rows, ratios};
+use patternbench_results::analysis::{ALLOCATIONS, BYTES, INSTRUCTIONS, PEAK, Sweep, TIME, time};
+use patternbench_results::game::Scene;
+use patternbench_results::{Results, Runtime};
+use patternbench_text::slug;
+
+use super::{frames, trace};
+use crate::analysis::Leading;
+
+/// A chart has at most this many lines beside the reference's. More could not be told apart.
+const MOST_RIVALS: usize = 7;
+
+/// A figure that is left out if there turns out to be nothing to draw.
+struct Draft {
+    /// The end of its file's name.
+    kind: String,
+    title: String,
+    caption: String,
+    plot: Option<Plot>,
+}
+
+impl Draft {
+    /// Its title and its caption are the messages `title-KIND` and `caption-KIND`, filled with `values`.
+    fn new<const N: usize>(
+        kind: &str,
+        values: [(&str, &str); N],
+        plot: Option<Plot>,
+        words: Words,
+    ) -> Self {
+        Self {
+            kind: kind.into(),
+            title: words.fill(&format!("title-{kind}"), values),
+            caption: words.fill(&format!("caption-{kind}"), values),
+            plot,
+        }
+    }
+}
+
+/// The figures that have been chosen so far.
+struct Plan<'a> {
+    results: &'a Results,
+    words: Words<'a>,
+    figures: Vec<Figure>,
+}
+
+/// Some variants of a workload, which share its charts.
+struct ChartGroup<'a> {
+    /// The group that the suite puts them in, if any.
+    name: Option<&'a str>,
+    /// The reference comes first.
+    variants: Vec<&'a str>,
+}
+
+/// Every figure, in reading order.
+pub fn plan(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure> {
+    let mut plan = Plan {
+        results,
+        words,
+        figures: Vec::new(),
+    };
+    if let Some(facts) = &results.trace {
+        let draft = Draft::new("live-objects", [], trace::live_objects(facts, words), words);
+        plan.add("live-objects", None, &Runtime::default(), draft);
+    }
+    for runtime in Sweep::runtimes(sweeps) {
+        plan.add_summary(sweeps, runtime);
+    }
+    for sweep in sweeps {
+        for group in chart_groups(sweep) {
+            plan.add_group(sweep, &group, &anchor(sweeps, sweep));
+        }
+    }
+    plan.figures
+}
+
+impl Plan<'_> {
+    fn add(&mut self, name: &str, section: Option<String>, runtime: &Runtime, draft: Draft) {
+        let Some(plot) = draft.plot else { return };
+        let mut name = slug(name);
+        while self.figures.iter().any(|figure| figure.name == name) {
+            name += &format!("-{}", self.figures.len());
+        }
+        let footer = source(self.results, [runtime], self.words);
+        let chart = Chart::of(draft.title, vec![plot], footer, self.words);
+        self.figures.push(Figure {
+            name,
+            section,
+            caption: draft.caption,
+            chart,
+        });
+    }
+
+    /// The ratios in each family's first workload, in one runtime.
+    fn add_summary(&mut self, sweeps: &[Sweep], runtime: &Runtime) {
+        let words = self.words;
+        let mut groups = Vec::new();
+        for family in Sweep::by_family(sweeps).filter(|family| family[0].runtime == runtime) {
+            let sweep = leading_or_whole(&family[0]);
+            let size = words.size(sweep.largest().size, &sweep);
+            let heading = words.fill(
+                "workload-at-against",
+                [
+                    ("workload", &sweep.name()),
+                    ("size", &size),
+                    ("name", sweep.workload.reference()),
+                ],
+            );
+            groups.push(ratio_rows(sweep.family, sweep.largest(), heading, words));
+        }
+        let plot = Rows::ratios(groups, words.text("axis-ratio-of-time"));
+        let name = if runtime.is_rust() {
+            "summary".into()
+        } else {
+            format!("summary {}", runtime.0)
+        };
+        self.add(&name, None, runtime, Draft::new("summary", [], plot, words));
+    }
+
+    /// The charts of one group of a workload's variants, for the section with this `anchor`.
+    fn add_group(&mut self, whole: &Sweep, group: &ChartGroup, anchor: &str) {
+        let words = self.words;
+        let sweep = whole.only(&group.variants);
+        // A file's name is the same in every language, and a title is translated.
+        let mut file_stem = sweep.name();
+        let mut subject = sweep.name();
+        if let Some(name) = group.name {
+            file_stem += &format!(" ({name})");
+            subject += &format!(" ({})", words.phrase(name));
+        }
+        let mut drafts = pause_drafts(&sweep, words);
+        drafts.extend(workload_drafts(&sweep, words));
+        for mut draft in drafts {
+            draft.title = format!("{subject}: {}", draft.title);
+            self.add(
+                &format!("{file_stem} {}", draft.kind),
+                Some(anchor.into()),
+                sweep.runtime,
+                draft,
+            );
+        }
+    }
+}
+
+/// The leading variants of `sweep`, or all of them if that would leave nothing to compare.
+pub fn leading_or_whole<'a>(sweep: &Sweep<'a>) -> Sweep<'a> {
+    let leading = sweep.leading();
+    if leading.variants().len() > 1 {
+        leading
+    } else {
+        sweep.clone()
+    }
+}
+
+/// A chart of pauses for each size of scene. Where the scene is fixed, there is one for the largest size.
+fn pause_drafts(sweep: &Sweep, words: Words) -> Vec<Draft> {
+    let shown = match sweep.workload.game.scene {
+        Some(Scene::OfTheSize) => &sweep.comparisons[..],
+        Some(Scene::Of(_)) => std::slice::from_ref(sweep.largest()),
+        None => &[],
+    };
+    let mut drafts = Vec::new();
+    for rivals in shown {
+        let plot = frames::pauses(sweep.family, rivals, words);
+        let mut draft = Draft::new(
+            "pauses",
+            [("size", &words.size(rivals.size, sweep))],
+            plot,
+            words,
+        );
+        draft.kind = format!("pauses {}", rivals.size);
+        drafts.push(draft);
+    }
+    drafts
+}
+
+/// The charts that any workload has: its cost, its heap, its single frames and its ratios.
+fn workload_drafts(sweep: &Sweep, words: Words) -> [Draft; 4] {
+    let rivals = sweep.largest();
+    let size = words.size(rivals.size, sweep);
+    let heap_metrics = if sweep.runtime.is_rust() {
+        &[ALLOCATIONS, PEAK][..]
+    } else {
+        &[BYTES]
+    };
+    let heap_panels = heap_metrics.iter().map(|metric| {
+        bars(
+            sweep.family,
+            rivals,
+            metric,
+            words.metric(metric, sweep.terms),
+            words,
+        )
+    });
+    [
+        cost_draft(sweep, size.clone(), words),
+        Draft::new(
+            "heap",
+            [("size", &size)],
+            Rows::panels(heap_panels.collect()),
+            words,
+        ),
+        Draft::new(
+            "frames",
+            [("size", &size)],
+            frames::bursts(sweep.family, rivals, words),
+            words,
+        ),
+        Draft::new(
+            "ratio",
+            [("name", sweep.workload.reference())],
+            ratios(sweep, words),
+            words,
+        ),
+    ]
+}
+
+/// Time, or instructions where nothing was timed.
+fn cost_draft(sweep: &Sweep, size: String, words: Words) -> Draft {
+    let is_timed = sweep.cases().any(|case| time(case).is_some());
+    let metric = if is_timed { TIME } else { INSTRUCTIONS };
+    let plot = match sweep.comparisons.len() {
+        // One size makes no line.
+        1 => Rows::bars(vec![bars(
+            sweep.family,
+            sweep.largest(),
+            metric,
+            size,
+            words,
+        )]),
+        _ => against_size(sweep, metric, words),
+    };
+    Draft::new(metric.name, [], plot, words)
+}
+
+/// Divides a sweep's variants so that each chart can be read: by group, each with the reference.
+fn chart_groups<'a>(sweep: &Sweep<'a>) -> Vec<ChartGroup<'a>> {
+    let reference = sweep.workload.reference();
+    let mut groups: Vec<ChartGroup> = Vec::new();
+    for variant in sweep
+        .variants()
+        .into_iter()
+        .filter(|variant| *variant != reference)
+    {
+        let name = sweep.family.group_of(variant);
+        let has_room =
+            |group: &&mut ChartGroup| group.name == name && group.variants.len() <= MOST_RIVALS;
+        match groups.iter_mut().find(has_room) {
+            Some(group) => group.variants.push(variant),
+            None => groups.push(ChartGroup {
+                name,
+                variants: vec![reference, variant],
+            }),
+        }
+    }
+    if groups.is_empty() {
+        groups.push(ChartGroup {
+            name: None,
+            variants: vec![reference],
+        });
+    }
+    groups
+}

@@ -1,0 +1,165 @@
+//! Charts of the time of single frames: a script's bursts, and a garbage collector's pauses.
+
+use anyhow::{Result, bail, ensure};
+use patternbench_report::Words;
+use patternbench_report::chart::{Axis, Lines, Plot, Series};
+use patternbench_report::chosen::Chosen;
+use patternbench_report::plots::style;
+use patternbench_report::single_chart::CustomKind;
+use patternbench_results::analysis::{
+    Comparison, Estimate, IterationProfile, Metric, Pauses, Sweep, TIME, profiles_are_whole,
+};
+use patternbench_results::{Case, FamilyInfo};
+use patternbench_text::format;
+
+use crate::findings::{Finding, Value, finding};
+use crate::frame_budget::FRAME_NANOS;
+use crate::sentences::Sentences;
+
+const FRAMES_A_MINUTE: f64 = 3600.0;
+
+/// Each frame of a script, scaled to the tallest spike.
+pub fn bursts(family: &FamilyInfo, rivals: &Comparison, words: Words) -> Option<Plot> {
+    // These frames seldom meet a collection, so under a collector they would hide the worst ones.
+    if !profiles_are_whole(&rivals.cases) {
+        return None;
+    }
+    let series: Vec<Series> = rivals
+        .cases
+        .iter()
+        .filter_map(|case| burst_series(family, case, words))
+        .collect();
+    // A line for the frame's budget would flatten spikes that are far below it.
+    let mut points = series.iter().flat_map(|series| &series.points);
+    let is_near_the_budget = points.any(|(_, time)| time.value > FRAME_NANOS / 3.0);
+    plot(series, "axis-frame", is_near_the_budget, words)
+}
+
+fn burst_series(family: &FamilyInfo, case: &Case, words: Words) -> Option<Series> {
+    let profile = IterationProfile::of(case)?;
+    let legend = finding!(
+        "legend-bursts",
+        usual: Value::Reading(profile.median, profile.step),
+        high: Value::Reading(profile.p99, profile.step),
+        worst: Value::Reading(profile.worst, profile.step),
+    );
+    let mut points = Vec::new();
+    for (frame, nanos) in profile.iterations.iter().enumerate() {
+        points.push((frame as f64, Estimate::exact(nanos.max(profile.step))));
+    }
+    Some(series(family, case, &legend, points, words))
+}
+
+/// Each pause as a spike on the ordinary frame, against the frame's budget.
+pub fn pauses(family: &FamilyInfo, rivals: &Comparison, words: Words) -> Option<Plot> {
+    let series = rivals
+        .cases
+        .iter()
+        .filter_map(|case| pause_series(family, rivals, case, words));
+    plot(series.collect(), "axis-minutes", true, words)
+}
+
+fn pause_series(
+    family: &FamilyInfo,
+    rivals: &Comparison,
+    case: &Case,
+    words: Words,
+) -> Option<Series> {
+    let pauses = Pauses::of(case)?;
+    let point = |frame: f64, pause: f64| {
+        (
+            frame / FRAMES_A_MINUTE,
+            Estimate::exact(pauses.ordinary + pause),
+        )
+    };
+    let mut in_order = pauses.each.clone();
+    in_order.sort_by(|(frame, _), (other_frame, _)| frame.total_cmp(other_frame));
+    let mut points = vec![point(0.0, 0.0)];
+    for (frame, pause) in in_order {
+        points.extend([
+            point(frame, 0.0),
+            point(frame, pause.value),
+            point(frame, 0.0),
+        ]);
+    }
+    points.push(point(pauses.iterations.0 as f64, 0.0));
+
+    let usual = Value::time(rivals.time(case)?.value);
+    let legend = match pauses.median() {
+        Some(pause) => finding!(
+            "legend-pauses",
+            usual: usual,
+            count: Value::count(pauses.count.value),
+            time: Value::time(pause.value),
+        ),
+        None => finding!("legend-no-pause", usual: usual),
+    };
+    Some(series(family, case, &legend, points, words))
+}
+
+/// One variant's line. Its legend has the variant's name, and then `figures`.
+fn series(
+    family: &FamilyInfo,
+    case: &Case,
+    figures: &Finding,
+    points: Vec<(f64, Estimate)>,
+    words: Words,
+) -> Series {
+    Series {
+        name: format!("{}: {}", words.label(&case.id.variant), words.say(figures)),
+        style: style(family, &case.id.variant),
+        points,
+    }
+}
+
+/// `x_label` is the id of a message.
+fn plot(series: Vec<Series>, x_label: &str, shows_budget: bool, words: Words) -> Option<Plot> {
+    let x = Axis {
+        label: words.text(x_label),
+        write: format::short,
+    };
+    let y = Axis {
+        label: words.text("axis-frame-time"),
+        write: |nanos| {
+            if nanos == 0.0 {
+                "0".into()
+            } else {
+                format::time(nanos)
+            }
+        },
+    };
+    let budget_label = words.fill("frame-budget", [("time", &format::time(FRAME_NANOS))]);
+    Lines::over_time(
+        series,
+        x,
+        y,
+        shows_budget.then_some((FRAME_NANOS, budget_label)),
+    )
+}
+
+/// `chart --kind frames`: the bursts of a workload, or the pauses of a scene in C#.
+pub struct FramesChart;
+
+impl CustomKind for FramesChart {
+    fn title(&self, sweep: &Sweep, words: Words) -> String {
+        words.fill(
+            "title-frames",
+            [("size", &words.size(sweep.largest().size, sweep))],
+        )
+    }
+
+    fn plot(&self, workload: &Chosen, metric: &Metric, words: Words) -> Result<Option<Plot>> {
+        let [part] = &workload.parts[..] else {
+            bail!("--kind frames takes one run and one runtime, as in 'pool/scene@mono'")
+        };
+        let sweep = &part.sweep;
+        let has_pauses = sweep.workload.game.scene.is_some() && !sweep.runtime.is_rust();
+        let has_bursts = sweep.workload.game.profiled_frames.is_some();
+        ensure!(
+            metric == TIME && (has_pauses || has_bursts),
+            "--kind frames takes the time of a workload with bursts, such as pool/burst, or of pool/scene in C#"
+        );
+        let draw = if has_pauses { pauses } else { bursts };
+        Ok(draw(sweep.family, sweep.largest(), words))
+    }
+}

@@ -1,0 +1,363 @@
+use std::collections::BTreeMap;
+
+use patternbench_report::Language;
+use patternbench_report::figures::Gallery;
+use patternbench_results::analysis::TIME;
+use patternbench_results::{CaseId, Selection};
+use patternbench_text as text;
+
+use super::*;
+use crate::findings;
+use crate::sentences::Sentences;
+use crate::testing::{case, paused, rename, results, small_run, timed};
+
+fn files(results: &Results) -> BTreeMap<String, String> {
+    let text =
+        |(name, bytes): (String, Vec<u8>)| (name, String::from_utf8_lossy(&bytes).into_owned());
+    render(results, crate::words(Language::En))
+        .unwrap()
+        .files
+        .into_iter()
+        .map(text)
+        .collect()
+}
+
+fn headline(results: &Results) -> String {
+    crate::words(Language::En)
+        .tell(&findings::headline(&sweeps(results)[0]))
+        .unwrap()
+}
+
+#[test]
+fn the_terminal_summary() {
+    insta::assert_snapshot!(terminal::summary(&small_run(), crate::words(Language::En)));
+}
+
+#[test]
+fn the_summary_of_a_default_run_fits_a_screen() {
+    let ids = Selection::default().resolve(&results([]).catalog).unwrap();
+    let cost = |id: &CaseId| {
+        if ["packed", "statig", "bus"].contains(&&*id.variant) {
+            100.0
+        } else {
+            900.0
+        }
+    };
+    let results = results(ids.iter().map(|id| case(&id.to_string(), cost(id), 1)));
+    let summary = terminal::summary(&results, crate::words(Language::En));
+    // The path of the report follows it.
+    assert!(
+        summary.lines().count() + 2 <= 40
+            && summary.lines().all(|line| line.chars().count() <= 100),
+        "{summary}"
+    );
+    assert!(summary.find(" queue").unwrap() < summary.find("packed is 9").unwrap());
+}
+
+#[test]
+fn a_busy_machine_is_named_in_the_terminal_and_on_every_page_and_chart() {
+    let mut results = small_run();
+    for is_busy in [false, true] {
+        results.cases[4].rounds[..3]
+            .iter_mut()
+            .for_each(|timing| timing.is_disturbed = is_busy);
+        let mut pages = files(&results);
+        pages.retain(|name, _| {
+            [".html", ".md", ".svg"]
+                .iter()
+                .any(|end| name.ends_with(end))
+        });
+        pages.insert(
+            "the terminal".into(),
+            terminal::summary(&results, crate::words(Language::En)),
+        );
+        for (name, page) in pages {
+            assert_eq!(page.contains("was busy"), is_busy, "{name}");
+        }
+    }
+}
+
+#[test]
+fn csharp_is_advised_only_for_workloads_that_it_can_play() {
+    let advises =
+        |id| files(&results([case(id, 100.0, 0)]))["report.md"].contains("add `--runtime");
+    assert!(advises("pool/steady/allocate/10"));
+    let strategy = &results([]).catalog.family("strategy").unwrap().workloads[0].clone();
+    assert!(!advises(&format!(
+        "strategy/{}/{}/10",
+        strategy.name,
+        strategy.reference()
+    )));
+}
+
+#[test]
+fn the_chart_of_pauses_gives_the_time_that_the_ratio_is_made_from() {
+    let results = results([
+        paused("pool/scene/allocate/1000@mono", 1000.0, 4, 9e6),
+        paused("pool/scene/queue/1000@mono", 1000.0, 0, 0.0),
+    ]);
+    assert!(headline(&results).contains("`allocate` takes 2.00× as long as `queue`"));
+    let chart = files(&results)["charts/pool-scene-mono-pauses-1000.svg"].replace('\u{a0}', " ");
+    assert!(
+        chart.contains("allocate: 2 µs a frame") && chart.contains("queue: 1 µs a frame"),
+        "{chart}"
+    );
+}
+
+#[test]
+fn the_csv_leaves_unmeasured_cells_empty() {
+    let mut results = small_run();
+    results.cases[1].instructions = None;
+    results.cases[4].fail("it panicked".into());
+    insta::assert_snapshot!(patternbench_report::csv::render(&results).unwrap());
+}
+
+#[test]
+fn findings_follow_the_numbers() {
+    let mut results = small_run();
+    assert!(
+        headline(&results)
+            .contains("`queue` is fastest, at 40.4\u{a0}µs a frame. `array` takes 22.5× as long as `queue`. Its time is 5.45% of a frame")
+    );
+    results.cases[4].id.variant = "queue".into();
+    results.cases[5].id.variant = "array".into();
+    assert!(headline(&results).contains("`array` is fastest"));
+}
+
+#[test]
+fn a_failed_case_is_named_and_never_ranked() {
+    let mut results = small_run();
+    results.cases[5].fail("it gives a different answer".into());
+    let page = &files(&results)["report.md"];
+    assert!(page.contains("`pool/steady/queue/1000` failed and is not ranked"));
+    assert!(page.contains("`allocate` is fastest"));
+    results.cases[3].heap.as_mut().unwrap().allocations = Some(0);
+    assert!(headline(&results).ends_with("`allocate` and `array` allocate nothing."));
+}
+
+#[test]
+fn hostile_text_stays_text() {
+    let cases = [
+        (
+            "Pool<T> | 50% & #1",
+            "Pool&lt;T&gt; | 50% &amp; #1",
+            r"Pool\<T\> \| 50% \& \#",
+            "Pool<T> | 50% & #1",
+        ),
+        ("=1+1", "=1+1", "=1+1", ",'=1+1,"),
+        ("../x", "..&#x2f;x", "../x", ",../x,"),
+        (
+            "a\u{1b}[2J\nb",
+            r"a\u{1b}[2J\nb",
+            r"a\\u{1b}\[2J\\nb",
+            r",a\u{1b}[2J\nb,",
+        ),
+        ("`<b>`", "`&lt;b&gt;`", r"\`\<b\>\`", ",`<b>`,"),
+        ("총알 풀", "총알 풀", "총알 풀", ",총알 풀,"),
+    ];
+    for (text, html, markdown, cell) in cases {
+        let mut results = small_run();
+        results.cases.truncate(3);
+        rename(&mut results, "queue", text);
+        (results.title, results.author) = (Some(text.into()), Some(text.into()));
+        results.catalog.families[0].workloads[0].name = text.into();
+        results
+            .cases
+            .iter_mut()
+            .for_each(|case| case.id.workload = text.into());
+        let files = files(&results);
+
+        assert!(
+            files["index.html"].contains(&format!("<h1>{html}</h1>")),
+            "{text}"
+        );
+        assert!(
+            files["index.html"].contains(&format!("<code>{html}</code>")),
+            "{text}"
+        );
+        assert!(
+            files["report.md"].starts_with(&format!("# {markdown}")),
+            "{text}"
+        );
+        assert!(files["results.csv"].contains(cell), "{text}");
+        assert!(!terminal::summary(&results, crate::words(Language::En)).contains('\u{1b}'));
+        for (name, content) in files.iter().filter(|(name, _)| !name.ends_with(".png")) {
+            assert!(
+                !name.contains("..") && name.matches('/').count() <= 1,
+                "{name}"
+            );
+            assert!(!content.contains('\u{1b}'), "{name}");
+            if name.ends_with(".svg") {
+                let document = roxmltree::Document::parse(content).unwrap();
+                let wanted = text::plain(text);
+                assert!(
+                    document
+                        .descendants()
+                        .any(|node| node.text().is_some_and(|t| t.trim() == wanted)),
+                    "{name}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn results_survive_their_file() {
+    let results = small_run();
+    assert_eq!(Results::parse(&results.to_json()).unwrap(), results);
+}
+
+#[test]
+fn a_damaged_or_newer_file_is_refused_with_the_cause() {
+    let json = small_run().to_json();
+    let refusal = |json: &str| format!("{:#}", Results::parse(json).unwrap_err());
+    assert!(
+        refusal(&json.replacen("\"format\":2", "\"format\":99", 1)).contains("newer patternbench")
+    );
+    assert!(refusal(&json[..json.len() / 2]).contains("cut off"));
+    assert!(
+        refusal(&json.replacen("\"frames\":100,", "\"frames\":0,", 1)).contains("0 iterations")
+    );
+    assert!(refusal(&json.replacen("\"allocations\":100", "\"allocations\":-1", 1)).contains("-1"));
+    assert!(
+        refusal(&json.replacen("\"allocations\":100", "\"allocations\":NaN", 1)).contains("line 1")
+    );
+}
+
+#[test]
+fn a_file_that_contradicts_itself_is_refused() {
+    let refusal = |edit: fn(&mut Results)| {
+        let mut results = small_run();
+        edit(&mut results);
+        format!("{:#}", Results::parse(&results.to_json()).unwrap_err())
+    };
+    assert!(refusal(|it| drop(it.cases.pop())).contains("lacks pool/steady/queue/1000"));
+    let other_answer =
+        refusal(|it| it.cases[1].work.as_mut().unwrap().checksum = Some(Default::default()));
+    assert!(other_answer.contains("pool/steady/array/10 is damaged: it gives a different answer"));
+    assert!(
+        refusal(|it| it.cases[1].work.as_mut().unwrap().dropped_share = 2.0)
+            .contains("dropped share")
+    );
+}
+
+#[test]
+fn an_undecided_rival_is_never_worded_as_a_tie() {
+    let results = results([
+        timed("pool/steady/allocate/10", [100.0; 10]),
+        timed("pool/steady/queue/10", [104.1, 107.2].repeat(5)),
+    ]);
+    let page = &files(&results)["report.md"];
+    assert!(page.contains("`allocate` takes 100\u{a0}ns a frame, and no other is shown to be faster. This run cannot tell whether `queue` is slower."));
+    assert!(page.contains("use `allocate`. This run cannot tell") && page.contains("| queue ? |"));
+}
+
+#[test]
+fn only_what_was_run_is_discussed() {
+    let catalog = results([]).catalog;
+    for (family, workload) in catalog.workloads() {
+        let ran = [&workload.variants[0], &workload.variants[1]];
+        let id = |variant| {
+            format!(
+                "{}/{}/{variant}/{}",
+                family.name, workload.name, workload.sizes[0]
+            )
+        };
+        let mut results = results(ran.map(|variant| case(&id(variant), 100.0, 0)));
+        // A variant's own description may say what it is made of.
+        let variants = results
+            .catalog
+            .families
+            .iter_mut()
+            .flat_map(|family| &mut family.variants);
+        variants.for_each(|variant| {
+            (variant.source, variant.game.twin, variant.mechanism) = (None, None, String::new())
+        });
+        let sweeps = sweeps(&results);
+        let page = page::Page::new(
+            &results,
+            &sweeps,
+            Gallery {
+                figures: &[],
+                svgs: &[],
+            },
+            crate::words(Language::En),
+        );
+        let page = TEMPLATES
+            .fill("report.md", &page, crate::words(Language::En))
+            .unwrap();
+        let others = family
+            .variants
+            .iter()
+            .map(|it| &it.name)
+            .chain(family.workloads.iter().map(|it| &it.name));
+        for name in others.filter(|name| !ran.contains(name) && **name != workload.name) {
+            assert!(
+                !page.contains(&format!("`{name}`")),
+                "{name} in {}",
+                id(ran[0])
+            );
+        }
+        assert!(!page.contains("Not measured in this run") && !page.contains("carries over"));
+        assert!(page.contains("C\\# and Unity were not measured"));
+        assert_eq!(
+            page.contains("**Parameters.**"),
+            !workload.parameters.is_empty()
+        );
+    }
+}
+
+#[test]
+fn a_frame_below_the_clocks_step_is_said_to_be_so() {
+    let mut results =
+        results(["allocate", "queue"].map(|name| case(&format!("pool/burst/{name}/10"), 13.0, 0)));
+    for (case, volley) in results.cases.iter_mut().zip([900, 1]) {
+        case.iteration_times = [vec![vec![1, volley, 1]; 9], vec![vec![100, 100, 1]]].concat();
+    }
+    let files = files(&results);
+    assert!(files["report.md"].contains(
+        "`queue` takes under the clock's step of 100\u{a0}ns. That of `allocate` takes 900"
+    ));
+    assert!(!files["charts/pool-burst-frames.svg"].contains(" 1\u{a0}ns"));
+}
+
+#[test]
+fn a_sorted_chart_starts_with_the_fastest_and_keeps_one_unit() {
+    use patternbench_report::single_chart::{Kind, Request};
+    let results = small_run();
+    let cases: Vec<_> = results.cases[..3]
+        .iter()
+        .map(|case| case.id.clone())
+        .collect();
+    let request = Request {
+        cases: &cases,
+        metrics: &[TIME],
+        axis: None,
+        words: crate::words(Language::En),
+        kind: Some(Kind::Bars),
+        reference: None,
+        sort: true,
+    };
+    let svg = request
+        .chart(&[patternbench_report::chosen::Run {
+            name: "run".into(),
+            results,
+        }])
+        .unwrap()
+        .svg()
+        .unwrap();
+    assert!(svg.find("queue").unwrap() < svg.find("array").unwrap());
+    assert_eq!(svg.matches("\u{a0}µs").count(), 3);
+}
+
+#[test]
+fn nouns_agree_with_their_number() {
+    assert_eq!(
+        ["shot", "delivery", "play"].map(text::plural),
+        ["shots", "deliveries", "plays"]
+    );
+    assert_eq!(
+        ["live bullets", "enemies per wave", "percent full"].map(text::singular),
+        ["live bullet", "enemy per wave", "percent full"]
+    );
+}

@@ -1,0 +1,238 @@
+//! Measures each commit in a range against the one before it, and finds the changes in cost.
+
+mod output;
+mod steps;
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+pub use output::{Commit, Step, render, summary};
+use patternbench_measure::project::{Repository, Slot};
+use patternbench_measure::{ClockLock, Console, Job, Schedule, interrupt};
+use patternbench_results::{Case, CaseId, Instrument, Results};
+use patternbench_text::{one_line, private};
+use serde::{Deserialize, Serialize};
+
+use crate::side_by_side::{Confirm, OldSide, Side, measure_side_by_side};
+use crate::{Builder, Config};
+
+/// Goes along the commits. It keeps the last build, so that each commit is built once.
+pub struct History<'a> {
+    pub repository: &'a Repository,
+    pub builder: &'a Builder<'a>,
+    pub config: Config,
+    /// The folder in which measured pairs of commits are kept for a later run with the same options.
+    pub cache: PathBuf,
+    pub console: &'a dyn Console,
+}
+
+/// The last commit that could be measured.
+struct Previous {
+    hash: String,
+    /// The folder that its build is in, or would go in.
+    slot: Slot,
+    /// `None` if its figures came from the cache.
+    job: Option<Job>,
+}
+
+/// A commit's results, with those of the commit before it from the same rounds of timing.
+#[derive(Serialize, Deserialize)]
+struct Pair {
+    old: Option<Results>,
+    new: Results,
+}
+
+enum Measured {
+    Pair(Box<Pair>),
+    /// The commit cannot be built, or cannot list its cases.
+    LeftOut {
+        reason: String,
+    },
+}
+
+/// A commit that has been built.
+struct BuiltCommit {
+    job: Job,
+    ids: Vec<CaseId>,
+    /// All its code comes from the commit, so its figures can be kept.
+    is_self_contained: bool,
+}
+
+impl History<'_> {
+    /// Measures `range`, which has each commit's hash and subject, oldest first.
+    ///
+    /// `left_out` has a sentence for each instrument that this machine lacks.
+    pub fn measure(
+        mut self,
+        range: Vec<(String, String)>,
+        left_out: Vec<String>,
+    ) -> Result<Vec<Commit>> {
+        fs::create_dir_all(&self.cache)?;
+        let mut commits = Vec::new();
+        let mut previous = None;
+        let mut shortfalls = left_out;
+        // What a commit lacks is said where it begins, and not at every later commit.
+        let mut previous_shortfalls = HashSet::new();
+        for (hash, subject) in range {
+            let measured = self.measure_commit(&hash, &mut previous)?;
+            let mut commit = Commit {
+                hash,
+                subject,
+                results: None,
+                steps: Vec::new(),
+                doubts: Vec::new(),
+            };
+            match measured {
+                Measured::Pair(pair) => {
+                    let Pair { old, new } = *pair;
+                    if let Some(old) = &old {
+                        (commit.steps, commit.doubts) = steps::steps(old, &new, &self.config);
+                    }
+                    if old.iter().chain([&new]).any(Results::was_disturbed) {
+                        commit
+                            .doubts
+                            .push("the machine was busy while it was timed".into());
+                    }
+                    shortfalls.extend(steps::shortfalls(&new));
+                    let is_new = |shortfall: &&String| !previous_shortfalls.contains(*shortfall);
+                    commit
+                        .doubts
+                        .extend(shortfalls.iter().filter(is_new).cloned());
+                    previous_shortfalls = shortfalls.drain(..).collect();
+                    commit.results = Some(new);
+                }
+                Measured::LeftOut { reason } => {
+                    let reason = one_line(&private::text(&reason, &[]));
+                    commit.doubts.push(format!("it is left out: {reason}"));
+                }
+            }
+            commits.push(commit);
+        }
+        let last_doubt = commits.last().and_then(|commit| commit.doubts.first());
+        ensure!(
+            previous.is_some(),
+            "no commit could be measured. As for the last, {}",
+            last_doubt.map_or("", String::as_str)
+        );
+        Ok(commits)
+    }
+
+    /// Measures the commit `hash` beside `previous`, whose place it then takes.
+    fn measure_commit(&mut self, hash: &str, previous: &mut Option<Previous>) -> Result<Measured> {
+        let previous_hash = previous.as_ref().map_or("first", |previous| &previous.hash);
+        let cache_file = self.cache.join(format!("{previous_hash}-{hash}.json"));
+        let previous_slot = previous
+            .as_ref()
+            .map_or(Slot::Old, |previous| previous.slot);
+        let cached = fs::read(&cache_file)
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        if let Some(pair) = cached {
+            *previous = Some(Previous {
+                hash: hash.into(),
+                slot: previous_slot,
+                job: None,
+            });
+            return Ok(Measured::Pair(pair));
+        }
+
+        let slot = previous_slot.other();
+        let mut new = match self.build(hash, slot) {
+            Ok(built) => built,
+            Err(error) => {
+                interrupt::check()?;
+                return Ok(Measured::LeftOut {
+                    reason: format!("{error:#}"),
+                });
+            }
+        };
+        let pair = self.measure_pair(previous.take(), &mut new)?;
+        let is_sound = pair
+            .old
+            .iter()
+            .chain([&pair.new])
+            .all(|results| results.cases.iter().all(is_worth_keeping));
+        if new.is_self_contained && is_sound {
+            fs::write(cache_file, serde_json::to_vec(&pair)?)?;
+        }
+        *previous = Some(Previous {
+            hash: hash.into(),
+            slot,
+            job: Some(new.job),
+        });
+        Ok(Measured::Pair(Box::new(pair)))
+    }
+
+    fn measure_pair(&mut self, previous: Option<Previous>, new: &mut BuiltCommit) -> Result<Pair> {
+        let mut uncounted_ids = None;
+        let mut old_job = match previous {
+            None => None,
+            Some(Previous { job: Some(job), .. }) => Some(job),
+            Some(Previous {
+                hash,
+                slot,
+                job: None,
+            }) => {
+                let built = self.build(&hash, slot)?;
+                uncounted_ids = Some(built.ids);
+                Some(built.job)
+            }
+        };
+        let old_side = match (&mut old_job, &uncounted_ids) {
+            (None, _) => OldSide::Nothing,
+            (Some(job), None) => OldSide::Counted(job),
+            (Some(job), Some(ids)) => OldSide::Built(Side { job, ids }),
+        };
+        let _lock = ClockLock::acquire(self.console)?;
+        let new_side = Side {
+            job: &mut new.job,
+            ids: &new.ids,
+        };
+        measure_side_by_side(old_side, new_side, &self.config, Confirm::RisesAndFalls)?;
+        // A case that the commit before lacks has had no rounds yet, and its chart needs a time too.
+        if new.job.results.settings.metrics.contains(&Instrument::Time) {
+            Schedule::one_batch().run(&mut new.job.sides(), &self.console.progress_bar())?;
+        }
+        Ok(Pair {
+            old: old_job.map(|job| job.results),
+            new: new.job.results.clone(),
+        })
+    }
+
+    fn build(&mut self, hash: &str, slot: Slot) -> Result<BuiltCommit> {
+        self.console.note(&format!("building {hash:.12}"));
+        let built = self
+            .builder
+            .project
+            .build_commit(self.repository, hash, slot)?;
+        let is_self_contained = built.outside.is_empty();
+        let job = (self.builder.open)(built)?;
+        ensure!(
+            job.listing_failures.is_empty(),
+            job.listing_failures.join("; ")
+        );
+
+        // A filter may name a case that only later commits have, so one that matches nothing is no error yet.
+        let catalog = &job.results.catalog;
+        let mut ids = job.results.settings.selection.candidates(catalog);
+        let selection = job.results.settings.selection.clone().pinned_to(&ids);
+        self.config.pin_to(&ids);
+        ids.retain(|id| selection.covers(catalog, id));
+        let mut ids = selection.thinned(ids);
+        if ids.is_empty() {
+            ids = job.selected()?;
+        }
+        Ok(BuiltCommit {
+            job,
+            ids,
+            is_self_contained,
+        })
+    }
+}
+
+/// Whether another run would find the same. A failure or a busy machine may not recur.
+fn is_worth_keeping(case: &Case) -> bool {
+    case.failure.is_none() && case.broken_instruments().next().is_none() && !case.was_disturbed()
+}

@@ -1,0 +1,42 @@
+//! What a gate writes: a summary, JUnit XML, a chart, and GitHub's annotations.
+
+mod accepting;
+mod chart;
+pub mod github;
+mod junit;
+mod summary;
+
+pub use accepting::AcceptIn;
+use anyhow::Result;
+use patternbench_report::Contents;
+use patternbench_results::Results;
+pub use summary::Summary;
+
+use crate::Outcome;
+
+/// Every file of a gate's folder. The results are absent if measuring never got that far.
+pub fn render(
+    outcome: &Outcome,
+    summary: &Summary,
+    old: Option<&Results>,
+    new: Option<&Results>,
+) -> Result<Contents> {
+    let mut contents = Contents::default();
+    contents.add("summary.md", summary.markdown()?);
+    contents.add("junit.xml", junit::render(outcome, summary)?);
+    if let Some(chart) = new.and_then(|new| chart::before_and_after(outcome, new)) {
+        contents.add_chart("before-after", chart.drawing()?);
+    }
+    measurements(old, new)
+        .into_iter()
+        .for_each(|(name, json)| contents.add(name, json));
+    Ok(contents)
+}
+
+/// The file of each side that measured anything.
+pub fn measurements(old: Option<&Results>, new: Option<&Results>) -> Vec<(&'static str, String)> {
+    let sides = [("old-results.json", old), ("results.json", new)].into_iter();
+    sides
+        .filter_map(|(name, side)| Some((name, side.filter(|it| !it.cases.is_empty())?.to_json())))
+        .collect()
+}

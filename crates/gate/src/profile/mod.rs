@@ -1,0 +1,190 @@
+//! Finds the lines that one case spends its instructions and allocations on, or those that changed.
+
+mod output;
+
+use anyhow::{Result, bail, ensure};
+use output::Cost;
+use patternbench_measure::{ClockLock, InstrumentChoice, Job};
+use patternbench_report::Contents;
+use patternbench_results::analysis::{
+    ALLOCATIONS, BYTES, C_ALLOCATIONS, INSTRUCTIONS, Metric, PEAK, changed_sites,
+};
+use patternbench_results::{CaseId, Instrument};
+use patternbench_text::UserError;
+
+use crate::Config;
+use crate::side_by_side::{Confirm, OldSide, Side, measure_side_by_side};
+
+/// The name of the new side's file for KCachegrind.
+pub const CALLGRIND_FILE: &str = "callgrind.out";
+
+pub struct Profile {
+    pub text: String,
+    /// That text as a file, and callgrind's file for each side.
+    pub contents: Contents,
+}
+
+/// Profiles the one case that `new` selects. With an `old` build, the profile is of what changed.
+pub fn profile(
+    mut old: Option<Job>,
+    mut new: Job,
+    instruments: &InstrumentChoice,
+) -> Result<Profile> {
+    let terms = new.results.catalog.terms();
+    let ids = new.selected()?;
+    let [id] = &ids[..] else {
+        bail!(
+            "a profile is of one {}, such as {}, and {} are selected",
+            terms.case,
+            ids[0],
+            ids.len()
+        );
+    };
+    if let Some(old) = &old {
+        let candidates = old
+            .results
+            .settings
+            .selection
+            .candidates(&old.results.catalog);
+        ensure!(
+            candidates.contains(id),
+            "the old side has no {} {id}",
+            terms.case
+        );
+    }
+    let _lock = ClockLock::acquire(new.console)?;
+    new.console.note(&format!("profiling {id}"));
+
+    // The count of allocations says how many iterations can be profiled in good time.
+    for job in old.iter_mut().chain([&mut new]) {
+        job.results.settings.metrics.clear();
+        if job.supports(Instrument::Allocations).is_ok() {
+            job.results.settings.metrics.push(Instrument::Allocations);
+        }
+    }
+    let old_side = match &mut old {
+        Some(job) => OldSide::Built(Side { job, ids: &ids }),
+        None => OldSide::Nothing,
+    };
+    measure_side_by_side(
+        old_side,
+        Side {
+            job: &mut new,
+            ids: &ids,
+        },
+        &Config::default(),
+        Confirm::Nothing,
+    )?;
+
+    let mut contents = Contents::default();
+    let mut costs = costs_by_line(&new, id, &instruments.used, CALLGRIND_FILE, &mut contents)?;
+    if let Some(old) = &old {
+        let old_costs = costs_by_line(
+            old,
+            id,
+            &instruments.used,
+            "callgrind.out.old",
+            &mut contents,
+        )?;
+        costs = changes(&old_costs, &costs);
+    }
+
+    let mut paragraphs = vec![output::summary(&costs, terms, old.is_some())];
+    for left_out in &instruments.left_out {
+        paragraphs.push(format!("No {}: {}.", left_out.instrument, left_out.reason));
+    }
+    for case in old
+        .iter()
+        .chain([&new])
+        .filter_map(|job| job.results.case(id))
+    {
+        for &instrument in &instruments.used {
+            let Some(gap) = case.gap(instrument) else {
+                continue;
+            };
+            let sentence = format!("No {instrument}: {}.", gap.reason);
+            if !paragraphs.contains(&sentence) {
+                paragraphs.push(sentence);
+            }
+        }
+    }
+    let text = paragraphs.join("\n\n");
+    contents.add("profile.txt", format!("{text}\n"));
+    Ok(Profile { text, contents })
+}
+
+/// Each cost that the case can be profiled for. callgrind's file goes into `contents` under `file_name`.
+fn costs_by_line(
+    job: &Job,
+    id: &CaseId,
+    instruments: &[Instrument],
+    file_name: &str,
+    contents: &mut Contents,
+) -> Result<Vec<Cost>> {
+    let metrics = metrics_to_profile(job, id, instruments)?;
+    let callgrind_file = tempfile::NamedTempFile::new()?;
+    let causes: Vec<_> = metrics
+        .iter()
+        .filter_map(|metric| Some((id.clone(), metric.cause?)))
+        .collect();
+    let mut costs = Vec::new();
+    for (metric, sites) in metrics
+        .into_iter()
+        .zip(job.sites(&causes, Some(callgrind_file.path())))
+    {
+        let sites = sites?;
+        if metric == INSTRUCTIONS {
+            ensure!(
+                !sites.is_empty(),
+                UserError::new(
+                    "the program has no line numbers",
+                    "set `debug = \"line-tables-only\"` in its profile"
+                )
+            );
+            contents.add(file_name, std::fs::read(callgrind_file.path())?);
+        }
+        costs.push(Cost { metric, sites });
+    }
+    Ok(costs)
+}
+
+fn metrics_to_profile(
+    job: &Job,
+    id: &CaseId,
+    instruments: &[Instrument],
+) -> Result<Vec<&'static Metric>> {
+    let case = job.results.case(id).expect("it was measured");
+    if let Some(reason) = &case.failure {
+        bail!("{id} cannot be profiled: {reason}");
+    }
+    let mut metrics = vec![INSTRUCTIONS, ALLOCATIONS, BYTES, PEAK, C_ALLOCATIONS];
+    metrics.retain(|metric| {
+        let instrument = metric.instrument;
+        let is_measured = instruments.contains(&instrument) && job.supports(instrument).is_ok();
+        // A gap in one figure of the heap leaves the others.
+        let has_figure = case.is_open_to(instrument) || metric.of(case).is_some();
+        is_measured && has_figure && job.results.catalog.why_it_lacks(metric).is_none()
+    });
+    if metrics.is_empty() {
+        let reason = case.gap(Instrument::Allocations).map(|gap| gap.reason);
+        bail!(
+            "{id} cannot be profiled: {}",
+            reason
+                .as_deref()
+                .unwrap_or("nothing of it can be counted here")
+        );
+    }
+    Ok(metrics)
+}
+
+/// For each metric that both sides have, the lines whose cost differs.
+fn changes(old_costs: &[Cost], new_costs: &[Cost]) -> Vec<Cost> {
+    let change = |new: &Cost| {
+        let old = old_costs.iter().find(|old| old.metric == new.metric)?;
+        Some(Cost {
+            metric: new.metric,
+            sites: changed_sites(&old.sites, &new.sites),
+        })
+    };
+    new_costs.iter().filter_map(change).collect()
+}

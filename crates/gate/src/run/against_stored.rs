@@ -1,0 +1,182 @@
+//! Gates against a stored baseline, or with none against the budgets alone.
+
+use anyhow::{Result, ensure};
+use patternbench_measure::project::Repository;
+use patternbench_measure::{ClockLock, Job};
+use patternbench_results::{CaseId, Catalog, Results};
+use patternbench_text::code;
+
+use super::{Evidence, Gate, blame_lines, note_unlisted};
+use crate::config_file::old_config;
+use crate::side_by_side::{Confirm, OldSide, Side, measure_side_by_side};
+use crate::{Acceptances, Comparer, Outcome, Scope, check_budgets, note_unused_limits};
+
+impl Gate<'_> {
+    /// Measures `new`, and judges it.
+    pub fn measure_against(
+        mut self,
+        baseline: Option<Results>,
+        mut new: Job,
+        evidence: &mut Evidence,
+    ) -> Result<()> {
+        let outcome = &mut evidence.outcome;
+        outcome.terms = new.results.catalog.terms();
+        let whole_suite =
+            self.config_file
+                .whole_suite(&mut self.config, &new.catalogs()?, &self.selection);
+        let whole_suite = whole_suite.map_err(|error| new.with_listing_failures(error))?;
+        let scope = Scope::of_suite(self.selection.clone(), &new.results.catalog);
+        let scope = scope.map_err(|error| new.with_listing_failures(error))?;
+        self.ensure_something_to_check(&scope, baseline.as_ref(), outcome)?;
+        note_unlisted(&new, outcome);
+        outcome.note("Not checked", new.results.notes.iter().cloned());
+
+        let _lock = ClockLock::acquire(new.console)?;
+        let old_side = baseline.as_ref().map_or(OldSide::Nothing, OldSide::Stored);
+        measure_side_by_side(
+            old_side,
+            Side {
+                job: &mut new,
+                ids: &scope.ids,
+            },
+            &self.config,
+            Confirm::Rises,
+        )?;
+
+        self.judge(baseline, &new.results, &scope, &whole_suite, outcome);
+        blame_lines(outcome, &new, None);
+        evidence.new = Some(new.results);
+        Ok(())
+    }
+
+    /// Judges results that are measured already. `gate.toml` may also name the cases of `other_catalogs`.
+    pub fn judge_stored(
+        mut self,
+        baseline: Option<Results>,
+        mut new: Results,
+        other_catalogs: Vec<Catalog>,
+        evidence: &mut Evidence,
+    ) -> Result<()> {
+        let outcome = &mut evidence.outcome;
+        outcome.terms = new.catalog.terms();
+        let mut catalogs = vec![new.catalog.clone()];
+        catalogs.extend(other_catalogs);
+        let whole_suite =
+            self.config_file
+                .whole_suite(&mut self.config, &catalogs, &self.selection)?;
+        let scope = Scope::of_file(self.selection.clone(), &new)?;
+        self.ensure_something_to_check(&scope, baseline.as_ref(), outcome)?;
+        for id in new
+            .missing
+            .iter()
+            .filter(|id| scope.concerns(&new.catalog, id))
+        {
+            outcome.problem(
+                Some(id),
+                "the results lack it, although their run selected it",
+            );
+        }
+        new.keep(|id| scope.ids.contains(id));
+
+        self.judge(baseline, &new, &scope, &whole_suite, outcome);
+        if outcome.failed_on_the_heap() {
+            let what = "call sites, which need a program to run: gate again without `--results`";
+            outcome.note("Not checked", [what.into()]);
+        }
+        evidence.new = Some(new);
+        Ok(())
+    }
+
+    fn ensure_something_to_check(
+        &self,
+        scope: &Scope,
+        baseline: Option<&Results>,
+        outcome: &Outcome,
+    ) -> Result<()> {
+        ensure!(
+            baseline.is_some() || scope.ids.iter().any(|id| self.config.has_budget(id)),
+            "there is nothing to check: no selected {} has a budget in {}, and neither --against nor --baseline is given",
+            outcome.terms.case,
+            self.config_file.path().display()
+        );
+        Ok(())
+    }
+
+    fn judge(
+        &self,
+        baseline: Option<Results>,
+        new: &Results,
+        scope: &Scope,
+        whole_suite: &[CaseId],
+        outcome: &mut Outcome,
+    ) {
+        check_budgets(new, &self.config, &self.instruments, outcome);
+        outcome.note("Not checked", scope.outside_the_core(&new.catalog));
+        outcome.scope = match baseline {
+            Some(baseline) => {
+                let started = code(&baseline.started);
+                self.compare_with(baseline, new, scope, whole_suite, outcome);
+                format!(
+                    "Compared {} with the baseline of {started}.",
+                    outcome.compared()
+                )
+            }
+            None => {
+                let budgeted = scope
+                    .ids
+                    .iter()
+                    .filter(|id| self.config.has_budget(id))
+                    .count();
+                let selected = scope.ids.len();
+                let case = outcome.terms.case;
+                format!(
+                    "Checked heap budgets only, which {budgeted} of the {selected} selected {case}s have."
+                )
+            }
+        };
+        if let Some(revision) = &new.build.revision {
+            outcome.scope += &format!(" The code is that of {revision}.");
+        }
+        note_unused_limits(&scope.ids, &self.config, outcome);
+    }
+
+    fn compare_with(
+        &self,
+        mut old: Results,
+        new: &Results,
+        scope: &Scope,
+        whole_suite: &[CaseId],
+        outcome: &mut Outcome,
+    ) {
+        let config = &self.config;
+        old.cases
+            .retain(|case| scope.concerns(&old.catalog, &case.id));
+        if !old.cases.iter().any(|case| scope.ids.contains(&case.id)) {
+            outcome.problem(
+                None,
+                format!(
+                    "the baseline has none of the selected {}s",
+                    outcome.terms.case
+                ),
+            );
+        }
+        let old_file = old.build.revision.as_ref().and_then(|revision| {
+            Repository::here()
+                .ok()?
+                .file_at(&revision.commit, &self.config_file.path())
+        });
+        old_config(old_file, config, whole_suite, outcome);
+        let accepted = Acceptances::for_baseline(config, &old.started).checked(
+            config,
+            whole_suite,
+            outcome.terms,
+        );
+        Comparer {
+            old: &old,
+            new,
+            config,
+            accepted: &accepted,
+        }
+        .compare(&self.instruments, outcome);
+    }
+}

@@ -1,0 +1,204 @@
+//! Measures two builds so that they can be compared. `gate`, `history` and `profile` all do it here.
+
+use anyhow::Result;
+use patternbench_measure::project::{Built, Project, Repository, Slot};
+use patternbench_measure::{Job, Schedule};
+use patternbench_results::{Case, CaseId, GapKind, Instrument, Results, Round};
+use patternbench_text::code;
+
+use crate::Config;
+use crate::timing::{MOST_BATCHES, needs_another_batch};
+use crate::varying::{STAGES, plan_repeats};
+
+/// Builds a project at any commit, and opens the result for measuring.
+pub struct Builder<'a> {
+    pub project: &'a Project,
+    /// Starts the harness that the user chose on what cargo has built.
+    pub open: &'a dyn Fn(Built) -> Result<Job>,
+}
+
+impl Builder<'_> {
+    pub fn job_at(&self, repository: &Repository, commit: &str, slot: Slot) -> Result<Job> {
+        (self.open)(self.project.build_commit(repository, commit, slot)?)
+    }
+}
+
+/// The commit that the working tree is compared with: its merge base with a git ref.
+pub struct MergeBase {
+    pub repository: Repository,
+    pub commit: String,
+    /// The ref, as the user gave it.
+    pub reference: String,
+    /// What a sentence calls the commit.
+    pub name: String,
+}
+
+impl MergeBase {
+    pub fn with(reference: &str) -> Result<Self> {
+        let repository = Repository::here()?;
+        let base = repository.base(reference)?;
+        let name = if base.is_tip {
+            code(reference)
+        } else {
+            format!("its merge base with {}", code(reference))
+        };
+        Ok(Self {
+            repository,
+            commit: base.commit,
+            reference: reference.into(),
+            name,
+        })
+    }
+}
+
+/// A build, and the cases to measure in it.
+pub struct Side<'a> {
+    pub job: &'a mut Job,
+    pub ids: &'a [CaseId],
+}
+
+/// What the new build will be compared with.
+pub enum OldSide<'a> {
+    /// Only budgets apply.
+    Nothing,
+    /// Results from a file. Their times are not used, since they cannot be paired with new ones.
+    Stored(&'a Results),
+    /// A build to measure beside the new one.
+    Built(Side<'a>),
+    /// A build that was counted for an earlier comparison, and so only needs to be timed again.
+    Counted(&'a mut Job),
+}
+
+/// Which changes must be told from chance, by counting them again and by timing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Confirm {
+    Nothing,
+    Rises,
+    RisesAndFalls,
+}
+
+/// Measures both sides with the instruments in the new job's settings. The figures go into each job's results.
+pub fn measure_side_by_side(
+    old: OldSide,
+    new: Side,
+    config: &Config,
+    confirm: Confirm,
+) -> Result<()> {
+    let instruments = new.job.results.settings.metrics.clone();
+    let must_count_old = matches!(old, OldSide::Built(_));
+    let mut stored = None;
+    let mut old_job = match old {
+        OldSide::Nothing => None,
+        OldSide::Stored(results) => {
+            stored = Some(results);
+            None
+        }
+        OldSide::Built(Side { job, ids }) => {
+            check(job, ids, config)?;
+            Some(job)
+        }
+        OldSide::Counted(job) => Some(job),
+    };
+    if let Some(old_results) = old_job.as_ref().map(|job| &job.results).or(stored) {
+        new.job.count_like(old_results);
+    }
+    check(new.job, new.ids, config)?;
+
+    let uncounted_old = old_job.as_deref_mut().filter(|_| must_count_old);
+    count(uncounted_old, new.job, &instruments)?;
+    if confirm == Confirm::Nothing {
+        return Ok(());
+    }
+    count_changes_again(old_job.as_deref_mut(), stored, new.job, config)?;
+    if let Some(old_job) = old_job
+        && instruments.contains(&Instrument::Time)
+    {
+        time(old_job, new.job, config, confirm)?;
+    }
+    Ok(())
+}
+
+/// Runs each of `ids` once, and marks the instruments that `config` turns off for it.
+fn check(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
+    // References run too, since the others must match their answers. They are kept only if they fail.
+    job.check(&job.with_references(ids))?;
+    job.results
+        .cases
+        .retain(|case| ids.contains(&case.id) || case.failure.is_some());
+    for case in &mut job.results.cases {
+        for instrument in Instrument::ALL {
+            if !config.measures(&case.id, instrument) {
+                case.set_gap(
+                    instrument,
+                    GapKind::LeftOut,
+                    "an override's `metrics` leaves it out",
+                );
+            }
+        }
+    }
+    job.results.keep(|_| true);
+    Ok(())
+}
+
+/// Counts do not depend on the machine's load, so both sides are counted at the same time.
+fn count(old: Option<&mut Job>, new: &mut Job, instruments: &[Instrument]) -> Result<()> {
+    let progress = new.console.progress_bar();
+    let mut sides = old.map(Job::sides).unwrap_or_default();
+    sides.extend(new.sides());
+    patternbench_measure::count(sides, instruments, &progress)
+}
+
+/// Counts again, in fresh processes, whatever has changed or has passed a budget.
+fn count_changes_again(
+    mut old: Option<&mut Job>,
+    stored: Option<&Results>,
+    new: &mut Job,
+    config: &Config,
+) -> Result<()> {
+    let mut has_said_so = false;
+    for stage in STAGES {
+        let old_results = old.as_ref().map(|old| &old.results).or(stored);
+        let wanted = plan_repeats(stage, old_results, &new.results, config);
+        if !wanted.is_empty() && !has_said_so {
+            new.console.note("counting again what has changed");
+            has_said_so = true;
+        }
+        let mut sides = new.sides();
+        sides.extend(old.as_deref_mut().map(Job::sides).unwrap_or_default());
+        patternbench_measure::repeat(&mut sides, |case| wanted.get(&case.id).copied())?;
+    }
+    Ok(())
+}
+
+/// Times the cases that both sides have. Only those that one batch leaves in doubt go on to the next.
+fn time(old: &mut Job, new: &mut Job, config: &Config, confirm: Confirm) -> Result<()> {
+    // Rounds from an earlier comparison cannot be paired with these.
+    for case in &mut old.results.cases {
+        case.rounds.clear();
+    }
+    old.results.paired_with = Some(new.results.run);
+    new.results.paired_with = Some(old.results.run);
+
+    let progress = new.console.progress_bar();
+    let mut sides = old.sides();
+    let first_new_side = sides.len();
+    sides.extend(new.sides());
+    let batches = vec![Round::PER_BATCH; MOST_BATCHES as usize];
+    let schedule = Schedule::new(batches, |sides, _, case| {
+        let (old_sides, new_sides) = sides.split_at(first_new_side);
+        let Some(old) = find(old_sides, &case.id) else {
+            return false;
+        };
+        let Some(new) = find(new_sides, &case.id) else {
+            return false;
+        };
+        let may_have_fallen =
+            || confirm == Confirm::RisesAndFalls && needs_another_batch(new, old, config);
+        needs_another_batch(old, new, config) || may_have_fallen()
+    });
+    schedule.run(&mut sides, &progress)
+}
+
+fn find<'a>(sides: &[Vec<&'a Case>], id: &CaseId) -> Option<&'a Case> {
+    sides.iter().flatten().copied().find(|case| case.id == *id)
+}

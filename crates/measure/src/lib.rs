@@ -1,0 +1,46 @@
+//! Measures benchmarks, whatever runs them.
+//!
+//! A [`Harness`] lists the cases of one program, and measures them on request. A [`Job`] asks it
+//! for those measurements, always in this order:
+//!
+//! 1. Each case runs once, to check that it works and gives the right answer.
+//! 2. Its allocations and instructions are counted.
+//! 3. It is timed in rounds, by a [`Schedule`].
+//!
+//! [`project`] builds a user's cargo project, and [`criterion`] is the harness for its benchmarks.
+//! The other public modules are parts to make a harness from.
+
+mod answers;
+pub mod blame;
+pub mod callgrind;
+mod clock_lock;
+mod console;
+mod counts;
+pub mod criterion;
+mod harness;
+mod instruments;
+pub mod interrupt;
+mod job;
+pub mod launch;
+mod machine;
+pub mod process;
+pub mod project;
+pub mod samples;
+mod schedule;
+mod side;
+pub mod variables;
+
+pub use clock_lock::ClockLock;
+pub use console::{Console, Progress, ProgressBar, Step};
+pub use counts::{count, repeat};
+pub use harness::{Description, Harness, HarnessKind, Setup};
+pub use instruments::{
+    IfUnavailable, InstrumentChoice, LeftOut, choose_instruments, machine_supports,
+};
+pub use job::Job;
+pub use machine::this_machine;
+pub use schedule::Schedule;
+pub use side::Side;
+
+#[cfg(test)]
+mod tests;

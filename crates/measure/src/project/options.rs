@@ -1,0 +1,84 @@
+//! The command-line options that choose what cargo builds.
+
+use std::collections::BTreeSet;
+
+/// The heading in `--help` of the options for a project's own benchmarks.
+pub const BENCHMARKS_HEADING: &str = "Your benchmarks";
+
+/// The kinds of cargo target that a harness can run.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Targets {
+    /// The bench targets that use criterion, with our probe compiled into them.
+    CriterionBenches,
+    /// One binary: that of `--bin`, or else the one that is named like this program.
+    #[default]
+    Binary,
+}
+
+/// Which programs of a cargo project are built, and how.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = BENCHMARKS_HEADING)]
+pub struct BuildOptions {
+    /// The harness decides this.
+    #[arg(skip)]
+    pub targets: Targets,
+    /// A workspace member to build; it may be repeated [default: those that cargo takes here]
+    #[arg(long = "package", short, value_name = "NAME")]
+    pub packages: Vec<String>,
+    /// Every member of the workspace
+    #[arg(long, requires = "criterion", conflicts_with = "packages")]
+    pub workspace: bool,
+    /// Only this bench target; it may be repeated
+    #[arg(long, value_name = "NAME", requires = "criterion")]
+    pub bench: Vec<String>,
+    /// Cargo features to build with
+    #[arg(long, short = 'F', value_delimiter = ',')]
+    pub features: Vec<String>,
+    /// Build with every feature
+    #[arg(long)]
+    pub all_features: bool,
+    /// Build without the default features
+    #[arg(long)]
+    pub no_default_features: bool,
+    /// The cargo profile to build with [default: bench]
+    #[arg(long, value_name = "NAME", requires = "criterion")]
+    pub profile: Option<String>,
+    /// Without --criterion: the binary that holds your suite [default: the one named like this program]
+    #[arg(long, conflicts_with = "criterion")]
+    pub bin: Option<String>,
+}
+
+impl BuildOptions {
+    pub(super) fn builds_benches(&self) -> bool {
+        self.targets == Targets::CriterionBenches
+    }
+
+    /// The arguments that choose features, however the user separated their names.
+    pub fn feature_words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        let features = self
+            .features
+            .iter()
+            .flat_map(|names| names.split_whitespace());
+        let features = Vec::from_iter(BTreeSet::from_iter(features));
+        if !features.is_empty() {
+            words.extend(["--features".into(), features.join(",")]);
+        }
+        if self.all_features {
+            words.push("--all-features".into());
+        }
+        if self.no_default_features {
+            words.push("--no-default-features".into());
+        }
+        words
+    }
+
+    /// The arguments that decide how the chosen programs are built, as cargo takes them too.
+    pub fn cargo_words(&self) -> Vec<String> {
+        let mut words = self.feature_words();
+        if let Some(profile) = self.profile.as_ref().filter(|name| *name != "bench") {
+            words.extend(["--profile".into(), profile.clone()]);
+        }
+        words
+    }
+}

@@ -1,0 +1,27 @@
+//! Turns samples into figures: medians, intervals, ratios and ranks. All of it is pure functions.
+//!
+//! A [`Metric`] reads one figure from a case. A [`Comparison`] holds the rivals at one size, and a
+//! [`Sweep`] holds one workload's comparisons at every size.
+
+mod blame;
+mod comparison;
+mod estimate;
+mod metric;
+mod pauses;
+mod ratio;
+mod samples;
+mod spread;
+mod sweep;
+mod two_speeds;
+mod worst_iteration;
+
+pub use blame::changed_sites;
+pub use comparison::Comparison;
+pub use estimate::{Estimate, median};
+pub use metric::*;
+pub use pauses::Pauses;
+pub use ratio::{LOOKS, MARGIN_OF_SAME, SMALLEST_EFFECT, Verdict, per_iteration, ratio, time};
+pub use spread::{Counts, KNOWN_SPREAD, Repeats, is_steady, varies};
+pub use sweep::{Sweep, sweeps};
+pub use two_speeds::two_speeds;
+pub use worst_iteration::{IterationProfile, profiles_are_whole, worst_iteration};

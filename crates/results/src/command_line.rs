@@ -1,0 +1,63 @@
+//! The command line that a run's stored settings amount to.
+
+use crate::{Instrument, Results};
+
+impl Results {
+    /// The words of the command that measures the same cases again.
+    ///
+    /// They are made from the settings and not from what was typed, since `report` can narrow those.
+    pub fn command_line(&self) -> Vec<String> {
+        let settings = &self.settings;
+        let mut words = vec![self.build.program.clone()];
+        words.extend(settings.command.iter().cloned());
+        // `paper` chooses the cases and the instruments itself.
+        if settings.bullets.is_none() {
+            self.add_cases_and_instruments(&mut words);
+        }
+        add_option(&mut words, "--seed", [settings.seed]);
+        words
+    }
+
+    fn add_cases_and_instruments(&self, words: &mut Vec<String>) {
+        let selection = &self.settings.selection;
+        words.extend(selection.filters.iter().map(ToString::to_string));
+        for filter in &selection.excluded {
+            add_option(words, "--exclude", [filter]);
+        }
+        for (flag, is_given) in [
+            ("--all", selection.all),
+            ("--quick", selection.quick),
+            ("--taught", selection.taught),
+            ("--allow-debug", !self.build.is_optimised()),
+        ] {
+            if is_given {
+                words.push(flag.into());
+            }
+        }
+        add_option(words, "--sizes", &selection.sizes);
+        add_option(
+            words,
+            "--runtime",
+            selection.runtimes.iter().map(|runtime| &runtime.0),
+        );
+        if self.settings.metrics != Instrument::ALL {
+            add_option(words, "--metrics", &self.settings.metrics);
+        }
+        for name in self.settings.variables.keys() {
+            add_option(words, "--env", [name]);
+        }
+    }
+}
+
+/// Adds `option` and its values with commas between them, unless there is no value.
+fn add_option(
+    words: &mut Vec<String>,
+    option: &str,
+    values: impl IntoIterator<Item = impl ToString>,
+) {
+    let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
+    if !values.is_empty() {
+        words.push(option.into());
+        words.push(values.join(","));
+    }
+}
