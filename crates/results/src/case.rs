@@ -1,35 +1,43 @@
-//! What each instrument found for one case.
+//! One measured case: the work that it did, and what each instrument found for it.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bytes, CaseId, Checksum, Instrument, Iterations, Nanos, Timing};
+use crate::{CaseId, Checksum, Heap, InstructionCount, Instrument, Iterations, Nanos, Timing};
 
+/// Everything that was measured of one case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Case {
+    /// Which case this is.
     pub id: CaseId,
-    /// Why there are no figures. A failed case keeps none.
+    /// Why the case failed. A failed case keeps no figures.
     pub failure: Option<String>,
+    /// What it did when it was checked. A failed case has none.
     pub work: Option<Work>,
+    /// Its allocations, if they were counted.
     pub heap: Option<Heap>,
+    /// Its instructions, if they were counted.
     pub instructions: Option<InstructionCount>,
-    /// The same case from more processes, where it mattered whether its counts vary.
+    /// The same case counted in further processes, where it mattered whether its counts vary.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub again: Vec<Case>,
+    /// Its timing in each round that it took part in, in the order of the rounds.
     pub rounds: Vec<Timing>,
     /// For each repeat from a new start, the nanoseconds of each iteration.
     #[serde(rename = "frame_times")]
     pub iteration_times: Vec<Vec<u64>>,
 }
 
-/// What the variant did over the checked iterations.
+/// What a case did when it was checked: run once, untimed, to see that it works.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Work {
-    /// A target that cannot see a case's answer gives none.
+    /// A digest of the case's answer. A harness that cannot see the answer gives none.
     pub checksum: Option<Checksum>,
+    /// How many iterations were checked.
     #[serde(rename = "frames")]
     pub iterations: Iterations,
+    /// How many of the workload's operations those iterations held.
     pub operations: u64,
     /// The share of its operations that it turned down, in a workload that allows that.
     pub dropped_share: f64,
@@ -47,16 +55,20 @@ pub struct Work {
     /// For a criterion bench: the time of an iteration that decided how many were counted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub planned_iteration: Option<Nanos>,
+    /// The workload's own figures about this case.
     pub quantities: Vec<Quantity>,
 }
 
 /// Why a case lacks figures of one instrument.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gap {
+    /// The kind of reason, for code to act on.
     pub kind: GapKind,
+    /// The reason in words, for the user.
     pub reason: String,
 }
 
+/// The kinds of reason for a [`Gap`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum GapKind {
@@ -89,86 +101,8 @@ impl Quantity {
     }
 }
 
-/// A figure that a target cannot count is absent.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Heap {
-    pub setup_allocations: Option<u64>,
-    /// The steady iterations that `allocations` and `bytes` were counted over.
-    #[serde(rename = "frames")]
-    pub iterations: Iterations,
-    pub allocations: Option<u64>,
-    pub bytes: Option<Bytes>,
-    /// The most held at once, from set-up to the last iteration. For a criterion bench, it is the most
-    /// that one iteration holds above what was held before it.
-    pub peak_bytes: Option<Bytes>,
-    /// Still held after the variant was dropped.
-    pub leaked_bytes: Option<Bytes>,
-    /// All of `allocations` fell in this many of the first iterations.
-    #[serde(rename = "allocating_frames")]
-    pub allocating_iterations: Option<Iterations>,
-    /// Several threads allocated, so the peak depends on how their work overlapped.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub has_threads: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct InstructionCount {
-    #[serde(rename = "frames")]
-    pub iterations: Iterations,
-    pub operations: u64,
-    pub total: u64,
-    /// For a criterion bench: the calls to `malloc` that do not come through Rust's global allocator.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub c_allocations: Option<u64>,
-    /// For a criterion bench: the part of `total` that depends on how its input is aligned.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub scans: Option<Scans>,
-    /// The costliest places, by their own instructions.
-    pub functions: Vec<FunctionCost>,
-}
-
-/// Calls of library functions, such as `memchr`, that go byte by byte up to an aligned address.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Scans {
-    pub calls: u64,
-    pub instructions: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FunctionCost {
-    pub function: String,
-    /// The file that the code came from, which tells inlined code apart.
-    pub file: String,
-    pub instructions: u64,
-}
-
-/// What lines can be blamed for. The first four are per iteration.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cause {
-    Instructions,
-    Allocations,
-    Bytes,
-    CAllocations,
-    AllocationsWithSetUp,
-    BytesHeld,
-}
-
-/// The lines behind one cost of one case, the costliest first, or why they were not found.
-pub type Sites = anyhow::Result<Vec<Site>>;
-
-/// A line of the user's code, and how much of some metric it causes in an iteration.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Site {
-    /// From the root of the repository.
-    pub file: String,
-    pub line: u32,
-    /// The line itself, by which it is known when an edit has moved it.
-    pub text: String,
-    pub function: String,
-    pub amount: f64,
-}
-
 impl Case {
+    /// A case that has not been run yet.
     pub fn new(id: CaseId) -> Self {
         Self {
             id,
@@ -182,11 +116,10 @@ impl Case {
         }
     }
 
+    /// Marks the case as failed, and discards its figures.
     pub fn fail(&mut self, reason: String) {
-        *self = Self {
-            failure: Some(reason),
-            ..Self::new(self.id.clone())
-        };
+        *self = Self::new(self.id.clone());
+        self.failure = Some(reason);
     }
 
     /// Why it lacks figures of `instrument`, if there is a reason.
@@ -195,28 +128,31 @@ impl Case {
         if let Some(gap) = work.gaps.get(&instrument) {
             return Some(gap.clone());
         }
-        let is_missing = match instrument {
+        let lacks_counts = match instrument {
             Instrument::Time => false,
             Instrument::Allocations => self.heap.is_none(),
             Instrument::Instructions => self.instructions.is_none(),
         };
-        let threads = work.threaded.then(|| "other threads work beside it".into());
-        let reason = work.uncounted.clone().or(threads).filter(|_| is_missing)?;
+        if !lacks_counts {
+            return None;
+        }
+        let reason = match &work.uncounted {
+            Some(reason) => reason.clone(),
+            None if work.threaded => "other threads work beside it".into(),
+            None => return None,
+        };
         Some(Gap {
             kind: GapKind::OutOfReach,
             reason,
         })
     }
 
+    /// Records why it lacks figures of `instrument`. This does nothing to a case that has failed
+    /// or has not been checked.
     pub fn set_gap(&mut self, instrument: Instrument, kind: GapKind, reason: impl Into<String>) {
         if let Some(work) = &mut self.work {
-            work.gaps.insert(
-                instrument,
-                Gap {
-                    kind,
-                    reason: reason.into(),
-                },
-            );
+            let reason = reason.into();
+            work.gaps.insert(instrument, Gap { kind, reason });
         }
     }
 
@@ -232,45 +168,51 @@ impl Case {
         broken.map(|(instrument, gap)| (*instrument, gap.reason.as_str()))
     }
 
-    /// Whether other programs disturbed more than a quarter of its rounds, repeats and all.
+    /// Whether more than a quarter of its rounds stayed disturbed by other programs, even after
+    /// they were repeated.
     pub fn was_disturbed(&self) -> bool {
         let disturbed = self.rounds.iter().filter(|timing| timing.is_disturbed);
         4 * disturbed.count() > self.rounds.len()
     }
 
+    /// Whether other threads worked during it.
     pub fn is_threaded(&self) -> bool {
         self.work.as_ref().is_some_and(|work| work.threaded)
     }
 
+    /// Whether it had no rival to confirm its answer.
     pub fn is_unchecked(&self) -> bool {
         self.work.as_ref().is_some_and(|work| work.unchecked)
     }
 
-    /// What rivals must agree on.
+    /// What rivals must agree on: the checksum, and the number of operations.
     pub fn answer(&self) -> Option<(Checksum, u64)> {
-        self.work
-            .as_ref()
-            .and_then(|work| Some((work.checksum?, work.operations)))
+        let work = self.work.as_ref()?;
+        Some((work.checksum?, work.operations))
     }
 
+    /// The share of its operations that it turned down, from 0 to 1.
     pub fn dropped_share(&self) -> f64 {
         self.work.as_ref().map_or(0.0, |work| work.dropped_share)
     }
 
+    /// The average number of operations in a checked iteration.
     pub fn operations_per_iteration(&self) -> Option<f64> {
-        self.work
-            .as_ref()
-            .map(|work| work.iterations.average(work.operations))
+        let work = self.work.as_ref()?;
+        Some(work.iterations.average(work.operations))
     }
 
+    /// The workload's own figures about this case.
     pub fn quantities(&self) -> &[Quantity] {
         self.work.as_ref().map_or(&[], |work| &work.quantities)
     }
 
+    /// The value of the workload's own figure with this name.
     pub fn quantity(&self, name: &str) -> Option<f64> {
-        self.quantities()
+        let found = self
+            .quantities()
             .iter()
-            .find(|quantity| quantity.name == name)
-            .map(|found| found.value)
+            .find(|quantity| quantity.name == name)?;
+        Some(found.value)
     }
 }

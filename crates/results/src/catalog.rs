@@ -1,4 +1,7 @@
-//! What a suite holds, as plain data.
+//! The catalog: a description, in plain data, of every case that a program can run.
+//!
+//! A catalog lists families. Each family lists its variants and its workloads, and each workload
+//! lists its sizes and the variants that do it.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
@@ -8,8 +11,10 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::{C_ALLOCATIONS, Metric};
 use crate::{CaseId, ComparisonId, Runtime, Size, SizeName, Terms, game};
 
+/// Everything that a game suite, or a project's criterion benches, can run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalog {
+    /// The families, in the order in which reports give them.
     pub families: Vec<FamilyInfo>,
     /// The project whose criterion benches these are. A game suite has none.
     #[serde(default)]
@@ -19,124 +24,105 @@ pub struct Catalog {
     pub runtimes: Vec<RuntimeInfo>,
 }
 
+/// Describes a runtime other than Rust.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RuntimeInfo {
+    /// Its name in an id.
     pub runtime: Runtime,
-    /// Its version and its collector.
+    /// Its version and its garbage collector.
     pub about: String,
 }
 
+/// Describes a family: one problem, its solutions, and the jobs on which they are compared.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FamilyInfo {
+    /// Its name in an id.
     pub name: String,
     /// The problem that its variants solve.
     pub about: String,
     /// The first is the reference. A variant's place here gives it its colour and marker.
     pub variants: Vec<VariantInfo>,
+    /// The jobs that its variants are given.
     pub workloads: Vec<WorkloadInfo>,
+    /// What only a game suite has.
     #[serde(flatten)]
     pub game: game::FamilyFacts,
 }
 
+/// Describes a variant: one solution to a family's problem.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct VariantInfo {
+    /// Its name in an id.
     pub name: String,
     /// How it works, in a sentence.
     pub mechanism: String,
     /// Variants of one group share a chart.
     pub group: Option<String>,
+    /// Its code, for a report to show.
     pub source: Option<Source>,
     /// It comes with patternbench.
     #[serde(default)]
     pub builtin: bool,
+    /// What only a game suite has.
     #[serde(flatten)]
     pub game: game::VariantFacts,
 }
 
+/// A file of source code.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Source {
-    /// From the root of its package.
+    /// Its path, from the root of its package.
     pub path: String,
+    /// Its contents.
     pub text: String,
 }
 
+/// Describes a workload: one job that a family's variants are given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WorkloadInfo {
+    /// Its name in an id.
     pub name: String,
+    /// The question that it answers.
     pub question: String,
     /// The mechanism behind the result. It never says who won.
     pub why: Option<String>,
-    /// What size counts, to follow a number: "live bullets".
+    /// What its size counts, to follow a number: "live bullets".
     pub size_unit: String,
-    /// What the workload counts, in the singular: "shot".
+    /// What one operation is, in the singular: "shot".
     pub operation: String,
+    /// The sizes that it runs at, unless `--sizes` gives others.
     pub sizes: Vec<SizeName>,
+    /// The sizes that it can run at.
     pub allowed: SizeRule,
+    /// The names of the variants that do it. The first is the reference.
     pub variants: Vec<String>,
-    /// Whether a run with no filter takes it.
+    /// It is in the core: a run with no filter takes it.
     pub core: bool,
     /// The numbers that shape the script. Results compare only where these are equal.
     pub parameters: BTreeMap<String, f64>,
     /// Its variants need not do the same job, so they are ranked only on request.
     #[serde(default)]
     pub has_no_rivals: bool,
-    /// The sizes at which a variant does not exist.
+    /// The pairs of a variant's name and a size for which there is no case.
     #[serde(default)]
     pub absent: Vec<(String, SizeName)>,
+    /// What only a game suite has.
     #[serde(flatten)]
     pub game: game::WorkloadFacts,
-}
-
-impl Source {
-    /// The file's name without its ending, which in C# is the name of its class.
-    pub fn stem(&self) -> &str {
-        let name = self.path.rsplit(['/', '\\']).next().unwrap_or_default();
-        name.split('.').next().unwrap_or_default()
-    }
 }
 
 /// The sizes that a workload can be made at.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SizeRule {
+    /// Any size from 1 to this one.
     UpTo(Size),
+    /// Only these sizes.
     OneOf(Vec<Size>),
 }
 
-impl Default for SizeRule {
-    fn default() -> Self {
-        Self::UpTo(Self::LARGEST)
-    }
-}
-
-impl SizeRule {
-    /// No workload goes past this.
-    pub const LARGEST: Size = Size(2_000_000);
-
-    pub fn allows(&self, size: &SizeName) -> bool {
-        let Some(size) = size.count() else {
-            return true;
-        };
-        match self {
-            Self::UpTo(largest) => (Size(1)..=*largest).contains(&size),
-            Self::OneOf(sizes) => sizes.contains(&size),
-        }
-    }
-}
-
-impl fmt::Display for SizeRule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::UpTo(largest) => write!(f, "from 1 to {largest}"),
-            Self::OneOf(sizes) => {
-                let sizes: Vec<String> = sizes.iter().map(Size::to_string).collect();
-                write!(f, "one of {}", sizes.join(", "))
-            }
-        }
-    }
-}
-
 impl Catalog {
+    /// The catalog as JSON, on one line.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a catalog holds only plain data")
     }
@@ -146,6 +132,7 @@ impl Catalog {
         self.benches_of.is_some()
     }
 
+    /// The words that messages use for its cases and their iterations.
     pub fn terms(&self) -> Terms {
         if self.is_of_benchmarks() {
             Terms::OF_BENCHMARKS
@@ -156,69 +143,81 @@ impl Catalog {
 
     /// Why none of its cases can have `metric`, if that is so.
     pub fn why_it_lacks(&self, metric: &Metric) -> Option<&'static str> {
-        if self.is_of_benchmarks() {
-            metric
-                .needs_setup
-                .then_some("a criterion bench's setup is not measured")
+        if self.is_of_benchmarks() && metric.needs_setup {
+            Some("a criterion bench's setup is not measured")
+        } else if !self.is_of_benchmarks() && metric == C_ALLOCATIONS {
+            Some("a suite's C allocations are not counted")
         } else {
-            (metric == C_ALLOCATIONS).then_some("a suite's C allocations are not counted")
+            None
         }
     }
 
+    /// The family with this name.
     pub fn family(&self, name: &str) -> Option<&FamilyInfo> {
         self.families.iter().find(|family| family.name == name)
     }
 
+    /// Every workload, each with its family.
     pub fn workloads(&self) -> impl Iterator<Item = (&FamilyInfo, &WorkloadInfo)> {
-        self.families
-            .iter()
-            .flat_map(|family| family.workloads.iter().map(move |w| (family, w)))
+        self.families.iter().flat_map(|family| {
+            family
+                .workloads
+                .iter()
+                .map(move |workload| (family, workload))
+        })
     }
 
+    /// The workload of this case.
     pub fn workload(&self, id: &CaseId) -> Option<&WorkloadInfo> {
         self.family(&id.family)?.workload(&id.workload)
     }
 
+    /// The variant of this case.
     pub fn variant(&self, id: &CaseId) -> Option<&VariantInfo> {
         self.family(&id.family)?.variant(&id.variant)
     }
 
     /// Whether the suite has this case, at one of its workload's own sizes.
     pub fn lists(&self, id: &CaseId) -> bool {
-        self.workload(id)
-            .is_some_and(|w| w.variants.contains(&id.variant) && w.sizes.contains(&id.size))
-            && self.has(id)
-    }
-
-    /// Whether a variant of a workload exists at this size and in this runtime.
-    pub fn has(&self, id: &CaseId) -> bool {
-        let is_absent = |w: &WorkloadInfo| {
-            w.absent
-                .iter()
-                .any(|(variant, size)| (variant, size) == (&id.variant, &id.size))
+        let Some(workload) = self.workload(id) else {
+            return false;
         };
-        !self.workload(id).is_some_and(is_absent) && (id.runtime.is_rust() || self.has_twin(id))
+        workload.variants.contains(&id.variant) && workload.sizes.contains(&id.size) && self.has(id)
     }
 
-    /// Every case of a comparison, the reference first.
+    /// Whether a variant of a workload exists at this size and in this runtime. Unlike
+    /// [`lists`](Self::lists), it does not check that the catalog knows the names in `id`.
+    pub fn has(&self, id: &CaseId) -> bool {
+        let is_absent = self
+            .workload(id)
+            .is_some_and(|workload| workload.is_absent(id));
+        !is_absent && (id.runtime.is_rust() || self.has_twin(id))
+    }
+
+    /// Every case of a comparison, the reference first. A workload with no rivals gives none.
     pub fn rivals(&self, comparison: &ComparisonId) -> Vec<CaseId> {
-        let workload = self
-            .workload(&comparison.case(""))
-            .filter(|it| !it.has_no_rivals);
-        let all = workload
+        // The workload is the same whichever variant is named.
+        let Some(workload) = self.workload(&comparison.case("")) else {
+            return Vec::new();
+        };
+        if workload.has_no_rivals {
+            return Vec::new();
+        }
+        let ids = workload
+            .variants
             .iter()
-            .flat_map(|w| &w.variants)
-            .map(|name| comparison.case(name));
-        all.filter(|id| self.has(id)).collect()
+            .map(|variant| comparison.case(variant));
+        ids.filter(|id| self.has(id)).collect()
     }
 
     /// `chosen` and the reference of each of their comparisons, in the order of `among`.
     pub fn with_references(&self, among: &[CaseId], chosen: &[CaseId]) -> Vec<CaseId> {
-        let references = ComparisonId::all_of(chosen);
-        let references = references
-            .iter()
-            .filter_map(|id| self.rivals(id).into_iter().next());
-        let wanted: HashSet<CaseId> = references.chain(chosen.iter().cloned()).collect();
+        let mut wanted: HashSet<CaseId> = chosen.iter().cloned().collect();
+        for comparison in ComparisonId::all_of(chosen) {
+            if let Some(reference) = self.rivals(&comparison).first() {
+                wanted.insert(reference.clone());
+            }
+        }
         among
             .iter()
             .filter(|id| wanted.contains(id))
@@ -228,16 +227,27 @@ impl Catalog {
 }
 
 impl FamilyInfo {
+    /// Its workload with this name.
     pub fn workload(&self, name: &str) -> Option<&WorkloadInfo> {
         self.workloads.iter().find(|workload| workload.name == name)
     }
 
+    /// Its variant with this name.
     pub fn variant(&self, name: &str) -> Option<&VariantInfo> {
         self.variants.iter().find(|variant| variant.name == name)
     }
 
+    /// The group that this variant is in, if any.
     pub fn group_of(&self, variant: &str) -> Option<&str> {
         self.variant(variant)?.group.as_deref()
+    }
+}
+
+impl Source {
+    /// The file's name without its extension, which in C# is the name of its class.
+    pub fn stem(&self) -> &str {
+        let name = self.path.rsplit(['/', '\\']).next().unwrap_or_default();
+        name.split('.').next().unwrap_or_default()
     }
 }
 
@@ -254,8 +264,48 @@ impl WorkloadInfo {
         }
     }
 
-    /// The variant that the others are measured against.
+    /// The name of the variant that the others are measured against.
     pub fn reference(&self) -> &str {
         self.variants.first().map_or("", String::as_str)
+    }
+
+    fn is_absent(&self, id: &CaseId) -> bool {
+        self.absent
+            .iter()
+            .any(|(variant, size)| *variant == id.variant && *size == id.size)
+    }
+}
+
+impl SizeRule {
+    /// No workload of a game suite goes past this.
+    pub const LARGEST: Size = Size(2_000_000);
+
+    /// Whether the workload can be made at this size. A label is always allowed.
+    pub fn allows(&self, size: &SizeName) -> bool {
+        let Some(size) = size.count() else {
+            return true;
+        };
+        match self {
+            Self::UpTo(largest) => (Size(1)..=*largest).contains(&size),
+            Self::OneOf(sizes) => sizes.contains(&size),
+        }
+    }
+}
+
+impl Default for SizeRule {
+    fn default() -> Self {
+        Self::UpTo(Self::LARGEST)
+    }
+}
+
+impl fmt::Display for SizeRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UpTo(largest) => write!(f, "from 1 to {largest}"),
+            Self::OneOf(sizes) => {
+                let sizes: Vec<String> = sizes.iter().map(Size::to_string).collect();
+                write!(f, "one of {}", sizes.join(", "))
+            }
+        }
     }
 }

@@ -1,17 +1,19 @@
-//! The command line that a run's stored settings amount to.
+//! Turns the stored settings of a run back into a command line that repeats it.
 
 use crate::{Instrument, Results};
 
 impl Results {
     /// The words of the command that measures the same cases again.
     ///
-    /// They are made from the settings and not from what was typed, since `report` can narrow those.
+    /// They are made from the settings and not from what was typed, since the `report` command can
+    /// narrow the settings.
     pub fn command_line(&self) -> Vec<String> {
         let settings = &self.settings;
         let mut words = vec![self.build.program.clone()];
         words.extend(settings.command.iter().cloned());
-        // `paper` chooses the cases and the instruments itself.
-        if settings.bullets.is_none() {
+        // The `paper` command chooses the cases and the instruments itself.
+        let is_paper = settings.bullets.is_some();
+        if !is_paper {
             self.add_cases_and_instruments(&mut words);
         }
         add_option(&mut words, "--seed", [settings.seed]);
@@ -24,16 +26,10 @@ impl Results {
         for filter in &selection.excluded {
             add_option(words, "--exclude", [filter]);
         }
-        for (flag, is_given) in [
-            ("--all", selection.all),
-            ("--quick", selection.quick),
-            ("--taught", selection.taught),
-            ("--allow-debug", !self.build.is_optimised()),
-        ] {
-            if is_given {
-                words.push(flag.into());
-            }
-        }
+        add_flag(words, "--all", selection.all);
+        add_flag(words, "--quick", selection.quick);
+        add_flag(words, "--taught", selection.taught);
+        add_flag(words, "--allow-debug", !self.build.is_optimised());
         add_option(words, "--sizes", &selection.sizes);
         add_option(
             words,
@@ -46,6 +42,12 @@ impl Results {
         for name in self.settings.variables.keys() {
             add_option(words, "--env", [name]);
         }
+    }
+}
+
+fn add_flag(words: &mut Vec<String>, flag: &str, is_given: bool) {
+    if is_given {
+        words.push(flag.into());
     }
 }
 

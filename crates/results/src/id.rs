@@ -1,3 +1,6 @@
+//! The names of cases, such as `pool/steady/queue/1000@mono`, and of their parts.
+
+use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -6,19 +9,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::Size;
 
-/// One thing measured, written `family/workload/variant/size`, and then `@runtime` unless that is
-/// Rust. A part that a case does not have is empty, and is left out.
+/// Names one thing measured. It is written `family/workload/variant/size`, and then `@runtime`
+/// unless that is Rust. A part that a case does not have is empty, and is left out.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CaseId {
+    /// The problem that is solved: `pool`.
     pub family: String,
+    /// The job that is done: `steady`.
     pub workload: String,
+    /// The solution that does it: `queue`.
     pub variant: String,
+    /// How large the job is.
     pub size: SizeName,
+    /// What runs the code.
     #[serde(default, skip_serializing_if = "Runtime::is_rust")]
     pub runtime: Runtime,
 }
 
-/// The variants of one workload at one size, in one runtime.
+/// Names a comparison: the variants of one workload at one size, in one runtime.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ComparisonId(CaseId);
 
@@ -26,19 +34,23 @@ pub struct ComparisonId(CaseId);
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum SizeName {
+    /// A positive whole number.
     Count(Size),
+    /// Any other text, such as the name of a benchmark's input.
     Label(String),
 }
 
-/// What runs a case's code.
+/// What runs a case's code: Rust, or one of the runtimes of C#.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Runtime(pub String);
 
 impl CaseId {
+    /// The comparison that this case is in.
     pub fn comparison(&self) -> ComparisonId {
         ComparisonId(self.with_variant(""))
     }
 
+    /// The id of this case's rival with that variant.
     pub fn with_variant(&self, variant: &str) -> Self {
         Self {
             variant: variant.into(),
@@ -46,19 +58,29 @@ impl CaseId {
         }
     }
 
-    pub fn is_in(&self, ComparisonId(other): &ComparisonId) -> bool {
-        (&self.size, &self.workload, &self.family, &self.runtime)
-            == (&other.size, &other.workload, &other.family, &other.runtime)
+    /// Whether this case is one of the rivals in `comparison`.
+    pub fn is_in(&self, comparison: &ComparisonId) -> bool {
+        let ComparisonId(other) = comparison;
+        self.size == other.size && self.shares_workload_with(other)
     }
 
+    /// Whether both cases do the same workload in the same runtime, at whatever size.
+    pub(crate) fn shares_workload_with(&self, other: &Self) -> bool {
+        self.workload == other.workload
+            && self.family == other.family
+            && self.runtime == other.runtime
+    }
+
+    /// The family, the workload, the variant and the size, without those that are empty.
     pub fn segments(&self) -> Vec<String> {
-        let all = [
+        let mut segments = vec![
             self.family.clone(),
             self.workload.clone(),
             self.variant.clone(),
             self.size.to_string(),
         ];
-        all.into_iter().filter(|part| !part.is_empty()).collect()
+        segments.retain(|segment| !segment.is_empty());
+        segments
     }
 
     /// The id without its runtime.
@@ -68,30 +90,35 @@ impl CaseId {
 }
 
 impl ComparisonId {
+    /// The id of the case that `variant` has in this comparison.
     pub fn case(&self, variant: &str) -> CaseId {
         self.0.with_variant(variant)
     }
 
     /// The comparisons that `ids` belong to, each once, in order of first appearance.
     pub fn all_of<'a>(ids: impl IntoIterator<Item = &'a CaseId>) -> Vec<Self> {
-        let mut seen = std::collections::HashSet::new();
-        ids.into_iter()
-            .map(CaseId::comparison)
-            .filter(|id| seen.insert(id.clone()))
-            .collect()
+        let mut seen = HashSet::new();
+        let mut comparisons = Vec::new();
+        for id in ids {
+            let comparison = id.comparison();
+            if seen.insert(comparison.clone()) {
+                comparisons.push(comparison);
+            }
+        }
+        comparisons
     }
 }
 
 impl SizeName {
+    /// The size as a number. A label has none.
     pub fn count(&self) -> Option<Size> {
-        if let Self::Count(size) = self {
-            Some(*size)
-        } else {
-            None
+        match self {
+            Self::Count(size) => Some(*size),
+            Self::Label(_) => None,
         }
     }
 
-    /// Its place on an axis. A label has none.
+    /// Its place on a chart's axis. A label has none.
     pub fn place(&self) -> Option<f64> {
         self.count().map(|size| size.0 as f64)
     }
@@ -104,24 +131,29 @@ impl From<Size> for SizeName {
 }
 
 impl From<&str> for SizeName {
+    /// Text such as `007` stays a label, so that the id is written as it was given.
     fn from(text: &str) -> Self {
-        let count = text
-            .parse()
-            .ok()
-            .filter(|count: &u64| *count > 0 && count.to_string() == text);
-        count.map_or_else(|| Self::Label(text.into()), |count| Size(count).into())
+        match text.parse::<u64>() {
+            Ok(count) if count > 0 && count.to_string() == text => Self::Count(Size(count)),
+            _ => Self::Label(text.into()),
+        }
     }
 }
 
 impl Runtime {
+    /// The name of the default runtime.
     pub const RUST: &str = "rust";
-    /// Those of C#, in the order in which they are listed.
-    pub const CSHARP: [&str; 3] = ["mono-boehm", "mono", "dotnet"];
+    /// The names of the runtimes of C#, in the order in which they are listed.
+    pub const CSHARP: [&str; 3] = [Self::MONO_BOEHM, "mono", "dotnet"];
 
+    const MONO_BOEHM: &str = "mono-boehm";
+
+    /// Whether it is Mono with Boehm's garbage collector.
     pub fn has_boehms_collector(&self) -> bool {
-        self.0 == Self::CSHARP[0]
+        self.0 == Self::MONO_BOEHM
     }
 
+    /// Whether it is Rust, and not a runtime of C#.
     pub fn is_rust(&self) -> bool {
         self.0 == Self::RUST
     }
@@ -138,27 +170,27 @@ impl FromStr for CaseId {
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
         let (name, runtime) = text.split_once('@').unwrap_or((text, Runtime::RUST));
-        let [family, workload, variant, size] = name.split('/').collect::<Vec<_>>()[..] else {
+        let segments: Vec<&str> = name.split('/').collect();
+        let [family, workload, variant, size] = segments[..] else {
             bail!("{text} is not a case id");
         };
-        let runtime = Runtime(runtime.into());
         Ok(Self {
             family: family.into(),
             workload: workload.into(),
             variant: variant.into(),
             size: size.into(),
-            runtime,
+            runtime: Runtime(runtime.into()),
         })
     }
 }
 
 impl fmt::Display for CaseId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&if self.runtime.is_rust() {
-            self.name()
+        if self.runtime.is_rust() {
+            f.pad(&self.name())
         } else {
-            format!("{}@{}", self.name(), self.runtime.0)
-        })
+            f.pad(&format!("{}@{}", self.name(), self.runtime.0))
+        }
     }
 }
 

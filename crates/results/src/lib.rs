@@ -1,9 +1,18 @@
-//! Results: everything that a run found, and all that any other output is made from.
+//! The results of a run: everything that it found, from which every other output is made.
 //!
 //! [`Results`] is the file `results.json`. It holds a [`Catalog`] of what could be measured, and a
-//! [`Case`] for each thing that was. [`analysis`] turns a case's samples into figures.
+//! [`Case`] for each thing that was. A [`Selection`] chooses cases from a catalog, and [`analysis`]
+//! turns a case's samples into figures.
 //!
-//! The file's keys call an iteration a "frame", for any kind of results.
+//! These words have one meaning throughout:
+//!
+//! - A *family* is a problem, such as reusing objects, and a *variant* is one solution to it.
+//! - A *workload* is a job that the variants of a family are given, at several *sizes*.
+//! - A *case* is one variant doing one workload at one size. A criterion benchmark is a case too.
+//! - *Rivals* are cases that differ only in their variant. The first of them is the *reference*.
+//! - An *iteration* is one run of the measured code. The file's keys call it a "frame", for any
+//!   kind of results.
+//! - A *round* is one timing of every case.
 
 #![allow(
     clippy::disallowed_fields,
@@ -15,6 +24,8 @@ pub mod analysis;
 mod case;
 mod catalog;
 mod command_line;
+mod counts;
+mod exact_selection;
 mod file;
 mod filter;
 pub mod game;
@@ -23,36 +34,41 @@ mod migrate;
 mod plain_catalog;
 mod provenance;
 mod selection;
+mod site;
 mod terms;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 mod timing;
 mod units;
+mod validate;
 
 use std::collections::HashSet;
 
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
 pub use agreement::dissenters;
-pub use case::{
-    Case, Cause, FunctionCost, Gap, GapKind, Heap, InstructionCount, Quantity, Scans, Site, Sites,
-    Work,
-};
+pub use case::{Case, Gap, GapKind, Quantity, Work};
 pub use catalog::{Catalog, FamilyInfo, RuntimeInfo, SizeRule, Source, VariantInfo, WorkloadInfo};
+pub use counts::{FunctionCost, Heap, InstructionCount, Scans};
 pub use filter::{Filter, select_from};
 pub use id::{CaseId, ComparisonId, Runtime, SizeName};
 pub use provenance::{Build, Instrument, Machine, Revision, Settings};
 pub use selection::Selection;
-use serde::{Deserialize, Serialize};
+pub use site::{Cause, Site, Sites};
 pub use terms::Terms;
 pub use timing::{Pause, Samples, Timing};
 pub use units::{Bytes, Checksum, Iterations, Nanos, Round, RunId, Seed, Size};
 
-/// The format version that this build writes.
+/// The version of the file format that this build writes.
 pub const FORMAT: u32 = 2;
 
-/// One run.
+/// Everything that one run found, and how it was made.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Results {
+    /// The version of the file format: see [`FORMAT`].
     pub format: u32,
+    /// Tells this run from every other.
     #[serde(default)]
     pub run: RunId,
     /// The run whose cases were timed in turns with these, as the two sides of a gate are.
@@ -60,18 +76,26 @@ pub struct Results {
     pub paired_with: Option<RunId>,
     /// When the run began, in UTC.
     pub started: String,
+    /// The title that the user gave the report.
     pub title: Option<String>,
+    /// The author that the user gave the report.
     pub author: Option<String>,
+    /// What the user asked for.
     pub settings: Settings,
+    /// The program that was measured.
     pub build: Build,
+    /// The machine that it ran on.
     pub machine: Machine,
     /// What was left out of the run, and why.
     pub notes: Vec<String>,
     /// The whole suite, measured or not, so that a report needs no access to the program.
     pub catalog: Catalog,
+    /// The trace from a user's game, if the run replayed one.
     pub trace: Option<game::TraceFacts>,
+    /// The cases that were measured, with those that failed.
     pub cases: Vec<Case>,
-    /// What a file of format 1 selected and does not hold. It may have been filtered, or damaged.
+    /// The cases that a file of format 1 selects and does not hold. Such a file may have been
+    /// filtered, or damaged.
     #[serde(skip)]
     pub missing: Vec<CaseId>,
 }
@@ -91,10 +115,12 @@ impl Results {
         }
     }
 
+    /// The id of each case, in order.
     pub fn ids(&self) -> Vec<CaseId> {
         self.cases.iter().map(|case| case.id.clone()).collect()
     }
 
+    /// The case with this id.
     pub fn case(&self, id: &CaseId) -> Option<&Case> {
         self.cases.iter().find(|case| case.id == *id)
     }
@@ -104,6 +130,7 @@ impl Results {
         self.cases.iter().any(Case::was_disturbed)
     }
 
+    /// Each case that failed, with the reason.
     pub fn failures(&self) -> impl Iterator<Item = (&CaseId, &str)> {
         self.cases
             .iter()
@@ -111,12 +138,10 @@ impl Results {
     }
 
     /// Keeps the cases that match, with the reference of each comparison that they are in.
-    pub fn narrow(&mut self, filters: &[Filter], excluded: &[Filter]) -> anyhow::Result<()> {
+    pub fn narrow(&mut self, filters: &[Filter], excluded: &[Filter]) -> Result<()> {
         let ids = self.ids();
-        let kept = self.catalog.with_references(
-            &ids,
-            &select_from(&ids, filters, excluded, self.catalog.terms())?,
-        );
+        let matching = select_from(&ids, filters, excluded, self.catalog.terms())?;
+        let kept = self.catalog.with_references(&ids, &matching);
         self.keep(|id| kept.contains(id));
         Ok(())
     }
@@ -124,14 +149,15 @@ impl Results {
     /// Keeps these cases, and makes the settings select no others.
     pub fn keep(&mut self, is_kept: impl Fn(&CaseId) -> bool) {
         self.cases.retain(|case| is_kept(&case.id));
-        if !self.lacking().is_ok_and(|lacking| lacking.is_empty()) {
+        let selection_still_fits = self.lacking().is_ok_and(|lacking| lacking.is_empty());
+        if !selection_still_fits {
             let ids: Vec<&CaseId> = self.cases.iter().map(|case| &case.id).collect();
             self.settings.selection = Selection::of_exactly(&ids, &self.catalog);
         }
     }
 
     /// The cases that the settings select and that are not here.
-    fn lacking(&self) -> anyhow::Result<Vec<CaseId>> {
+    fn lacking(&self) -> Result<Vec<CaseId>> {
         let held: HashSet<&CaseId> = self.cases.iter().map(|case| &case.id).collect();
         let mut selected = self.settings.selection.resolve(&self.catalog)?;
         selected.retain(|id| !held.contains(id));

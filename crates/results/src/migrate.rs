@@ -1,32 +1,40 @@
 //! Brings a `results.json` of format 1 up to date.
 //!
-//! Its notes on Unity are left behind: they stated as fact what was never measured.
+//! The notes on Unity in such a file are dropped: they state as fact what was never measured.
 
 use anyhow::Result;
 
 use crate::{Checksum, FORMAT, Results, RunId, Settings};
 
+const BRIEF_PLAY_NOTE: &str = "These results saw only a few seconds of play, which may miss \
+                               dropped shots. Run the scenario again.";
+
 pub(super) fn from_format_1(json: &str) -> Result<Results> {
-    let mut results = Results {
-        format: FORMAT,
-        ..serde_json::from_str(json)?
-    };
-    let identity = format!("{} {:?}", results.started, results.build.revision);
-    results.run = RunId::from(Checksum::of_bytes(identity.as_bytes()));
-    if let Some(text) = &mut results.settings.scenario {
-        *text = Settings::without_comments(text)?;
-        results.notes.extend(text.contains("capacity").then(|| {
-            "These results saw only a few seconds of play, which may miss dropped shots. Run the scenario again.".into()
-        }));
+    let mut results: Results = serde_json::from_str(json)?;
+    results.format = FORMAT;
+    results.run = derived_run_id(&results);
+
+    if let Some(scenario) = &mut results.settings.scenario {
+        *scenario = Settings::without_comments(scenario)?;
+        if scenario.contains("capacity") {
+            results.notes.push(BRIEF_PLAY_NOTE.into());
+        }
     }
-    // A filtered report kept the settings of the whole run.
+
+    // In format 1, a filtered report holds the settings of the whole run.
     results.missing = results.lacking().unwrap_or_default();
-    if let [first, ..] = &results.missing[..] {
+    if let Some(first) = results.missing.first() {
         let count = results.missing.len();
-        results.notes.push(format!(
-            "These results lack {count} of their run's cases, such as {first}."
-        ));
+        let note = format!("These results lack {count} of their run's cases, such as {first}.");
+        results.notes.push(note);
     }
+    // Keeping every case makes the settings select no others.
     results.keep(|_| true);
     Ok(results)
+}
+
+/// Format 1 stores no id for the run. This one is the same each time that the file is read.
+fn derived_run_id(results: &Results) -> RunId {
+    let identity = format!("{} {:?}", results.started, results.build.revision);
+    Checksum::of_bytes(identity.as_bytes()).into()
 }

@@ -13,13 +13,13 @@ impl Catalog {
     pub fn of_benchmarks(project: &str, ids: &[CaseId]) -> Self {
         let mut families = Vec::new();
         for id in ids {
-            add(&mut families, id);
+            add_case(&mut families, id);
         }
         let listed: HashSet<&CaseId> = ids.iter().collect();
         for family in &mut families {
             for workload in &mut family.workloads {
                 workload.absent = absent_cases(&family.name, workload, &listed);
-                // A benchmark's input is the project's own number, so our limit on sizes does not apply.
+                // The project chose these sizes itself, so our limit on sizes does not apply.
                 let sizes = workload.sizes.iter().filter_map(SizeName::count);
                 workload.allowed = SizeRule::OneOf(sizes.collect());
             }
@@ -33,41 +33,48 @@ impl Catalog {
 }
 
 /// Adds each part of `id` that `families` do not have yet.
-fn add(families: &mut Vec<FamilyInfo>, id: &CaseId) {
-    if families.iter().all(|family| family.name != id.family) {
-        families.push(FamilyInfo {
-            name: id.family.clone(),
-            ..FamilyInfo::default()
-        });
-    }
-    let family = families
-        .iter_mut()
-        .find(|family| family.name == id.family)
-        .expect("it was added");
+fn add_case(families: &mut Vec<FamilyInfo>, id: &CaseId) {
+    let family = find_or_add_family(families, &id.family);
     if family.variant(&id.variant).is_none() {
         family.variants.push(VariantInfo {
             name: id.variant.clone(),
             ..VariantInfo::default()
         });
     }
-    if family.workload(&id.workload).is_none() {
-        family.workloads.push(WorkloadInfo {
-            size_unit: String::new(),
-            operation: Terms::OF_BENCHMARKS.iteration.into(),
-            has_no_rivals: true,
-            ..WorkloadInfo::new(&id.workload, "")
-        });
-    }
-    let mut workloads = family.workloads.iter_mut();
-    let workload = workloads
-        .find(|workload| workload.name == id.workload)
-        .expect("it was added");
+    let workload = find_or_add_workload(&mut family.workloads, &id.workload);
     if !workload.variants.contains(&id.variant) {
         workload.variants.push(id.variant.clone());
     }
     if !workload.sizes.contains(&id.size) {
         workload.sizes.push(id.size.clone());
     }
+}
+
+fn find_or_add_family<'a>(families: &'a mut Vec<FamilyInfo>, name: &str) -> &'a mut FamilyInfo {
+    if let Some(index) = families.iter().position(|family| family.name == name) {
+        return &mut families[index];
+    }
+    families.push(FamilyInfo {
+        name: name.into(),
+        ..FamilyInfo::default()
+    });
+    families.last_mut().expect("it was just added")
+}
+
+fn find_or_add_workload<'a>(
+    workloads: &'a mut Vec<WorkloadInfo>,
+    name: &str,
+) -> &'a mut WorkloadInfo {
+    if let Some(index) = workloads.iter().position(|workload| workload.name == name) {
+        return &mut workloads[index];
+    }
+    workloads.push(WorkloadInfo {
+        size_unit: String::new(),
+        operation: Terms::OF_BENCHMARKS.iteration.into(),
+        has_no_rivals: true,
+        ..WorkloadInfo::new(name, "")
+    });
+    workloads.last_mut().expect("it was just added")
 }
 
 /// The pairs of a variant and a size that `workload` implies, and that are not `listed`.

@@ -1,10 +1,12 @@
-//! The words that messages use for what was measured.
+//! The words that messages use for what was measured. A game suite and a project's criterion
+//! benches each have their own.
 
 /// What the reader calls a case, and one run of its code.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Terms {
+    /// The word for one thing measured, in the singular.
     pub case: &'static str,
-    /// Figures are given per one of these.
+    /// The word for one run of its code, in the singular. Figures are given per one of these.
     pub iteration: &'static str,
 }
 
@@ -15,7 +17,7 @@ impl Terms {
         iteration: "iteration",
     };
 
-    /// "1 benchmark", or "3 benchmarks".
+    /// A number of cases in words: "1 benchmark", or "3 benchmarks".
     pub fn count_cases(self, count: usize) -> String {
         let ending = if count == 1 { "" } else { "s" };
         format!("{count} {}{ending}", self.case)

@@ -4,14 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Iterations, Round};
 
-/// One round's samples.
+/// The samples of one case in one round.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
+    /// Which round this is.
     pub round: Round,
-    /// The iterations in each sample: always whole cycles.
+    /// The iterations in each sample. They always make up whole cycles of the workload.
     #[serde(rename = "frames")]
     pub iterations: Iterations,
-    /// In a runtime with a garbage collector there is one sample, which is long and has the pauses in it.
+    /// The nanoseconds that each sample took. In a runtime with a garbage collector there is one
+    /// sample, which is long and has the pauses in it.
     pub nanos: Vec<u64>,
     /// The garbage collections in these iterations, in a runtime that has a collector.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -19,33 +21,39 @@ pub struct Timing {
     /// In such a runtime: short samples with no collection, taken in turns with the rivals'.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub between_collections: Option<Samples>,
-    /// Other programs disturbed most samples. They are kept, less the time that they spent off the CPU.
+    /// Other programs disturbed most samples. The samples are kept, less the time that they spent
+    /// off the CPU.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_disturbed: bool,
 }
 
-/// Samples of so many iterations each.
+/// Samples that each time the same number of iterations.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Samples {
+    /// The iterations in each sample.
     #[serde(rename = "frames")]
     pub iterations: Iterations,
+    /// The nanoseconds that each sample took.
     pub nanos: Vec<u64>,
 }
 
-/// An iteration in which the collector ran.
+/// One run of the garbage collector.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pause {
+    /// The iteration in which it ran.
     #[serde(rename = "frame")]
     pub iteration: u64,
+    /// How long it took.
     pub nanos: u64,
 }
 
 impl Timing {
     /// The nanoseconds that the collector's pauses took in all.
     pub fn paused(&self) -> u64 {
-        self.pauses
+        let pauses = self.pauses.as_deref().unwrap_or_default();
+        pauses
             .iter()
-            .flatten()
-            .fold(0, |sum, pause| sum.saturating_add(pause.nanos))
+            .map(|pause| pause.nanos)
+            .fold(0, u64::saturating_add)
     }
 }

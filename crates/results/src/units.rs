@@ -1,10 +1,11 @@
-//! Numbers that must not be mixed up with each other.
+//! A type for each kind of number, so that one kind cannot be passed in place of another.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-macro_rules! count {
+/// Defines a wrapper of `u64` that is shown and stored as the bare number.
+macro_rules! whole_number {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,47 +20,9 @@ macro_rules! count {
     };
 }
 
-count! {
+whole_number! {
     /// How large a workload is made: live bullets, agents, listeners.
     Size
-}
-count! {
-    /// What a workload's script is generated from.
-    Seed
-}
-count! {
-    /// An amount of memory.
-    Bytes
-}
-count! {
-    /// A number of runs of the code that is measured. In a game suite, each is one frame.
-    Iterations
-}
-count! {
-    /// Which round of timing, from 0. Two cases are compared round by round.
-    Round
-}
-
-impl Round {
-    /// The rounds in a batch of the gate, the audit or a history.
-    pub const PER_BATCH: u64 = 10;
-}
-
-count! {
-    /// Tells one run from every other, in whichever file its results are.
-    RunId
-}
-
-impl From<Checksum> for RunId {
-    /// Small enough for any JSON reader to keep exact.
-    fn from(digest: Checksum) -> Self {
-        Self(digest.0 >> 11)
-    }
-}
-
-impl Seed {
-    /// The seed of every script, unless `--seed` gives another.
-    pub const DEFAULT: Self = Self(1);
 }
 
 impl Size {
@@ -70,10 +33,52 @@ impl Size {
     }
 }
 
+whole_number! {
+    /// What a workload's script is generated from.
+    Seed
+}
+
+impl Seed {
+    /// The seed of every script, unless `--seed` gives another.
+    pub const DEFAULT: Self = Self(1);
+}
+
+whole_number! {
+    /// An amount of memory.
+    Bytes
+}
+
+whole_number! {
+    /// A number of runs of the code that is measured. In a game suite, each is one frame.
+    Iterations
+}
+
 impl Iterations {
-    /// `total` spread over these iterations.
+    /// `total` spread evenly over these iterations.
     pub fn average(self, total: u64) -> f64 {
         total as f64 / self.0 as f64
+    }
+}
+
+whole_number! {
+    /// Which round of timing, from 0. Two cases are compared round by round.
+    Round
+}
+
+impl Round {
+    /// The rounds in a batch of the gate, the audit or a history.
+    pub const PER_BATCH: u64 = 10;
+}
+
+whole_number! {
+    /// Tells one run from every other, in whichever file its results are.
+    RunId
+}
+
+impl From<Checksum> for RunId {
+    /// Keeps 53 bits of the digest, which is few enough for any JSON reader to hold exactly.
+    fn from(digest: Checksum) -> Self {
+        Self(digest.0 >> 11)
     }
 }
 
@@ -86,12 +91,13 @@ pub struct Nanos(pub f64);
 /// ```
 /// use patternbench::Checksum;
 ///
-/// let (a, b) = (Checksum::of([1, 2]), Checksum::of([3, 4]));
-/// assert_eq!(a.and(b), b.and(a));
-/// assert_ne!(a, Checksum::of([2, 1]));
+/// let first = Checksum::of([1, 2]);
+/// let second = Checksum::of([3, 4]);
+/// assert_eq!(first.and(second), second.and(first));
+/// assert_ne!(first, Checksum::of([2, 1]));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-// Written as text, since many JSON readers round a 64-bit number.
+// It is stored as text, since many JSON readers round a 64-bit number.
 #[serde(into = "String", try_from = "String")]
 pub struct Checksum(u64);
 
@@ -99,17 +105,19 @@ impl Checksum {
     /// Digests `values`, whose order matters.
     #[inline]
     pub fn of(values: impl IntoIterator<Item = u64>) -> Self {
+        // Multiplying by an odd number loses no bits.
         const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-        Self(values.into_iter().fold(ODD, |sum, value| {
-            (sum ^ value).wrapping_mul(ODD).rotate_left(29)
-        }))
+        let mix = |digest: u64, value: u64| (digest ^ value).wrapping_mul(ODD).rotate_left(29);
+        Self(values.into_iter().fold(ODD, mix))
     }
 
+    /// The digest as a number.
     #[doc(hidden)]
     pub fn as_u64(self) -> u64 {
         self.0
     }
 
+    /// Digests `bytes`, whose order matters.
     #[doc(hidden)]
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Self::of(bytes.iter().map(|&byte| byte.into()))

@@ -1,42 +1,41 @@
-//! The rivals at one size: their times, ratios and ranks.
+//! Compares the rivals of one workload at one size: their times, their ratios and their ranking.
 
 use super::{Estimate, Metric, TIME, Verdict, ratio, time};
-use crate::{Case, SizeName};
+use crate::{Case, CaseId, SizeName};
 
-/// The rivals at one size, in suite order.
+/// The rivals of one workload at one size.
 #[derive(Clone)]
 pub struct Comparison<'a> {
+    /// The size that they ran at.
     pub size: &'a SizeName,
     /// The name of the variant that ratios are taken against. Without one, nothing is ranked.
     pub reference: Option<&'a str>,
+    /// The rivals, in the catalog's order.
     pub cases: Vec<&'a Case>,
-    /// Each case's time, whichever cases are kept later and whatever they are set against.
-    times: Vec<(&'a Case, Estimate)>,
+    /// These are worked out once, so they stay the same if `cases` or `reference` is changed.
+    times: Vec<CaseTime<'a>>,
+}
+
+#[derive(Clone)]
+struct CaseTime<'a> {
+    id: &'a CaseId,
+    time: Estimate,
 }
 
 impl<'a> Comparison<'a> {
     /// `cases` must not be empty.
-    ///
-    /// A case's time is the reference's multiplied by their ratio, with an interval that allows for
-    /// the error of both. Its own median could fall in a slower spell of the machine than a
-    /// rival's, and rank the two wrongly.
     pub(super) fn of(cases: &[&'a Case], reference: Option<&'a str>) -> Self {
-        let anchor = cases
-            .iter()
-            .find(|case| Some(&*case.id.variant) == reference);
-        let anchor_time = anchor.and_then(|anchor| time(anchor));
-        let time_of = |case: &'a Case| {
-            let paired = anchor.and_then(|anchor| Some(anchor_time?.times(ratio(case, anchor)?)));
-            Some((case, paired.or_else(|| time(case))?))
-        };
-        Self {
+        let mut comparison = Self {
             size: &cases[0].id.size,
             reference,
             cases: cases.to_vec(),
-            times: cases.iter().copied().filter_map(time_of).collect(),
-        }
+            times: Vec::new(),
+        };
+        comparison.times = times_of(cases, comparison.reference_case());
+        comparison
     }
 
+    /// The case of this variant.
     pub fn case(&self, variant: &str) -> Option<&'a Case> {
         self.cases
             .iter()
@@ -44,14 +43,20 @@ impl<'a> Comparison<'a> {
             .find(|case| case.id.variant == variant)
     }
 
-    /// Nanoseconds per iteration, of one of its cases.
-    pub fn time(&self, case: &Case) -> Option<Estimate> {
-        let found = self.times.iter().find(|(known, _)| known.id == case.id);
-        found.map(|&(_, time)| time)
+    fn reference_case(&self) -> Option<&'a Case> {
+        self.case(self.reference?)
     }
 
-    /// `case`'s time over `rival`'s. The value is the quotient of the two times, so that a page which
-    /// shows all three agrees with itself. The interval comes from the rounds that the two share.
+    /// The nanoseconds per iteration of one of its cases.
+    pub fn time(&self, case: &Case) -> Option<Estimate> {
+        let found = self.times.iter().find(|known| *known.id == case.id)?;
+        Some(found.time)
+    }
+
+    /// `case`'s time over `rival`'s.
+    ///
+    /// The value is the quotient of the two times, so that a page which shows all three agrees with
+    /// itself. The interval comes from the rounds that the two share.
     pub fn between(&self, case: &Case, rival: &Case) -> Option<Estimate> {
         let quotient = self.time(case)?.value / self.time(rival)?.value;
         Some(ratio(case, rival)?.around(quotient))
@@ -59,7 +64,12 @@ impl<'a> Comparison<'a> {
 
     /// Whether `case` is shown to take more time than `rival`.
     pub fn is_slower(&self, case: &Case, rival: &Case) -> bool {
-        self.between(case, rival).map(Verdict::of) == Some(Verdict::Slower)
+        self.verdict_between(case, rival) == Verdict::Slower
+    }
+
+    fn verdict_between(&self, case: &Case, rival: &Case) -> Verdict {
+        self.between(case, rival)
+            .map_or(Verdict::Undecided, Verdict::of)
     }
 
     /// Any metric of `case`, as tables and charts give it.
@@ -71,79 +81,103 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// The variant that drawn intervals are measured from: the reference, or else the first.
+    /// The case that a chart's intervals are measured from: the reference if that is ranked, or
+    /// else the first case that is. There is none unless two or more cases are ranked.
     pub fn baseline(&self) -> Option<&'a Case> {
-        let mut timed = self
-            .case(self.reference?)
+        if self.ranking().len() < 2 {
+            return None;
+        }
+        let mut candidates = self
+            .reference_case()
             .into_iter()
             .chain(self.cases.iter().copied());
-        timed
-            .find(|case| case.dropped_share() == 0.0 && self.time(case).is_some())
-            .filter(|_| self.ranking().len() > 1)
+        candidates.find(|case| self.time_to_rank_by(case).is_some())
     }
 
-    /// The same time with the interval to draw among these rivals: that of its ratio to the
-    /// baseline. A slow spell moves all rivals at once, and would hide gaps that are sure.
+    /// The time of `case` with the interval to draw among these rivals, which is that of its ratio
+    /// to the baseline. The interval of the time itself allows for a slowdown of the machine, which
+    /// moves all rivals at once, and so it would hide gaps that are sure.
     pub fn time_among_rivals(&self, case: &Case) -> Option<Estimate> {
-        let own = self.time(case)?;
-        let gap = self
+        let time = self.time(case)?;
+        let Some(ratio) = self
             .baseline()
-            .and_then(|baseline| self.between(case, baseline));
-        Some(gap.map_or(own, |gap| gap.times(Estimate::exact(own.value / gap.value))))
+            .and_then(|baseline| self.between(case, baseline))
+        else {
+            return Some(time);
+        };
+        let baseline_time = Estimate::exact(time.value / ratio.value);
+        Some(ratio.times(baseline_time))
     }
 
     /// `case`'s time over the reference's.
     pub fn ratio(&self, case: &Case) -> Option<Estimate> {
-        self.between(case, self.case(self.reference?)?)
+        self.between(case, self.reference_case()?)
     }
 
+    /// What may be said about `case`'s time against the reference's.
     pub fn verdict(&self, case: &Case) -> Option<Verdict> {
-        let is_reference = Some(&*case.id.variant) == self.reference;
-        self.ratio(case).map(|ratio| {
-            if is_reference {
-                Verdict::Reference
-            } else {
-                Verdict::of(ratio)
-            }
-        })
+        let ratio = self.ratio(case)?;
+        if self.reference == Some(case.id.variant.as_str()) {
+            return Some(Verdict::Reference);
+        }
+        Some(Verdict::of(ratio))
     }
 
     /// The timed rivals that did all the work, from the lowest time to the highest.
     pub fn ranking(&self) -> Vec<&'a Case> {
-        let key = |case: &Case| {
-            Some(
-                self.time(case)
-                    .filter(|_| case.dropped_share() == 0.0)?
-                    .value,
-            )
-        };
-        let mut timed: Vec<_> = self
-            .cases
-            .iter()
-            .filter(|_| self.reference.is_some())
-            .filter_map(|&case| Some((key(case)?, case)))
-            .collect();
-        timed.sort_by(|a, b| a.0.total_cmp(&b.0));
-        timed.into_iter().map(|(_, case)| case).collect()
+        if self.reference.is_none() {
+            return Vec::new();
+        }
+        let mut ranked = Vec::new();
+        for &case in &self.cases {
+            if let Some(nanos) = self.time_to_rank_by(case) {
+                ranked.push((nanos, case));
+            }
+        }
+        ranked.sort_by(|(nanos, _), (other_nanos, _)| nanos.total_cmp(other_nanos));
+        ranked.into_iter().map(|(_, case)| case).collect()
+    }
+
+    /// A case that dropped some of the work has none, since it saved time by doing less.
+    fn time_to_rank_by(&self, case: &Case) -> Option<f64> {
+        if case.dropped_share() != 0.0 {
+            return None;
+        }
+        Some(self.time(case)?.value)
     }
 
     /// The rival with the lowest time, and those that are shown to be the same as it.
     pub fn leaders(&self) -> Vec<&'a Case> {
-        self.against_the_best(Verdict::Same)
+        self.with_verdict_against_the_best(Verdict::Same)
     }
 
-    /// Those that are shown neither to be the same as the best nor to be slower.
+    /// The rivals that are shown neither to be the same as the best nor to be slower.
     pub fn contenders(&self) -> Vec<&'a Case> {
-        self.against_the_best(Verdict::Undecided)
+        self.with_verdict_against_the_best(Verdict::Undecided)
     }
 
-    fn against_the_best(&self, verdict: Verdict) -> Vec<&'a Case> {
-        let ranking = self.ranking();
-        let is_so = |case: &&Case| {
-            self.between(case, ranking[0])
-                .map_or(Verdict::Undecided, Verdict::of)
-                == verdict
-        };
-        ranking.iter().copied().filter(is_so).collect()
+    fn with_verdict_against_the_best(&self, verdict: Verdict) -> Vec<&'a Case> {
+        let mut ranking = self.ranking();
+        if let Some(&best) = ranking.first() {
+            ranking.retain(|case| self.verdict_between(case, best) == verdict);
+        }
+        ranking
     }
+}
+
+/// The time of each of `cases` that has one.
+///
+/// Where it can be, a case's time is the reference's multiplied by their ratio, with an interval
+/// that allows for the error of both. Its own median could come from rounds in which the machine
+/// was slower than in those of a rival's median, and rank the two wrongly.
+fn times_of<'a>(cases: &[&'a Case], reference: Option<&Case>) -> Vec<CaseTime<'a>> {
+    let reference_time = reference.and_then(time);
+    let by_the_reference = |case: &Case| Some(reference_time?.times(ratio(case, reference?)?));
+    let mut times = Vec::new();
+    for &case in cases {
+        if let Some(time) = by_the_reference(case).or_else(|| time(case)) {
+            times.push(CaseTime { id: &case.id, time });
+        }
+    }
+    times
 }

@@ -1,18 +1,50 @@
 //! A median with an interval that assumes nothing about the shape of the noise.
 
-/// The most that the chance may be that one look's interval misses.
+/// The highest chance that an interval may have of missing the true median.
+///
+/// It is half of 5% because a run looks at its results several times: see [`LOOKS`](super::LOOKS).
 const MISS_PER_LOOK: f64 = 0.025;
 
 /// A value and its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
+    /// The best estimate.
     pub value: f64,
+    /// The lower end of the interval.
     pub low: f64,
+    /// The upper end of the interval.
     pub high: f64,
 }
 
 impl Estimate {
-    /// A count, which has no noise.
+    /// The median of independent `values`. Its interval runs between two of the values, which are
+    /// equally far from each end in sorted order. Fewer than seven values cannot give an interval.
+    pub fn of(mut values: Vec<f64>) -> Option<Self> {
+        let skipped = skipped_at_each_end(values.len())?;
+        Some(Self::skipping(skipped, &mut values))
+    }
+
+    /// As [`of`](Self::of), but with too few values the interval spans them all.
+    pub fn or_range(mut values: Vec<f64>) -> Option<Self> {
+        if values.is_empty() {
+            return None;
+        }
+        let skipped = skipped_at_each_end(values.len()).unwrap_or(0);
+        Some(Self::skipping(skipped, &mut values))
+    }
+
+    /// The median of `values`, with an interval that leaves out so many of them at each end.
+    fn skipping(skipped: usize, values: &mut [f64]) -> Self {
+        // This also sorts the values.
+        let value = median(values);
+        Self {
+            value,
+            low: values[skipped],
+            high: values[values.len() - 1 - skipped],
+        }
+    }
+
+    /// A value that has no noise, such as a count.
     pub fn exact(value: f64) -> Self {
         Self {
             value,
@@ -30,6 +62,7 @@ impl Estimate {
         }
     }
 
+    /// The sum with a value that has no noise.
     pub fn plus(self, exact: f64) -> Self {
         Self {
             value: self.value + exact,
@@ -73,87 +106,92 @@ impl Estimate {
         }
     }
 
-    /// Whether it is above `bar`. `None` if its interval holds `bar`.
+    /// Whether it is above `bar`, or `None` if its interval holds `bar`.
     pub fn exceeds(self, bar: f64) -> Option<bool> {
-        ((self.low > bar) == (self.high > bar)).then_some(self.low > bar)
-    }
-
-    /// The median of independent `values`, between two of their order statistics. Fewer than
-    /// seven values cannot give an interval.
-    pub fn of(mut values: Vec<f64>) -> Option<Self> {
-        let skipped = skipped_at_each_end(values.len())?;
-        let value = median(&mut values);
-        Some(Self {
-            value,
-            low: values[skipped],
-            high: values[values.len() - 1 - skipped],
-        })
-    }
-
-    /// As [`of`](Self::of), but with too few values it spans them all.
-    pub fn or_range(mut values: Vec<f64>) -> Option<Self> {
-        values.sort_by(f64::total_cmp);
-        let (&low, &high) = values.first().zip(values.last())?;
-        let value = median(&mut values);
-        Some(Self::of(values).unwrap_or(Self { value, low, high }))
+        let low_is_above = self.low > bar;
+        let high_is_above = self.high > bar;
+        (low_is_above == high_is_above).then_some(low_is_above)
     }
 }
 
 /// Sorts `values`, which must not be empty, and returns their median.
 pub fn median(values: &mut [f64]) -> f64 {
     values.sort_by(f64::total_cmp);
-    (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
+    let lower_middle = values[(values.len() - 1) / 2];
+    let upper_middle = values[values.len() / 2];
+    (lower_middle + upper_middle) / 2.0
 }
 
+/// How many of `count` sorted values an interval can leave out at each end. It is `None` if even
+/// their whole range would miss the true median too often.
+///
 /// Each value falls below the true median with a chance of one half, so the number that do is
-/// binomial. This is the most values that can be skipped while both tails stay unlikely enough.
+/// binomial. The interval misses if no more than the skipped values fall below, or above.
 fn skipped_at_each_end(count: usize) -> Option<usize> {
-    let (mut log_term, mut tail) = (count as f64 * 0.5_f64.ln(), 0.0);
-    (0..count / 2)
-        .take_while(|&below| {
-            tail += log_term.exp();
-            log_term += ((count - below) as f64 / (below + 1) as f64).ln();
-            2.0 * tail <= MISS_PER_LOOK
-        })
-        .last()
+    // The chance that exactly `below` values fall below. Its logarithm cannot underflow.
+    let mut log_chance = count as f64 * 0.5_f64.ln();
+    let mut miss_at_one_end = 0.0;
+    let mut skipped = None;
+    for below in 0..count / 2 {
+        miss_at_one_end += log_chance.exp();
+        if 2.0 * miss_at_one_end > MISS_PER_LOOK {
+            break;
+        }
+        skipped = Some(below);
+        log_chance += ((count - below) as f64 / (below + 1) as f64).ln();
+    }
+    skipped
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::analysis::LOOKS;
 
-    fn of_first(count: u32) -> Option<(f64, f64, f64)> {
-        Estimate::of((1..=count).rev().map(f64::from).collect()).map(|e| (e.low, e.value, e.high))
+    /// The low end, the value and the high end for the numbers from 1 to `count`.
+    fn estimate_of_first(count: u32) -> Option<[f64; 3]> {
+        let values = (1..=count).rev().map(f64::from).collect();
+        let Estimate { low, value, high } = Estimate::of(values)?;
+        Some([low, value, high])
+    }
+
+    /// The chance of each number of values below the median, after one more value is drawn.
+    fn after_another_value(chances: &[f64]) -> Vec<f64> {
+        let padded = [&[0.0], chances, &[0.0]].concat();
+        padded
+            .windows(2)
+            .map(|pair| (pair[0] + pair[1]) / 2.0)
+            .collect()
+    }
+
+    #[test]
+    fn fewer_than_seven_values_give_no_interval() {
+        assert_eq!(estimate_of_first(0), None);
+        assert_eq!(estimate_of_first(6), None);
     }
 
     #[test]
     fn intervals_match_the_binomial_table() {
-        assert_eq!(of_first(0), None);
-        assert_eq!(of_first(6), None);
-        assert_eq!(of_first(7), Some((1.0, 4.0, 7.0)));
-        assert_eq!(of_first(10), Some((2.0, 5.5, 9.0)));
-        assert_eq!(of_first(20), Some((5.0, 10.5, 16.0)));
-        assert_eq!(of_first(100), Some((39.0, 50.5, 62.0)));
+        assert_eq!(estimate_of_first(7), Some([1.0, 4.0, 7.0]));
+        assert_eq!(estimate_of_first(10), Some([2.0, 5.5, 9.0]));
+        assert_eq!(estimate_of_first(20), Some([5.0, 10.5, 16.0]));
+        assert_eq!(estimate_of_first(100), Some([39.0, 50.5, 62.0]));
     }
 
     #[test]
     fn all_the_looks_together_miss_the_median_less_than_5_times_in_100() {
-        // The chance of each number of values below the median, on the paths that have not missed.
+        // The chance of each number of values below the median, with no miss at any look so far.
         let mut chances = vec![1.0];
-        for rounds in crate::analysis::LOOKS {
+        for rounds in LOOKS {
             for _ in 0..rounds {
-                let shifted = [&[0.0], &chances[..], &[0.0]].concat();
-                chances = shifted
-                    .windows(2)
-                    .map(|pair| (pair[0] + pair[1]) / 2.0)
-                    .collect();
+                chances = after_another_value(&chances);
             }
             let count = chances.len() - 1;
             let skipped = skipped_at_each_end(count).unwrap();
             chances[..=skipped].fill(0.0);
             chances[count - skipped..].fill(0.0);
         }
-        let held: f64 = chances.iter().sum();
-        assert!((0.95..0.96).contains(&held), "{held}");
+        let never_missed: f64 = chances.iter().sum();
+        assert!((0.95..0.96).contains(&never_missed), "{never_missed}");
     }
 }

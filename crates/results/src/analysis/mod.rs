@@ -1,7 +1,8 @@
 //! Turns samples into figures: medians, intervals, ratios and ranks. All of it is pure functions.
 //!
-//! A [`Metric`] reads one figure from a case. A [`Comparison`] holds the rivals at one size, and a
-//! [`Sweep`] holds one workload's comparisons at every size.
+//! A [`Metric`] reads one figure from a case, as an [`Estimate`]: a value with its interval. A
+//! [`Comparison`] holds the rivals at one size, and a [`Sweep`] holds one workload's comparisons at
+//! every size.
 
 mod blame;
 mod comparison;
@@ -18,7 +19,11 @@ mod worst_iteration;
 pub use blame::changed_sites;
 pub use comparison::Comparison;
 pub use estimate::{Estimate, median};
-pub use metric::*;
+pub use metric::table::{
+    ALLOCATIONS, BYTES, C_ALLOCATIONS, COLLECTIONS, INSTRUCTIONS, ITERATIONS_PLAYED, LEAKED_BYTES,
+    LONGEST_PAUSE, MEDIAN_PAUSE, PEAK, SETUP_ALLOCATIONS, TIME, WORST_ITERATION,
+};
+pub use metric::{Limit, Metric, Unit};
 pub use pauses::Pauses;
 pub use ratio::{LOOKS, MARGIN_OF_SAME, SMALLEST_EFFECT, Verdict, per_iteration, ratio, time};
 pub use spread::{Counts, KNOWN_SPREAD, Repeats, is_steady, varies};

@@ -1,81 +1,96 @@
-//! The collector's pauses, over the rounds of a case.
+//! Sums up the garbage collector's pauses over the rounds of a case.
 
 use super::{Estimate, median};
 use crate::{Case, Iterations, Pause, Timing};
 
+/// The garbage collections in a typical round of one case.
 pub struct Pauses {
     /// The iterations of a round.
     pub iterations: Iterations,
     /// The nanoseconds of an iteration with no collection.
     pub ordinary: f64,
+    /// The number of collections in a round.
     pub count: Estimate,
-    /// The iteration and the length of the first pause, the second, and so on, over the rounds. A stall
-    /// of the machine that lengthens a pause is not in every round, and goes.
+    /// The iteration and the length of the first pause, the second, and so on. Each is a median
+    /// over the rounds, which removes a stall of the machine that lengthens a pause in only some.
     pub each: Vec<(f64, Estimate)>,
 }
 
+/// A round in a runtime that has a collector.
+struct CollectedRound<'a> {
+    timing: &'a Timing,
+    pauses: &'a [Pause],
+}
+
+impl CollectedRound<'_> {
+    /// The nanoseconds of an iteration, without the pauses.
+    fn ordinary_iteration(&self) -> f64 {
+        let outside_pauses = self.timing.nanos[0].saturating_sub(self.timing.paused());
+        self.timing.iterations.average(outside_pauses)
+    }
+}
+
 impl Pauses {
-    /// `None` in a runtime with no collector.
+    /// The pauses of `case`, or `None` in a runtime with no collector.
     pub fn of(case: &Case) -> Option<Self> {
-        let rounds: Vec<(&Timing, &[Pause])> = case
-            .rounds
-            .iter()
-            .filter_map(|it| Some((it, &it.pauses.as_ref()?[..])))
-            .collect();
-        let over_rounds = |figure: &dyn Fn(&Timing, &[Pause]) -> f64| {
-            Estimate::or_range(
-                rounds
-                    .iter()
-                    .map(|(timing, pauses)| figure(timing, pauses))
-                    .collect(),
-            )
-        };
-        let count = over_rounds(&|_, pauses| pauses.len() as f64)?;
-        let ordinary = over_rounds(&|timing, _| {
-            timing
-                .iterations
-                .average(timing.nanos[0].saturating_sub(timing.paused()))
-        })?;
-        let nth = |place: usize| {
-            let all = rounds.iter().filter_map(|(_, pauses)| pauses.get(place));
-            let (mut iterations, lengths): (Vec<f64>, _) =
-                all.map(|it| (it.iteration as f64, it.nanos as f64)).unzip();
-            Estimate::or_range(lengths).map(|length| (median(&mut iterations), length))
-        };
-        let count = Estimate {
-            value: count.value.ceil(),
-            ..count
-        };
+        let mut rounds = Vec::new();
+        for timing in &case.rounds {
+            if let Some(pauses) = &timing.pauses {
+                rounds.push(CollectedRound { timing, pauses });
+            }
+        }
+        let mut count = median_over(&rounds, |round| round.pauses.len() as f64)?;
+        count.value = count.value.ceil();
+        let ordinary = median_over(&rounds, |round| round.ordinary_iteration())?;
+        let iterations = median_over(&rounds, |round| round.timing.iterations.0 as f64)?;
+        let each = (0..count.value as usize).filter_map(|index| typical_pause(&rounds, index));
         Some(Self {
-            iterations: Iterations(
-                over_rounds(&|timing, _| timing.iterations.0 as f64)?.value as u64,
-            ),
+            iterations: Iterations(iterations.value as u64),
             ordinary: ordinary.value,
-            each: (0..count.value as usize).filter_map(nth).collect(),
             count,
+            each: each.collect(),
         })
     }
 
     /// The iterations that are played for each collection.
     pub fn iterations_between(&self) -> Estimate {
-        self.count
-            .inverse()
-            .times(Estimate::exact(self.iterations.0 as f64))
+        let iterations = Estimate::exact(self.iterations.0 as f64);
+        self.count.inverse().times(iterations)
     }
 
+    /// The nanoseconds of the median pause, if there was a collection.
     pub fn median(&self) -> Option<Estimate> {
-        self.by_length().get(self.each.len() / 2).copied()
+        self.sorted_lengths().get(self.each.len() / 2).copied()
     }
 
+    /// The nanoseconds of the longest pause, if there was a collection.
     pub fn longest(&self) -> Option<Estimate> {
-        self.by_length().pop()
+        self.sorted_lengths().pop()
     }
 
-    fn by_length(&self) -> Vec<Estimate> {
+    fn sorted_lengths(&self) -> Vec<Estimate> {
         let mut lengths: Vec<Estimate> = self.each.iter().map(|(_, length)| *length).collect();
         lengths.sort_by(|a, b| a.value.total_cmp(&b.value));
         lengths
     }
+}
+
+fn median_over(rounds: &[CollectedRound], figure: fn(&CollectedRound) -> f64) -> Option<Estimate> {
+    Estimate::or_range(rounds.iter().map(figure).collect())
+}
+
+/// The iteration and the length of the pause at `index`, over the rounds that have one there.
+fn typical_pause(rounds: &[CollectedRound], index: usize) -> Option<(f64, Estimate)> {
+    let mut iterations = Vec::new();
+    let mut lengths = Vec::new();
+    for round in rounds {
+        if let Some(pause) = round.pauses.get(index) {
+            iterations.push(pause.iteration as f64);
+            lengths.push(pause.nanos as f64);
+        }
+    }
+    let length = Estimate::or_range(lengths)?;
+    Some((median(&mut iterations), length))
 }
 
 #[cfg(test)]
@@ -84,24 +99,22 @@ mod tests {
     use crate::testing::paused;
 
     #[test]
-    fn a_stall_in_every_round_lengthens_no_pause() {
+    fn a_stall_in_a_different_pause_of_each_round_lengthens_no_pause() {
         let mut case = paused("pool/scene/allocate/1000@mono", 3000.0, 40, 9e6);
         for (round, timing) in case.rounds.iter_mut().enumerate() {
             timing.pauses.as_mut().unwrap()[3 * round].nanos += 30_000_000;
         }
         let pauses = Pauses::of(&case).unwrap();
-        assert_eq!(
-            (pauses.count.value, pauses.longest().unwrap().value),
-            (40.0, 9e6)
-        );
+        assert_eq!(pauses.count.value, 40.0);
+        assert_eq!(pauses.longest().unwrap().value, 9e6);
     }
 
     #[test]
     fn no_collection_is_a_count_of_0_and_no_pause() {
-        let pauses = Pauses::of(&paused("pool/scene/queue/1000@mono", 3000.0, 0, 0.0)).unwrap();
-        assert_eq!(
-            (pauses.count.high, pauses.median(), pauses.ordinary),
-            (0.0, None, 3000.0)
-        );
+        let case = paused("pool/scene/queue/1000@mono", 3000.0, 0, 0.0);
+        let pauses = Pauses::of(&case).unwrap();
+        assert_eq!(pauses.count.high, 0.0);
+        assert_eq!(pauses.median(), None);
+        assert_eq!(pauses.ordinary, 3000.0);
     }
 }

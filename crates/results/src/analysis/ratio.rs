@@ -1,4 +1,7 @@
-//! Times, ratios of times, and what may be said about them.
+//! Estimates a case's time and the ratio of two cases' times, and judges such a ratio.
+//!
+//! An interval begins as that of a median over the rounds. It is then widened for *drift*: the
+//! change from one run to the next, which the rounds of a single run cannot show.
 
 use std::fmt;
 
@@ -6,9 +9,11 @@ use super::samples::times_per_iteration;
 use super::{Estimate, median};
 use crate::{Case, Timing};
 
-/// The batches of a report. A case goes on to the next only while a statement about it is
-/// undecided. At each total the interval is well inside its allowance, so that the chance of a
-/// miss at any of the looks stays under 5%.
+/// The number of rounds in each batch of a report.
+///
+/// The results are looked at after each batch, and a case goes on to the next only while a
+/// statement about it is undecided. The interval at each look misses well under 5% of the time, so
+/// that the chance of a miss at any of the looks stays under 5%.
 pub const LOOKS: [u64; 4] = [7, 7, 14, 27];
 
 /// Differences below this factor come and go with the layout of code and memory.
@@ -17,26 +22,38 @@ pub const SMALLEST_EFFECT: f64 = 1.05;
 /// The ratios between which a difference is too small to count.
 pub const MARGIN_OF_SAME: [f64; 2] = [1.0 / SMALLEST_EFFECT, SMALLEST_EFFECT];
 
-/// The rounds of one run lie close together in time, and share whatever state the machine is in. Two
-/// rivals run different code, which that state does not slow alike. So each end of their interval is
-/// moved out by this factor.
+/// Each end of the interval of two rivals' ratio is moved out by this factor.
+///
+/// The rounds of one run lie close together in time, and share whatever state the machine is in.
+/// Two rivals run different code, which that state does not slow alike.
 const DRIFT_OF_A_RATIO: f64 = 1.005;
-/// The further a ratio is from 1, the less code the rivals share, and the less of that drift cancels.
-/// So the factor is multiplied by the gap between them to this power: 1.4% more for twice the time.
+
+/// That factor is multiplied by the gap between the rivals to this power: 1.4% for twice the time.
+///
+/// The further a ratio is from 1, the less code the rivals share, and the less drift cancels.
 const DRIFT_WITH_THE_GAP: f64 = 0.02;
-/// The factor where both rivals stayed disturbed. A shared core has moved such a ratio by up to 8%.
+
+/// The factor where both rivals stayed disturbed. A shared core can move such a ratio by up to 8%.
 const DRIFT_WHEN_DISTURBED: f64 = 1.10;
-/// A time drifts further than a ratio, since nothing cancels.
+
+/// The factor for a time. It drifts further than a ratio, since nothing cancels.
 const DRIFT_OF_A_TIME: f64 = 1.01;
+
 /// A shared core makes code take up to this many times as long.
 const SLOWDOWN_WHEN_DISTURBED: f64 = 2.0;
 
+/// What may be said about a case's time against a rival's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// It is the case that the others are measured against.
     Reference,
+    /// The ratio's whole interval is below [`MARGIN_OF_SAME`].
     Faster,
+    /// The whole interval is above that margin.
     Slower,
+    /// The whole interval is within that margin.
     Same,
+    /// The interval crosses an end of that margin.
     Undecided,
 }
 
@@ -68,17 +85,23 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// A round's nanoseconds per iteration. The median passes over short interruptions that went unseen.
+/// A round's nanoseconds per iteration. It is the median of the samples, which passes over short
+/// interruptions that were not detected.
 pub fn per_iteration(timing: &Timing) -> f64 {
     median(&mut times_per_iteration(timing))
 }
 
-/// Nanoseconds per iteration.
+fn mean_per_iteration(timing: &Timing) -> f64 {
+    let samples = times_per_iteration(timing);
+    samples.iter().sum::<f64>() / samples.len() as f64
+}
+
+/// A case's nanoseconds per iteration. There is none if it has too few rounds for an interval.
 pub fn time(case: &Case) -> Option<Estimate> {
-    let within_this_run = Estimate::of(case.rounds.iter().map(per_iteration).collect())?;
-    let mut time = within_this_run
-        .holding(fast_round(&case.rounds))
-        .widened(DRIFT_OF_A_TIME);
+    let round_times = case.rounds.iter().map(per_iteration).collect();
+    let within_this_run = Estimate::of(round_times)?;
+    let fast_time = fast_round(&case.rounds);
+    let mut time = within_this_run.holding(fast_time).widened(DRIFT_OF_A_TIME);
     if case.was_disturbed() {
         time.low /= SLOWDOWN_WHEN_DISTURBED;
     }
@@ -87,83 +110,112 @@ pub fn time(case: &Case) -> Option<Estimate> {
 
 /// The time of the round that only a tenth of `rounds` beat. There must be a round.
 ///
-/// A slow spell can last for most of a run without being detected, and then moves the median. It only
-/// ever adds time, so the fastest rounds show what the run would have found without it.
+/// A machine can run slower for most of a run without that being detected, which moves the median.
+/// This only ever adds time, so the fastest rounds show what the run would have found without it.
 fn fast_round<'a>(rounds: impl IntoIterator<Item = &'a Timing>) -> f64 {
     let mut times: Vec<f64> = rounds.into_iter().map(per_iteration).collect();
     times.sort_by(f64::total_cmp);
     times[(times.len() - 1) / 10]
 }
 
-/// The rounds of `case` that `other` has too.
-fn shared_rounds<'a>(case: &'a Case, other: &Case) -> impl Iterator<Item = &'a Timing> {
-    let is_shared = |timing: &&Timing| {
-        other
-            .rounds
-            .iter()
-            .any(|theirs| theirs.round == timing.round)
-    };
-    case.rounds.iter().filter(is_shared)
-}
-
-/// `case`'s time over `rival`'s, paired by round so that a slow spell of the machine cancels.
-/// There is none between cases that did different amounts of work.
+/// `case`'s time over `rival`'s. They are paired by round, so that a slowdown of the machine
+/// cancels. There is no ratio between cases that did different amounts of work.
 pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
     if case.dropped_share() != rival.dropped_share() {
         return None;
     }
-    let by = |per_iteration: fn(&Timing) -> f64| {
-        let ratios = case.rounds.iter().filter_map(|timing| {
-            let paired = rival
-                .rounds
-                .binary_search_by_key(&timing.round, |other| other.round)
-                .ok()?;
-            Some(per_iteration(timing) / per_iteration(&rival.rounds[paired]))
-        });
-        Estimate::of(ratios.collect())
-    };
-    let mean = |timing: &Timing| {
-        let samples = times_per_iteration(timing);
-        samples.iter().sum::<f64>() / samples.len() as f64
-    };
-    let (typical, whole) = (by(per_iteration)?, by(mean)?);
-    // Slow samples that one side has in every round are its own periodic work, and no interruption.
-    let are_apart = whole.low > typical.high || whole.high < typical.low;
-    let within_this_run = if are_apart { whole } else { typical };
-    // Two builds of one case, as the gate compares, run nearly the same code, and so drift together.
-    Some(if case.id == rival.id {
-        within_this_run
-    } else {
-        with_drift(within_this_run, case, rival)
-    })
+    let of_medians = paired_ratio(case, rival, per_iteration)?;
+    let of_means = paired_ratio(case, rival, mean_per_iteration)?;
+    // Slow samples that one case has in every round are its own periodic work, not interruptions.
+    // The medians miss that work, and so disagree with the means.
+    let disagree = of_means.low > of_medians.high || of_means.high < of_medians.low;
+    let within_this_run = if disagree { of_means } else { of_medians };
+
+    // Two builds of one case, as the gate compares, run nearly the same code and drift together.
+    if case.id == rival.id {
+        return Some(within_this_run);
+    }
+    Some(with_drift(within_this_run, case, rival))
+}
+
+/// The median, over the rounds that both cases have, of `case`'s time over `rival`'s.
+fn paired_ratio(case: &Case, rival: &Case, time_of: fn(&Timing) -> f64) -> Option<Estimate> {
+    let mut ratios = Vec::new();
+    for timing in &case.rounds {
+        let same_round = rival
+            .rounds
+            .binary_search_by_key(&timing.round, |other| other.round);
+        if let Ok(index) = same_round {
+            ratios.push(time_of(timing) / time_of(&rival.rounds[index]));
+        }
+    }
+    Estimate::of(ratios)
 }
 
 /// Widens the ratio of two rivals by what one run cannot show.
 fn with_drift(ratio: Estimate, case: &Case, rival: &Case) -> Estimate {
-    let in_fast_rounds =
-        fast_round(shared_rounds(case, rival)) / fast_round(shared_rounds(rival, case));
-    let ratio = ratio.holding(in_fast_rounds);
+    let fast_time = fast_round(shared_rounds(case, rival));
+    let rivals_fast_time = fast_round(shared_rounds(rival, case));
+    let ratio = ratio.holding(fast_time / rivals_fast_time);
+
     let gap = ratio.value.max(1.0 / ratio.value);
     let ratio = ratio.widened(gap.powf(DRIFT_WITH_THE_GAP));
-    let usual = ratio.widened(DRIFT_OF_A_RATIO);
-    match (case.was_disturbed(), rival.was_disturbed()) {
-        (false, false) => usual,
-        (true, true) => ratio.widened(DRIFT_WHEN_DISTURBED),
-        (true, false) => Estimate {
-            low: usual.low / SLOWDOWN_WHEN_DISTURBED,
-            ..usual
-        },
-        (false, true) => Estimate {
-            high: usual.high * SLOWDOWN_WHEN_DISTURBED,
-            ..usual
-        },
+
+    if case.was_disturbed() && rival.was_disturbed() {
+        return ratio.widened(DRIFT_WHEN_DISTURBED);
     }
+    let mut ratio = ratio.widened(DRIFT_OF_A_RATIO);
+    // A case that alone was disturbed may be much faster than it looks.
+    if case.was_disturbed() {
+        ratio.low /= SLOWDOWN_WHEN_DISTURBED;
+    }
+    if rival.was_disturbed() {
+        ratio.high *= SLOWDOWN_WHEN_DISTURBED;
+    }
+    ratio
+}
+
+/// The rounds of `case` that `other` has too.
+fn shared_rounds<'a>(case: &'a Case, other: &Case) -> impl Iterator<Item = &'a Timing> {
+    let other_has = |round| other.rounds.iter().any(|timing| timing.round == round);
+    case.rounds
+        .iter()
+        .filter(move |timing| other_has(timing.round))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::testing::timed;
+
+    /// A case that always takes `factor` times as long as [`rival`].
+    fn taking(factor: f64) -> Case {
+        timed("pool/steady/array/10", [100.0 * factor; 7])
+    }
+
+    fn rival() -> Case {
+        timed("pool/steady/queue/10", [100.0; 7])
+    }
+
+    fn disturbed(mut case: Case) -> Case {
+        for timing in &mut case.rounds {
+            timing.is_disturbed = true;
+        }
+        case
+    }
+
+    fn verdict(case: Case, rival: Case) -> Verdict {
+        Verdict::of(ratio(&case, &rival).unwrap())
+    }
+
+    /// The ratio of a case that is as fast as its rival, but for one slow sample in some rounds.
+    fn ratio_with_a_slow_sample_in(rounds: usize) -> f64 {
+        let mut case = taking(1.0);
+        for timing in &mut case.rounds[..rounds] {
+            timing.nanos[1] *= 4;
+        }
+        ratio(&case, &rival()).unwrap().value
+    }
 
     #[test]
     fn a_verdict_needs_the_whole_interval() {
@@ -183,83 +235,78 @@ mod tests {
     }
 
     #[test]
-    fn a_slow_sample_counts_if_every_round_has_one() {
-        let with_spikes = |rounds: usize| {
-            let [mut case, rival] =
-                ["array", "queue"].map(|it| timed(&format!("pool/steady/{it}/10"), [100.0; 7]));
-            case.rounds
-                .iter_mut()
-                .take(rounds)
-                .for_each(|timing| timing.nanos[1] *= 4);
-            ratio(&case, &rival).unwrap().value
-        };
-        assert_eq!([3, 7].map(with_spikes), [1.0, 2.0]);
+    fn a_slow_sample_is_ignored_if_few_rounds_have_one() {
+        assert_eq!(ratio_with_a_slow_sample_in(3), 1.0);
     }
 
-    /// The verdict on a case that takes `factor` times its rival's time.
-    fn verdict_if_disturbed(factor: f64, are_disturbed: [bool; 2]) -> Verdict {
-        let mut cases = [
-            timed("pool/steady/array/10", [100.0 * factor; 7]),
-            timed("pool/steady/queue/10", [100.0; 7]),
-        ];
-        for (case, is_disturbed) in cases.iter_mut().zip(are_disturbed) {
-            case.rounds
-                .iter_mut()
-                .for_each(|timing| timing.is_disturbed = is_disturbed);
-        }
-        Verdict::of(ratio(&cases[0], &cases[1]).unwrap())
+    #[test]
+    fn a_slow_sample_counts_if_every_round_has_one() {
+        assert_eq!(ratio_with_a_slow_sample_in(7), 2.0);
     }
 
     #[test]
     fn an_interval_of_rivals_allows_for_drift() {
-        assert_eq!(verdict_if_disturbed(1.053, [false; 2]), Verdict::Undecided);
-        assert_eq!(verdict_if_disturbed(1.06, [false; 2]), Verdict::Slower);
+        assert_eq!(verdict(taking(1.053), rival()), Verdict::Undecided);
+        assert_eq!(verdict(taking(1.06), rival()), Verdict::Slower);
     }
 
     #[test]
-    fn an_unseen_spell_that_slows_one_rival_in_most_rounds_leaves_its_usual_figures_in_the_intervals()
-     {
-        let rounds = (0..55).map(|round| if round < 12 { 100.0 } else { 120.0 });
+    fn intervals_hold_the_usual_figures_of_a_case_that_was_slowed_in_most_rounds() {
+        let mut rounds = [120.0; 55];
+        rounds[..12].fill(100.0);
         let slowed = timed("pool/steady/array/10", rounds);
         let rival = timed("pool/steady/queue/10", [100.0; 55]);
-        assert_eq!(
-            Verdict::of(ratio(&slowed, &rival).unwrap()),
-            Verdict::Undecided
-        );
         assert!(time(&slowed).unwrap().low < 100.0);
+        assert_eq!(verdict(slowed, rival), Verdict::Undecided);
     }
 
     #[test]
     fn a_wide_gap_is_allowed_more_drift_than_a_narrow_one() {
-        let allowance = |factor: f64| {
-            let case = timed("pool/steady/array/10", [100.0 * factor; 7]);
-            let ratio = ratio(&case, &timed("pool/steady/queue/10", [100.0; 7])).unwrap();
+        let upper_end_in_thousandths = |factor: f64| {
+            let ratio = ratio(&taking(factor), &rival()).unwrap();
             (1000.0 * ratio.high / ratio.value).round()
         };
-        assert_eq!([1.0, 2.0, 0.5].map(allowance), [1005.0, 1019.0, 1019.0]);
+        assert_eq!(upper_end_in_thousandths(1.0), 1005.0);
+        assert_eq!(upper_end_in_thousandths(2.0), 1019.0);
+        assert_eq!(upper_end_in_thousandths(0.5), 1019.0);
     }
 
     #[test]
     fn a_busy_machine_leaves_only_a_large_gap_decided() {
-        assert_eq!(verdict_if_disturbed(1.1, [true; 2]), Verdict::Undecided);
-        assert_eq!(verdict_if_disturbed(1.2, [true; 2]), Verdict::Slower);
+        let on_a_busy_machine = |factor| verdict(disturbed(taking(factor)), disturbed(rival()));
+        assert_eq!(on_a_busy_machine(1.1), Verdict::Undecided);
+        assert_eq!(on_a_busy_machine(1.2), Verdict::Slower);
     }
 
     #[test]
-    fn a_rival_that_alone_was_disturbed_is_not_called_slower_for_it() {
-        assert_eq!(verdict_if_disturbed(1.8, [true, false]), Verdict::Undecided);
+    fn a_case_that_alone_was_disturbed_is_not_called_slower_for_it() {
+        assert_eq!(verdict(disturbed(taking(1.8)), rival()), Verdict::Undecided);
+    }
+
+    #[test]
+    fn a_case_is_not_called_faster_than_a_rival_that_alone_was_disturbed() {
         assert_eq!(
-            verdict_if_disturbed(1.0 / 1.8, [false, true]),
+            verdict(taking(1.0 / 1.8), disturbed(rival())),
             Verdict::Undecided
         );
-        assert_eq!(verdict_if_disturbed(1.8, [false, true]), Verdict::Slower);
     }
 
     #[test]
-    fn a_slow_spell_that_hits_both_rivals_cancels() {
-        let machine = [1.0, 1.0, 3.0, 3.0, 1.0, 2.0, 1.0, 5.0, 1.0, 1.0];
-        let case = |nanos: f64| timed("pool/steady/queue/10", machine.map(|pace| pace * nanos));
+    fn a_case_that_loses_even_to_a_disturbed_rival_is_slower() {
+        assert_eq!(verdict(taking(1.8), disturbed(rival())), Verdict::Slower);
+    }
+
+    #[test]
+    fn a_slowdown_that_hits_both_cases_cancels() {
+        let slowdowns = [1.0, 1.0, 3.0, 3.0, 1.0, 2.0, 1.0, 5.0, 1.0, 1.0];
+        let case = |nanos: f64| {
+            timed(
+                "pool/steady/queue/10",
+                slowdowns.map(|slowdown| slowdown * nanos),
+            )
+        };
         let ratio = ratio(&case(1100.0), &case(990.0)).unwrap();
-        assert!((ratio.low - 1.111).abs() < 0.001 && (ratio.high - 1.111).abs() < 0.001);
+        assert!((ratio.low - 1.111).abs() < 0.001);
+        assert!((ratio.high - 1.111).abs() < 0.001);
     }
 }

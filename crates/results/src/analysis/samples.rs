@@ -1,4 +1,7 @@
-//! The times per iteration in one round's samples.
+//! Turns the samples of one round into times per iteration.
+//!
+//! In Rust that is a division. A runtime with a garbage collector has one long sample that holds
+//! the collector's pauses, and may have short samples with no pause. The two are combined here.
 
 use super::median;
 use crate::Timing;
@@ -8,32 +11,36 @@ const MOST_DISAGREEMENT: f64 = 1.1;
 
 /// Each sample's nanoseconds per iteration.
 pub fn times_per_iteration(timing: &Timing) -> Vec<f64> {
-    from_short_samples(timing).unwrap_or_else(|| {
-        timing
-            .nanos
-            .iter()
-            .map(|&nanos| timing.iterations.average(nanos))
-            .collect()
-    })
+    if let Some(times) = from_short_samples(timing) {
+        return times;
+    }
+    timing
+        .nanos
+        .iter()
+        .map(|&nanos| timing.iterations.average(nanos))
+        .collect()
 }
 
 /// The samples between collections, each with the collector's share that the long sample found.
 ///
 /// Code that allocates heavily can run at other speeds as the heap fills, and the short samples
-/// see only the start of that. So there are none if they disagree with a long sample that ran
+/// see only the start of that. So they are not used if they disagree with a long sample that ran
 /// from one collection to another.
 fn from_short_samples(timing: &Timing) -> Option<Vec<f64>> {
     let short = timing.between_collections.as_ref()?;
-    let whole = timing.nanos[0];
-    let with_pauses = whole as f64 / (whole - timing.paused()).max(1) as f64;
+    let long_sample = timing.nanos[0];
+    let outside_pauses = (long_sample - timing.paused()).max(1);
+    let slowdown_by_pauses = long_sample as f64 / outside_pauses as f64;
     let mut times: Vec<f64> = short
         .nanos
         .iter()
-        .map(|&nanos| short.iterations.average(nanos) * with_pauses)
+        .map(|&nanos| short.iterations.average(nanos) * slowdown_by_pauses)
         .collect();
-    let over_the_total = median(&mut times) / timing.iterations.average(whole);
-    let agrees = (1.0 / MOST_DISAGREEMENT..=MOST_DISAGREEMENT).contains(&over_the_total);
-    (agrees || timing.paused() == 0).then_some(times)
+
+    let short_over_long = median(&mut times) / timing.iterations.average(long_sample);
+    let agrees = (1.0 / MOST_DISAGREEMENT..=MOST_DISAGREEMENT).contains(&short_over_long);
+    let has_no_collection = timing.paused() == 0;
+    (agrees || has_no_collection).then_some(times)
 }
 
 #[cfg(test)]
@@ -61,21 +68,19 @@ mod tests {
 
     #[test]
     fn a_short_sample_gets_the_collectors_share() {
-        assert_eq!(
-            times_per_iteration(&with_short_samples(vec![152, 168])),
-            [95.0, 105.0]
-        );
+        let timing = with_short_samples(vec![152, 168]);
+        assert_eq!(times_per_iteration(&timing), [95.0, 105.0]);
     }
 
     #[test]
-    fn short_samples_that_disagree_with_a_whole_cycle_of_the_collector_are_not_used() {
-        assert_eq!(
-            times_per_iteration(&with_short_samples(vec![100, 104])),
-            [100.0]
-        );
-        assert_eq!(
-            times_per_iteration(&with_short_samples(vec![220, 224])),
-            [100.0]
-        );
+    fn short_samples_much_faster_than_a_whole_cycle_of_the_collector_are_not_used() {
+        let timing = with_short_samples(vec![100, 104]);
+        assert_eq!(times_per_iteration(&timing), [100.0]);
+    }
+
+    #[test]
+    fn short_samples_much_slower_than_a_whole_cycle_of_the_collector_are_not_used() {
+        let timing = with_short_samples(vec![220, 224]);
+        assert_eq!(times_per_iteration(&timing), [100.0]);
     }
 }

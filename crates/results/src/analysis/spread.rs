@@ -1,29 +1,41 @@
-//! Counts that vary from process to process, as those of a `HashMap` do with its random keys.
+//! Handles counts that vary from process to process, as a `HashMap`'s do with its random keys.
+//!
+//! Such a case is counted in several processes. The range of those counts is its *spread*, and a
+//! change within the spread may be chance.
 
-use super::median;
-use super::metric::{C_ALLOCATIONS, INSTRUCTIONS, Metric};
+use super::{C_ALLOCATIONS, INSTRUCTIONS, Metric, median};
 use crate::Case;
 
-/// From this many counts, a case's own spread is known.
+/// A case's spread is known once it has been counted in this many processes.
 pub const KNOWN_SPREAD: usize = 10;
+
+/// Where the old spread is not known, a change must be this many times the widest spread seen.
+/// A single stored count may itself have been a rare one, beyond all that are seen later.
+const MARGIN_FOR_AN_UNKNOWN_SPREAD: f64 = 1.5;
 
 /// How many processes a case's counts should come from, the first included.
 #[derive(Clone, Copy)]
 pub enum Repeats {
+    /// Its allocations should be counted in this many.
     Heap(usize),
+    /// Its instructions should be counted in this many.
     Instructions(usize),
 }
 
 impl Repeats {
+    /// How often to count the instructions of a case that varies.
     pub const VARYING_INSTRUCTIONS: Self = Self::Instructions(16);
-    /// A table may grow in one process out of many, so the heap takes more to be sure of.
+    /// How often to count its allocations. This takes more processes to be sure of, since a hash
+    /// table may grow in only one out of many.
     pub const VARYING_HEAP: Self = Self::Heap(40);
 
-    /// One after another, these find the spread of a case of which nothing is known.
+    /// The stages that find the spread of a case of which nothing is known. Each says what to
+    /// count next, if anything, given the counts of the stages before it.
     pub const TO_FIND_A_SPREAD: [fn(&Case) -> Option<Self>; 4] = [
         |_| Some(Self::Instructions(2)),
         |case| varies(case).then_some(Self::VARYING_INSTRUCTIONS),
-        // Instructions move with any change of path. Without them, only many heap counts can tell.
+        // Instructions move with any change in the path that the code takes. Without them, only
+        // many counts of the heap can tell whether a case varies.
         |case| {
             case.instructions
                 .is_none()
@@ -32,79 +44,85 @@ impl Repeats {
         |case| varies(case).then_some(Self::VARYING_HEAP),
     ];
 
+    /// How many processes have counted the allocations of `case`.
     pub fn heaps(case: &Case) -> usize {
-        case.again
-            .iter()
-            .chain([case])
-            .filter(|it| it.heap.is_some())
+        processes(case)
+            .filter(|process| process.heap.is_some())
             .count()
     }
 
+    /// How many processes have counted the instructions of `case`.
     pub fn instructions(case: &Case) -> usize {
-        case.again
-            .iter()
-            .chain([case])
-            .filter(|it| it.instructions.is_some())
+        processes(case)
+            .filter(|process| process.instructions.is_some())
             .count()
     }
 }
 
-pub fn varies(case: &Case) -> bool {
-    let differs = |metric: &Metric| {
-        case.again
-            .iter()
-            .filter_map(|it| metric.of(it))
-            .any(|it| Some(it) != metric.of(case))
-    };
-    Metric::of_the_heap()
-        .chain([INSTRUCTIONS, C_ALLOCATIONS])
-        .any(differs)
+/// What each process found for `case`, the first included.
+fn processes(case: &Case) -> impl Iterator<Item = &Case> {
+    case.again.iter().chain([case])
 }
 
+/// Whether any count of `case` differs between its processes.
+pub fn varies(case: &Case) -> bool {
+    let mut counted_metrics = Metric::of_the_heap().chain([INSTRUCTIONS, C_ALLOCATIONS]);
+    counted_metrics.any(|metric| varies_in(case, metric))
+}
+
+fn varies_in(case: &Case, metric: &Metric) -> bool {
+    let first_count = metric.of(case);
+    let mut later_counts = case.again.iter().filter_map(|repeat| metric.of(repeat));
+    later_counts.any(|count| Some(count) != first_count)
+}
+
+/// Whether `case` is shown not to vary: its instructions were counted again, and no count differs.
 pub fn is_steady(case: &Case) -> bool {
     Repeats::instructions(case) > 1 && !varies(case)
 }
 
-/// One metric of one case, from each process that counted it.
+/// One metric of one case, over the processes that counted it.
 pub struct Counts {
+    /// The median count.
     pub median: f64,
+    /// The lowest count.
     pub low: f64,
+    /// The highest count.
     pub high: f64,
+    /// How many processes counted it.
     pub processes: usize,
     /// Enough processes were counted to show how far it varies.
     pub is_spread_known: bool,
 }
 
 impl Counts {
+    /// The counts of `metric` in `case`. There are none unless its first process has one.
     pub fn of(case: &Case, metric: &Metric) -> Option<Self> {
-        let mut all: Vec<f64> = case
-            .again
-            .iter()
-            .filter_map(|it| metric.of(it))
-            .chain([metric.of(case)?])
-            .collect();
-        let (median, is_spread_known) = (
-            median(&mut all),
-            all.len() >= KNOWN_SPREAD || is_steady(case),
-        );
+        let mut counts = vec![metric.of(case)?];
+        counts.extend(case.again.iter().filter_map(|repeat| metric.of(repeat)));
+        // This also sorts the counts.
+        let median = median(&mut counts);
         Some(Self {
             median,
-            low: all[0],
-            high: all[all.len() - 1],
-            processes: all.len(),
-            is_spread_known,
+            low: counts[0],
+            high: counts[counts.len() - 1],
+            processes: counts.len(),
+            is_spread_known: counts.len() >= KNOWN_SPREAD || is_steady(case),
         })
     }
 
-    /// Whether chance cannot explain the gap from `old`. Between steady counts, it explains none.
+    /// Whether the change from `old` is too large to be chance. Between steady counts, any is.
     pub fn is_apart_from(&self, old: &Self) -> bool {
-        let [own, theirs] = [self, old].map(|it| it.high - it.low);
-        // A single stored count may itself have been a rare one, beyond all that are seen now.
-        (self.median - old.median).abs()
-            > if old.is_spread_known {
-                theirs
-            } else {
-                1.5 * own.max(theirs)
-            }
+        let change = (self.median - old.median).abs();
+        let most_by_chance = if old.is_spread_known {
+            old.spread()
+        } else {
+            MARGIN_FOR_AN_UNKNOWN_SPREAD * self.spread().max(old.spread())
+        };
+        change > most_by_chance
+    }
+
+    fn spread(&self) -> f64 {
+        self.high - self.low
     }
 }

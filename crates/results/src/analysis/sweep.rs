@@ -1,67 +1,88 @@
-//! Results arranged by workload and size.
+//! Arranges the cases of a run by workload and then by size, as tables and charts show them.
 
 use std::collections::HashMap;
 
-use super::comparison::Comparison;
-use crate::{Case, CaseId, FamilyInfo, Results, Runtime, Terms, WorkloadInfo};
+use super::Comparison;
+use crate::{Case, CaseId, FamilyInfo, Results, Runtime, SizeName, Terms, WorkloadInfo};
 
-/// One workload, at every size that was measured.
+/// One workload in one runtime, at every size that was measured.
 #[derive(Clone)]
 pub struct Sweep<'a> {
+    /// The words that messages use for its cases and their iterations.
     pub terms: Terms,
+    /// The family that the workload belongs to.
     pub family: &'a FamilyInfo,
+    /// The workload that its cases do.
     pub workload: &'a WorkloadInfo,
+    /// What ran its cases.
     pub runtime: &'a Runtime,
-    /// Smallest first; never empty.
+    /// The rivals at each size, from the smallest size up. It is never empty.
     pub comparisons: Vec<Comparison<'a>>,
 }
 
-/// Every measured workload, in suite order. Within a family, one runtime follows another.
-pub fn sweeps<'a>(results: &'a Results) -> Vec<Sweep<'a>> {
-    let mut cases = HashMap::<_, Vec<&Case>>::new();
+/// What the cases of one sweep have in common.
+#[derive(PartialEq, Eq, Hash)]
+struct SweepKey<'a> {
+    runtime: &'a Runtime,
+    family: &'a str,
+    workload: &'a str,
+}
+
+/// Every measured workload, in the catalog's order. Within a family, one runtime follows another.
+pub fn sweeps(results: &Results) -> Vec<Sweep<'_>> {
+    let mut cases_by_sweep: HashMap<SweepKey, Vec<&Case>> = HashMap::new();
     for case in &results.cases {
-        cases
-            .entry((&case.id.runtime, &case.id.family, &case.id.workload))
-            .or_default()
-            .push(case);
+        let key = SweepKey {
+            runtime: &case.id.runtime,
+            family: &case.id.family,
+            workload: &case.id.workload,
+        };
+        cases_by_sweep.entry(key).or_default().push(case);
     }
-    let (rust, catalog) = (Runtime::default(), &results.catalog);
-    let runtimes = [&rust]
-        .into_iter()
-        .chain(catalog.runtimes.iter().map(|it| &it.runtime));
-    let all = catalog.families.iter().flat_map(|family| {
-        runtimes
-            .clone()
-            .flat_map(move |runtime| family.workloads.iter().map(move |it| (runtime, family, it)))
-    });
-    let sweep = |(runtime, family, workload): (_, &'a FamilyInfo, &'a WorkloadInfo)| {
-        Some(Sweep::of(
-            catalog.terms(),
-            family,
-            workload,
-            cases.get(&(runtime, &family.name, &workload.name))?.clone(),
-        ))
-    };
-    all.filter_map(sweep).collect()
+
+    let catalog = &results.catalog;
+    let rust = Runtime::default();
+    let mut runtimes = vec![&rust];
+    runtimes.extend(catalog.runtimes.iter().map(|info| &info.runtime));
+
+    let mut sweeps = Vec::new();
+    for family in &catalog.families {
+        for runtime in &runtimes {
+            for workload in &family.workloads {
+                let key = SweepKey {
+                    runtime,
+                    family: &family.name,
+                    workload: &workload.name,
+                };
+                if let Some(cases) = cases_by_sweep.get(&key) {
+                    sweeps.push(Sweep::of(catalog.terms(), family, workload, cases.clone()));
+                }
+            }
+        }
+    }
+    sweeps
 }
 
 impl<'a> Sweep<'a> {
-    /// `cases` must not be empty.
+    /// Groups the cases of one workload by size. `cases` must not be empty.
     pub fn of(
         terms: Terms,
         family: &'a FamilyInfo,
         workload: &'a WorkloadInfo,
         mut cases: Vec<&'a Case>,
     ) -> Self {
+        // Sizes that are labels have no number, and keep the order in which they are listed.
         cases.sort_by_key(|case| {
-            (
-                case.id.size.count(),
-                workload.sizes.iter().position(|size| *size == case.id.size),
-            )
+            let place_in_list = workload.sizes.iter().position(|size| *size == case.id.size);
+            (case.id.size.count(), place_in_list)
         });
-        let reference = (!workload.has_no_rivals).then(|| workload.reference());
-        let sizes = cases.chunk_by(|a, b| a.id.size == b.id.size);
-        let comparisons = sizes
+        let reference = if workload.has_no_rivals {
+            None
+        } else {
+            Some(workload.reference())
+        };
+        let by_size = cases.chunk_by(|a, b| a.id.size == b.id.size);
+        let comparisons = by_size
             .map(|rivals| Comparison::of(rivals, reference))
             .collect();
         Self {
@@ -73,42 +94,47 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    /// The sweeps of each family, in each runtime.
+    /// Splits `sweeps` into those of each family in each runtime.
     pub fn by_family(sweeps: &[Self]) -> impl Iterator<Item = &[Self]> {
-        sweeps.chunk_by(|a, b| (&a.family.name, a.runtime) == (&b.family.name, b.runtime))
+        sweeps.chunk_by(|a, b| a.family.name == b.family.name && a.runtime == b.runtime)
     }
 
-    /// Each once, Rust first.
+    /// The runtimes of `sweeps`, each once, with Rust first.
     pub fn runtimes(sweeps: &[Self]) -> Vec<&'a Runtime> {
-        let all = [Runtime::RUST].into_iter().chain(Runtime::CSHARP);
-        all.filter_map(|name| Some(sweeps.iter().find(|it| it.runtime.0 == name)?.runtime))
-            .collect()
-    }
-
-    /// `family/workload`.
-    pub fn name(&self) -> String {
-        let (family, workload) = (self.family.name.clone(), self.workload.name.clone());
-        CaseId {
-            family,
-            workload,
-            variant: String::new(),
-            size: "".into(),
-            runtime: self.runtime.clone(),
+        let mut runtimes = Vec::new();
+        for name in [Runtime::RUST].into_iter().chain(Runtime::CSHARP) {
+            if let Some(sweep) = sweeps.iter().find(|sweep| sweep.runtime.0 == name) {
+                runtimes.push(sweep.runtime);
+            }
         }
-        .to_string()
+        runtimes
     }
 
+    /// `family/workload`, and then `@runtime` unless that is Rust.
+    pub fn name(&self) -> String {
+        let without_variant_or_size = CaseId {
+            family: self.family.name.clone(),
+            workload: self.workload.name.clone(),
+            variant: String::new(),
+            size: SizeName::Label(String::new()),
+            runtime: self.runtime.clone(),
+        };
+        without_variant_or_size.to_string()
+    }
+
+    /// The rivals at the largest size.
     pub fn largest(&self) -> &Comparison<'a> {
         self.comparisons.last().expect("a sweep has a comparison")
     }
 
+    /// Every case, from the smallest size up.
     pub fn cases(&self) -> impl Iterator<Item = &'a Case> + Clone {
         self.comparisons
             .iter()
             .flat_map(|comparison| comparison.cases.iter().copied())
     }
 
-    /// The variants that were measured, in suite order.
+    /// The variants that were measured, in the catalog's order.
     pub fn variants(&self) -> Vec<&'a str> {
         let names = self.workload.variants.iter().map(String::as_str);
         names
@@ -116,7 +142,7 @@ impl<'a> Sweep<'a> {
             .collect()
     }
 
-    /// The same sweep with only these variants.
+    /// The same sweep with only these variants. Their times stay as they are.
     pub fn only(&self, variants: &[&str]) -> Self {
         let mut sweep = self.clone();
         for comparison in &mut sweep.comparisons {
@@ -134,61 +160,58 @@ mod tests {
     use crate::analysis::{Verdict, time};
     use crate::testing::{results, timed};
 
-    /// Rivals at size 10, whose rounds swing between two times.
-    fn swinging(rivals: &[(&str, [f64; 2])]) -> Results {
-        results(
-            rivals
-                .iter()
-                .map(|(name, times)| timed(&format!("pool/steady/{name}/10"), times.repeat(5))),
-        )
+    /// A rival at size 10, whose rounds alternate between two times.
+    fn alternating(variant: &str, nanos: [f64; 2]) -> Case {
+        timed(&format!("pool/steady/{variant}/10"), nanos.repeat(5))
+    }
+
+    /// A rival at size 10 that takes `nanos`, and twice as long from `first_slow_round` on.
+    fn slowed_from(first_slow_round: usize, variant: &str, nanos: f64) -> Case {
+        let mut rounds = [nanos; 9];
+        rounds[first_slow_round..].fill(nanos * 2.0);
+        timed(&format!("pool/steady/{variant}/10"), rounds)
+    }
+
+    fn variants_of(cases: Vec<&Case>) -> Vec<&str> {
+        cases.iter().map(|case| case.id.variant.as_str()).collect()
     }
 
     #[test]
     fn an_undecided_rival_is_no_leader() {
-        let results = swinging(&[
-            ("allocate", [100.0; 2]),
-            ("list", [101.0, 102.0]),
-            ("queue", [104.1, 107.2]),
+        let results = results([
+            alternating("allocate", [100.0, 100.0]),
+            alternating("list", [101.0, 102.0]),
+            alternating("queue", [104.1, 107.2]),
         ]);
-        let names = |cases: Vec<&Case>| {
-            cases
-                .iter()
-                .map(|case| case.id.variant.clone())
-                .collect::<Vec<_>>()
-        };
         let sweep = &sweeps(&results)[0];
-        assert_eq!(names(sweep.largest().leaders()), ["allocate", "list"]);
-        assert_eq!(names(sweep.largest().contenders()), ["queue"]);
+        assert_eq!(variants_of(sweep.largest().leaders()), ["allocate", "list"]);
+        assert_eq!(variants_of(sweep.largest().contenders()), ["queue"]);
     }
 
     #[test]
-    fn drawn_intervals_keep_apart_what_the_verdict_does() {
-        let results = swinging(&[("allocate", [190.0, 377.0]), ("queue", [162.0, 293.0])]);
+    fn drawn_intervals_do_not_overlap_where_the_verdict_is_decided() {
+        let results = results([
+            alternating("allocate", [190.0, 377.0]),
+            alternating("queue", [162.0, 293.0]),
+        ]);
         let sweep = &sweeps(&results)[0];
-        let [allocate, queue] = [0, 1].map(|at| {
-            sweep
-                .largest()
-                .time_among_rivals(&results.cases[at])
-                .unwrap()
-        });
-        assert_eq!(
-            sweep.largest().verdict(&results.cases[1]),
-            Some(Verdict::Faster)
-        );
-        assert!(queue.low < queue.high && queue.high < allocate.low);
+        let rivals = sweep.largest();
+        let allocate = rivals.time_among_rivals(&results.cases[0]).unwrap();
+        let queue = rivals.time_among_rivals(&results.cases[1]).unwrap();
+        assert_eq!(rivals.verdict(&results.cases[1]), Some(Verdict::Faster));
+        assert!(queue.low < queue.high);
+        assert!(queue.high < allocate.low);
     }
 
     #[test]
     fn times_rank_rivals_as_their_ratios_do() {
-        // A slow spell begins between the two rivals of the fifth round.
-        let spell = |from, nanos: f64| {
-            (0..9).map(move |round| nanos * if round < from { 1.0 } else { 2.0 })
-        };
+        // The machine slows down between the two rivals of the fifth round.
         let results = results([
-            timed("pool/steady/allocate/10", spell(5, 100.0)),
-            timed("pool/steady/queue/10", spell(4, 80.0)),
+            slowed_from(5, "allocate", 100.0),
+            slowed_from(4, "queue", 80.0),
         ]);
-        let (sweep, queue) = (&sweeps(&results)[0], &results.cases[1]);
+        let sweep = &sweeps(&results)[0];
+        let queue = &results.cases[1];
         assert_eq!(time(queue).unwrap().value, 160.0);
         assert_eq!(sweep.largest().time(queue).unwrap().value, 80.0);
         assert_eq!(

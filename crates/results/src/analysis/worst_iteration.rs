@@ -1,43 +1,45 @@
-//! A script's iterations one by one.
+//! Finds a case's slowest iteration, which an average would hide.
+//!
+//! Some workloads are repeated several times from a new start, with each iteration timed by itself.
 
-use super::pauses::Pauses;
-use super::{Estimate, median};
+use super::{Estimate, Pauses, median};
 use crate::Case;
 
-/// Nanoseconds for each iteration of a script played from a new start.
+/// The nanoseconds of each iteration of a workload's script, played from a new start.
 pub struct IterationProfile {
-    /// Each iteration's median over the repeats. A spike that the script causes is in every repeat
-    /// and stays; one from the operating system is not, and goes.
+    /// Each iteration's median over the repeats. A spike that the script causes is in every repeat,
+    /// so it stays. One that the operating system causes is not, so it goes.
     pub iterations: Vec<f64>,
+    /// The median of `iterations`.
     pub median: f64,
+    /// The 99th percentile of `iterations`.
     pub p99: f64,
+    /// The highest of `iterations`.
     pub worst: f64,
+    /// The index of the worst iteration.
     pub worst_at: usize,
-    /// The least that the clock read, other than nothing. A time below it is known only to be so.
+    /// The clock's step: its smallest reading other than zero. Of a shorter time, all that is known
+    /// is that it is shorter.
     pub step: f64,
 }
 
 impl IterationProfile {
+    /// The profile of `case`. There is none if its iterations were not timed one by one, if it
+    /// dropped some of the work, or if the clock always read zero.
     pub fn of(case: &Case) -> Option<Self> {
-        let length = case
-            .iteration_times
-            .first()
-            .filter(|_| case.dropped_share() == 0.0)?
-            .len();
+        if case.dropped_share() != 0.0 {
+            return None;
+        }
+        let length = case.iteration_times.first()?.len();
         let iterations: Vec<f64> = (0..length)
-            .map(|iteration| median(&mut repeats(case, iteration)))
+            .map(|iteration| median(&mut time_in_each_repeat(case, iteration)))
             .collect();
         let worst_at = (0..length).max_by(|&a, &b| iterations[a].total_cmp(&iterations[b]))?;
         let mut sorted = iterations.clone();
+        // This also sorts them.
         let median = median(&mut sorted);
-        // A reading of 0 is stored as 1.
-        let readings = case
-            .iteration_times
-            .iter()
-            .flatten()
-            .filter(|&&nanos| nanos > 1);
         Some(Self {
-            step: *readings.min()? as f64,
+            step: clock_step(case)?,
             median,
             p99: sorted[(length * 99).div_ceil(100) - 1],
             worst: iterations[worst_at],
@@ -53,49 +55,62 @@ impl IterationProfile {
 
     /// `case`'s worst iteration, with its interval over the repeats.
     pub fn worst_of(case: &Case) -> Option<Estimate> {
-        Estimate::of(Self::worst_repeats(case)?)
-    }
-
-    fn worst_repeats(case: &Case) -> Option<Vec<f64>> {
-        let profile = Self::of(case)?;
-        profile
-            .seen_worst()
-            .map(|_| repeats(case, profile.worst_at))
+        Estimate::of(worst_in_each_repeat(case)?)
     }
 
     /// `case`'s worst iteration over `rival`'s, repeat by repeat.
     pub fn worst_ratio(case: &Case, rival: &Case) -> Option<Estimate> {
-        let (own, other) = (Self::worst_repeats(case)?, Self::worst_repeats(rival)?);
-        Estimate::of(
-            own.iter()
-                .zip(other)
-                .map(|(own, other)| own / other)
-                .collect(),
-        )
+        let times = worst_in_each_repeat(case)?;
+        let rival_times = worst_in_each_repeat(rival)?;
+        let pairs = times.iter().zip(rival_times);
+        Estimate::of(pairs.map(|(time, rival_time)| time / rival_time).collect())
     }
 }
 
-/// The worst of a case's iterations, with or without a collection.
+/// The worst of a case's iterations, with or without a garbage collection.
 pub fn worst_iteration(case: &Case) -> Option<Estimate> {
-    let paused = Pauses::of(case).and_then(|it| Some(it.longest()?.plus(it.ordinary)));
-    paused
+    let candidates = [
+        with_the_longest_pause(case),
+        IterationProfile::worst_of(case),
+    ];
+    candidates
         .into_iter()
-        .chain(IterationProfile::worst_of(case))
+        .flatten()
         .max_by(|a, b| a.value.total_cmp(&b.value))
 }
 
-/// Whether the profiles of these rivals hold their worst iterations. They seldom meet a collection.
+/// Whether the profiles of these rivals hold their worst iterations. That is so only if none of
+/// them pauses for a garbage collection, since a profile seldom meets one.
 pub fn profiles_are_whole(rivals: &[&Case]) -> bool {
-    rivals
-        .iter()
-        .all(|case| Pauses::of(case).is_none_or(|it| it.each.is_empty()))
+    let mut pauses_of_rivals = rivals.iter().filter_map(|case| Pauses::of(case));
+    pauses_of_rivals.all(|pauses| pauses.each.is_empty())
 }
 
-fn repeats(case: &Case, iteration: usize) -> Vec<f64> {
+/// The time of an ordinary iteration in which the longest pause falls.
+fn with_the_longest_pause(case: &Case) -> Option<Estimate> {
+    let pauses = Pauses::of(case)?;
+    Some(pauses.longest()?.plus(pauses.ordinary))
+}
+
+/// What the profile's worst iteration took in each repeat, if the clock could see it.
+fn worst_in_each_repeat(case: &Case) -> Option<Vec<f64>> {
+    let profile = IterationProfile::of(case)?;
+    profile.seen_worst()?;
+    Some(time_in_each_repeat(case, profile.worst_at))
+}
+
+fn time_in_each_repeat(case: &Case, iteration: usize) -> Vec<f64> {
     case.iteration_times
         .iter()
         .map(|repeat| repeat[iteration] as f64)
         .collect()
+}
+
+fn clock_step(case: &Case) -> Option<f64> {
+    let readings = case.iteration_times.iter().flatten().copied();
+    // A reading of 0 is stored as 1.
+    let smallest = readings.filter(|&nanos| nanos > 1).min()?;
+    Some(smallest as f64)
 }
 
 #[cfg(test)]
@@ -103,25 +118,29 @@ mod tests {
     use super::*;
     use crate::testing::timed;
 
+    /// One repeat of a script with three spikes, on a system that stalls 1 iteration in 20.
+    fn repeat_with_stalls(rng: &mut fastrand::Rng) -> Vec<u64> {
+        let mut times = vec![100; 200];
+        times[20] = 5000;
+        times[140] = 900;
+        times[141] = 900;
+        for time in &mut times {
+            if rng.u8(..20) == 0 {
+                *time = 1_000_000;
+            }
+        }
+        times
+    }
+
     #[test]
     fn the_scripts_spikes_stay_and_the_systems_go() {
-        let (mut case, mut rng) = (
-            timed("pool/burst/queue/10", []),
-            fastrand::Rng::with_seed(1),
-        );
-        let mut iteration = |iteration| match iteration {
-            _ if rng.u8(..20) == 0 => 1_000_000,
-            20 => 5000,
-            140 | 141 => 900,
-            _ => 100,
-        };
-        case.iteration_times = (0..9)
-            .map(|_| (0..200).map(&mut iteration).collect())
-            .collect();
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut case = timed("pool/burst/queue/10", []);
+        case.iteration_times = (0..9).map(|_| repeat_with_stalls(&mut rng)).collect();
         let profile = IterationProfile::of(&case).unwrap();
-        assert_eq!(
-            (profile.median, profile.p99, profile.worst, profile.worst_at),
-            (100.0, 900.0, 5000.0, 20)
-        );
+        assert_eq!(profile.median, 100.0);
+        assert_eq!(profile.p99, 900.0);
+        assert_eq!(profile.worst, 5000.0);
+        assert_eq!(profile.worst_at, 20);
     }
 }

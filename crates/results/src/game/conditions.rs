@@ -2,16 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Something about the set-up that a finding depends on.
+/// Something about the set-up that a workload's findings are known to depend on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Condition {
+    /// What they depend on.
     pub factor: Factor,
     /// The variants whose time it moves.
     pub variants: Vec<String>,
+    /// The sentence that tells a report's reader so.
     pub text: String,
 }
 
-/// Something that should not matter to a ratio, and that `audit` varies.
+/// Something that should not matter to a ratio, and that the `audit` command varies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Factor {
@@ -21,7 +23,7 @@ pub enum Factor {
     Trimming,
     /// How many freed blocks the allocator keeps at hand.
     Caches,
-    /// What else is on the heap.
+    /// What else is on the heap, and so how fragmented it is.
     Tenants,
     /// The order in which rivals are set up.
     Order,

@@ -8,14 +8,16 @@ mod conditions;
 mod scene;
 mod trace;
 
+use serde::{Deserialize, Serialize};
+
 pub use claim::{Claim, Compared, Contrast, Rule};
 pub use conditions::{Condition, Factor};
 pub use scene::Scene;
-use serde::{Deserialize, Serialize};
 pub use trace::{Life, Shortfall, TraceFacts};
 
 use crate::{CaseId, Catalog, FamilyInfo, Iterations, Source, Terms, WorkloadInfo};
 
+/// The words of a game suite, in which each iteration is one frame.
 pub const TERMS: Terms = Terms {
     case: "case",
     iteration: "frame",
@@ -24,11 +26,14 @@ pub const TERMS: Terms = Terms {
 /// How the name of a suite's loop over frames ends. A variant's code is often inlined into it.
 const FRAME_LOOP: &str = "Playing>::frames";
 
+/// What a game suite adds to a [`FamilyInfo`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FamilyFacts {
+    /// The claims and questions about its variants that a report answers.
     pub claims: Vec<Claim>,
 }
 
+/// What a game suite adds to a [`VariantInfo`](crate::VariantInfo).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct VariantFacts {
     /// Courses teach it.
@@ -39,17 +44,20 @@ pub struct VariantFacts {
     pub twin: Option<Source>,
 }
 
+/// What a game suite adds to a [`WorkloadInfo`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorkloadFacts {
     /// The shortest run of frames that is typical of the workload.
     pub frames_per_cycle: Iterations,
     /// How many frames are also timed one by one.
     pub profiled_frames: Option<Iterations>,
+    /// What its findings are known to depend on.
     #[serde(default)]
     pub conditions: Vec<Condition>,
     /// C# can play it, with the variants that have twins.
     #[serde(default)]
     pub is_portable: bool,
+    /// The other live objects among which C# plays it.
     #[serde(default)]
     pub scene: Option<Scene>,
 }
@@ -96,7 +104,7 @@ impl FamilyInfo {
 }
 
 impl WorkloadInfo {
-    /// Whether every variant runs for as many iterations, so that totals can be compared.
+    /// Whether every variant plays the same number of frames, so that totals can be compared.
     pub fn has_fixed_length(&self) -> bool {
         self.game.scene.is_some()
     }

@@ -1,4 +1,4 @@
-//! The rest of a game, as far as it matters to the garbage collector.
+//! The rest of a game, as far as it matters to the garbage collector: its other live objects.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,21 +8,25 @@ use crate::{Iterations, Size};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Scene {
+    /// As many objects as the size of the case.
     OfTheSize,
+    /// This many objects, at any size.
     Of(Size),
 }
 
 impl Scene {
+    /// How long a scene is played for: ten minutes at 60 frames a second.
     pub const PLAY: Iterations = Iterations(36_000);
-    /// Where a user gives no number.
+    /// The number of objects where the user gives none.
     pub const USUAL: Size = Size(20_000);
+    /// The most objects that the user may ask for.
     pub const LARGEST: Size = Size(10_000_000);
 
+    /// How many objects the scene has, for a case of this size.
     pub fn objects(self, size: Size) -> Size {
-        if let Self::Of(objects) = self {
-            objects
-        } else {
-            size
+        match self {
+            Self::OfTheSize => size,
+            Self::Of(objects) => objects,
         }
     }
 }

@@ -1,51 +1,8 @@
-//! The table of metrics. Tables, charts, exports, limits, budgets and claims all go by it.
+//! The list of metrics: what each is called, how the gate limits it, and how to read it.
 
-use patternbench_text::format;
-
-use super::{Estimate, IterationProfile, Pauses, time, worst_iteration};
-use crate::{Case, Cause, Instrument, Terms, WorkloadInfo};
-
-/// A figure that any case may have.
-#[derive(Debug)]
-pub struct Metric {
-    /// Its name in `chart --metric` and in exports.
-    pub name: &'static str,
-    /// Its column in `results.csv`, and its key in a budget.
-    pub key: &'static str,
-    /// What people call it. `{iteration}` stands for the reader's word: see [`Self::label`].
-    label: &'static str,
-    pub unit: Unit,
-    pub instrument: Instrument,
-    /// Without one, the gate does not compare it.
-    pub limit: Option<Limit>,
-    /// Whether tables and exports give it. `results.csv` gives every metric.
-    pub is_shown: bool,
-    /// What lines of code are blamed for when it rises.
-    pub cause: Option<Cause>,
-    /// Only a harness that sees a case being set up and dropped can give it.
-    pub needs_setup: bool,
-    read: Read,
-}
-
-#[derive(Debug)]
-enum Read {
-    Exact(fn(&Case) -> Option<f64>),
-    Sampled(fn(&Case) -> Option<Estimate>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unit {
-    Nanos,
-    Bytes,
-    Count,
-}
-
-/// A key of `[limits]`, and the largest rise in percent where that gives none.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limit {
-    pub key: &'static str,
-    pub default_percent: f64,
-}
+use super::{Limit, Metric, Read, Unit};
+use crate::analysis::{IterationProfile, Pauses, time, worst_iteration};
+use crate::{Case, Cause, Instrument};
 
 const TIME_LIMIT: Limit = Limit {
     key: "time",
@@ -65,7 +22,7 @@ const INSTRUCTIONS_LIMIT: Limit = Limit {
 };
 
 /// Every metric, in the order in which tables give them.
-static METRICS: &[&Metric] = &[
+pub(super) static METRICS: &[&Metric] = &[
     TIME,
     ALLOCATIONS,
     BYTES,
@@ -81,6 +38,7 @@ static METRICS: &[&Metric] = &[
     C_ALLOCATIONS,
 ];
 
+/// The nanoseconds of an iteration.
 pub static TIME: &Metric = &Metric {
     name: "time",
     key: "ns_per_frame",
@@ -94,6 +52,7 @@ pub static TIME: &Metric = &Metric {
     read: Read::Sampled(time),
 };
 
+/// The allocations in an iteration.
 pub static ALLOCATIONS: &Metric = &Metric {
     name: "allocations",
     key: "allocations_per_frame",
@@ -110,6 +69,7 @@ pub static ALLOCATIONS: &Metric = &Metric {
     }),
 };
 
+/// The bytes allocated in an iteration.
 pub static BYTES: &Metric = &Metric {
     name: "bytes",
     key: "bytes_per_frame",
@@ -126,6 +86,7 @@ pub static BYTES: &Metric = &Metric {
     }),
 };
 
+/// The most bytes held at once.
 pub static PEAK: &Metric = &Metric {
     name: "peak-bytes",
     key: "peak_bytes",
@@ -139,6 +100,7 @@ pub static PEAK: &Metric = &Metric {
     read: Read::Exact(|case| Some(case.heap.as_ref()?.peak_bytes?.0 as f64)),
 };
 
+/// The instructions in an iteration.
 pub static INSTRUCTIONS: &Metric = &Metric {
     name: "instructions",
     key: "instructions_per_frame",
@@ -155,6 +117,7 @@ pub static INSTRUCTIONS: &Metric = &Metric {
     }),
 };
 
+/// The allocations made while a case is set up.
 pub static SETUP_ALLOCATIONS: &Metric = &Metric {
     name: "setup-allocations",
     key: "setup_allocations",
@@ -168,6 +131,7 @@ pub static SETUP_ALLOCATIONS: &Metric = &Metric {
     read: Read::Exact(|case| Some(case.heap.as_ref()?.setup_allocations? as f64)),
 };
 
+/// The bytes still held after a case is dropped.
 pub static LEAKED_BYTES: &Metric = &Metric {
     name: "leaked-bytes",
     key: "leaked_bytes",
@@ -181,6 +145,7 @@ pub static LEAKED_BYTES: &Metric = &Metric {
     read: Read::Exact(|case| Some(case.heap.as_ref()?.leaked_bytes?.0 as f64)),
 };
 
+/// The nanoseconds of the slowest iteration, in a case whose iterations were timed one by one.
 pub static WORST_ITERATION: &Metric = &Metric {
     name: "worst-frame",
     key: "worst_frame_ns",
@@ -191,12 +156,10 @@ pub static WORST_ITERATION: &Metric = &Metric {
     is_shown: true,
     cause: None,
     needs_setup: false,
-    read: Read::Exact(|case| {
-        let profiled = IterationProfile::of(case)?.seen_worst()?;
-        Some(worst_iteration(case).map_or(profiled, |worst| worst.value))
-    }),
+    read: Read::Exact(worst_profiled_iteration),
 };
 
+/// The garbage collections in a round.
 pub static COLLECTIONS: &Metric = &Metric {
     name: "collections",
     key: "collections",
@@ -210,6 +173,7 @@ pub static COLLECTIONS: &Metric = &Metric {
     read: Read::Sampled(|case| Some(Pauses::of(case)?.count)),
 };
 
+/// The nanoseconds of the garbage collector's median pause.
 pub static MEDIAN_PAUSE: &Metric = &Metric {
     name: "median-pause",
     key: "median_pause_ns",
@@ -223,6 +187,7 @@ pub static MEDIAN_PAUSE: &Metric = &Metric {
     read: Read::Sampled(|case| Pauses::of(case)?.median()),
 };
 
+/// The nanoseconds of the garbage collector's longest pause.
 pub static LONGEST_PAUSE: &Metric = &Metric {
     name: "longest-pause",
     key: "longest_pause_ns",
@@ -236,6 +201,7 @@ pub static LONGEST_PAUSE: &Metric = &Metric {
     read: Read::Sampled(|case| Pauses::of(case)?.longest()),
 };
 
+/// The iterations in a round, over which its garbage collections were counted.
 pub static ITERATIONS_PLAYED: &Metric = &Metric {
     name: "played-frames",
     key: "played_frames",
@@ -249,6 +215,7 @@ pub static ITERATIONS_PLAYED: &Metric = &Metric {
     read: Read::Exact(|case| Some(Pauses::of(case)?.iterations.0 as f64)),
 };
 
+/// The calls to `malloc` in an iteration that bypass Rust's global allocator.
 pub static C_ALLOCATIONS: &Metric = &Metric {
     name: "c-allocations",
     key: "c_allocations_per_frame",
@@ -265,79 +232,9 @@ pub static C_ALLOCATIONS: &Metric = &Metric {
     }),
 };
 
-impl Metric {
-    pub fn of(&self, case: &Case) -> Option<f64> {
-        Some(self.estimate(case)?.value)
-    }
-
-    pub fn estimate(&self, case: &Case) -> Option<Estimate> {
-        match self.read {
-            Read::Exact(read) => read(case).map(Estimate::exact),
-            Read::Sampled(read) => read(case),
-        }
-    }
-
-    /// Whether less of it is better, between rivals in this workload.
-    pub fn is_a_cost_in(&self, workload: &WorkloadInfo) -> bool {
-        self != ITERATIONS_PLAYED && (self != COLLECTIONS || workload.has_fixed_length())
-    }
-
-    /// Whether it is an average over the iterations that were measured.
-    pub fn is_per_iteration(&self) -> bool {
-        self.label.ends_with("per {iteration}")
-    }
-
-    pub fn has_interval(&self) -> bool {
-        matches!(self.read, Read::Sampled(_))
-    }
-
-    /// "time per iteration", in the reader's terms.
-    pub fn label(&self, terms: Terms) -> String {
-        self.label.replace("{iteration}", terms.iteration)
-    }
-
-    pub fn all() -> impl Iterator<Item = &'static Self> + Clone {
-        METRICS.iter().copied()
-    }
-
-    /// By its key or its name; `peak` also stands for `peak-bytes`.
-    pub fn named(name: &str) -> Option<&'static Self> {
-        Self::all().find(|it| [it.key, it.name, it.name.trim_end_matches("-bytes")].contains(&name))
-    }
-
-    /// The metrics of one instrument that the gate compares, each with its limit.
-    pub fn gated(instrument: Instrument) -> impl Iterator<Item = (&'static Self, Limit)> + Clone {
-        Self::all()
-            .filter(move |it| it.instrument == instrument)
-            .filter_map(|it| Some((it, it.limit?)))
-    }
-
-    /// The metrics that hold on any machine, and so can have a budget.
-    pub fn of_the_heap() -> impl Iterator<Item = &'static Self> + Clone {
-        Self::all().filter(|it| it.instrument == Instrument::Allocations)
-    }
-}
-
-impl PartialEq for Metric {
-    fn eq(&self, other: &Self) -> bool {
-        self.key == other.key
-    }
-}
-
-impl Unit {
-    /// `None` for a plain count.
-    pub fn steps(self) -> Option<format::Units> {
-        match self {
-            Self::Nanos => Some(format::TIME),
-            Self::Bytes => Some(format::MEMORY),
-            Self::Count => None,
-        }
-    }
-
-    pub fn write(self, value: f64) -> String {
-        self.steps().map_or_else(
-            || format::number(value),
-            |steps| steps.write(value, "\u{a0}"),
-        )
-    }
+/// The worst iteration, with or without a collection. A case has one only if its iterations were
+/// timed one by one, and the clock could see the worst of those.
+fn worst_profiled_iteration(case: &Case) -> Option<f64> {
+    let worst_in_profile = IterationProfile::of(case)?.seen_worst()?;
+    Some(worst_iteration(case).map_or(worst_in_profile, |worst| worst.value))
 }

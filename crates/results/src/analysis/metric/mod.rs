@@ -1,0 +1,156 @@
+//! Defines a metric: one figure that a case may have, such as its time or its peak heap.
+//!
+//! Tables, charts, exports, limits, budgets and claims all go by the list of metrics in `table`.
+
+pub(super) mod table;
+
+use patternbench_text::format;
+
+use self::table::{COLLECTIONS, ITERATIONS_PLAYED, METRICS};
+use super::Estimate;
+use crate::{Case, Cause, Instrument, Terms, WorkloadInfo};
+
+/// Keeps a number and its unit on one line.
+const NO_BREAK_SPACE: &str = "\u{a0}";
+
+/// A figure that any case may have.
+#[derive(Debug)]
+pub struct Metric {
+    /// Its name in `chart --metric` and in exports.
+    pub name: &'static str,
+    /// Its column in `results.csv`, and its key in a budget.
+    pub key: &'static str,
+    /// What people call it. `{iteration}` stands for the reader's word: see [`Self::label`].
+    label: &'static str,
+    /// What its values are measured in.
+    pub unit: Unit,
+    /// The instrument that measures it.
+    pub instrument: Instrument,
+    /// How far it may rise. Without a limit, the gate does not compare it.
+    pub limit: Option<Limit>,
+    /// Whether tables and exports give it. `results.csv` gives every metric.
+    pub is_shown: bool,
+    /// What lines of code are blamed for when it rises.
+    pub cause: Option<Cause>,
+    /// Only a harness that sees a case being set up and dropped can give it.
+    pub needs_setup: bool,
+    read: Read,
+}
+
+/// How a metric is read from a case.
+#[derive(Debug)]
+enum Read {
+    /// As a single value.
+    Exact(fn(&Case) -> Option<f64>),
+    /// As a value with an interval.
+    Sampled(fn(&Case) -> Option<Estimate>),
+}
+
+/// What the values of a metric are measured in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unit {
+    /// Nanoseconds.
+    Nanos,
+    /// Bytes of memory.
+    Bytes,
+    /// A plain number.
+    Count,
+}
+
+/// How far the gate lets a metric rise. Several metrics may share a limit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limit {
+    /// Its key under `[limits]` in the gate's file.
+    pub key: &'static str,
+    /// The largest rise in percent, where that file gives none.
+    pub default_percent: f64,
+}
+
+impl Metric {
+    /// Its value for `case`, if that was measured.
+    pub fn of(&self, case: &Case) -> Option<f64> {
+        Some(self.estimate(case)?.value)
+    }
+
+    /// Its value for `case` with an interval, which for an exact metric has no width.
+    pub fn estimate(&self, case: &Case) -> Option<Estimate> {
+        match self.read {
+            Read::Exact(read) => read(case).map(Estimate::exact),
+            Read::Sampled(read) => read(case),
+        }
+    }
+
+    /// Whether less of it is better, between rivals in this workload.
+    pub fn is_a_cost_in(&self, workload: &WorkloadInfo) -> bool {
+        if self == COLLECTIONS {
+            // This is a total, so it compares only between rivals that ran for equally long.
+            return workload.has_fixed_length();
+        }
+        self != ITERATIONS_PLAYED
+    }
+
+    /// Whether it is an average over the iterations that were measured.
+    pub fn is_per_iteration(&self) -> bool {
+        self.label.ends_with("per {iteration}")
+    }
+
+    /// Whether it is estimated from samples, and so has an interval.
+    pub fn has_interval(&self) -> bool {
+        matches!(self.read, Read::Sampled(_))
+    }
+
+    /// What people call it, in the reader's terms: "time per iteration".
+    pub fn label(&self, terms: Terms) -> String {
+        self.label.replace("{iteration}", terms.iteration)
+    }
+
+    /// Every metric, in the order in which tables give them.
+    pub fn all() -> impl Iterator<Item = &'static Self> + Clone {
+        METRICS.iter().copied()
+    }
+
+    /// The metric with this key or name. A final `-bytes` may be left off, as in `peak`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().find(|metric| {
+            let short_name = metric.name.trim_end_matches("-bytes");
+            [metric.key, metric.name, short_name].contains(&name)
+        })
+    }
+
+    /// The metrics of one instrument that the gate compares, each with its limit.
+    pub fn gated(instrument: Instrument) -> impl Iterator<Item = (&'static Self, Limit)> + Clone {
+        Self::all()
+            .filter(move |metric| metric.instrument == instrument)
+            .filter_map(|metric| Some((metric, metric.limit?)))
+    }
+
+    /// The metrics of the heap. They hold on any machine, and so can have a budget.
+    pub fn of_the_heap() -> impl Iterator<Item = &'static Self> + Clone {
+        Self::all().filter(|metric| metric.instrument == Instrument::Allocations)
+    }
+}
+
+impl PartialEq for Metric {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Unit {
+    /// The multiples that its values are written in, such as ns, µs and ms. A count has none.
+    pub fn steps(self) -> Option<format::Units> {
+        match self {
+            Self::Nanos => Some(format::TIME),
+            Self::Bytes => Some(format::MEMORY),
+            Self::Count => None,
+        }
+    }
+
+    /// `value` as text for a reader, in the multiple that suits it.
+    pub fn write(self, value: f64) -> String {
+        match self.steps() {
+            Some(steps) => steps.write(value, NO_BREAK_SPACE),
+            None => format::number(value),
+        }
+    }
+}
