@@ -1,9 +1,11 @@
-//! Charges costs to lines of the user's own code.
+//! Charges costs, such as instructions, to lines of the user's own code.
 //!
-//! An instruction belongs to the innermost of the user's lines that it was inlined into. What a
-//! library does by itself belongs to its callers, in proportion to their calls.
+//! An instruction belongs to the innermost of the user's lines that it was inlined into. The cost
+//! of a library function that was not inlined is divided among its callers, in proportion to their
+//! calls.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use addr2line::Loader;
@@ -11,65 +13,79 @@ use anyhow::{Result, anyhow};
 use patternbench_results::{Cause, Site};
 use patternbench_text::private;
 
-use crate::callgrind::{Call, Cost, Dump};
+use crate::callgrind::{Cost, Dump};
 use crate::project::{PROBE_SOURCES, is_vendored};
 
-/// A library's share is followed through at most this many callers.
-const DEEPEST: u32 = 24;
+/// A library's cost is followed up through at most this many levels of callers.
+const MOST_CALL_LEVELS: u32 = 24;
+/// A charge below this is a rounding error, left where one profile was subtracted from another.
+const NEGLIGIBLE_CHARGE: f64 = 1e-9;
 
-/// A file, a line in it, and the function there.
+/// Parts of the paths of source files that are not the user's.
+const FOREIGN_PATHS: [&str; 7] = [
+    "/rustc/",
+    "/rust/deps/",
+    "/rustlib/src/",
+    "/registry/src/",
+    "/git/checkouts/",
+    "src/worker/hook.rs",
+    PROBE_SOURCES,
+];
+
+/// Parts of the names of the functions that `#[global_allocator]` and the probe's wrapper generate.
+const ALLOCATOR_ENTRIES: [&str; 5] = [
+    "__rust_alloc",
+    "__rust_realloc",
+    "__rust_dealloc",
+    "__rg_",
+    "PatternbenchCounted",
+];
+
+/// A file, the number of a line in it, and the function there.
 pub type Line = (PathBuf, u32, String);
+/// How much of one kind of cost each line causes.
 pub type Charges = BTreeMap<Line, f64>;
 
-/// A program's debug information.
+/// A program's debug information, which says what line each instruction comes from.
 pub struct Lines(Loader);
+
+/// Some instructions or allocations, and where in the program they arise.
+struct PlacedAmount<'a> {
+    place: &'a Cost,
+    amount: f64,
+}
+
+/// For each function, the places that call it, each with the amount that its calls lead to.
+type Callers<'a> = HashMap<&'a str, Vec<PlacedAmount<'a>>>;
 
 /// Whether a source file is the user's: not the toolchain's, a dependency's, or our allocator's.
 pub fn is_users(file: &str) -> bool {
     let file = file.replace('\\', "/");
-    let elsewhere = [
-        "/rustc/",
-        "/rust/deps/",
-        "/rustlib/src/",
-        "/registry/src/",
-        "/git/checkouts/",
-        "src/worker/hook.rs",
-        PROBE_SOURCES,
-    ];
     file.ends_with(".rs")
         && !file.starts_with("library/")
-        && !elsewhere.iter().any(|part| file.contains(part))
+        && !FOREIGN_PATHS.iter().any(|part| file.contains(part))
         && !is_vendored(Path::new(&file))
 }
 
 /// Whether `#[global_allocator]` generated this function. It has the line of that attribute, and so
-/// does what is inlined into it.
+/// does what is inlined into it. That line is the user's, but is not to blame for any allocation.
 pub fn is_allocator_entry(function: &str) -> bool {
-    let names = [
-        "__rust_alloc",
-        "__rust_realloc",
-        "__rust_dealloc",
-        "__rg_",
-        "PatternbenchCounted",
-    ];
-    names.iter().any(|name| function.contains(name))
+    ALLOCATOR_ENTRIES.iter().any(|name| function.contains(name))
 }
 
 impl Lines {
     pub fn of(program: &Path) -> Result<Self> {
-        Loader::new(program)
-            .map(Self)
-            .map_err(|error| anyhow!("cannot read the program's debug information: {error}"))
+        let loader = Loader::new(program)
+            .map_err(|error| anyhow!("cannot read the program's debug information: {error}"))?;
+        Ok(Self(loader))
     }
 
     /// The user's source files that the program has code from.
     pub fn files(&self) -> BTreeSet<PathBuf> {
-        let all = self
-            .0
-            .find_location_range(0, u64::MAX)
-            .into_iter()
-            .flatten();
-        let files: BTreeSet<&str> = all.filter_map(|(.., place)| place.file).collect();
+        let Ok(ranges) = self.0.find_location_range(0, u64::MAX) else {
+            return BTreeSet::new();
+        };
+        let files: BTreeSet<&str> = ranges.filter_map(|(.., location)| location.file).collect();
         files
             .into_iter()
             .filter(|file| is_users(file))
@@ -77,119 +93,161 @@ impl Lines {
             .collect()
     }
 
-    fn owner(&self, at: &Cost) -> Option<Line> {
-        let mut frames = self
-            .0
-            .find_frames(at.address)
-            .ok()
-            .filter(|_| !at.object.contains(".so"))?;
+    /// Adds the instructions or the C allocations of `dump` to `charges`, each times `weight`.
+    pub fn charge(&self, dump: &Dump, cause: Cause, weight: f64, charges: &mut Charges) {
+        let callers = callers_in(dump, cause);
+        let mut uncharged = amounts_in(dump, cause);
+        for _ in 0..MOST_CALL_LEVELS {
+            let mut of_library_functions = HashMap::<&str, f64>::new();
+            for PlacedAmount { place, amount } in uncharged {
+                match self.innermost_users_line(place) {
+                    Some(line) => *charges.entry(line).or_default() += amount * weight,
+                    None => *of_library_functions.entry(&place.function).or_default() += amount,
+                }
+            }
+            uncharged = divide_among_callers(of_library_functions, &callers);
+        }
+    }
+
+    /// The innermost of the user's lines that the code at `place` was inlined into, if any.
+    fn innermost_users_line(&self, place: &Cost) -> Option<Line> {
+        // An address in a shared library means nothing in the program's debug information.
+        if place.object.contains(".so") {
+            return None;
+        }
+        let mut inlined_calls = self.0.find_frames(place.address).ok()?;
         let mut innermost = None;
-        while let Some(frame) = frames.next().ok()? {
-            let name = frame
+        while let Some(call) = inlined_calls.next().ok()? {
+            let demangled = call
                 .function
                 .as_ref()
-                .and_then(|it| it.demangle().ok())
-                .unwrap_or_default();
-            let place = frame.location.and_then(|it| it.file.zip(it.line));
-            if is_allocator_entry(&name) {
+                .and_then(|function| function.demangle().ok());
+            let function = demangled.unwrap_or_default();
+            if is_allocator_entry(&function) {
+                // Every line so far was inside the allocator, which may be the user's own.
                 innermost = None;
-            } else if let Some((file, line)) = place.filter(|(file, _)| is_users(file)) {
-                innermost.get_or_insert_with(|| (file.into(), line, bare(&name).into()));
+            } else if innermost.is_none()
+                && let Some(location) = &call.location
+                && let Some(file) = location.file
+                && let Some(line) = location.line
+                && is_users(file)
+            {
+                innermost = Some((file.into(), line, bare(&function).into()));
             }
         }
         innermost
     }
+}
 
-    /// Adds the instructions or the C allocations of `dump` to `charges`, each times `weight`.
-    pub fn charge(&self, dump: &Dump, what: Cause, weight: f64, charges: &mut Charges) {
-        let counts_calls = what == Cause::CAllocations;
-        let mut callers = HashMap::<&str, Vec<(&Cost, f64)>>::new();
-        for Call { from, to, count } in dump
-            .calls
+/// The C allocations or the instructions of `dump`, at the places where they arise.
+fn amounts_in(dump: &Dump, cause: Cause) -> Vec<PlacedAmount<'_>> {
+    if cause == Cause::CAllocations {
+        dump.allocations()
+            .map(|call| PlacedAmount {
+                place: &call.from,
+                amount: call.count as f64,
+            })
+            .collect()
+    } else {
+        dump.costs
             .iter()
-            .filter(|call| call.to != call.from.function)
-        {
-            callers.entry(to).or_default().push((
-                from,
-                if counts_calls {
-                    *count
-                } else {
-                    from.instructions
-                } as f64,
-            ));
-        }
-        let mut waiting: Vec<(&Cost, f64)> = match counts_calls {
-            true => dump
-                .allocations()
-                .map(|call| (&call.from, call.count as f64))
-                .collect(),
-            false => dump
-                .costs
-                .iter()
-                .map(|cost| (cost, cost.instructions as f64))
-                .collect(),
-        };
-        for _ in 0..DEEPEST {
-            let mut unowned = HashMap::<&str, f64>::new();
-            for (at, amount) in waiting.drain(..) {
-                match self.owner(at) {
-                    Some(line) => *charges.entry(line).or_default() += amount * weight,
-                    None => *unowned.entry(&at.function).or_default() += amount,
-                }
-            }
-            for (calls, amount) in unowned
-                .into_iter()
-                .filter_map(|(function, amount)| Some((callers.get(function)?, amount)))
-            {
-                let total = calls.iter().map(|(_, share)| share).sum::<f64>().max(1.0);
-                waiting.extend(
-                    calls
-                        .iter()
-                        .map(|&(from, share)| (from, amount * share / total)),
-                );
-            }
-        }
+            .map(|cost| PlacedAmount {
+                place: cost,
+                amount: cost.instructions as f64,
+            })
+            .collect()
     }
 }
 
-/// A function's name without its type arguments.
+/// Callers are weighed by the number of their calls for allocations, and otherwise by the
+/// instructions that their calls lead to.
+fn callers_in(dump: &Dump, cause: Cause) -> Callers<'_> {
+    let mut callers = Callers::new();
+    for call in &dump.calls {
+        let is_recursive = call.to == call.from.function;
+        if is_recursive {
+            continue;
+        }
+        let amount = if cause == Cause::CAllocations {
+            call.count
+        } else {
+            call.from.instructions
+        };
+        let caller = PlacedAmount {
+            place: &call.from,
+            amount: amount as f64,
+        };
+        callers.entry(&call.to).or_default().push(caller);
+    }
+    callers
+}
+
+/// Moves each function's amount to the places that call it. With no caller, the amount is dropped.
+fn divide_among_callers<'a>(
+    amounts_by_function: HashMap<&str, f64>,
+    callers: &Callers<'a>,
+) -> Vec<PlacedAmount<'a>> {
+    let mut divided = Vec::new();
+    for (function, amount) in amounts_by_function {
+        let Some(its_callers) = callers.get(function) else {
+            continue;
+        };
+        let total = its_callers
+            .iter()
+            .map(|caller| caller.amount)
+            .sum::<f64>()
+            .max(1.0);
+        for caller in its_callers {
+            let callers_part = amount * caller.amount / total;
+            divided.push(PlacedAmount {
+                place: caller.place,
+                amount: callers_part,
+            });
+        }
+    }
+    divided
+}
+
+/// A function's name without its type arguments. One such as `<T as Trait>::f` is kept whole.
 pub fn bare(function: &str) -> &str {
-    function
-        .split('<')
-        .next()
-        .filter(|name| !name.is_empty())
-        .unwrap_or(function)
+    match function.split_once('<') {
+        Some((name, _)) if !name.is_empty() => name,
+        _ => function,
+    }
 }
 
 /// The charged lines, the costliest first, with their files as they lie below `root`.
 pub fn sites(charges: Charges, root: &Path) -> Vec<Site> {
-    let site = |((file, line, function), amount): (Line, f64)| {
-        let source = std::fs::read_to_string(&file).unwrap_or_default();
-        let text = source
-            .lines()
-            .nth((line as usize).wrapping_sub(1))
-            .unwrap_or_default()
-            .trim()
-            .into();
-        let below = dunce::canonicalize(&file)
-            .unwrap_or(file.clone())
-            .strip_prefix(root)
-            .map(|it| it.to_string_lossy().replace('\\', "/"));
-        Site {
-            file: below.unwrap_or_else(|_| private::source(&file.to_string_lossy())),
-            line,
-            text,
-            function,
-            amount,
+    let mut sites = Vec::new();
+    for ((file, line, function), amount) in charges {
+        if amount > NEGLIGIBLE_CHARGE {
+            sites.push(Site {
+                file: path_to_show(&file, root),
+                line,
+                text: text_of_line(&file, line).unwrap_or_default(),
+                function,
+                amount,
+            });
         }
-    };
-    let mut sites: Vec<Site> = charges
-        .into_iter()
-        .filter(|(_, amount)| *amount > 1e-9)
-        .map(site)
-        .collect();
+    }
     sites.sort_by(|a, b| b.amount.total_cmp(&a.amount));
     sites
+}
+
+fn path_to_show(file: &Path, root: &Path) -> String {
+    let canonical = dunce::canonicalize(file).unwrap_or_else(|_| file.into());
+    match canonical.strip_prefix(root) {
+        Ok(below_root) => below_root.to_string_lossy().replace('\\', "/"),
+        Err(_) => private::source(&file.to_string_lossy()),
+    }
+}
+
+/// Lines are numbered from 1. Debug information gives 0 for code that has no line.
+fn text_of_line(file: &Path, line: u32) -> Option<String> {
+    let index = line.checked_sub(1)?;
+    let source = fs::read_to_string(file).ok()?;
+    let text = source.lines().nth(index as usize)?;
+    Some(text.trim().into())
 }
 
 #[cfg(test)]
@@ -201,7 +259,7 @@ mod tests {
         let package = tempfile::tempdir().unwrap();
         let file = package.path().join("src/lib.rs").display().to_string();
         assert!(is_users(&file));
-        std::fs::write(package.path().join(".cargo-checksum.json"), "{}").unwrap();
+        fs::write(package.path().join(".cargo-checksum.json"), "{}").unwrap();
         assert!(!is_users(&file));
     }
 }

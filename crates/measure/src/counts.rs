@@ -1,40 +1,46 @@
-//! Counts checked cases, and counts again in fresh processes to learn how far counts vary.
+//! Counts the allocations and instructions of checked cases, and repeats those counts in fresh
+//! processes to learn how far they vary.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use patternbench_results::analysis::{KNOWN_SPREAD, Repeats};
-use patternbench_results::{Case, GapKind, Instrument};
+use patternbench_results::{Case, CaseId, GapKind, Instrument};
 use rayon::prelude::*;
 
-use crate::answers::play;
-use crate::side::Side;
-use crate::{Harness, Progress, Step};
+use crate::answers::run_case;
+use crate::{Harness, Progress, Side, Step};
 
-/// Heap counts stop early once they have taken this long: for each case if there are
-/// [`FEWEST_HEAPS`], or in all if there are enough to know their spread.
+/// Repeats of heap counts stop early once they have taken this long: see [`most_heap_counts`].
 const HEAP_TIME: Duration = Duration::from_secs(4);
-const FEWEST_HEAPS: usize = 5;
+/// A case gets this many heap counts if it wants them, however long they take.
+const FEWEST_HEAP_COUNTS: usize = 5;
 
-/// Counts with those of `instruments` that count. Counts do not depend on load, so the sides are
-/// counted at the same time.
+/// Takes the counts that `instruments` ask for. Counts do not depend on the machine's load, so the
+/// sides are counted at the same time.
 pub fn count(sides: Vec<Side>, instruments: &[Instrument], progress: Progress) -> Result<()> {
-    let share = 1.0 / sides.len() as f64;
-    let of_one_side = |step, part: f64, case: Option<&_>| progress(step, part * share, case);
+    let share_of_a_side = 1.0 / sides.len() as f64;
+    let side_progress =
+        |step, share: f64, next: Option<&CaseId>| progress(step, share * share_of_a_side, next);
     sides
         .into_par_iter()
-        .try_for_each(|Side { harness, cases }| {
-            if instruments.contains(&Instrument::Allocations) {
-                harness.count_heaps(&mut open_to(Instrument::Allocations, cases), &of_one_side)?;
-            }
-            let mut countable = open_to(Instrument::Instructions, cases);
-            countable.retain(|case| case.id.runtime.is_rust());
-            if instruments.contains(&Instrument::Instructions) && !countable.is_empty() {
-                progress(Step::CountInstructions, 0.0, None);
-                harness.count_instructions(&mut countable, &of_one_side)?;
-            }
-            Ok(())
-        })
+        .try_for_each(|side| count_side(side, instruments, &side_progress))
+}
+
+fn count_side(side: Side, instruments: &[Instrument], progress: Progress) -> Result<()> {
+    if instruments.contains(&Instrument::Allocations) {
+        let mut countable = open_to(Instrument::Allocations, side.cases);
+        side.harness.count_heaps(&mut countable, progress)?;
+    }
+    if instruments.contains(&Instrument::Instructions) {
+        let mut countable = open_to(Instrument::Instructions, side.cases);
+        countable.retain(|case| case.id.runtime.is_rust());
+        if !countable.is_empty() {
+            progress(Step::CountInstructions, 0.0, None);
+            side.harness.count_instructions(&mut countable, progress)?;
+        }
+    }
+    Ok(())
 }
 
 fn open_to(instrument: Instrument, cases: &mut [Case]) -> Vec<&mut Case> {
@@ -44,102 +50,170 @@ fn open_to(instrument: Instrument, cases: &mut [Case]) -> Vec<&mut Case> {
         .collect()
 }
 
-/// Brings each case up to what is `wanted` of it. One that fails on the way fails altogether.
+/// Counts each case again until it has as many counts as are `wanted` of it. A case that fails in
+/// any repeat fails altogether.
 ///
 /// The sides go in step, one count at a time, so that both meet the same load on the machine.
 pub fn repeat(sides: &mut [Side], wanted: impl Fn(&Case) -> Option<Repeats> + Sync) -> Result<()> {
     let start = Instant::now();
-    let wants_heaps = |case: &&Case| matches!(wanted(case), Some(Repeats::Heap(_)));
-    let case_count = sides
-        .iter()
-        .map(|side| side.cases.iter().filter(wants_heaps).count())
-        .max();
-    let time_for_all = HEAP_TIME * case_count.unwrap_or(0) as u32;
-    // What is wanted may depend on the counts so far, so it is asked once.
-    let goals: Vec<Vec<Option<Repeats>>> = sides
-        .iter()
-        .map(|side| side.cases.iter().map(&wanted).collect())
+    // What is wanted may depend on the counts so far, so it is asked only once.
+    let mut sides: Vec<SideWithGoals> = sides
+        .iter_mut()
+        .map(|side| SideWithGoals::new(side, &wanted))
         .collect();
-    for pass in 1.. {
-        let most_heaps = match start.elapsed() {
-            elapsed if elapsed > time_for_all => FEWEST_HEAPS,
-            elapsed if elapsed > HEAP_TIME => KNOWN_SPREAD,
-            _ => usize::MAX,
+    let heap_cases = sides
+        .iter()
+        .map(SideWithGoals::heap_cases)
+        .max()
+        .unwrap_or(0);
+
+    for number in 1.. {
+        let pass = Pass {
+            number,
+            most_heap_counts: most_heap_counts(start.elapsed(), heap_cases),
         };
-        let count_side = |(side, goals): (&mut Side, &Vec<Option<Repeats>>)| {
-            let mut heaps = Vec::new();
-            let mut instructions = Vec::new();
-            for (case, goal) in side.cases.iter_mut().zip(goals) {
-                // A repeat may give no count, so the passes are limited too.
-                let is_short = |done: usize, goal: usize| (1..goal).contains(&done) && pass < goal;
-                match *goal {
-                    Some(Repeats::Heap(goal))
-                        if is_short(Repeats::heaps(case), goal.min(most_heaps)) =>
-                    {
-                        heaps.push(case);
-                    }
-                    Some(Repeats::Instructions(goal))
-                        if is_short(Repeats::instructions(case), goal) =>
-                    {
-                        instructions.push(case);
-                    }
-                    _ => {}
-                }
-            }
-            let counted = heaps.len() + instructions.len();
-            repeat_heaps(side.harness, heaps)?;
-            repeat_instructions(side.harness, instructions)?;
-            Ok(counted)
-        };
-        let counted: Result<usize> = sides.par_iter_mut().zip(&goals).map(count_side).sum();
-        if counted? == 0 {
+        let repeated: usize = sides
+            .par_iter_mut()
+            .map(|side| side.repeat_once(pass))
+            .sum::<Result<usize>>()?;
+        if repeated == 0 {
             break;
         }
     }
     Ok(())
 }
 
-fn repeat_heaps(harness: &dyn Harness, cases: Vec<&mut Case>) -> Result<()> {
-    let plays = cases
-        .par_iter()
-        .with_max_len(1)
-        .map(|case| play(harness, &case.id, true));
-    let mut repeats: Vec<Case> = plays.collect::<Result<_>>()?;
-    harness.count_heaps(
-        &mut open_to(Instrument::Allocations, &mut repeats),
-        &|_, _, _| {},
-    )?;
-    cases
-        .into_iter()
-        .zip(repeats)
-        .for_each(|(case, repeat)| add(case, repeat));
-    Ok(())
+/// The limit on each case's heap counts, once the repeats of `heap_cases` cases have taken
+/// `elapsed`.
+///
+/// After [`HEAP_TIME`] in all, a case gets only enough counts to know their spread. After that long
+/// for each case, it gets the fewest.
+fn most_heap_counts(elapsed: Duration, heap_cases: usize) -> usize {
+    if elapsed > HEAP_TIME * heap_cases as u32 {
+        FEWEST_HEAP_COUNTS
+    } else if elapsed > HEAP_TIME {
+        KNOWN_SPREAD
+    } else {
+        usize::MAX
+    }
 }
 
-/// Each time in a valgrind process of its own: its children may share its hash keys.
-fn repeat_instructions(harness: &dyn Harness, cases: Vec<&mut Case>) -> Result<()> {
-    let blank = |case: &&mut Case| Case {
-        work: case.work.clone(),
-        ..Case::new(case.id.clone())
-    };
-    let mut repeats: Vec<Case> = cases.iter().map(blank).collect();
-    harness.count_instructions(&mut Vec::from_iter(&mut repeats), &|_, _, _| {})?;
-    for (case, mut repeat) in cases.into_iter().zip(repeats) {
-        repeat
-            .instructions
-            .iter_mut()
-            .for_each(|count| count.functions.clear());
-        add(case, repeat);
+/// One pass over the cases, which repeats each of them at most once.
+#[derive(Clone, Copy)]
+struct Pass {
+    /// The first pass has the number 1.
+    number: usize,
+    most_heap_counts: usize,
+}
+
+impl Pass {
+    /// Whether a case that has `counts` so far gets another. One with no first count gets none.
+    fn repeats(self, counts: usize, goal: usize) -> bool {
+        // A repeat may give no count, so the number of passes is limited too.
+        (1..goal).contains(&counts) && self.number < goal
+    }
+}
+
+struct SideWithGoals<'a> {
+    harness: &'a dyn Harness,
+    cases: &'a mut [Case],
+    /// What is wanted of each case.
+    goals: Vec<Option<Repeats>>,
+}
+
+impl<'a> SideWithGoals<'a> {
+    fn new(side: &'a mut Side, wanted: impl Fn(&Case) -> Option<Repeats>) -> Self {
+        let goals = side.cases.iter().map(wanted).collect();
+        Self {
+            harness: side.harness,
+            cases: side.cases,
+            goals,
+        }
+    }
+
+    /// How many cases want more heap counts.
+    fn heap_cases(&self) -> usize {
+        self.goals
+            .iter()
+            .filter(|goal| matches!(goal, Some(Repeats::Heap(_))))
+            .count()
+    }
+
+    /// Counts again each case that is short of its goal, and returns how many there were.
+    fn repeat_once(&mut self, pass: Pass) -> Result<usize> {
+        let mut for_the_heap = Vec::new();
+        let mut for_instructions = Vec::new();
+        for (case, goal) in self.cases.iter_mut().zip(&self.goals) {
+            match *goal {
+                Some(Repeats::Heap(goal))
+                    if pass.repeats(Repeats::heaps(case), goal.min(pass.most_heap_counts)) =>
+                {
+                    for_the_heap.push(case);
+                }
+                Some(Repeats::Instructions(goal))
+                    if pass.repeats(Repeats::instructions(case), goal) =>
+                {
+                    for_instructions.push(case);
+                }
+                _ => {}
+            }
+        }
+        let repeated = for_the_heap.len() + for_instructions.len();
+        repeat_heaps(self.harness, for_the_heap)?;
+        repeat_instructions(self.harness, for_instructions)?;
+        Ok(repeated)
+    }
+}
+
+fn repeat_heaps(harness: &dyn Harness, cases: Vec<&mut Case>) -> Result<()> {
+    // A harness counts the heap in one of these two steps, and does nothing for it in the other.
+    let runs = cases
+        .par_iter()
+        .with_max_len(1)
+        .map(|case| run_case(harness, &case.id, true));
+    let mut repeats: Vec<Case> = runs.collect::<Result<_>>()?;
+    harness.count_heaps(
+        &mut open_to(Instrument::Allocations, &mut repeats),
+        &ignore_progress,
+    )?;
+
+    for (case, repeat) in cases.into_iter().zip(repeats) {
+        add_repeat(case, repeat);
     }
     Ok(())
 }
 
-fn add(case: &mut Case, repeat: Case) {
+/// Each repeat needs a valgrind process of its own, since the children of one process may share its
+/// hash keys.
+fn repeat_instructions(harness: &dyn Harness, cases: Vec<&mut Case>) -> Result<()> {
+    let mut repeats = Vec::new();
+    for case in &cases {
+        repeats.push(Case {
+            work: case.work.clone(),
+            ..Case::new(case.id.clone())
+        });
+    }
+    harness.count_instructions(&mut Vec::from_iter(&mut repeats), &ignore_progress)?;
+
+    for (case, mut repeat) in cases.into_iter().zip(repeats) {
+        // Only the first count keeps its list of functions.
+        if let Some(count) = &mut repeat.instructions {
+            count.functions.clear();
+        }
+        add_repeat(case, repeat);
+    }
+    Ok(())
+}
+
+fn add_repeat(case: &mut Case, repeat: Case) {
     if let Some(reason) = repeat.failure {
-        return case.fail(reason);
+        case.fail(reason);
+        return;
     }
     for (instrument, reason) in repeat.broken_instruments() {
         case.set_gap(instrument, GapKind::Broken, reason);
     }
     case.again.push(repeat);
 }
+
+fn ignore_progress(_step: Step, _share: f64, _next: Option<&CaseId>) {}

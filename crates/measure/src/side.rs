@@ -1,3 +1,6 @@
+//! A side of a measurement: one harness with its cases. A comparison of two builds has a side for
+//! each.
+
 use patternbench_results::Case;
 
 use crate::Harness;

@@ -1,25 +1,46 @@
+//! Tests the schedule of timing, with a harness that measures nothing.
+
 use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
 use patternbench_results::testing::timed;
-use patternbench_results::{Case, CaseId, Instrument, Round};
+use patternbench_results::{Case, CaseId, Instrument, Round, Timing};
 
-use super::*;
-use crate::Harness;
+use crate::{Description, Harness, Schedule, Side};
 
-/// A harness whose times are a function of the case and the round. It notes each call.
-struct Scripted<'a> {
+/// The time of an iteration that is timed by itself, in a clean round and in a disturbed one.
+const CLEAN_ITERATION: u64 = 100;
+const DISTURBED_ITERATION: u64 = 900;
+
+/// A harness that gives every case the same time, and logs each call to time a turn.
+struct FakeHarness<'a> {
     name: &'static str,
-    nanos: fn(&str, u64) -> f64,
-    /// Whether the call with this number, from 1, is disturbed.
+    /// Whether the call with this number is disturbed. Calls are numbered from 1, over all sides.
     is_disturbed: fn(usize) -> bool,
-    log: &'a Mutex<Vec<(u64, String, &'static str)>>,
+    log: &'a Mutex<Vec<Call>>,
 }
 
-impl Harness for Scripted<'_> {
+struct Call {
+    harness: &'static str,
+    round: u64,
+    /// The size of the turn's cases, which tells the two comparisons apart.
+    size: String,
+}
+
+impl<'a> FakeHarness<'a> {
+    fn undisturbed(name: &'static str, log: &'a Mutex<Vec<Call>>) -> Self {
+        Self {
+            name,
+            is_disturbed: |_| false,
+            log,
+        }
+    }
+}
+
+impl Harness for FakeHarness<'_> {
     fn describe(&self) -> Result<Description> {
-        Ok(Default::default())
+        Ok(Description::default())
     }
 
     fn supports(&self, _: Instrument) -> Result<()> {
@@ -30,146 +51,162 @@ impl Harness for Scripted<'_> {
         Ok(timed(&id.to_string(), []))
     }
 
-    fn time(&self, rivals: &mut [&mut Case], round: Round) -> Result<()> {
-        self.log
-            .lock()
-            .unwrap()
-            .push((round.0, rivals[0].id.size.to_string(), self.name));
-        for case in rivals {
-            let id = case.id.to_string();
-            let timing = timed(&id, [(self.nanos)(&id, round.0)]).rounds.remove(0);
-            let is_disturbed = (self.is_disturbed)(self.log.lock().unwrap().len());
-            case.iteration_times
-                .push(vec![if is_disturbed { 900 } else { 100 }]);
-            case.rounds.push(patternbench_results::Timing {
+    fn time(&self, cases: &mut [&mut Case], round: Round) -> Result<()> {
+        let mut log = self.log.lock().unwrap();
+        log.push(Call {
+            harness: self.name,
+            round: round.0,
+            size: cases[0].id.size.to_string(),
+        });
+        let is_disturbed = (self.is_disturbed)(log.len());
+        let iteration = if is_disturbed {
+            DISTURBED_ITERATION
+        } else {
+            CLEAN_ITERATION
+        };
+        for case in cases {
+            let timing = timed(&case.id.to_string(), [100.0]).rounds.remove(0);
+            case.rounds.push(Timing {
                 round,
                 is_disturbed,
                 ..timing
             });
+            case.iteration_times.push(vec![iteration]);
         }
         Ok(())
     }
 }
 
-fn cases() -> Vec<Case> {
-    ["allocate/10", "queue/10", "allocate/100", "queue/100"]
-        .map(|id| timed(&format!("pool/steady/{id}"), []))
-        .into()
+/// Two rivals at one size, with no rounds yet.
+fn comparison(size: u32) -> Vec<Case> {
+    let case = |variant| timed(&format!("pool/steady/{variant}/{size}"), []);
+    vec![case("allocate"), case("queue")]
+}
+
+fn two_comparisons() -> Vec<Case> {
+    [comparison(10), comparison(100)].concat()
+}
+
+fn run(schedule: &Schedule, sides: &mut [Side]) {
+    schedule.run(sides, &|_, _, _| {}).unwrap();
+}
+
+/// The calls that 40 rounds of two comparisons make to the sides `old` and `new`.
+fn calls_to_two_sides() -> Vec<Call> {
+    let log = Mutex::default();
+    let old = FakeHarness::undisturbed("old", &log);
+    let new = FakeHarness::undisturbed("new", &log);
+    let mut sides = [
+        Side {
+            harness: &old,
+            cases: &mut two_comparisons(),
+        },
+        Side {
+            harness: &new,
+            cases: &mut two_comparisons(),
+        },
+    ];
+    run(&Schedule::new(vec![20, 20], |_, _, _| true), &mut sides);
+    log.into_inner().unwrap()
 }
 
 #[test]
-fn sides_take_turns_within_each_comparison_of_each_round() {
-    let log = Mutex::default();
-    let harnesses = ["old", "new"].map(|name| Scripted {
-        name,
-        nanos: |_, _| 100.0,
-        is_disturbed: |_| false,
-        log: &log,
-    });
-    let mut old = cases();
-    let mut new = cases();
-    let mut sides = [
-        Side {
-            harness: &harnesses[0],
-            cases: &mut old,
-        },
-        Side {
-            harness: &harnesses[1],
-            cases: &mut new,
-        },
-    ];
-    Schedule::new(vec![20, 20], |_, _, _| true)
-        .run(&mut sides, &|_, _, _| {})
-        .unwrap();
-    let log = log.into_inner().unwrap();
-    assert_eq!(log.len(), 40 * 2 * 2);
-    for (index, pair) in log.chunks(2).enumerate() {
-        let expected = (index as u64 / 2, ["10", "100"][index % 2]);
-        assert!(
-            pair.iter()
-                .all(|(round, size, _)| (*round, size.as_str()) == expected)
-                && pair[0].2 != pair[1].2
-        );
+fn both_sides_of_a_comparison_are_timed_one_after_the_other_in_each_round() {
+    let calls = calls_to_two_sides();
+    assert_eq!(calls.len(), 40 * 2 * 2);
+    for (turn, pair) in calls.chunks(2).enumerate() {
+        for call in pair {
+            assert_eq!(call.round, turn as u64 / 2);
+            assert_eq!(call.size, ["10", "100"][turn % 2]);
+        }
+        assert_ne!(pair[0].harness, pair[1].harness);
     }
-    let old_first = log.chunks(2).filter(|pair| pair[0].2 == "old").count();
+}
+
+#[test]
+fn either_side_may_go_first() {
+    let calls = calls_to_two_sides();
+    let old_first = calls
+        .chunks(2)
+        .filter(|pair| pair[0].harness == "old")
+        .count();
     assert!((10..=70).contains(&old_first), "{old_first} of 80");
 }
 
 #[test]
 fn only_the_cases_that_the_schedule_asks_for_get_a_second_batch() {
     let log = Mutex::default();
-    let harness = Scripted {
-        name: "",
-        nanos: |_, _| 100.0,
-        is_disturbed: |_| false,
-        log: &log,
-    };
-    let mut cases = cases();
+    let harness = FakeHarness::undisturbed("", &log);
+    let mut cases = two_comparisons();
     let schedule = Schedule::new(vec![7, 3], |_, _, case| {
         case.rounds.is_empty() || case.id.variant == "queue"
     });
-    schedule
-        .run(
-            &mut [Side {
-                harness: &harness,
-                cases: &mut cases,
-            }],
-            &|_, _, _| {},
-        )
-        .unwrap();
-    assert_eq!(
-        cases
-            .iter()
-            .map(|case| case.rounds.len())
-            .collect::<Vec<_>>(),
-        [7, 10, 7, 10]
+    run(
+        &schedule,
+        &mut [Side {
+            harness: &harness,
+            cases: &mut cases,
+        }],
     );
+    let round_counts: Vec<usize> = cases.iter().map(|case| case.rounds.len()).collect();
+    assert_eq!(round_counts, [7, 10, 7, 10]);
 }
 
-/// The calls that ten rounds of one comparison take on two sides, and the new side's first case.
-fn with_disturbances(repeat_budget: Duration, is_disturbed: fn(usize) -> bool) -> (usize, Case) {
+/// What came of ten rounds of one comparison on two sides.
+struct DisturbedRun {
+    calls: usize,
+    /// The first case of the second side.
+    case: Case,
+}
+
+fn run_with_disturbances(repeat_budget: Duration, is_disturbed: fn(usize) -> bool) -> DisturbedRun {
     let log = Mutex::default();
-    let harness = Scripted {
+    let harness = FakeHarness {
         name: "",
-        nanos: |_, _| 100.0,
         is_disturbed,
         log: &log,
     };
-    let mut old = cases();
-    let mut new = cases();
-    let mut sides = [&mut old, &mut new].map(|cases| Side {
-        harness: &harness,
-        cases: &mut cases[..2],
-    });
+    let mut old = comparison(10);
+    let mut new = comparison(10);
+    let mut sides = [
+        Side {
+            harness: &harness,
+            cases: &mut old,
+        },
+        Side {
+            harness: &harness,
+            cases: &mut new,
+        },
+    ];
     let mut schedule = Schedule::new(vec![10], |_, _, _| true);
     schedule.repeat_budget = repeat_budget;
-    schedule.run(&mut sides, &|_, _, _| {}).unwrap();
-    assert!(
-        old[..2]
-            .iter()
-            .chain(&new[..2])
-            .all(|case| case.rounds.len() == 10)
-    );
-    (log.into_inner().unwrap().len(), new.remove(0))
+    run(&schedule, &mut sides);
+
+    assert!(old.iter().chain(&new).all(|case| case.rounds.len() == 10));
+    DisturbedRun {
+        calls: log.into_inner().unwrap().len(),
+        case: new.remove(0),
+    }
 }
 
 #[test]
 fn a_disturbed_turn_is_taken_again_on_both_sides() {
-    let (calls, case) = with_disturbances(Duration::ZERO, |call| [3, 6, 15].contains(&call));
-    assert_eq!(calls, 2 * (10 + 3));
-    assert_eq!(case.iteration_times, vec![vec![100]; 10]);
-    assert!(case.rounds.iter().all(|timing| !timing.is_disturbed));
+    let run = run_with_disturbances(Duration::ZERO, |call| [3, 6, 15].contains(&call));
+    assert_eq!(run.calls, 2 * (10 + 3));
+    assert_eq!(run.case.iteration_times, vec![vec![CLEAN_ITERATION]; 10]);
+    assert!(run.case.rounds.iter().all(|timing| !timing.is_disturbed));
 }
 
 #[test]
 fn a_machine_that_is_always_busy_gets_two_repeats_a_round_and_is_noted() {
-    let (calls, case) = with_disturbances(Duration::ZERO, |_| true);
-    assert_eq!((calls, case.was_disturbed()), (2 * 30, true));
+    let run = run_with_disturbances(Duration::ZERO, |_| true);
+    assert_eq!(run.calls, 2 * 30);
+    assert!(run.case.was_disturbed());
 }
 
 #[test]
-fn a_long_spell_is_waited_out_within_the_budget() {
-    let (calls, case) = with_disturbances(Duration::MAX, |call| call <= 100);
-    assert_eq!(calls, 100 + 2 * 10);
-    assert!(case.rounds.iter().all(|timing| !timing.is_disturbed));
+fn a_long_busy_spell_is_waited_out_within_the_budget() {
+    let run = run_with_disturbances(Duration::MAX, |call| call <= 100);
+    assert_eq!(run.calls, 100 + 2 * 10);
+    assert!(run.case.rounds.iter().all(|timing| !timing.is_disturbed));
 }

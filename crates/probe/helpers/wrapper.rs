@@ -70,7 +70,7 @@ impl Compilation {
     }
 
     fn run(mut self) -> io::Result<ExitStatus> {
-        // cargo also asks the compiler questions.
+        // cargo also asks the compiler about itself, and such a call compiles nothing.
         if !self.mentions("--emit") {
             return self.command().status();
         }
@@ -112,7 +112,8 @@ impl Compilation {
         self.words.push(word);
     }
 
-    /// cargo puts the arguments in a file where they would not fit a command line.
+    /// Whether any argument contains `text`. Where the arguments would not fit a command line,
+    /// cargo puts them in a file, and names that after an `@`.
     fn mentions(&self, text: &str) -> bool {
         self.words
             .iter()
@@ -133,13 +134,14 @@ impl Compilation {
     }
 
     fn add_settings(&mut self) {
-        // An edit then moves the code after it by whole cache lines, which keeps its time still.
+        // With functions aligned to 64 bytes, an edit moves the code after it by whole cache lines,
+        // which leaves the time of that code as it was.
         if !self.mentions("align-all-functions") {
             self.add(&["-Cllvm-args=-align-all-functions=6"]);
         }
         // cargo caps the lints of what comes from a registry or from git.
-        let is_users = is_in_the_copy() || !self.mentions("--cap-lints");
-        if is_users && !is_unmeasured_part_of_patternbench() {
+        let is_users_code = is_in_the_copy() || !self.mentions("--cap-lints");
+        if is_users_code && !is_unmeasured_part_of_patternbench() {
             // Blame needs symbols and lines. With several units, an unrelated edit regroups the
             // code and changes what is inlined.
             self.add(&[
@@ -257,22 +259,32 @@ fn package_folder() -> PathBuf {
     env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
 }
 
+/// Whether the package is in the copy of the project that patternbench builds from.
 fn is_in_the_copy() -> bool {
     env::var_os(build_settings::SOURCES).is_some_and(|copy| package_folder().starts_with(copy))
 }
 
 /// What must change in the crate whose main file this is.
 fn edits_for(main_file: &Path) -> io::Result<Vec<Edit>> {
-    let mut edits = Vec::new();
-    let Some(folder) = main_file.parent().filter(|_| main_file.ends_with("lib.rs")) else {
-        return Ok(edits);
+    if !main_file.ends_with("lib.rs") {
+        return Ok(Vec::new());
+    }
+    let Some(folder) = main_file.parent() else {
+        return Ok(Vec::new());
     };
     if edits::CRITERIA.contains(&package_name().as_str()) {
         return Ok(criterion_edits(folder).unwrap_or_default());
     }
+    // patternbench has already edited its copy of the project.
     if is_in_the_copy() {
-        return Ok(edits);
+        return Ok(Vec::new());
     }
+    allocator_edits(folder)
+}
+
+/// Wraps each global allocator that a source file below `folder` declares.
+fn allocator_edits(folder: &Path) -> io::Result<Vec<Edit>> {
+    let mut edits = Vec::new();
     for file in files_below(folder)? {
         if file.extension().is_some_and(|ending| ending == "rs") {
             let source = fs::read_to_string(&file).unwrap_or_default();

@@ -28,7 +28,7 @@ pub(crate) enum Role {
     Ignored,
     /// It runs the routine, whose allocations are counted.
     Counted,
-    /// It runs the routine, whose instructions are counted.
+    /// It runs the routine, whose instructions are counted. callgrind calls that collecting.
     Collected,
 }
 

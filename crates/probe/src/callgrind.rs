@@ -1,4 +1,5 @@
-//! Tells callgrind what to count, through valgrind's client requests. Outside valgrind they do nothing.
+//! Tells callgrind what to count, through valgrind's client requests. Outside valgrind they do
+//! nothing.
 
 /// Whether this kind of CPU can make a request.
 pub const IS_SUPPORTED: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));

@@ -3,8 +3,8 @@
 //! Two hardware threads of one core slow each other down, and not all code alike: the ratio of two
 //! rivals can move by several percent. The other thread may belong to another virtual machine, so
 //! the system cannot tell us about it. Two short loops can. One needs the core's whole width, and
-//! takes up to twice as long on a shared core. The other is a chain of dependent instructions, whose
-//! time follows the clock rate alone.
+//! takes up to twice as long on a shared core. The other is a chain of dependent instructions,
+//! whose time follows the clock rate alone.
 
 use crate::protocol::Contention;
 

@@ -73,11 +73,15 @@ mod unix {
     pub fn of_ended_children() -> Duration {
         let usage = usage_of(CHILDREN).unwrap_or_default();
         // On macOS the microseconds fill only the low half of their word.
-        let time = |at: usize| Duration::new(usage[at] as u64, usage[at + 1] as u32 * 1000);
-        time(0) + time(2)
+        let time =
+            |index: usize| Duration::new(usage[index] as u64, usage[index + 1] as u32 * 1000);
+        let user_time = time(0);
+        let system_time = time(2);
+        user_time + system_time
     }
 
-    /// The system adds a child's time to its parent's only when it ends. Linux shows it before that.
+    /// The system adds a child's time to its parent's only when it ends. Linux shows it before
+    /// that.
     pub fn of_running_children() -> Duration {
         let mut total = Duration::ZERO;
         for thread in threads_of("self") {

@@ -66,7 +66,7 @@ pub fn serve_benchmarks(source: &str) -> Option<String> {
 /// criterion's `bencher.rs`, with each method's body run by a `Sampler`, and with the probe told
 /// when the clock starts and stops. `None` if this version lacks the expected text.
 pub fn sample_in_bencher(source: &str) -> Option<String> {
-    // Each is one call where the original has one, so the routine is compiled as it was.
+    // Each hook is one call in place of one of criterion's, so the routine is compiled as it was.
     const HOOKS: &str = "
         mod patternbench_probe_hooks {
             use crate::measurement::Measurement;
@@ -136,13 +136,13 @@ fn last_path(code: &str) -> &str {
     code.rsplit(is_outside).next().unwrap_or_default()
 }
 
-/// The place of the brace that closes the block which `code` starts inside.
+/// The offset of the brace that closes the block which `code` starts inside.
 fn end_of_block(code: &str) -> Option<usize> {
     let mut depth = 0;
-    for (place, letter) in code.char_indices() {
+    for (offset, letter) in code.char_indices() {
         match letter {
             '{' => depth += 1,
-            '}' if depth == 0 => return Some(place),
+            '}' if depth == 0 => return Some(offset),
             '}' => depth -= 1,
             _ => {}
         }

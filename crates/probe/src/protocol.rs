@@ -107,8 +107,8 @@ pub struct Sample {
 pub struct Disturbance {
     /// The part of its time in which the system kept the thread off the CPU against its will.
     ///
-    /// It is 0 if the thread also chose to wait, as for a file or another thread. That is part of its
-    /// work, and the two kinds of waiting cannot be told apart.
+    /// It is 0 if the thread also chose to wait, as for a file or another thread. That is part of
+    /// its work, and the two kinds of waiting cannot be told apart.
     pub lost_nanos: u64,
     /// The higher of the readings just before and just after it.
     pub contention: Contention,

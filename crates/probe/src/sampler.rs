@@ -18,7 +18,9 @@ use crate::{callgrind, cpu, heap, sites, trial};
 /// The probe's dumps so far, over the whole process.
 static DUMPS: AtomicU64 = AtomicU64::new(0);
 
-// A closure may hand its `Bencher` to another thread, as with rayon's `install`.
+// These two are not thread-local, since a closure may hand its `Bencher` to another thread, as with
+// rayon's `install`.
+
 /// The request that is being served.
 static REQUEST: Mutex<Option<Request>> = Mutex::new(None);
 /// The reply to it. As in criterion, the last `Bencher` call of a closure is the one that counts.
@@ -26,8 +28,9 @@ static REPLY: Mutex<Vec<Message>> = Mutex::new(Vec::new());
 
 thread_local! {
     static HOOK: Cell<Hook> = const { Cell::new(Hook::Nothing) };
+    /// What the clocks read when the routine last started.
     static STARTED: Cell<Option<Clocks>> = const { Cell::new(None) };
-    /// The times that the clocks' hook has added up in this sample.
+    /// The times that [`Hook::Clocks`] has added up in this sample.
     static CLOCKED: Cell<Sample> = Cell::new(Sample::default());
 }
 
@@ -91,7 +94,8 @@ fn start_hook() {
         Hook::Clocks { with_cpu } => {
             let read = |clock: fn() -> Duration| if with_cpu { clock() } else { Duration::ZERO };
             let children = read(cpu::of_ended_children);
-            // The thread's span holds the process's, so a lone thread never seems to have help.
+            // The thread's clock is read before the process's here, and after it at the end. So a
+            // lone thread never seems to have had help from others.
             let thread = read(cpu::of_thread);
             let process = read(cpu::of_process);
             STARTED.set(Some(Clocks {

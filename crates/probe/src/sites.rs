@@ -22,19 +22,23 @@ type Stack = [usize; DEPTH];
 static IS_ON: AtomicBool = AtomicBool::new(false);
 static LEDGER: Mutex<Ledger> = Mutex::new(Ledger::new());
 
+/// What each call stack has allocated, and still holds.
 struct Ledger {
-    /// The place of each stack in `accounts`.
-    places: BTreeMap<Stack, usize>,
+    /// The index of each stack in `accounts`.
+    indices: BTreeMap<Stack, usize>,
     accounts: Vec<Account>,
     /// The blocks of this sample that are not yet freed, by address.
     blocks: BTreeMap<usize, HeldBlock>,
+    /// The most bytes that any sample has held at once.
     peak: i64,
     /// The heap is at its highest so far, and the accounts' peaks have yet to be noted.
     is_at_peak: bool,
 }
 
+/// The totals of one call stack.
 struct Account {
     site: Site,
+    /// The bytes that it has allocated in this sample, and that are not yet freed.
     held: u64,
     backtrace: Backtrace,
 }
@@ -47,7 +51,7 @@ struct HeldBlock {
 impl Ledger {
     const fn new() -> Self {
         Self {
-            places: BTreeMap::new(),
+            indices: BTreeMap::new(),
             accounts: Vec::new(),
             blocks: BTreeMap::new(),
             peak: 0,
@@ -81,8 +85,8 @@ pub fn note_allocated(address: usize, size: u64, held: i64) {
     }
     let stack = return_addresses();
     let ledger = &mut *ledger();
-    let place = *ledger.places.entry(stack).or_insert(ledger.accounts.len());
-    if place == ledger.accounts.len() {
+    let index = *ledger.indices.entry(stack).or_insert(ledger.accounts.len());
+    if index == ledger.accounts.len() {
         let backtrace = Backtrace::force_capture();
         ledger.accounts.push(Account {
             site: Site::default(),
@@ -90,14 +94,14 @@ pub fn note_allocated(address: usize, size: u64, held: i64) {
             backtrace,
         });
     }
-    let account = &mut ledger.accounts[place];
+    let account = &mut ledger.accounts[index];
     account.site.allocations += 1;
     account.site.bytes += size;
     account.held += size;
     ledger.blocks.insert(
         address,
         HeldBlock {
-            account: place,
+            account: index,
             size,
         },
     );

@@ -4,7 +4,7 @@ use crate::protocol::{Method, Sample};
 
 /// A sample this long is timed well enough to plan by.
 const LONG_ENOUGH_NANOS: u64 = 2_000_000;
-/// For a routine that does nothing.
+/// This ends the trial of a routine that does nothing, whose samples never get long enough.
 const MOST_ITERATIONS: u64 = 1 << 30;
 
 /// The iterations of the next sample, if `samples` do not yet say enough.
@@ -36,9 +36,9 @@ pub fn next_iterations(method: Method, samples: &[Sample]) -> Option<u64> {
 fn outweighs_its_setup(single: &Sample, last: &Sample) -> bool {
     const LONGEST_NANOS: u64 = 2_000_000_000;
     let is_nearly_all_timed = last.nanos >= last.elapsed_nanos / 20 * 19;
-    let patience = (32 * single.elapsed_nanos).clamp(10 * LONG_ENOUGH_NANOS, LONGEST_NANOS);
+    let give_up_nanos = (32 * single.elapsed_nanos).clamp(10 * LONG_ENOUGH_NANOS, LONGEST_NANOS);
     let is_long = last.elapsed_nanos >= LONG_ENOUGH_NANOS;
-    is_long && is_nearly_all_timed || last.elapsed_nanos >= patience
+    (is_long && is_nearly_all_timed) || last.elapsed_nanos >= give_up_nanos
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use crate::protocol::{Contention, Disturbance};
 #[derive(Clone, Copy)]
 pub struct Watch {
     contention: Contention,
+    /// How often the thread had given up the CPU by choice, if the system says.
     waits: Option<u64>,
     cpu: Duration,
     wall: Instant,
@@ -24,7 +25,8 @@ impl Watch {
         }
     }
 
-    /// `nanos` is the sample's time. It may be less than all that has passed, if setup was left out.
+    /// `nanos` is the sample's time. It may be less than all that has passed, if setup was left
+    /// out.
     pub fn finish(self, nanos: u64) -> Disturbance {
         let lost_nanos = self.lost_from(Duration::from_nanos(nanos)).as_nanos() as u64;
         Disturbance {
@@ -33,7 +35,8 @@ impl Watch {
         }
     }
 
-    /// Time off the CPU may have fallen in the setup. Only what cannot have is counted.
+    /// The time off the CPU that must have fallen in the `timed` part of the sample. Any that could
+    /// have fallen in the setup is left out.
     fn lost_from(self, timed: Duration) -> Duration {
         let wall = self.wall.elapsed();
         let cpu = cpu::of_thread();

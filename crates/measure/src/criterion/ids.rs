@@ -1,119 +1,170 @@
-//! Turns criterion's ids into cases.
+//! Gives each criterion benchmark the id of a case, which reads as criterion's own id does.
 
 use std::collections::{HashMap, HashSet};
 
 use patternbench_results::{CaseId, Runtime, SizeName};
 
-/// A benchmark of one program. criterion lets an id be used more than once, in different groups.
+/// Names a benchmark within its program. criterion lets different groups use the same id.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct BenchName {
+pub struct BenchmarkName {
+    /// criterion's id, such as `group/function/input`.
     pub id: String,
     /// How many earlier benchmarks of the program have this id.
-    pub earlier: usize,
+    pub earlier_uses: usize,
 }
 
-/// The case of each benchmark in `programs`, which are given with their names.
+pub struct NamedProgram {
+    pub name: String,
+    pub benchmarks: Vec<BenchmarkName>,
+}
+
+/// For each program, the case id of each of its benchmarks.
 ///
 /// An id that two programs have gets its program's name in front. One that would still be there
 /// twice gets a number, as in criterion's own reports: `sort #2`.
-pub fn cases(programs: &[(String, &[BenchName])]) -> Vec<Vec<CaseId>> {
-    let mut programs_with = HashMap::<&str, usize>::new();
-    for bench in programs
-        .iter()
-        .flat_map(|(_, benches)| *benches)
-        .filter(|it| it.earlier == 0)
-    {
-        *programs_with.entry(&bench.id).or_default() += 1;
-    }
-    let mut taken = HashSet::new();
-    let mut unique_case = |program: &str, id: &str| {
-        let family = if programs_with[id] > 1 { program } else { "" };
-        let mut unique = case(family, id);
-        for number in 2.. {
-            if taken.insert(unique.name()) {
-                break;
-            }
-            unique = case(family, &format!("{id} #{number}"));
+pub fn case_ids(programs: &[NamedProgram]) -> Vec<Vec<CaseId>> {
+    let program_counts = count_programs_by_id(programs);
+    let mut taken_names = HashSet::new();
+    let mut ids_by_program = Vec::new();
+    for program in programs {
+        let mut ids = Vec::new();
+        for benchmark in &program.benchmarks {
+            let is_shared = program_counts[benchmark.id.as_str()] > 1;
+            let family = if is_shared { program.name.as_str() } else { "" };
+            let id = unused_case_id(family, &benchmark.id, &taken_names);
+            taken_names.insert(id.name());
+            ids.push(id);
         }
-        unique
-    };
-    let of_program = |(program, benches): &(String, &[BenchName])| {
-        benches
-            .iter()
-            .map(|bench| unique_case(program, &bench.id))
-            .collect()
-    };
-    programs.iter().map(of_program).collect()
+        ids_by_program.push(ids);
+    }
+    ids_by_program
 }
 
-/// A case whose name is criterion's id, after `family` if that is not empty.
-fn case(family: &str, id: &str) -> CaseId {
-    let parts: Vec<&str> = id.split('/').collect();
-    let (workload, variant, size) = match parts[..] {
-        _ if parts.len() == 1 || parts.contains(&"") => ("", id.into(), ""),
-        [group, size] if SizeName::from(size).count().is_some() => (group, String::new(), size),
-        [group, function] => (group, function.into(), ""),
-        [group, ref functions @ .., input] => (group, functions.join("/"), input),
-        _ => unreachable!("a split has a part"),
-    };
-    CaseId {
+/// How many programs have each of criterion's ids.
+fn count_programs_by_id(programs: &[NamedProgram]) -> HashMap<&str, usize> {
+    let mut counts = HashMap::new();
+    for benchmark in programs.iter().flat_map(|program| &program.benchmarks) {
+        if benchmark.earlier_uses == 0 {
+            *counts.entry(benchmark.id.as_str()).or_default() += 1;
+        }
+    }
+    counts
+}
+
+fn unused_case_id(family: &str, criterion_id: &str, taken_names: &HashSet<String>) -> CaseId {
+    let mut id = case_id(family, criterion_id);
+    let mut number = 1;
+    while taken_names.contains(&id.name()) {
+        number += 1;
+        id = case_id(family, &format!("{criterion_id} #{number}"));
+    }
+    id
+}
+
+/// A case id whose name is criterion's id, after `family` if that is not empty.
+fn case_id(family: &str, criterion_id: &str) -> CaseId {
+    let with_parts = |workload: &str, variant: &str, size: &str| CaseId {
         family: family.into(),
         workload: workload.into(),
-        variant,
+        variant: variant.into(),
         size: size.into(),
         runtime: Runtime::default(),
+    };
+    let parts: Vec<&str> = criterion_id.split('/').collect();
+    // A name leaves out its empty parts, so an id that has one is kept whole.
+    if parts.len() == 1 || parts.contains(&"") {
+        return with_parts("", criterion_id, "");
+    }
+    match parts[..] {
+        [group, size] if SizeName::from(size).count().is_some() => with_parts(group, "", size),
+        [group, function] => with_parts(group, function, ""),
+        [group, ref functions @ .., input] => with_parts(group, &functions.join("/"), input),
+        _ => unreachable!("a split has a part"),
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use patternbench_results::{Catalog, Selection};
 
     use super::*;
 
-    #[test]
-    fn every_id_is_listed_and_matched_as_criterion_writes_it() {
-        let names = [
-            "sort by depth",
-            "a/b",
-            "a/b/10",
-            "a/c/9999999999",
-            "fib/20",
-            "a/x/y/small",
-            "총알/풀",
-            "odd//id",
-            "a/b/007",
-            "c++ (fast?)",
-        ];
-        let catalog = Catalog::of_benchmarks("game", &names.map(|name| case("", name)));
-        let listed = |filters: &[&str]| {
-            let selection = Selection {
-                filters: filters.iter().map(|it| it.parse().unwrap()).collect(),
-                ..Selection::default()
-            };
-            selection
-                .resolve(&catalog)
-                .unwrap()
+    const CRITERION_IDS: [&str; 10] = [
+        "sort by depth",
+        "a/b",
+        "a/b/10",
+        "a/c/9999999999",
+        "fib/20",
+        "a/x/y/small",
+        "총알/풀",
+        "odd//id",
+        "a/b/007",
+        "c++ (fast?)",
+    ];
+
+    /// The names of those of [`CRITERION_IDS`] that these filters select.
+    fn selected_by(filters: &[&str]) -> BTreeSet<String> {
+        let catalog = Catalog::of_benchmarks("game", &CRITERION_IDS.map(|id| case_id("", id)));
+        let selection = Selection {
+            filters: filters
                 .iter()
-                .map(CaseId::to_string)
-                .collect::<std::collections::BTreeSet<_>>()
+                .map(|filter| filter.parse().unwrap())
+                .collect(),
+            ..Selection::default()
         };
-        assert_eq!(listed(&[]), names.map(String::from).into());
-        assert!(names.iter().all(|name| listed(&[name]).contains(*name)));
-        assert_eq!(listed(&["a/x/y"]), ["a/x/y/small".to_owned()].into());
-        assert_eq!(listed(&["a/b"]), ["a/b".to_owned()].into());
-        assert_eq!(listed(&["A/B"]).len(), 3);
+        let selected = selection.resolve(&catalog).unwrap();
+        selected.iter().map(CaseId::to_string).collect()
+    }
+
+    #[test]
+    fn every_id_is_listed_as_criterion_writes_it() {
+        assert_eq!(selected_by(&[]), CRITERION_IDS.map(String::from).into());
+    }
+
+    #[test]
+    fn every_id_selects_its_own_benchmark() {
+        for id in CRITERION_IDS {
+            assert!(selected_by(&[id]).contains(id), "{id}");
+        }
+    }
+
+    #[test]
+    fn the_start_of_an_id_selects_its_benchmark() {
+        assert_eq!(selected_by(&["a/x/y"]), ["a/x/y/small".to_owned()].into());
+    }
+
+    #[test]
+    fn an_exact_id_does_not_select_the_longer_ids_that_start_with_it() {
+        assert_eq!(selected_by(&["a/b"]), ["a/b".to_owned()].into());
+    }
+
+    #[test]
+    fn an_id_in_other_capitals_also_selects_the_longer_ids() {
+        assert_eq!(selected_by(&["A/B"]).len(), 3);
     }
 
     #[test]
     fn a_repeated_id_gets_a_number_and_a_shared_one_its_programs_name() {
-        let bench = |id: &str, earlier| BenchName {
+        let benchmark = |id: &str, earlier_uses| BenchmarkName {
             id: id.into(),
-            earlier,
+            earlier_uses,
         };
-        let first = [bench("sort", 0), bench("sort", 1), bench("load", 0)];
-        let ids = cases(&[("one".into(), &first), ("two".into(), &[bench("load", 0)])]);
-        let names: Vec<String> = ids.concat().iter().map(CaseId::name).collect();
+        let first = NamedProgram {
+            name: "one".into(),
+            benchmarks: vec![
+                benchmark("sort", 0),
+                benchmark("sort", 1),
+                benchmark("load", 0),
+            ],
+        };
+        let second = NamedProgram {
+            name: "two".into(),
+            benchmarks: vec![benchmark("load", 0)],
+        };
+        let ids = case_ids(&[first, second]).concat();
+        let names: Vec<String> = ids.iter().map(CaseId::name).collect();
         assert_eq!(names, ["sort", "sort #2", "one/load", "two/load"]);
     }
 }

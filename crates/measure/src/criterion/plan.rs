@@ -1,18 +1,27 @@
-//! Decides how many iterations each instrument takes, from the time of one.
+//! Decides how many iterations of a benchmark each instrument takes, from the time of one.
 //!
-//! The numbers are multiples of 60 wherever time allows, so that work which a game does once a
-//! second is in every sample, and equally often.
+//! The numbers are multiples of 60 wherever time allows. A benchmark often runs one frame of a game
+//! in each iteration, and work that the game does once a second is then equally often in every
+//! sample.
 
 use std::time::Duration;
 
 use patternbench_probe::protocol::{Request, Task};
 use patternbench_results::Nanos;
 
-const FRAMES_A_SECOND: u64 = 60;
+/// The iterations that make one second of a game.
+const GAME_SECOND: u64 = 60;
+const MOST_TIMED_SAMPLES: u64 = 5;
+/// What counting the heap is taken to add to each iteration.
+const COUNTING_OVERHEAD: Nanos = Nanos(100.0);
+/// The windows to choose from for a benchmark that is fast enough, the longest first.
+const LONG_WINDOWS: [u64; 5] = [3600, 1200, 600, 240, 120];
 
-/// Holds the time of one iteration, with any setup that each iteration has.
 #[derive(Clone, Copy)]
-pub struct Plan(pub Nanos);
+pub struct IterationPlan {
+    /// The time of one iteration, with any setup that each iteration has.
+    pub iteration_time: Nanos,
+}
 
 /// The iterations of a heap count.
 #[derive(Clone, Copy)]
@@ -23,26 +32,33 @@ pub struct HeapPlan {
     pub window: u64,
 }
 
-impl Plan {
-    /// How many iterations fit into `time`, and at least one.
-    fn fitting(self, time: Duration) -> u64 {
-        ((time.as_nanos() as f64 / self.0.0) as u64).max(1)
+impl IterationPlan {
+    pub fn new(iteration_time: Nanos) -> Self {
+        Self { iteration_time }
     }
 
-    /// What `request` should take, natively.
+    /// How many iterations fit into `time`, and at least one.
+    fn iterations_in(self, time: Duration) -> u64 {
+        let iterations = time.as_nanos() as f64 / self.iteration_time.0;
+        (iterations as u64).max(1)
+    }
+
+    /// How long `request` should take without valgrind.
     pub fn duration_of(self, request: Request) -> Duration {
         let iterations = request.warm_up + request.iterations * request.samples;
-        Duration::from_nanos((iterations as f64 * self.0.0) as u64)
+        Duration::from_nanos((iterations as f64 * self.iteration_time.0) as u64)
     }
 
     /// One round: a warm-up and five samples of a millisecond, or fewer of a slow benchmark.
-    pub fn timing(self) -> Request {
-        let mut iterations = self.fitting(Duration::from_millis(1));
-        if iterations > FRAMES_A_SECOND {
-            iterations -= iterations % FRAMES_A_SECOND;
+    pub fn timing_request(self) -> Request {
+        let mut iterations = self.iterations_in(Duration::from_millis(1));
+        if iterations > GAME_SECOND {
+            iterations -= iterations % GAME_SECOND;
         }
-        let fewest = self.fitting(Duration::from_secs(2)).min(2);
-        let samples = self.fitting(Duration::from_millis(10)).clamp(fewest, 5);
+        // In a slow benchmark each sample is one iteration, and fewer samples fit.
+        let fewest_samples = self.iterations_in(Duration::from_secs(2)).min(2);
+        let affordable_samples = self.iterations_in(Duration::from_millis(10));
+        let samples = affordable_samples.clamp(fewest_samples, MOST_TIMED_SAMPLES);
         Request {
             task: Task::Time,
             warm_up: iterations,
@@ -51,25 +67,27 @@ impl Plan {
         }
     }
 
-    /// A buffer that doubles does so at most once while the count of iterations doubles. So there
-    /// is always a window without that growth, and with time for a long warm-up, without several.
-    pub fn heap(self) -> HeapPlan {
-        const COST_OF_COUNTING: f64 = 100.0;
-        let affordable =
-            Self(Nanos(self.0.0 + COST_OF_COUNTING)).fitting(Duration::from_millis(100));
-        if let Some(window) = [3600, 1200, 600, 240, 120]
-            .into_iter()
-            .find(|it| 8 * it <= affordable)
-        {
-            return HeapPlan {
+    /// Plans a heap count so that some window is free of one-off growth.
+    ///
+    /// A buffer that doubles does so at most once while the number of iterations doubles. So there
+    /// is always a window in which it does not grow. If there is time for a long warm-up, there is
+    /// also one in which none of several such buffers grows.
+    pub fn heap_plan(self) -> HeapPlan {
+        let while_counting = Self::new(Nanos(self.iteration_time.0 + COUNTING_OVERHEAD.0));
+        let affordable = while_counting.iterations_in(Duration::from_millis(100));
+        for window in LONG_WINDOWS {
+            let plan = HeapPlan {
                 warm_up: 4 * window,
                 counted: 4 * window,
                 window,
             };
+            if plan.warm_up + plan.counted <= affordable {
+                return plan;
+            }
         }
-        let window = match self.fitting(Duration::from_secs(1)) {
-            500.. => 2 * FRAMES_A_SECOND,
-            30.. => FRAMES_A_SECOND,
+        let window = match self.iterations_in(Duration::from_secs(1)) {
+            500.. => 2 * GAME_SECOND,
+            30.. => GAME_SECOND,
             in_a_second => in_a_second,
         };
         HeapPlan {
@@ -80,19 +98,19 @@ impl Plan {
     }
 
     /// Samples for callgrind, which runs them about 50 times slower. The cheapest one is the count.
-    pub fn instructions(self) -> Request {
-        let (iterations, samples) = match self.fitting(Duration::from_millis(20)) {
-            10_000.. => (600, 3),
-            720.. => (120, 3),
-            180.. => (60, 3),
-            20.. => (60, 1),
-            affordable => (affordable, 1),
-        };
-        Request {
+    pub fn instructions_request(self) -> Request {
+        let request = |iterations, samples| Request {
             task: Task::CountInstructions,
             warm_up: iterations,
             iterations,
             samples,
+        };
+        match self.iterations_in(Duration::from_millis(20)) {
+            10_000.. => request(10 * GAME_SECOND, 3),
+            720.. => request(2 * GAME_SECOND, 3),
+            180.. => request(GAME_SECOND, 3),
+            20.. => request(GAME_SECOND, 1),
+            affordable => request(affordable, 1),
         }
     }
 }
@@ -102,22 +120,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_second_of_frames_is_counted_down_to_30_frames_a_second() {
+    fn whole_game_seconds_are_counted_down_to_30_iterations_a_second() {
         for nanos in [0.3, 20.0, 5e3, 1e6, 16.7e6, 33e6] {
-            assert_eq!(Plan(Nanos(nanos)).heap().window % 60, 0, "{nanos}");
+            let window = IterationPlan::new(Nanos(nanos)).heap_plan().window;
+            assert_eq!(window % 60, 0, "{nanos}");
         }
     }
 
     #[test]
     fn a_slow_benchmark_gets_few_iterations() {
-        let plan = Plan(Nanos(378e6));
-        assert_eq!((plan.heap().warm_up, plan.heap().counted), (2, 5));
+        let plan = IterationPlan::new(Nanos(378e6));
+        assert_eq!(plan.heap_plan().warm_up, 2);
+        assert_eq!(plan.heap_plan().counted, 5);
         assert_eq!(
-            plan.duration_of(plan.instructions()),
+            plan.duration_of(plan.instructions_request()),
             Duration::from_millis(2 * 378)
         );
         assert_eq!(
-            plan.duration_of(plan.timing()),
+            plan.duration_of(plan.timing_request()),
             Duration::from_millis(3 * 378)
         );
     }

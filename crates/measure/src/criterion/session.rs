@@ -1,26 +1,32 @@
 //! One running benchmark program, and the conversation with the probe inside it.
+//!
+//! The probe connects to a loopback port when the program reaches its first benchmark. From then
+//! on, the program waits at each benchmark until it is told to run it or to go on.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use patternbench_probe::protocol::{Command, Message, Method, Request, Sample, Site};
-use patternbench_text::private;
 use tempfile::TempDir;
 
-use super::ids::BenchName;
+use super::deadline::Deadline;
+use super::fault::Fault;
+use super::ids::BenchmarkName;
 use super::program::{Mode, Program};
-use crate::launch::{INSTRUMENT_SLOWDOWN, temporary_folder, too_slow};
+use crate::callgrind::DumpFile;
+use crate::interrupt;
+use crate::launch::{INSTRUMENT_SLOWDOWN, temporary_folder};
 use crate::process::{Capture, Process, TICK};
-use crate::{callgrind, interrupt};
 
 /// A request may take this many times as long as planned, on top of the time limit.
-const ALLOWANCE: u32 = 40;
+const MOST_OVERRUN: u32 = 40;
+
+const UNKNOWN_METHOD: &str = "it calls a `Bencher` method that patternbench does not know; \
+                              leave it out with --exclude";
 
 pub struct Session {
     process: Process,
@@ -28,15 +34,16 @@ pub struct Session {
     /// Holds callgrind's files.
     folder: TempDir,
     listener: TcpListener,
+    /// Any local program could connect to the listener, so the probe must send this secret first.
     token: String,
-    /// There once the program has reached its first benchmark.
+    /// `None` until the program has reached its first benchmark.
     probe: Option<Probe>,
-    /// How often each id has been announced.
-    announced: HashMap<String, usize>,
+    /// How often each of criterion's ids has been announced.
+    announcements: HashMap<String, usize>,
     timeout: Duration,
     /// How many times slower than usual the program may run.
     slowdown: u32,
-    /// What has been run of the benchmark that the program is at.
+    /// What has been run of the current benchmark.
     pub effort: Effort,
 }
 
@@ -47,9 +54,10 @@ pub struct Effort {
     pub time: Duration,
 }
 
+/// The connection to the probe, and what the probe said when it connected.
 struct Probe {
     stream: BufReader<TcpStream>,
-    process: u32,
+    process_id: u32,
     counts_heap: bool,
 }
 
@@ -58,62 +66,8 @@ pub struct Reply {
     pub samples: Vec<Sample>,
     pub sites: Vec<Site>,
     pub method: Method,
+    /// Whether the benchmark uses criterion's default `Measurement`.
     pub has_wall_time: bool,
-}
-
-/// The program has crashed, hung or misbehaved. Any other error ends the whole command.
-#[derive(Clone, Debug)]
-pub struct Fault {
-    pub reason: String,
-    pub is_timeout: bool,
-}
-
-impl Fault {
-    pub fn new(reason: impl Into<String>) -> Self {
-        Self {
-            reason: reason.into(),
-            is_timeout: false,
-        }
-    }
-}
-
-impl std::error::Error for Fault {}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.reason)
-    }
-}
-
-/// The time that one step has left. A pause of this process, as by Ctrl-Z, uses up little of it.
-struct Deadline {
-    limit: Duration,
-    used: Duration,
-    last_look: Instant,
-}
-
-impl Deadline {
-    fn after(limit: Duration) -> Self {
-        Self {
-            limit,
-            used: Duration::ZERO,
-            last_look: Instant::now(),
-        }
-    }
-
-    fn check(&mut self) -> Result<()> {
-        interrupt::check()?;
-        self.used += std::mem::replace(&mut self.last_look, Instant::now())
-            .elapsed()
-            .min(2 * TICK);
-        if self.used > self.limit {
-            bail!(Fault {
-                reason: too_slow(self.limit),
-                is_timeout: true
-            });
-        }
-        Ok(())
-    }
 }
 
 impl Session {
@@ -121,9 +75,9 @@ impl Session {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
             .context("cannot open a loopback port to talk to the benchmarks")?;
         listener.set_nonblocking(true)?;
-        // Any local program could connect, so ours must know this.
         let token = format!("{:032x}", fastrand::u128(..));
         let address = format!("{:05} {token}", listener.local_addr()?.port());
+
         let folder = temporary_folder()?;
         let mut command = program.command(mode, folder.path(), &address);
         command
@@ -131,77 +85,88 @@ impl Session {
             .stdout(Stdio::null())
             .stderr(Stdio::piped());
         let mut process = Process::start_in_a_group(&mut command)?;
+        let stderr = process.capture_stderr();
+        let slowdown = match mode {
+            Mode::Callgrind { .. } => INSTRUMENT_SLOWDOWN,
+            Mode::Plain { .. } | Mode::HeapCount { .. } => 1,
+        };
         Ok(Self {
-            stderr: process.capture_stderr(),
-            probe: None,
-            effort: Effort::default(),
-            announced: HashMap::new(),
-            timeout: program.setup.timeout,
-            slowdown: if matches!(mode, Mode::Callgrind { .. }) {
-                INSTRUMENT_SLOWDOWN
-            } else {
-                1
-            },
             process,
+            stderr,
             folder,
             listener,
             token,
+            probe: None,
+            announcements: HashMap::new(),
+            timeout: program.setup.timeout,
+            slowdown,
+            effort: Effort::default(),
         })
     }
 
-    /// Lets the program run on to its next benchmark. `None` if it ends well instead.
-    pub fn advance(&mut self) -> Result<Option<BenchName>> {
+    /// Lets the program run on to its next benchmark. Returns `None` if it ends normally instead.
+    pub fn advance(&mut self) -> Result<Option<BenchmarkName>> {
         let mut deadline = Deadline::after(self.timeout * self.slowdown);
         self.effort = Effort::default();
-        match self.probe {
-            Some(_) => self.send(Command::Next),
-            None => self.accept(&mut deadline)?,
+        if self.probe.is_some() {
+            self.send(Command::Next);
+        } else {
+            self.wait_for_probe(&mut deadline)?;
         }
         match self.receive(&mut deadline)? {
-            Some(Message::Benchmark(id)) => {
-                let count = self.announced.entry(id.clone()).or_default();
-                *count += 1;
-                Ok(Some(BenchName {
-                    id,
-                    earlier: *count - 1,
-                }))
-            }
+            Some(Message::Benchmark(id)) => Ok(Some(self.record_announcement(id))),
             Some(other) => bail!("the probe sent `{other}` in place of a benchmark"),
-            None => match self.wait(&mut deadline)? {
-                status if status.success() => Ok(None),
-                status => bail!(self.fault(status)),
-            },
+            None => {
+                let status = self.wait_for_exit(&mut deadline)?;
+                if !status.success() {
+                    bail!(self.early_exit(status));
+                }
+                Ok(None)
+            }
         }
+    }
+
+    fn record_announcement(&mut self, id: String) -> BenchmarkName {
+        let count = self.announcements.entry(id.clone()).or_default();
+        let earlier_uses = *count;
+        *count += 1;
+        BenchmarkName { id, earlier_uses }
     }
 
     /// Whether the program has reached this benchmark, and so cannot come to it again.
-    pub fn has_reached(&self, bench: &BenchName) -> bool {
-        self.announced
-            .get(&bench.id)
-            .is_some_and(|&count| count > bench.earlier)
+    pub fn has_reached(&self, benchmark: &BenchmarkName) -> bool {
+        let count = self.announcements.get(&benchmark.id);
+        count.is_some_and(|&count| count > benchmark.earlier_uses)
     }
 
-    /// Runs the benchmark that the program is at. `planned` is what that should take natively.
+    /// Runs the current benchmark. `planned` is how long that should take without valgrind.
     pub fn run(&mut self, request: Request, planned: Duration) -> Result<Reply> {
-        let allowance = Duration::from_secs((planned * ALLOWANCE).as_secs());
+        // It is in whole seconds, since the limit is shown to the user.
+        let allowance = Duration::from_secs((planned * MOST_OVERRUN).as_secs());
         let mut deadline = Deadline::after((self.timeout + allowance) * self.slowdown);
         let start = Instant::now();
         self.send(Command::Run(request));
-        let mut samples = Vec::<Sample>::new();
+        let reply = self.receive_reply(&mut deadline)?;
+
+        let sampled: u64 = reply.samples.iter().map(|sample| sample.iterations).sum();
+        self.effort.iterations += request.warm_up + sampled;
+        self.effort.time += start.elapsed();
+        Ok(reply)
+    }
+
+    fn receive_reply(&mut self, deadline: &mut Deadline) -> Result<Reply> {
+        let mut samples = Vec::new();
         let mut sites = Vec::new();
-        loop {
-            match self.receive(&mut deadline)? {
-                Some(Message::Samples(count, sample)) => {
+        while let Some(message) = self.receive(deadline)? {
+            match message {
+                Message::Samples(count, sample) => {
                     samples.extend(std::iter::repeat_n(sample, count as usize));
                 }
-                Some(Message::Site(site)) => sites.push(site),
-                Some(Message::Done {
+                Message::Site(site) => sites.push(site),
+                Message::Done {
                     method,
                     has_wall_time,
-                }) => {
-                    let sampled: u64 = samples.iter().map(|sample| sample.iterations).sum();
-                    self.effort.iterations += request.warm_up + sampled;
-                    self.effort.time += start.elapsed();
+                } => {
                     return Ok(Reply {
                         samples,
                         sites,
@@ -209,20 +174,18 @@ impl Session {
                         has_wall_time,
                     });
                 }
-                Some(Message::NotSampled) => bail!(Fault::new(
-                    "it calls a `Bencher` method that patternbench does not know; leave it out with --exclude"
-                )),
-                Some(other) => bail!("the probe sent `{other}` in place of a sample"),
-                None => {
-                    let status = self.wait(&mut deadline)?;
-                    bail!(self.fault(status));
-                }
+                Message::NotSampled => bail!(Fault::new(UNKNOWN_METHOD)),
+                other => bail!("the probe sent `{other}` in place of a sample"),
             }
         }
+        let status = self.wait_for_exit(deadline)?;
+        bail!(self.early_exit(status))
     }
 
     /// Lets the program run to its end, so that it can tidy up as it does under `cargo bench`.
-    /// Trouble from here on belongs to no benchmark, and listing the program has reported it.
+    ///
+    /// A fault on the way is ignored. It belongs to no benchmark, and was reported when the
+    /// program's benchmarks were listed.
     pub fn finish(mut self) -> Result<()> {
         while let Ok(Some(_)) = self.advance() {}
         interrupt::check()
@@ -233,20 +196,22 @@ impl Session {
         self.probe.as_ref().is_some_and(|probe| probe.counts_heap)
     }
 
-    /// The file that callgrind wrote for `sample`.
-    pub fn dump_file(&self, sample: &Sample) -> Result<PathBuf> {
-        let process = self.probe.as_ref().map_or(0, |probe| probe.process);
-        callgrind::file_of_dump(self.folder.path(), process, sample.dump)
+    /// Reads the file that callgrind wrote for `sample`.
+    pub fn read_dump(&self, sample: &Sample) -> Result<DumpFile> {
+        let process_id = self.probe.as_ref().map_or(0, |probe| probe.process_id);
+        DumpFile::find(self.folder.path(), process_id, sample.dump)
     }
 
     /// Waits until the probe connects, or the program ends.
-    fn accept(&mut self, deadline: &mut Deadline) -> Result<()> {
+    fn wait_for_probe(&mut self, deadline: &mut Deadline) -> Result<()> {
         while self.probe.is_none() {
             match self.listener.accept() {
-                Ok((stream, _)) => self.greet(stream, deadline)?,
+                Ok((stream, _)) => self.read_greeting(stream, deadline)?,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                    let pause = (deadline.used / 20).clamp(Duration::from_millis(1), TICK / 10);
-                    if self.process.wait(pause)?.is_some() {
+                    // The pause grows with the wait, so that it adds little to a quick start.
+                    let pause = (deadline.used() / 20).clamp(Duration::from_millis(1), TICK / 10);
+                    let has_ended = self.process.wait(pause)?.is_some();
+                    if has_ended {
                         break;
                     }
                 }
@@ -257,7 +222,8 @@ impl Session {
         Ok(())
     }
 
-    fn greet(&mut self, stream: TcpStream, deadline: &mut Deadline) -> Result<()> {
+    /// Keeps the connection if its first line has the token, and drops it otherwise.
+    fn read_greeting(&mut self, stream: TcpStream, deadline: &mut Deadline) -> Result<()> {
         stream.set_nonblocking(false)?;
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(TICK))?;
@@ -272,7 +238,7 @@ impl Session {
         {
             self.probe = Some(Probe {
                 stream,
-                process,
+                process_id: process,
                 counts_heap,
             });
         }
@@ -289,17 +255,19 @@ impl Session {
         }
     }
 
-    /// `None` once the program has gone.
+    /// Returns `None` once the program has gone.
     fn receive(&mut self, deadline: &mut Deadline) -> Result<Option<Message>> {
         let Some(probe) = &mut self.probe else {
             return Ok(None);
         };
-        let line = read_line(&mut probe.stream, &mut self.process, deadline)?;
-        line.map(|line| Message::parse(&line).context("cannot understand the probe"))
-            .transpose()
+        let Some(line) = read_line(&mut probe.stream, &mut self.process, deadline)? else {
+            return Ok(None);
+        };
+        let message = Message::parse(&line).context("cannot understand the probe")?;
+        Ok(Some(message))
     }
 
-    fn wait(&mut self, deadline: &mut Deadline) -> Result<ExitStatus> {
+    fn wait_for_exit(&mut self, deadline: &mut Deadline) -> Result<ExitStatus> {
         loop {
             if let Some(status) = self.process.wait(TICK)? {
                 return Ok(status);
@@ -308,31 +276,10 @@ impl Session {
         }
     }
 
-    /// Why the program ended too soon: its panic if it had one, or else its last words.
-    fn fault(&mut self, status: ExitStatus) -> Fault {
-        // A child that it left would hold its standard error open.
+    fn early_exit(&mut self, status: ExitStatus) -> Fault {
+        // A child that the program left running would hold its standard error open.
         self.process.kill();
-        let said = self.stderr.text();
-        let reason = match said.split_once("panicked at ") {
-            Some((_, panic)) => {
-                format!(
-                    "it panicked at {}",
-                    panic.lines().take(2).collect::<Vec<_>>().join(" ")
-                )
-            }
-            None => {
-                let is_news = |line: &&str| !line.trim().is_empty() && !line.starts_with("Gnuplot");
-                let last_line = said
-                    .lines()
-                    .rfind(is_news)
-                    .map(|line| format!(": {}", line.trim()));
-                format!(
-                    "its process stopped ({status}){}",
-                    last_line.unwrap_or_default()
-                )
-            }
-        };
-        Fault::new(format!("{:.400}", private::text(&reason, &[])))
+        Fault::early_exit(status, &self.stderr.text())
     }
 }
 
@@ -348,7 +295,8 @@ fn read_line(
         match stream.read_until(b'\n', &mut line) {
             Ok(_) if line.ends_with(b"\n") => return Ok(String::from_utf8(line).ok()),
             Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
-                if process.child.try_wait()?.is_some() {
+                let has_ended = process.child.try_wait()?.is_some();
+                if has_ended {
                     return Ok(None);
                 }
                 deadline.check()?;

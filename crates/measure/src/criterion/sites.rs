@@ -1,31 +1,42 @@
-//! Charges a benchmark's costs to lines of the user's code.
+//! Finds the lines of the user's code that cause a criterion benchmark's allocations or
+//! instructions.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::Result;
 use patternbench_probe::protocol::{Method, Request, Site, Task};
-use patternbench_results::{Case, Cause};
+use patternbench_results::{Case, CaseId, Cause, Sites};
 
-use super::Criterion;
-use super::instructions::Profile;
+use super::benchmarks::Benchmarks;
+use super::fault::Outcome;
+use super::instructions::InstructionProfile;
 use super::plan::HeapPlan;
 use super::program::{Layout, Mode};
-use super::session::{Fault, Session};
+use super::session::Session;
 use super::trial::Trial;
-use crate::blame::{Charges, Line, Lines, bare, is_allocator_entry, is_users};
+use crate::blame::{self, Charges, Line, Lines, bare, is_allocator_entry, is_users};
 
 /// Reading a call stack takes microseconds, so a routine that allocates much gets fewer iterations.
 const MOST_ALLOCATIONS: u64 = 200_000;
 
-impl Criterion {
-    /// The lines behind each of `costs`. A benchmark is profiled once, however many costs it has.
-    pub(super) fn charges(
-        &self,
-        costs: &[(&Case, Cause)],
-        keep: Option<&Path>,
-    ) -> Result<Vec<Result<Charges>>> {
-        let needs_callgrind = |cause| matches!(cause, Cause::Instructions | Cause::CAllocations);
+/// The profiles that explain some costs. A benchmark gets each kind of profile at most once,
+/// however many of the costs are its own.
+pub struct Profiles<'a> {
+    benchmarks: &'a Benchmarks,
+    of_heaps: HashMap<&'a CaseId, Outcome<HeapProfile>>,
+    of_instructions: HashMap<&'a CaseId, Outcome<InstructionProfile>>,
+    /// The debug information of each program that ran under callgrind, by its file.
+    lines: HashMap<&'a Path, Lines>,
+}
+
+impl<'a> Profiles<'a> {
+    /// With `callgrind_file`, callgrind's own file is copied there.
+    pub fn take(
+        benchmarks: &'a Benchmarks,
+        costs: &[(&'a Case, Cause)],
+        callgrind_file: Option<&Path>,
+    ) -> Result<Self> {
         let mut for_callgrind = BTreeSet::new();
         let mut for_the_heap = BTreeMap::new();
         for &(case, cause) in costs {
@@ -35,93 +46,110 @@ impl Criterion {
                 for_the_heap.insert(&case.id, case);
             }
         }
+        let for_callgrind: Vec<&CaseId> = for_callgrind.into_iter().collect();
+        Ok(Self {
+            benchmarks,
+            of_heaps: profile_heaps(benchmarks, &for_the_heap)?,
+            of_instructions: profile_instructions(benchmarks, &for_callgrind, callgrind_file)?,
+            lines: read_debug_information(benchmarks, &for_callgrind)?,
+        })
+    }
 
-        let ids = Vec::from_iter(for_the_heap.keys().copied());
-        let heaps = self.visit(
-            Mode::Counted {
-                layout: Layout::FIRST,
-            },
-            &ids,
-            |index, session| {
-                HeapProfile::take(
-                    session,
-                    self.benches[ids[index]].trial()?,
-                    for_the_heap[ids[index]],
-                )
-            },
-        )?;
-        let heaps: HashMap<_, _> = ids.into_iter().zip(heaps).collect();
-
-        let ids = Vec::from_iter(for_callgrind);
-        let mode = Mode::Callgrind {
-            layout: Layout::FIRST,
-            with_addresses: true,
+    /// The lines behind one of the costs, with their files as they lie below `root`.
+    pub fn sites(&self, id: &CaseId, cause: Cause, root: &Path) -> Sites {
+        let charges = if needs_callgrind(cause) {
+            let profile = self.of_instructions[id].as_result()?;
+            let program = &self.benchmarks.visitor_of(id).program;
+            callgrind_charges(profile, &self.lines[program.file()], cause)
+        } else {
+            self.of_heaps[id].as_result()?.charges(cause)
         };
-        let profiles = self.visit(mode, &ids, |index, session| {
-            Profile::take(session, self.benches[ids[index]].trial()?, keep)
-        })?;
-        let mut lines = HashMap::new();
-        for program in self.by_program(&ids).into_keys() {
-            lines.insert(
-                program,
-                Lines::of(&self.programs[program].visitor.program.built.file)?,
-            );
-        }
-        let profiles: HashMap<_, _> = ids.into_iter().zip(profiles).collect();
-
-        let of_cost = |&(case, cause): &(&Case, Cause)| {
-            if !needs_callgrind(cause) {
-                return Ok(heaps[&case.id]
-                    .as_ref()
-                    .map_err(Fault::clone)?
-                    .charges(cause));
-            }
-            let profile = profiles[&case.id].as_ref().map_err(Fault::clone)?;
-            Ok(callgrind_charges(
-                profile,
-                &lines[&self.benches[&case.id].program],
-                cause,
-            ))
-        };
-        Ok(costs.iter().map(of_cost).collect())
+        Ok(blame::sites(charges, root))
     }
 }
 
-/// The call stacks that allocated in some warm iterations.
+fn needs_callgrind(cause: Cause) -> bool {
+    matches!(cause, Cause::Instructions | Cause::CAllocations)
+}
+
+fn profile_heaps<'a>(
+    benchmarks: &Benchmarks,
+    cases: &BTreeMap<&'a CaseId, &Case>,
+) -> Result<HashMap<&'a CaseId, Outcome<HeapProfile>>> {
+    let ids: Vec<&CaseId> = cases.keys().copied().collect();
+    let mode = Mode::HeapCount {
+        layout: Layout::FIRST,
+    };
+    let outcomes = benchmarks.visit(mode, &ids, |benchmark, session| {
+        HeapProfile::take(session, benchmark.trial()?, cases[&benchmark.id])
+    })?;
+    Ok(ids.into_iter().zip(outcomes).collect())
+}
+
+fn profile_instructions<'a>(
+    benchmarks: &Benchmarks,
+    ids: &[&'a CaseId],
+    callgrind_file: Option<&Path>,
+) -> Result<HashMap<&'a CaseId, Outcome<InstructionProfile>>> {
+    let mode = Mode::Callgrind {
+        layout: Layout::FIRST,
+        with_addresses: true,
+    };
+    let outcomes = benchmarks.visit(mode, ids, |benchmark, session| {
+        InstructionProfile::take(session, benchmark.trial()?, callgrind_file)
+    })?;
+    Ok(ids.iter().copied().zip(outcomes).collect())
+}
+
+fn read_debug_information<'a>(
+    benchmarks: &'a Benchmarks,
+    ids: &[&CaseId],
+) -> Result<HashMap<&'a Path, Lines>> {
+    let mut lines = HashMap::new();
+    for group in benchmarks.group_by_program(ids) {
+        let file = group.program.visitor.program.file();
+        lines.insert(file, Lines::of(file)?);
+    }
+    Ok(lines)
+}
+
+/// The call stacks that allocated in some iterations after a warm-up.
 struct HeapProfile {
     sites: Vec<Site>,
     iterations: u64,
 }
 
 impl HeapProfile {
-    /// `case` has been counted.
+    /// Profiles the benchmark that `session` has reached. `case` holds its heap count.
     fn take(session: &mut Session, trial: &Trial, case: &Case) -> Result<Self> {
         let HeapPlan {
             warm_up, window, ..
-        } = trial.counting.heap();
-        let in_a_window = case
-            .heap
-            .as_ref()
-            .and_then(|heap| heap.allocations)
-            .unwrap_or(0);
-        let iterations = (window * MOST_ALLOCATIONS / in_a_window.max(1)).clamp(1, window);
-        let mut request = Request {
-            task: Task::FindSites,
-            warm_up,
-            iterations: 1,
-            samples: iterations,
-        };
-        if trial.method == Method::Custom {
-            request = Request {
+        } = trial.counting_plan.heap_plan();
+        let allocations_per_window = case.heap.as_ref().and_then(|heap| heap.allocations);
+        let affordable = window * MOST_ALLOCATIONS / allocations_per_window.unwrap_or(0).max(1);
+        let iterations = affordable.clamp(1, window);
+
+        let task = Task::FindSites;
+        let request = if trial.method == Method::Custom {
+            Request {
+                task,
+                warm_up,
                 iterations,
                 samples: 1,
-                ..request
-            };
-        }
-        let sites = session
-            .run(request, trial.counting.duration_of(request))?
-            .sites;
-        Ok(Self { sites, iterations })
+            }
+        } else {
+            Request {
+                task,
+                warm_up,
+                iterations: 1,
+                samples: iterations,
+            }
+        };
+        let reply = session.run(request, trial.counting_plan.duration_of(request))?;
+        Ok(Self {
+            sites: reply.sites,
+            iterations,
+        })
     }
 
     fn charges(&self, cause: Cause) -> Charges {
@@ -141,7 +169,7 @@ impl HeapProfile {
 }
 
 /// The instructions or the C allocations of one iteration.
-fn callgrind_charges(profile: &Profile, lines: &Lines, cause: Cause) -> Charges {
+fn callgrind_charges(profile: &InstructionProfile, lines: &Lines, cause: Cause) -> Charges {
     let weight = 1.0 / profile.iterations as f64;
     let mut charges = Charges::new();
     lines.charge(&profile.dump, cause, weight, &mut charges);
@@ -149,23 +177,31 @@ fn callgrind_charges(profile: &Profile, lines: &Lines, cause: Cause) -> Charges 
     charges
 }
 
-/// A backtrace gives each frame as `12: 0x55d0 - function::h0123`, and then `at file:line:column`.
+/// The innermost of the user's lines in a backtrace, outside the global allocator.
+///
+/// A backtrace starts with its innermost stack frame. It gives each in two lines:
+///
+/// ```text
+/// 12: 0x55d0 - game::fire::h0123456789abcdef
+///         at src/gun.rs:17:5
+/// ```
 fn innermost_users_line(backtrace: &str) -> Option<Line> {
     let mut function = "";
     let mut innermost = None;
     for text in backtrace.lines().map(str::trim) {
-        let Some(place) = text.strip_prefix("at ") else {
+        let Some(location) = text.strip_prefix("at ") else {
             function = text.split_once(" - ").map_or(text, |(_, name)| name);
             continue;
         };
-        let Some((file, numbers)) = place.rsplit_once(".rs:") else {
+        let Some((stem, line_and_column)) = location.rsplit_once(".rs:") else {
             continue;
         };
-        let file = format!("{file}.rs");
+        let file = format!("{stem}.rs");
         if is_allocator_entry(function) {
+            // Every line so far was inside the allocator, which may be the user's own.
             innermost = None;
         } else if innermost.is_none() && is_users(&file) {
-            let line = numbers.split(':').next()?.parse().ok()?;
+            let line = line_and_column.split(':').next()?.parse().ok()?;
             innermost = Some((file.into(), line, bare(without_hash(function)).into()));
         }
     }
@@ -173,10 +209,10 @@ fn innermost_users_line(backtrace: &str) -> Option<Line> {
 }
 
 fn without_hash(function: &str) -> &str {
-    function
-        .rsplit_once("::h")
-        .filter(|(_, hash)| hash.len() == 16)
-        .map_or(function, |it| it.0)
+    match function.rsplit_once("::h") {
+        Some((name, hash)) if hash.len() == 16 => name,
+        _ => function,
+    }
 }
 
 #[cfg(test)]
@@ -184,7 +220,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_allocators_own_frame_and_the_librarys_are_passed_over() {
+    fn lines_of_the_allocator_and_of_the_standard_library_are_passed_over() {
         let backtrace = "   0:     0x55d0 - alloc
                                at /game/benches/b.rs:4:1
               0x55d0 - __rustc[1f]::__rust_alloc

@@ -1,12 +1,16 @@
-//! Reads a benchmark's first run: how long an iteration takes, and what can be counted of it.
+//! Reads a benchmark's trial: its first run, which shows how long an iteration takes and which
+//! instruments can measure it.
+
+use std::ops::Range;
 
 use patternbench_probe::protocol::{Method, Request, Sample, Task};
 use patternbench_results::{Case, GapKind, Instrument, Iterations, Nanos, Work};
 
-use super::plan::Plan;
+use super::plan::IterationPlan;
 use super::session::Reply;
 use crate::samples::Concurrency;
 
+/// The probe chooses the samples of a trial itself, and ignores these numbers.
 pub const REQUEST: Request = Request {
     task: Task::Trial,
     warm_up: 0,
@@ -14,20 +18,22 @@ pub const REQUEST: Request = Request {
     samples: 0,
 };
 
-/// Other threads or processes work for a routine if they have this share of its CPU time.
+/// Other threads or processes work for a routine if they have more than this share of its CPU time.
 const SHARE_OF_HELPERS: f64 = 0.05;
-/// The same where the other side was counted, so that chance cannot take a count away.
+/// The share is higher where the other side was counted, so that chance cannot take a count away.
 const SHARE_OF_NEW_HELPERS: f64 = 0.25;
 /// A benchmark takes the other side's plan unless their times differ by more than this factor.
-const MOST_STRETCH: f64 = 16.0;
+const MOST_TIME_RATIO: f64 = 16.0;
+/// An `iter_custom` routine times all its work if it reports such a share of the time that passed.
+const FULLY_TIMED: Range<f64> = 0.9..1.1;
+/// The time to plan with for a routine that does nothing.
+const SHORTEST_ITERATION: Nanos = Nanos(0.01);
 
 /// What a trial has shown.
-#[derive(Clone)]
 pub struct Trial {
     pub method: Method,
-    pub counting: Plan,
-    pub timing: Plan,
-    /// It is taken to be parallel if the system has no CPU clocks to tell us.
+    pub counting_plan: IterationPlan,
+    pub timing_plan: IterationPlan,
     pub concurrency: Concurrency,
     /// The case, checked and with no figures yet.
     pub case: Case,
@@ -41,33 +47,24 @@ impl Trial {
         counts_heap: bool,
         other_side: Option<&Case>,
     ) -> Self {
-        let last = reply.samples.last().copied().unwrap_or_default();
-        let per_iteration =
-            |sample: &Sample| sample.elapsed_nanos as f64 / sample.iterations as f64;
-        let own = reply
-            .samples
-            .iter()
-            .rev()
-            .take(2)
-            .map(per_iteration)
-            .fold(f64::MAX, f64::min);
-        let own = own.max(0.01);
-        let theirs = other_side.and_then(|case| case.work.as_ref()?.planned_iteration);
-        let counting = theirs
-            .filter(|theirs| own < theirs.0 * MOST_STRETCH)
-            .unwrap_or(Nanos(own));
-        let timing = if counting.0 < own * MOST_STRETCH {
-            counting
+        let measured_time = iteration_time(&reply.samples);
+        let counting_time = time_to_count_by(measured_time, other_side);
+        // A benchmark that has become far faster would get samples that are too short to time.
+        let is_far_faster = counting_time.0 >= measured_time.0 * MOST_TIME_RATIO;
+        let timing_time = if is_far_faster {
+            measured_time
         } else {
-            Nanos(own)
+            counting_time
         };
         case.work = Some(Work {
             iterations: Iterations(1),
             operations: 1,
-            planned_iteration: Some(counting),
+            planned_iteration: Some(counting_time),
             ..Work::default()
         });
-        note_gaps(&mut case, reply.method, last, other_side);
+
+        let last_sample = reply.samples.last().copied().unwrap_or_default();
+        note_gaps(&mut case, reply.method, last_sample, other_side);
         if !counts_heap {
             let reason = "its global allocator is declared where patternbench cannot wrap it";
             case.set_gap(Instrument::Allocations, GapKind::OutOfReach, reason);
@@ -75,53 +72,80 @@ impl Trial {
         if reply.method == Method::Custom && !reply.has_wall_time {
             case.fail("it reports something other than time; leave it out with --exclude".into());
         }
-        let concurrency = match share_of_cpu(last.other_cpu_nanos + last.child_cpu_nanos, last) {
-            Some(share) if share <= SHARE_OF_HELPERS => Concurrency::Serial,
-            _ => Concurrency::Parallel,
-        };
         Self {
             method: reply.method,
-            counting: Plan(counting),
-            timing: Plan(timing),
-            concurrency,
+            counting_plan: IterationPlan::new(counting_time),
+            timing_plan: IterationPlan::new(timing_time),
+            concurrency: concurrency_of(last_sample),
             case,
         }
     }
 }
 
-/// `cpu_nanos` as a share of all the CPU time of `sample`. `None` if the system gives no CPU times.
-fn share_of_cpu(cpu_nanos: u64, sample: Sample) -> Option<f64> {
-    let all_cpu = sample.own_cpu_nanos + sample.other_cpu_nanos + sample.child_cpu_nanos;
-    (all_cpu > 0).then(|| cpu_nanos as f64 / all_cpu as f64)
+/// The time of an iteration with its setup, in the faster of the last two samples.
+fn iteration_time(samples: &[Sample]) -> Nanos {
+    let mut fastest = f64::MAX;
+    for sample in samples.iter().rev().take(2) {
+        fastest = fastest.min(sample.elapsed_nanos as f64 / sample.iterations as f64);
+    }
+    Nanos(fastest.max(SHORTEST_ITERATION.0))
 }
 
+/// The time that the other side planned with, so that both are counted over the same iterations.
+/// A benchmark that has become far slower would take too long that way, and keeps its own time.
+fn time_to_count_by(measured_time: Nanos, other_side: Option<&Case>) -> Nanos {
+    let other_time = other_side.and_then(|case| case.work.as_ref()?.planned_iteration);
+    match other_time {
+        Some(other_time) if measured_time.0 < other_time.0 * MOST_TIME_RATIO => other_time,
+        _ => measured_time,
+    }
+}
+
+/// A routine is taken to be parallel if the system has no CPU clocks to show that it is not.
+fn concurrency_of(sample: Sample) -> Concurrency {
+    match share_of_cpu(sample.other_cpu_nanos + sample.child_cpu_nanos, sample) {
+        Some(share) if share <= SHARE_OF_HELPERS => Concurrency::Serial,
+        _ => Concurrency::Parallel,
+    }
+}
+
+/// `cpu_nanos` as a share of all the CPU time of `sample`, or `None` if the system gives no CPU
+/// times.
+fn share_of_cpu(cpu_nanos: u64, sample: Sample) -> Option<f64> {
+    let total_cpu_nanos = sample.own_cpu_nanos + sample.other_cpu_nanos + sample.child_cpu_nanos;
+    (total_cpu_nanos > 0).then(|| cpu_nanos as f64 / total_cpu_nanos as f64)
+}
+
+/// Marks each instrument that would count other work than the routine's, or miss some of it.
 fn note_gaps(case: &mut Case, method: Method, sample: Sample, other_side: Option<&Case>) {
-    let works_for_it = |cpu_nanos: u64, instrument| {
+    let is_significant = |helpers_cpu_nanos: u64, instrument| {
         let was_counted = other_side.is_some_and(|other| other.is_open_to(instrument));
-        let bar = if was_counted {
+        let threshold = if was_counted {
             SHARE_OF_NEW_HELPERS
         } else {
             SHARE_OF_HELPERS
         };
-        share_of_cpu(cpu_nanos, sample).is_some_and(|share| share > bar)
+        share_of_cpu(helpers_cpu_nanos, sample).is_some_and(|share| share > threshold)
     };
     // How long threads wait for each other, and so what they execute, is up to the system.
-    if works_for_it(sample.other_cpu_nanos, Instrument::Instructions) {
+    if is_significant(sample.other_cpu_nanos, Instrument::Instructions) {
         case.set_gap(
             Instrument::Instructions,
             GapKind::OutOfReach,
             "other threads work for it",
         );
     }
+
     let timed_share = sample.nanos as f64 / sample.elapsed_nanos.max(1) as f64;
+    let has_untimed_work = method == Method::Custom && !FULLY_TIMED.contains(&timed_share);
     for instrument in [Instrument::Allocations, Instrument::Instructions] {
-        if works_for_it(sample.child_cpu_nanos, instrument) {
+        if is_significant(sample.child_cpu_nanos, instrument) {
             case.set_gap(
                 instrument,
                 GapKind::OutOfReach,
                 "a child process works for it",
             );
-        } else if method == Method::Custom && !(0.9..1.1).contains(&timed_share) {
+        } else if has_untimed_work {
             let reason = "the time that its `iter_custom` reports is not that of all its work";
             case.set_gap(instrument, GapKind::UntimedWork, reason);
         }
@@ -134,11 +158,11 @@ mod tests {
 
     use super::*;
 
-    fn trial(iteration: u64, other_cpu_percent: u64, other_side: Option<&Trial>) -> Trial {
+    fn trial(iteration_nanos: u64, other_cpu_percent: u64, other_side: Option<&Trial>) -> Trial {
         let sample = Sample {
             iterations: 1,
-            nanos: iteration,
-            elapsed_nanos: iteration,
+            nanos: iteration_nanos,
+            elapsed_nanos: iteration_nanos,
             own_cpu_nanos: 100 - other_cpu_percent,
             other_cpu_nanos: other_cpu_percent,
             ..Sample::default()
@@ -149,36 +173,44 @@ mod tests {
             method: Method::Plain,
             has_wall_time: true,
         };
-        Trial::read(
-            Case::new(id("a/b/c/1")),
-            &reply,
-            true,
-            other_side.map(|it| &it.case),
-        )
+        let other_case = other_side.map(|trial| &trial.case);
+        Trial::read(Case::new(id("a/b/c/1")), &reply, true, other_case)
+    }
+
+    fn counts_instructions(trial: Trial) -> bool {
+        trial.case.is_open_to(Instrument::Instructions)
     }
 
     #[test]
     fn both_sides_are_counted_over_the_same_iterations() {
         let old = trial(1000, 0, None);
-        for new in [1, 900, 15_000] {
-            assert_eq!(trial(new, 0, Some(&old)).counting.0, Nanos(1000.0));
+        for new_nanos in [1, 900, 15_000] {
+            let new = trial(new_nanos, 0, Some(&old));
+            assert_eq!(new.counting_plan.iteration_time, Nanos(1000.0));
         }
     }
 
     #[test]
     fn a_side_that_has_become_far_slower_is_not_held_to_the_old_plan() {
-        assert_eq!(
-            trial(900_000, 0, Some(&trial(1000, 0, None))).counting.0,
-            Nanos(900_000.0)
-        );
+        let old = trial(1000, 0, None);
+        let new = trial(900_000, 0, Some(&old));
+        assert_eq!(new.counting_plan.iteration_time, Nanos(900_000.0));
+    }
+
+    #[test]
+    fn instructions_are_not_counted_where_other_threads_work() {
+        assert!(!counts_instructions(trial(1000, 8, None)));
     }
 
     #[test]
     fn a_busy_moment_of_a_background_thread_does_not_take_a_count_away() {
-        let is_counted = |trial: Trial| trial.case.is_open_to(Instrument::Instructions);
         let old = trial(1000, 4, None);
-        assert!(is_counted(trial(1000, 8, Some(&old))));
-        assert!(!is_counted(trial(1000, 8, None)));
-        assert!(!is_counted(trial(1000, 60, Some(&old))));
+        assert!(counts_instructions(trial(1000, 8, Some(&old))));
+    }
+
+    #[test]
+    fn work_that_has_moved_to_other_threads_takes_a_count_away() {
+        let old = trial(1000, 4, None);
+        assert!(!counts_instructions(trial(1000, 60, Some(&old))));
     }
 }

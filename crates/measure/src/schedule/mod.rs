@@ -1,0 +1,198 @@
+//! Decides which cases are timed when. All timing goes through a [`Schedule`].
+//!
+//! - A *turn* is the cases that are timed together. Its sides run one straight after the other, in
+//!   random order.
+//! - A *round* takes every turn once, so that a slow spell of the machine touches one round of each
+//!   case. A turn that another program disturbed is taken again at the end of its round.
+//! - A *batch* is several rounds. Before each batch, the schedule chooses the cases that go on.
+
+mod case_set;
+mod turn;
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use case_set::CaseSet;
+use patternbench_results::{Case, Catalog, ComparisonId, Instrument, Round};
+use turn::Turn;
+
+use crate::samples::look_for_a_free_core;
+use crate::{Progress, Side, Step};
+
+/// A busy spell is often over within a second or two. For this long in all, disturbed turns are
+/// repeated until they are clean, so that a short run outlasts the spell.
+const REPEAT_BUDGET: Duration = Duration::from_secs(3);
+/// Once that is spent, a disturbed turn is repeated at most this many times in a round.
+const MOST_REPEATS: usize = 2;
+
+/// Says whether a case is timed in the next batch. Its arguments are the cases of the same
+/// comparison on each side, the index of the case's side, and the case.
+type GoesOn<'a> = Box<dyn Fn(&[Vec<&Case>], usize, &Case) -> bool + 'a>;
+
+pub struct Schedule<'a> {
+    /// The number of rounds in each batch. At most four batches are run.
+    pub batches: Vec<u64>,
+    pub goes_on: GoesOn<'a>,
+    /// Limits for the second, third and fourth batch. A comparison is left out of a batch that
+    /// would take longer than this for each of its cases.
+    pub longest_batch: [Duration; 3],
+    /// In the first batch, the workloads here that ask for it are also timed iteration by
+    /// iteration.
+    pub profiled_catalog: Option<&'a Catalog>,
+    /// See [`REPEAT_BUDGET`].
+    pub(super) repeat_budget: Duration,
+}
+
+/// Rival cases, on every side.
+struct Comparison {
+    id: ComparisonId,
+    cases: CaseSet,
+}
+
+/// How long one round of one case took for each comparison, in the last batch that it was in.
+type RoundTimes = HashMap<ComparisonId, Duration>;
+
+impl<'a> Schedule<'a> {
+    pub fn new(
+        batches: Vec<u64>,
+        goes_on: impl Fn(&[Vec<&Case>], usize, &Case) -> bool + 'a,
+    ) -> Self {
+        Self {
+            batches,
+            goes_on: Box::new(goes_on),
+            longest_batch: [Duration::MAX; 3],
+            profiled_catalog: None,
+            repeat_budget: REPEAT_BUDGET,
+        }
+    }
+
+    /// One batch of rounds, for each case that has none yet.
+    pub fn one_batch() -> Self {
+        Self::new(vec![Round::PER_BATCH], |_, _, case| case.rounds.is_empty())
+    }
+
+    pub fn run(&self, sides: &mut [Side], progress: Progress) -> Result<()> {
+        look_for_a_free_core();
+        let comparisons = comparisons_of(sides);
+        let mut round_times = RoundTimes::new();
+        let mut repeat_budget = self.repeat_budget;
+        let mut first_round = 0;
+        // The first batch has no limit.
+        let time_limits = [Duration::MAX].into_iter().chain(self.longest_batch);
+
+        for (&round_count, time_limit) in self.batches.iter().zip(time_limits) {
+            let mut chosen = CaseSet::empty(sides.len());
+            for comparison in &comparisons {
+                let round_time = round_times.get(&comparison.id).copied().unwrap_or_default();
+                if round_time * round_count as u32 <= time_limit {
+                    self.add_cases_that_go_on(sides, comparison, &mut chosen);
+                }
+            }
+
+            let mut turns = turn::divide_into_turns(sides, &chosen);
+            let share_of_a_turn = 1.0 / (round_count as usize * turns.len()) as f64;
+            for round in (first_round..first_round + round_count).map(Round) {
+                for turn in &mut turns {
+                    turn.time(sides, round)?;
+                    progress(Step::Time(round), share_of_a_turn, None);
+                }
+                end_round(sides)?;
+                repeat_disturbed_turns(sides, &mut turns, round, &mut repeat_budget)?;
+                if let Some(catalog) = self.profiled_catalog
+                    && first_round == 0
+                {
+                    profile_iterations(sides, catalog)?;
+                }
+            }
+
+            record_round_times(sides, &turns, round_count, &mut round_times);
+            first_round += round_count;
+        }
+        Ok(())
+    }
+
+    fn add_cases_that_go_on(&self, sides: &[Side], comparison: &Comparison, chosen: &mut CaseSet) {
+        let rivals_by_side = comparison.cases.cases_by_side(sides);
+        for position in comparison.cases.positions() {
+            let case = position.case(sides);
+            if case.is_open_to(Instrument::Time)
+                && (self.goes_on)(&rivals_by_side, position.side, case)
+            {
+                chosen.add(position);
+            }
+        }
+    }
+}
+
+/// Every comparison that any side has a case of, in the order in which they first appear.
+fn comparisons_of(sides: &[Side]) -> Vec<Comparison> {
+    let mut comparisons = Vec::new();
+    let mut indices = HashMap::<ComparisonId, usize>::new();
+    for position in CaseSet::every_case(sides).positions() {
+        let id = position.case(sides).id.comparison();
+        let index = *indices.entry(id.clone()).or_insert(comparisons.len());
+        if index == comparisons.len() {
+            comparisons.push(Comparison {
+                id,
+                cases: CaseSet::empty(sides.len()),
+            });
+        }
+        comparisons[index].cases.add(position);
+    }
+    comparisons
+}
+
+fn end_round(sides: &[Side]) -> Result<()> {
+    sides.iter().try_for_each(|side| side.harness.end_round())
+}
+
+/// A whole turn is taken again, so that its cases are still timed side by side.
+fn repeat_disturbed_turns(
+    sides: &mut [Side],
+    turns: &mut [Turn],
+    round: Round,
+    repeat_budget: &mut Duration,
+) -> Result<()> {
+    let mut disturbed: Vec<&mut Turn> = turns.iter_mut().collect();
+    for repeats in 0.. {
+        disturbed.retain(|turn| turn.was_disturbed(sides));
+        let may_repeat = repeats < MOST_REPEATS || !repeat_budget.is_zero();
+        if disturbed.is_empty() || !may_repeat {
+            break;
+        }
+        let start = Instant::now();
+        for turn in &mut disturbed {
+            turn.discard(sides, round);
+            turn.time(sides, round)?;
+        }
+        end_round(sides)?;
+        *repeat_budget = repeat_budget.saturating_sub(start.elapsed());
+    }
+    Ok(())
+}
+
+fn profile_iterations(sides: &mut [Side], catalog: &Catalog) -> Result<()> {
+    for side in sides {
+        for case in side.cases.iter_mut().filter(|case| case.failure.is_none()) {
+            side.harness.profile_iterations(case, catalog)?;
+        }
+    }
+    Ok(())
+}
+
+/// Divides the time that each turn of a batch has taken evenly among its rounds and its cases.
+fn record_round_times(
+    sides: &[Side],
+    turns: &[Turn],
+    round_count: u64,
+    round_times: &mut RoundTimes,
+) {
+    for turn in turns {
+        let cases = turn.cases.cases(sides);
+        let round_time = turn.time_taken / (round_count as usize * cases.len()) as u32;
+        for case in cases {
+            round_times.insert(case.id.comparison(), round_time);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! A turn: the cases that are timed together, on every side, so that they meet the same conditions
+//! on the machine.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use patternbench_results::{CaseId, Round};
+
+use super::case_set::{CasePosition, CaseSet};
+use crate::Side;
+
+pub struct Turn {
+    pub cases: CaseSet,
+    /// The time that all its rounds have taken, with their repeats.
+    pub time_taken: Duration,
+}
+
+/// The harness of the first side that has a case gives it its turn, which it then has on every
+/// side.
+pub fn divide_into_turns(sides: &[Side], chosen: &CaseSet) -> Vec<Turn> {
+    let mut turns = Vec::new();
+    let mut turn_indices = HashMap::<&CaseId, usize>::new();
+    for (side, Side { harness, .. }) in sides.iter().enumerate() {
+        let ids = chosen
+            .cases_on(side, sides)
+            .into_iter()
+            .map(|case| &case.id);
+        let without_a_turn = ids.filter(|id| !turn_indices.contains_key(id)).collect();
+        for ids_of_turn in harness.turns(without_a_turn) {
+            for id in ids_of_turn {
+                turn_indices.insert(id, turns.len());
+            }
+            turns.push(Turn {
+                cases: CaseSet::empty(sides.len()),
+                time_taken: Duration::ZERO,
+            });
+        }
+        for position in chosen.positions_on(side) {
+            let turn_index = turn_indices[&position.case(sides).id];
+            turns[turn_index].cases.add(position);
+        }
+    }
+    turns
+}
+
+impl Turn {
+    /// Adds a round to each of its cases that has not failed. The sides go in random order.
+    pub fn time(&mut self, sides: &mut [Side], round: Round) -> Result<()> {
+        let start = Instant::now();
+        let mut order: Vec<usize> = (0..sides.len()).collect();
+        fastrand::shuffle(&mut order);
+        for side in order {
+            let Side { harness, cases } = &mut sides[side];
+            let mut to_time = Vec::new();
+            for (index, case) in cases.iter_mut().enumerate() {
+                if self.cases.contains(CasePosition { side, index }) && case.failure.is_none() {
+                    to_time.push(case);
+                }
+            }
+            if !to_time.is_empty() {
+                harness.time(&mut to_time, round)?;
+            }
+        }
+        self.time_taken += start.elapsed();
+        Ok(())
+    }
+
+    /// Whether the latest round was disturbed for any of its cases that has not failed.
+    pub fn was_disturbed(&self, sides: &[Side]) -> bool {
+        let working = self
+            .cases
+            .cases(sides)
+            .into_iter()
+            .filter(|case| case.failure.is_none());
+        let mut latest_timings = working.filter_map(|case| case.rounds.last());
+        latest_timings.any(|timing| timing.is_disturbed)
+    }
+
+    /// Removes what `round` measured from each of its cases.
+    pub fn discard(&self, sides: &mut [Side], round: Round) {
+        for position in self.cases.positions() {
+            let case = position.case_mut(sides);
+            case.rounds.retain(|timing| timing.round != round);
+            // A round has at most one run whose iterations were timed one by one.
+            case.iteration_times.truncate(case.rounds.len());
+        }
+    }
+}
