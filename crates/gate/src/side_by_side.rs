@@ -1,4 +1,4 @@
-//! Measures two builds so that they can be compared. `gate`, `history` and `profile` all do it here.
+//! Measures two builds so that they can be compared, for `gate`, `history` and `profile` alike.
 
 use anyhow::Result;
 use patternbench_measure::project::{Built, Project, Repository, Slot};
@@ -7,8 +7,8 @@ use patternbench_results::{Case, CaseId, GapKind, Instrument, Results, Round};
 use patternbench_text::code;
 
 use crate::Config;
-use crate::timing::{MOST_BATCHES, needs_another_batch};
-use crate::varying::{STAGES, plan_repeats};
+use crate::judge::{MOST_BATCHES, needs_another_batch};
+use crate::repeats::{STAGES, plan_repeats};
 
 /// Builds a project at any commit, and opens the result for measuring.
 pub struct Builder<'a> {
@@ -77,7 +77,9 @@ pub enum Confirm {
     RisesAndFalls,
 }
 
-/// Measures both sides with the instruments in the new job's settings. The figures go into each job's results.
+/// Measures both sides with the instruments in the new job's settings.
+///
+/// The figures go into each job's results.
 pub fn measure_side_by_side(
     old: OldSide,
     new: Side,
@@ -104,7 +106,11 @@ pub fn measure_side_by_side(
     }
     check(new.job, new.ids, config)?;
 
-    let uncounted_old = old_job.as_deref_mut().filter(|_| must_count_old);
+    let uncounted_old = if must_count_old {
+        old_job.as_deref_mut()
+    } else {
+        None
+    };
     count(uncounted_old, new.job, &instruments)?;
     if confirm == Confirm::Nothing {
         return Ok(());
@@ -120,7 +126,8 @@ pub fn measure_side_by_side(
 
 /// Runs each of `ids` once, and marks the instruments that `config` turns off for it.
 fn check(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
-    // References run too, since the others must match their answers. They are kept only if they fail.
+    // References run too, since the others must match their answers. They are kept only if they
+    // fail.
     job.check(&job.with_references(ids))?;
     job.results
         .cases
@@ -136,6 +143,7 @@ fn check(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
             }
         }
     }
+    // This drops no case, but makes the settings select just those that are left.
     job.results.keep(|_| true);
     Ok(())
 }
@@ -170,7 +178,7 @@ fn count_changes_again(
     Ok(())
 }
 
-/// Times the cases that both sides have. Only those that one batch leaves in doubt go on to the next.
+/// Times the cases that both sides have. Only those that a batch leaves in doubt get another.
 fn time(old: &mut Job, new: &mut Job, config: &Config, confirm: Confirm) -> Result<()> {
     // Rounds from an earlier comparison cannot be paired with these.
     for case in &mut old.results.cases {

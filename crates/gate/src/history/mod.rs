@@ -1,5 +1,8 @@
 //! Measures each commit in a range against the one before it, and finds the changes in cost.
+//!
+//! A change past the gate's limit, up or down, is a [`Step`].
 
+mod chart;
 mod output;
 mod steps;
 
@@ -8,12 +11,14 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-pub use output::{Commit, Step, render, summary};
 use patternbench_measure::project::{Repository, Slot};
 use patternbench_measure::{ClockLock, Console, Job, Schedule, interrupt};
-use patternbench_results::{Case, CaseId, Instrument, Results};
+use patternbench_results::{CaseId, Instrument, Results};
 use patternbench_text::{one_line, private};
 use serde::{Deserialize, Serialize};
+
+pub use output::{render, summary};
+pub use steps::Step;
 
 use crate::side_by_side::{Confirm, OldSide, Side, measure_side_by_side};
 use crate::{Builder, Config};
@@ -23,9 +28,21 @@ pub struct History<'a> {
     pub repository: &'a Repository,
     pub builder: &'a Builder<'a>,
     pub config: Config,
-    /// The folder in which measured pairs of commits are kept for a later run with the same options.
+    /// The folder that keeps measured pairs of commits for a later run with the same options.
     pub cache: PathBuf,
     pub console: &'a dyn Console,
+}
+
+/// One commit of the range, with what was found in it.
+pub struct Commit {
+    pub hash: String,
+    pub subject: String,
+    /// `None` if it could not be measured.
+    pub results: Option<Results>,
+    /// The steps since the last commit that was measured.
+    pub steps: Vec<Step>,
+    /// A sentence for whatever could not be measured, compared or decided.
+    pub doubts: Vec<String>,
 }
 
 /// The last commit that could be measured.
@@ -42,6 +59,17 @@ struct Previous {
 struct Pair {
     old: Option<Results>,
     new: Results,
+}
+
+impl Pair {
+    /// Whether another run would find the same. A failure or a busy machine may not recur.
+    fn is_worth_keeping(&self) -> bool {
+        let sides = self.old.iter().chain([&self.new]);
+        sides.flat_map(|results| &results.cases).all(|case| {
+            let has_broken_instrument = case.broken_instruments().next().is_some();
+            case.failure.is_none() && !has_broken_instrument && !case.was_disturbed()
+        })
+    }
 }
 
 enum Measured {
@@ -88,7 +116,9 @@ impl History<'_> {
                 Measured::Pair(pair) => {
                     let Pair { old, new } = *pair;
                     if let Some(old) = &old {
-                        (commit.steps, commit.doubts) = steps::steps(old, &new, &self.config);
+                        let changes = steps::changes(old, &new, &self.config);
+                        commit.steps = changes.steps;
+                        commit.doubts = changes.doubts;
                     }
                     if old.iter().chain([&new]).any(Results::was_disturbed) {
                         commit
@@ -149,12 +179,7 @@ impl History<'_> {
             }
         };
         let pair = self.measure_pair(previous.take(), &mut new)?;
-        let is_sound = pair
-            .old
-            .iter()
-            .chain([&pair.new])
-            .all(|results| results.cases.iter().all(is_worth_keeping));
-        if new.is_self_contained && is_sound {
+        if new.is_self_contained && pair.is_worth_keeping() {
             fs::write(cache_file, serde_json::to_vec(&pair)?)?;
         }
         *previous = Some(Previous {
@@ -191,7 +216,7 @@ impl History<'_> {
             ids: &new.ids,
         };
         measure_side_by_side(old_side, new_side, &self.config, Confirm::RisesAndFalls)?;
-        // A case that the commit before lacks has had no rounds yet, and its chart needs a time too.
+        // A case that the commit before lacks has had no rounds yet, and its chart needs a time.
         if new.job.results.settings.metrics.contains(&Instrument::Time) {
             Schedule::one_batch().run(&mut new.job.sides(), &self.console.progress_bar())?;
         }
@@ -214,7 +239,8 @@ impl History<'_> {
             job.listing_failures.join("; ")
         );
 
-        // A filter may name a case that only later commits have, so one that matches nothing is no error yet.
+        // A filter may name a case that only later commits have, so one that matches nothing is no
+        // error yet.
         let catalog = &job.results.catalog;
         let mut ids = job.results.settings.selection.candidates(catalog);
         let selection = job.results.settings.selection.clone().pinned_to(&ids);
@@ -230,9 +256,4 @@ impl History<'_> {
             is_self_contained,
         })
     }
-}
-
-/// Whether another run would find the same. A failure or a busy machine may not recur.
-fn is_worth_keeping(case: &Case) -> bool {
-    case.failure.is_none() && case.broken_instruments().next().is_none() && !case.was_disturbed()
 }

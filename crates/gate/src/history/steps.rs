@@ -1,68 +1,110 @@
-//! The changes from one commit to the next that pass a limit, upwards or downwards.
+//! Finds the changes from one commit to the next that pass a limit, upwards or downwards.
 
-use patternbench_results::Results;
-use patternbench_text::code;
+use patternbench_results::analysis::Metric;
+use patternbench_results::{CaseId, Results};
 
-use super::Step;
-use crate::outcome::{Outcome, Status};
-use crate::{Acceptances, Comparer, Config};
+use crate::check::{Status, quoted, write_change};
+use crate::config::Acceptances;
+use crate::judge::Comparer;
+use crate::{Config, Outcome};
 
-/// The steps, and a sentence for whatever could not be compared or decided.
-pub fn steps(old: &Results, new: &Results, config: &Config) -> (Vec<Step>, Vec<String>) {
-    // What the gate accepts is a step all the same.
-    let nothing = Config::default();
-    let accepted = Acceptances::since(&nothing, &nothing);
-    let (mut steps, mut doubts) = (Vec::new(), Vec::new());
-    for (is_rise, from, to) in [(true, old, new), (false, new, old)] {
-        let mut outcome = Outcome::default();
-        Comparer {
+/// A change in one metric of one case, past the gate's limit.
+pub struct Step {
+    pub id: CaseId,
+    pub metric: &'static Metric,
+    pub old: f64,
+    pub new: f64,
+}
+
+impl Step {
+    /// Its size, as it is shown.
+    pub(super) fn change(&self) -> String {
+        if self.old == 0.0 {
+            "up from 0".into()
+        } else {
+            write_change(self.new / self.old)
+        }
+    }
+
+    pub(super) fn is_of(&self, id: &CaseId, metric: &Metric) -> bool {
+        self.id == *id && self.metric == metric
+    }
+}
+
+/// What differs between two neighbouring commits.
+pub struct Changes {
+    pub steps: Vec<Step>,
+    /// A sentence for whatever could not be compared or decided.
+    pub doubts: Vec<String>,
+}
+
+pub fn changes(old: &Results, new: &Results, config: &Config) -> Changes {
+    let gate = |from, to| {
+        // A rise that `gate.toml` accepts is a step all the same.
+        let accepted = &Acceptances::default();
+        let comparer = Comparer {
             old: from,
             new: to,
             config,
-            accepted: &accepted,
-        }
-        .compare(&new.settings.metrics, &mut outcome);
-        steps.extend(outcome.with_status(&Status::Failed).map(|check| {
-            let (was, is) = if is_rise {
-                (check.before(), check.new)
-            } else {
-                (check.new, check.before())
-            };
-            Step {
-                id: check.id.clone(),
-                metric: check.metric,
-                was,
-                is,
-            }
-        }));
-        doubts.extend(outcome.with_status(&Status::Inconclusive).map(|check| {
-            format!(
-                "{}: {} may have changed, but chance may explain that",
-                code(&check.id.to_string()),
-                check.label()
-            )
-        }));
-        for problem in outcome.problems.iter().filter(|_| is_rise) {
-            let id = problem
-                .id
-                .as_ref()
-                .map(|id| format!("{}: ", code(&id.to_string())));
-            doubts.push(id.unwrap_or_default() + &problem.text);
-        }
+            accepted,
+        };
+        let mut outcome = Outcome::default();
+        comparer.compare(&new.settings.metrics, &mut outcome);
+        outcome
+    };
+    // A gate finds only rises. A fall is a rise on the way back.
+    let forwards = gate(old, new);
+    let backwards = gate(new, old);
+
+    let mut steps = Vec::new();
+    for rise in forwards.with_status(&Status::Failed) {
+        steps.push(Step {
+            id: rise.id.clone(),
+            metric: rise.metric,
+            old: rise.before(),
+            new: rise.new,
+        });
     }
-    (steps, doubts)
+    for fall in backwards.with_status(&Status::Failed) {
+        steps.push(Step {
+            id: fall.id.clone(),
+            metric: fall.metric,
+            old: fall.new,
+            new: fall.before(),
+        });
+    }
+
+    let mut doubts = inconclusive_checks(&forwards);
+    for problem in &forwards.problems {
+        doubts.push(match &problem.id {
+            Some(id) => format!("{}: {}", quoted(id), problem.text),
+            None => problem.text.clone(),
+        });
+    }
+    doubts.extend(inconclusive_checks(&backwards));
+    Changes { steps, doubts }
+}
+
+fn inconclusive_checks(outcome: &Outcome) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for check in outcome.with_status(&Status::Inconclusive) {
+        let id = quoted(&check.id);
+        let label = check.label();
+        sentences.push(format!(
+            "{id}: {label} may have changed, but chance may explain that"
+        ));
+    }
+    sentences
 }
 
 /// A sentence for each case of one commit that failed, or lacks figures.
 pub fn shortfalls(results: &Results) -> Vec<String> {
     let mut sentences = Vec::new();
     for case in &results.cases {
-        let id = code(&case.id.to_string());
-        sentences.extend(
-            case.failure
-                .iter()
-                .map(|reason| format!("{id} failed: {reason}")),
-        );
+        let id = quoted(&case.id);
+        if let Some(reason) = &case.failure {
+            sentences.push(format!("{id} failed: {reason}"));
+        }
         for &instrument in &results.settings.metrics {
             if let Some(gap) = case.gap(instrument) {
                 sentences.push(format!("{id}: {instrument} not measured: {}", gap.reason));

@@ -1,89 +1,119 @@
-//! The before-and-after chart: the failures, or else the largest changes.
+//! The before-and-after chart. It shows the failed checks, or else the largest changes.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use patternbench_report::chart::{Chart, Row, RowGroup, Rows, Style};
 use patternbench_results::Results;
 use patternbench_results::analysis::{Estimate, TIME};
 
-use crate::outcome::{Bound, Check, Outcome, Status, write};
+use crate::Outcome;
+use crate::check::{Bound, Check, Status, write_figure};
 
-const MOST_PAIRS: usize = 8;
-/// Its place in the palette.
+/// Each panel shows one check.
+const MOST_PANELS: usize = 8;
+
+/// Blue's place in the palette.
 const BLUE: usize = 3;
+
+pub fn before_and_after(outcome: &Outcome, new: &Results) -> Option<Chart> {
+    let (subject, mut checks) = choose_checks(outcome);
+    checks.sort_by(|a, b| {
+        interest(b)
+            .partial_cmp(&interest(a))
+            .unwrap_or(Ordering::Equal)
+    });
+    // Every case gets a panel before any gets a second.
+    let mut seen = HashSet::new();
+    let (firsts, others): (Vec<&Check>, Vec<&Check>) =
+        checks.into_iter().partition(|check| seen.insert(&check.id));
+    let shown = firsts.into_iter().chain(others).take(MOST_PANELS);
+    let plot = Rows::panels(shown.map(panel).collect())?;
+
+    let mut title = format!("Before and after: {subject}");
+    let failures = outcome.with_status(&Status::Failed).count();
+    if failures > MOST_PANELS {
+        title += &format!(" ({MOST_PANELS} of {failures})");
+    }
+    Some(Chart::new(new, title, plot))
+}
+
+/// What the title says is shown, and the checks that may be.
+fn choose_checks(outcome: &Outcome) -> (&'static str, Vec<&Check>) {
+    let failed: Vec<&Check> = outcome.with_status(&Status::Failed).collect();
+    if !failed.is_empty() {
+        return ("the regressions", failed);
+    }
+    let changed: Vec<&Check> = outcome
+        .checks
+        .iter()
+        .filter(|check| has_changed(check))
+        .collect();
+    if !changed.is_empty() {
+        return ("the largest changes", changed);
+    }
+    let has_times = outcome.checks.iter().any(|check| check.metric == TIME);
+    let subject = if has_times {
+        "no clear change"
+    } else {
+        "nothing changed"
+    };
+    (subject, outcome.checks.iter().collect())
+}
 
 /// Among many times some always move by chance, so one counts only if it is surely past its limit.
 fn has_changed(check: &Check) -> bool {
     match check.bound {
         Bound::Limit { ratio, limit, .. } if check.metric == TIME => {
-            !limit.allows(ratio.low) || !limit.allows(1.0 / ratio.high)
+            let surely_rose = !limit.allows(ratio.low);
+            let surely_fell = !limit.allows(1.0 / ratio.high);
+            surely_rose || surely_fell
         }
         _ => check.factor() != 1.0,
     }
 }
 
-pub fn before_and_after(outcome: &Outcome, new: &Results) -> Option<Chart> {
-    let failed: Vec<&Check> = outcome.with_status(&Status::Failed).collect();
-    let changed: Vec<&Check> = outcome.checks.iter().filter(|it| has_changed(it)).collect();
-    let total = failed.len();
-    let (what, mut checks) = match (total, changed.len()) {
-        (1.., _) => ("the regressions", failed),
-        (0, 1..) => ("the largest changes", changed),
-        (0, 0) if outcome.checks.iter().any(|it| it.metric == TIME) => {
-            ("no clear change", outcome.checks.iter().collect())
-        }
-        (0, 0) => ("nothing changed", outcome.checks.iter().collect()),
-    };
-    // Of those that have not changed, the costliest come first.
-    let distance = |check: &Check| {
-        if total > 0 || has_changed(check) {
-            (Some(check.factor().ln().abs()), 0.0)
-        } else {
-            (None, check.new)
-        }
-    };
-    checks.sort_by(|a, b| {
-        distance(b)
-            .partial_cmp(&distance(a))
-            .unwrap_or(std::cmp::Ordering::Equal)
-    });
-    // Every case gets a pair before any gets a second.
-    let mut seen = HashSet::new();
-    let (firsts, others): (Vec<&Check>, Vec<_>) =
-        checks.iter().partition(|check| seen.insert(&check.id));
-    let checks = [firsts, others].concat();
+/// How much a check deserves a panel. Any change ranks above any figure that has not changed.
+#[derive(PartialEq, PartialOrd)]
+enum Interest {
+    Unchanged {
+        cost: f64,
+    },
+    /// The size is a logarithm, so that halving ranks with doubling.
+    Changed {
+        size: f64,
+    },
+}
 
-    let pair = |check: &&Check| {
-        let row = |label: &str, style, value| Row {
-            label: label.into(),
-            style,
-            value: Estimate::exact(value),
-            note: write(check.metric, value),
-        };
-        let (before, after) = if let Bound::Budget(_) = check.bound {
-            ("budget", "measured")
-        } else {
-            ("before", "after")
-        };
-        let rows = vec![
-            row(before, Style::NEUTRAL, check.before()),
-            row(after, Style::nth(BLUE), check.new),
-        ];
-        RowGroup {
-            heading: format!("{}: {}", check.id, check.label()),
-            rows,
-            baseline: None,
+fn interest(check: &Check) -> Interest {
+    if check.status == Status::Failed || has_changed(check) {
+        Interest::Changed {
+            size: check.factor().ln().abs(),
         }
-    };
-    let plot = Rows::panels(checks.iter().take(MOST_PAIRS).map(pair).collect())?;
-    let part = if total > MOST_PAIRS {
-        format!(" ({MOST_PAIRS} of {total})")
     } else {
-        String::new()
+        Interest::Unchanged { cost: check.new }
+    }
+}
+
+fn panel(check: &Check) -> RowGroup {
+    let bar = |label: &str, style, figure| Row {
+        label: label.into(),
+        style,
+        value: Estimate::exact(figure),
+        note: write_figure(check.metric, figure),
     };
-    Some(Chart::new(
-        new,
-        format!("Before and after: {what}{part}"),
-        plot,
-    ))
+    let [first_label, second_label] = if check.is_of_a_budget() {
+        ["budget", "measured"]
+    } else {
+        ["before", "after"]
+    };
+    let rows = vec![
+        bar(first_label, Style::NEUTRAL, check.before()),
+        bar(second_label, Style::nth(BLUE), check.new),
+    ];
+    RowGroup {
+        heading: format!("{}: {}", check.id, check.label()),
+        rows,
+        baseline: None,
+    }
 }

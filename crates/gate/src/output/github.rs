@@ -1,64 +1,73 @@
-//! GitHub Actions' workflow commands.
+//! The workflow commands by which GitHub Actions shows a gate's failures in a pull request.
+
+use std::collections::HashMap;
 
 use patternbench_text::{plain, unmarked};
 
 use super::Summary;
+use super::regression::Regression;
 
 /// GitHub shows no more than this many errors for a step.
 const MOST_SHOWN: usize = 10;
 
-/// An error annotation on the line to blame for each regression, or else on its variant's file, and one for each problem.
+/// An error annotation for each regression, and then one for each problem.
 pub fn annotations(summary: &Summary) -> Vec<String> {
-    let mut regressions: Vec<_> = summary.regressions.iter().collect();
-    // Every file gets its first annotation before any gets a second.
-    let earlier = |index: usize| {
-        summary.regressions[..index]
-            .iter()
-            .filter(|r| {
-                (&r.file, &r.place)
-                    == (
-                        &summary.regressions[index].file,
-                        &summary.regressions[index].place,
-                    )
-            })
-            .count()
-    };
-    let mut index = 0..;
-    regressions.sort_by_cached_key(|_| index.next().map(earlier));
-    let regressions = regressions.into_iter().map(|regression| {
-        let line = regression
-            .place
-            .as_ref()
-            .map(|(file, line)| format!("file={},line={line},", property(file)));
-        let file = line
-            .or(regression
-                .file
-                .as_ref()
-                .map(|file| format!("file={},", property(file))))
-            .unwrap_or_default();
-        let title = property(&format!("Regression in {}", regression.case));
-        format!(
-            "::error {file}title={title}::{}",
-            message(&regression.details())
-        )
-    });
-    let problems = (summary.problems.iter()).map(|problem| {
-        format!(
-            "::error title=The gate could not check this::{}",
-            message(&unmarked(problem))
-        )
-    });
+    let regressions = spread_over_places(&summary.regressions).map(regression_annotation);
+    let problems = summary
+        .problems
+        .iter()
+        .map(|problem| problem_annotation(problem));
     regressions.chain(problems).take(MOST_SHOWN).collect()
 }
 
-fn message(text: &str) -> String {
+/// Orders the regressions so that every place in the code is annotated before any is twice.
+fn spread_over_places(regressions: &[Regression]) -> impl Iterator<Item = &Regression> {
+    let mut counts = HashMap::new();
+    let mut ranked = Vec::new();
+    for regression in regressions {
+        let count_at_its_place = counts
+            .entry((&regression.file, &regression.blamed_line))
+            .or_insert(0);
+        *count_at_its_place += 1;
+        ranked.push((*count_at_its_place, regression));
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, regression)| regression)
+}
+
+/// It goes on the line to blame, or else on the variant's file.
+fn regression_annotation(regression: &Regression) -> String {
+    let place = if let Some(blamed) = &regression.blamed_line {
+        format!(
+            "file={},line={},",
+            escape_property(&blamed.file),
+            blamed.line
+        )
+    } else if let Some(file) = &regression.file {
+        format!("file={},", escape_property(file))
+    } else {
+        String::new()
+    };
+    let title = escape_property(&format!("Regression in {}", regression.case));
+    format!(
+        "::error {place}title={title}::{}",
+        escape_message(&regression.details())
+    )
+}
+
+fn problem_annotation(problem: &str) -> String {
+    let message = escape_message(&unmarked(problem));
+    format!("::error title=The gate could not check this::{message}")
+}
+
+fn escape_message(text: &str) -> String {
     text.replace('%', "%25")
         .replace('\r', "%0D")
         .replace('\n', "%0A")
 }
 
-fn property(text: &str) -> String {
-    message(&plain(text))
+fn escape_property(text: &str) -> String {
+    escape_message(&plain(text))
         .replace(':', "%3A")
         .replace(',', "%2C")
 }

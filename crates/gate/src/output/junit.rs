@@ -1,4 +1,4 @@
-//! `junit.xml`: a test per case, and one for each problem that belongs to no case.
+//! Writes `junit.xml`. It has a test for each case, each caveat, and each problem of no one case.
 
 use std::collections::BTreeSet;
 
@@ -8,55 +8,59 @@ use patternbench_text::{plain, unmarked};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::Summary;
-use crate::outcome::{Outcome, Status};
+use crate::Outcome;
+use crate::check::Status;
 
 pub fn render(outcome: &Outcome, summary: &Summary) -> Result<String> {
     let mut suite = TestSuite::new("patternbench gate");
-    // GitLab shows the class as the suite, and keeps only the first test of each name.
-    let mut add = |class: &str, name: &str, status| {
-        let mut test = TestCase::new(plain(name), status);
-        test.set_classname(plain(class));
-        suite.add_test_case(test);
-    };
-    let checked = outcome.checks.iter().map(|check| &check.id);
-    let troubled = outcome.problems.iter().flat_map(|problem| &problem.id);
-    let with_a_gap = outcome.gaps.iter().map(|gap| &gap.id);
-    let ids: BTreeSet<&CaseId> = checked.chain(troubled).chain(with_a_gap).collect();
-    for id in ids {
-        add(
-            Some(format!("{}/{}", id.family, id.workload).trim_matches('/'))
-                .filter(|it| !it.is_empty())
-                .unwrap_or("benches"),
-            &id.to_string(),
-            status(outcome, summary, id),
-        );
+    for id in mentioned_cases(outcome) {
+        let status = status_of_case(outcome, summary, id);
+        suite.add_test_case(test(&class_of(id), &id.to_string(), status));
     }
-    let general = outcome
+    let general_problems = outcome
         .problems
         .iter()
-        .filter(|problem| problem.id.is_none())
-        .map(|it| &it.text);
-    for (index, text) in general.enumerate() {
-        let text = unmarked(text);
-        add(
-            "gate",
-            &format!("problem {}", index + 1),
-            unsuccessful(NonSuccessKind::Error, &text, &text),
-        );
+        .filter(|problem| problem.id.is_none());
+    for (number, problem) in (1..).zip(general_problems) {
+        let status = error(&unmarked(&problem.text));
+        suite.add_test_case(test("gate", &format!("problem {number}"), status));
     }
-    for (index, text) in outcome.caveats.iter().enumerate() {
-        add(
-            "gate",
-            &format!("caveat {}", index + 1),
-            doubtful(outcome, &unmarked(text)),
-        );
+    for (number, caveat) in (1..).zip(&outcome.caveats) {
+        let status = doubtful(outcome, &unmarked(caveat));
+        suite.add_test_case(test("gate", &format!("caveat {number}"), status));
     }
     let mut report = Report::new("patternbench");
     report.add_test_suite(suite);
     Ok(report.to_string()?)
 }
 
-fn status(outcome: &Outcome, summary: &Summary, id: &CaseId) -> TestCaseStatus {
+fn mentioned_cases(outcome: &Outcome) -> BTreeSet<&CaseId> {
+    let checked = outcome.checks.iter().map(|check| &check.id);
+    let with_a_problem = outcome
+        .problems
+        .iter()
+        .filter_map(|problem| problem.id.as_ref());
+    let with_a_gap = outcome.gaps.iter().map(|gap| &gap.id);
+    checked.chain(with_a_problem).chain(with_a_gap).collect()
+}
+
+/// GitLab shows the class as the suite, and keeps only the first test of each name.
+fn test(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
+    let mut test = TestCase::new(plain(name), status);
+    test.set_classname(plain(class));
+    test
+}
+
+/// The family and the workload, as far as the case has them.
+fn class_of(id: &CaseId) -> String {
+    let path = format!("{}/{}", id.family, id.workload);
+    match path.trim_matches('/') {
+        "" => "benches".into(),
+        class => class.into(),
+    }
+}
+
+fn status_of_case(outcome: &Outcome, summary: &Summary, id: &CaseId) -> TestCaseStatus {
     let name = id.to_string();
     if let Some(regression) = summary
         .regressions
@@ -74,15 +78,15 @@ fn status(outcome: &Outcome, summary: &Summary, id: &CaseId) -> TestCaseStatus {
         .iter()
         .find(|problem| problem.id.as_ref() == Some(id))
     {
-        let text = unmarked(&problem.text);
-        return unsuccessful(NonSuccessKind::Error, &text, &text);
+        return error(&unmarked(&problem.text));
     }
-    let unsure = outcome
+    let mut doubts = Vec::new();
+    for check in outcome
         .with_status(&Status::Inconclusive)
-        .filter(|check| check.id == *id);
-    let mut doubts: Vec<String> = unsure
-        .map(|it| format!("inconclusive {}", it.sentence()))
-        .collect();
+        .filter(|check| check.id == *id)
+    {
+        doubts.push(format!("inconclusive {}", check.sentence()));
+    }
     for gap in outcome.gaps.iter().filter(|gap| gap.id == *id) {
         doubts.push(format!(
             "{} not compared: {}",
@@ -97,18 +101,22 @@ fn status(outcome: &Outcome, summary: &Summary, id: &CaseId) -> TestCaseStatus {
     }
 }
 
-/// Skipped, or an error where the gate is strict.
+/// A doubt is a skipped test, or an error where the gate is strict.
 fn doubtful(outcome: &Outcome, text: &str) -> TestCaseStatus {
     if outcome.strict {
-        return unsuccessful(NonSuccessKind::Error, text, text);
+        return error(text);
     }
     let mut status = TestCaseStatus::skipped();
     status.set_message(text);
     status
 }
 
-fn unsuccessful(kind: NonSuccessKind, message: &str, text: &str) -> TestCaseStatus {
+fn error(text: &str) -> TestCaseStatus {
+    unsuccessful(NonSuccessKind::Error, text, text)
+}
+
+fn unsuccessful(kind: NonSuccessKind, message: &str, description: &str) -> TestCaseStatus {
     let mut status = TestCaseStatus::non_success(kind);
-    status.set_message(message).set_description(text);
+    status.set_message(message).set_description(description);
     status
 }

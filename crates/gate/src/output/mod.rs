@@ -4,12 +4,15 @@ mod accepting;
 mod chart;
 pub mod github;
 mod junit;
+mod regression;
 mod summary;
+mod verdict;
 
-pub use accepting::AcceptIn;
 use anyhow::Result;
 use patternbench_report::Contents;
 use patternbench_results::Results;
+
+pub use accepting::AcceptIn;
 pub use summary::Summary;
 
 use crate::Outcome;
@@ -27,16 +30,21 @@ pub fn render(
     if let Some(chart) = new.and_then(|new| chart::before_and_after(outcome, new)) {
         contents.add_chart("before-after", chart.drawing()?);
     }
-    measurements(old, new)
-        .into_iter()
-        .for_each(|(name, json)| contents.add(name, json));
+    for (name, json) in measurements(old, new) {
+        contents.add(name, json);
+    }
     Ok(contents)
 }
 
-/// The file of each side that measured anything.
+/// The name and the JSON of the results file of each side that measured anything.
 pub fn measurements(old: Option<&Results>, new: Option<&Results>) -> Vec<(&'static str, String)> {
-    let sides = [("old-results.json", old), ("results.json", new)].into_iter();
-    sides
-        .filter_map(|(name, side)| Some((name, side.filter(|it| !it.cases.is_empty())?.to_json())))
-        .collect()
+    let mut files = Vec::new();
+    for (name, side) in [("old-results.json", old), ("results.json", new)] {
+        if let Some(results) = side
+            && !results.cases.is_empty()
+        {
+            files.push((name, results.to_json()));
+        }
+    }
+    files
 }

@@ -1,19 +1,19 @@
-//! Finds the lines that one case spends its instructions and allocations on, or those that changed.
+//! Finds the lines that one case spends its instructions and allocations on, or what changed there.
 
 mod output;
 
 use anyhow::{Result, bail, ensure};
-use output::Cost;
 use patternbench_measure::{ClockLock, InstrumentChoice, Job};
 use patternbench_report::Contents;
 use patternbench_results::analysis::{
     ALLOCATIONS, BYTES, C_ALLOCATIONS, INSTRUCTIONS, Metric, PEAK, changed_sites,
 };
-use patternbench_results::{CaseId, Instrument};
+use patternbench_results::{Case, CaseId, Instrument};
 use patternbench_text::UserError;
 
 use crate::Config;
 use crate::side_by_side::{Confirm, OldSide, Side, measure_side_by_side};
+use output::Cost;
 
 /// The name of the new side's file for KCachegrind.
 pub const CALLGRIND_FILE: &str = "callgrind.out";
@@ -55,26 +55,7 @@ pub fn profile(
     let _lock = ClockLock::acquire(new.console)?;
     new.console.note(&format!("profiling {id}"));
 
-    // The count of allocations says how many iterations can be profiled in good time.
-    for job in old.iter_mut().chain([&mut new]) {
-        job.results.settings.metrics.clear();
-        if job.supports(Instrument::Allocations).is_ok() {
-            job.results.settings.metrics.push(Instrument::Allocations);
-        }
-    }
-    let old_side = match &mut old {
-        Some(job) => OldSide::Built(Side { job, ids: &ids }),
-        None => OldSide::Nothing,
-    };
-    measure_side_by_side(
-        old_side,
-        Side {
-            job: &mut new,
-            ids: &ids,
-        },
-        &Config::default(),
-        Confirm::Nothing,
-    )?;
+    count_allocations(old.as_mut(), &mut new, &ids)?;
 
     let mut contents = Contents::default();
     let mut costs = costs_by_line(&new, id, &instruments.used, CALLGRIND_FILE, &mut contents)?;
@@ -90,30 +71,56 @@ pub fn profile(
     }
 
     let mut paragraphs = vec![output::summary(&costs, terms, old.is_some())];
-    for left_out in &instruments.left_out {
-        paragraphs.push(format!("No {}: {}.", left_out.instrument, left_out.reason));
-    }
-    for case in old
+    let cases = old
         .iter()
         .chain([&new])
-        .filter_map(|job| job.results.case(id))
-    {
-        for &instrument in &instruments.used {
-            let Some(gap) = case.gap(instrument) else {
-                continue;
-            };
-            let sentence = format!("No {instrument}: {}.", gap.reason);
-            if !paragraphs.contains(&sentence) {
-                paragraphs.push(sentence);
-            }
-        }
-    }
+        .filter_map(|job| job.results.case(id));
+    paragraphs.extend(missing_instruments(cases, instruments));
     let text = paragraphs.join("\n\n");
     contents.add("profile.txt", format!("{text}\n"));
     Ok(Profile { text, contents })
 }
 
-/// Each cost that the case can be profiled for. callgrind's file goes into `contents` under `file_name`.
+/// The count of allocations says how many iterations can be profiled in good time.
+fn count_allocations(mut old: Option<&mut Job>, new: &mut Job, ids: &[CaseId]) -> Result<()> {
+    for job in old.as_deref_mut().into_iter().chain([&mut *new]) {
+        job.results.settings.metrics.clear();
+        if job.supports(Instrument::Allocations).is_ok() {
+            job.results.settings.metrics.push(Instrument::Allocations);
+        }
+    }
+    let old_side = match old {
+        Some(job) => OldSide::Built(Side { job, ids }),
+        None => OldSide::Nothing,
+    };
+    let new_side = Side { job: new, ids };
+    measure_side_by_side(old_side, new_side, &Config::default(), Confirm::Nothing)
+}
+
+/// A sentence for each instrument that this machine lacks, or that cannot see one of `cases`.
+fn missing_instruments<'a>(
+    cases: impl Iterator<Item = &'a Case>,
+    instruments: &InstrumentChoice,
+) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for left_out in &instruments.left_out {
+        sentences.push(format!("No {}: {}.", left_out.instrument, left_out.reason));
+    }
+    for case in cases {
+        for &instrument in &instruments.used {
+            let Some(gap) = case.gap(instrument) else {
+                continue;
+            };
+            let sentence = format!("No {instrument}: {}.", gap.reason);
+            if !sentences.contains(&sentence) {
+                sentences.push(sentence);
+            }
+        }
+    }
+    sentences
+}
+
+/// Each cost that the case can be profiled for. callgrind's file is added to `contents`.
 fn costs_by_line(
     job: &Job,
     id: &CaseId,
@@ -167,12 +174,10 @@ fn metrics_to_profile(
     });
     if metrics.is_empty() {
         let reason = case.gap(Instrument::Allocations).map(|gap| gap.reason);
-        bail!(
-            "{id} cannot be profiled: {}",
-            reason
-                .as_deref()
-                .unwrap_or("nothing of it can be counted here")
-        );
+        let reason = reason
+            .as_deref()
+            .unwrap_or("nothing of it can be counted here");
+        bail!("{id} cannot be profiled: {reason}");
     }
     Ok(metrics)
 }

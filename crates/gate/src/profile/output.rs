@@ -1,4 +1,4 @@
-//! What `profile` prints.
+//! The tables that `profile` prints.
 
 use std::collections::BTreeMap;
 
@@ -9,69 +9,75 @@ use patternbench_text::{capitalised, plain};
 
 const MOST_ROWS: usize = 12;
 
+/// An amount this small is only an error of rounding.
+const NEGLIGIBLE: f64 = 1e-6;
+
 /// One metric of a case, by line.
 pub struct Cost {
     pub metric: &'static Metric,
     pub sites: Vec<Site>,
 }
 
-/// With `are_changes`, the amounts are new less old.
-pub fn summary(costs: &[Cost], terms: Terms, are_changes: bool) -> String {
-    let mut parts = Vec::new();
-    for Cost { metric, sites } in costs {
-        let label = capitalised(&metric.label(terms));
-        if *metric == INSTRUCTIONS {
-            let mut functions = BTreeMap::<String, f64>::new();
-            for site in sites {
-                let name = format!("{}  in {}", site.function, site.file);
-                *functions.entry(name).or_default() += site.amount;
-            }
-            parts.push(table(
-                &format!("{label} by function"),
-                functions.into_iter().collect(),
-                are_changes,
-            ));
-        }
-        // Most programs have no C code.
-        if *metric != C_ALLOCATIONS || !sites.is_empty() {
-            let row = |site: &Site| {
-                (
-                    format!("{}:{}  {:.70}", site.file, site.line, site.text),
-                    site.amount,
-                )
-            };
-            parts.push(table(
-                &format!("{label} by line"),
-                sites.iter().map(row).collect(),
-                are_changes,
-            ));
-        }
-    }
-    parts.push("What a library does is charged to the line of yours that calls it.".into());
-    parts.join("\n\n")
+struct Row {
+    name: String,
+    amount: f64,
 }
 
-fn table(heading: &str, mut rows: Vec<(String, f64)>, are_changes: bool) -> String {
-    rows.retain(|(_, amount)| amount.abs() > 1e-6);
-    rows.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-    let mut text = format!(
-        "{heading}{}:",
-        if are_changes { ", new less old" } else { "" }
-    );
+/// With `are_changes`, the amounts are new less old.
+pub fn summary(costs: &[Cost], terms: Terms, are_changes: bool) -> String {
+    let mut paragraphs = Vec::new();
+    for Cost { metric, sites } in costs {
+        // Most programs have no C code.
+        if *metric == C_ALLOCATIONS && sites.is_empty() {
+            continue;
+        }
+        let label = capitalised(&metric.label(terms));
+        if *metric == INSTRUCTIONS {
+            let heading = format!("{label} by function");
+            paragraphs.push(table(&heading, rows_by_function(sites), are_changes));
+        }
+        let heading = format!("{label} by line");
+        paragraphs.push(table(&heading, rows_by_line(sites), are_changes));
+    }
+    paragraphs.push("What a library does is charged to the line of yours that calls it.".into());
+    paragraphs.join("\n\n")
+}
+
+fn rows_by_function(sites: &[Site]) -> Vec<Row> {
+    let mut totals = BTreeMap::<String, f64>::new();
+    for site in sites {
+        let name = format!("{}  in {}", site.function, site.file);
+        *totals.entry(name).or_default() += site.amount;
+    }
+    totals
+        .into_iter()
+        .map(|(name, amount)| Row { name, amount })
+        .collect()
+}
+
+fn rows_by_line(sites: &[Site]) -> Vec<Row> {
+    let row = |site: &Site| Row {
+        name: format!("{}:{}  {:.70}", site.file, site.line, site.text),
+        amount: site.amount,
+    };
+    sites.iter().map(row).collect()
+}
+
+/// The largest rows, whether they are rises or falls.
+fn table(heading: &str, mut rows: Vec<Row>, are_changes: bool) -> String {
+    rows.retain(|row| row.amount.abs() > NEGLIGIBLE);
+    rows.sort_by(|a, b| b.amount.abs().total_cmp(&a.amount.abs()));
+
+    let qualifier = if are_changes { ", new less old" } else { "" };
+    let mut text = format!("{heading}{qualifier}:");
     if rows.is_empty() {
         text += " none seen";
     }
-    for (name, amount) in rows.iter().take(MOST_ROWS) {
-        let sign = match (*amount < 0.0, are_changes) {
-            (true, _) => "-",
-            (false, true) => "+",
-            (false, false) => "",
-        };
-        text += &format!(
-            "\n{:>14}  {}",
-            format!("{sign}{}", number(amount.abs())),
-            plain(name)
-        );
+    let plus = if are_changes { "+" } else { "" };
+    for row in rows.iter().take(MOST_ROWS) {
+        let sign = if row.amount < 0.0 { "-" } else { plus };
+        let amount = format!("{sign}{}", number(row.amount.abs()));
+        text += &format!("\n{amount:>14}  {}", plain(&row.name));
     }
     text
 }

@@ -3,52 +3,39 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use patternbench_measure::project::{Built, NothingToBuild, Slot, is_vendored};
 use patternbench_measure::{ClockLock, Console, Job, interrupt};
+use patternbench_results::CaseId;
 use patternbench_text::{code, list, unmarked};
 
-use super::{Evidence, Gate, blame_lines, note_unlisted};
-use crate::config_file::old_config;
+use super::{ChosenCases, Evidence, Gate, note_unlisted};
+use crate::config::{Acceptances, Change, read_old_config};
+use crate::explain::blame_lines;
+use crate::judge::{Comparer, check_new_side, note_unused_limits};
+use crate::scope::Scope;
 use crate::side_by_side::{Confirm, OldSide, Side, measure_side_by_side};
-use crate::{
-    Acceptances, Builder, Change, Comparer, Decision, MergeBase, Outcome, Scope, check_budgets,
-    note_unused_limits,
-};
+use crate::{Builder, Decision, MergeBase, Outcome};
 
 impl Gate<'_> {
     pub fn against_commit(
-        self,
+        mut self,
         base: &MergeBase,
         builder: &Builder,
         console: &dyn Console,
         evidence: &mut Evidence,
     ) -> Result<()> {
-        let Gate {
-            mut config,
-            config_file,
-            selection,
-            instruments,
-        } = self;
         let outcome = &mut evidence.outcome;
 
         console.note("building the working tree");
         let built = builder.project.build_working_tree(true)?;
-        let shared_code_caveats = shared_code(&built);
+        let shared_code_caveats = caveats_on_shared_code(&built);
         let compiled_files = built.compiled.clone();
         let mut new = (builder.open)(built)?;
         outcome.terms = new.results.catalog.terms();
-
-        let whole_suite = config_file.whole_suite(&mut config, &new.catalogs()?, &selection);
-        let whole_suite = whole_suite.map_err(|error| new.with_listing_failures(error))?;
-        let scope = Scope::of_suite(selection, &new.results.catalog);
-        let scope = scope.map_err(|error| new.with_listing_failures(error))?;
+        let ChosenCases { scope, whole_suite } = self.choose_cases(&new)?;
         note_unlisted(&new, outcome);
-        let base_file = base.repository.file_at(&base.commit, &config_file.path());
-        let base_config = old_config(base_file, &config, &whole_suite, outcome);
-        // Where the base's file cannot be read, no entry is known to be new.
-        let accepted = Acceptances::since(&config, base_config.as_ref().unwrap_or(&config));
-        let accepted = accepted.checked(&config, &whole_suite, outcome.terms);
+        let accepted = self.acceptances_since(base, &whole_suite, outcome);
 
         console.note(&format!("building {}", unmarked(&base.name)));
         let old = builder.job_at(&base.repository, &base.commit, Slot::Old);
@@ -56,104 +43,143 @@ impl Gate<'_> {
         let mut old = match (old, accepted.reason(Change::FirstGate, None)) {
             (Ok(old), _) => Some(old),
             (Err(_), Some(reason)) => {
-                let what =
-                    format!("any change, since the base has no gate to compare with ({reason})");
-                outcome.note("Not checked", [what]);
+                let why = "the base has no gate to compare with";
+                outcome.not_checked(format!("any change, since {why} ({reason})"));
                 None
             }
-            // That entry turns the comparison off, so it is offered only where there is nothing to compare with.
-            (Err(error), None) if error.is::<NothingToBuild>() => {
-                let text = format!("cannot measure {}: {error:#}", base.reference);
-                outcome.unaccepted(Change::FirstGate, None, text);
-                return Ok(());
-            }
-            (Err(error), None) => {
-                return Err(error.context(format!("cannot measure {}", base.reference)));
-            }
+            (Err(error), None) => return report_unmeasurable(base, error, outcome),
         };
-        let notes = old
-            .iter()
-            .chain([&new])
-            .flat_map(|side| side.results.notes.iter().cloned());
-        outcome.note("Not checked", BTreeSet::from_iter(notes));
-        if let Some(old) = &old {
-            note_unlisted_on_the_old_side(old, &new, &accepted, outcome);
-        }
+        note_what_the_builds_lack(old.as_ref(), &new, &accepted, outcome);
 
         let _lock = ClockLock::acquire(console)?;
-        let old_ids = old
-            .as_ref()
-            .map(|old| scope.in_old_suite(&old.results.catalog))
-            .unwrap_or_default();
-        let old_side = match &mut old {
-            Some(job) => OldSide::Built(Side { job, ids: &old_ids }),
-            None => OldSide::Nothing,
-        };
-        measure_side_by_side(
-            old_side,
-            Side {
-                job: &mut new,
-                ids: &scope.ids,
-            },
-            &config,
-            Confirm::Rises,
-        )?;
+        self.measure_both(old.as_mut(), &mut new, &scope)?;
 
-        outcome.note("Not checked", scope.outside_the_core(&new.results.catalog));
-        check_budgets(&new.results, &config, &instruments, outcome);
-        outcome.scope = format!(
-            "Only heap budgets could apply, to the working tree at {}.",
-            revision(&new)
-        );
+        self.judge_working_tree(&new, &scope, outcome);
         if let Some(old) = &old {
             let edited_files = builder.project.edited_files(&compiled_files)?;
             outcome.caveats.extend(caveat_on_edits(&edited_files, base));
             outcome.caveats.extend(shared_code_caveats);
-            let comparer = Comparer {
-                old: &old.results,
-                new: &new.results,
-                config: &config,
-                accepted: &accepted,
-            };
-            comparer.compare(&instruments, outcome);
-            outcome.scope = format!(
-                "Compared {}: the working tree at {} against {} at {}.",
-                outcome.compared(),
-                revision(&new),
-                base.name,
-                revision(old)
-            );
+            self.compare_with_base(base, old, &new, &accepted, outcome);
             if outcome.decision() == Decision::Regressed {
-                let names = edited_files
-                    .iter()
-                    .map(|file| code(&file.to_string_lossy()));
-                outcome.note("Source files that differ", names);
+                note_edited_files(&edited_files, outcome);
             }
         }
-        note_unused_limits(&scope.ids, &config, outcome);
+        note_unused_limits(&scope.ids, &self.config, outcome);
         blame_lines(outcome, &new, old.as_ref());
         evidence.old = old.map(|old| old.results);
         evidence.new = Some(new.results);
         Ok(())
     }
+
+    /// The `[[accept]]` entries that this change adds. It also notes the limits that it loosens.
+    fn acceptances_since(
+        &self,
+        base: &MergeBase,
+        whole_suite: &[CaseId],
+        outcome: &mut Outcome,
+    ) -> Acceptances<'_> {
+        let config = &self.config;
+        let base_file = base
+            .repository
+            .file_at(&base.commit, &self.config_file.path());
+        let base_config = read_old_config(base_file, config, whole_suite, outcome);
+        // Where the base's file cannot be read, no entry is known to be new.
+        let mut accepted = Acceptances::since(config, base_config.as_ref().unwrap_or(config));
+        accepted.note_mistyped_filters(config, whole_suite, outcome.terms);
+        accepted
+    }
+
+    fn measure_both(&self, old: Option<&mut Job>, new: &mut Job, scope: &Scope) -> Result<()> {
+        let old_ids;
+        let old_side = match old {
+            Some(job) => {
+                old_ids = scope.in_old_suite(&job.results.catalog);
+                OldSide::Built(Side { job, ids: &old_ids })
+            }
+            None => OldSide::Nothing,
+        };
+        let new_side = Side {
+            job: new,
+            ids: &scope.ids,
+        };
+        measure_side_by_side(old_side, new_side, &self.config, Confirm::Rises)
+    }
+
+    /// Makes the checks that need no old side. They are all that a first gate has.
+    fn judge_working_tree(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
+        if let Some(left_out) = scope.outside_the_core(&new.results.catalog) {
+            outcome.not_checked(left_out);
+        }
+        check_new_side(&new.results, &self.config, &self.instruments, outcome);
+        let revision = revision(new);
+        outcome.scope =
+            format!("Only heap budgets could apply, to the working tree at {revision}.");
+    }
+
+    fn compare_with_base(
+        &self,
+        base: &MergeBase,
+        old: &Job,
+        new: &Job,
+        accepted: &Acceptances,
+        outcome: &mut Outcome,
+    ) {
+        let comparer = Comparer {
+            old: &old.results,
+            new: &new.results,
+            config: &self.config,
+            accepted,
+        };
+        comparer.compare(&self.instruments, outcome);
+        outcome.scope = format!(
+            "Compared {}: the working tree at {} against {} at {}.",
+            outcome.compared(),
+            revision(new),
+            base.name,
+            revision(old)
+        );
+    }
 }
 
-/// A program that cannot list its benchmarks is a problem, unless that is accepted or is reported already.
-fn note_unlisted_on_the_old_side(
-    old: &Job,
+/// Ends a gate whose base could not be built or opened.
+fn report_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) -> Result<()> {
+    let context = format!("cannot measure {}", base.reference);
+    // A `first-gate` entry turns the comparison off, so it is offered only where there is nothing
+    // to compare with.
+    if error.is::<NothingToBuild>() {
+        outcome.unaccepted(Change::FirstGate, None, format!("{context}: {error:#}"));
+        return Ok(());
+    }
+    Err(error.context(context))
+}
+
+/// Accounts for what either build left out, and for old programs that cannot list their benchmarks.
+fn note_what_the_builds_lack(
+    old: Option<&Job>,
     new: &Job,
     accepted: &Acceptances,
     outcome: &mut Outcome,
 ) {
+    let jobs = old.into_iter().chain([new]);
+    let distinct_notes: BTreeSet<&String> = jobs.flat_map(|job| &job.results.notes).collect();
+    for note in distinct_notes {
+        outcome.not_checked(note);
+    }
+    let Some(old) = old else { return };
     for failure in &old.listing_failures {
         let text = format!("on the old side, {failure}");
-        match accepted.reason(Change::FirstGate, None) {
-            Some(reason) => outcome.note("Accepted", [format!("{text} ({reason})")]),
-            None if new.listing_failures.is_empty() => {
-                outcome.unaccepted(Change::FirstGate, None, text)
-            }
-            None => {}
+        let is_reported_already = !new.listing_failures.is_empty();
+        if let Some(reason) = accepted.reason(Change::FirstGate, None) {
+            outcome.note("Accepted", format!("{text} ({reason})"));
+        } else if !is_reported_already {
+            outcome.unaccepted(Change::FirstGate, None, text);
         }
+    }
+}
+
+fn note_edited_files(edited_files: &[PathBuf], outcome: &mut Outcome) {
+    for file in edited_files {
+        outcome.note("Source files that differ", code(&file.to_string_lossy()));
     }
 }
 
@@ -165,31 +191,22 @@ fn caveat_on_edits(edited_files: &[PathBuf], base: &MergeBase) -> Option<String>
         .iter()
         .any(|file| is_vendored(&base.repository.root.join(file)))
     {
-        Some(
-            "no change to a vendored dependency is checked: both sides get the working tree's"
-                .into(),
-        )
+        let caveat = "no change to a vendored dependency is checked: \
+                      both sides get the working tree's";
+        Some(caveat.into())
     } else {
         None
     }
 }
 
-fn revision(job: &Job) -> String {
-    job.results
-        .build
-        .revision
-        .iter()
-        .map(ToString::to_string)
-        .collect()
-}
-
 /// A caveat for each kind of code that git does not hold, and that both sides get as it is now.
-fn shared_code(built: &Built) -> Vec<String> {
+fn caveats_on_shared_code(built: &Built) -> Vec<String> {
     const MOST_NAMED: usize = 3;
     let mut caveats = Vec::new();
     if !built.outside.is_empty() {
         caveats.push(format!(
-            "no change to {} is checked: a path dependency outside the repository is the same on both sides",
+            "no change to {} is checked: \
+             a path dependency outside the repository is the same on both sides",
             list(built.outside.clone())
         ));
     }
@@ -197,7 +214,7 @@ fn shared_code(built: &Built) -> Vec<String> {
     let mut names: Vec<String> = ignored
         .iter()
         .take(MOST_NAMED)
-        .map(|it| it.display().to_string())
+        .map(|file| file.display().to_string())
         .collect();
     if ignored.len() > MOST_NAMED {
         names.push(format!("{} more files", ignored.len() - MOST_NAMED));
@@ -209,4 +226,9 @@ fn shared_code(built: &Built) -> Vec<String> {
         ));
     }
     caveats
+}
+
+fn revision(job: &Job) -> String {
+    let revision = job.results.build.revision.as_ref();
+    revision.map(ToString::to_string).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! Gates against a stored baseline, or with none against the budgets alone.
+//! Gates against a stored baseline. Without one, it checks the budgets alone.
 
 use anyhow::{Result, ensure};
 use patternbench_measure::project::Repository;
@@ -6,10 +6,13 @@ use patternbench_measure::{ClockLock, Job};
 use patternbench_results::{CaseId, Catalog, Results};
 use patternbench_text::code;
 
-use super::{Evidence, Gate, blame_lines, note_unlisted};
-use crate::config_file::old_config;
+use super::{ChosenCases, Evidence, Gate, note_unlisted};
+use crate::Outcome;
+use crate::config::{Acceptances, read_old_config};
+use crate::explain::blame_lines;
+use crate::judge::{Comparer, check_new_side, note_unused_limits};
+use crate::scope::Scope;
 use crate::side_by_side::{Confirm, OldSide, Side, measure_side_by_side};
-use crate::{Acceptances, Comparer, Outcome, Scope, check_budgets, note_unused_limits};
 
 impl Gate<'_> {
     /// Measures `new`, and judges it.
@@ -21,27 +24,20 @@ impl Gate<'_> {
     ) -> Result<()> {
         let outcome = &mut evidence.outcome;
         outcome.terms = new.results.catalog.terms();
-        let whole_suite =
-            self.config_file
-                .whole_suite(&mut self.config, &new.catalogs()?, &self.selection);
-        let whole_suite = whole_suite.map_err(|error| new.with_listing_failures(error))?;
-        let scope = Scope::of_suite(self.selection.clone(), &new.results.catalog);
-        let scope = scope.map_err(|error| new.with_listing_failures(error))?;
+        let ChosenCases { scope, whole_suite } = self.choose_cases(&new)?;
         self.ensure_something_to_check(&scope, baseline.as_ref(), outcome)?;
         note_unlisted(&new, outcome);
-        outcome.note("Not checked", new.results.notes.iter().cloned());
+        for note in &new.results.notes {
+            outcome.not_checked(note);
+        }
 
         let _lock = ClockLock::acquire(new.console)?;
         let old_side = baseline.as_ref().map_or(OldSide::Nothing, OldSide::Stored);
-        measure_side_by_side(
-            old_side,
-            Side {
-                job: &mut new,
-                ids: &scope.ids,
-            },
-            &self.config,
-            Confirm::Rises,
-        )?;
+        let new_side = Side {
+            job: &mut new,
+            ids: &scope.ids,
+        };
+        measure_side_by_side(old_side, new_side, &self.config, Confirm::Rises)?;
 
         self.judge(baseline, &new.results, &scope, &whole_suite, outcome);
         blame_lines(outcome, &new, None);
@@ -49,7 +45,9 @@ impl Gate<'_> {
         Ok(())
     }
 
-    /// Judges results that are measured already. `gate.toml` may also name the cases of `other_catalogs`.
+    /// Judges results that are measured already.
+    ///
+    /// `gate.toml` may also name the cases of `other_catalogs`.
     pub fn judge_stored(
         mut self,
         baseline: Option<Results>,
@@ -63,7 +61,7 @@ impl Gate<'_> {
         catalogs.extend(other_catalogs);
         let whole_suite =
             self.config_file
-                .whole_suite(&mut self.config, &catalogs, &self.selection)?;
+                .match_to_suite(&mut self.config, &catalogs, &self.selection)?;
         let scope = Scope::of_file(self.selection.clone(), &new)?;
         self.ensure_something_to_check(&scope, baseline.as_ref(), outcome)?;
         for id in new
@@ -81,7 +79,7 @@ impl Gate<'_> {
         self.judge(baseline, &new, &scope, &whole_suite, outcome);
         if outcome.failed_on_the_heap() {
             let what = "call sites, which need a program to run: gate again without `--results`";
-            outcome.note("Not checked", [what.into()]);
+            outcome.not_checked(what);
         }
         evidence.new = Some(new);
         Ok(())
@@ -95,7 +93,8 @@ impl Gate<'_> {
     ) -> Result<()> {
         ensure!(
             baseline.is_some() || scope.ids.iter().any(|id| self.config.has_budget(id)),
-            "there is nothing to check: no selected {} has a budget in {}, and neither --against nor --baseline is given",
+            "there is nothing to check: no selected {} has a budget in {}, \
+             and neither --against nor --baseline is given",
             outcome.terms.case,
             self.config_file.path().display()
         );
@@ -110,8 +109,10 @@ impl Gate<'_> {
         whole_suite: &[CaseId],
         outcome: &mut Outcome,
     ) {
-        check_budgets(new, &self.config, &self.instruments, outcome);
-        outcome.note("Not checked", scope.outside_the_core(&new.catalog));
+        check_new_side(new, &self.config, &self.instruments, outcome);
+        if let Some(left_out) = scope.outside_the_core(&new.catalog) {
+            outcome.not_checked(left_out);
+        }
         outcome.scope = match baseline {
             Some(baseline) => {
                 let started = code(&baseline.started);
@@ -130,7 +131,8 @@ impl Gate<'_> {
                 let selected = scope.ids.len();
                 let case = outcome.terms.case;
                 format!(
-                    "Checked heap budgets only, which {budgeted} of the {selected} selected {case}s have."
+                    "Checked heap budgets only, \
+                     which {budgeted} of the {selected} selected {case}s have."
                 )
             }
         };
@@ -152,12 +154,10 @@ impl Gate<'_> {
         old.cases
             .retain(|case| scope.concerns(&old.catalog, &case.id));
         if !old.cases.iter().any(|case| scope.ids.contains(&case.id)) {
+            let case = outcome.terms.case;
             outcome.problem(
                 None,
-                format!(
-                    "the baseline has none of the selected {}s",
-                    outcome.terms.case
-                ),
+                format!("the baseline has none of the selected {case}s"),
             );
         }
         let old_file = old.build.revision.as_ref().and_then(|revision| {
@@ -165,18 +165,16 @@ impl Gate<'_> {
                 .ok()?
                 .file_at(&revision.commit, &self.config_file.path())
         });
-        old_config(old_file, config, whole_suite, outcome);
-        let accepted = Acceptances::for_baseline(config, &old.started).checked(
-            config,
-            whole_suite,
-            outcome.terms,
-        );
-        Comparer {
+        // Only its note on loosened limits is wanted: an entry names the baseline that it is for.
+        read_old_config(old_file, config, whole_suite, outcome);
+        let mut accepted = Acceptances::for_baseline(config, &old.started);
+        accepted.note_mistyped_filters(config, whole_suite, outcome.terms);
+        let comparer = Comparer {
             old: &old,
             new,
             config,
             accepted: &accepted,
-        }
-        .compare(&self.instruments, outcome);
+        };
+        comparer.compare(&self.instruments, outcome);
     }
 }

@@ -3,11 +3,12 @@
 mod against_commit;
 mod against_stored;
 
+use anyhow::Result;
 use patternbench_measure::Job;
-use patternbench_results::{Instrument, Results, Selection};
+use patternbench_results::{CaseId, Instrument, Results, Selection};
 use patternbench_text::list;
 
-use crate::explain::add_sites;
+use crate::scope::Scope;
 use crate::{Config, ConfigFile, Outcome};
 
 /// What a gate has been asked to check. It has a method for each thing that it can compare with.
@@ -30,6 +31,26 @@ pub struct Evidence {
     pub baseline_started: Option<String>,
 }
 
+struct ChosenCases {
+    scope: Scope,
+    /// Every case that `gate.toml` may name, selected or not.
+    whole_suite: Vec<CaseId>,
+}
+
+impl Gate<'_> {
+    /// Chooses the cases of `new` to measure, and checks the filters of `gate.toml` against it.
+    fn choose_cases(&mut self, new: &Job) -> Result<ChosenCases> {
+        let with_likely_cause = |error| new.with_listing_failures(error);
+        let whole_suite = self
+            .config_file
+            .match_to_suite(&mut self.config, &new.catalogs()?, &self.selection)
+            .map_err(with_likely_cause)?;
+        let scope = Scope::of_suite(self.selection.clone(), &new.results.catalog)
+            .map_err(with_likely_cause)?;
+        Ok(ChosenCases { scope, whole_suite })
+    }
+}
+
 /// Accounts for the benchmarks of the new side that cannot even be listed.
 fn note_unlisted(new: &Job, outcome: &mut Outcome) {
     for failure in &new.listing_failures {
@@ -37,18 +58,7 @@ fn note_unlisted(new: &Job, outcome: &mut Outcome) {
     }
     if !new.unsupported_targets.is_empty() {
         let names = list(new.unsupported_targets.clone());
-        outcome.caveats.push(format!(
-            "bench targets that are not criterion's are not gated: {names}"
-        ));
+        let caveat = format!("bench targets that are not criterion's are not gated: {names}");
+        outcome.caveats.push(caveat);
     }
-}
-
-/// Gives each failed check the lines of the user's code that are to blame.
-fn blame_lines(outcome: &mut Outcome, new: &Job, old: Option<&Job>) {
-    add_sites(outcome, |costs| {
-        rayon::join(
-            || new.sites(costs, None),
-            || old.map(|old| old.sites(costs, None)),
-        )
-    });
 }

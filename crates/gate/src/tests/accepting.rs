@@ -1,114 +1,132 @@
-//! Regressions and changed workloads that the file accepts.
+//! Tests of the regressions and changed workloads that `gate.toml` accepts.
 
-use super::*;
+use patternbench_results::testing::id;
+
+use super::{gate, more_instructions, one_allocation, other_checksum, terms};
+use crate::Config;
+use crate::Decision::{Passed, Regressed};
+use crate::config::{Acceptances, Change};
+
+const QUEUES: &str = "'pool/*/queue'";
+const NEW_WORKLOAD: &str = "[[accept]]\nchange = 'workload'\ncases = 'pool'\nreason = 'new rules'";
+
+/// An entry that accepts a regression. More keys can be appended to it.
+fn entry(cases: &str, reason: &str) -> String {
+    format!("[[accept]]\nchange = 'regression'\ncases = {cases}\nreason = '{reason}'\n")
+}
+
+fn entry_for_instructions() -> String {
+    entry("'pool'", "x") + "metrics = ['instructions']\n"
+}
+
+fn entry_up_to(percent: u64) -> String {
+    entry_for_instructions() + &format!("up_to = '{percent}%'")
+}
 
 #[test]
-fn an_acceptance_covers_only_the_change_that_adds_it() {
-    let config = "[[accept]]\nchange = 'regression'\ncases = 'pool/*/queue'\nreason = 'worth it'";
-    expect(
-        gate(config, "", &COUNTS, more_instructions(9)),
-        Decision::Passed,
-        "(worth it)",
-    );
-    expect(
-        gate(config, config, &COUNTS, more_instructions(9)),
-        Decision::Regressed,
-        "spent",
-    );
+fn an_acceptance_covers_the_change_that_adds_it() {
+    let config = entry(QUEUES, "worth it");
+    let judged = gate().config(&config).judge_edit(more_instructions(9));
+    judged.assert(Passed, "(worth it)");
+}
 
-    let config = Config::parse(&format!("{config}\nbaseline = 'Monday'")).unwrap();
-    let reason =
+#[test]
+fn an_acceptance_that_the_base_has_is_spent() {
+    let config = entry(QUEUES, "worth it");
+    let judged = gate()
+        .config(&config)
+        .base_config(&config)
+        .judge_edit(more_instructions(9));
+    judged.assert(Regressed, "spent");
+}
+
+#[test]
+fn an_acceptance_applies_only_to_the_baseline_that_it_names() {
+    let config = Config::parse(&(entry(QUEUES, "worth it") + "baseline = 'Monday'")).unwrap();
+    let reason_against =
         |started| Acceptances::for_baseline(&config, started).reason(Change::Regression, None);
-    assert_eq!(
-        [reason("Monday"), reason("Tuesday")],
-        [Some("worth it"), None]
-    );
+    assert_eq!(reason_against("Monday"), Some("worth it"));
+    assert_eq!(reason_against("Tuesday"), None);
 }
 
 #[test]
 fn editing_a_spent_acceptance_does_not_revive_it() {
-    let entry = |cases, reason| {
-        format!("[[accept]]\nchange = 'regression'\ncases = {cases}\nreason = '{reason}'\n")
-    };
-    let base = entry("'pool/*/queue'", "old");
-    let edits = [
-        entry("'pool/*/queue'", "reworded"),
+    let base = entry(QUEUES, "old");
+    let edited_entries = [
+        entry(QUEUES, "reworded"),
         entry("['pool/*/queue']", "old"),
         entry("['pool/*/queue', 'event']", "old"),
     ];
-    for edited in edits {
-        expect(
-            gate(&edited, &base, &COUNTS, more_instructions(9)),
-            Decision::Regressed,
-            "spent",
-        );
+    for edited in edited_entries {
+        let judged = gate()
+            .config(&edited)
+            .base_config(&base)
+            .judge_edit(more_instructions(9));
+        judged.assert(Regressed, "spent");
     }
-    let second = entry("'pool/*/queue'", "again") + &base;
-    expect(
-        gate(&second, &base, &COUNTS, more_instructions(9)),
-        Decision::Passed,
-        "(again)",
-    );
 }
 
 #[test]
-fn an_acceptance_can_be_held_to_a_metric_and_a_size() {
-    let entry = "[[accept]]\nchange = 'regression'\ncases = 'pool'\nreason = 'x'\nmetrics = ['instructions']";
-    expect(
-        gate(entry, "", &COUNTS, one_allocation),
-        Decision::Regressed,
-        "up from 0",
-    );
-    let capped = format!("{entry}\nup_to = '5%'");
-    expect(
-        gate(&capped, "", &COUNTS, more_instructions(4)),
-        Decision::Passed,
-        "(x)",
-    );
+fn a_second_entry_beside_a_spent_one_is_in_force() {
+    let base = entry(QUEUES, "old");
+    let config = entry(QUEUES, "again") + &base;
+    let judged = gate()
+        .config(&config)
+        .base_config(&base)
+        .judge_edit(more_instructions(9));
+    judged.assert(Passed, "(again)");
+}
+
+#[test]
+fn an_acceptance_of_one_metric_does_not_cover_another() {
+    let judged = gate()
+        .config(&entry_for_instructions())
+        .judge_edit(one_allocation);
+    judged.assert(Regressed, "up from 0");
+}
+
+#[test]
+fn an_acceptance_covers_no_more_than_its_largest_rise() {
+    let config = entry_up_to(5);
+    let gate = gate().config(&config);
+    gate.judge_edit(more_instructions(4)).assert(Passed, "(x)");
+    gate.judge_edit(more_instructions(6))
+        .assert(Regressed, "+6%");
+}
+
+#[test]
+fn a_rise_of_exactly_the_accepted_size_passes_however_it_rounds() {
     for percent in 3..40 {
-        let exactly = format!("{entry}\nup_to = '{percent}%'");
-        expect(
-            gate(&exactly, "", &COUNTS, more_instructions(percent)),
-            Decision::Passed,
-            "(x)",
-        );
+        let judged = gate()
+            .config(&entry_up_to(percent))
+            .judge_edit(more_instructions(percent));
+        judged.assert(Passed, "(x)");
     }
-    expect(
-        gate(&capped, "", &COUNTS, more_instructions(6)),
-        Decision::Regressed,
-        "+6%",
-    );
 }
 
 #[test]
 fn a_mistyped_acceptance_is_pointed_out() {
-    let config =
-        Config::parse("[[accept]]\nchange = 'regression'\ncases = 'pol'\nreason = 'x'").unwrap();
-    let accepted = Acceptances::since(&config, &Config::default());
-    let spent = accepted
-        .checked(&config, &[id("pool/steady/queue/10")], TERMS)
-        .spent;
+    let config = Config::parse(&entry("'pol'", "x")).unwrap();
+    let mut accepted = Acceptances::since(&config, &Config::default());
+    accepted.note_mistyped_filters(&config, &[id("pool/steady/queue/10")], terms());
+    let sentences = accepted.not_in_force;
     assert!(
-        spent[0].starts_with("line 1: no case matches `pol`"),
-        "{spent:?}"
+        sentences[0].starts_with("line 1: no case matches `pol`"),
+        "{sentences:?}"
     );
 }
 
 #[test]
+fn a_case_with_an_accepted_workload_is_still_compared() {
+    let judged = gate().config(NEW_WORKLOAD).judge_edit(other_checksum);
+    judged.assert(Passed, "36 checks passed");
+}
+
+#[test]
 fn accepting_a_workload_does_not_accept_its_costs() {
-    let config = "[[accept]]\nchange = 'workload'\ncases = 'pool'\nreason = 'new rules'";
-    let other_answer =
-        |new: &mut Results| new.cases[QUEUE].work.as_mut().unwrap().checksum = Default::default();
-    expect(
-        gate(config, "", &COUNTS, other_answer),
-        Decision::Passed,
-        "36 checks passed",
-    );
-    expect(
-        gate(config, "", &COUNTS, |new| {
-            (other_answer(new), one_allocation(new)).0
-        }),
-        Decision::Regressed,
-        "up from 0",
-    );
+    let judged = gate().config(NEW_WORKLOAD).judge_edit(|new| {
+        other_checksum(new);
+        one_allocation(new);
+    });
+    judged.assert(Regressed, "up from 0");
 }

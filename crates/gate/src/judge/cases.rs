@@ -1,0 +1,240 @@
+//! Pairs the cases of the old and the new results, and accounts for whatever only one side has.
+//!
+//! A case or a figure that disappears must never pass unseen, since that would hide a regression.
+
+use std::collections::{HashMap, HashSet};
+
+use patternbench_results::analysis::Metric;
+use patternbench_results::{Case, CaseId, Gap, GapKind, Instrument};
+
+use super::{Comparer, Figures};
+use crate::Outcome;
+use crate::check::quoted;
+use crate::config::Change;
+use crate::outcome::NotCompared;
+
+impl Comparer<'_> {
+    /// Adds a check to `outcome` for each figure of `instruments` that both sides have.
+    pub fn compare(&self, instruments: &[Instrument], outcome: &mut Outcome) {
+        let instruments = self.comparable_instruments(instruments, outcome);
+        let old_cases: HashMap<&CaseId, &Case> =
+            self.old.cases.iter().map(|case| (&case.id, case)).collect();
+        let new_ids: HashSet<&CaseId> = self.new.cases.iter().map(|case| &case.id).collect();
+
+        for old in &self.old.cases {
+            if !new_ids.contains(&old.id) {
+                self.report_vanished(&old.id, outcome);
+            }
+        }
+        let mut has_compared_a_case = false;
+        for new in self.new.cases.iter().filter(|case| case.failure.is_none()) {
+            let Some(old) = old_cases.get(&new.id) else {
+                self.report_appeared(&new.id, outcome);
+                continue;
+            };
+            if self.may_compare(old, new, outcome) {
+                has_compared_a_case = true;
+                for &instrument in &instruments {
+                    self.compare_case(old, new, instrument, outcome);
+                }
+            }
+        }
+
+        if has_compared_a_case && outcome.checks.is_empty() && outcome.problems.is_empty() {
+            self.report_nothing_to_check(&instruments, outcome);
+        }
+        if !old_cases.keys().any(|id| new_ids.contains(id)) {
+            self.report_nothing_in_common(outcome);
+        }
+        for sentence in &self.accepted.not_in_force {
+            outcome.note("Acceptances that are not in force", sentence);
+        }
+    }
+
+    /// Whether both sides ran the case and did the same work. Other work is reported.
+    fn may_compare(&self, old: &Case, new: &Case, outcome: &mut Outcome) -> bool {
+        let ran_on_the_old_side = old.work.is_some();
+        let Some(change) = self.workload_change(old, new) else {
+            return ran_on_the_old_side;
+        };
+        self.report_change(Change::Workload, &new.id, &change, outcome);
+        // Accepting a new workload does not accept whatever else the same change costs.
+        let is_accepted = self
+            .accepted
+            .reason(Change::Workload, Some(&new.id))
+            .is_some();
+        ran_on_the_old_side && is_accepted
+    }
+
+    /// Each metric of the instrument is either checked, or has its absence accounted for.
+    fn compare_case(&self, old: &Case, new: &Case, instrument: Instrument, outcome: &mut Outcome) {
+        if !self.config.measures(&new.id, instrument) {
+            let item = format!("{instrument} of {}", quoted(&new.id));
+            outcome.note("Left out by an override's metrics", item);
+            return;
+        }
+        let mut has_checked_a_metric = false;
+        let mut first_missing = None;
+        for (metric, limit) in Metric::gated(instrument) {
+            if self.new.catalog.why_it_lacks(metric).is_some() {
+                continue;
+            }
+            if let Some(figures) = Figures::of(metric, old, new) {
+                self.check_metric(&figures, limit, outcome);
+                has_checked_a_metric = true;
+            } else if first_missing.is_none() {
+                first_missing = Some(metric);
+            }
+        }
+        if let Some(metric) = first_missing {
+            let what = if has_checked_a_metric {
+                metric.label(self.new.catalog.terms())
+            } else {
+                instrument.to_string()
+            };
+            self.report_missing(old, new, metric, &what, outcome);
+        }
+    }
+
+    /// Accounts for a metric that one side lacks, or both do. Sentences call it `what`.
+    fn report_missing(
+        &self,
+        old: &Case,
+        new: &Case,
+        metric: &Metric,
+        what: &str,
+        outcome: &mut Outcome,
+    ) {
+        let id = &new.id;
+        let not_compared = |reason| NotCompared {
+            id: id.clone(),
+            what: what.into(),
+            reason,
+        };
+        match (why_missing(old, metric), why_missing(new, metric)) {
+            // `check_new_side` reports that, with or without an old side.
+            (
+                _,
+                Some(Gap {
+                    kind: GapKind::Broken,
+                    ..
+                }),
+            ) => {}
+            (
+                Some(Gap {
+                    kind: GapKind::Broken,
+                    reason,
+                }),
+                _,
+            ) => {
+                let instrument = metric.instrument;
+                let text = format!("{instrument} could not be counted on the old side: {reason}");
+                outcome.problem(Some(id), text);
+            }
+            (Some(_), Some(new_gap)) => outcome.gaps.push(not_compared(new_gap.reason)),
+            (Some(old_gap), None) => {
+                outcome
+                    .gaps
+                    .push(not_compared(format!("on the old side, {}", old_gap.reason)));
+            }
+            (None, _) if metric.of(old).is_none() => {
+                outcome.problem(Some(id), format!("the old results lack its {what}"));
+            }
+            // More untimed work is no regression, and the case's time still shows a real one.
+            (
+                None,
+                Some(Gap {
+                    kind: GapKind::UntimedWork,
+                    reason,
+                }),
+            ) => {
+                outcome.gaps.push(not_compared(reason));
+            }
+            (None, Some(new_gap)) => {
+                let text = format!("its {what} have vanished, because {}", new_gap.reason);
+                self.report_change(Change::Removal, id, &text, outcome);
+            }
+            (None, None) => {
+                let text = format!("its {what} have vanished");
+                self.report_change(Change::Removal, id, &text, outcome);
+            }
+        }
+    }
+
+    /// Accounts for a case that only the old side has.
+    fn report_vanished(&self, id: &CaseId, outcome: &mut Outcome) {
+        let is_accepted = self.accepted.reason(Change::Removal, Some(id)).is_some();
+        let only_old_has_a_scenario =
+            self.old.settings.scenario.is_some() && self.new.settings.scenario.is_none();
+        let may_be_unselected = self.new.catalog.lists(id) || only_old_has_a_scenario;
+        if may_be_unselected && !is_accepted {
+            let text = "it has vanished from the results. \
+                        Give both sides the same filters, sizes and `--scenario`";
+            outcome.problem(Some(id), text);
+        } else {
+            self.report_change(
+                Change::Removal,
+                id,
+                "it has vanished, or was renamed",
+                outcome,
+            );
+        }
+    }
+
+    /// Accounts for a case that only the new side has.
+    fn report_appeared(&self, id: &CaseId, outcome: &mut Outcome) {
+        let case = self.new.catalog.terms().case;
+        if !self.old.catalog.lists(id) {
+            outcome.note(&format!("New {case}s"), quoted(id));
+        } else if outcome.strict {
+            let text = format!("the old side has this {case}, but did not measure it");
+            outcome.problem(Some(id), text);
+        } else {
+            outcome.note(
+                "Not checked, because the old side did not measure them",
+                quoted(id),
+            );
+        }
+    }
+
+    fn report_nothing_to_check(&self, instruments: &[Instrument], outcome: &mut Outcome) {
+        let case = self.new.catalog.terms().case;
+        let what = if instruments.contains(&Instrument::Time) {
+            "a figure on both sides"
+        } else {
+            "these counts on both sides, and only time is left, which needs --against"
+        };
+        outcome.problem(
+            None,
+            format!("there is nothing to check: no selected {case} has {what}"),
+        );
+    }
+
+    fn report_nothing_in_common(&self, outcome: &mut Outcome) {
+        let why = format!(
+            "the two sides have no {} in common",
+            self.new.catalog.terms().case
+        );
+        if outcome.strict {
+            outcome.problem(None, why);
+        } else {
+            outcome.not_checked(format!("any change, since {why}"));
+        }
+    }
+
+    /// Reports a change as a note if `gate.toml` accepts it, and otherwise as a problem.
+    fn report_change(&self, change: Change, id: &CaseId, text: &str, outcome: &mut Outcome) {
+        match self.accepted.reason(change, Some(id)) {
+            Some(reason) => outcome.note("Accepted", format!("{}: {text} ({reason})", quoted(id))),
+            None => outcome.unaccepted(change, Some(id), text),
+        }
+    }
+}
+
+/// The recorded reason why `case` lacks `metric`. `None` if it has the metric, or gives no reason.
+fn why_missing(case: &Case, metric: &Metric) -> Option<Gap> {
+    if metric.of(case).is_some() {
+        return None;
+    }
+    case.gap(metric.instrument)
+}

@@ -1,0 +1,152 @@
+//! Decides whether two results did the same work in the same conditions, and so may be compared.
+
+use patternbench_results::{Case, Instrument, Results, Work, WorkloadInfo};
+
+use super::Comparer;
+use crate::Outcome;
+
+impl Comparer<'_> {
+    /// Those of `instruments` that both sides used in the same conditions. Each other one is a
+    /// problem.
+    pub(super) fn comparable_instruments(
+        &self,
+        instruments: &[Instrument],
+        outcome: &mut Outcome,
+    ) -> Vec<Instrument> {
+        let mut comparable = Vec::new();
+        for &instrument in instruments {
+            let reasons = why_not_comparable(self.old, self.new, instrument);
+            if reasons.is_empty() {
+                comparable.push(instrument);
+                continue;
+            }
+            let text = format!(
+                "{instrument} are not comparable: {}. Measure both sides alike, use `--against`, \
+                 or leave this metric out with `--metrics`",
+                reasons.join("; ")
+            );
+            outcome.problem(None, text);
+        }
+        comparable
+    }
+
+    /// Why the two sides of a case did not do the same work, if they did not.
+    pub(super) fn workload_change(&self, old: &Case, new: &Case) -> Option<String> {
+        let (Some(old_work), Some(new_work)) = (&old.work, &new.work) else {
+            return Some(format!(
+                "it failed on the old side: {}",
+                old.failure.as_deref()?
+            ));
+        };
+        let old_workload = self.old.catalog.workload(&old.id)?;
+        let new_workload = self.new.catalog.workload(&new.id)?;
+        let old_seed = self.old.settings.seed;
+        let new_seed = self.new.settings.seed;
+
+        let what = if old_seed != new_seed {
+            format!("the seed was {old_seed} and is {new_seed}")
+        } else if let Some(name) = changed_parameter(old_workload, new_workload) {
+            format!("its parameter \"{name}\" differs")
+        } else if !is_same_work(old_work, new_work) {
+            "it gives another checksum, so its script or its game logic differs".into()
+        } else {
+            return None;
+        };
+        Some(format!("workload changed: {what}"))
+    }
+}
+
+fn changed_parameter<'a>(old: &'a WorkloadInfo, new: &'a WorkloadInfo) -> Option<&'a String> {
+    let mut names = old.parameters.keys().chain(new.parameters.keys());
+    names.find(|&name| old.parameters.get(name) != new.parameters.get(name))
+}
+
+fn is_same_work(old: &Work, new: &Work) -> bool {
+    old.checksum == new.checksum
+        && old.operations == new.operations
+        && old.iterations == new.iterations
+}
+
+/// The reasons why the two sides' figures from `instrument` cannot be compared, if there are any.
+fn why_not_comparable(old: &Results, new: &Results, instrument: Instrument) -> Vec<String> {
+    for (side, results) in [("old", old), ("new", new)] {
+        if !results.settings.metrics.contains(&instrument) {
+            return vec![format!("the {side} results did not measure them")];
+        }
+    }
+    if old.build.counting_method != new.build.counting_method {
+        return vec![format!(
+            "the old results were counted in another way, by patternbench {}, \
+             than the new ones, by {}",
+            old.build.version, new.build.version
+        )];
+    }
+    let mut reasons = Vec::new();
+    for (before, after) in conditions(old, instrument)
+        .iter()
+        .zip(conditions(new, instrument))
+    {
+        if before.value != after.value {
+            reasons.push(format!(
+                "{} was \"{}\" and is \"{}\"",
+                before.name,
+                before.value.trim(),
+                after.value.trim()
+            ));
+        }
+    }
+    reasons
+}
+
+/// A fact about the build or the machine that a figure depends on.
+struct Condition {
+    name: &'static str,
+    value: String,
+}
+
+impl Condition {
+    fn new(name: &'static str, value: &str) -> Self {
+        Self {
+            name,
+            value: value.into(),
+        }
+    }
+}
+
+/// Everything that must be the same on both sides for `instrument`.
+fn conditions(results: &Results, instrument: Instrument) -> Vec<Condition> {
+    let Results {
+        build,
+        machine,
+        settings,
+        ..
+    } = results;
+    let flags = format!(
+        "opt-level={} debug-assertions={} {}",
+        build.opt_level, build.debug_assertions, build.flags
+    );
+    let variables: String = settings
+        .variables
+        .iter()
+        .map(|(name, digest)| format!("{name}={digest} "))
+        .collect();
+    let mut conditions = vec![
+        Condition::new("compiler", &build.compiler),
+        Condition::new("target", &build.target),
+        Condition::new("cargo's options", &build.cargo_options),
+        Condition::new("flags", &flags),
+        Condition::new("--env", &variables),
+    ];
+    // The C library picks its routines by CPU, but neither changes what is allocated.
+    if instrument != Instrument::Allocations {
+        conditions.push(Condition::new("CPU", &machine.cpu));
+        conditions.push(Condition::new("libc", &machine.libc));
+    }
+    if instrument == Instrument::Instructions {
+        conditions.push(Condition::new(
+            "valgrind",
+            machine.valgrind.as_deref().unwrap_or(""),
+        ));
+    }
+    conditions
+}

@@ -1,0 +1,52 @@
+//! The rule for one count, such as the instructions or the allocations of a case.
+//!
+//! Most counts are the same in every process, and then any rise past the limit fails. A few vary,
+//! as those of a `HashMap` do with its random keys. So a count that changed has been taken again
+//! by this point (see `repeats`), and the figure of each side is the median of its processes.
+
+use super::{Figures, false_rise};
+use crate::check::Status;
+use crate::config::Percent;
+
+/// The step of the rule that settled a count.
+pub enum CountVerdict {
+    WithinTheLimit,
+    /// The rise is no more than the old side is known to vary by.
+    WithinTheSpread,
+    /// The rise may be chance, but the old side was counted too few times to tell.
+    SpreadUnknown,
+    /// Something other than more work may have caused the rise. The sentence says what.
+    MayBeFalse(&'static str),
+    Regressed,
+}
+
+/// `cores` is the number of cores on the machine that took the new count.
+pub fn judge_count(figures: &Figures, limit: Percent, cores: usize) -> CountVerdict {
+    // 1. Is it past the limit?
+    if limit.allows(figures.factor()) {
+        return CountVerdict::WithinTheLimit;
+    }
+    // 2. Can chance explain that?
+    if !figures.differ_beyond_their_spread() {
+        return if figures.old.is_spread_known {
+            CountVerdict::WithinTheSpread
+        } else {
+            CountVerdict::SpreadUnknown
+        };
+    }
+    // 3. Can inlining, alignment or the overlap of threads explain it?
+    if let Some(cause) = false_rise::possible_cause(figures, limit, cores) {
+        return CountVerdict::MayBeFalse(cause);
+    }
+    CountVerdict::Regressed
+}
+
+impl CountVerdict {
+    pub fn status(&self) -> Status {
+        match self {
+            Self::WithinTheLimit | Self::WithinTheSpread => Status::Passed,
+            Self::SpreadUnknown | Self::MayBeFalse(_) => Status::Inconclusive,
+            Self::Regressed => Status::Failed,
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The known ways in which a count can rise although the code does no more work.
+//!
+//! For each of them, this estimates the most that it can have added. If the count would be within
+//! its limit without that much, the gate cannot be sure of a regression.
+
+use std::collections::BTreeMap;
+
+use patternbench_results::Case;
+use patternbench_results::analysis::{INSTRUCTIONS, PEAK, varies};
+
+use super::Figures;
+use crate::check::factor;
+use crate::config::Percent;
+
+/// What a small function may cost more when it is not inlined, as a share of its work. Up to 0.15
+/// has been seen.
+const CALL_OVERHEAD: f64 = 0.25;
+
+/// The most instructions that alignment adds to one scan: some 20 bytes, at up to 8 each.
+const MOST_FOR_ALIGNMENT: f64 = 160.0;
+
+/// A sentence on what may explain a count's rise past its limit, other than more work.
+pub fn possible_cause(figures: &Figures, limit: Percent, cores: usize) -> Option<&'static str> {
+    let old = figures.old.median;
+    let new = figures.new.median;
+    if figures.metric == INSTRUCTIONS {
+        let passes_without = |cost: f64| limit.allows(factor(old, new - cost));
+        if passes_without(cost_of_inlining(figures.old_case, figures.new_case)) {
+            return Some(
+                "Library code is inlined differently, as a new HashMap anywhere can cause",
+            );
+        }
+        if passes_without(cost_of_alignment(figures.old_case, figures.new_case)) {
+            return Some(
+                "The rise is in scans such as memchr, whose cost follows a constant's address",
+            );
+        }
+    }
+    let has_threads = figures
+        .new_case
+        .heap
+        .as_ref()
+        .is_some_and(|heap| heap.has_threads);
+    if figures.metric == PEAK && has_threads {
+        let threads_at_once = cores.max(2) as f64;
+        if limit.allows(factor(old * threads_at_once, new)) {
+            return Some("The peak heap of several threads depends on how their work overlaps");
+        }
+    }
+    None
+}
+
+/// The instructions per iteration that may be only the cost of calls, in a case whose counts vary.
+///
+/// Every `HashMap` of a program shares the hashing code. So adding one anywhere can stop the
+/// compiler from inlining that code in the others. That shows as library functions which only one
+/// side has, while as many instructions leave other functions.
+fn cost_of_inlining(old: &Case, new: &Case) -> f64 {
+    if !varies(old) && !varies(new) {
+        return 0.0;
+    }
+    let old_costs = instructions_by_function(old);
+    let new_costs = instructions_by_function(new);
+
+    let mut in_one_sided_functions = 0.0;
+    let mut involves_hashing = false;
+    for (function, cost) in old_costs.iter().chain(&new_costs) {
+        let is_one_sided = old_costs.contains_key(function) != new_costs.contains_key(function);
+        if is_one_sided && is_in_standard_library(function) {
+            in_one_sided_functions += cost;
+            involves_hashing |= function.to_lowercase().contains("hash");
+        }
+    }
+    if !involves_hashing {
+        return 0.0;
+    }
+
+    let mut total_fall = 0.0;
+    for (function, old_cost) in &old_costs {
+        let new_cost = new_costs.get(function).unwrap_or(&0.0);
+        total_fall += (old_cost - new_cost).max(0.0);
+    }
+    let moved = f64::min(in_one_sided_functions, total_fall);
+    moved * CALL_OVERHEAD
+}
+
+/// Each function's own instructions per iteration.
+fn instructions_by_function(case: &Case) -> BTreeMap<&str, f64> {
+    let mut costs = BTreeMap::new();
+    if let Some(count) = &case.instructions {
+        for cost in &count.functions {
+            let per_iteration = count.iterations.average(cost.instructions);
+            *costs.entry(cost.function.as_str()).or_default() += per_iteration;
+        }
+    }
+    costs
+}
+
+fn is_in_standard_library(function: &str) -> bool {
+    let path = function.trim_start_matches('<');
+    ["std::", "core::", "alloc::", "hashbrown::"]
+        .iter()
+        .any(|prefix| path.starts_with(prefix))
+}
+
+/// The instructions per iteration that may be only the cost of another alignment.
+///
+/// Any edit can move a constant, such as a benchmark's input, by a few bytes, and no repeat moves
+/// it back. The same calls then scan more of its bytes one at a time.
+fn cost_of_alignment(old: &Case, new: &Case) -> f64 {
+    match (ScansPerIteration::of(old), ScansPerIteration::of(new)) {
+        (Some(old), Some(new)) if old.calls == new.calls => {
+            (new.instructions - old.instructions).clamp(0.0, new.calls * MOST_FOR_ALIGNMENT)
+        }
+        _ => 0.0,
+    }
+}
+
+/// A case's use of functions, such as `memchr`, that go byte by byte up to an aligned address.
+struct ScansPerIteration {
+    calls: f64,
+    instructions: f64,
+}
+
+impl ScansPerIteration {
+    fn of(case: &Case) -> Option<Self> {
+        let count = case.instructions.as_ref()?;
+        let scans = count.scans?;
+        Some(Self {
+            calls: count.iterations.average(scans.calls),
+            instructions: count.iterations.average(scans.instructions),
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! Makes the check for one metric of one case, by the rule for a count or the rule for a time.
+
+use patternbench_results::Case;
+use patternbench_results::analysis::{Estimate, INSTRUCTIONS, Limit, TIME, two_speeds};
+use patternbench_text::format;
+
+use super::count::{CountVerdict, judge_count};
+use super::time::{TimeVerdict, judge_time};
+use super::{Comparer, Figures};
+use crate::check::{Bound, Check, Status, quoted};
+use crate::config::Percent;
+use crate::{Outcome, explain};
+
+/// A ratio below this leaves so much slack in a stored baseline that it should be refreshed.
+const LARGE_GAIN: f64 = 0.9;
+
+/// What either rule says of a figure.
+struct Finding {
+    status: Status,
+    /// New over old.
+    ratio: Estimate,
+    /// The figure to show for the new side.
+    new: f64,
+    /// The ratio may come only from a count's spread, which its interval does not show.
+    may_be_chance: bool,
+}
+
+impl Comparer<'_> {
+    /// Adds the check of `figures` to `outcome`. `limit_key` says which limit applies to them.
+    pub(super) fn check_metric(&self, figures: &Figures, limit_key: Limit, outcome: &mut Outcome) {
+        let id = &figures.new_case.id;
+        let limit = self.config.limit(id, limit_key);
+        let finding = if figures.metric == TIME {
+            apply_time_rule(figures, limit, outcome)
+        } else {
+            apply_count_rule(figures, limit, self.new.machine.cores, outcome)
+        };
+        let is_large_gain = finding.is_large_gain(limit);
+
+        let mut check = Check {
+            id: id.clone(),
+            metric: figures.metric,
+            terms: self.new.catalog.terms(),
+            bound: Bound::Limit {
+                old: figures.old.median,
+                ratio: finding.ratio,
+                limit,
+            },
+            new: finding.new,
+            status: finding.status,
+            causes: Vec::new(),
+            site: None,
+        };
+        if check.status != Status::Passed
+            && let Some(reason) = self.accepted.reason_for_rise(id, limit_key, check.factor())
+        {
+            check.status = Status::Accepted(reason.into());
+        }
+        if check.status == Status::Failed {
+            check.causes = self.causes_of_rise(figures);
+        }
+        if is_large_gain {
+            outcome.note(
+                "Large gains (refresh any stored baseline, or it will let them be lost again)",
+                check.sentence_with_case(),
+            );
+        }
+        outcome.checks.push(check);
+    }
+
+    fn causes_of_rise(&self, figures: &Figures) -> Vec<String> {
+        let catalog = &self.new.catalog;
+        if figures.metric == INSTRUCTIONS {
+            explain::grown_functions(figures.old_case, figures.new_case, catalog)
+        } else {
+            Vec::from_iter(explain::early_growth(
+                figures.new_case,
+                figures.metric,
+                catalog.terms(),
+            ))
+        }
+    }
+}
+
+impl Finding {
+    /// Whether the figure surely fell far, and by more than the limit would let it rise again.
+    fn is_large_gain(&self, limit: Percent) -> bool {
+        !self.may_be_chance && self.ratio.high < LARGE_GAIN.min(1.0 / limit.factor())
+    }
+}
+
+fn apply_count_rule(
+    figures: &Figures,
+    limit: Percent,
+    cores: usize,
+    outcome: &mut Outcome,
+) -> Finding {
+    let verdict = judge_count(figures, limit, cores);
+    if let CountVerdict::MayBeFalse(cause) = verdict {
+        outcome.note(cause, quoted(&figures.new_case.id));
+    }
+    Finding {
+        status: verdict.status(),
+        ratio: Estimate::exact(figures.factor()),
+        new: figures.new.median,
+        may_be_chance: !figures.differ_beyond_their_spread(),
+    }
+}
+
+fn apply_time_rule(figures: &Figures, limit: Percent, outcome: &mut Outcome) -> Finding {
+    let old = figures.old_case;
+    let new = figures.new_case;
+    note_two_speeds(old, "old", outcome);
+    note_two_speeds(new, "new", outcome);
+    if old.was_disturbed() || new.was_disturbed() {
+        let heading = "The machine was busy while these were timed, even in repeats, \
+                       so their times are less sure";
+        outcome.note(heading, quoted(&new.id));
+    }
+    let verdict = judge_time(old, new, limit).unwrap_or(TimeVerdict {
+        status: Status::Inconclusive,
+        ratio: Estimate::exact(figures.factor()),
+    });
+    Finding {
+        status: verdict.status,
+        ratio: verdict.ratio,
+        // The machine's speed drifts, so the new side's own median may come from a slower or a
+        // faster period than the old side's. The ratio is taken round by round.
+        new: figures.old.median * verdict.ratio.value,
+        may_be_chance: false,
+    }
+}
+
+fn note_two_speeds(case: &Case, side: &str, outcome: &mut Outcome) {
+    let Some(speeds) = two_speeds(case) else {
+        return;
+    };
+    let [fast, slow] = speeds.map(format::time);
+    let heading = "Samples that fall in two groups \
+                   (a time is their median, and its change is judged round by round)";
+    let id = quoted(&case.id);
+    outcome.note(
+        heading,
+        format!("{id}, {side} side: about {fast} and about {slow}"),
+    );
+}

@@ -1,0 +1,67 @@
+//! Turns measured results into the checks of an [`Outcome`](crate::Outcome). Nothing is run here.
+//!
+//! `budgets` holds the new results to their heap budgets. Against an old side, from the outside in:
+//!
+//! 1. `comparable` asks whether both sides did the same work in the same conditions.
+//! 2. `cases` pairs the cases of the two sides, and accounts for whatever only one side has.
+//! 3. `metric` makes one check of each figure that both have, and applies any `[[accept]]` entry.
+//! 4. `count` and `time` are the two rules that give such a check its status.
+
+mod budgets;
+mod cases;
+mod comparable;
+mod count;
+mod false_rise;
+mod metric;
+mod time;
+
+use patternbench_results::analysis::{Counts, Metric};
+use patternbench_results::{Case, Results};
+
+pub use budgets::{check_new_side, note_unused_limits};
+pub use time::{MOST_BATCHES, needs_another_batch};
+
+use crate::check::factor;
+use crate::config::{Acceptances, Config};
+
+/// Compares two results, each already narrowed to the selected cases.
+pub struct Comparer<'a> {
+    pub old: &'a Results,
+    pub new: &'a Results,
+    pub config: &'a Config,
+    pub accepted: &'a Acceptances<'a>,
+}
+
+/// One metric of one case, on both sides.
+pub struct Figures<'a> {
+    pub metric: &'static Metric,
+    pub old_case: &'a Case,
+    pub new_case: &'a Case,
+    pub old: Counts,
+    pub new: Counts,
+}
+
+impl<'a> Figures<'a> {
+    /// `None` if either side lacks the metric.
+    pub fn of(metric: &'static Metric, old_case: &'a Case, new_case: &'a Case) -> Option<Self> {
+        let old = Counts::of(old_case, metric)?;
+        let new = Counts::of(new_case, metric)?;
+        Some(Self {
+            metric,
+            old_case,
+            new_case,
+            old,
+            new,
+        })
+    }
+
+    /// The new median over the old one.
+    fn factor(&self) -> f64 {
+        factor(self.old.median, self.new.median)
+    }
+
+    /// Whether the two counts differ by more than they vary from process to process.
+    fn differ_beyond_their_spread(&self) -> bool {
+        self.new.is_apart_from(&self.old)
+    }
+}

@@ -1,0 +1,117 @@
+//! The rule for the time of one case.
+//!
+//! The two builds are timed alternately, in batches of rounds. The rounds give the ratio of the new
+//! time to the old one, with an interval. The rule is applied after each batch, and a case that it
+//! leaves inconclusive gets another, up to [`MOST_BATCHES`].
+
+use patternbench_results::analysis::{Estimate, TIME, ratio};
+use patternbench_results::{Case, Instrument, Round};
+
+use crate::check::Status;
+use crate::config::{Config, Percent};
+
+/// One batch raises a suspicion, a second confirms it, and a third is in case noise spoiled either.
+pub const MOST_BATCHES: u64 = 3;
+
+/// A single batch can be slow because of the machine, so it takes this many to fail a case.
+const SLOW_BATCHES_TO_FAIL: usize = 2;
+
+pub struct TimeVerdict {
+    pub status: Status,
+    /// New over old, across all rounds.
+    pub ratio: Estimate,
+}
+
+/// The verdict on the rounds so far, or `None` if they give no ratio.
+pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<TimeVerdict> {
+    let overall = ratio(new, old)?;
+    let verdict = |status| {
+        Some(TimeVerdict {
+            status,
+            ratio: overall,
+        })
+    };
+
+    // 1. Is it surely past the limit, in two batches that are each judged alone?
+    if batches_past_the_limit(old, new, limit) >= SLOW_BATCHES_TO_FAIL {
+        return verdict(Status::Failed);
+    }
+    // 2. Is it surely within the limit, over all rounds together?
+    if limit.allows(overall.high) {
+        return verdict(Status::Passed);
+    }
+    verdict(Status::Inconclusive)
+}
+
+/// The number of batches whose whole interval is past the limit.
+fn batches_past_the_limit(old: &Case, new: &Case, limit: Percent) -> usize {
+    (0..MOST_BATCHES)
+        .filter_map(|batch| ratio(&with_one_batch(new, batch), old))
+        .filter(|ratio| !limit.allows(ratio.low))
+        .count()
+}
+
+/// A copy of `case` that has only the rounds of this batch.
+fn with_one_batch(case: &Case, batch: u64) -> Case {
+    let mut rounds = case.rounds.clone();
+    rounds.retain(|timing| timing.round.0 / Round::PER_BATCH == batch);
+    Case {
+        rounds,
+        work: case.work.clone(),
+        ..Case::new(case.id.clone())
+    }
+}
+
+/// Whether a case is still to be timed, or is in doubt after the batches so far.
+pub fn needs_another_batch(old: &Case, new: &Case, config: &Config) -> bool {
+    if !old.is_open_to(Instrument::Time) || !new.is_open_to(Instrument::Time) {
+        return false;
+    }
+    let verdict = TIME
+        .limit
+        .and_then(|limit| judge_time(old, new, config.limit(&new.id, limit)));
+    verdict.is_none_or(|verdict| verdict.status == Status::Inconclusive)
+}
+
+#[cfg(test)]
+mod tests {
+    use patternbench_results::testing::timed;
+
+    use super::*;
+
+    // Each is a batch whose rounds alternate between two times. The old side always takes 100 ns.
+    const QUIET: [f64; 2] = [95.0, 120.0];
+    const NOISY: [f64; 2] = [90.0, 200.0];
+    const SLOW: [f64; 2] = [190.0, 210.0];
+
+    fn status_after(batches: &[[f64; 2]]) -> Status {
+        let old = timed("pool/steady/queue/10", [100.0; 30]);
+        let new = timed(
+            "pool/steady/queue/10",
+            batches.iter().flat_map(|batch| batch.repeat(5)),
+        );
+        judge_time(&old, &new, Percent(25.0)).unwrap().status
+    }
+
+    #[test]
+    fn one_quiet_batch_passes() {
+        assert_eq!(status_after(&[QUIET]), Status::Passed);
+    }
+
+    #[test]
+    fn one_slow_batch_never_fails() {
+        assert_eq!(status_after(&[SLOW]), Status::Inconclusive);
+        assert_eq!(status_after(&[SLOW, QUIET, QUIET]), Status::Inconclusive);
+    }
+
+    #[test]
+    fn a_second_slow_batch_confirms_a_failure() {
+        assert_eq!(status_after(&[SLOW, SLOW]), Status::Failed);
+    }
+
+    #[test]
+    fn two_clear_batches_outweigh_a_noisy_one() {
+        assert_eq!(status_after(&[NOISY, QUIET, QUIET]), Status::Passed);
+        assert_eq!(status_after(&[NOISY, SLOW, SLOW]), Status::Failed);
+    }
+}

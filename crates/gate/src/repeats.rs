@@ -1,0 +1,138 @@
+//! Decides which counts to take again, and in how many processes.
+//!
+//! A count can vary from process to process, so a single one cannot tell a change from the case's
+//! own spread. Counting is slow, so it is repeated in stages, and only where that could alter the
+//! verdict. A count that has not changed costs nothing more.
+
+use std::collections::HashMap;
+
+use patternbench_results::analysis::{
+    C_ALLOCATIONS, INSTRUCTIONS, Metric, Repeats, is_steady, varies,
+};
+use patternbench_results::{Case, CaseId, Instrument, Results};
+
+use crate::Config;
+use crate::check::factor;
+use crate::judge::Figures;
+
+/// This many equal counts show that a case is steady.
+const STEADY: usize = 3;
+
+/// A count that takes only a few values may agree [`STEADY`] times by chance, so a gate wants this
+/// many before it fails.
+const STEADY_ENOUGH_TO_FAIL: usize = 6;
+
+/// Two counts that are this many spreads apart stay apart, however often they are taken.
+const SPREADS_TO_BE_FAR_APART: f64 = 20.0;
+
+/// Given a case's old side, if it has one, and its new side, says which counts it should have.
+type Stage = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
+
+/// Each stage is planned from what the one before it found.
+pub const STAGES: [Stage; 5] = [
+    if_instructions_changed,
+    if_instructions_pass_the_limit,
+    if_instructions_vary,
+    // The first few counts of the heap may show that it varies, and then it needs many more.
+    if_the_heap_is_in_doubt,
+    if_the_heap_is_in_doubt,
+];
+
+/// What one stage wants of each case, on both sides.
+pub fn plan_repeats(
+    stage: Stage,
+    old: Option<&Results>,
+    new: &Results,
+    config: &Config,
+) -> HashMap<CaseId, Repeats> {
+    let old_cases: HashMap<&CaseId, &Case> = old
+        .iter()
+        .flat_map(|old| &old.cases)
+        .map(|case| (&case.id, case))
+        .collect();
+    let mut plan = HashMap::new();
+    for new_case in &new.cases {
+        let old_case = old_cases.get(&new_case.id).copied();
+        if let Some(repeats) = stage(old_case, new_case, config) {
+            plan.insert(new_case.id.clone(), repeats);
+        }
+    }
+    plan
+}
+
+fn if_instructions_changed(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
+    let old = old?;
+    let change = factor(INSTRUCTIONS.of(old)?, INSTRUCTIONS.of(new)?) - 1.0;
+    let allowed_rise = config.limit(&new.id, INSTRUCTIONS.limit?).factor() - 1.0;
+    // A change of under a tenth of the limit is no sign of a spread that could matter.
+    let has_changed = change.abs() > allowed_rise / 10.0;
+    // The same instrument counts the allocations of C code.
+    let c_allocations_differ = C_ALLOCATIONS.of(old) != C_ALLOCATIONS.of(new);
+    (has_changed || c_allocations_differ).then_some(Repeats::Instructions(STEADY))
+}
+
+fn if_instructions_pass_the_limit(
+    old: Option<&Case>,
+    new: &Case,
+    config: &Config,
+) -> Option<Repeats> {
+    let limit = config.limit(&new.id, INSTRUCTIONS.limit?);
+    let Figures { old, new, .. } = Figures::of(INSTRUCTIONS, old?, new)?;
+    let larger_over_smaller = f64::max(new.median / old.median, old.median / new.median);
+    // Chance does not double a count.
+    let may_be_chance = larger_over_smaller < 2.0;
+    let is_in_doubt = !limit.allows(larger_over_smaller) && may_be_chance;
+    is_in_doubt.then_some(Repeats::Instructions(STEADY_ENOUGH_TO_FAIL))
+}
+
+fn if_instructions_vary(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
+    let limit = config.limit(&new.id, INSTRUCTIONS.limit?);
+    let Figures {
+        old,
+        new,
+        old_case,
+        new_case,
+        ..
+    } = Figures::of(INSTRUCTIONS, old?, new)?;
+    let was_repeated = new.processes > 1;
+    let either_varies = varies(old_case) || varies(new_case);
+
+    // More counts add nothing where the first few are far apart, or are all within the limit.
+    let spread = f64::max(new.high - new.low, old.high - old.low);
+    let are_far_apart = (new.median - old.median).abs() > SPREADS_TO_BE_FAR_APART * spread;
+    let are_all_within_limit = limit.allows(f64::max(new.high / old.low, old.high / new.low));
+    let is_settled = are_far_apart || are_all_within_limit;
+
+    (was_repeated && either_varies && !is_settled).then_some(Repeats::VARYING_INSTRUCTIONS)
+}
+
+fn if_the_heap_is_in_doubt(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
+    if Repeats::heaps(new) > STEADY {
+        return None;
+    }
+    let mut has_changed = false;
+    let mut would_fail = false;
+    for (metric, limit) in Metric::gated(Instrument::Allocations) {
+        let Some(new_count) = metric.of(new) else {
+            continue;
+        };
+        would_fail |= config
+            .budget(&new.id, metric)
+            .is_some_and(|budget| new_count > budget);
+        if let Some(old_count) = old.and_then(|old| metric.of(old)) {
+            has_changed |= new_count != old_count;
+            would_fail |= !config
+                .limit(&new.id, limit)
+                .allows(factor(old_count, new_count));
+        }
+    }
+    if !has_changed && !would_fail {
+        return None;
+    }
+    let either_varies = varies(new) || old.is_some_and(varies);
+    if either_varies || (would_fail && !is_steady(new)) {
+        Some(Repeats::VARYING_HEAP)
+    } else {
+        Some(Repeats::Heap(STEADY))
+    }
+}
