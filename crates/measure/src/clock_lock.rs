@@ -1,4 +1,5 @@
-//! Makes runs on one machine take turns, since each would disturb the other's clock.
+//! The clock lock, which lets only one patternbench run on a machine measure at a time. Two runs
+//! at once would disturb each other's timings.
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -8,11 +9,15 @@ use anyhow::{Context, Result};
 
 use crate::{Console, interrupt};
 
-/// This run's turn. The system releases it when the process ends, however it ends.
-pub struct ClockLock(#[expect(dead_code, reason = "held open for its lock")] Option<File>);
+/// Holds the clock lock until it is dropped. The operating system also releases the lock when the
+/// process ends, however it ends.
+pub struct ClockLock {
+    /// Held open for its lock. It is `None` if this user may not open the lock file.
+    _file: Option<File>,
+}
 
 impl ClockLock {
-    /// Waits for the turn, and says so if another run has it.
+    /// Takes the lock. If another run holds it, this tells the user and waits.
     pub fn acquire(console: &dyn Console) -> Result<Self> {
         let path = std::env::temp_dir().join("patternbench.lock");
         let file = match open_for_everyone(&path) {
@@ -21,18 +26,19 @@ impl ClockLock {
                     "{} is closed to this user, so this run cannot wait for others",
                     path.display()
                 ));
-                return Ok(Self(None));
+                return Ok(Self { _file: None });
             }
-            file => file.with_context(|| format!("cannot open {}", path.display()))?,
+            opened => opened.with_context(|| format!("cannot open {}", path.display()))?,
         };
         interrupt::lock(&file, || {
             console.note("another patternbench run is measuring; waiting for it to finish")
         })?;
-        Ok(Self(Some(file)))
+        Ok(Self { _file: Some(file) })
     }
 }
 
-/// Reading is enough to lock a file, so every user may read this one, whatever its maker's umask.
+/// Opens the lock file, or creates it. Locking a file needs only read access, so a new one is made
+/// readable by every user, whatever the umask.
 fn open_for_everyone(path: &Path) -> io::Result<File> {
     let Ok(file) = File::create_new(path) else {
         return File::open(path);

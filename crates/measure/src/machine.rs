@@ -1,4 +1,6 @@
-//! Describes this machine.
+//! Describes this machine, so that results can say where they were measured.
+
+use std::env::consts::{ARCH, OS};
 
 use patternbench_results::Machine;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
@@ -6,20 +8,23 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use crate::callgrind::valgrind_version;
 
 pub fn this_machine() -> Machine {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-    let cpu = system
-        .iter()
-        .flat_map(System::cpus)
-        .next()
-        .map(|cpu| cpu.brand().trim())
-        .filter(|name| !name.is_empty());
     Machine {
-        cpu: cpu.unwrap_or(std::env::consts::ARCH).into(),
+        cpu: cpu_name().unwrap_or_else(|| ARCH.into()),
         cores: std::thread::available_parallelism().map_or(1, usize::from),
-        os: System::long_os_version().unwrap_or_else(|_| std::env::consts::OS.into()),
+        os: System::long_os_version().unwrap_or_else(|_| OS.into()),
         libc: libc_version(),
         valgrind: valgrind_version().ok(),
+    }
+}
+
+fn cpu_name() -> Option<String> {
+    let only_cpus = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
+    let system = System::new_with_specifics(only_cpus).ok()?;
+    let name = system.cpus().first()?.brand().trim();
+    if name.is_empty() {
+        None
+    } else {
+        Some(name.into())
     }
 }
 
@@ -30,7 +35,7 @@ fn libc_version() -> String {
     format!("glibc {}", version.to_string_lossy())
 }
 
-/// Elsewhere the C library comes with the system or the toolchain, whose versions are recorded.
+/// Any other C library comes with the system or the toolchain, whose versions are recorded.
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 fn libc_version() -> String {
     "the platform's own".into()

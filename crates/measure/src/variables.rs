@@ -1,9 +1,10 @@
-//! The environment variables that a worker gets.
+//! The environment variables that a measured process gets.
 //!
 //! Allocators, thread pools, the loader and the user's own code all read variables, and no list of
-//! those could be complete. So a worker gets only the ones that say where things are.
+//! those could be complete. So a measured process gets only the variables that say where things
+//! are, and those that the user chooses to pass on.
 
-use std::env::var_os;
+use std::env;
 use std::process::Command;
 
 /// Keeps glibc from copying and clearing large blocks with `rep` instructions. valgrind counts
@@ -11,7 +12,8 @@ use std::process::Command;
 pub const COUNTING_TUNABLES: &str =
     "glibc.cpu.x86_rep_movsb_threshold=0x7fffffff:glibc.cpu.x86_rep_stosb_threshold=0x7fffffff";
 
-const PLACES: [&str; 13] = [
+/// The variables that say where programs, libraries and files are.
+const LOCATION_VARIABLES: [&str; 13] = [
     "PATH",
     "HOME",
     "TMPDIR",
@@ -27,21 +29,24 @@ const PLACES: [&str; 13] = [
     "TMP",
 ];
 
-/// Gives `command` the places and the `chosen` variables, and no others. `tunables` are our own
-/// settings for glibc, which follow any that the user passes on.
+const GLIBC_TUNABLES: &str = "GLIBC_TUNABLES";
+
+/// Gives `command` the location variables and the `chosen` ones, and no others. `tunables` are our
+/// own settings for glibc, which follow any that the user passes on.
 pub fn restrict(command: &mut Command, chosen: &[String], tunables: Option<&str>) {
-    let names = PLACES.into_iter().chain(chosen.iter().map(String::as_str));
-    command
-        .env_clear()
-        .envs(names.filter_map(|name| Some((name, var_os(name)?))));
-    if let Some(ours) = tunables {
-        let name = "GLIBC_TUNABLES";
-        let users = std::env::var(name)
-            .ok()
-            .filter(|_| chosen.iter().any(|it| it == name));
-        command.env(
-            name,
-            users.map_or(ours.into(), |users| format!("{users}:{ours}")),
-        );
+    command.env_clear();
+    let chosen_names = chosen.iter().map(String::as_str);
+    for name in LOCATION_VARIABLES.into_iter().chain(chosen_names) {
+        if let Some(value) = env::var_os(name) {
+            command.env(name, value);
+        }
+    }
+
+    let Some(our_tunables) = tunables else { return };
+    let user_passes_tunables = chosen.iter().any(|name| name == GLIBC_TUNABLES);
+    if user_passes_tunables && let Ok(users_tunables) = env::var(GLIBC_TUNABLES) {
+        command.env(GLIBC_TUNABLES, format!("{users_tunables}:{our_tunables}"));
+    } else {
+        command.env(GLIBC_TUNABLES, our_tunables);
     }
 }

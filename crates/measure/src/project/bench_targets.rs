@@ -1,15 +1,19 @@
-//! Chooses a workspace's bench targets as `cargo bench` does, and keeps those that may be criterion's.
+//! Chooses a workspace's bench targets as `cargo bench` does, and keeps those that may use
+//! criterion. For each of the others, it records why it is skipped.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use anyhow::{Result, bail};
+use cargo_metadata::{Package, Target};
 use wildmatch::WildMatch;
 
 use super::features::EnabledFeatures;
 use super::options::BuildOptions;
-use super::tree;
-use super::workspace::{CargoTarget, NothingToBuild, Package, Workspace};
+use super::workspace::{
+    NothingToBuild, PackageTarget, Workspace, depends_on, has_benches, matches_spec,
+};
+use super::{configuration, tree};
 
 /// Crates that a bench target may use in place of criterion.
 const OTHER_HARNESSES: [&str; 6] = [
@@ -23,24 +27,22 @@ const OTHER_HARNESSES: [&str; 6] = [
 
 pub struct BenchTargets<'a> {
     workspace: &'a Workspace,
-    /// The selected members. Those with no benches count too, since cargo unites their features.
+    /// The selected members. Those with no benches count too, since cargo unifies their features.
     pub packages: Vec<&'a Package>,
-    pub chosen: Vec<(&'a Package, &'a CargoTarget)>,
+    pub chosen: Vec<PackageTarget<'a>>,
     pub skipped: Vec<Skipped>,
 }
 
-/// Benchmarks of the workspace that are not measured.
+/// Benchmarks of the workspace that are not measured, and why.
 #[derive(Clone)]
 pub enum Skipped {
-    /// `cargo bench` would run it.
+    /// A target that `cargo bench` would run, and that does not use criterion.
     AnotherHarness {
         target: String,
         harness: Option<&'static str>,
     },
-    NeedsFeature {
-        target: String,
-        feature: String,
-    },
+    /// A target that requires a feature that is not enabled.
+    NeedsFeature { target: String, feature: String },
     /// A member that cargo does not take by default.
     Member(String),
 }
@@ -53,7 +55,8 @@ impl fmt::Display for Skipped {
                 harness: Some(harness),
             } => write!(
                 f,
-                "The bench target `{target}` is skipped: it is not criterion's, and its package uses {harness}."
+                "The bench target `{target}` is skipped: it is not criterion's, \
+                 and its package uses {harness}."
             ),
             Self::AnotherHarness {
                 target,
@@ -72,7 +75,8 @@ impl fmt::Display for Skipped {
             }
             Self::Member(name) => write!(
                 f,
-                "The benches of `{name}` are skipped, as cargo skips them here: add --workspace, or --package {name}."
+                "The benches of `{name}` are skipped, as cargo skips them here: \
+                 add --workspace, or --package {name}."
             ),
         }
     }
@@ -86,215 +90,248 @@ impl<'a> BenchTargets<'a> {
         options: &BuildOptions,
     ) -> Result<Self> {
         let packages = selected_packages(workspace, options)?;
+        let benches = benches_of(&packages);
+        for pattern in &options.bench {
+            if !benches
+                .iter()
+                .any(|bench| matches_pattern(bench.target, pattern))
+            {
+                bail!(NothingToBuild(format!(
+                    "there is no bench target `{pattern}` here"
+                )));
+            }
+        }
+        let any_requires_features = benches
+            .iter()
+            .any(|bench| !bench.target.required_features.is_empty());
+        let features = if any_requires_features {
+            EnabledFeatures::read(manifest, &packages, options)?
+        } else {
+            EnabledFeatures::default()
+        };
+
         let mut targets = Self {
             workspace,
             packages,
             chosen: Vec::new(),
             skipped: Vec::new(),
         };
-        let is_named =
-            |name: &str, target: &CargoTarget| WildMatch::new(name).matches(&target.name);
-        for name in &options.bench {
-            if !targets
-                .packages
-                .iter()
-                .flat_map(|it| benches(it))
-                .any(|it| is_named(name, it))
-            {
-                bail!(NothingToBuild(format!(
-                    "there is no bench target `{name}` here"
-                )));
-            }
-        }
-        let mut enabled = EnabledFeatures::default();
-        let mut all_benches = targets.packages.iter().flat_map(|package| benches(package));
-        if all_benches.any(|target| !target.required_features.is_empty()) {
-            enabled = EnabledFeatures::read(manifest, &targets.packages, options)?;
-        }
-        for package in targets.packages.clone() {
-            let manifest = read_manifest(&package.manifest_path);
-            for target in benches(package) {
-                let is_taken = match &options.bench[..] {
-                    [] => !is_switched_off(&manifest, target, "bench"),
-                    names => names.iter().any(|name| is_named(name, target)),
-                };
-                if !is_taken {
-                    continue;
-                }
-                let mut required = target.required_features.iter();
-                if let Some(feature) = required.find(|feature| !enabled.has(package, feature)) {
-                    targets.skipped.push(Skipped::NeedsFeature {
-                        target: target.name.clone(),
-                        feature: feature.clone(),
-                    });
-                } else if is_switched_off(&manifest, target, "harness")
-                    && targets.reaches_criterion(package)
-                {
-                    targets.chosen.push((package, target));
-                } else {
-                    targets.skip_as_another_harness(package, target);
-                }
+        for bench in benches {
+            if is_selected(bench, options) {
+                targets.choose_or_skip(bench, &features);
             }
         }
         if options.packages.is_empty() && options.bench.is_empty() {
-            targets.note_other_members();
+            targets.skip_unselected_members();
         }
         Ok(targets)
     }
 
-    /// cargo's arguments for the chosen targets.
-    pub fn arguments(&self) -> Vec<&str> {
-        let names = Vec::from_iter(self.chosen.iter().map(|(_, target)| target.name.as_str()));
-        // A name takes its target in every package, and is an error where that lacks a feature.
-        let has_a_chosen_name = |skipped: &Skipped| match skipped {
-            Skipped::NeedsFeature { target, .. } => names.contains(&target.as_str()),
-            _ => false,
-        };
-        if self.skipped.iter().any(has_a_chosen_name) {
-            return vec!["--benches"];
+    fn choose_or_skip(&mut self, bench: PackageTarget<'a>, features: &EnabledFeatures) {
+        let missing_feature = bench
+            .target
+            .required_features
+            .iter()
+            .find(|feature| !features.contains(bench.package, feature));
+        if let Some(feature) = missing_feature {
+            self.skipped.push(Skipped::NeedsFeature {
+                target: bench.target.name.clone(),
+                feature: feature.clone(),
+            });
+        } else if manifest_sets_false(bench, "harness") && self.may_use_criterion(bench.package) {
+            self.chosen.push(bench);
+        } else {
+            self.skip_as_another_harness(bench);
         }
-        names.iter().flat_map(|name| ["--bench", name]).collect()
     }
 
-    pub fn skip_as_another_harness(&mut self, package: &Package, target: &CargoTarget) {
+    /// Records that `bench` does not use criterion, and takes it out of the chosen targets.
+    pub fn skip_as_another_harness(&mut self, bench: PackageTarget) {
         self.chosen
-            .retain(|(_, chosen)| !std::ptr::eq(*chosen, target));
+            .retain(|chosen| !std::ptr::eq(chosen.target, bench.target));
         let harness = OTHER_HARNESSES
             .into_iter()
-            .find(|name| package.needs(|it| it == *name));
+            .find(|name| depends_on(bench.package, name));
         self.skipped.push(Skipped::AnotherHarness {
-            target: target.name.clone(),
+            target: bench.target.name.clone(),
             harness,
         });
     }
 
-    /// Fails, with what was found instead, if no target is chosen.
-    pub fn ensure_any(&self) -> Result<()> {
+    /// Records the members that seem to have criterion benches, and that cargo leaves out.
+    fn skip_unselected_members(&mut self) {
+        for member in &self.workspace.members {
+            let is_selected = self
+                .packages
+                .iter()
+                .any(|selected| selected.id == member.id);
+            if !is_selected && has_benches(member) && self.may_use_criterion(member) {
+                self.skipped.push(Skipped::Member(member.name.to_string()));
+            }
+        }
+    }
+
+    /// Whether `package` depends on criterion, directly or through a member that holds shared
+    /// bench code.
+    fn may_use_criterion(&self, package: &Package) -> bool {
+        let mut members_it_uses = package
+            .dependencies
+            .iter()
+            .filter_map(|dependency| dependency.path.as_ref())
+            .filter_map(|folder| self.workspace.member_in(folder.as_std_path()));
+        depends_on_criterion(package) || members_it_uses.any(depends_on_criterion)
+    }
+
+    /// cargo's arguments that select the chosen targets.
+    pub fn arguments(&self) -> Vec<&str> {
+        let names: Vec<&str> = self
+            .chosen
+            .iter()
+            .map(|bench| bench.target.name.as_str())
+            .collect();
+        // `--bench NAME` selects the target of that name in every package, and fails if one of
+        // them lacks a required feature. `--benches` passes over such a target.
+        let naming_would_fail = self.skipped.iter().any(|skipped| match skipped {
+            Skipped::NeedsFeature { target, .. } => names.contains(&target.as_str()),
+            _ => false,
+        });
+        if naming_would_fail {
+            return vec!["--benches"];
+        }
+        names
+            .into_iter()
+            .flat_map(|name| ["--bench", name])
+            .collect()
+    }
+
+    /// Fails if no target is chosen. The error says what was found instead.
+    pub fn ensure_any_chosen(&self) -> Result<()> {
         if !self.chosen.is_empty() {
             return Ok(());
         }
         let mut sentences = vec!["there is no criterion bench here.".to_owned()];
         sentences.extend(self.skipped.iter().map(Skipped::to_string));
-        let elsewhere = self.separate_bench_crates()?;
-        for folder in &elsewhere {
+        let other_folders = self.criterion_packages_outside_the_workspace()?;
+        for folder in &other_folders {
             sentences.push(format!(
-                "The package in {0} uses criterion, and is not in this workspace: run this command in {0}.",
+                "The package in {0} uses criterion, and is not in this workspace: \
+                 run this command in {0}.",
                 folder.display()
             ));
         }
-        let is_unusable = |skipped: &Skipped| matches!(skipped, Skipped::AnotherHarness { .. });
-        if elsewhere.is_empty() && self.skipped.iter().all(is_unusable) {
+        let found_only_other_harnesses = self
+            .skipped
+            .iter()
+            .all(|skipped| matches!(skipped, Skipped::AnotherHarness { .. }));
+        if other_folders.is_empty() && found_only_other_harnesses {
             sentences.push(
-                "To be measured, a benchmark must be written with criterion, in a `[[bench]]` with `harness = false`."
+                "To be measured, a benchmark must be written with criterion, \
+                 in a `[[bench]]` with `harness = false`."
                     .into(),
             );
         }
         bail!(NothingToBuild(sentences.join(" ")))
     }
 
-    fn note_other_members(&mut self) {
-        for package in &self.workspace.packages {
-            let is_selected = self
-                .packages
-                .iter()
-                .any(|selected| selected.id == package.id);
-            if !is_selected && benches(package).next().is_some() && self.reaches_criterion(package)
-            {
-                self.skipped.push(Skipped::Member(package.name.clone()));
-            }
-        }
-    }
-
-    /// Whether it depends on criterion, directly or through a member that shares bench code.
-    fn reaches_criterion(&self, package: &Package) -> bool {
-        let members = &self.workspace.packages;
-        let uses_it = |package: &Package| package.needs(|name| name.contains("criterion"));
-        let mut folders = package
-            .dependencies
-            .iter()
-            .filter_map(|it| it.path.as_deref());
-        uses_it(package)
-            || folders.any(|folder| {
-                members
-                    .iter()
-                    .any(|it| it.manifest_path.parent() == Some(folder) && uses_it(it))
-            })
-    }
-
-    /// The folders below the workspace with a package that names criterion and is no member.
-    fn separate_bench_crates(&self) -> Result<Vec<PathBuf>> {
-        let root = &self.workspace.workspace_root;
-        let is_member = |manifest: &Path| {
-            self.workspace
-                .packages
-                .iter()
-                .any(|member| member.manifest_path == manifest)
-        };
+    /// The folders below the workspace's whose manifest mentions criterion and is not a member's.
+    fn criterion_packages_outside_the_workspace(&self) -> Result<Vec<PathBuf>> {
+        let Workspace { root, members, .. } = self.workspace;
         let mut folders = Vec::new();
-        for name in tree::files(root)?
-            .iter()
-            .filter(|name| name.ends_with("Cargo.toml"))
-        {
-            let manifest = root.join(name);
-            let names_criterion =
+        for file in tree::files(root)? {
+            let Some(folder) = file.parent() else {
+                continue;
+            };
+            let is_in_a_subfolder = folder.file_name().is_some();
+            if !is_in_a_subfolder || !file.ends_with("Cargo.toml") {
+                continue;
+            }
+            let manifest = root.join(&file);
+            let is_member = members
+                .iter()
+                .any(|member| member.manifest_path == manifest);
+            let mentions_criterion =
                 fs::read_to_string(&manifest).is_ok_and(|text| text.contains("criterion"));
-            let folder = name.parent().filter(|folder| folder.file_name().is_some());
-            if names_criterion && !is_member(&manifest) {
-                folders.extend(folder.map(Path::to_owned));
+            if mentions_criterion && !is_member {
+                folders.push(folder.to_owned());
             }
         }
         Ok(folders)
     }
 }
 
-fn benches(package: &Package) -> impl Iterator<Item = &CargoTarget> {
-    package.targets.iter().filter(|target| target.is_bench())
-}
-
+/// The members that `--package` and `--workspace` select, or else cargo's default ones.
 fn selected_packages<'a>(
     workspace: &'a Workspace,
     options: &BuildOptions,
 ) -> Result<Vec<&'a Package>> {
+    let members = &workspace.members;
     for spec in &options.packages {
-        if !workspace
-            .packages
-            .iter()
-            .any(|package| package.is_named(spec))
-        {
-            let names: Vec<&str> = workspace
-                .packages
-                .iter()
-                .map(|it| it.name.as_str())
-                .collect();
+        if !members.iter().any(|member| matches_spec(member, spec)) {
+            let names: Vec<&str> = members.iter().map(|member| member.name.as_str()).collect();
             bail!(NothingToBuild(format!(
                 "there is no package `{spec}` here; the workspace has {}",
                 names.join(", ")
             )));
         }
     }
-    let is_selected = |package: &&Package| match &options.packages[..] {
-        [] => options.workspace || workspace.workspace_default_members.contains(&package.id),
-        specs => specs.iter().any(|spec| package.is_named(spec)),
+    let is_selected = |member: &&Package| {
+        if options.packages.is_empty() {
+            options.workspace || workspace.default_members.contains(&member.id)
+        } else {
+            options
+                .packages
+                .iter()
+                .any(|spec| matches_spec(member, spec))
+        }
     };
-    Ok(workspace.packages.iter().filter(is_selected).collect())
+    Ok(members.iter().filter(is_selected).collect())
 }
 
-fn read_manifest(file: &Path) -> toml::Table {
-    fs::read_to_string(file)
-        .unwrap_or_default()
-        .parse()
-        .unwrap_or_default()
+fn benches_of<'a>(packages: &[&'a Package]) -> Vec<PackageTarget<'a>> {
+    let mut benches = Vec::new();
+    for &package in packages {
+        for target in &package.targets {
+            if target.is_bench() {
+                benches.push(PackageTarget { package, target });
+            }
+        }
+    }
+    benches
 }
 
-/// Whether the target's `[[bench]]` sets `key` to false, which cargo's metadata does not tell.
-fn is_switched_off(manifest: &toml::Table, target: &CargoTarget, key: &str) -> bool {
-    let mut tables = manifest
-        .get("bench")
-        .and_then(toml::Value::as_array)
-        .into_iter()
-        .flatten();
-    tables.any(|table| {
-        table.get("name").and_then(toml::Value::as_str) == Some(&target.name)
-            && table.get(key).and_then(toml::Value::as_bool) == Some(false)
+/// Whether `--bench` names this target, or else whether a plain `cargo bench` would run it.
+fn is_selected(bench: PackageTarget, options: &BuildOptions) -> bool {
+    if options.bench.is_empty() {
+        !manifest_sets_false(bench, "bench")
+    } else {
+        options
+            .bench
+            .iter()
+            .any(|pattern| matches_pattern(bench.target, pattern))
+    }
+}
+
+fn matches_pattern(target: &Target, pattern: &str) -> bool {
+    WildMatch::new(pattern).matches(&target.name)
+}
+
+/// Forks and compatible crates count too, such as `criterion2`.
+fn depends_on_criterion(package: &Package) -> bool {
+    package
+        .dependencies
+        .iter()
+        .any(|dependency| dependency.name.contains("criterion"))
+}
+
+/// Whether the target's `[[bench]]` table sets `key` to false. cargo's metadata does not say.
+fn manifest_sets_false(bench: PackageTarget, key: &str) -> bool {
+    let manifest = configuration::read_toml(bench.package.manifest_path.as_std_path());
+    let Some(tables) = manifest.get("bench").and_then(toml::Value::as_array) else {
+        return false;
+    };
+    tables.iter().any(|table| {
+        let name = table.get("name").and_then(toml::Value::as_str);
+        let value = table.get(key).and_then(toml::Value::as_bool);
+        name == Some(&bench.target.name) && value == Some(false)
     })
 }

@@ -1,73 +1,99 @@
-//! Asks cargo which features a build switches on. Other selected members and dev-dependencies can
-//! switch them on too, so the manifest and the options alone do not tell.
+//! Asks cargo which features a build enables. The manifest and the options alone do not say, since
+//! other selected members and dev-dependencies can enable features too.
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::process::Stdio;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use cargo_metadata::Package;
 
 use super::options::BuildOptions;
-use super::workspace::{Package, cargo};
-use crate::process;
+use super::workspace::{cargo, package_spec, query_cargo};
 
-/// The features of each selected package, by its name, as `required-features` writes them:
-/// `feature` for its own, and `dependency/feature`.
+/// The enabled features of each selected package.
 #[derive(Default)]
-pub struct EnabledFeatures(HashMap<String, Vec<String>>);
+pub struct EnabledFeatures {
+    /// The key is a package's name. Features are written as in `required-features`: `feature` for
+    /// the package's own, and `dependency/feature` for those of a dependency.
+    by_package: HashMap<String, Vec<String>>,
+}
 
 impl EnabledFeatures {
     pub fn read(manifest: &Path, packages: &[&Package], options: &BuildOptions) -> Result<Self> {
-        let mut tree = cargo(&["tree", "--depth=1", "--no-dedupe", "--prefix=depth"]);
-        tree.arg("--format=|{f}|{p}")
-            .arg("--manifest-path")
-            .arg(manifest);
+        let mut command = cargo(&["tree", "--depth=1", "--no-dedupe", "--prefix=depth"]);
+        command.arg("--format=|{f}|{p}");
+        command.arg("--manifest-path").arg(manifest);
         for package in packages {
-            tree.args(["--package", &package.spec()]);
+            command.arg("--package").arg(package_spec(&package.id));
         }
-        let output = process::output(tree.args(options.feature_words()).stderr(Stdio::piped()))?;
-        ensure!(output.is_success, "cargo says: {}", output.stderr.trim());
-        Ok(Self::parse(&output.stdout))
+        command.args(options.feature_words());
+        let tree = query_cargo(&mut command)?;
+        Ok(Self::parse(&tree))
     }
 
-    /// A package is a line such as `0|default,std|game v0.1.0`. Its dependencies follow at depth 1.
+    /// Parses the output of `cargo tree`. A selected package is a line such as
+    /// `0|default,std|game v0.1.0`, and its dependencies follow it at depth 1.
     fn parse(tree: &str) -> Self {
-        let mut enabled = Self::default();
-        let mut package = "";
+        let mut by_package: HashMap<String, Vec<String>> = HashMap::new();
+        let mut current_package = "";
         for line in tree.lines() {
-            let [depth, features, described] = Vec::from_iter(line.splitn(3, '|'))[..] else {
+            let fields: Vec<&str> = line.splitn(3, '|').collect();
+            let [depth, features, name_and_version] = fields[..] else {
                 continue;
             };
-            let name = described.split(' ').next().unwrap_or_default();
-            let mut prefix = String::new();
-            if depth == "0" {
-                package = name;
-            } else {
-                prefix = format!("{name}/");
+            let name = name_and_version.split(' ').next().unwrap_or_default();
+            let is_dependency = depth != "0";
+            if !is_dependency {
+                current_package = name;
             }
-            let features = features
-                .split(',')
-                .map(|feature| format!("{prefix}{feature}"));
-            enabled
-                .0
-                .entry(package.into())
-                .or_default()
-                .extend(features);
+            let enabled = by_package.entry(current_package.into()).or_default();
+            for feature in features.split(',') {
+                if is_dependency {
+                    enabled.push(format!("{name}/{feature}"));
+                } else {
+                    enabled.push(feature.into());
+                }
+            }
         }
-        enabled
+        Self { by_package }
     }
 
-    pub fn has(&self, package: &Package, feature: &str) -> bool {
-        let mut feature = feature.to_owned();
+    /// Whether `feature`, an entry of `required-features` in `package`, is enabled.
+    pub fn contains(&self, package: &Package, feature: &str) -> bool {
+        let feature = with_real_dependency_name(package, feature);
+        self.by_package
+            .get(package.name.as_str())
+            .is_some_and(|enabled| enabled.contains(&feature))
+    }
+}
+
+/// A manifest may rename a dependency, while `cargo tree` prints its real name.
+fn with_real_dependency_name(package: &Package, feature: &str) -> String {
+    if let Some((name_in_manifest, feature_of_dependency)) = feature.split_once('/') {
         for dependency in &package.dependencies {
-            let renamed = dependency.rename.as_ref().map(|name| format!("{name}/"));
-            if let Some(own_feature) = renamed.and_then(|prefix| feature.strip_prefix(&prefix)) {
-                feature = format!("{}/{own_feature}", dependency.name);
-                break;
+            if dependency.rename.as_deref() == Some(name_in_manifest) {
+                return format!("{}/{feature_of_dependency}", dependency.name);
             }
         }
-        self.0
-            .get(&package.name)
-            .is_some_and(|features| features.contains(&feature))
+    }
+    feature.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_features_of_a_dependency_belong_to_the_package_above_it() {
+        let tree = "0|default,std|game v0.1.0 (/game)\n\
+                    1|serde|glam v0.30.0\n\
+                    \n\
+                    0|gui|editor v0.1.0 (/editor)\n";
+        let features = EnabledFeatures::parse(tree);
+        assert_eq!(
+            features.by_package["game"],
+            ["default", "std", "glam/serde"]
+        );
+        assert_eq!(features.by_package["editor"], ["gui"]);
     }
 }

@@ -1,47 +1,33 @@
-//! Whether the running program was built from the code as it is now.
+//! Checks that the running program was built from the code as it is now.
+//!
+//! A program that holds a suite measures the code that was compiled into it. If the user has edited
+//! that code since, a gate would judge the wrong version.
 
-use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{env, fs};
 
 use anyhow::{Result, bail, ensure};
 use patternbench_text::command;
 
-use super::tree::without_dots;
-
-/// The files that cargo built `program` from, out of the list that it writes beside it.
-pub fn sources(program: &Path) -> Option<Vec<PathBuf>> {
-    let list = fs::read_to_string(program.with_extension("d")).ok()?;
-    // Its first line is a rule of a makefile, in which only a space is escaped.
-    let list = list.lines().next()?.replace("\\ ", "\0");
-    let files = list
-        .split_whitespace()
-        .skip(1)
-        .map(|file| PathBuf::from(file.replace('\0', " ")));
-    // A build script may watch the commit, which is no code.
-    Some(
-        files
-            .filter(|file| file.iter().all(|part| part != ".git"))
-            .collect(),
-    )
-}
+use super::dep_info::{self, Compilation};
 
 /// What the user calls this program.
 pub fn own_name() -> String {
-    std::env::current_exe()
-        .unwrap_or_default()
+    let program = env::current_exe().unwrap_or_default();
+    program
         .file_stem()
         .unwrap_or_default()
         .to_string_lossy()
         .into()
 }
 
-/// The words that build this program and start it, or its bare name if cargo did not put it here.
+/// The command that builds this program and starts it, or its bare name if it is not in a cargo
+/// project.
 pub fn run_command() -> Vec<String> {
-    let program = std::env::current_exe().unwrap_or_default();
+    let program = env::current_exe().unwrap_or_default();
     let name = own_name();
-    if sources(&program).is_none() && project().is_none() {
+    if dep_info::sources_of(&program).is_none() && project_root().is_none() {
         return vec![name];
     }
     let is_example = program
@@ -53,102 +39,97 @@ pub fn run_command() -> Vec<String> {
         .into()
 }
 
-/// Fails if an edit has not been built, or if the project here is not what this was built from.
+/// Whether this program is a fresh build of the project that the current folder is in.
+pub fn is_built_here() -> bool {
+    project_root().is_some() && ensure_up_to_date().is_ok()
+}
+
+/// Fails if an edit has not been built, or if this program was not built from the project here.
 pub fn ensure_up_to_date() -> Result<()> {
-    let (program, project) = (std::env::current_exe()?, project());
+    let program = env::current_exe()?;
     let remedy = format!("Start the gate with `{} gate`", command(run_command()));
-    let mut files = sources(&program).unwrap_or_default();
-    if let Some(root) = project {
-        files.iter_mut().for_each(|file| *file = root.join(&*file));
+    let mut inputs = dep_info::sources_of(&program).unwrap_or_default();
+    if let Some(root) = project_root() {
+        for file in &mut inputs {
+            *file = root.join(&*file);
+        }
         ensure!(
-            files
-                .iter()
-                .any(|file| dunce::canonicalize(file).is_ok_and(|file| file.starts_with(&root))),
-            "this program is a copy, or was built elsewhere, so it may not hold the code of the project here. {remedy}"
+            inputs.iter().any(|file| is_below(file, &root)),
+            "this program is a copy, or was built elsewhere, \
+             so it may not hold the code of the project here. {remedy}"
         );
-        // cargo does not link again after every edit to these, so only it can call them fresh.
-        if std::env::var_os("CARGO_MANIFEST_DIR").is_none() {
-            let folders = files
-                .iter()
-                .flat_map(|file| file.ancestors())
-                .filter(|it| it.starts_with(&root));
-            let manifests: Vec<PathBuf> = folders.map(|folder| folder.join("Cargo.toml")).collect();
-            files.extend(manifests.into_iter().chain([root.join("Cargo.lock")]));
+        // cargo does not link again after every edit to a manifest, so a newer manifest proves
+        // nothing if cargo has just started this program. Otherwise it must count as an edit.
+        let was_started_by_cargo = env::var_os("CARGO_MANIFEST_DIR").is_some();
+        if !was_started_by_cargo {
+            let manifests = possible_manifests(&inputs, &root);
+            inputs.extend(manifests);
+            inputs.push(root.join("Cargo.lock"));
         }
     }
-    let (linked, compilations) = (program.metadata()?.modified()?, compilations(&program));
-    // An edit that is saved during a build is older than the program, and yet not in it.
-    let built = |file: &Path| {
-        let reading = compilations
-            .iter()
-            .filter(|(_, read)| read.iter().any(|it| file.ends_with(it)));
-        reading
-            .map(|(when, _)| *when)
-            .max()
-            .map_or(linked, |when| when.min(linked))
-    };
-    let is_newer = |file: &&PathBuf| {
-        file.metadata()
-            .is_ok_and(|it| it.is_file() && it.modified().is_ok_and(|edited| edited > built(file)))
-    };
-    if let Some(file) = files.iter().find(is_newer) {
-        bail!(
-            "{} was edited after this program was built. {remedy}",
-            file.display()
-        );
+
+    let link_time = program.metadata()?.modified()?;
+    let compilations = dep_info::compilations_beside(&program);
+    for file in &inputs {
+        if let Some(edit_time) = last_edit_time(file)
+            && edit_time > time_built_in(file, &compilations, link_time)
+        {
+            bail!(
+                "{} was edited after this program was built. {remedy}",
+                file.display()
+            );
+        }
     }
     Ok(())
 }
 
-/// Every file below `root` that the compiler read for the crates beside `program`. cargo gives the
-/// compiler paths from the `workspace` folder.
-pub fn compiled_beside(program: &Path, workspace: &Path, root: &Path) -> BTreeSet<PathBuf> {
-    let read = compilations(program)
-        .into_iter()
-        .flat_map(|(_, files)| files);
-    let below_root = |file| {
-        Some(
-            without_dots(&workspace.join(file))
-                .strip_prefix(root)
-                .ok()?
-                .to_owned(),
-        )
-    };
-    read.filter_map(below_root).collect()
+fn is_below(file: &Path, root: &Path) -> bool {
+    dunce::canonicalize(file).is_ok_and(|file| file.starts_with(root))
 }
 
-/// When the compiler last read each crate beside `program`, and which files it read.
-fn compilations(program: &Path) -> Vec<(SystemTime, Vec<PathBuf>)> {
-    let folders = ["deps", ".", "../deps"].map(|name| program.with_file_name(name));
-    let files = folders
+/// Every path from `root` down to each of `sources` at which there may be a `Cargo.toml`.
+fn possible_manifests(sources: &[PathBuf], root: &Path) -> Vec<PathBuf> {
+    sources
         .iter()
-        .flat_map(fs::read_dir)
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let is_rustcs = |list: &PathBuf| {
-        let hash = list
-            .file_stem()
-            .and_then(|stem| stem.to_str()?.rsplit_once('-'));
-        list.extension().is_some_and(|it| it == "d")
-            && hash.is_some_and(|(_, hash)| hash.len() == 16)
-    };
-    let read = |list: PathBuf| Some((list.metadata().ok()?.modified().ok()?, sources(&list)?));
-    files.filter(is_rustcs).filter_map(read).collect()
+        .flat_map(|file| file.ancestors())
+        .filter(|folder| folder.starts_with(root))
+        .map(|folder| folder.join("Cargo.toml"))
+        .collect()
 }
 
-/// Whether this program is a fresh build of the project that the current folder is in.
-pub fn is_built_here() -> bool {
-    project().is_some() && ensure_up_to_date().is_ok()
+/// Returns `None` for a folder, and for a file that does not exist.
+fn last_edit_time(path: &Path) -> Option<SystemTime> {
+    let metadata = path.metadata().ok()?;
+    if metadata.is_file() {
+        metadata.modified().ok()
+    } else {
+        None
+    }
 }
 
-/// The root of the cargo project that the current folder is in, if it uses patternbench.
-fn project() -> Option<PathBuf> {
-    let here = dunce::canonicalize(".").ok()?;
-    let root = here
+/// The time of the version of `file` that is in the program.
+///
+/// The link time alone would not do. An edit that is saved during a build is older than the
+/// program, and yet is not in it.
+fn time_built_in(file: &Path, compilations: &[Compilation], link_time: SystemTime) -> SystemTime {
+    let last_read = compilations
+        .iter()
+        .filter(|compilation| compilation.files.iter().any(|read| file.ends_with(read)))
+        .map(|compilation| compilation.time)
+        .max();
+    match last_read {
+        Some(time) => time.min(link_time),
+        None => link_time,
+    }
+}
+
+/// The root of the cargo project that the current folder is in, if that project uses patternbench.
+fn project_root() -> Option<PathBuf> {
+    let current_folder = dunce::canonicalize(".").ok()?;
+    let root = current_folder
         .ancestors()
         .find(|folder| folder.join("Cargo.lock").is_file())?;
-    let lock = fs::read_to_string(root.join("Cargo.lock")).ok()?;
-    lock.contains("name = \"patternbench\"")
-        .then(|| root.to_owned())
+    let lock_file = fs::read_to_string(root.join("Cargo.lock")).ok()?;
+    let uses_patternbench = lock_file.contains("name = \"patternbench\"");
+    uses_patternbench.then(|| root.to_owned())
 }

@@ -1,4 +1,7 @@
-//! A user's cargo project: builds it as it is, or at a commit, each from a copy of its sources.
+//! Builds a user's cargo project, either as it is in the working tree or as it was at a commit.
+//!
+//! Every build is made from a copy of the sources, so the user's files are never changed. There
+//! are two [slots](Slot) for such copies, one for each side of a comparison:
 //!
 //! ```text
 //! target/patternbench-gate/
@@ -8,21 +11,25 @@
 //!   old/...                 the same for a commit
 //! ```
 //!
-//! Copies never share a target folder: cargo would take one's output for the other's. A new one
-//! starts from the other's, so dependencies are built once. Only changed files are rewritten.
+//! The copies never share a target folder, since cargo would take the output of one for that of
+//! the other. A new target folder starts as a copy of the other slot's, so dependencies are built
+//! only once. When a copy of the sources is updated, only the files that changed are written.
 
 mod bench_targets;
 mod building;
 mod cargo;
+mod cargo_output;
 mod configuration;
 mod copy;
+mod dep_info;
 mod features;
 pub mod freshness;
 mod git;
 mod helpers;
-mod loans;
+mod ignored;
 mod manifest;
 mod options;
+mod programs;
 mod toolchain;
 mod tree;
 mod workspace;
@@ -32,33 +39,38 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use patternbench_results::{Checksum, Revision};
+
+use crate::{Console, interrupt};
+use ignored::{IgnoredFiles, TemporaryFiles};
+use toolchain::Toolchain;
+use workspace::{PackageTarget, Workspace};
+
 pub use bench_targets::Skipped;
-pub use cargo::{BenchProgram, Benches, Programs};
 pub use git::{Base, Repository};
 pub use helpers::PROBE_SOURCES;
-use loans::{Ignored, Loans};
 pub use options::{BENCHMARKS_HEADING, BuildOptions, Targets};
-use patternbench_results::{Checksum, Revision};
-use toolchain::Toolchain;
+pub use programs::{BenchProgram, Benches, Programs};
 pub use workspace::NothingToBuild;
-use workspace::Workspace;
 
-use crate::Console;
-
+/// A user's cargo project. No other patternbench command can build it while this value lives.
 pub struct Project {
     options: BuildOptions,
     workspace: Workspace,
     toolchain: Toolchain,
     /// The repository's folder, or the workspace's if no repository holds it.
     root: PathBuf,
-    /// The paths from there of the files that a copy of the working tree gets.
+    /// The files that a copy of the working tree gets, relative to `root`.
     files: Vec<PathBuf>,
-    ignored: Ignored,
+    ignored: IgnoredFiles,
+    /// The working tree's commit, if it has one.
     revision: Option<Revision>,
+    /// patternbench's own folder inside the project's target folder.
     pub scratch: PathBuf,
-    /// What each slot has on loan.
-    loans: Mutex<[Loans; 2]>,
+    /// For each slot, what has been added to its copy only for as long as this command runs.
+    temporary_files: Mutex<[TemporaryFiles; 2]>,
+    /// This is the last field, so that the temporary files are removed before it is released.
     _lock: File,
 }
 
@@ -69,18 +81,19 @@ pub enum Slot {
     New,
 }
 
+/// The result of building one side.
 pub struct Built {
     pub programs: Programs,
-    /// What the paths of its source files are shown from.
+    /// The copy that was built. The paths of source files are shown relative to it.
     pub root: PathBuf,
     pub revision: Option<Revision>,
-    /// What could not be had as it was.
+    /// A sentence for each file that could not be restored as it was at the commit.
     pub notes: Vec<String>,
-    /// Path dependencies outside the repository, which every side gets as they are now.
+    /// The path dependencies outside the repository. Every side gets them as they are now.
     pub outside: Vec<String>,
-    /// The files that the compiler read, with those that they embed, from the root.
+    /// The files that the compiler read, embedded ones included, relative to `root`.
     pub compiled: BTreeSet<PathBuf>,
-    /// Those of them that git ignores, which every side gets as they are now.
+    /// The compiled files that git ignores. Every side gets them as they are now.
     pub compiled_and_ignored: Vec<PathBuf>,
 }
 
@@ -91,112 +104,114 @@ pub fn is_vendored(file: &Path) -> bool {
 }
 
 impl Slot {
-    fn name(self) -> &'static str {
-        ["old", "new"][self as usize]
+    fn folder_name(self) -> &'static str {
+        match self {
+            Self::Old => "old",
+            Self::New => "new",
+        }
     }
 
     pub fn other(self) -> Self {
-        [Self::New, Self::Old][self as usize]
+        match self {
+            Self::Old => Self::New,
+            Self::New => Self::Old,
+        }
     }
 }
 
 impl Project {
-    /// Waits for any other command that builds here, and says so.
+    /// Opens the project that the current folder is in. If another command is building it, this
+    /// tells the user and waits.
     pub fn here(options: &BuildOptions, console: &dyn Console) -> Result<Self> {
-        crate::interrupt::listen();
+        interrupt::listen();
         let workspace = Workspace::read(None)?;
-        let scratch = workspace.target_directory.join("patternbench-gate");
-        let lock = take_lock(&scratch, console)?;
+        let scratch = workspace.target_folder.join("patternbench-gate");
+        let lock = lock_scratch_folder(&scratch, console)?;
         let scratch = dunce::canonicalize(scratch)?;
         let target_folder = scratch.parent().unwrap_or(&scratch);
 
-        let mut root = workspace.workspace_root.clone();
-        let mut ignored = Vec::new();
-        let mut revision = None;
-        let mut files: Vec<PathBuf> = match files_in_git(&root)? {
-            Some((repository, files)) => {
-                ignored = repository.ignored_paths()?;
-                revision = repository.working_revision().ok();
-                root = repository.root;
-                files
-            }
-            None => loans::inputs_below(&root, target_folder)
-                .filter_map(|entry| Some(entry.path().strip_prefix(&root).ok()?.into()))
-                .collect(),
-        };
-        files.retain(|file| !root.join(file).starts_with(target_folder));
+        let working_tree = WorkingTree::read(&workspace.root, target_folder)?;
+        let toolchain = Toolchain::here()?;
+        let ignored = IgnoredFiles::read(
+            &working_tree.root,
+            working_tree.ignored_paths,
+            target_folder,
+        );
         Ok(Self {
             options: options.clone(),
-            toolchain: Toolchain::here()?,
-            ignored: Ignored::read(&root, ignored, target_folder),
-            loans: Mutex::default(),
-            _lock: lock,
             workspace,
-            root,
-            files,
-            revision,
+            toolchain,
+            root: working_tree.root,
+            files: working_tree.files,
+            ignored,
+            revision: working_tree.revision,
             scratch,
+            temporary_files: Mutex::default(),
+            _lock: lock,
         })
     }
 
-    /// A digest of what a commit's build depends on beside the commit.
+    /// A digest of everything that the build of a commit depends on, other than the commit.
     pub fn surroundings(&self, repository: &Repository) -> Result<Checksum> {
-        let lock = self.workspace.workspace_root.join("Cargo.lock");
-        let is_committed = repository
-            .file_at(&repository.commit("HEAD")?, &lock)
-            .is_some();
-        let all = (
+        let lock_file = self.workspace.root.join("Cargo.lock");
+        let head = repository.commit("HEAD")?;
+        let is_committed = repository.file_at(&head, &lock_file).is_some();
+        let uncommitted_lock = if is_committed {
+            None
+        } else {
+            fs::read(&lock_file).ok()
+        };
+        let inputs = (
             self.toolchain.describe(&self.options),
             self.nearest_manifest()?,
-            fs::read(&lock).ok().filter(|_| !is_committed),
+            uncommitted_lock,
             self.ignored.digest(),
         );
-        Ok(Checksum::of_bytes(&serde_json::to_vec(&all)?))
+        Ok(Checksum::of_bytes(&serde_json::to_vec(&inputs)?))
     }
 
-    /// The words that start the gated program, up to its own arguments.
+    /// The command that starts the gated program, up to that program's own arguments.
     pub fn run_command(&self) -> Vec<String> {
-        let Some((package, target)) = self
-            .workspace
-            .suite(&self.options)
-            .ok()
-            .filter(|_| !self.options.builds_benches())
-        else {
+        if self.options.builds_benches() {
+            return vec![freshness::own_name()];
+        }
+        let Ok(PackageTarget { package, target }) = self.workspace.suite(&self.options) else {
             return vec![freshness::own_name()];
         };
-        let mut words: Vec<String> = ["cargo", "run", "--release"].map(String::from).into();
+        let mut words: Vec<String> = vec!["cargo".into(), "run".into(), "--release".into()];
         if target.name != "patternbench" {
-            let kind = format!("--{}", target.kind[0]);
-            words.extend(["--package", &package.name, &kind, &target.name].map(String::from));
+            words.extend(["--package".into(), package.name.to_string()]);
+            words.extend(workspace::target_arguments(target));
         }
         words.extend(self.options.cargo_words());
         words.push("--".into());
         words
     }
 
-    /// With `has_other_side`, it fails if any code would come from the user's folder itself.
+    /// Builds a copy of the working tree. With `has_other_side`, this fails if any code would come
+    /// from the user's folder itself, since both sides would then share that code.
     pub fn build_working_tree(&self, has_other_side: bool) -> Result<Built> {
-        let mut built = self.build(Slot::New, &self.root, self.files.clone(), has_other_side);
-        if built
-            .as_ref()
-            .is_err_and(|error| !error.is::<NothingToBuild>())
-        {
-            built = built.context("cannot build the working tree");
+        match self.build(Slot::New, &self.root, self.files.clone(), has_other_side) {
+            Ok(built) => Ok(Built {
+                revision: self.revision.clone(),
+                ..built
+            }),
+            Err(error) if error.is::<NothingToBuild>() => Err(error),
+            Err(error) => Err(error.context("cannot build the working tree")),
         }
-        Ok(Built {
-            revision: self.revision.clone(),
-            ..built?
-        })
     }
 
+    /// Builds the project as it was at `commit`.
     pub fn build_commit(&self, repository: &Repository, commit: &str, slot: Slot) -> Result<Built> {
-        anyhow::ensure!(
+        ensure!(
             repository.root == self.root,
             "git does not hold this cargo project"
         );
         let unpacked = tempfile::tempdir_in(&self.scratch)?;
         let notes = repository.unpack(commit, unpacked.path())?;
-        let built = self.build(slot, unpacked.path(), tree::files(unpacked.path())?, true)?;
+        let files = tree::files(unpacked.path())?;
+        let has_other_side = true;
+        let built = self.build(slot, unpacked.path(), files, has_other_side)?;
         Ok(Built {
             revision: Some(Revision {
                 commit: commit.into(),
@@ -207,83 +222,152 @@ impl Project {
         })
     }
 
-    /// The files that differ between the two copies, but for those that no build or benchmark reads.
+    /// The files that differ between the two copies, except those that no build or benchmark reads.
     pub fn edited_files(&self, compiled: &BTreeSet<PathBuf>) -> Result<Vec<PathBuf>> {
-        let [old, new] = [Slot::Old, Slot::New].map(|slot| self.sources(slot));
-        let is_source = |file: &PathBuf| {
-            let is_hidden = file
-                .iter()
-                .any(|part| part.to_string_lossy().starts_with('.'));
-            let is_prose = file.extension().is_some_and(|ending| ending == "md");
-            let is_our_output = file
-                .ancestors()
-                .any(|folder| new.join(folder).join(".patternbench-files").exists());
-            let is_ours = is_our_output || file.ends_with("gate.toml");
-            compiled.contains(file) || !(is_hidden || is_prose || is_ours)
-        };
-        let read =
-            |file: PathBuf| Some(copy::without_benchmark_ending(&fs::read(file).ok()?).to_vec());
-        let mut files = [tree::files(&old)?, tree::files(&new)?].concat();
-        files.sort();
-        files.dedup();
-        files.retain(|file| is_source(file) && read(old.join(file)) != read(new.join(file)));
-        Ok(files)
+        let old_copy = self.copy_folder(Slot::Old);
+        let new_copy = self.copy_folder(Slot::New);
+        let mut files = BTreeSet::new();
+        files.extend(tree::files(&old_copy)?);
+        files.extend(tree::files(&new_copy)?);
+
+        let mut edited = Vec::new();
+        for file in files {
+            let is_input = compiled.contains(&file) || may_be_read_by_a_benchmark(&file, &new_copy);
+            if is_input && users_bytes(&old_copy.join(&file)) != users_bytes(&new_copy.join(&file))
+            {
+                edited.push(file);
+            }
+        }
+        Ok(edited)
     }
 
-    fn sources(&self, slot: Slot) -> PathBuf {
-        self.scratch.join(slot.name()).join("tree").join("sources")
+    fn slot_folder(&self, slot: Slot) -> PathBuf {
+        self.scratch.join(slot.folder_name())
+    }
+
+    /// Where a slot keeps its copy of the sources.
+    fn copy_folder(&self, slot: Slot) -> PathBuf {
+        self.slot_folder(slot).join("tree").join("sources")
     }
 
     /// Dependencies are compiled differently for benchmarks, so those have a folder of their own.
     fn target_folder(&self, slot: Slot) -> PathBuf {
-        let kind = if self.options.builds_benches() {
+        let name = if self.options.builds_benches() {
             "benches"
         } else {
             "suite"
         };
-        self.scratch.join(slot.name()).join(kind)
+        self.slot_folder(slot).join(name)
     }
 
-    /// The manifest by which cargo would choose its packages here, from the root.
+    /// The manifest by which cargo would choose its packages here, relative to the root.
     fn nearest_manifest(&self) -> Result<PathBuf> {
-        let start = match self.options.builds_benches() {
-            true => dunce::canonicalize(".")?,
-            false => self.workspace.workspace_root.clone(),
+        let start = if self.options.builds_benches() {
+            dunce::canonicalize(".")?
+        } else {
+            self.workspace.root.clone()
         };
-        let mut manifests = start.ancestors().map(|folder| folder.join("Cargo.toml"));
-        let nearest = manifests.find(|file| file.is_file()).unwrap_or_default();
-        let below = nearest.strip_prefix(&self.root);
-        Ok(below
-            .context("this package lies outside its workspace's folder")?
-            .into())
+        let manifest = start
+            .ancestors()
+            .map(|folder| folder.join("Cargo.toml"))
+            .find(|file| file.is_file())
+            .unwrap_or_default();
+        let relative = manifest
+            .strip_prefix(&self.root)
+            .context("this package lies outside its workspace's folder")?;
+        Ok(relative.into())
     }
 }
 
-fn take_lock(scratch: &Path, console: &dyn Console) -> Result<File> {
-    let open = || -> Result<File> {
-        // A project that was never built may not yet tell git to ignore its target folder.
-        tree::write(&scratch.join(".gitignore"), b"*")?;
-        let lock = scratch.join("lock");
-        File::create(&lock).with_context(|| format!("cannot write {}", lock.display()))
-    };
-    let lock = open().context(
+/// The user's files as they are now. Every path is relative to `root`.
+struct WorkingTree {
+    root: PathBuf,
+    files: Vec<PathBuf>,
+    ignored_paths: Vec<PathBuf>,
+    revision: Option<Revision>,
+}
+
+impl WorkingTree {
+    fn read(workspace_root: &Path, target_folder: &Path) -> Result<Self> {
+        let mut working_tree = match Self::from_git(workspace_root)? {
+            Some(working_tree) => working_tree,
+            None => Self::from_folder(workspace_root, target_folder),
+        };
+        let root = &working_tree.root;
+        working_tree
+            .files
+            .retain(|file| !root.join(file).starts_with(target_folder));
+        Ok(working_tree)
+    }
+
+    /// Returns `None` unless there is a repository here that holds the workspace's manifest.
+    fn from_git(workspace_root: &Path) -> Result<Option<Self>> {
+        let Ok(repository) = Repository::here() else {
+            return Ok(None);
+        };
+        let files = repository.working_files()?;
+        let manifest = workspace_root.join("Cargo.toml");
+        let holds_manifest = files
+            .iter()
+            .any(|file| repository.root.join(file) == manifest);
+        if !holds_manifest {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            files,
+            ignored_paths: repository.ignored_paths()?,
+            revision: repository.working_revision().ok(),
+            root: repository.root,
+        }))
+    }
+
+    fn from_folder(root: &Path, target_folder: &Path) -> Self {
+        let mut files = Vec::new();
+        for entry in tree::input_files(root, target_folder) {
+            if let Ok(file) = entry.path().strip_prefix(root) {
+                files.push(file.to_owned());
+            }
+        }
+        Self {
+            root: root.into(),
+            files,
+            ignored_paths: Vec::new(),
+            revision: None,
+        }
+    }
+}
+
+/// Keeps other commands out of `scratch` for as long as the returned file is open.
+fn lock_scratch_folder(scratch: &Path, console: &dyn Console) -> Result<File> {
+    let lock = create_lock_file(scratch).context(
         "builds need a target folder that can be written to; CARGO_TARGET_DIR names another",
     )?;
-    crate::interrupt::lock(&lock, || {
+    interrupt::lock(&lock, || {
         console.note("another patternbench run has this project's builds; waiting for it to finish")
     })?;
     Ok(lock)
 }
 
-/// The repository here and its working files, if the workspace's manifest is among them.
-fn files_in_git(workspace: &Path) -> Result<Option<(Repository, Vec<PathBuf>)>> {
-    let Ok(repository) = Repository::here() else {
-        return Ok(None);
-    };
-    let files = repository.working_files()?;
-    let manifest = workspace.join("Cargo.toml");
-    let holds_it = files
-        .iter()
-        .any(|file| repository.root.join(file) == manifest);
-    Ok(holds_it.then_some((repository, files)))
+fn create_lock_file(scratch: &Path) -> Result<File> {
+    // A project that was never built may not yet tell git to ignore its target folder.
+    tree::write(&scratch.join(".gitignore"), b"*")?;
+    let path = scratch.join("lock");
+    File::create(&path).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Hidden files, Markdown and patternbench's own files are taken not to affect a benchmark.
+/// `file` is relative to `copy`.
+fn may_be_read_by_a_benchmark(file: &Path, copy: &Path) -> bool {
+    let is_markdown = file.extension().is_some_and(|extension| extension == "md");
+    let is_our_configuration = file.ends_with("gate.toml");
+    let is_our_output = file
+        .ancestors()
+        .any(|folder| copy.join(folder).join(".patternbench-files").exists());
+    !(tree::is_hidden(file) || is_markdown || is_our_configuration || is_our_output)
+}
+
+/// The bytes of a file in a copy, without the ending that patternbench may have added.
+fn users_bytes(file: &Path) -> Option<Vec<u8>> {
+    let bytes = fs::read(file).ok()?;
+    Some(copy::without_benchmark_ending(&bytes).to_vec())
 }

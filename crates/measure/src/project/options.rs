@@ -1,4 +1,5 @@
-//! The command-line options that choose what cargo builds.
+//! The command-line options that choose what cargo builds from a user's project. Most of them
+//! mirror cargo's own.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +11,7 @@ pub const BENCHMARKS_HEADING: &str = "Your benchmarks";
 pub enum Targets {
     /// The bench targets that use criterion, with our probe compiled into them.
     CriterionBenches,
-    /// One binary: that of `--bin`, or else the one that is named like this program.
+    /// One binary: the one that `--bin` names, or else the one that is named like this program.
     #[default]
     Binary,
 }
@@ -19,7 +20,7 @@ pub enum Targets {
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = BENCHMARKS_HEADING)]
 pub struct BuildOptions {
-    /// The harness decides this.
+    /// The harness decides this, so it is not an option.
     #[arg(skip)]
     pub targets: Targets,
     /// A workspace member to build; it may be repeated [default: those that cargo takes here]
@@ -43,7 +44,8 @@ pub struct BuildOptions {
     /// The cargo profile to build with [default: bench]
     #[arg(long, value_name = "NAME", requires = "criterion")]
     pub profile: Option<String>,
-    /// Without --criterion: the binary that holds your suite [default: the one named like this program]
+    /// Without --criterion: the binary that holds your suite [default: the one named like this
+    /// program]
     #[arg(long, conflicts_with = "criterion")]
     pub bin: Option<String>,
 }
@@ -53,14 +55,21 @@ impl BuildOptions {
         self.targets == Targets::CriterionBenches
     }
 
-    /// The arguments that choose features, however the user separated their names.
-    pub fn feature_words(&self) -> Vec<String> {
-        let mut words = Vec::new();
-        let features = self
+    /// The features that the user named, sorted and each once. They may be separated by spaces as
+    /// well as by commas.
+    fn feature_names(&self) -> Vec<&str> {
+        let names: BTreeSet<&str> = self
             .features
             .iter()
-            .flat_map(|names| names.split_whitespace());
-        let features = Vec::from_iter(BTreeSet::from_iter(features));
+            .flat_map(|list| list.split_whitespace())
+            .collect();
+        names.into_iter().collect()
+    }
+
+    /// cargo's arguments that choose the features.
+    pub fn feature_words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        let features = self.feature_names();
         if !features.is_empty() {
             words.extend(["--features".into(), features.join(",")]);
         }
@@ -73,10 +82,13 @@ impl BuildOptions {
         words
     }
 
-    /// The arguments that decide how the chosen programs are built, as cargo takes them too.
+    /// The arguments that choose the features and the profile. cargo and patternbench both take
+    /// them.
     pub fn cargo_words(&self) -> Vec<String> {
         let mut words = self.feature_words();
-        if let Some(profile) = self.profile.as_ref().filter(|name| *name != "bench") {
+        if let Some(profile) = &self.profile
+            && profile != "bench"
+        {
             words.extend(["--profile".into(), profile.clone()]);
         }
         words

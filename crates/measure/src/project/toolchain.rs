@@ -1,13 +1,14 @@
-//! The compiler and the cargo configuration that apply in the user's folder. Every side is built
-//! with these.
+//! The compiler and the cargo configuration that apply in the user's current folder. Every side of
+//! a comparison is built with these.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use cargo_config2::Config;
 use patternbench_results::Build;
+use patternbench_text::UserError;
 
 use super::configuration::profile_settings;
 use super::options::BuildOptions;
@@ -15,12 +16,12 @@ use crate::process;
 
 pub struct Toolchain {
     rustc: PathBuf,
-    /// All that `rustc -vV` prints.
+    /// Everything that `rustc -vV` prints.
     pub version: String,
-    /// The platform that the configuration names, if it names one.
-    pub chosen_target: Option<String>,
-    /// The platform that programs are built for.
-    pub target: String,
+    /// The target triple that cargo's configuration names, if it names one.
+    pub configured_platform: Option<String>,
+    /// The target triple that programs are built for.
+    pub platform: String,
     /// The user's own compiler wrapper, such as sccache.
     pub wrapper: Option<PathBuf>,
     /// The program and arguments through which cargo starts what it has built, if any.
@@ -32,36 +33,31 @@ impl Toolchain {
     pub fn here() -> Result<Self> {
         let config = Config::load().context("cannot read the cargo configuration")?;
         let rustc = config.build.rustc.clone().unwrap_or("rustc".into());
-        let answer = process::output(Command::new(&rustc).arg("-vV").stderr(Stdio::piped()))?;
-        ensure!(answer.is_success, "rustc says: {}", answer.stderr.trim());
-        let host = answer
-            .stdout
+        let version = verbose_version(&rustc)?;
+        let host = version
             .lines()
-            .find_map(|line| line.strip_prefix("host: "));
-        let host = host.context("rustc does not name its platform")?;
-        let targets = config.build_target_for_cli::<_, &str>([])?;
-        ensure!(
-            targets.len() <= 1,
-            "cargo builds for several targets here; set CARGO_BUILD_TARGET"
-        );
-        let chosen_target = targets.into_iter().next();
-        let target = chosen_target.clone().unwrap_or(host.into());
+            .find_map(|line| line.strip_prefix("host: "))
+            .context("rustc does not name its platform")?;
+        let configured_platform = configured_platform(&config)?;
+        let platform = configured_platform.clone().unwrap_or(host.into());
+
         let mut runner = Vec::new();
-        if let Some(program) = config.runner(&target)? {
+        if let Some(program) = config.runner(&platform)? {
             runner.push(program.path.into());
             runner.extend(program.args);
         }
+        let rustflags = config
+            .rustflags(&platform)?
+            .map(|list| list.flags)
+            .unwrap_or_default();
         Ok(Self {
-            rustflags: config
-                .rustflags(&target)?
-                .map(|it| it.flags)
-                .unwrap_or_default(),
-            wrapper: config.build.rustc_wrapper.clone(),
-            version: answer.stdout,
             rustc,
-            chosen_target,
-            target,
+            version,
+            configured_platform,
+            platform,
+            wrapper: config.build.rustc_wrapper.clone(),
             runner,
+            rustflags,
         })
     }
 
@@ -69,34 +65,50 @@ impl Toolchain {
         Command::new(&self.rustc)
     }
 
-    /// The variable that names cargo's runner for the target.
+    /// The environment variable that names cargo's runner for the platform.
     pub fn runner_variable(&self) -> String {
-        format!(
-            "CARGO_TARGET_{}_RUNNER",
-            self.target.to_uppercase().replace(['-', '.'], "_")
-        )
+        let platform = self.platform.to_uppercase().replace(['-', '.'], "_");
+        format!("CARGO_TARGET_{platform}_RUNNER")
     }
 
-    /// All that shapes a build and is not in the project's own sources.
+    /// Everything that shapes a build and is not in the project's own sources.
     pub fn describe(&self, options: &BuildOptions) -> Build {
+        let mut flags = self.rustflags.clone();
+        flags.extend(profile_settings());
         // Results get published, so paths are left out.
-        let without_path = |flag: String| {
+        for flag in &mut flags {
             if flag.contains(['/', '\\']) {
-                "<path>".into()
-            } else {
-                flag
+                *flag = "<path>".into();
             }
-        };
-        let flags = self.rustflags.iter().cloned().chain(profile_settings());
+        }
         Build {
             version: env!("CARGO_PKG_VERSION").into(),
             compiler: self.version.lines().next().unwrap_or_default().into(),
-            target: self.target.clone(),
-            flags: flags.map(without_path).collect::<Vec<_>>().join(" "),
+            target: self.platform.clone(),
+            flags: flags.join(" "),
             cargo_options: options.cargo_words().join(" "),
             ..Build::default()
         }
     }
+}
+
+fn verbose_version(rustc: &Path) -> Result<String> {
+    let output = process::output(Command::new(rustc).arg("-vV").stderr(Stdio::piped()))?;
+    ensure!(output.is_success, "rustc says: {}", output.stderr.trim());
+    Ok(output.stdout)
+}
+
+fn configured_platform(config: &Config) -> Result<Option<String>> {
+    let from_command_line: [&str; 0] = [];
+    let platforms = config.build_target_for_cli(from_command_line)?;
+    ensure!(
+        platforms.len() <= 1,
+        UserError::new(
+            "cargo builds for several targets here",
+            "set CARGO_BUILD_TARGET"
+        )
+    );
+    Ok(platforms.into_iter().next())
 }
 
 #[cfg(test)]
@@ -105,7 +117,7 @@ mod tests {
 
     #[test]
     fn the_flags_in_cargos_configuration_are_recorded() {
-        // The variable would take the place of those in this repository's `.cargo/config.toml`.
+        // `RUSTFLAGS` would take the place of the flags in this repository's `.cargo/config.toml`.
         let flags = std::env::var("RUSTFLAGS").unwrap_or("-Cllvm-args=-align-loops=64".into());
         let build = Toolchain::here()
             .unwrap()
