@@ -1,4 +1,6 @@
 //! Writes findings as sentences, in the reader's language.
+//!
+//! The sentences themselves are Fluent messages, in `messages/`. This file fills in their values.
 
 use fluent_bundle::FluentArgs;
 use patternbench_report::{Language, Messages, Words};
@@ -7,8 +9,12 @@ use patternbench_text::format::{self, number};
 use patternbench_text::{code, plural};
 
 use crate::findings::{Finding, Value};
-use crate::frame_budget;
+use crate::{Frames, frame_budget};
 
+const FRAMES_PER_SECOND: f64 = 60.0;
+const FRAMES_PER_MINUTE: f64 = 60.0 * FRAMES_PER_SECOND;
+
+/// The messages about game patterns, in every language.
 pub static MESSAGES: Messages = Messages::new(
     include_str!("messages/en.ftl"),
     include_str!("messages/ko.ftl"),
@@ -23,11 +29,12 @@ pub fn words(language: Language) -> Words<'static> {
     }
 }
 
+/// Lets [`Words`] write findings.
 pub trait Sentences {
     /// One finding as a sentence.
     fn say(self, finding: &Finding) -> String;
 
-    /// A paragraph, unless there is nothing to say.
+    /// Several findings as a paragraph, or `None` if there are none.
     fn tell(self, findings: &[Finding]) -> Option<String>;
 
     /// One value, as it stands in a sentence.
@@ -36,41 +43,45 @@ pub trait Sentences {
 
 impl Sentences for Words<'_> {
     fn say(self, finding: &Finding) -> String {
-        let mut values = FluentArgs::new();
+        let mut arguments = FluentArgs::new();
         for (name, value) in &finding.values {
-            values.set(*name, self.write(value));
+            arguments.set(*name, self.write(value));
+            // A message needs these extra arguments to choose between singular and plural.
             match value {
-                Value::Names(all) | Value::Either(all) => {
-                    values.set(format!("{name}-count"), all.len())
+                Value::Names(names) | Value::Either(names) => {
+                    arguments.set(format!("{name}-count"), names.len());
                 }
-                Value::Figure(Unit::Count, count) => values.set(format!("{name}-count"), *count),
-                Value::Prose(noun) => values.set(format!("{name}-plural"), plural(noun)),
+                Value::Figure(Unit::Count, count) => arguments.set(format!("{name}-count"), *count),
+                Value::Prose(noun) => arguments.set(format!("{name}-plural"), plural(noun)),
                 _ => {}
             }
         }
-        self.format(finding.message, &values)
+        self.format(finding.message, &arguments)
     }
 
     fn tell(self, findings: &[Finding]) -> Option<String> {
-        (!findings.is_empty()).then(|| {
-            findings
-                .iter()
-                .map(|it| self.say(it))
-                .collect::<Vec<_>>()
-                .join(" ")
-        })
+        if findings.is_empty() {
+            return None;
+        }
+        let sentences: Vec<String> = findings.iter().map(|finding| self.say(finding)).collect();
+        Some(sentences.join(" "))
     }
 
     fn write(self, value: &Value) -> String {
         match value {
-            Value::Names(all) => self.list("and", all.iter().map(|name| self.name(name))),
-            Value::Either(all) => self.list("or", all.iter().map(|name| self.name(name))),
-            Value::Rated(all) => self.list(
-                "and",
-                all.iter()
-                    .map(|(name, ratio)| format!("{} ({})", self.name(name), self.times(*ratio))),
-            ),
-            Value::Figure(unit, value) => unit.write(*value),
+            Value::Names(names) => self.list("and", names.iter().map(|name| self.name(name))),
+            Value::Either(names) => self.list("or", names.iter().map(|name| self.name(name))),
+            Value::Rated(variants) => {
+                let items = variants.iter().map(|variant| {
+                    format!(
+                        "{} ({})",
+                        self.name(&variant.name),
+                        self.times(variant.ratio)
+                    )
+                });
+                self.list("and", items)
+            }
+            Value::Figure(unit, figure) => unit.write(*figure),
             Value::Interval(unit, interval) => self.interval(*unit, *interval),
             Value::Reading(nanos, step) if nanos < step => {
                 self.fill("under-the-step", [("step", &format::time(*step))])
@@ -80,19 +91,29 @@ impl Sentences for Words<'_> {
             Value::Ratios(low, high) => self.range(&self.times(*low), &self.times(*high)),
             Value::OfAFrame(nanos) => frame_budget::write_share(*nanos),
             Value::Share(share) => number(share * 100.0) + "%",
-            Value::Play(frames) if frames.0 < 7200 => {
-                self.fill("seconds", [("count", &number(frames.0 as f64 / 60.0))])
-            }
-            Value::Play(frames) => {
-                self.fill("minutes", [("count", &number(frames.0 as f64 / 3600.0))])
-            }
-            Value::Runtime(runtime) => if runtime.is_rust() { "Rust" } else { "C#" }.into(),
+            Value::Play(frames) => length_of_play(self, *frames),
+            Value::Runtime(runtime) if runtime.is_rust() => "Rust".into(),
+            Value::Runtime(_) => "C#".into(),
             Value::Sizes(sizes, unit) => self.sizes(sizes, unit),
-            Value::Situation(workload) => {
-                let known = self.find(&format!("situation-{workload}"), None, &FluentArgs::new());
-                known.unwrap_or_else(|| self.fill("in-workload", [("workload", &code(workload))]))
-            }
+            Value::Situation(workload) => situation(self, workload),
             Value::Prose(text) => self.phrase(text),
         }
     }
+}
+
+/// "90 seconds", or from two minutes up "10 minutes".
+fn length_of_play(words: Words, frames: Frames) -> String {
+    let frames = frames.0 as f64;
+    if frames < 2.0 * FRAMES_PER_MINUTE {
+        words.fill("seconds", [("count", &number(frames / FRAMES_PER_SECOND))])
+    } else {
+        words.fill("minutes", [("count", &number(frames / FRAMES_PER_MINUTE))])
+    }
+}
+
+/// "In steady fire". A workload that has no such message goes by its name.
+fn situation(words: Words, workload: &str) -> String {
+    words
+        .find(&format!("situation-{workload}"), None, &FluentArgs::new())
+        .unwrap_or_else(|| words.fill("in-workload", [("workload", &code(workload))]))
 }

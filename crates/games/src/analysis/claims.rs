@@ -1,14 +1,18 @@
-//! Applies a claim's rule to results.
+//! Answers a suite's claims and questions from its results.
+//!
+//! A claim is something that courses teach, such as "a pool is faster than allocating". It and
+//! our own questions each have a [`Rule`], which names the variants and the figure to compare.
 
 use patternbench_results::analysis::{
     BYTES, COLLECTIONS, Comparison, Estimate, IterationProfile, Metric, Sweep, TIME,
 };
 use patternbench_results::game::{Compared, Contrast, Rule};
-use patternbench_results::{Case, SizeName};
+use patternbench_results::{Case, Size, SizeName};
 
-use super::advice::Spread;
-use crate::analysis::Leading;
+use super::Leading;
+use super::spread::Spread;
 
+/// What the results say of a claim that courses teach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ruling {
     Confirmed,
@@ -17,114 +21,143 @@ pub enum Ruling {
     HoldsInPart,
     /// It fails wherever it is decided, but some sizes are undecided or were not run.
     FailsInPart,
+    /// It holds in some places and fails in others.
     Depends,
     Undecided,
 }
 
+/// There is one kind of answer for each kind of [`Rule`].
 pub enum Answer<'a> {
-    Taught {
-        ruling: Ruling,
-        by: f64,
-        tests: Vec<Reading<'a>>,
-        asides: Vec<Reading<'a>>,
-    },
-    Costs(Vec<Reading<'a>>),
+    Taught(TaughtAnswer<'a>),
+    Costs(Vec<Series<'a>>),
     Matters(&'a Sweep<'a>, Spread<'a>),
-    Spikes(Reading<'a>),
+    Spikes(Series<'a>),
 }
 
-/// A contrast, at every size where both of its variants have the figure.
-pub struct Reading<'a> {
+pub struct TaughtAnswer<'a> {
+    pub ruling: Ruling,
+    /// The claim holds where a test's ratio is above this.
+    pub bar: f64,
+    /// The contrasts that decide the ruling. It is never empty.
+    pub tests: Vec<Series<'a>>,
+    /// The contrasts that are only shown beside it.
+    pub asides: Vec<Series<'a>>,
+}
+
+/// A variant against its rival, at every size where both have the figure.
+pub struct Series<'a> {
     pub contrast: &'a Contrast,
-    /// The contrast's, unless the runtime lacks that.
+    /// The figure that was compared. It is the contrast's, unless the runtime lacks that.
     pub figure: Compared,
     pub sweep: &'a Sweep<'a>,
-    /// Smallest size first; never empty.
+    /// The smallest size is first. It is never empty.
     pub points: Vec<Point<'a>>,
 }
 
+/// A variant against its rival at one size.
 pub struct Point<'a> {
     pub size: &'a SizeName,
-    pub own: f64,
-    pub rival: f64,
+    pub variant_figure: f64,
+    pub rival_figure: f64,
+    /// The variant's figure over the rival's.
     pub ratio: Estimate,
 }
 
-/// The answer, from the sweeps of the claim's family: on the workloads and sizes that were run.
-/// `None` if none was.
-pub fn answer<'a>(rule: &'a Rule, sweeps: &[&'a Sweep<'a>]) -> Option<Answer<'a>> {
-    let sweep = |name: &str| {
-        sweeps
-            .iter()
-            .copied()
-            .find(|sweep| sweep.workload.name == name)
-    };
-    let read = |contrast: &'a Contrast| {
-        let (sweep, mut figure) = (sweep(&contrast.workload)?, contrast.figure.clone());
-        // Where bytes cannot be counted, garbage still shows as collections.
-        if figure == Compared::metric(BYTES.key)
-            && sweep.cases().all(|case| BYTES.of(case).is_none())
-        {
-            figure = Compared::metric(COLLECTIONS.key);
-        }
-        let reading = Reading::of(contrast, sweep, |rivals, a, b| {
-            compare(&figure, rivals, a, b)
-        })?;
-        Some(Reading { figure, ..reading })
-    };
-    let read_all = |contrasts: &'a [Contrast]| {
-        Some(contrasts.iter().filter_map(read).collect::<Vec<_>>()).filter(|all| !all.is_empty())
-    };
-    Some(match rule {
+/// Applies `rule` to the sweeps of its family, on the workloads and sizes that were run.
+/// Returns `None` if none was run.
+pub fn answer<'a>(rule: &'a Rule, sweeps: &'a [Sweep<'a>]) -> Option<Answer<'a>> {
+    match rule {
         Rule::Exceeds { by, tests, asides } => {
-            let tests = read_all(tests)?;
-            let ruling = rule_on(&tests, *by);
-            Answer::Taught {
-                ruling,
-                by: *by,
-                tests,
-                asides: read_all(asides).unwrap_or_default(),
+            let tests = measured_series(tests, sweeps);
+            if tests.is_empty() {
+                return None;
             }
+            Some(Answer::Taught(TaughtAnswer {
+                ruling: rule_on(&tests, *by),
+                bar: *by,
+                tests,
+                asides: measured_series(asides, sweeps),
+            }))
         }
-        Rule::Costs(contrasts) => Answer::Costs(read_all(contrasts)?),
+        Rule::Costs(contrasts) => {
+            let series = measured_series(contrasts, sweeps);
+            if series.is_empty() {
+                return None;
+            }
+            Some(Answer::Costs(series))
+        }
         Rule::Matters { workload, size } => {
-            let sweep = sweep(workload)?;
-            let taught = sweep.leading();
-            let rivals = taught
-                .comparisons
-                .iter()
-                .find(|rivals| rivals.size.count() == Some(*size))?;
-            // The worst choice may be one that a filter left out.
-            let is_whole = rivals.ranking().len() == sweep.leading_in_all();
-            // A brief run in C# has an empty scene, whose pauses are no game's.
-            Answer::Matters(
-                sweep,
-                Spread::of(rivals).filter(|_| is_whole && sweep.runtime.is_rust())?,
-            )
+            let sweep = sweep_of(workload, sweeps)?;
+            Some(Answer::Matters(sweep, leading_spread(sweep, *size)?))
         }
-        Rule::Spikes(contrast) => Answer::Spikes(Reading::of(
-            contrast,
-            sweep(&contrast.workload)?,
-            |_, case, rival| {
-                Some((
-                    IterationProfile::worst_of(case)?.value,
-                    IterationProfile::worst_of(rival)?.value,
-                    IterationProfile::worst_ratio(case, rival)?,
-                ))
-            },
-        )?),
-    })
+        Rule::Spikes(contrast) => {
+            let sweep = sweep_of(&contrast.workload, sweeps)?;
+            let figure = contrast.figure.clone();
+            let series = Series::of(contrast, figure, sweep, compare_worst_frames)?;
+            Some(Answer::Spikes(series))
+        }
+    }
 }
 
-/// A flat verdict needs every size decided alike, over the whole range of each workload.
-fn rule_on(tests: &[Reading], by: f64) -> Ruling {
-    let has = |outcome| {
+fn sweep_of<'a>(workload: &str, sweeps: &'a [Sweep<'a>]) -> Option<&'a Sweep<'a>> {
+    sweeps.iter().find(|sweep| sweep.workload.name == workload)
+}
+
+/// A series for each of `contrasts` that was measured.
+fn measured_series<'a>(contrasts: &'a [Contrast], sweeps: &'a [Sweep<'a>]) -> Vec<Series<'a>> {
+    let series_of = |contrast: &'a Contrast| {
+        let sweep = sweep_of(&contrast.workload, sweeps)?;
+        let figure = available_figure(contrast, sweep);
+        Series::of(
+            contrast,
+            figure.clone(),
+            sweep,
+            |comparison, case, rival| compare_figures(&figure, comparison, case, rival),
+        )
+    };
+    contrasts.iter().filter_map(series_of).collect()
+}
+
+/// The contrast's figure. Where bytes cannot be counted, garbage still shows as collections.
+fn available_figure(contrast: &Contrast, sweep: &Sweep) -> Compared {
+    let is_of_bytes = contrast.figure == Compared::metric(BYTES.key);
+    if is_of_bytes && sweep.cases().all(|case| BYTES.of(case).is_none()) {
+        Compared::metric(COLLECTIONS.key)
+    } else {
+        contrast.figure.clone()
+    }
+}
+
+/// The spread of the leading variants at `size`, if this run can give it.
+fn leading_spread<'a>(sweep: &Sweep<'a>, size: Size) -> Option<Spread<'a>> {
+    // A brief run in C# has an empty scene, so its pauses are not those of a real game.
+    if !sweep.runtime.is_rust() {
+        return None;
+    }
+    let leading = sweep.leading();
+    let comparison = leading
+        .comparisons
+        .iter()
+        .find(|comparison| comparison.size.count() == Some(size))?;
+    // The worst choice may be one that a filter left out.
+    if comparison.ranking().len() != sweep.leading_in_all() {
+        return None;
+    }
+    Spread::of(comparison)
+}
+
+/// A claim is confirmed or refuted outright only if every size is decided the same way, over the
+/// whole range of each workload.
+fn rule_on(tests: &[Series], bar: f64) -> Ruling {
+    let occurs = |outcome| {
         tests
             .iter()
-            .any(|test| !test.sizes_with(outcome, by).is_empty())
+            .any(|test| !test.sizes_with(outcome, bar).is_empty())
     };
-    let is_settled = !has(None) && tests.iter().all(Reading::spans_its_workload);
-    match (has(Some(true)), has(Some(false))) {
+    let holds_somewhere = occurs(Some(true));
+    let fails_somewhere = occurs(Some(false));
+    let is_settled = !occurs(None) && tests.iter().all(Series::spans_its_workload);
+    match (holds_somewhere, fails_somewhere) {
         (true, true) => Ruling::Depends,
         (true, false) if is_settled => Ruling::Confirmed,
         (true, false) => Ruling::HoldsInPart,
@@ -134,75 +167,99 @@ fn rule_on(tests: &[Reading], by: f64) -> Ruling {
     }
 }
 
-/// Both cases' figure, and their ratio.
-fn compare(
+fn compare_figures<'a>(
     figure: &Compared,
-    rivals: &Comparison,
+    comparison: &Comparison<'a>,
     case: &Case,
     rival: &Case,
-) -> Option<(f64, f64, Estimate)> {
-    let count = |case: &Case| match figure {
-        Compared::Metric(key) => Some(rivals.figure(Metric::named(key)?, case)?.value),
+) -> Option<Point<'a>> {
+    let figure_of = |case: &Case| match figure {
+        Compared::Metric(key) => Some(comparison.figure(Metric::named(key)?, case)?.value),
         Compared::Quantity(name) => case.quantity(name),
     };
-    let (own, other) = (count(case)?, count(rival)?);
-    let ratio = match figure {
-        Compared::Metric(key) if Metric::named(key) == Some(TIME) => rivals.between(case, rival)?,
-        // Rivals play different numbers of frames, so only some against none says anything.
-        Compared::Metric(key) if key == COLLECTIONS.key && (own > 0.0) == (other > 0.0) => {
-            return None;
-        }
-        _ => Estimate::exact(if own == other { 1.0 } else { own / other }),
+    let variant_figure = figure_of(case)?;
+    let rival_figure = figure_of(rival)?;
+
+    // The two play different numbers of frames, so their collections can be compared only if
+    // exactly one of them has none.
+    let is_of_collections = *figure == Compared::metric(COLLECTIONS.key);
+    if is_of_collections && (variant_figure > 0.0) == (rival_figure > 0.0) {
+        return None;
+    }
+
+    let is_of_time = matches!(figure, Compared::Metric(key) if Metric::named(key) == Some(TIME));
+    let ratio = if is_of_time {
+        comparison.between(case, rival)?
+    } else if variant_figure == rival_figure {
+        // Both may be zero.
+        Estimate::exact(1.0)
+    } else {
+        Estimate::exact(variant_figure / rival_figure)
     };
-    Some((own, other, ratio))
+    Some(Point {
+        size: comparison.size,
+        variant_figure,
+        rival_figure,
+        ratio,
+    })
 }
 
-impl<'a> Reading<'a> {
+fn compare_worst_frames<'a>(
+    comparison: &Comparison<'a>,
+    case: &Case,
+    rival: &Case,
+) -> Option<Point<'a>> {
+    Some(Point {
+        size: comparison.size,
+        variant_figure: IterationProfile::worst_of(case)?.value,
+        rival_figure: IterationProfile::worst_of(rival)?.value,
+        ratio: IterationProfile::worst_ratio(case, rival)?,
+    })
+}
+
+impl<'a> Series<'a> {
+    /// Returns `None` if `compare` gives a point at no size.
     fn of(
         contrast: &'a Contrast,
+        figure: Compared,
         sweep: &'a Sweep<'a>,
-        compare: impl Fn(&Comparison, &Case, &Case) -> Option<(f64, f64, Estimate)>,
+        compare: impl Fn(&Comparison<'a>, &Case, &Case) -> Option<Point<'a>>,
     ) -> Option<Self> {
-        let points: Vec<Point> = (sweep.comparisons.iter())
-            .filter_map(|rivals| {
-                let case = rivals.case(&contrast.variant)?;
-                let (own, rival, ratio) = compare(rivals, case, rivals.case(&contrast.rival)?)?;
-                Some(Point {
-                    size: rivals.size,
-                    own,
-                    rival,
-                    ratio,
-                })
-            })
-            .collect();
-        (!points.is_empty()).then_some(Self {
+        let point_of = |comparison: &Comparison<'a>| {
+            let case = comparison.case(&contrast.variant)?;
+            let rival = comparison.case(&contrast.rival)?;
+            compare(comparison, case, rival)
+        };
+        let points: Vec<Point> = sweep.comparisons.iter().filter_map(point_of).collect();
+        if points.is_empty() {
+            return None;
+        }
+        Some(Self {
             contrast,
-            figure: contrast.figure.clone(),
+            figure,
             sweep,
             points,
         })
     }
 
-    /// The sizes at which the ratio exceeds `bar`, falls short of it, or with `None` is undecided.
+    /// The sizes at which the ratio is above `bar` (for the outcome `Some(true)`), is below it
+    /// (`Some(false)`), or is too near it to tell (`None`).
     pub fn sizes_with(&self, outcome: Option<bool>, bar: f64) -> Vec<SizeName> {
-        let points = self
-            .points
+        self.points
             .iter()
-            .filter(|point| point.ratio.exceeds(bar) == outcome);
-        points.map(|point| point.size.clone()).collect()
+            .filter(|point| point.ratio.exceeds(bar) == outcome)
+            .map(|point| point.size.clone())
+            .collect()
     }
 
-    /// Whether it reaches from the workload's smallest own size to its largest.
+    /// Whether it reaches from the smallest size that the suite gives the workload to the largest.
     fn spans_its_workload(&self) -> bool {
         let measured = self.points[0].size.count()..=self.largest().size.count();
-        self.sweep
-            .workload
-            .sizes
-            .iter()
-            .all(|size| measured.contains(&size.count()))
+        let sizes = &self.sweep.workload.sizes;
+        sizes.iter().all(|size| measured.contains(&size.count()))
     }
 
     pub fn largest(&self) -> &Point<'a> {
-        self.points.last().expect("a reading has a point")
+        self.points.last().expect("a series has a point")
     }
 }

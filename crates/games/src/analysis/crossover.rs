@@ -1,7 +1,7 @@
-//! Where one variant overtakes another.
+//! Finds the sizes between which one variant overtakes another.
 
 use patternbench_results::SizeName;
-use patternbench_results::analysis::{Sweep, Verdict};
+use patternbench_results::analysis::{Comparison, Sweep, Verdict};
 
 /// `winner` is slower than `loser` at the size `from`, and faster at `to`.
 #[derive(Debug, PartialEq)]
@@ -12,83 +12,114 @@ pub struct Crossover<'a> {
     pub to: &'a SizeName,
 }
 
-/// Every crossover whose two sides are both decided, those of the reference first.
+/// Every crossover whose two ends are both decided. Those of the reference come first.
 pub fn crossovers<'a>(sweep: &Sweep<'a>) -> Vec<Crossover<'a>> {
-    let (variants, mut found) = (sweep.variants(), Vec::new());
-    for (index, &one) in variants.iter().enumerate() {
-        for &other in &variants[index + 1..] {
-            let decided: Vec<(&SizeName, Verdict)> = (sweep.comparisons.iter())
-                .filter_map(|rivals| {
-                    let ratio = rivals.between(rivals.case(other)?, rivals.case(one)?)?;
-                    Some((rivals.size, Verdict::of(ratio)))
-                })
-                .filter(|(_, verdict)| matches!(verdict, Verdict::Faster | Verdict::Slower))
-                .collect();
-            for pair in decided.windows(2).filter(|pair| pair[0].1 != pair[1].1) {
-                let (winner, loser) = if pair[1].1 == Verdict::Faster {
-                    (other, one)
-                } else {
-                    (one, other)
-                };
-                found.push(Crossover {
-                    winner,
-                    loser,
-                    from: pair[0].0,
-                    to: pair[1].0,
-                });
-            }
+    let variants = sweep.variants();
+    let mut found = Vec::new();
+    for (index, &rival) in variants.iter().enumerate() {
+        for &variant in &variants[index + 1..] {
+            found.extend(crossovers_of_pair(sweep, variant, rival));
         }
     }
     found
 }
 
+/// Which of two variants is shown to be faster at one size.
+struct Order<'a> {
+    size: &'a SizeName,
+    faster: &'a str,
+    slower: &'a str,
+}
+
+fn crossovers_of_pair<'a>(
+    sweep: &Sweep<'a>,
+    variant: &'a str,
+    rival: &'a str,
+) -> Vec<Crossover<'a>> {
+    let orders: Vec<Order> = sweep
+        .comparisons
+        .iter()
+        .filter_map(|comparison| decided_order(comparison, variant, rival))
+        .collect();
+    let mut found = Vec::new();
+    for (before, after) in orders.iter().zip(orders.iter().skip(1)) {
+        if before.faster != after.faster {
+            found.push(Crossover {
+                winner: after.faster,
+                loser: after.slower,
+                from: before.size,
+                to: after.size,
+            });
+        }
+    }
+    found
+}
+
+fn decided_order<'a>(
+    comparison: &Comparison<'a>,
+    variant: &'a str,
+    rival: &'a str,
+) -> Option<Order<'a>> {
+    let ratio = comparison.between(comparison.case(variant)?, comparison.case(rival)?)?;
+    let (faster, slower) = match Verdict::of(ratio) {
+        Verdict::Faster => (variant, rival),
+        Verdict::Slower => (rival, variant),
+        _ => return None,
+    };
+    Some(Order {
+        size: comparison.size,
+        faster,
+        slower,
+    })
+}
+
 #[cfg(test)]
 mod tests {
+    use fastrand::Rng;
     use patternbench_results::analysis::sweeps;
 
     use super::*;
     use crate::testing::{results, timed};
 
-    /// The crossovers of `list` against `allocate`, given its ratio at sizes 1, 2, 3 and so on.
-    fn found(ratios: &[f64], noise: f64, rng: &mut fastrand::Rng) -> Vec<(String, u64, u64)> {
-        let mut case = |variant, size, nanos: f64| {
-            timed(
-                &format!("pool/steady/{variant}/{size}"),
-                [(); 10].map(|()| nanos * (1.0 + noise * (rng.f64() - 0.5))),
-            )
-        };
-        let cases = ratios.iter().zip(1..).flat_map(|(ratio, size)| {
-            [
-                case("allocate", size, 100.0),
-                case("list", size, 100.0 * ratio),
-            ]
-        });
+    /// The crossovers of `list` and `allocate`, given their ratio at sizes 1, 2, 3 and so on.
+    fn describe_crossovers(ratios: &[f64], noise: f64, rng: &mut Rng) -> Vec<String> {
+        let mut cases = Vec::new();
+        for (ratio, size) in ratios.iter().zip(1..) {
+            for (variant, nanos) in [("allocate", 100.0), ("list", 100.0 * ratio)] {
+                let rounds = (0..10).map(|_| nanos * (1.0 + noise * (rng.f64() - 0.5)));
+                cases.push(timed(&format!("pool/steady/{variant}/{size}"), rounds));
+            }
+        }
         crossovers(&sweeps(&results(cases))[0])
             .iter()
-            .map(|c| {
-                (
-                    c.winner.into(),
-                    c.from.count().unwrap().0,
-                    c.to.count().unwrap().0,
-                )
-            })
+            .map(|found| format!("{} wins from {} to {}", found.winner, found.from, found.to))
             .collect()
     }
 
     #[test]
     fn a_crossover_spans_the_sizes_that_are_not_decided() {
-        let rng = &mut fastrand::Rng::with_seed(1);
-        assert_eq!(
-            found(&[0.5, 0.8, 1.0, 2.0], 0.05, rng),
-            [("allocate".into(), 2, 4)]
-        );
-        assert_eq!(found(&[2.0, 0.5], 0.05, rng), [("list".into(), 1, 2)]);
-        assert_eq!(found(&[0.98, 1.02, 3.0], 0.0, rng), []);
+        let found = describe_crossovers(&[0.5, 0.8, 1.0, 2.0], 0.05, &mut Rng::with_seed(1));
+        assert_eq!(found, ["allocate wins from 2 to 4"]);
+    }
+
+    #[test]
+    fn a_variant_can_overtake_the_reference() {
+        let found = describe_crossovers(&[2.0, 0.5], 0.05, &mut Rng::with_seed(1));
+        assert_eq!(found, ["list wins from 1 to 2"]);
+    }
+
+    #[test]
+    fn a_lead_within_the_margin_makes_no_crossover() {
+        let found = describe_crossovers(&[0.98, 1.02, 3.0], 0.0, &mut Rng::with_seed(1));
+        assert!(found.is_empty(), "{found:?}");
     }
 
     #[test]
     fn noise_alone_makes_no_crossover() {
-        let rng = &mut fastrand::Rng::with_seed(1);
-        assert!((0..50).all(|_| found(&[1.0; 4], 0.6, rng).is_empty()));
+        let mut rng = Rng::with_seed(1);
+        for _ in 0..50 {
+            let found = describe_crossovers(&[1.0; 4], 0.6, &mut rng);
+            assert!(found.is_empty(), "{found:?}");
+        }
     }
 }

@@ -20,23 +20,26 @@ impl Leading for Sweep<'_> {
     }
 
     fn leading_in_all(&self) -> usize {
-        let variants = self
-            .workload
+        self.workload
             .variants
             .iter()
-            .filter_map(|name| self.family.variant(name));
-        variants
+            .filter_map(|name| self.family.variant(name))
             .filter(|variant| self.family.leads_with(&variant.name))
             .filter(|variant| self.runtime.is_rust() || variant.game.twin.is_some())
             .count()
     }
 }
 
-/// The sweep that stands for each family in each runtime. That is the first, or under a garbage
-/// collector one that shows its pauses.
+/// The sweep that stands for each family in each runtime. That is the family's first sweep, unless
+/// another shows the pauses of a garbage collector.
 pub fn headline_sweeps<'a, 'b>(sweeps: &'b [Sweep<'a>]) -> impl Iterator<Item = &'b Sweep<'a>> {
-    let shows_pauses =
-        |sweep: &&Sweep| sweep.workload.game.scene.is_some() && !sweep.runtime.is_rust();
-    Sweep::by_family(sweeps)
-        .map(move |family| family.iter().find(shows_pauses).unwrap_or(&family[0]))
+    Sweep::by_family(sweeps).map(|family| {
+        let with_pauses = family.iter().find(|sweep| shows_pauses(sweep));
+        with_pauses.unwrap_or(&family[0])
+    })
+}
+
+/// Whether the sweep was played under a garbage collector, among a scene of other live objects.
+pub fn shows_pauses(sweep: &Sweep) -> bool {
+    sweep.workload.game.scene.is_some() && !sweep.runtime.is_rust()
 }

@@ -1,11 +1,16 @@
 //! What can be worked out from a game suite's results, before any of it is put into words.
+//!
+//! Most of it reads a `Sweep`, which is one workload at every size that was measured. A sweep has
+//! a `Comparison` for each size, which holds the variants' cases at that size.
 
 pub mod advice;
 pub mod claims;
 pub mod crossover;
+pub mod garbage;
 pub mod growth;
 mod leading;
 mod rounds;
+pub mod spread;
 
-pub use leading::{Leading, headline_sweeps};
+pub use leading::{Leading, headline_sweeps, shows_pauses};
 pub use rounds::schedule_for_a_report;

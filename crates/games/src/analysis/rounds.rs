@@ -1,9 +1,12 @@
 //! Decides how many rounds of timing each case of a game suite gets.
+//!
+//! Every case gets one batch of rounds. It gets more only while a statement in the report would
+//! rest on a pair of variants whose ratio is still undecided.
 
 use std::time::Duration;
 
 use patternbench_measure::Schedule;
-use patternbench_results::analysis::{Estimate, LOOKS, Sweep, Verdict, ratio};
+use patternbench_results::analysis::{Comparison, Estimate, LOOKS, Sweep, Verdict, ratio};
 use patternbench_results::game::Rule;
 use patternbench_results::{Case, Catalog};
 
@@ -13,7 +16,6 @@ use crate::paper::contents::Topic;
 /// An interval whose ends are within this factor gains little from more rounds.
 const CLOSELY_KNOWN: f64 = 1.04;
 
-/// A few rounds for every case, and more where a statement would rest on an undecided pair.
 pub fn schedule_for_a_report(catalog: &Catalog) -> Schedule<'_> {
     let mut schedule = Schedule::new(LOOKS.into(), |sides, side, case| {
         case.rounds.is_empty() || needs_more_rounds(catalog, &sides[side], case)
@@ -23,124 +25,172 @@ pub fn schedule_for_a_report(catalog: &Catalog) -> Schedule<'_> {
     schedule
 }
 
-/// Whether a statement about `case` would rest on a pair that is still undecided. The reference
-/// goes on with any such pair, since times are worked out from it. A case that has stopped stays so.
-fn needs_more_rounds(catalog: &Catalog, rivals: &[&Case], case: &Case) -> bool {
-    let Some((family, workload)) = catalog
-        .family(&case.id.family)
-        .zip(catalog.workload(&case.id))
-    else {
-        return false;
-    };
-    let most = rivals.iter().map(|it| it.rounds.len()).max();
-    let mut open = open_pairs(&Sweep::of(
-        catalog.terms(),
-        family,
-        workload,
-        rivals.to_vec(),
-    ));
-    open.retain(|pair| pair.iter().all(|it| Some(it.rounds.len()) == most));
-    // A ratio that is known this closely lies on the margin itself, where more rounds decide little.
-    open.retain(|[case, rival]| {
-        ratio(case, rival).is_none_or(|it| it.high > it.low * CLOSELY_KNOWN)
-    });
-    open.iter().any(|pair| {
-        case.id.variant == workload.reference() || pair.iter().any(|it| it.id == case.id)
-    })
+/// Two cases whose times a statement compares.
+struct Pair<'a> {
+    case: &'a Case,
+    rival: &'a Case,
 }
 
-/// At the largest size, the undecided ones of the pairs that statements rest on: each variant
-/// with the reference and with the fastest; each taught one with the fastest of those, and with
-/// a paper's baseline; and the pairs that claims compare.
-fn open_pairs<'a>(sweep: &Sweep<'a>) -> Vec<[&'a Case; 2]> {
-    let (rivals, leading) = (sweep.largest(), sweep.leading());
-    let mut open = Vec::new();
-    let baselines = [
-        (rivals, rivals.reference),
-        (
-            leading.largest(),
-            Topic::of_family(&sweep.family.name).map(|topic| topic.baseline().id()),
-        ),
-    ];
-    for (among, name) in baselines {
-        let Some(baseline) = name.and_then(|name| among.case(name)) else {
-            continue;
-        };
-        for &case in &among.cases {
-            if among.between(case, baseline).map(Verdict::of) == Some(Verdict::Undecided) {
-                open.push([case, baseline]);
+impl Pair<'_> {
+    fn includes(&self, case: &Case) -> bool {
+        self.case.id == case.id || self.rival.id == case.id
+    }
+
+    fn both_have_rounds(&self, rounds: usize) -> bool {
+        self.case.rounds.len() == rounds && self.rival.rounds.len() == rounds
+    }
+
+    /// Whether more rounds are likely to decide it. An undecided ratio that is closely known lies
+    /// on the margin itself, where more rounds decide little.
+    fn can_be_decided(&self) -> bool {
+        ratio(self.case, self.rival).is_none_or(|ratio| ratio.high > ratio.low * CLOSELY_KNOWN)
+    }
+}
+
+/// Whether a statement about `case` would rest on a pair that is still undecided.
+/// `rivals` are all the cases of its workload at its size, itself among them.
+fn needs_more_rounds(catalog: &Catalog, rivals: &[&Case], case: &Case) -> bool {
+    let Some(family) = catalog.family(&case.id.family) else {
+        return false;
+    };
+    let Some(workload) = catalog.workload(&case.id) else {
+        return false;
+    };
+    let sweep = Sweep::of(catalog.terms(), family, workload, rivals.to_vec());
+    let mut pairs = undecided_pairs(&sweep);
+
+    // A case that has missed a batch is not started again.
+    let round_counts = rivals.iter().map(|rival| rival.rounds.len());
+    let most_rounds = round_counts.max().unwrap_or(0);
+    pairs.retain(|pair| pair.both_have_rounds(most_rounds) && pair.can_be_decided());
+
+    // The reference goes on with any pair, since every time is worked out from its time.
+    let is_reference = case.id.variant == workload.reference();
+    pairs.iter().any(|pair| is_reference || pair.includes(case))
+}
+
+/// The pairs at the largest size that statements rest on, and that are undecided.
+fn undecided_pairs<'a>(sweep: &Sweep<'a>) -> Vec<Pair<'a>> {
+    let every_variant = sweep.largest();
+    let leading_sweep = sweep.leading();
+    let leading_variants = leading_sweep.largest();
+
+    let mut pairs = Vec::new();
+    if let Some(reference) = every_variant.reference {
+        pairs.extend(undecided_against(every_variant, reference));
+    }
+    // A paper sets the leading variants against a baseline of its own.
+    if let Some(topic) = Topic::of_family(&sweep.family.name) {
+        pairs.extend(undecided_against(leading_variants, topic.baseline().id()));
+    }
+    pairs.extend(undecided_against_the_fastest(every_variant));
+    pairs.extend(undecided_against_the_fastest(leading_variants));
+    pairs.extend(undecided_in_claims(sweep));
+    pairs
+}
+
+fn undecided_against<'a>(comparison: &Comparison<'a>, variant: &str) -> Vec<Pair<'a>> {
+    let Some(rival) = comparison.case(variant) else {
+        return Vec::new();
+    };
+    let mut pairs = Vec::new();
+    for &case in &comparison.cases {
+        if comparison.between(case, rival).map(Verdict::of) == Some(Verdict::Undecided) {
+            pairs.push(Pair { case, rival });
+        }
+    }
+    pairs
+}
+
+fn undecided_against_the_fastest<'a>(comparison: &Comparison<'a>) -> Vec<Pair<'a>> {
+    let Some(&rival) = comparison.ranking().first() else {
+        return Vec::new();
+    };
+    let contenders = comparison.contenders().into_iter();
+    contenders.map(|case| Pair { case, rival }).collect()
+}
+
+fn undecided_in_claims<'a>(sweep: &Sweep<'a>) -> Vec<Pair<'a>> {
+    let comparison = sweep.largest();
+    let mut pairs = Vec::new();
+    for claim in &sweep.family.game.claims {
+        for contrast in claim.contrasts() {
+            if contrast.workload == sweep.workload.name
+                && contrast.is_of_time()
+                && let Some(case) = comparison.case(&contrast.variant)
+                && let Some(rival) = comparison.case(&contrast.rival)
+                && let Some(ratio) = comparison.between(case, rival)
+                && leaves_undecided(&claim.rule, ratio)
+            {
+                pairs.push(Pair { case, rival });
             }
         }
     }
-    for among in [rivals, leading.largest()] {
-        open.extend(
-            among
-                .contenders()
-                .into_iter()
-                .map(|case| [case, among.ranking()[0]]),
-        );
+    pairs
+}
+
+fn leaves_undecided(rule: &Rule, ratio: Estimate) -> bool {
+    match rule {
+        Rule::Exceeds { by, .. } => ratio.exceeds(*by).is_none(),
+        Rule::Costs(_) => Verdict::of(ratio) == Verdict::Undecided,
+        // More rounds add nothing to what is known of the worst frames.
+        Rule::Spikes(_) | Rule::Matters { .. } => false,
     }
-    for claim in &sweep.family.game.claims {
-        let timed = claim
-            .contrasts()
-            .iter()
-            .filter(|it| it.workload == sweep.workload.name && it.is_of_time());
-        let is_open = |ratio: Estimate| match claim.rule {
-            Rule::Exceeds { by, .. } => ratio.exceeds(by).is_none(),
-            Rule::Costs(_) => Verdict::of(ratio) == Verdict::Undecided,
-            // More rounds add nothing to the worst iterations.
-            Rule::Spikes(_) | Rule::Matters { .. } => false,
-        };
-        let pairs =
-            timed.filter_map(|it| Some([rivals.case(&it.variant)?, rivals.case(&it.rival)?]));
-        open.extend(pairs.filter(|[case, rival]| rivals.between(case, rival).is_some_and(is_open)));
-    }
-    open
 }
 
 #[cfg(test)]
 mod tests {
-    use patternbench_results::Results;
-
     use super::*;
     use crate::testing::{results, timed};
 
-    /// Rivals at size 10, whose rounds swing between two times.
-    fn swinging(rivals: &[(&str, [f64; 2])]) -> Results {
-        results(
-            rivals
-                .iter()
-                .map(|(name, times)| timed(&format!("pool/steady/{name}/10"), times.repeat(5))),
-        )
+    /// A pool at size 10, whose rounds take the two times in turn.
+    fn pool(variant: &str, nanos: [f64; 2]) -> Case {
+        timed(&format!("pool/steady/{variant}/10"), nanos.repeat(5))
+    }
+
+    /// Whether `case` gets more rounds beside a slow reference, a queue at 100 ns, and `others`.
+    fn gets_more_rounds(case: Case, others: &[Case]) -> bool {
+        let mut cases = vec![
+            pool("allocate", [900.0; 2]),
+            pool("queue", [100.0; 2]),
+            case,
+        ];
+        cases.extend_from_slice(others);
+        let results = results(cases);
+        let rivals: Vec<&Case> = results.cases.iter().collect();
+        needs_more_rounds(&results.catalog, &rivals, &results.cases[2])
     }
 
     #[test]
-    fn more_rounds_go_to_any_pair_that_a_statement_rests_on() {
-        let again = |rivals: &[(&str, [f64; 2])]| {
-            let results = swinging(&[&[("allocate", [900.0; 2])], rivals].concat());
-            needs_more_rounds(
-                &results.catalog,
-                &Vec::from_iter(&results.cases),
-                &results.cases[2],
-            )
-        };
-        let queue = ("queue", [100.0; 2]);
-        assert!(!again(&[queue, ("list", [300.0, 310.0])]));
-        assert!(
-            again(&[queue, ("growing-queue", [102.0, 109.0])]),
-            "two that may be fastest"
-        );
-        assert!(
-            !again(&[queue, ("growing-queue", [104.0, 106.0])]),
-            "on the margin"
-        );
-        assert!(
-            again(&[queue, ("growing-queue", [102.0, 109.0]), ("vec", [9.0; 2])]),
-            "among the taught"
-        );
-        assert!(
-            again(&[queue, ("list", [140.0, 160.0])]),
-            "a claim's bar is 1.5"
-        );
+    fn a_variant_that_is_clearly_slower_gets_no_more_rounds() {
+        assert!(!gets_more_rounds(pool("list", [300.0, 310.0]), &[]));
+    }
+
+    #[test]
+    fn a_variant_that_may_be_as_fast_as_the_fastest_gets_more_rounds() {
+        assert!(gets_more_rounds(pool("growing-queue", [102.0, 109.0]), &[]));
+    }
+
+    #[test]
+    fn a_ratio_that_is_closely_known_to_lie_on_the_margin_gets_no_more_rounds() {
+        assert!(!gets_more_rounds(
+            pool("growing-queue", [104.0, 106.0]),
+            &[]
+        ));
+    }
+
+    #[test]
+    fn a_close_pair_of_taught_variants_gets_more_rounds_although_another_is_far_faster() {
+        let untaught = pool("vec", [9.0; 2]);
+        assert!(gets_more_rounds(
+            pool("growing-queue", [102.0, 109.0]),
+            &[untaught]
+        ));
+    }
+
+    #[test]
+    fn a_ratio_near_the_bar_of_a_claim_gets_more_rounds() {
+        // The suite claims that `list` takes more than 1.5 times as long as `queue`.
+        assert!(gets_more_rounds(pool("list", [140.0, 160.0]), &[]));
     }
 }

@@ -1,61 +1,108 @@
-//! What to use.
+//! The report's advice on which variant of a family to use.
 
+use patternbench_results::Case;
 use patternbench_results::analysis::Sweep;
-use patternbench_results::{Case, SizeName};
 
-use super::finding::{Finding, Value, finding};
-use super::lead::{left_out, open};
+use super::caveats::{may_be_level, variants_left_out};
+use super::{Finding, Value, finding};
 use crate::analysis::Leading;
-use crate::analysis::advice::{Advice, Spread};
+use crate::analysis::advice::{Advice, SpreadAtSize};
 
-/// From a family's measured workloads. The first stands for the family, and the variants that
-/// courses teach come first.
+/// The advice from one family's sweeps, of which the first stands for the family. It chooses among
+/// the variants that courses teach, if enough of those were measured.
 pub fn what_to_use(sweeps: &[Sweep]) -> Vec<Finding> {
-    let (whole, leading) = (&sweeps[0], sweeps[0].leading());
-    let main = if Advice::of(&leading).is_some() {
-        &leading
-    } else {
-        whole
-    };
-    let mut found = shortages(whole);
-    let Some(advice) = Advice::of(main) else {
+    let sweep = &sweeps[0];
+    let mut found = shortages(sweep);
+    let Some(advice) = Advice::of(&sweep.leading()).or_else(|| Advice::of(sweep)) else {
         return found;
     };
-    let size = |size: &SizeName| Value::size(size, main);
-    found.extend(left_out(whole));
-    let message = if advice.from == main.largest().size {
-        "use-at"
-    } else {
-        "use-from"
-    };
-    found.push(finding!(message, who: Value::either(&advice.choices), size: size(advice.from)));
-    found.extend(open(&advice.contenders));
-    found.extend(
-        advice
-            .without_garbage
-            .map(|case| finding!("use-for-no-garbage", who: Value::names(&[case]))),
-    );
-    let others = sweeps[1..].iter().map(Sweep::leading);
-    found.extend(
-        others
-            .chain([whole.clone()])
-            .filter_map(|sweep| exception(&sweep, &advice.choices)),
-    );
 
-    // A brief run has an empty scene, whose pauses are no game's.
-    if !main.runtime.is_rust() && main.workload.game.scene.is_none() {
+    found.extend(variants_left_out(sweep));
+    let leads_only_at_the_largest = advice.from == sweep.largest().size;
+    found.push(finding!(
+        if leads_only_at_the_largest { "use-at" } else { "use-from" },
+        who: Value::either(&advice.choices),
+        size: Value::size(advice.from, sweep),
+    ));
+    found.extend(may_be_level(&advice.contenders));
+    if let Some(case) = advice.without_garbage {
+        found.push(finding!("use-for-no-garbage", who: Value::names(&[case])));
+    }
+
+    // Another variant may win in another workload, or among those that courses do not teach.
+    for other_workload in &sweeps[1..] {
+        found.extend(faster_still(&other_workload.leading(), &advice.choices));
+    }
+    found.extend(faster_still(sweep, &advice.choices));
+
+    // A brief run in C# has an empty scene, so its pauses are not those of a real game.
+    if !sweep.runtime.is_rust() && sweep.workload.game.scene.is_none() {
         return found;
     }
-    if let Some((at, spread)) = &advice.harmless_to {
-        found.push(finding!("barely-shows", size: size(at), share: Value::OfAFrame(spread.gap.0)));
+    if let Some(harmless) = &advice.harmless_to {
+        found.push(finding!(
+            "barely-shows",
+            size: Value::size(harmless.size, sweep),
+            share: Value::OfAFrame(harmless.spread.gap.0),
+        ));
     }
-    if let Some((at, spread)) = &advice.matters_from {
-        found.push(what_the_choice_adds(spread, size(at)));
+    if let Some(noticeable) = &advice.matters_from {
+        found.push(what_the_worst_choice_adds(sweep, noticeable));
     }
     found
 }
 
-fn what_the_choice_adds(spread: &Spread, size: Value) -> Finding {
+/// Names each variant that runs out of room, at the first size where it does. That counts for
+/// more than any speed, so the advice opens with it.
+fn shortages(sweep: &Sweep) -> Vec<Finding> {
+    let mut already_named = Vec::new();
+    let mut found = Vec::new();
+    for comparison in &sweep.comparisons {
+        let mut dropping = comparison.cases.clone();
+        dropping.retain(|case| case.dropped_share() > 0.0);
+        dropping.retain(|case| !already_named.contains(&case.id.variant));
+        if dropping.is_empty() {
+            continue;
+        }
+        already_named.extend(dropping.iter().map(|case| case.id.variant.clone()));
+        found.push(finding!(
+            "runs-short",
+            size: Value::size(comparison.size, sweep),
+            who: Value::names(&dropping),
+            operation: Value::prose(&sweep.workload.operation),
+        ));
+    }
+    found
+}
+
+/// Names the best variants of `sweep`, if they are shown to be faster there than all of `choices`.
+fn faster_still(sweep: &Sweep, choices: &[&Case]) -> Option<Finding> {
+    let comparison = sweep.largest();
+    let choices_here: Vec<&Case> = choices
+        .iter()
+        .filter_map(|choice| comparison.case(&choice.id.variant))
+        .collect();
+    if choices_here.is_empty() {
+        return None;
+    }
+    let mut best = Advice::of(sweep)?.choices;
+    best.retain(|case| {
+        choices_here
+            .iter()
+            .all(|choice| comparison.is_slower(choice, case))
+    });
+    let is_taught = sweep.family.leads_with(&best.first()?.id.variant);
+    Some(finding!(
+        if is_taught { "faster-still" } else { "faster-still-in-rust" },
+        who: Value::names(&best),
+        workload: Value::name(&sweep.workload.name),
+        size: Value::largest_size(sweep),
+    ))
+}
+
+fn what_the_worst_choice_adds(sweep: &Sweep, noticeable: &SpreadAtSize) -> Finding {
+    let size = Value::size(noticeable.size, sweep);
+    let spread = &noticeable.spread;
     if !spread.is_ranked {
         return finding!("may-show", size: size);
     }
@@ -66,38 +113,4 @@ fn what_the_choice_adds(spread: &Spread, size: Value) -> Finding {
         rival: Value::names(&[spread.best]),
         share: Value::OfAFrame(spread.gap.0),
     )
-}
-
-/// Running out of room counts for more than any speed, so it is said first.
-fn shortages(sweep: &Sweep) -> Vec<Finding> {
-    let (mut named, mut found) = (Vec::new(), Vec::new());
-    for rivals in &sweep.comparisons {
-        let mut short = rivals.cases.clone();
-        short.retain(|case| case.dropped_share() > 0.0 && !named.contains(&&case.id.variant));
-        named.extend(short.iter().map(|case| &case.id.variant));
-        let operation = Value::prose(&sweep.workload.operation);
-        found.extend((!short.is_empty()).then(|| finding!("runs-short", size: Value::size(rivals.size, sweep), who: Value::names(&short), operation: operation)));
-    }
-    found
-}
-
-/// A sweep's best, if they are shown to be faster there than all of `choices`.
-fn exception(sweep: &Sweep, choices: &[&Case]) -> Option<Finding> {
-    let chosen: Vec<&Case> = choices
-        .iter()
-        .filter_map(|choice| sweep.largest().case(&choice.id.variant))
-        .collect();
-    let mut best = Advice::of(sweep).filter(|_| !chosen.is_empty())?.choices;
-    best.retain(|case| {
-        chosen
-            .iter()
-            .all(|choice| sweep.largest().is_slower(choice, case))
-    });
-    let is_taught = sweep.family.leads_with(&best.first()?.id.variant);
-    Some(finding!(
-        if is_taught { "faster-still" } else { "faster-still-in-rust" },
-        who: Value::names(&best),
-        workload: Value::name(&sweep.workload.name),
-        size: Value::size(sweep.largest().size, sweep),
-    ))
 }

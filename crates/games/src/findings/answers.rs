@@ -1,247 +1,282 @@
-//! Claims and questions: a verdict, and the numbers behind it.
+//! The findings on each of a suite's claims and questions: a verdict, and the figures behind it.
 
-use patternbench_results::analysis::{Metric, Sweep, Verdict};
+use patternbench_results::analysis::{Metric, Sweep, Unit, Verdict};
 use patternbench_results::game::{Claim, Compared, TERMS};
 
-use super::finding::{Finding, Value, finding};
-use super::workload::conditions;
-use crate::analysis::advice::{NOTICEABLE, Spread};
-use crate::analysis::claims::{Answer, Point, Reading, Ruling, answer};
+use super::caveats::conditions;
+use super::{Finding, Value, finding};
+use crate::analysis::claims::{Answer, Point, Ruling, Series, TaughtAnswer, answer};
+use crate::analysis::spread::{NOTICEABLE, Spread};
 
 pub struct Answered<'a> {
     pub claim: &'a Claim,
     pub verdict: Finding,
-    /// Some of the workloads that a taught claim is about were not run, and the verdict does not say so.
+    /// Some of the workloads that a taught claim is about were not run, and the verdict does not
+    /// say so itself.
     pub is_partial: bool,
     pub evidence: Vec<Finding>,
     /// The workloads and sizes that a taught claim was judged on. A question has none.
     pub judged_on: Vec<Finding>,
-    /// The workload whose chart shows it.
+    /// The workload whose chart shows the answer.
     pub sweep: &'a Sweep<'a>,
 }
 
 /// What can be answered from one family's sweeps. What the run did not measure is left out.
 pub fn answered<'a>(sweeps: &'a [Sweep<'a>]) -> Vec<Answered<'a>> {
-    let all: Vec<&Sweep> = sweeps.iter().collect();
-    sweeps[0]
-        .family
-        .game
-        .claims
-        .iter()
-        .filter_map(|claim| Some(explain(claim, answer(&claim.rule, &all)?)))
-        .collect()
+    let mut answers = Vec::new();
+    for claim in &sweeps[0].family.game.claims {
+        let Some(answer) = answer(&claim.rule, sweeps) else {
+            continue;
+        };
+        answers.push(match answer {
+            Answer::Taught(taught) => explain_taught_claim(claim, &taught),
+            Answer::Costs(series) => explain_costs(claim, &series),
+            Answer::Matters(sweep, spread) => explain_whether_it_matters(claim, sweep, &spread),
+            Answer::Spikes(series) => explain_spikes(claim, &series),
+        });
+    }
+    answers
 }
 
-fn explain<'a>(claim: &'a Claim, answer: Answer<'a>) -> Answered<'a> {
-    let (mut judged_on, yes_or_no) = (Vec::new(), |it: Option<bool>| {
-        it.map_or("undecided", |yes| if yes { "yes" } else { "no" })
-    });
-    let mut is_partial = false;
-    let (verdict, evidence, sweep) = match answer {
-        Answer::Taught {
-            ruling,
-            by,
-            tests,
-            asides,
-        } => {
-            let sizes = |test: &Reading| {
-                Value::Sizes(
-                    test.points.iter().map(|it| it.size.clone()).collect(),
-                    String::new(),
-                )
-            };
-            judged_on.extend(tests.iter().map(|test| finding!("judged-on", workload: Value::name(&test.contrast.workload), sizes: sizes(test))));
-            let each = tests.iter().flat_map(|test| {
-                // A count's two figures speak for themselves.
-                let bar = against_the_bar(test, by)
-                    .into_iter()
-                    .filter(|_| test.contrast.is_of_time());
-                [span(test)].into_iter().chain(bar)
-            });
-            let verdict = match ruling {
-                Ruling::Confirmed => finding!("confirmed"),
-                Ruling::Refuted => finding!("refuted"),
-                Ruling::HoldsInPart => verdict_in_part(&tests, by, true),
-                Ruling::FailsInPart => verdict_in_part(&tests, by, false),
-                Ruling::Depends => finding!("depends"),
-                Ruling::Undecided => finding!("undecided"),
-            };
-            let names_its_scope = matches!(ruling, Ruling::HoldsInPart | Ruling::FailsInPart);
-            is_partial = tests.len() < claim.contrasts().len() && !names_its_scope;
-            (
-                verdict,
-                each.chain(asides.iter().map(span))
-                    .chain(conditions_of(&tests))
-                    .collect(),
-                tests[0].sweep,
-            )
-        }
-        Answer::Costs(readings) => (
-            how_much(&readings),
-            readings
-                .iter()
-                .flat_map(cost)
-                .chain(conditions_of(&readings))
-                .collect(),
-            readings[0].sweep,
-        ),
-        Answer::Matters(
+impl<'a> Answered<'a> {
+    /// The answer to one of our own questions, as opposed to a claim that courses teach.
+    fn question(
+        claim: &'a Claim,
+        verdict: Finding,
+        evidence: Vec<Finding>,
+        sweep: &'a Sweep<'a>,
+    ) -> Self {
+        Self {
+            claim,
+            verdict,
+            is_partial: false,
+            evidence,
+            judged_on: Vec::new(),
             sweep,
-            Spread {
-                best, gap, matters, ..
-            },
-        ) => {
-            let evidence = finding!("best-to-worst", size: Value::size(&best.id.size, sweep), time: Value::time(gap.0), share: Value::OfAFrame(gap.0), bar: Value::Share(NOTICEABLE));
-            (finding!(yes_or_no(matters)), vec![evidence], sweep)
         }
-        Answer::Spikes(reading) => {
-            let (point, verdict) = (reading.largest(), Verdict::of(reading.largest().ratio));
-            let evidence = about(
-                &reading,
-                finding!("spike", time: Value::time(point.own), share: Value::OfAFrame(point.own), other: Value::time(point.rival)),
-            );
-            (
-                finding!(yes_or_no(
-                    (verdict != Verdict::Undecided).then_some(verdict == Verdict::Slower)
-                )),
-                vec![evidence],
-                reading.sweep,
-            )
-        }
+    }
+}
+
+fn explain_taught_claim<'a>(claim: &'a Claim, answer: &TaughtAnswer<'a>) -> Answered<'a> {
+    let tests = &answer.tests;
+    let verdict = match answer.ruling {
+        Ruling::Confirmed => finding!("confirmed"),
+        Ruling::Refuted => finding!("refuted"),
+        Ruling::HoldsInPart => verdict_in_part(answer, true),
+        Ruling::FailsInPart => verdict_in_part(answer, false),
+        Ruling::Depends => finding!("depends"),
+        Ruling::Undecided => finding!("undecided"),
     };
+    let verdict_names_its_scope =
+        matches!(answer.ruling, Ruling::HoldsInPart | Ruling::FailsInPart);
+
+    let mut evidence = Vec::new();
+    for test in tests {
+        evidence.push(figures_of(test));
+        // A count is exact, so its two figures need no comparison with the bar.
+        if test.contrast.is_of_time() {
+            evidence.extend(against_the_bar(test, answer.bar));
+        }
+    }
+    evidence.extend(answer.asides.iter().map(figures_of));
+    evidence.extend(conditions_of(tests));
+
     Answered {
         claim,
-        is_partial,
         verdict,
+        is_partial: tests.len() < claim.contrasts().len() && !verdict_names_its_scope,
         evidence,
-        judged_on,
-        sweep,
+        judged_on: tests.iter().map(judged_on).collect(),
+        sweep: tests[0].sweep,
     }
 }
 
 /// Names the first workload in which a claim is decided, and the sizes at which it is.
-fn verdict_in_part(tests: &[Reading], bar: f64, holds: bool) -> Finding {
-    let decided = |test: &Reading| test.sizes_with(Some(holds), bar);
-    let test = tests
+fn verdict_in_part(answer: &TaughtAnswer, holds: bool) -> Finding {
+    let decided_sizes = |test: &Series| test.sizes_with(Some(holds), answer.bar);
+    let test = answer
+        .tests
         .iter()
-        .find(|test| !decided(test).is_empty())
+        .find(|test| !decided_sizes(test).is_empty())
         .expect("a size is decided");
     finding!(
         if holds { "holds-at" } else { "fails-at" },
         workload: Value::prose(&test.contrast.workload),
-        sizes: Value::Sizes(decided(test), test.sweep.workload.size_unit.clone()),
+        sizes: Value::sizes(decided_sizes(test), test.sweep),
     )
 }
 
-/// `finding`, with who is compared, where, and at the largest size.
-fn about(reading: &Reading, mut finding: Finding) -> Finding {
-    let pair = reading.contrast;
-    let names = [
-        ("workload", &pair.workload),
-        ("who", &pair.variant),
-        ("rival", &pair.rival),
-    ];
-    finding
-        .values
-        .extend(names.map(|(key, name)| (key, Value::name(name))));
-    finding
-        .values
-        .push(("size", Value::size(reading.largest().size, reading.sweep)));
-    finding
+fn judged_on(test: &Series) -> Finding {
+    let sizes = test.points.iter().map(|point| point.size.clone()).collect();
+    finding!(
+        "judged-on",
+        workload: Value::name(&test.contrast.workload),
+        sizes: Value::Sizes(sizes, String::new()),
+    )
 }
 
-/// What the times behind an answer depend on, each once.
-fn conditions_of(readings: &[Reading]) -> Vec<Finding> {
-    let timed = readings.iter().filter(|it| it.contrast.is_of_time());
-    let all: Vec<Finding> = timed
-        .flat_map(|it| conditions(it.sweep, &[&it.contrast.variant, &it.contrast.rival]))
-        .collect();
-    all.iter()
-        .enumerate()
-        .filter(|&(at, it)| !all[..at].contains(it))
-        .map(|(_, it)| it.clone())
-        .collect()
-}
-
-/// What the variants cost at their largest sizes, in a few words.
-fn how_much(readings: &[Reading]) -> Finding {
-    let any = |verdict| {
-        readings
-            .iter()
-            .any(|it| Verdict::of(it.largest().ratio) == verdict)
-    };
-    if any(Verdict::Slower) || any(Verdict::Faster) {
-        finding!("times-the-time", ratios: range(readings.iter().map(Reading::largest)))
-    } else {
-        finding!(if any(Verdict::Undecided) {
-            "too-close"
-        } else {
-            "level"
-        })
+/// For times, the range of the ratios over all sizes. For a count, both figures at the largest.
+fn figures_of(series: &Series) -> Finding {
+    if series.contrast.is_of_time() {
+        let ratios = range_of_ratios(&series.points);
+        return with_subject(series, finding!("takes-against", ratios: ratios));
     }
-}
-
-fn range<'a>(points: impl Iterator<Item = &'a Point<'a>>) -> Value {
-    let (low, high) = points.fold((f64::MAX, 0.0), |(low, high), it| {
-        (it.ratio.value.min(low), it.ratio.value.max(high))
-    });
-    Value::Ratios(low, high)
-}
-
-fn span(reading: &Reading) -> Finding {
-    let (what, unit) = match &reading.figure {
-        _ if reading.contrast.is_of_time() => {
-            return about(
-                reading,
-                finding!("takes-against", ratios: range(reading.points.iter())),
-            );
+    let (label, unit) = match &series.figure {
+        Compared::Metric(key) => {
+            let metric = Metric::named(key).expect("the series has figures of this metric");
+            (metric.label(TERMS), metric.unit)
         }
-        Compared::Metric(key) => Metric::named(key)
-            .map(|it| (it.label(TERMS), it.unit))
-            .expect("it was read"),
-        Compared::Quantity(name) => (name.clone(), patternbench_results::analysis::Unit::Count),
+        Compared::Quantity(name) => (name.clone(), Unit::Count),
     };
-    let Point { own, rival, .. } = *reading.largest();
-    about(
-        reading,
-        finding!("figure-against", what: Value::Prose(what), own: Value::Figure(unit, own), other: Value::Figure(unit, rival)),
-    )
+    let largest = series.largest();
+    let figures = finding!(
+        "figure-against",
+        what: Value::Prose(label),
+        own: Value::Figure(unit, largest.variant_figure),
+        other: Value::Figure(unit, largest.rival_figure),
+    );
+    with_subject(series, figures)
 }
 
-/// Where a test holds and where it does not.
-fn against_the_bar(test: &Reading, by: f64) -> Vec<Finding> {
-    let at = |(outcome, message)| {
-        let sizes = test.sizes_with(outcome, by);
-        (!sizes.is_empty()).then(|| finding!(message, bar: Value::Ratio(by), sizes: Value::Sizes(sizes, test.sweep.workload.size_unit.clone())))
-    };
-    [
+/// Says at which sizes a test passes the bar, is too near it to tell, and falls short of it.
+fn against_the_bar(test: &Series, bar: f64) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for (outcome, message) in [
         (Some(true), "over-the-bar"),
         (None, "near-the-bar"),
         (Some(false), "under-the-bar"),
-    ]
-    .into_iter()
-    .filter_map(at)
-    .collect()
+    ] {
+        let sizes = test.sizes_with(outcome, bar);
+        if !sizes.is_empty() {
+            found.push(finding!(
+                message,
+                bar: Value::Ratio(bar),
+                sizes: Value::sizes(sizes, test.sweep),
+            ));
+        }
+    }
+    found
 }
 
-fn cost(reading: &Reading) -> Vec<Finding> {
-    let Point {
-        own, rival, ratio, ..
-    } = *reading.largest();
-    let meaning = match Verdict::of(ratio) {
-        Verdict::Slower if own > rival => Some(
-            finding!("that-adds", time: Value::time(own - rival), share: Value::OfAFrame(own - rival)),
-        ),
-        Verdict::Undecided => Some(finding!("that-is-open")),
-        _ => None,
+fn explain_costs<'a>(claim: &'a Claim, costs: &[Series<'a>]) -> Answered<'a> {
+    let mut evidence: Vec<Finding> = costs.iter().flat_map(cost_at_the_largest_size).collect();
+    evidence.extend(conditions_of(costs));
+    Answered::question(claim, verdict_on_costs(costs), evidence, costs[0].sweep)
+}
+
+/// What the variants cost at their largest sizes, in a few words.
+fn verdict_on_costs(costs: &[Series]) -> Finding {
+    let occurs = |verdict| {
+        costs
+            .iter()
+            .any(|series| Verdict::of(series.largest().ratio) == verdict)
     };
-    let stated = if Verdict::of(ratio) == Verdict::Faster {
-        finding!("costs-less", ratio: Value::Ratio(1.0 / ratio.value))
+    if occurs(Verdict::Slower) || occurs(Verdict::Faster) {
+        let ratios = range_of_ratios(costs.iter().map(Series::largest));
+        finding!("times-the-time", ratios: ratios)
+    } else if occurs(Verdict::Undecided) {
+        finding!("too-close")
     } else {
-        finding!("costs", ratio: Value::Ratio(ratio.value))
+        finding!("level")
+    }
+}
+
+fn cost_at_the_largest_size(series: &Series) -> Vec<Finding> {
+    let point = series.largest();
+    let verdict = Verdict::of(point.ratio);
+    let ratio = if verdict == Verdict::Faster {
+        finding!("costs-less", ratio: Value::Ratio(1.0 / point.ratio.value))
+    } else {
+        finding!("costs", ratio: Value::Ratio(point.ratio.value))
     };
-    [about(reading, stated)]
-        .into_iter()
-        .chain(meaning)
-        .collect()
+
+    let mut found = vec![with_subject(series, ratio)];
+    let added_nanos = point.variant_figure - point.rival_figure;
+    if verdict == Verdict::Slower && added_nanos > 0.0 {
+        found.push(finding!(
+            "that-adds",
+            time: Value::time(added_nanos),
+            share: Value::OfAFrame(added_nanos),
+        ));
+    } else if verdict == Verdict::Undecided {
+        found.push(finding!("that-is-open"));
+    }
+    found
+}
+
+fn explain_whether_it_matters<'a>(
+    claim: &'a Claim,
+    sweep: &'a Sweep<'a>,
+    spread: &Spread,
+) -> Answered<'a> {
+    let verdict = match spread.matters {
+        Some(true) => finding!("yes"),
+        Some(false) => finding!("no"),
+        None => finding!("undecided"),
+    };
+    let gap = finding!(
+        "best-to-worst",
+        size: Value::size(&spread.best.id.size, sweep),
+        time: Value::time(spread.gap.0),
+        share: Value::OfAFrame(spread.gap.0),
+        bar: Value::Share(NOTICEABLE),
+    );
+    Answered::question(claim, verdict, vec![gap], sweep)
+}
+
+fn explain_spikes<'a>(claim: &'a Claim, series: &Series<'a>) -> Answered<'a> {
+    let point = series.largest();
+    let verdict = match Verdict::of(point.ratio) {
+        Verdict::Slower => finding!("yes"),
+        Verdict::Undecided => finding!("undecided"),
+        _ => finding!("no"),
+    };
+    let spike = finding!(
+        "spike",
+        time: Value::time(point.variant_figure),
+        share: Value::OfAFrame(point.variant_figure),
+        other: Value::time(point.rival_figure),
+    );
+    let evidence = vec![with_subject(series, spike)];
+    Answered::question(claim, verdict, evidence, series.sweep)
+}
+
+/// Adds the values that say what a finding is about: the workload, the two variants and the
+/// largest size.
+fn with_subject(series: &Series, mut finding: Finding) -> Finding {
+    let contrast = series.contrast;
+    finding.values.extend([
+        ("workload", Value::name(&contrast.workload)),
+        ("who", Value::name(&contrast.variant)),
+        ("rival", Value::name(&contrast.rival)),
+        ("size", Value::size(series.largest().size, series.sweep)),
+    ]);
+    finding
+}
+
+/// What the times behind an answer depend on. Each condition is given once.
+fn conditions_of(compared: &[Series]) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for series in compared {
+        let contrast = series.contrast;
+        if !contrast.is_of_time() {
+            continue;
+        }
+        for condition in conditions(series.sweep, &[&contrast.variant, &contrast.rival]) {
+            if !found.contains(&condition) {
+                found.push(condition);
+            }
+        }
+    }
+    found
+}
+
+fn range_of_ratios<'a>(points: impl IntoIterator<Item = &'a Point<'a>>) -> Value {
+    let mut lowest = f64::MAX;
+    let mut highest = 0.0;
+    for point in points {
+        lowest = point.ratio.value.min(lowest);
+        highest = point.ratio.value.max(highest);
+    }
+    Value::Ratios(lowest, highest)
 }

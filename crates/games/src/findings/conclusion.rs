@@ -1,191 +1,225 @@
-//! What follows for a game from the results of a student's paper.
+//! The conclusion of a student's paper: what its results mean for a game.
 
 use patternbench_results::Case;
 use patternbench_results::analysis::{Comparison, Pauses, Sweep};
 use patternbench_results::game::Scene;
 
-use super::finding::{Finding, Value, finding};
-use super::paper::{Study, in_test, is_noticeable, pauses_without_a_pool};
-use crate::analysis::advice::{NOTICEABLE, garbage};
+use super::paper::{in_test, pauses_without_a_pool};
+use super::study::Study;
+use super::{Finding, Value, finding};
+use crate::analysis::garbage;
+use crate::analysis::spread::{NOTICEABLE, is_noticeable};
 use crate::paper::contents::{Topic, Variant};
 
+/// The paper warns against a variant that is shown to take more than this many times as long.
+const FAR_BEHIND: f64 = 1.5;
+
 impl Study<'_> {
-    /// A paragraph for each topic that was measured.
+    /// A paragraph for each question that the run can answer.
     pub fn conclusion(&self) -> Vec<Vec<Finding>> {
         let mut paragraphs = vec![
             self.whether_to_pool(),
             self.which_pool(),
-            self.which_of(Topic::State, ["states-small", "states-large"]),
-            self.which_of(Topic::Event, ["events-small", "events-large"]),
+            self.which_variant(Topic::State, "states-small", "states-large"),
+            self.which_variant(Topic::Event, "events-small", "events-large"),
         ];
-        paragraphs.retain(|it| !it.is_empty());
+        paragraphs.retain(|paragraph| !paragraph.is_empty());
         paragraphs
     }
 
+    /// The answer rests on the collector's pauses, so it stays open if they were not measured.
     fn whether_to_pool(&self) -> Vec<Finding> {
-        let (Some(all), Some(scene)) = (self.scenes(), self.shown_scene()) else {
-            return self
-                .main(Topic::Pool)
-                .first()
-                .map(|_| finding!("pool-question-open"))
-                .into_iter()
-                .collect();
-        };
-        let pools = [Variant::Queue.id(), Variant::Generic.id()]
-            .into_iter()
-            .filter_map(|name| scene.largest().case(name));
-        let counts: Vec<f64> = pools
-            .filter(|it| it.dropped_share() == 0.0)
-            .filter_map(|it| Some(Pauses::of(it)?.count.value))
-            .collect();
-        let stops = |rivals: &Comparison| {
-            Pauses::of(rivals.case(Variant::Allocate.id())?)
-                .and_then(|it| Some((it.median()?.value, it)))
-        };
-        let size = Value::size(scene.largest().size, &scene);
-        let Some((pause, pauses)) = stops(scene.largest())
-            .filter(|_| !counts.is_empty() && counts.iter().all(|&it| it == 0.0))
-        else {
-            return vec![finding!("pool-saved-no-pause", size: size)];
-        };
-        let mut found = vec![
-            finding!(if is_noticeable(pause) {
-                "use-a-pool"
-            } else {
-                "pool-gains-little"
-            }),
-            finding!("pool-because", size: size, count: Value::count(pauses.count.value), play: Value::Play(pauses.iterations), time: Value::time(pause), share: Value::OfAFrame(pause)),
-        ];
-        if let Some(Scene::Of(objects)) = scene.workload.game.scene {
-            found.push(finding!("pool-among", objects: Value::count(objects.0 as f64)));
+        if let Some(scenes) = self.scenes()
+            && let Some(shown_scene) = self.shown_scene()
+        {
+            what_a_pool_saves(scenes, &shown_scene)
+        } else if self.main(Topic::Pool).is_empty() {
+            Vec::new()
         } else {
-            found.extend(range_of_stops(all));
+            vec![finding!("pool-question-open")]
         }
-        found
     }
 
     fn which_pool(&self) -> Vec<Finding> {
-        let (main, stressed) = (self.main(Topic::Pool), self.stressed(Topic::Pool));
-        let Some(sweep) = main.first() else {
+        let main_test = self.main(Topic::Pool);
+        let Some(main) = main_test.first() else {
             return Vec::new();
         };
-        let mut found = Vec::from_iter(generic_or_queue(sweep));
-        let large = stressed.first().unwrap_or(sweep);
-        let slow: Vec<&Case> = [Variant::Array.id(), Variant::List.id()]
+        let mut found = Vec::new();
+        found.extend(generic_or_queue(main));
+
+        let harder_test = self.stressed(Topic::Pool);
+        let largest = harder_test.first().unwrap_or(main);
+        let slow_pools: Vec<&Case> = [Variant::Array, Variant::List]
             .into_iter()
-            .filter(|name| far_behind(large, name, Variant::Queue.id()).is_some())
-            .filter_map(|name| large.largest().case(name))
+            .filter(|&pool| ratio_if_far_behind(largest, pool, Variant::Queue).is_some())
+            .filter_map(|pool| largest.largest().case(pool.id()))
             .collect();
-        if !slow.is_empty() {
-            found.push(in_test(
-                large,
-                finding!("avoid-when-large", who: Value::names(&slow)),
-            ));
+        if !slow_pools.is_empty() {
+            let warning = finding!("avoid-when-large", who: Value::names(&slow_pools));
+            found.push(in_test(largest, warning));
         }
         found
     }
 
-    /// Whether the choice shows, and then what each of the topic's tests found.
-    fn which_of(&self, topic: Topic, [small, large]: [&'static str; 2]) -> Vec<Finding> {
-        let (main, stressed) = (self.main(topic), self.stressed(topic));
-        let Some(usual) = main.first() else {
+    /// Opens with one of two messages, which say whether a player could notice the choice.
+    /// Then it says what each of the topic's tests found.
+    fn which_variant(
+        &self,
+        topic: Topic,
+        message_if_small: &'static str,
+        message_if_noticeable: &'static str,
+    ) -> Vec<Finding> {
+        let main_test = self.main(topic);
+        let Some(main) = main_test.first() else {
             return Vec::new();
         };
-        let hard = stressed.iter().find(|sweep| sweep.runtime == usual.runtime);
-        let tests: Vec<&Sweep> = [usual].into_iter().chain(hard).collect();
-        let shows = |sweep: &&Sweep| widest_gap(sweep).is_some_and(|gap| is_noticeable(gap.nanos));
-        let mut found = vec![finding!(if tests.iter().any(shows) {
-            large
+        let harder_test = self.stressed(topic);
+        let harder = harder_test
+            .iter()
+            .find(|sweep| sweep.runtime == main.runtime);
+        let mut sweeps = vec![main];
+        sweeps.extend(harder);
+
+        let choice_shows = sweeps
+            .iter()
+            .filter_map(|sweep| widest_gap(sweep))
+            .any(|gap| is_noticeable(gap.nanos));
+        let opening = if choice_shows {
+            message_if_noticeable
         } else {
-            small
-        })];
-        found.extend(tests.iter().map(|sweep| what_the_choice_saves(sweep)));
-        found.extend(without_garbage(hard.unwrap_or(usual)));
-        if let Some(hard) = hard
-            && let Some(ratio) = far_behind(hard, Variant::Multicast.id(), Variant::Trait.id())
+            message_if_small
+        };
+        let mut found = vec![finding!(opening)];
+        found.extend(sweeps.into_iter().map(what_the_choice_saves));
+        found.extend(without_garbage(harder.unwrap_or(main)));
+        if let Some(harder) = harder
+            && let Some(ratio) = ratio_if_far_behind(harder, Variant::Multicast, Variant::Trait)
         {
-            found.push(in_test(
-                hard,
-                finding!("for-much-churn", ratio: Value::Ratio(ratio)),
-            ));
+            let warning = finding!("for-much-churn", ratio: Value::Ratio(ratio));
+            found.push(in_test(harder, warning));
         }
         found
     }
+}
+
+/// Recommends a pool only if the game paused without one, and never with one.
+/// `shown_scene` is `scenes` at one of its sizes.
+fn what_a_pool_saves(scenes: &Sweep, shown_scene: &Sweep) -> Vec<Finding> {
+    let comparison = shown_scene.largest();
+    let size = Value::largest_size(shown_scene);
+    if pools_never_pause(comparison)
+        && let Some(no_pool) = comparison.case(Variant::Allocate.id())
+        && let Some(pauses) = Pauses::of(no_pool)
+        && let Some(usual_pause) = pauses.median()
+    {
+        let nanos = usual_pause.value;
+        let advice = if is_noticeable(nanos) {
+            "use-a-pool"
+        } else {
+            "pool-gains-little"
+        };
+        let reason = finding!(
+            "pool-because",
+            size: size,
+            count: Value::count(pauses.count.value),
+            play: Value::Play(pauses.iterations),
+            time: Value::time(nanos),
+            share: Value::OfAFrame(nanos),
+        );
+        let mut found = vec![finding!(advice), reason];
+        if let Some(Scene::Of(objects)) = shown_scene.workload.game.scene {
+            found.push(finding!("pool-among", objects: Value::count(objects.0 as f64)));
+        } else {
+            found.extend(range_of_stops(scenes));
+        }
+        found
+    } else {
+        vec![finding!("pool-saved-no-pause", size: size)]
+    }
+}
+
+/// Whether at least one pool did all the work under a collector, and no such pool paused.
+fn pools_never_pause(comparison: &Comparison) -> bool {
+    let pools: Vec<Pauses> = [Variant::Queue, Variant::Generic]
+        .into_iter()
+        .filter_map(|pool| comparison.case(pool.id()))
+        .filter(|case| case.dropped_share() == 0.0)
+        .filter_map(Pauses::of)
+        .collect();
+    !pools.is_empty() && pools.iter().all(|pauses| pauses.count.value == 0.0)
 }
 
 /// The usual pause in the smallest scene and in the largest, if they are shown to differ.
 fn range_of_stops(scenes: &Sweep) -> Option<Finding> {
     let pauses = pauses_without_a_pool(scenes)?;
-    let least = pauses.first()?.median()?;
-    let most = pauses.last()?.median()?;
-    (most.low > least.high).then(|| {
-        finding!(
-            "pool-stops-range",
-            least: Value::time(least.value),
-            small: Value::size(scenes.comparisons[0].size, scenes),
-            most: Value::time(most.value),
-            large: Value::size(scenes.largest().size, scenes),
-        )
-    })
+    let in_smallest = pauses.first()?.median()?;
+    let in_largest = pauses.last()?.median()?;
+    if in_largest.low <= in_smallest.high {
+        return None;
+    }
+    Some(finding!(
+        "pool-stops-range",
+        least: Value::time(in_smallest.value),
+        small: Value::size(scenes.comparisons[0].size, scenes),
+        most: Value::time(in_largest.value),
+        large: Value::largest_size(scenes),
+    ))
 }
 
+/// Recommends Unity's own pool, unless a hand-written queue is shown to save a noticeable time.
 fn generic_or_queue(sweep: &Sweep) -> Option<Finding> {
-    let rivals = sweep.largest();
-    let ranked = |name: &str| {
-        rivals
-            .ranking()
-            .into_iter()
-            .find(|case| case.id.variant == name)
-    };
-    let (generic, queue) = ranked(Variant::Generic.id()).zip(ranked(Variant::Queue.id()))?;
-    let saved = rivals.time(generic)?.value - rivals.time(queue)?.value;
-    let choice = match rivals.is_slower(generic, queue) && is_noticeable(saved) {
-        true => finding!("take-the-queue", share: Value::OfAFrame(saved)),
-        false => finding!("take-the-generic-pool", bar: Value::Share(NOTICEABLE)),
+    let comparison = sweep.largest();
+    let ranking = comparison.ranking();
+    let ranked = |pool: Variant| ranking.iter().find(|case| case.id.variant == pool.id());
+    let generic = ranked(Variant::Generic)?;
+    let queue = ranked(Variant::Queue)?;
+    let saved_nanos = comparison.time(generic)?.value - comparison.time(queue)?.value;
+    let choice = if comparison.is_slower(generic, queue) && is_noticeable(saved_nanos) {
+        finding!("take-the-queue", share: Value::OfAFrame(saved_nanos))
+    } else {
+        finding!("take-the-generic-pool", bar: Value::Share(NOTICEABLE))
     };
     Some(in_test(sweep, choice))
 }
 
-/// The ratio of two variants, if it is shown to be above 1.5.
-fn far_behind(sweep: &Sweep, variant: &str, rival: &str) -> Option<f64> {
-    let rivals = sweep.largest();
-    let ratio = rivals.between(rivals.case(variant)?, rivals.case(rival)?)?;
-    (ratio.low > 1.5).then_some(ratio.value)
+/// The time of `variant` over that of `rival`, if it is shown to be above [`FAR_BEHIND`].
+fn ratio_if_far_behind(sweep: &Sweep, variant: Variant, rival: Variant) -> Option<f64> {
+    let comparison = sweep.largest();
+    let ratio = comparison.between(comparison.case(variant.id())?, comparison.case(rival.id())?)?;
+    (ratio.low > FAR_BEHIND).then_some(ratio.value)
 }
 
 fn what_the_choice_saves(sweep: &Sweep) -> Finding {
-    let Some(gap) = widest_gap(sweep) else {
-        return in_test(sweep, finding!("choice-saves-nothing"));
+    let saving = match widest_gap(sweep) {
+        Some(gap) => finding!(
+            "choice-saves",
+            who: Value::names(&[gap.faster]),
+            rival: Value::names(&[gap.slower]),
+            share: Value::OfAFrame(gap.nanos),
+        ),
+        None => finding!("choice-saves-nothing"),
     };
-    let saves = finding!(
-        "choice-saves",
-        who: Value::names(&[gap.faster]),
-        rival: Value::names(&[gap.slower]),
-        share: Value::OfAFrame(gap.nanos),
-    );
-    in_test(sweep, saves)
+    in_test(sweep, saving)
 }
 
-/// The variants that leave the collector nothing, if others do leave it something.
+/// Names the variants that make no garbage, if there is a collector and other variants make some.
 fn without_garbage(sweep: &Sweep) -> Option<Finding> {
     let cases = &sweep.largest().cases;
-    let amount = |case: &Case| garbage(case).map(|(_, amount)| amount);
-    let clean: Vec<&Case> = cases
+    let mut garbage_free = cases.clone();
+    garbage_free.retain(|case| garbage::is_absent(case));
+    let others_make_garbage = cases
         .iter()
-        .copied()
-        .filter(|case| amount(case) == Some(0.0))
-        .collect();
-    let has_garbage = cases.iter().any(|case| amount(case) > Some(0.0));
-    let is_telling = !sweep.runtime.is_rust() && !clean.is_empty() && has_garbage;
-    is_telling.then(|| {
-        in_test(
-            sweep,
-            finding!("for-no-garbage", who: Value::either(&clean)),
-        )
-    })
+        .filter_map(|case| garbage::amount(case))
+        .any(|amount| amount > 0.0);
+    if sweep.runtime.is_rust() || garbage_free.is_empty() || !others_make_garbage {
+        return None;
+    }
+    let advice = finding!("for-no-garbage", who: Value::either(&garbage_free));
+    Some(in_test(sweep, advice))
 }
 
-/// Two variants that are shown to differ.
+/// Two variants that are shown to differ, and the time per frame between them.
 struct Gap<'a> {
     faster: &'a Case,
     slower: &'a Case,
@@ -193,17 +227,19 @@ struct Gap<'a> {
 }
 
 fn widest_gap<'a>(sweep: &Sweep<'a>) -> Option<Gap<'a>> {
-    let rivals = sweep.largest();
-    let ranking = rivals.ranking();
+    let comparison = sweep.largest();
+    let ranking = comparison.ranking();
     let mut gaps = Vec::new();
     for &faster in &ranking {
-        for &slower in ranking.iter().filter(|case| rivals.is_slower(case, faster)) {
-            let nanos = rivals.time(slower)?.value - rivals.time(faster)?.value;
-            gaps.push(Gap {
-                faster,
-                slower,
-                nanos,
-            });
+        for &slower in &ranking {
+            if comparison.is_slower(slower, faster) {
+                let nanos = comparison.time(slower)?.value - comparison.time(faster)?.value;
+                gaps.push(Gap {
+                    faster,
+                    slower,
+                    nanos,
+                });
+            }
         }
     }
     gaps.into_iter().max_by(|a, b| a.nanos.total_cmp(&b.nanos))

@@ -1,60 +1,84 @@
+//! A statement about the results, before it is put into any language.
+
 use patternbench_results::analysis::{Estimate, Sweep, Unit};
 use patternbench_results::{Case, Runtime, SizeName};
 
 use crate::Frames;
 
-/// One statement: the id of its message, and what goes into that.
+/// One statement: the id of its message, and the values that the message names.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub message: &'static str,
     pub values: Vec<(&'static str, Value)>,
 }
 
+/// Something that goes into a message. Its kind decides how it is written.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
-    /// Variants or workloads, all of them.
+    /// Variants or workloads, joined by "and".
     Names(Vec<String>),
-    /// Variants, any one of them.
+    /// Variants, joined by "or".
     Either(Vec<String>),
-    /// Variants, each with its ratio.
-    Rated(Vec<(String, f64)>),
+    /// Variants, each with its ratio in brackets.
+    Rated(Vec<RatedVariant>),
     Figure(Unit, f64),
-    /// A time from one reading of a clock, and that clock's step.
+    /// A time from one reading of a clock, and that clock's step. Both are in nanoseconds.
     Reading(f64, f64),
     Ratio(f64),
     /// The lowest and the highest of several ratios.
     Ratios(f64, f64),
-    /// Nanoseconds, as a share of a frame at 60 frames a second.
+    /// Nanoseconds, written as a share of a frame at 60 frames a second.
     OfAFrame(f64),
+    /// A fraction, written as a percentage.
     Share(f64),
-    /// The bounds of a figure.
+    /// The two ends of a figure's interval.
     Interval(Unit, Estimate),
-    /// Frames, as a length of play.
+    /// Frames, written as seconds or minutes of play.
     Play(Frames),
+    /// A runtime, written as the name of its language.
     Runtime(Runtime),
     /// Sizes, and what they count.
     Sizes(Vec<SizeName>, String),
-    /// A workload's name, as the clause that opens a sentence about it.
+    /// A workload's name, written as the clause that opens a sentence about it.
     Situation(String),
-    /// Words from the suite.
+    /// English text from the suite, which is translated where a translation exists.
     Prose(String),
 }
 
-/// `finding!("fastest", who: Value::names(..), time: Value::time(..))`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RatedVariant {
+    pub name: String,
+    pub ratio: f64,
+}
+
+/// Makes a [`Finding`] from a message's id and its values:
+///
+/// ```text
+/// finding!(
+///     "pair",
+///     who: Value::name("array"),
+///     rival: Value::name("queue"),
+/// )
+/// ```
 macro_rules! finding {
     ($message:expr $(, $name:ident: $value:expr)* $(,)?) => {
-        $crate::findings::Finding { message: $message, values: vec![$((stringify!($name), $value)),*] }
+        $crate::findings::Finding {
+            message: $message,
+            values: vec![$((stringify!($name), $value)),*],
+        }
     };
 }
 pub(crate) use finding;
 
 impl Value {
+    /// The variants of `cases`, joined by "and".
     pub fn names(cases: &[&Case]) -> Self {
-        Self::Names(cases.iter().map(|case| case.id.variant.clone()).collect())
+        Self::Names(variant_names(cases))
     }
 
+    /// The variants of `cases`, joined by "or".
     pub fn either(cases: &[&Case]) -> Self {
-        Self::Either(cases.iter().map(|case| case.id.variant.clone()).collect())
+        Self::Either(variant_names(cases))
     }
 
     pub fn name(name: &str) -> Self {
@@ -73,7 +97,20 @@ impl Value {
         Self::Figure(Unit::Count, count)
     }
 
+    /// One size, in the unit of the sweep's workload.
     pub fn size(size: &SizeName, sweep: &Sweep) -> Self {
-        Self::Sizes(vec![size.clone()], sweep.workload.size_unit.clone())
+        Self::sizes(vec![size.clone()], sweep)
     }
+
+    pub fn sizes(sizes: Vec<SizeName>, sweep: &Sweep) -> Self {
+        Self::Sizes(sizes, sweep.workload.size_unit.clone())
+    }
+
+    pub fn largest_size(sweep: &Sweep) -> Self {
+        Self::size(sweep.largest().size, sweep)
+    }
+}
+
+fn variant_names(cases: &[&Case]) -> Vec<String> {
+    cases.iter().map(|case| case.id.variant.clone()).collect()
 }

@@ -1,97 +1,144 @@
-//! What variants allocate, and what the collector then costs.
+//! Findings on what variants allocate, and on the pauses that the garbage collector then makes.
 
 use patternbench_results::Case;
-use patternbench_results::analysis::{BYTES, COLLECTIONS, Comparison, Pauses, Sweep, Unit};
+use patternbench_results::analysis::{BYTES, COLLECTIONS, Comparison, Metric, Pauses, Sweep, Unit};
 use patternbench_results::game::Scene;
 
-use super::finding::{Finding, Value, finding};
+use super::grouping::group_by_figure;
+use super::{Finding, Value, finding};
 use crate::Frames;
-use crate::analysis::advice::garbage;
+use crate::analysis::garbage;
 use crate::frame_budget::FRAME_NANOS;
 
-/// `cases` by a figure that they share, in order of first appearance.
-pub(super) fn alike<'a>(
-    cases: &[&'a Case],
-    figure: impl Fn(&Case) -> Option<f64>,
-) -> Vec<(f64, Vec<&'a Case>)> {
-    let mut groups: Vec<(f64, Vec<&Case>)> = Vec::new();
-    for (case, value) in cases.iter().filter_map(|&case| Some((case, figure(case)?))) {
-        match groups.iter_mut().find(|(known, _)| *known == value) {
-            Some((_, cases)) => cases.push(case),
-            None => groups.push((value, vec![case])),
-        }
-    }
-    groups
-}
-
+/// Says which variants make garbage at the largest size, and how much.
 pub(super) fn allocations(sweep: &Sweep) -> Vec<Finding> {
-    let (rivals, size) = (sweep.largest(), || Value::size(sweep.largest().size, sweep));
-    let Some((metric, _)) = rivals.cases.iter().find_map(|case| garbage(case)) else {
+    let cases = &sweep.largest().cases;
+    let Some(metric) = cases.iter().find_map(|case| garbage::metric(case)) else {
         return Vec::new();
     };
-    let (none, some): (Vec<_>, Vec<_>) = alike(&rivals.cases, |case| metric.of(case))
-        .into_iter()
-        .partition(|(count, _)| *count == 0.0);
     if metric == COLLECTIONS {
-        let collecting: Vec<&Case> = some.into_iter().flat_map(|(_, cases)| cases).collect();
-        let said = match collecting.is_empty() {
-            true if rivals.cases.iter().any(|case| metric.of(case).is_none()) => return Vec::new(),
-            true => finding!("none-collects", size: size()),
-            false => finding!("only-these-collect", size: size(), who: Value::names(&collecting)),
-        };
-        return sweep
-            .workload
-            .game
-            .scene
-            .is_none()
-            .then_some(said)
-            .into_iter()
-            .collect();
-    }
-    // Nothing may be said of a case that failed or was not counted.
-    let is_whole = rivals.cases.iter().all(|case| metric.of(case).is_some());
-    let rest = none
-        .first()
-        .map(|(_, cases)| match (is_whole, some.is_empty()) {
-            (true, true) => finding!("none-allocates", size: size()),
-            _ => finding!("do-not-allocate", who: Value::names(cases)),
-        });
-    let message = if metric == BYTES {
-        "allocates-bytes"
+        Vec::from_iter(which_make_the_collector_run(sweep))
     } else {
-        "allocates"
-    };
-    let said = |(amount, cases): &(f64, Vec<&Case>)| finding!(message, size: size(), who: Value::names(cases), amount: Value::Figure(metric.unit, *amount));
-    some.iter().map(said).chain(rest).collect()
+        amounts_allocated(sweep, metric)
+    }
 }
 
-/// The pauses of long play in a scene.
-pub fn collections(sweep: &Sweep, rivals: &Comparison) -> Vec<Finding> {
+/// Nothing may be said of a case that failed or was not counted. So a sentence about "none of
+/// these" needs the metric of every case.
+fn all_have(metric: &Metric, cases: &[&Case]) -> bool {
+    cases.iter().all(|case| metric.of(case).is_some())
+}
+
+fn amounts_allocated(sweep: &Sweep, metric: &Metric) -> Vec<Finding> {
+    let cases = &sweep.largest().cases;
+    let mut found = Vec::new();
+    let mut not_allocating = Vec::new();
+    for group in group_by_figure(cases, |case| metric.of(case)) {
+        if group.figure == 0.0 {
+            not_allocating = group.cases;
+            continue;
+        }
+        found.push(finding!(
+            if metric == BYTES { "allocates-bytes" } else { "allocates" },
+            size: Value::largest_size(sweep),
+            who: Value::names(&group.cases),
+            amount: Value::Figure(metric.unit, group.figure),
+        ));
+    }
+
+    if not_allocating.is_empty() {
+        return found;
+    }
+    if found.is_empty() && all_have(metric, cases) {
+        found.push(finding!("none-allocates", size: Value::largest_size(sweep)));
+    } else {
+        found.push(finding!("do-not-allocate", who: Value::names(&not_allocating)));
+    }
+    found
+}
+
+/// This is all that can be said of garbage in a runtime that counts only collections.
+fn which_make_the_collector_run(sweep: &Sweep) -> Option<Finding> {
+    // In a scene, `collections` says more.
+    if sweep.workload.game.scene.is_some() {
+        return None;
+    }
+    let cases = &sweep.largest().cases;
+    let collecting: Vec<&Case> = group_by_figure(cases, |case| COLLECTIONS.of(case))
+        .into_iter()
+        .filter(|group| group.figure != 0.0)
+        .flat_map(|group| group.cases)
+        .collect();
+    if !collecting.is_empty() {
+        Some(finding!(
+            "only-these-collect",
+            size: Value::largest_size(sweep),
+            who: Value::names(&collecting),
+        ))
+    } else if all_have(COLLECTIONS, cases) {
+        Some(finding!("none-collects", size: Value::largest_size(sweep)))
+    } else {
+        None
+    }
+}
+
+/// Says how often and for how long the collector stops the game, in long play at one size.
+/// A workload that has no scene of other live objects gets no findings.
+pub fn collections(sweep: &Sweep, comparison: &Comparison) -> Vec<Finding> {
     let Some(scene) = sweep.workload.game.scene else {
         return Vec::new();
     };
-    let (mut found, mut calm, mut play) = (Vec::new(), Vec::new(), Frames(u64::MAX));
-    for (case, pauses) in rivals
-        .cases
-        .iter()
-        .filter_map(|&case| Some((case, Pauses::of(case)?)))
-    {
-        let Some((usual, longest)) = pauses.median().zip(pauses.longest()) else {
-            calm.push(case);
-            play = play.min(pauses.iterations);
+    let size = Value::size(comparison.size, sweep);
+    let mut found = Vec::new();
+    let mut never_paused = Vec::new();
+    let mut shortest_play = Frames(u64::MAX);
+    for &case in &comparison.cases {
+        let Some(pauses) = Pauses::of(case) else {
             continue;
         };
-        found.push(finding!("stops", size: Value::size(rivals.size, sweep), who: Value::names(&[case]), count: Value::count(pauses.count.value), play: Value::Play(pauses.iterations)));
-        found.push(finding!("stop-takes", time: Value::time(usual.value), interval: Value::Interval(Unit::Nanos, usual)));
-        found.extend(
-            (longest.low > FRAME_NANOS)
-                .then(|| finding!("stop-drops-frames", time: Value::time(longest.value))),
-        );
+        if let Some(stops) = describe_stops(case, &pauses, &size) {
+            found.extend(stops);
+        } else {
+            never_paused.push(case);
+            shortest_play = shortest_play.min(pauses.iterations);
+        }
     }
-    let stops = !found.is_empty();
-    found.extend((!calm.is_empty()).then(|| finding!(if stops { "never-stops" } else { "none-stops" }, size: Value::size(rivals.size, sweep), who: Value::either(&calm), play: Value::Play(play))));
-    if let (Scene::Of(objects), true) = (scene, stops) {
+
+    let any_paused = !found.is_empty();
+    if !never_paused.is_empty() {
+        found.push(finding!(
+            if any_paused { "never-stops" } else { "none-stops" },
+            size: size,
+            who: Value::either(&never_paused),
+            play: Value::Play(shortest_play),
+        ));
+    }
+    if any_paused && let Scene::Of(objects) = scene {
         found.push(finding!("in-a-scene", objects: Value::count(objects.0 as f64)));
     }
     found
+}
+
+/// Returns `None` if the collector never stopped this case.
+fn describe_stops(case: &Case, pauses: &Pauses, size: &Value) -> Option<Vec<Finding>> {
+    let usual = pauses.median()?;
+    let longest = pauses.longest()?;
+    let mut found = vec![
+        finding!(
+            "stops",
+            size: size.clone(),
+            who: Value::names(&[case]),
+            count: Value::count(pauses.count.value),
+            play: Value::Play(pauses.iterations),
+        ),
+        finding!(
+            "stop-takes",
+            time: Value::time(usual.value),
+            interval: Value::Interval(Unit::Nanos, usual),
+        ),
+    ];
+    if longest.low > FRAME_NANOS {
+        found.push(finding!("stop-drops-frames", time: Value::time(longest.value)));
+    }
+    Some(found)
 }

@@ -1,199 +1,195 @@
-//! Everything that one workload shows.
+//! The findings in a report's section on one workload.
 
-use patternbench_results::Case;
 use patternbench_results::analysis::{
     Comparison, IterationProfile, Sweep, Verdict, profiles_are_whole,
 };
 use patternbench_text::spans;
 
-use super::finding::{Finding, Value, finding};
-use super::garbage::{alike, allocations, collections};
+use super::caveats::{conditions, doubts, dropped_work};
+use super::finding::RatedVariant;
+use super::garbage::{allocations, collections};
+use super::{Finding, Value, finding};
 use crate::analysis::crossover::crossovers;
-use crate::analysis::growth::{Basis, Growth, growth};
+use crate::analysis::growth::{Basis, Curve, Growth, growth};
 
+/// Any further crossovers are only counted.
 const MOST_CROSSOVERS: usize = 3;
 
-/// A paragraph for each topic.
+/// Everything that the workload shows, with a paragraph for each topic.
 pub fn of_workload(sweep: &Sweep) -> Vec<Vec<Finding>> {
-    let mut ends = vec![&sweep.comparisons[0], sweep.largest()];
-    ends.dedup_by_key(|rivals| rivals.size);
-    let mut topics: Vec<Vec<Finding>> = ends
-        .iter()
-        .filter_map(|rivals| verdicts(sweep, rivals))
-        .collect();
-    topics.extend(
-        sweep
-            .comparisons
-            .iter()
-            .map(|rivals| collections(sweep, rivals)),
-    );
-    topics.extend([
-        sweep
-            .comparisons
-            .iter()
-            .flat_map(|rivals| drops(sweep, rivals))
-            .collect(),
+    let smallest = &sweep.comparisons[0];
+    let largest = sweep.largest();
+    let mut paragraphs = vec![against_the_reference(sweep, smallest)];
+    if largest.size != smallest.size {
+        paragraphs.push(against_the_reference(sweep, largest));
+    }
+
+    let mut dropped = Vec::new();
+    for comparison in &sweep.comparisons {
+        paragraphs.push(collections(sweep, comparison));
+        dropped.extend(dropped_work(sweep, comparison));
+    }
+    paragraphs.extend([
+        dropped,
         allocations(sweep),
         doubts(sweep),
         conditions(sweep, &sweep.variants()),
-        growths(sweep),
-        overtakings(sweep),
-        worst_frames(sweep)
-            .into_iter()
-            .filter(|_| profiles_are_whole(&sweep.largest().cases))
-            .collect(),
+        describe_growth(sweep),
+        describe_crossovers(sweep),
+        worst_frames(sweep),
     ]);
-    topics.retain(|topic| !topic.is_empty());
-    topics
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs
 }
 
-/// The sentences of a workload's own prose that name no variant which was left out.
+/// The suite's own prose on a workload, without any sentence about a variant that did not run.
 pub fn on_what_ran(sweep: &Sweep, prose: &str) -> Vec<Finding> {
-    let ran = sweep.variants();
-    let is_left_out = |name: &str| sweep.family.variant(name).is_some() && !ran.contains(&name);
-    let is_apt =
-        |sentence: &&str| !spans(sentence).any(|(is_name, text)| is_name && is_left_out(&text));
-    prose
-        .split_inclusive(". ")
-        .filter(is_apt)
-        .map(|it| finding!("prose", text: Value::prose(it.trim_end())))
-        .collect()
+    let measured = sweep.variants();
+    let is_left_out =
+        |name: &str| sweep.family.variant(name).is_some() && !measured.contains(&name);
+    let mut found = Vec::new();
+    for sentence in prose.split_inclusive(". ") {
+        if !spans(sentence).any(|(is_name, text)| is_name && is_left_out(&text)) {
+            found.push(finding!("prose", text: Value::prose(sentence.trim_end())));
+        }
+    }
+    found
 }
 
-/// What the findings about these variants depend on.
-pub(super) fn conditions(sweep: &Sweep, variants: &[&str]) -> Vec<Finding> {
-    let apply = sweep.workload.game.conditions.iter().filter(|it| {
-        sweep.runtime.is_rust() && it.variants.iter().any(|name| variants.contains(&&**name))
-    });
-    apply
-        .map(|it| finding!("prose", text: Value::prose(&it.text)))
-        .collect()
-}
-
-fn verdicts(sweep: &Sweep, rivals: &Comparison) -> Option<Vec<Finding>> {
-    let reference = rivals.case(rivals.reference?)?;
-    let (name, time) = (
-        Value::names(&[reference]),
-        Value::time(rivals.time(reference)?.value),
-    );
-    let with = |(verdict, message)| {
-        let cases = rivals
-            .ranking()
-            .into_iter()
-            .filter(|case| rivals.verdict(case) == Some(verdict));
-        let rated: Vec<_> = cases
-            .filter_map(|case| {
-                let ratio = rivals.ratio(case)?.value;
-                Some((
-                    case.id.variant.clone(),
-                    if verdict == Verdict::Faster {
-                        1.0 / ratio
-                    } else {
-                        ratio
-                    },
-                ))
-            })
-            .collect();
-        (!rated.is_empty()).then(|| finding!(message, who: Value::Rated(rated)))
+/// The reference's time at one size, and then the other variants by their verdict against it.
+fn against_the_reference(sweep: &Sweep, comparison: &Comparison) -> Vec<Finding> {
+    let Some(reference) = comparison.reference.and_then(|name| comparison.case(name)) else {
+        return Vec::new();
     };
-    let kinds = [
+    let Some(time) = comparison.time(reference) else {
+        return Vec::new();
+    };
+    let mut found = vec![finding!(
+        "takes",
+        size: Value::size(comparison.size, sweep),
+        who: Value::names(&[reference]),
+        time: Value::time(time.value),
+    )];
+    for (verdict, message) in [
         (Verdict::Faster, "are-faster"),
         (Verdict::Same, "are-level"),
         (Verdict::Undecided, "are-open"),
         (Verdict::Slower, "are-slower"),
-    ];
-    let first = finding!("takes", size: Value::size(rivals.size, sweep), who: name, time: time);
-    Some(
-        [first]
-            .into_iter()
-            .chain(kinds.into_iter().filter_map(with))
-            .collect(),
-    )
+    ] {
+        let variants = variants_with_verdict(comparison, verdict);
+        if !variants.is_empty() {
+            found.push(finding!(message, who: Value::Rated(variants)));
+        }
+    }
+    found
 }
 
-pub(super) fn drops(sweep: &Sweep, rivals: &Comparison) -> Vec<Finding> {
-    let short = alike(&rivals.cases, |case| {
-        Some(case.dropped_share()).filter(|&share| share > 0.0)
-    });
-    let said = |(share, cases): (f64, Vec<&Case>)| finding!("dropped", size: Value::size(rivals.size, sweep), who: Value::names(&cases), share: Value::Share(share), operation: Value::prose(&sweep.workload.operation));
-    short.into_iter().map(said).collect()
+fn variants_with_verdict(comparison: &Comparison, verdict: Verdict) -> Vec<RatedVariant> {
+    let mut variants = Vec::new();
+    for case in comparison.ranking() {
+        if comparison.verdict(case) == Some(verdict)
+            && let Some(ratio) = comparison.ratio(case)
+        {
+            // Half the time is given as "faster by a factor of 2".
+            let ratio = if verdict == Verdict::Faster {
+                1.0 / ratio.value
+            } else {
+                ratio.value
+            };
+            let name = case.id.variant.clone();
+            variants.push(RatedVariant { name, ratio });
+        }
+    }
+    variants
 }
 
-fn doubts(sweep: &Sweep) -> Vec<Finding> {
-    let of = |message, applies: fn(&Case) -> bool| {
-        let mut names = sweep.variants();
-        names.retain(|name| {
-            sweep
-                .cases()
-                .any(|case| case.id.variant == *name && applies(case))
-        });
-        (!names.is_empty()).then(
-            || finding!(message, who: Value::Names(names.into_iter().map(String::from).collect())),
-        )
-    };
-    of("threaded", Case::is_threaded)
-        .into_iter()
-        .chain(of("unchecked", Case::is_unchecked))
-        .collect()
-}
-
-fn growths(sweep: &Sweep) -> Vec<Finding> {
-    let found: Vec<_> = sweep
+/// A sentence for each curve of growth, and one that names the variants judged from times alone.
+fn describe_growth(sweep: &Sweep) -> Vec<Finding> {
+    let growths: Vec<(&str, Growth)> = sweep
         .variants()
         .into_iter()
-        .filter_map(|name| Some((name, growth(sweep, name)?)))
+        .filter_map(|variant| Some((variant, growth(sweep, variant)?)))
         .collect();
-    let of = |message, applies: &dyn Fn(Growth, Basis) -> bool| {
-        let names: Vec<String> = found
-            .iter()
-            .filter(|(_, it)| applies(it.0, it.1))
-            .map(|(name, _)| (*name).into())
-            .collect();
-        (!names.is_empty()).then(|| finding!(message, who: Value::Names(names), operation: Value::prose(&sweep.workload.operation)))
-    };
-    let kinds = [
-        (Growth::Constant, "grows-not"),
-        (Growth::Linear, "grows-linearly"),
-        (Growth::Quadratic, "grows-quadratically"),
-        (Growth::Rising, "grows-somehow"),
-        (Growth::Unclear, "grows-unclear"),
-    ];
-    let curves = kinds
-        .into_iter()
-        .filter_map(|(kind, message)| of(message, &|growth, _| growth == kind));
-    curves
-        .chain(of("growth-from-times", &|_, basis| basis == Basis::Time))
+
+    let mut found = Vec::new();
+    for (curve, message) in [
+        (Curve::Constant, "grows-not"),
+        (Curve::Linear, "grows-linearly"),
+        (Curve::Quadratic, "grows-quadratically"),
+        (Curve::Rising, "grows-somehow"),
+        (Curve::Unclear, "grows-unclear"),
+    ] {
+        let variants = variants_where(&growths, |growth| growth.curve == curve);
+        found.extend(growth_sentence(sweep, message, variants));
+    }
+    let judged_from_times = variants_where(&growths, |growth| growth.basis == Basis::Time);
+    found.extend(growth_sentence(
+        sweep,
+        "growth-from-times",
+        judged_from_times,
+    ));
+    found
+}
+
+fn variants_where(growths: &[(&str, Growth)], test: impl Fn(&Growth) -> bool) -> Vec<String> {
+    growths
+        .iter()
+        .filter(|(_, growth)| test(growth))
+        .map(|&(variant, _)| variant.to_owned())
         .collect()
 }
 
-fn overtakings(sweep: &Sweep) -> Vec<Finding> {
-    let found = crossovers(sweep);
-    let each = found.iter().take(MOST_CROSSOVERS).map(|it| {
-        finding!("overtakes", who: Value::name(it.winner), rival: Value::name(it.loser), from: Value::size(it.from, sweep), to: Value::size(it.to, sweep))
-    });
-    let more = found.len().saturating_sub(MOST_CROSSOVERS);
-    each.chain((more > 0).then(|| finding!("more-overtake", count: Value::count(more as f64))))
-        .collect()
+fn growth_sentence(sweep: &Sweep, message: &'static str, variants: Vec<String>) -> Option<Finding> {
+    if variants.is_empty() {
+        return None;
+    }
+    Some(finding!(
+        message,
+        who: Value::Names(variants),
+        operation: Value::prose(&sweep.workload.operation),
+    ))
 }
 
-fn worst_frames(sweep: &Sweep) -> Option<Finding> {
-    let mut worst: Vec<_> = sweep
-        .largest()
-        .cases
+fn describe_crossovers(sweep: &Sweep) -> Vec<Finding> {
+    let crossovers = crossovers(sweep);
+    let mut found = Vec::new();
+    for crossover in crossovers.iter().take(MOST_CROSSOVERS) {
+        found.push(finding!(
+            "overtakes",
+            who: Value::name(crossover.winner),
+            rival: Value::name(crossover.loser),
+            from: Value::size(crossover.from, sweep),
+            to: Value::size(crossover.to, sweep),
+        ));
+    }
+    if crossovers.len() > MOST_CROSSOVERS {
+        let unnamed = crossovers.len() - MOST_CROSSOVERS;
+        found.push(finding!("more-overtake", count: Value::count(unnamed as f64)));
+    }
+    found
+}
+
+/// Names the variants whose worst frames are the shortest and the longest, at the largest size.
+fn worst_frames(sweep: &Sweep) -> Vec<Finding> {
+    let cases = &sweep.largest().cases;
+    if !profiles_are_whole(cases) {
+        return Vec::new();
+    }
+    let mut profiled: Vec<_> = cases
         .iter()
         .filter_map(|&case| Some((case, IterationProfile::of(case)?)))
         .collect();
-    worst.sort_by(|a, b| a.1.worst.total_cmp(&b.1.worst));
-    let [(calmest, low), .., (spikiest, high)] = &worst[..] else {
-        return None;
+    profiled.sort_by(|(_, a), (_, b)| a.worst.total_cmp(&b.worst));
+    let [(calmest, low), .., (spikiest, high)] = profiled.as_slice() else {
+        return Vec::new();
     };
-    Some(finding!(
+    vec![finding!(
         "worst-frames",
-        size: Value::size(sweep.largest().size, sweep),
+        size: Value::largest_size(sweep),
         low: Value::Reading(low.worst, low.step),
         calmest: Value::names(&[calmest]),
         high: Value::Reading(high.worst, high.step),
         spikiest: Value::names(&[spikiest]),
         share: Value::OfAFrame(high.worst),
-    ))
+    )]
 }

@@ -1,0 +1,92 @@
+//! Findings that limit what a reader may conclude from the others.
+
+use patternbench_results::Case;
+use patternbench_results::analysis::{Comparison, Sweep};
+
+use super::grouping::group_by_figure;
+use super::{Finding, Value, finding};
+use crate::analysis::Leading;
+
+/// Says that only some of the leading variants ran, since a filter may have left out the best.
+/// The other variants are not counted, because the findings are about the leading ones.
+pub fn variants_left_out(sweep: &Sweep) -> Option<Finding> {
+    let measured = sweep.leading().variants().len();
+    let available = sweep.leading_in_all();
+    let ranks_variants = sweep.largest().ranking().len() > 1;
+    if measured >= available || !ranks_variants {
+        return None;
+    }
+    Some(finding!(
+        "only-some-ran",
+        ran: Value::count(measured as f64),
+        all: Value::count(available as f64),
+    ))
+}
+
+/// Names the variants that this run cannot tell from the fastest.
+pub fn may_be_level(contenders: &[&Case]) -> Option<Finding> {
+    if contenders.is_empty() {
+        return None;
+    }
+    Some(finding!("may-be-level", who: Value::names(contenders)))
+}
+
+/// What the suite says that the times of these variants depend on. It says that of Rust alone.
+pub fn conditions(sweep: &Sweep, variants: &[&str]) -> Vec<Finding> {
+    if !sweep.runtime.is_rust() {
+        return Vec::new();
+    }
+    let mut found = Vec::new();
+    for condition in &sweep.workload.game.conditions {
+        let affected = &condition.variants;
+        if affected
+            .iter()
+            .any(|name| variants.contains(&name.as_str()))
+        {
+            found.push(finding!("prose", text: Value::prose(&condition.text)));
+        }
+    }
+    found
+}
+
+/// Names the variants that dropped some of the work, and so are not ranked.
+pub fn dropped_work(sweep: &Sweep, comparison: &Comparison) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for group in group_by_figure(&comparison.cases, |case| Some(case.dropped_share())) {
+        if group.figure > 0.0 {
+            found.push(finding!(
+                "dropped",
+                size: Value::size(comparison.size, sweep),
+                who: Value::names(&group.cases),
+                share: Value::Share(group.figure),
+                operation: Value::prose(&sweep.workload.operation),
+            ));
+        }
+    }
+    found
+}
+
+/// Names the variants whose counts miss other threads, and those whose answer was not checked.
+pub fn doubts(sweep: &Sweep) -> Vec<Finding> {
+    let mut found = Vec::new();
+    let threaded = variants_with_a_case(sweep, Case::is_threaded);
+    if !threaded.is_empty() {
+        found.push(finding!("threaded", who: Value::Names(threaded)));
+    }
+    let unchecked = variants_with_a_case(sweep, Case::is_unchecked);
+    if !unchecked.is_empty() {
+        found.push(finding!("unchecked", who: Value::Names(unchecked)));
+    }
+    found
+}
+
+/// The variants that pass `test` at any size.
+fn variants_with_a_case(sweep: &Sweep, test: fn(&Case) -> bool) -> Vec<String> {
+    let mut names = sweep.variants();
+    names.retain(|name| {
+        sweep
+            .cases()
+            .any(|case| case.id.variant == *name && test(case))
+    });
+    names.into_iter().map(String::from).collect()
+}
