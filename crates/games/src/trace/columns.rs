@@ -1,61 +1,63 @@
-//! Finds the columns that a trace needs in a header.
+//! Looks among the cells of a row for the names of the columns that a trace needs.
 
 use anyhow::{Result, bail};
+use patternbench_text::UserError;
 
-use super::names;
-use super::names::bare;
+use super::names::{self, bare};
 use super::reading::Reading;
-use super::units::{Said, Unit};
+use super::units::{Unit, UnitHint};
 
 #[derive(Clone, Debug)]
 pub struct Column {
+    /// Counted from 0.
     pub index: usize,
     pub name: String,
-    pub said: Said,
+    pub unit_hint: UnitHint,
 }
 
 impl Column {
-    fn new(cells: &[String], index: usize, suffix: &str) -> Self {
-        let name = cells[index].trim();
+    fn new(index: usize, cell: &str) -> Self {
+        Self::with_suffix(index, cell, "")
+    }
+
+    /// `suffix` is the bare part of the name that may give a unit: the `ms` of `spawn_ms`.
+    fn with_suffix(index: usize, cell: &str, suffix: &str) -> Self {
+        let name = cell.trim();
         Self {
             index,
             name: name.into(),
-            said: Said::by_name(name, suffix),
+            unit_hint: UnitHint::from_name(name, suffix),
         }
     }
 
-    pub fn place(&self) -> String {
+    /// The column as an error names it: `column 2 (despawn)`.
+    pub fn location(&self) -> String {
         format!("column {} ({})", self.index + 1, self.name)
     }
 }
 
+/// The two shapes that a log may have.
 pub enum Layout {
+    /// A row has the time of an object's spawn, of its despawn, or of both.
     Lifetimes { spawn: Column, despawn: Column },
+    /// A row has one time, and a word that says what happened then.
     Events { time: Column, event: Column },
 }
 
 impl Layout {
-    /// The layout, if `cells` is the header.
+    /// Returns `None` if `cells` is not the header.
     pub fn find(cells: &[String], reading: &Reading) -> Result<Option<Self>> {
-        if let Some(wanted) = &reading.columns {
-            let (Some(a), Some(b)) = (named(cells, &wanted[0])?, named(cells, &wanted[1])?) else {
-                return Ok(None);
-            };
-            return Ok(Some(
-                if !reading.events.is_empty() || names::event_rank(&b.name).is_some() {
-                    Self::Events { time: a, event: b }
-                } else {
-                    Self::Lifetimes {
-                        spawn: a,
-                        despawn: b,
-                    }
-                },
-            ));
+        if let Some(column_names) = &reading.columns {
+            return given_layout(cells, column_names, reading);
         }
-        Ok(match lifetimes(cells)? {
-            None => events(cells)?,
-            found => found,
-        })
+        if let Some(layout) = lifetimes_layout(cells)? {
+            return Ok(Some(layout));
+        }
+        events_layout(cells)
+    }
+
+    pub fn has_event_column(&self) -> bool {
+        matches!(self, Self::Events { .. })
     }
 
     pub fn columns(&self) -> [&Column; 2] {
@@ -65,103 +67,177 @@ impl Layout {
         }
     }
 
-    /// The columns that hold the time of a spawn and of a despawn.
-    pub fn times(&self) -> [&Column; 2] {
+    /// The column that holds the time of a spawn.
+    pub fn spawn_time(&self) -> &Column {
         match self {
-            Self::Lifetimes { spawn, despawn } => [spawn, despawn],
-            Self::Events { time, .. } => [time, time],
+            Self::Lifetimes { spawn, .. } => spawn,
+            Self::Events { time, .. } => time,
+        }
+    }
+
+    /// The column that holds the time of a despawn.
+    pub fn despawn_time(&self) -> &Column {
+        match self {
+            Self::Lifetimes { despawn, .. } => despawn,
+            Self::Events { time, .. } => time,
         }
     }
 }
 
-/// The column that an option names.
+/// The columns whose names match.
+pub fn matching(cells: &[String], matches: impl Fn(&str) -> bool) -> Vec<Column> {
+    let mut columns = Vec::new();
+    for (index, cell) in cells.iter().enumerate() {
+        if matches(cell) {
+            columns.push(Column::new(index, cell));
+        }
+    }
+    columns
+}
+
+/// The column with a name that the user typed. Case, spaces and punctuation are ignored, unless
+/// the name has nothing else, as `#` has not.
 pub fn named(cells: &[String], name: &str) -> Result<Option<Column>> {
-    let is_it = |cell: &str| match bare(name).as_str() {
-        "" => cell.trim() == name.trim(),
-        name => bare(cell) == name,
+    let bare_name = bare(name);
+    let mut columns = if bare_name.is_empty() {
+        matching(cells, |cell| cell.trim() == name.trim())
+    } else {
+        matching(cells, |cell| bare(cell) == bare_name)
     };
-    let same: Vec<usize> = (0..cells.len())
-        .filter(|&index| is_it(&cells[index]))
-        .collect();
-    match same[..] {
-        [] => Ok(None),
-        [index] => Ok(Some(Column::new(cells, index, ""))),
-        _ => bail!(
-            "{} columns are named {name}; rename all but one",
-            same.len()
-        ),
+    if columns.len() > 1 {
+        let cause = format!("{} columns are named {name}", columns.len());
+        bail!(UserError::new(cause, "rename all but one"));
+    }
+    Ok(columns.pop())
+}
+
+/// The columns that share the lowest rank, among those that have a rank.
+pub fn best_ranked(cells: &[String], rank: fn(&str) -> Option<u8>) -> Vec<Column> {
+    let Some(lowest) = cells.iter().filter_map(|cell| rank(cell)).min() else {
+        return Vec::new();
+    };
+    matching(cells, |cell| rank(cell) == Some(lowest))
+}
+
+/// The layout of the two columns that `--columns` names.
+fn given_layout(
+    cells: &[String],
+    [first_name, second_name]: &[String; 2],
+    reading: &Reading,
+) -> Result<Option<Layout>> {
+    let first = named(cells, first_name)?;
+    let second = named(cells, second_name)?;
+    let (Some(first), Some(second)) = (first, second) else {
+        return Ok(None);
+    };
+    if !reading.events.is_empty() || names::event_rank(&second.name).is_some() {
+        Ok(Some(Layout::Events {
+            time: first,
+            event: second,
+        }))
+    } else {
+        Ok(Some(Layout::Lifetimes {
+            spawn: first,
+            despawn: second,
+        }))
     }
 }
 
-/// The columns of the lowest rank, among those that have one.
-pub fn best(cells: &[String], rank: impl Fn(&str) -> Option<u8>) -> Vec<Column> {
-    let lowest = cells.iter().filter_map(|cell| rank(cell)).min();
-    (0..cells.len())
-        .filter(|&index| lowest.is_some() && rank(&cells[index]) == lowest)
-        .map(|index| Column::new(cells, index, ""))
-        .collect()
+/// A column whose name starts with a stem such as `spawn`.
+struct StemmedColumn {
+    column: Column,
+    /// The bare text that follows the stem.
+    suffix: String,
 }
 
-/// Whether a suffix speaks of something that is surely no time.
-fn is_other_data(suffix: &str) -> bool {
-    suffix.len() == 1
-        || ["pos", "id", "point", "loc", "reason", "count"]
-            .iter()
-            .any(|word| suffix.starts_with(word))
-}
+fn lifetimes_layout(cells: &[String]) -> Result<Option<Layout>> {
+    let spawns = starting_with(cells, &["spawn"]);
+    let despawns = starting_with(cells, &["despawn", "destroy"]);
 
-fn lifetimes(cells: &[String]) -> Result<Option<Layout>> {
-    let starting = |stems: &[&str]| -> Vec<(usize, String)> {
-        let suffix = |cell: &str| {
-            stems
-                .iter()
-                .find_map(|stem| Some(bare(cell).strip_prefix(stem)?.to_owned()))
-        };
-        cells
-            .iter()
-            .enumerate()
-            .filter_map(|(index, cell)| Some((index, suffix(cell)?)))
-            .collect()
+    // A suffix that we do not know is accepted only if both columns have it, and no other column
+    // starts as they do.
+    let accepts_any_suffix = match (&spawns[..], &despawns[..]) {
+        ([spawn], [despawn]) => spawn.suffix == despawn.suffix && !is_other_data(&spawn.suffix),
+        _ => false,
     };
-    let found = [starting(&["spawn"]), starting(&["despawn", "destroy"])];
-    // A suffix that we do not know is taken only if both columns have it, and neither has a rival.
-    let is_lone_pair =
-        matches!([&found[0][..], &found[1][..]], [[a], [b]] if a.1 == b.1 && !is_other_data(&a.1));
-    let found = found.map(|candidates| {
+    let is_time = |candidate: &StemmedColumn| {
+        accepts_any_suffix || UnitHint::from_suffix(&candidate.suffix) != UnitHint::Unknown
+    };
+    let time_columns = |candidates: Vec<StemmedColumn>| -> Vec<Column> {
         candidates
-            .iter()
-            .filter(|(_, suffix)| is_lone_pair || Said::by_suffix(suffix) != Said::Unknown)
-            .map(|(index, suffix)| Column::new(cells, *index, suffix))
+            .into_iter()
+            .filter(is_time)
+            .map(|candidate| candidate.column)
             .collect()
-    });
-    Ok(one_of_each(found)?.map(|[spawn, despawn]| Layout::Lifetimes { spawn, despawn }))
-}
-
-fn events(cells: &[String]) -> Result<Option<Layout>> {
-    // Frames are exact, so they go before a time in the same row.
-    let time_rank = |name: &str| match Said::by_suffix(&bare(name)) {
-        Said::Unit(Unit::Frames) => Some(0),
-        Said::Unit(Unit::H | Unit::Min) | Said::Unknown | Said::Nothing => None,
-        Said::Unit(_) | Said::Time => Some(1),
     };
-    let times = best(cells, time_rank);
-    let times = times
-        .iter()
-        .map(|time| Column::new(cells, time.index, &bare(&time.name)));
-    let found = one_of_each([times.collect(), best(cells, names::event_rank)])?;
-    Ok(found.map(|[time, event]| Layout::Events { time, event }))
-}
+    let spawns = time_columns(spawns);
+    let despawns = time_columns(despawns);
 
-fn one_of_each(found: [Vec<Column>; 2]) -> Result<Option<[Column; 2]>> {
-    if found.iter().any(Vec::is_empty) {
+    if spawns.is_empty() || despawns.is_empty() {
         return Ok(None);
     }
-    if let Some(rivals) = found.iter().find(|candidates| candidates.len() > 1) {
-        let names: Vec<&str> = rivals.iter().map(|column| column.name.as_str()).collect();
-        bail!(
-            "the columns {} could each be meant; name the right two with --columns A,B",
-            names.join(" and ")
-        );
+    Ok(Some(Layout::Lifetimes {
+        spawn: only_column(spawns)?,
+        despawn: only_column(despawns)?,
+    }))
+}
+
+fn starting_with(cells: &[String], stems: &[&str]) -> Vec<StemmedColumn> {
+    let mut columns = Vec::new();
+    for (index, cell) in cells.iter().enumerate() {
+        let bare_name = bare(cell);
+        if let Some(suffix) = stems.iter().find_map(|stem| bare_name.strip_prefix(stem)) {
+            columns.push(StemmedColumn {
+                column: Column::with_suffix(index, cell, suffix),
+                suffix: suffix.into(),
+            });
+        }
     }
-    Ok(Some(found.map(|mut candidates| candidates.remove(0))))
+    columns
+}
+
+/// Whether a suffix names something that is surely not a time, as in `spawn_x` or `spawn_reason`.
+fn is_other_data(suffix: &str) -> bool {
+    const OTHER_DATA: [&str; 6] = ["pos", "id", "point", "loc", "reason", "count"];
+    suffix.len() == 1 || OTHER_DATA.iter().any(|word| suffix.starts_with(word))
+}
+
+fn events_layout(cells: &[String]) -> Result<Option<Layout>> {
+    let times = best_ranked(cells, time_rank);
+    let events = best_ranked(cells, names::event_rank);
+    if times.is_empty() || events.is_empty() {
+        return Ok(None);
+    }
+    let time = only_column(times)?;
+    // This name has no stem, so the whole of it may give the unit.
+    let time = Column::with_suffix(time.index, &time.name, &bare(&time.name));
+    Ok(Some(Layout::Events {
+        time,
+        event: only_column(events)?,
+    }))
+}
+
+/// How surely a column holds the time of an event, where 0 is the surest.
+fn time_rank(name: &str) -> Option<u8> {
+    match UnitHint::from_suffix(&bare(name)) {
+        // Frames are exact, so they are preferred to a time in the same row.
+        UnitHint::Unit(Unit::Frames) => Some(0),
+        UnitHint::Unit(Unit::H | Unit::Min) | UnitHint::Unknown | UnitHint::Nothing => None,
+        UnitHint::Unit(_) | UnitHint::Time => Some(1),
+    }
+}
+
+/// Fails if there are several candidates. There must be at least one.
+fn only_column(mut candidates: Vec<Column>) -> Result<Column> {
+    if candidates.len() > 1 {
+        let names: Vec<&str> = candidates
+            .iter()
+            .map(|column| column.name.as_str())
+            .collect();
+        bail!(UserError::new(
+            format!("the columns {} could each be meant", names.join(" and ")),
+            "name the right two with --columns A,B",
+        ));
+    }
+    Ok(candidates.remove(0))
 }

@@ -1,89 +1,112 @@
-//! Reads a cell as a number, in the forms that spreadsheets write.
+//! Reads a cell as a number, in the forms that spreadsheets write in different countries:
+//! `1234.5`, `1234,5`, `1,234.5`, `1.234,5`, `1 234` and `1'234`.
+//!
+//! Each error here is the end of a sentence that starts with the cell, such as "is not a number".
+
+use anyhow::{Result, bail, ensure};
 
 use super::reading::Decimal;
 use super::units::Unit;
 
-/// A number in a file whose cells are split by `separator`. The error completes "`CELL` ...".
-pub fn parse(
-    cell: &str,
-    separator: u8,
-    unit: Unit,
-    decimal: Option<Decimal>,
-) -> Result<f64, &'static str> {
-    let is_grouping = |c: char| matches!(c, ' ' | '\u{a0}' | '\u{202f}' | '\'' | '’' | '_');
-    let marks: Vec<char> = cell
-        .chars()
-        .filter(|&c| matches!(c, '.' | ',') || is_grouping(c))
-        .collect();
-    let groups_by = |mark: char, digits: &str| {
-        let mut groups = digits.trim_start_matches(['-', '+']).split(mark);
-        let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-        groups
-            .next()
-            .is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'))
-            && groups.all(|group| group.len() == 3 && is_digits(group))
-    };
-    let plain = match marks[..] {
-        [] => cell.to_owned(),
-        [mark @ ('.' | ',')] if groups_by(mark, cell) => cell.replace(
-            mark,
-            if is_decimal(mark, separator, unit, decimal)? {
-                "."
-            } else {
-                ""
-            },
-        ),
-        [mark @ ('.' | ',')] => cell.replace(mark, "."),
-        [first, .., last @ ('.' | ',')] if first != last => match cell.rsplit_once(last) {
-            Some((whole, fraction)) if groups_by(first, whole) => {
-                format!("{}.{fraction}", whole.replace(first, ""))
-            }
-            _ => return Err(NO_NUMBER),
-        },
-        [mark, ..] if groups_by(mark, cell) => cell.replace(mark, ""),
-        _ => return Err(NO_NUMBER),
-    };
-    plain
-        .parse()
-        .ok()
-        .filter(|value: &f64| value.is_finite())
-        .ok_or(NO_NUMBER)
+const NOT_A_NUMBER: &str = "is not a number";
+
+/// The marks that can only separate thousands. A point or a comma may also be a decimal mark.
+const THOUSANDS_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\'', '’', '_'];
+
+/// What is known about a file that helps to tell what `1,234` or `1.234` means in it.
+pub struct NumberFormat {
+    /// The separator between the file's cells.
+    pub separator: u8,
+    pub unit: Unit,
+    pub decimal: Option<Decimal>,
 }
 
-/// The decimal mark that a cell shows beyond doubt, as `0.125`, `12,5` and `1016.667` do.
-pub fn shown_decimal(cell: &str) -> Option<Decimal> {
-    let (whole, fraction) = cell.split_once(['.', ','])?;
-    let is_plain = [whole, fraction]
-        .iter()
-        .all(|part| part.parse::<u64>().is_ok());
-    (is_plain && (fraction.len() != 3 || whole.len() > 3 || whole == "0")).then(|| {
-        if cell.contains('.') {
-            Decimal::Point
-        } else {
-            Decimal::Comma
+impl NumberFormat {
+    pub fn parse(&self, cell: &str) -> Result<f64> {
+        match self.normalise(cell)?.parse::<f64>() {
+            Ok(number) if number.is_finite() => Ok(number),
+            _ => bail!(NOT_A_NUMBER),
         }
-    })
-}
+    }
 
-/// `1,234` and `1.234` are a thousand and more in one country and a fraction in the next.
-fn is_decimal(
-    mark: char,
-    separator: u8,
-    unit: Unit,
-    given: Option<Decimal>,
-) -> Result<bool, &'static str> {
-    const AMBIGUOUS: &str = "is ambiguous: give --decimal point or --decimal comma";
-    match (given, unit, mark, separator) {
-        (Some(given), ..) => Ok((given == Decimal::Point) == (mark == '.')),
-        (None, Unit::Frames, ',', b',') => Ok(false),
-        (None, Unit::Frames, ..) => Err(
-            "is ambiguous: give --fps if it is seconds, or else --decimal point or --decimal comma",
-        ),
-        (None, _, '.', b',') => Ok(true),
-        // Thousands of these small units are as likely as fractions.
-        (None, Unit::Ms | Unit::Us | Unit::Ns, ..) | (None, _, _, b',') => Err(AMBIGUOUS),
-        (None, ..) => Ok(true),
+    /// Rewrites `cell` with no thousands marks, and with a point as its decimal mark.
+    fn normalise(&self, cell: &str) -> Result<String> {
+        let is_mark = |c: &char| matches!(c, '.' | ',') || THOUSANDS_MARKS.contains(c);
+        let marks: Vec<char> = cell.chars().filter(is_mark).collect();
+        match marks[..] {
+            [] => Ok(cell.to_owned()),
+            // Such as `12,5` or `1,234`.
+            [mark @ ('.' | ',')] => {
+                let is_decimal = !is_split_into_thousands(cell, mark) || self.is_decimal(mark)?;
+                Ok(cell.replace(mark, if is_decimal { "." } else { "" }))
+            }
+            // Such as `1,234.5` or `1 234,5`.
+            [thousands_mark, .., decimal_mark @ ('.' | ',')] if thousands_mark != decimal_mark => {
+                let Some((whole, fraction)) = cell.rsplit_once(decimal_mark) else {
+                    bail!(NOT_A_NUMBER);
+                };
+                ensure!(is_split_into_thousands(whole, thousands_mark), NOT_A_NUMBER);
+                Ok(format!("{}.{fraction}", whole.replace(thousands_mark, "")))
+            }
+            // Such as `1,234,567` or `1 234`.
+            [thousands_mark, ..] => {
+                ensure!(is_split_into_thousands(cell, thousands_mark), NOT_A_NUMBER);
+                Ok(cell.replace(thousands_mark, ""))
+            }
+        }
+    }
+
+    /// Whether the mark in `1,234` or `1.234` is a decimal mark. Each of those is over a thousand
+    /// in one country and just over one in the next.
+    fn is_decimal(&self, mark: char) -> Result<bool> {
+        match self.decimal {
+            Some(Decimal::Point) => return Ok(mark == '.'),
+            Some(Decimal::Comma) => return Ok(mark == ','),
+            None => {}
+        }
+        let has_commas_between_cells = self.separator == b',';
+
+        if self.unit == Unit::Frames {
+            ensure!(
+                has_commas_between_cells && mark == ',',
+                "is ambiguous: give --fps if it is seconds, or else --decimal point or --decimal \
+                 comma"
+            );
+            return Ok(false);
+        }
+
+        if has_commas_between_cells && mark == '.' {
+            return Ok(true);
+        }
+        // In units below a second, thousands are as likely as fractions.
+        if has_commas_between_cells || self.unit.is_below_a_second() {
+            bail!("is ambiguous: give --decimal point or --decimal comma");
+        }
+        Ok(true)
     }
 }
 
-const NO_NUMBER: &str = "is not a number";
+/// Whether `mark` stands where a thousands mark would, as in `12,345,678`.
+fn is_split_into_thousands(number: &str, mark: char) -> bool {
+    let is_first_group = |group: &str| (1..=3).contains(&group.len()) && !group.starts_with('0');
+    let is_later_group =
+        |group: &str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+    let mut groups = number.trim_start_matches(['-', '+']).split(mark);
+    groups.next().is_some_and(is_first_group) && groups.all(is_later_group)
+}
+
+/// The decimal mark that a cell shows beyond doubt, as `0.125`, `12,5` and `1016.667` do.
+pub fn evident_decimal(cell: &str) -> Option<Decimal> {
+    let (whole, fraction) = cell.split_once(['.', ','])?;
+    if whole.parse::<u64>().is_err() || fraction.parse::<u64>().is_err() {
+        return None;
+    }
+    let may_be_thousands = fraction.len() == 3 && whole.len() <= 3 && whole != "0";
+    if may_be_thousands {
+        None
+    } else if cell.contains('.') {
+        Some(Decimal::Point)
+    } else {
+        Some(Decimal::Comma)
+    }
+}

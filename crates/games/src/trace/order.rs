@@ -1,121 +1,159 @@
-//! Finds where the rows' order shows the frame counter starting again.
+//! Finds the *restarts* in a log: the rows at which the frames fall back and start to rise again.
+//!
+//! A restart may be a new play of the game. It may also come from a spreadsheet that sorted the
+//! rows by another column, or mean nothing because the rows are in no order at all.
 
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use super::labels::Labels;
+use patternbench_results::game::Life;
+
+use super::life::{LifeExt, NO_DESPAWN};
 use super::table::Table;
-use super::{EARLIER, Life, LifeExt, OPEN};
 
-/// A row may be written this many frames late.
-const SLACK: i64 = 1;
+/// A row may be written this many frames late without counting as a restart.
+const LATE_FRAMES: i64 = 1;
 
-/// The frame in which a row was written, if the row shows it.
-type Clock = fn(&Life) -> Option<i64>;
+/// The moment at which the game writes a row. It decides which frames rise down the file.
+#[derive(Clone, Copy)]
+enum WrittenAt {
+    Spawn,
+    Despawn,
+    EachEvent,
+}
 
-const AT_SPAWN: Clock = |row| (row.spawn != EARLIER).then_some(row.spawn);
-const AT_DESPAWN: Clock = |row| Some(row.despawn);
-const AT_EVENT: Clock = |row| Some(row.latest());
+impl WrittenAt {
+    /// The frame in which `row` was written, if the row shows it.
+    fn frame(self, row: &Life) -> Option<i64> {
+        match self {
+            Self::Spawn => row.has_spawn().then_some(row.spawn),
+            Self::Despawn => Some(row.despawn),
+            Self::EachEvent => Some(row.latest_frame()),
+        }
+    }
 
-/// The rows at which a new stretch of rising frames starts, or `None` if the rows have no order.
+    /// The moments that fit a table of this shape.
+    fn candidates(table: &Table) -> &'static [Self] {
+        if table.ids.is_none() {
+            &[Self::Spawn, Self::Despawn]
+        } else if table.rows.iter().all(Life::has_spawn) {
+            &[Self::Spawn, Self::Despawn, Self::EachEvent]
+        } else {
+            &[Self::EachEvent]
+        }
+    }
+}
+
+/// A row that was written in another frame than the rows above it.
+struct FrameChange {
+    row: usize,
+    is_rise: bool,
+}
+
+/// The rows at which the frames start again, or `None` if the rows are not in order of time.
 pub fn restarts(table: &Table) -> Option<Vec<usize>> {
-    let rows = &table.rows;
-    if steps(rows, AT_SPAWN).all(|(_, is_rise)| is_rise) {
+    if frame_changes(&table.rows, WrittenAt::Spawn).all(|change| change.is_rise) {
         return Some(Vec::new());
     }
-    let clocks: &[Clock] = match table.ids {
-        None => &[AT_SPAWN, AT_DESPAWN],
-        Some(_) if rows.iter().any(|row| row.spawn == EARLIER) => &[AT_EVENT],
-        Some(_) => &[AT_SPAWN, AT_DESPAWN, AT_EVENT],
-    };
-    let falls_if_ordered = |&clock: &Clock| {
-        let (mut rises, mut falls, mut has_risen, mut all_rise) = (0_usize, 0, false, true);
-        for (_, is_rise) in steps(rows, clock) {
-            *if is_rise { &mut rises } else { &mut falls } += 1;
-            all_rise &= std::mem::replace(&mut has_risen, is_rise) || is_rise;
-        }
-        // Shuffled rows fall as often as they rise, and often twice running.
-        (rises > 0 && rises >= 2 * falls || all_rise && has_risen).then_some((falls, clock))
-    };
-    let (_, clock) = clocks
+    let restarts = WrittenAt::candidates(table)
         .iter()
-        .filter_map(falls_if_ordered)
-        .min_by_key(|(falls, _)| *falls)?;
-    let falls: Vec<usize> = steps(rows, clock)
-        .filter(|(_, is_rise)| !is_rise)
-        .map(|(row, _)| row)
-        .collect();
+        .filter_map(|&written_at| falls_if_ordered(&table.rows, written_at))
+        .min_by_key(Vec::len)?;
     // One or two restarts may fit the order of text by chance.
-    (falls.len() < 3 || !is_sorted_as_text(table)).then_some(falls)
+    if restarts.len() >= 3 && is_sorted_as_text(table) {
+        return None;
+    }
+    Some(restarts)
+}
+
+/// The rows at which the frame falls, or `None` if the rows look shuffled.
+fn falls_if_ordered(rows: &[Life], written_at: WrittenAt) -> Option<Vec<usize>> {
+    let mut falls = Vec::new();
+    let mut rise_count = 0;
+    let mut last_was_rise = false;
+    let mut every_fall_follows_a_rise = true;
+    for change in frame_changes(rows, written_at) {
+        if change.is_rise {
+            rise_count += 1;
+        } else {
+            falls.push(change.row);
+            every_fall_follows_a_rise &= last_was_rise;
+        }
+        last_was_rise = change.is_rise;
+    }
+
+    // Shuffled rows fall as often as they rise, and often twice running.
+    let mostly_rises = rise_count > 0 && rise_count >= 2 * falls.len();
+    let every_stretch_rises = every_fall_follows_a_rise && last_was_rise;
+    (mostly_rises || every_stretch_rises).then_some(falls)
+}
+
+fn frame_changes(rows: &[Life], written_at: WrittenAt) -> impl Iterator<Item = FrameChange> {
+    let mut current_frame = None;
+    rows.iter().enumerate().filter_map(move |(row, life)| {
+        let frame = written_at.frame(life)?;
+        let Some(previous) = current_frame else {
+            // Some programs sort empty cells first, so those at the top are passed over.
+            if frame != NO_DESPAWN {
+                current_frame = Some(frame);
+            }
+            return None;
+        };
+        if (previous - LATE_FRAMES..=previous).contains(&frame) {
+            return None;
+        }
+        current_frame = Some(frame);
+        Some(FrameChange {
+            row,
+            is_rise: frame > previous,
+        })
+    })
 }
 
 /// Whether the spawns run 10, 100, 11, as `sort` leaves them, in the file or within each kind.
 fn is_sorted_as_text(table: &Table) -> bool {
-    let mut sorted_by = table.kinds.iter().map(|kinds| &kinds.of_row);
-    let sorted_by = sorted_by.find(|values| values.len() >= 2 * runs(values) && is_grouped(values));
-    let text = |row: usize| table.rows[row].spawn.to_string();
-    (1..table.rows.len()).all(|row| {
-        sorted_by.is_some_and(|values| values[row] != values[row - 1]) || text(row - 1) <= text(row)
-    })
-}
-
-fn runs<T: Eq>(values: &[T]) -> usize {
-    values.chunk_by(T::eq).count()
-}
-
-/// Whether equal values stand together.
-fn is_grouped<T: Eq + Hash>(values: &[T]) -> bool {
-    let mut seen = HashSet::new();
-    values.chunk_by(T::eq).all(|run| seen.insert(&run[0]))
-}
-
-/// Each row at which the clock moves, and whether it rises.
-fn steps(rows: &[Life], clock: Clock) -> impl Iterator<Item = (usize, bool)> {
-    let times = rows
+    let sorted_kinds = table
+        .kinds
         .iter()
-        .enumerate()
-        .filter_map(move |(index, row)| Some((index, clock(row)?)));
-    let mut now: Option<i64> = None;
-    // Some programs sort empty cells first.
-    times
-        .skip_while(|&(_, time)| time == OPEN)
-        .filter_map(move |(index, time)| {
-            if now.is_some_and(|now| (now - SLACK..=now).contains(&time)) {
-                return None;
-            }
-            now.replace(time).map(|before| (index, time > before))
-        })
+        .map(|labels| &labels.value_indices)
+        .find(|kinds| kinds.len() >= 2 * run_count(kinds) && is_grouped(kinds));
+    let starts_a_kind = |row: usize| sorted_kinds.is_some_and(|kinds| kinds[row] != kinds[row - 1]);
+    let spawn_text = |row: usize| table.rows[row].spawn.to_string();
+    (1..table.rows.len()).all(|row| starts_a_kind(row) || spawn_text(row - 1) <= spawn_text(row))
 }
 
 /// How many of the restarts come from sorting the rows by kind or by id.
-pub fn explained(table: &Table, restarts: &[usize]) -> usize {
-    let by_kind = table
-        .kinds
-        .iter()
-        .map(|kinds| explained_by(&kinds.of_row, restarts));
-    let by_id = table
-        .ids
-        .iter()
-        .map(|ids| explained_by(&ids.of_row, restarts));
-    by_kind.chain(by_id).max().unwrap_or(0)
+pub fn restarts_due_to_sorting(table: &Table, restarts: &[usize]) -> usize {
+    let mut most = 0;
+    for kinds in &table.kinds {
+        most = most.max(restarts_due_to_column(&kinds.value_indices, restarts));
+    }
+    if let Some(ids) = &table.ids {
+        most = most.max(restarts_due_to_column(&ids.hashes, restarts));
+    }
+    most
 }
 
-fn explained_by<T: Eq + Hash>(values: &[T], restarts: &[usize]) -> usize {
+/// How many restarts are at a change of value, if the rows are sorted by this column.
+fn restarts_due_to_column<T: Eq + Hash>(values: &[T], restarts: &[usize]) -> usize {
     // A value that changes all the time, as a serial number does, explains nothing.
-    let is_sorted_by =
-        runs(values) < values.len().min(3 * restarts.len() + 2) && is_grouped(values);
+    let too_many_runs = values.len().min(3 * restarts.len() + 2);
+    if run_count(values) >= too_many_runs || !is_grouped(values) {
+        return 0;
+    }
     restarts
         .iter()
-        .filter(|&&row| is_sorted_by && values[row] != values[row - 1])
+        .filter(|&&row| values[row] != values[row - 1])
         .count()
 }
 
-/// Numbers the stretches from 1, as a column would.
-pub fn numbered(restarts: &[usize], rows: usize) -> Labels {
-    let mut labels = Labels::new("play");
-    for (index, &end) in restarts.iter().chain([&rows]).enumerate() {
-        labels.values.push((index + 1).to_string());
-        labels.of_row.resize(end, index as u32);
-    }
-    labels
+/// The number of runs of equal neighbours: `a a b a` has three.
+fn run_count<T: Eq>(values: &[T]) -> usize {
+    values.chunk_by(T::eq).count()
+}
+
+/// Whether equal values all stand together.
+fn is_grouped<T: Eq + Hash>(values: &[T]) -> bool {
+    let mut seen = HashSet::new();
+    values.chunk_by(T::eq).all(|run| seen.insert(&run[0]))
 }

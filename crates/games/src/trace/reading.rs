@@ -1,8 +1,14 @@
-//! What the user says about a file: the options that settle whatever it leaves open.
+//! The command-line options that say how to read a log, wherever the file itself leaves that open.
+//!
+//! The doc comments on the fields of [`Reading`] are the text of `--help`.
+
+use std::ops::RangeInclusive;
 
 use clap::{Args, ValueEnum};
 
 use super::units::Unit;
+
+const FRAME_RATES: RangeInclusive<f64> = 0.001..=100_000.0;
 
 #[derive(Args, Default)]
 pub struct Reading {
@@ -35,31 +41,48 @@ pub struct Reading {
     pub same_frame: Option<SameFrame>,
 }
 
+/// The mark between the whole part of a number and its fraction.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Decimal {
     Point,
     Comma,
 }
 
+/// How many plays of the game a file holds.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Plays {
     One,
     Several,
 }
 
+/// Whether an object that spawns and despawns in one frame is live for that frame, or left out.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum SameFrame {
     Count,
     Skip,
 }
 
+/// One `--by COLUMN` or `--by COLUMN=VALUE`.
+pub(super) struct Grouping<'a> {
+    pub column: &'a str,
+    /// If there is one, the rows that have another value are left out.
+    pub only_value: Option<&'a str>,
+}
+
 impl Reading {
-    /// Each column of `--by`, with the one value to keep if there is one.
-    pub(super) fn groupings(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
-        self.by.iter().map(|text| match text.split_once('=') {
-            Some((column, value)) => (column, Some(value.trim())),
-            None => (text.as_str(), None),
-        })
+    pub(super) fn groupings(&self) -> impl Iterator<Item = Grouping<'_>> {
+        self.by
+            .iter()
+            .map(|argument| match argument.split_once('=') {
+                Some((column, value)) => Grouping {
+                    column,
+                    only_value: Some(value.trim()),
+                },
+                None => Grouping {
+                    column: argument,
+                    only_value: None,
+                },
+            })
     }
 }
 
@@ -76,8 +99,8 @@ fn two_names(text: &str) -> Result<[String; 2], &'static str> {
 }
 
 fn frame_rate(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|fps| (0.001..=100_000.0).contains(fps))
-        .ok_or("it takes frames a second, from 0.001 to 100000")
+    match text.parse() {
+        Ok(fps) if FRAME_RATES.contains(&fps) => Ok(fps),
+        _ => Err("it takes frames a second, from 0.001 to 100000"),
+    }
 }

@@ -1,209 +1,296 @@
-//! Reads a file's rows, one at a time, and keeps what is needed of each.
+//! Reads the rows of a log one at a time, and keeps only what later steps need of each: its
+//! frames, its id, and its values in the columns that can divide the rows into groups.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::Read;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use csv::ByteRecord;
+use patternbench_results::game::Life;
 
-use super::columns::{Column, Layout};
+use super::columns::Column;
 use super::header::Header;
 use super::labels::Labels;
+use super::life::{LifeExt, NO_DESPAWN, NO_SPAWN};
 use super::reading::Reading;
 use super::row::Row;
-use super::text::{LONGEST_LINE, NOT_UTF8, is_garbled, records};
-use super::{EARLIER, Life, LifeExt, MOST_GROUPS, OPEN, names, text};
+use super::text::{self, LONGEST_LINE, NOT_UTF8, is_garbled};
+use super::{MOST_GROUPS, names};
 
 const MOST_ROWS: usize = 20_000_000;
-/// A column with more values than this labels neither plays nor kinds.
-const MOST_HINTED_VALUES: usize = 100_000;
 
-/// The rows in the file's order. A row of one event is a life with only one end.
+/// A column with more values than this labels neither plays nor kinds, whatever its name.
+const MOST_PLAYS_OR_KINDS: usize = 100_000;
+
+/// A log's rows in the file's order, stored by column.
 pub struct Table {
+    /// The row of a single event is a life with only one end.
     pub rows: Vec<Life>,
     pub ids: Option<Ids>,
     /// The columns of `--by`.
     pub by: Vec<Labels>,
-    /// Other columns whose names speak of plays.
+    /// Other columns whose names suggest plays of the game, such as `scene`.
     pub plays: Vec<Labels>,
-    /// Other columns whose names speak of kinds of object.
+    /// Other columns whose names suggest kinds of object, such as `prefab`.
     pub kinds: Vec<Labels>,
 }
 
+/// The column that tells objects apart.
 pub struct Ids {
-    pub name: String,
+    pub column: Column,
     /// Whether the file has an event column, so that it cannot be read without its ids.
-    pub are_needed: bool,
+    pub are_required: bool,
     /// A hash of each row's id, so that a long id takes no more memory than a short one.
-    pub of_row: Vec<u64>,
+    pub hashes: Vec<u64>,
+    /// The line of each row, for the errors about rows that do not pair up.
     pub lines: Vec<u64>,
 }
 
 impl Table {
     pub fn read(file: impl Read, reading: &Reading) -> Result<Self> {
-        let (mut text, mut start) = (text::lines(file), Vec::new());
+        // The start is kept in memory, because it is parsed once for each possible separator.
+        let mut text = text::normalised(file);
+        let mut file_start = Vec::new();
         text.by_ref()
             .take(LONGEST_LINE as u64 + 1)
-            .read_to_end(&mut start)?;
-        let header = &Header::find(&start, reading)?;
-        let labelled = |columns: Vec<Column>| -> Vec<_> {
-            columns
-                .into_iter()
-                .map(|column| (Labels::new(&column.name), column))
-                .collect()
-        };
-        let mut by = labelled(header.by.clone());
-        let mut hints = [names::is_play, names::is_kind].map(|test| labelled(header.others(test)));
-        let mut ids = header.id.as_ref().map(|column| Ids {
-            name: column.name.clone(),
-            are_needed: matches!(header.layout, Layout::Events { .. }),
-            of_row: Vec::new(),
-            lines: Vec::new(),
-        });
+            .read_to_end(&mut file_start)?;
+        let header = Header::find(&file_start, reading)?;
 
-        let mut reader = records(start.as_slice().chain(text), header.separator);
-        let (mut record, mut rows, mut last) = (ByteRecord::new(), Vec::new(), (0, 0));
-        for _ in 0..=header.row {
+        let whole_file = file_start.as_slice().chain(&mut text);
+        let mut reader = text::csv_reader(whole_file, header.separator);
+        let mut record = ByteRecord::new();
+        // Skip the rows above the header, and the header itself.
+        for _ in 0..=header.title_rows {
             reader.read_byte_record(&mut record)?;
         }
+
+        let mut builder = TableBuilder::new(&header);
+        let mut last_row = None;
         while reader.read_byte_record(&mut record)? {
             let line = text::first_line(&record, reader.position().line());
             let row = Row {
                 record: &record,
-                header,
+                line,
+                header: &header,
                 reading,
             };
-            let life = row
-                .life()
-                .map_err(|error| anyhow!("line {line}, {error}"))?;
-            last = (line, if life.is_some() { record.len() } else { 0 });
-            let Some(life) = life else { continue };
-            ensure!(
-                rows.len() < MOST_ROWS,
-                "it has more than 20,000,000 rows, which is the limit"
-            );
-            rows.push(life);
-            if let Some((ids, column)) = ids.as_mut().zip(header.id.as_ref()) {
-                ensure!(
-                    !row.cell(column).is_empty() || !ids.are_needed && life.spawn != EARLIER,
-                    "line {line}, {}: the cell is empty",
-                    column.place()
-                );
-                ids.push(row.cell(column), line);
-            }
-            for (labels, column) in &mut by {
-                labels.push(row.cell(column));
-                let place = || format!("line {line}, {}", column.place());
-                ensure!(
-                    !is_garbled(labels.value(rows.len() as u32 - 1)),
-                    "{}: {NOT_UTF8}",
-                    place()
-                );
-                ensure!(
-                    labels.values.len() <= MOST_GROUPS,
-                    "{}: --by takes at most 1,000 values, and this is one more",
-                    place()
-                );
-            }
-            for columns in &mut hints {
-                columns.retain_mut(|(labels, column)| {
-                    labels.push(row.cell(column));
-                    labels.values.len() <= MOST_HINTED_VALUES
+            if let Some(life) = row.life()? {
+                builder.push(&row, life)?;
+                last_row = Some(LastRow {
+                    line,
+                    cell_count: record.len(),
                 });
+            } else {
+                last_row = None;
             }
         }
-        if reader.get_ref().get_ref().1.ends_inside_a_line() && looks_cut(&rows, last.1, header) {
+        let mut table = builder.finish();
+
+        if let Some(LastRow { line, cell_count }) = last_row
+            && text.ends_inside_a_line()
+            && last_row_looks_cut_off(&table.rows, cell_count, &header)
+        {
             bail!(
-                "line {}: the file ends inside this row, which looks cut off. Remove the row, or \
-                 end it with a line break if it is whole",
-                last.0
+                "line {line}: the file ends inside this row, which looks cut off. Remove the row, \
+                 or end it with a line break if it is whole"
             );
         }
-        let bare = |columns: Vec<(Labels, Column)>| columns.into_iter().map(|it| it.0).collect();
-        let [plays, kinds] = hints.map(bare);
-        let mut table = Self {
-            rows,
-            ids,
-            by: bare(by),
-            plays,
-            kinds,
-        };
-        table.ensure_filled(reading)?;
+        table.ensure_given_events_occur(reading)?;
+        ensure!(!table.rows.is_empty(), "it has a header but no rows");
         table.label_despawns();
         Ok(table)
     }
 
-    /// A mistyped word in `--events` would skip every despawn.
-    fn ensure_filled(&self, reading: &Reading) -> Result<()> {
-        if let Some((spawn, despawns)) = reading.events.split_first() {
-            let has = |test: fn(&Life) -> bool| self.rows.iter().any(test);
-            ensure!(
-                has(|row| row.despawn == OPEN),
-                "no row has the event {spawn}"
-            );
-            ensure!(
-                has(|row| row.spawn == EARLIER),
-                "no row has the event {}",
-                despawns.join(" or ")
-            );
-        }
-        ensure!(!self.rows.is_empty(), "it has a header but no rows");
+    /// Without this check, a mistyped word in `--events` would silently skip every despawn.
+    fn ensure_given_events_occur(&self, reading: &Reading) -> Result<()> {
+        let Some((spawn_word, despawn_words)) = reading.events.split_first() else {
+            return Ok(());
+        };
+        ensure!(
+            self.rows.iter().any(Life::has_spawn),
+            "no row has the event {spawn_word}"
+        );
+        ensure!(
+            self.rows.iter().any(Life::has_despawn),
+            "no row has the event {}",
+            despawn_words.join(" or ")
+        );
         Ok(())
     }
 
     /// Logs often say what an object is only when it spawns. Its despawn then takes that value.
     fn label_despawns(&mut self) {
-        let Some(ids) = &self.ids else { return };
-        for Labels { values, of_row, .. } in self.by.iter_mut().chain(&mut self.plays) {
-            let Some(empty) = values.iter().position(String::is_empty) else {
-                continue;
-            };
-            let mut latest = HashMap::new();
-            for ((row, id), label) in self.rows.iter().zip(&ids.of_row).zip(of_row) {
-                if row.despawn == OPEN {
-                    latest.insert(id, *label);
-                } else if let Some(known) = latest.remove(id).filter(|_| *label == empty as u32) {
-                    *label = known;
-                }
-            }
+        let Some(ids) = &self.ids else {
+            return;
+        };
+        for labels in self.by.iter_mut().chain(&mut self.plays) {
+            copy_labels_to_despawns(labels, &self.rows, ids);
         }
     }
+}
+
+/// Gives each despawn whose cell is empty the value of the latest spawn with the same id.
+fn copy_labels_to_despawns(labels: &mut Labels, rows: &[Life], ids: &Ids) {
+    let Some(empty_index) = labels.values.iter().position(String::is_empty) else {
+        return;
+    };
+    let mut index_at_spawn = HashMap::new();
+    for (row, life) in rows.iter().enumerate() {
+        let id = ids.hashes[row];
+        let value_index = &mut labels.value_indices[row];
+        if !life.has_despawn() {
+            index_at_spawn.insert(id, *value_index);
+        } else if let Some(spawn_index) = index_at_spawn.remove(&id)
+            && *value_index == empty_index as u32
+        {
+            *value_index = spawn_index;
+        }
+    }
+}
+
+/// The file's last row, unless that was skipped.
+struct LastRow {
+    line: u64,
+    cell_count: usize,
+}
+
+/// Whether the last row lacks some cells, or lacks digits of the time that ends it.
+fn last_row_looks_cut_off(rows: &[Life], cell_count: usize, header: &Header) -> bool {
+    if cell_count < header.cells.len() {
+        return true;
+    }
+    let Some((last_row, earlier_rows)) = rows.split_last() else {
+        return false;
+    };
+
+    let ends_with_spawn = header.layout.spawn_time().index + 1 == cell_count;
+    let ends_with_despawn = header.layout.despawn_time().index + 1 == cell_count;
+    let last_cell: fn(&Life) -> i64 = if ends_with_spawn && ends_with_despawn {
+        Life::latest_frame
+    } else if ends_with_spawn {
+        |row| row.spawn
+    } else if ends_with_despawn {
+        |row| row.despawn
+    } else {
+        return false;
+    };
+
+    // Lost digits show as a steep fall in a column that has only risen.
+    let mut earlier_frames = earlier_rows
+        .iter()
+        .map(last_cell)
+        .filter(|&frame| frame != NO_SPAWN && frame != NO_DESPAWN);
+    if !earlier_frames.clone().is_sorted() {
+        return false;
+    }
+    let Some(previous_frame) = earlier_frames.next_back() else {
+        return false;
+    };
+    (1..=previous_frame / 5).contains(&last_cell(last_row))
+}
+
+/// A [`Table`] while its rows are being added.
+struct TableBuilder {
+    rows: Vec<Life>,
+    ids: Option<Ids>,
+    by: Vec<LabelColumn>,
+    plays: Vec<LabelColumn>,
+    kinds: Vec<LabelColumn>,
+}
+
+/// A column, and its labels so far.
+struct LabelColumn {
+    column: Column,
+    labels: Labels,
+}
+
+impl TableBuilder {
+    fn new(header: &Header) -> Self {
+        let ids = header.id.clone().map(|column| Ids {
+            column,
+            are_required: header.layout.has_event_column(),
+            hashes: Vec::new(),
+            lines: Vec::new(),
+        });
+        Self {
+            rows: Vec::new(),
+            ids,
+            by: start_labels(header.by.clone()),
+            plays: start_labels(header.other_columns(names::is_play_column)),
+            kinds: start_labels(header.other_columns(names::is_kind_column)),
+        }
+    }
+
+    fn push(&mut self, row: &Row, life: Life) -> Result<()> {
+        ensure!(
+            self.rows.len() < MOST_ROWS,
+            "it has more than 20,000,000 rows, which is the limit"
+        );
+        self.rows.push(life);
+
+        if let Some(ids) = &mut self.ids {
+            ids.push(row, life)?;
+        }
+        for LabelColumn { column, labels } in &mut self.by {
+            let value = labels.push(row.cell(column));
+            ensure!(!is_garbled(value), "{}: {NOT_UTF8}", row.location(column));
+            ensure!(
+                labels.values.len() <= MOST_GROUPS,
+                "{}: --by takes at most 1,000 values, and this is one more",
+                row.location(column)
+            );
+        }
+        for columns in [&mut self.plays, &mut self.kinds] {
+            for LabelColumn { column, labels } in columns.iter_mut() {
+                labels.push(row.cell(column));
+            }
+            columns.retain(|column| column.labels.values.len() <= MOST_PLAYS_OR_KINDS);
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Table {
+        Table {
+            rows: self.rows,
+            ids: self.ids,
+            by: finish_labels(self.by),
+            plays: finish_labels(self.plays),
+            kinds: finish_labels(self.kinds),
+        }
+    }
+}
+
+fn start_labels(columns: Vec<Column>) -> Vec<LabelColumn> {
+    let start = |column: Column| LabelColumn {
+        labels: Labels::new(&column.name),
+        column,
+    };
+    columns.into_iter().map(start).collect()
+}
+
+fn finish_labels(columns: Vec<LabelColumn>) -> Vec<Labels> {
+    columns.into_iter().map(|column| column.labels).collect()
 }
 
 impl Ids {
-    fn push(&mut self, id: &[u8], line: u64) {
+    fn push(&mut self, row: &Row, life: Life) -> Result<()> {
+        let id = row.cell(&self.column);
         let mut hasher = DefaultHasher::new();
-        // Rows with no id are all different objects.
         if id.is_empty() {
-            hasher.write_u64(line)
+            let needs_an_id = self.are_required || !life.has_spawn();
+            ensure!(
+                !needs_an_id,
+                "{}: the cell is empty",
+                row.location(&self.column)
+            );
+            // Rows with no id are all different objects.
+            hasher.write_u64(row.line);
         } else {
-            hasher.write(id)
+            hasher.write(id);
         }
-        self.of_row.push(hasher.finish());
-        self.lines.push(line);
+        self.hashes.push(hasher.finish());
+        self.lines.push(row.line);
+        Ok(())
     }
-}
-
-/// Whether a last row of so many cells lacks some, or lacks digits of the time that ends it.
-/// Lost digits show as a steep fall in a column that has only risen.
-fn looks_cut(rows: &[Life], cells: usize, header: &Header) -> bool {
-    let Some((last, earlier)) = rows.split_last().filter(|_| cells > 0) else {
-        return false;
-    };
-    let time: fn(&Life) -> i64 = match header.layout.times().map(|time| time.index + 1 == cells) {
-        _ if cells < header.cells.len() => return true,
-        [true, true] => Life::latest,
-        [true, false] => |row| row.spawn,
-        [false, true] => |row| row.despawn,
-        [false, false] => return false,
-    };
-    let mut times = earlier
-        .iter()
-        .map(time)
-        .filter(|time| ![EARLIER, OPEN].contains(time));
-    times.clone().is_sorted()
-        && times
-            .next_back()
-            .is_some_and(|before| (1..=before / 5).contains(&time(last)))
 }

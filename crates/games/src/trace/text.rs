@@ -1,40 +1,46 @@
-//! Turns a file's bytes into CSV records.
+//! Turns a log's bytes into CSV records, whatever its byte-order mark and line endings, and works
+//! out which line each record starts on.
 
 use std::io::{self, Read};
 
 use csv::ByteRecord;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+/// The most bytes in one line.
 pub const LONGEST_LINE: usize = 1 << 20;
 
 pub const NOT_UTF8: &str = "the file's encoding is not UTF-8. Save it again as UTF-8: in Excel, \
                             Save As with the type \"CSV UTF-8\"; in Notepad, Save As with the \
                             encoding \"UTF-8\"";
 
-/// Whether decoded text shows another encoding. Zeros are what UTF-16 leaves without its mark.
+/// Whether text that was decoded as UTF-8 shows signs of another encoding. Zero bytes are the sign
+/// of UTF-16 that has no byte-order mark.
 pub fn is_garbled(text: &str) -> bool {
     text.contains([char::REPLACEMENT_CHARACTER, '\0'])
 }
 
-/// A cell without its padding. A quote that follows a space is part of the cell, as CSV sees it.
+/// A cell without the spaces and quotes around it. The CSV reader leaves the quotes in a cell if
+/// a space comes before the first one.
 pub fn trimmed(cell: &str) -> &str {
     cell.trim_matches(|c: char| c.is_whitespace() || c == '"')
 }
 
-pub fn lines(file: impl Read) -> Lines<impl Read> {
+/// The file's text, with one `\n` for each line ending and one more added at the end.
+pub fn normalised(file: impl Read) -> NormalisedLines<impl Read> {
     let decoded = DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
         .build(file);
-    Lines {
+    NormalisedLines {
         inner: decoded.chain(&b"\n"[..]),
-        after_return: false,
-        length: 0,
-        last_length: 0,
+        is_after_carriage_return: false,
+        line_length: 0,
+        previous_line_length: 0,
     }
 }
 
-pub fn records<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
+/// A reader that treats no row as a header, and accepts rows of any length.
+pub fn csv_reader<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
     csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -43,67 +49,72 @@ pub fn records<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
 }
 
 /// The line on which a record starts, given the line that the reader has reached after it.
-pub fn first_line(record: &ByteRecord, reached: u64) -> u64 {
-    if !record.as_slice().contains(&b'\n') {
-        return reached - 1;
-    }
-    let breaks = record
-        .as_slice()
-        .iter()
-        .filter(|&&byte| byte == b'\n')
-        .count() as u64;
-    reached - breaks - u64::from(!is_unclosed(record))
+pub fn first_line(record: &ByteRecord, line_reached: u64) -> u64 {
+    // An unclosed quote takes the record's own line break into its cell.
+    let line_breaks_after = if has_unclosed_quote(record) { 0 } else { 1 };
+    line_reached - line_breaks_inside(record) - line_breaks_after
 }
 
 /// A quote that is never closed takes in the rest of the file, down to the line break added there.
-pub fn is_unclosed(record: &ByteRecord) -> bool {
-    record.as_slice().ends_with(b"\n")
-        && record
-            .as_slice()
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count()
-            > 1
+pub fn has_unclosed_quote(record: &ByteRecord) -> bool {
+    record.as_slice().ends_with(b"\n") && line_breaks_inside(record) > 1
 }
 
-/// Makes every line end in one `\n`, so that the CSV reader's line numbers are the editor's, and
-/// refuses a line that would fill memory.
-pub struct Lines<R> {
+fn line_breaks_inside(record: &ByteRecord) -> u64 {
+    memchr::memchr_iter(b'\n', record.as_slice()).count() as u64
+}
+
+/// Makes every line end in one `\n`, so that the CSV reader's line numbers match an editor's. It
+/// also refuses a line so long that it would fill memory.
+pub struct NormalisedLines<R> {
     inner: R,
-    after_return: bool,
-    length: usize,
-    /// The length of the line before this one.
-    last_length: usize,
+    is_after_carriage_return: bool,
+    /// The bytes so far in the line that is being read.
+    line_length: usize,
+    previous_line_length: usize,
 }
 
-impl<R> Lines<R> {
-    /// Once all is read: whether the last line had only the line break that we add.
+impl<R> NormalisedLines<R> {
+    /// Whether the file had no line break of its own at the end. Ask only once all of it is read.
     pub fn ends_inside_a_line(&self) -> bool {
-        self.last_length > 0
+        self.previous_line_length > 0
+    }
+
+    /// Turns each `\r` and `\r\n` into `\n`, in place. Returns how many bytes are left.
+    fn normalise(&mut self, bytes: &mut [u8]) -> usize {
+        let mut kept = 0;
+        for index in 0..bytes.len() {
+            let byte = bytes[index];
+            let is_line_break = matches!(byte, b'\r' | b'\n');
+            if is_line_break {
+                self.previous_line_length = self.line_length;
+                self.line_length = 0;
+            } else {
+                self.line_length += 1;
+            }
+
+            let completes_crlf = self.is_after_carriage_return && byte == b'\n';
+            self.is_after_carriage_return = byte == b'\r';
+            if !completes_crlf {
+                bytes[kept] = if is_line_break { b'\n' } else { byte };
+                kept += 1;
+            }
+        }
+        kept
     }
 }
 
-impl<R: Read> Read for Lines<R> {
+impl<R: Read> Read for NormalisedLines<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
-            let (count, mut kept) = (self.inner.read(buffer)?, 0);
-            for index in 0..count {
-                let byte = buffer[index];
-                let is_second_half =
-                    std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n';
-                buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-                if buffer[kept] == b'\n' {
-                    self.last_length = std::mem::take(&mut self.length);
-                } else {
-                    self.length += 1;
-                }
-                kept += usize::from(!is_second_half);
-            }
-            if self.length > LONGEST_LINE {
+            let count = self.inner.read(buffer)?;
+            let kept = self.normalise(&mut buffer[..count]);
+            if self.line_length > LONGEST_LINE {
                 return Err(io::Error::other(
                     "a line is longer than 1 MiB, which is the limit; is this a CSV file?",
                 ));
             }
+            // To return 0 means that the file has ended, so read on if every byte was dropped.
             if kept > 0 || count == 0 {
                 return Ok(kept);
             }

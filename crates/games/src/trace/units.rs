@@ -1,9 +1,10 @@
-//! Works out what a file's times are counted in.
+//! The units that a log's times may be in, and what a column's name says about its unit.
 
 use clap::ValueEnum;
 
-use super::names::{bare, is_among, words};
+use super::names::{bare, words};
 
+/// The names of the variants are the values of `--unit`.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Unit {
     Frames,
@@ -16,22 +17,22 @@ pub enum Unit {
 }
 
 impl Unit {
-    fn named(word: &str) -> Option<Self> {
-        let names = [
-            (Self::Frames, "frame frames framecount tick ticks step loop"),
-            (Self::H, "h hr hrs hour hours"),
-            (Self::Min, "min mins minute minutes"),
-            (Self::S, "s sec secs second seconds"),
-            (Self::Ms, "ms msec millis millisec millisecond milliseconds"),
-            (Self::Us, "us µs μs usec micros microsecond microseconds"),
-            (Self::Ns, "ns nsec nanos nanosecond nanoseconds"),
-        ];
-        names
-            .into_iter()
-            .find(|(_, list)| is_among(word, list))
-            .map(|(unit, _)| unit)
+    fn from_word(word: &str) -> Option<Self> {
+        let unit = match word {
+            "frame" | "frames" | "framecount" | "tick" | "ticks" | "step" | "loop" => Self::Frames,
+            "h" | "hr" | "hrs" | "hour" | "hours" => Self::H,
+            "min" | "mins" | "minute" | "minutes" => Self::Min,
+            "s" | "sec" | "secs" | "second" | "seconds" => Self::S,
+            "ms" | "msec" | "millis" | "millisec" | "millisecond" | "milliseconds" => Self::Ms,
+            // The micro sign and the Greek letter mu look alike, but are different characters.
+            "us" | "µs" | "μs" | "usec" | "micros" | "microsecond" | "microseconds" => Self::Us,
+            "ns" | "nsec" | "nanos" | "nanosecond" | "nanoseconds" => Self::Ns,
+            _ => return None,
+        };
+        Some(unit)
     }
 
+    /// The seconds in one of this unit. A frame has no fixed length.
     pub fn seconds(self) -> Option<f64> {
         match self {
             Self::Frames => None,
@@ -43,50 +44,63 @@ impl Unit {
             Self::Ns => Some(1e-9),
         }
     }
+
+    pub fn is_below_a_second(self) -> bool {
+        matches!(self, Self::Ms | Self::Us | Self::Ns)
+    }
 }
 
-/// What a column's name says that its numbers are.
+/// What a column's name says about the unit of its numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Said {
+pub enum UnitHint {
+    /// It names a unit: `spawn_ms`.
     Unit(Unit),
-    /// A time, in no stated unit: `spawn_time`.
+    /// It is a time, in no stated unit: `spawn_time`.
     Time,
-    /// Something that may be a unit: `spawn_beats`.
+    /// It has a word that may be a unit, but is none that we know: `spawn_beats`.
     Unknown,
+    /// It says nothing: `spawn`.
     Nothing,
 }
 
-impl Said {
-    /// What a suffix says by itself. It is `Unknown` if it does not speak of time, as `x` does not.
-    pub fn by_suffix(suffix: &str) -> Self {
-        let fillers = ["ed", "at", "on", "time", "stamp", "in"];
-        match fillers
-            .iter()
-            .fold(suffix, |rest, word| rest.strip_prefix(word).unwrap_or(rest))
-        {
-            "" if matches!(suffix, "" | "ed") => Self::Nothing,
-            "" | "t" => Self::Time,
-            rest => Unit::named(rest).map_or(Self::Unknown, Self::Unit),
+impl UnitHint {
+    /// What the bare text after a name's stem says, such as the `edatms` of `spawned_at_ms`.
+    /// A suffix that has nothing to do with time, such as the `x` of `spawn_x`, is `Unknown`.
+    pub fn from_suffix(suffix: &str) -> Self {
+        if matches!(suffix, "" | "ed") {
+            return Self::Nothing;
         }
+        let mut rest = suffix;
+        for filler in ["ed", "at", "on", "time", "stamp", "in"] {
+            rest = rest.strip_prefix(filler).unwrap_or(rest);
+        }
+        if matches!(rest, "" | "t") {
+            return Self::Time;
+        }
+        Unit::from_word(rest).map_or(Self::Unknown, Self::Unit)
     }
 
-    /// What a whole name says. `suffix` is the part that follows its stem.
-    pub fn by_name(name: &str, suffix: &str) -> Self {
+    /// What a whole name says. `suffix` is the bare text that follows its stem.
+    pub fn from_name(name: &str, suffix: &str) -> Self {
+        let suffix_hint = Self::from_suffix(suffix);
+        if matches!(suffix_hint, Self::Unit(_)) {
+            return suffix_hint;
+        }
+
         let words = words(name);
-        let is_time = ["time", "stamp"]
-            .iter()
-            .any(|word| bare(name).contains(word))
-            || words.iter().any(|word| is_among(word, "t at"));
-        match (
-            Self::by_suffix(suffix),
-            words.iter().rev().find_map(|word| Unit::named(word)),
-        ) {
-            (Self::Unit(unit), _) | (_, Some(unit)) => Self::Unit(unit),
-            (Self::Nothing, None) if is_time => Self::Time,
-            (Self::Unknown, None) if words.last().is_some_and(|word| word.ends_with("time")) => {
-                Self::Time
-            }
-            (said, None) => said,
+        if let Some(unit) = words.iter().rev().find_map(|word| Unit::from_word(word)) {
+            return Self::Unit(unit);
+        }
+
+        let bare_name = bare(name);
+        let mentions_time = bare_name.contains("time")
+            || bare_name.contains("stamp")
+            || words.iter().any(|word| word == "t" || word == "at");
+        let ends_in_time = words.last().is_some_and(|word| word.ends_with("time"));
+        match suffix_hint {
+            Self::Nothing if mentions_time => Self::Time,
+            Self::Unknown if ends_in_time => Self::Time,
+            _ => suffix_hint,
         }
     }
 }

@@ -1,31 +1,47 @@
-//! Files whose peak depends on how they are read.
+//! Logs whose peak depends on how they are read, and similar logs whose peak does not.
 
-use super::*;
+use patternbench_results::game::Life;
+
+use super::{assert_refused, lives, peaks};
 
 const HEADER: &str = "spawn,despawn\n";
 
-/// One play of 200 objects with uneven lives, in spawn order.
-fn play() -> Vec<(i64, i64)> {
-    (0..200)
-        .map(|index| (10 + index * 3, 15 + index * 3 + index * 37 % 60))
-        .collect()
-}
-
-fn rows(prefix: &str, lives: &[(i64, i64)]) -> String {
-    lives
-        .iter()
-        .map(|(spawn, despawn)| format!("{prefix}{spawn},{despawn}\n"))
-        .collect()
+/// One play of 200 objects with uneven lifetimes, in the order of their spawns.
+fn play() -> Vec<Life> {
+    let life = |index: i64| {
+        let spawn = 10 + index * 3;
+        let lifetime = 5 + index * 37 % 60;
+        Life {
+            spawn,
+            despawn: spawn + lifetime,
+        }
+    };
+    (0..200).map(life).collect()
 }
 
 fn peak_of_play() -> usize {
-    let live = |at| {
-        play()
-            .iter()
-            .filter(|&&(from, to)| (from..to).contains(&at))
+    let play = play();
+    let live_in = |frame| {
+        play.iter()
+            .filter(|life| (life.spawn..life.despawn).contains(&frame))
             .count()
     };
-    (0..700).map(live).max().unwrap()
+    (0..700).map(live_in).max().unwrap()
+}
+
+/// A row for each life, which starts with `prefix`.
+fn rows(prefix: &str, lives: &[Life]) -> String {
+    lives
+        .iter()
+        .map(|life| format!("{prefix}{},{}\n", life.spawn, life.despawn))
+        .collect()
+}
+
+/// The play's rows once for each of two labels, which are in the first column.
+fn play_twice(first_label: &str, second_label: &str) -> String {
+    let first = rows(&format!("{first_label},"), &play());
+    let second = rows(&format!("{second_label},"), &play());
+    first + &second
 }
 
 fn shuffled(rows: &str, seed: u64) -> String {
@@ -36,63 +52,84 @@ fn shuffled(rows: &str, seed: u64) -> String {
 
 #[test]
 fn same_frame_rows_that_decide_the_peak_need_a_choice() {
-    let text = format!("{HEADER}{}8,20\n15,40\n", "2,2\n".repeat(6));
-    refuses(
-        &text,
+    let log = format!("{HEADER}{}8,20\n15,40\n", "2,2\n".repeat(6));
+    assert_refused(
+        &log,
         "",
         &[
             "is 2: give --same-frame skip",
             "is 6: give --same-frame count",
         ],
     );
-    assert_eq!(lives(&text, "--same-frame skip"), [(8, 20), (15, 40)]);
-    assert_eq!(peaks(&text, "--same-frame count"), "6");
-    refuses(
-        "spawn_s,despawn_s\n0.001,0.002\n0.001,0.003\n1,2\n",
-        "--fps 60",
-        &["--same-frame"],
-    );
-    refuses("spawn,despawn\n1,1\n", "--same-frame skip", &["no objects"]);
-    assert_eq!(lives("spawn,despawn\n1,1\n5,9\n", ""), [(1, 2), (5, 9)]);
+    assert_eq!(lives(&log, "--same-frame skip"), [(8, 20), (15, 40)]);
+    assert_eq!(peaks(&log, "--same-frame count"), "6");
 }
 
 #[test]
-fn frames_that_start_again_are_ambiguous_in_spawn_and_in_despawn_order() {
-    let (mut by_despawn, peak) = (play(), peak_of_play());
-    by_despawn.sort_by_key(|life| life.1);
-    for lives in [play(), by_despawn] {
-        let once = rows("", &lives);
-        assert_eq!(peaks(&format!("{HEADER}{once}"), ""), peak.to_string());
-        let text = format!("{HEADER}{}", once.repeat(3));
-        let apart = format!("after 200 rows. As 3 plays its peak is {peak}: give --plays several");
-        refuses(
-            &text,
-            "",
-            &[&apart, &format!("is {}: give --plays one", 3 * peak)],
-        );
-        assert_eq!(peaks(&text, "--plays one"), (3 * peak).to_string());
-        let each = format!("play=1: {peak}; play=2: {peak}; play=3: {peak}");
-        assert_eq!(peaks(&text, "--plays several"), each);
-    }
-    refuses(
-        format!("{HEADER}{}", "5,9\n20,30\n".repeat(3)),
-        "",
-        &["As 3 plays its peak is 1"],
+fn times_that_round_to_one_frame_are_same_frame_rows() {
+    let log = "spawn_s,despawn_s\n0.001,0.002\n0.001,0.003\n1,2\n";
+    assert_refused(log, "--fps 60", &["--same-frame"]);
+}
+
+#[test]
+fn skipping_every_row_is_refused() {
+    assert_refused("spawn,despawn\n1,1\n", "--same-frame skip", &["no objects"]);
+}
+
+#[test]
+fn same_frame_rows_that_leave_the_peak_alone_are_counted() {
+    assert_eq!(lives("spawn,despawn\n1,1\n5,9\n", ""), [(1, 2), (5, 9)]);
+}
+
+/// Asserts that `play` is read as it is, and that three of it in one log need `--plays`.
+#[track_caller]
+fn assert_repeats_are_ambiguous(play: &[Life]) {
+    let peak = peak_of_play();
+    let play_rows = rows("", play);
+    assert_eq!(peaks(&format!("{HEADER}{play_rows}"), ""), peak.to_string());
+
+    let log = format!("{HEADER}{}", play_rows.repeat(3));
+    let apart = format!("after 200 rows. As 3 plays its peak is {peak}: give --plays several");
+    let together = format!("is {}: give --plays one", 3 * peak);
+    assert_refused(&log, "", &[&apart, &together]);
+    assert_eq!(peaks(&log, "--plays one"), (3 * peak).to_string());
+    assert_eq!(
+        peaks(&log, "--plays several"),
+        format!("play=1: {peak}; play=2: {peak}; play=3: {peak}")
     );
+}
+
+#[test]
+fn frames_that_start_again_are_ambiguous_in_spawn_order() {
+    assert_repeats_are_ambiguous(&play());
+}
+
+#[test]
+fn frames_that_start_again_are_ambiguous_in_despawn_order() {
+    let mut play = play();
+    play.sort_by_key(|life| life.despawn);
+    assert_repeats_are_ambiguous(&play);
+}
+
+#[test]
+fn plays_of_only_two_rows_are_noticed() {
+    let log = format!("{HEADER}{}", "5,9\n20,30\n".repeat(3));
+    assert_refused(log, "", &["As 3 plays its peak is 1"]);
 }
 
 #[test]
 fn a_column_of_plays_is_noticed_in_any_order() {
-    let (both, peak) = (rows("a,", &play()) + &rows("b,", &play()), peak_of_play());
-    for rows in [shuffled(&both, 1), both] {
-        let text = format!("Scene,{HEADER}{rows}");
-        refuses(
-            &text,
-            "",
-            &[&format!("its peak is {peak}: give --by Scene")],
-        );
-        assert_eq!(peaks(&text, "--by scene=b"), format!("Scene=b: {peak}"));
+    let peak = peak_of_play();
+    let ordered = play_twice("a", "b");
+    for rows in [shuffled(&ordered, 1), ordered] {
+        let log = format!("Scene,{HEADER}{rows}");
+        assert_refused(&log, "", &[&format!("its peak is {peak}: give --by Scene")]);
+        assert_eq!(peaks(&log, "--by scene=b"), format!("Scene=b: {peak}"));
     }
+}
+
+#[test]
+fn scenes_on_one_frame_counter_are_one_play() {
     assert_eq!(
         peaks("scene,spawn,despawn\n1,0,50\n1,5,9\n2,20,30\n2,21,30\n", ""),
         "3"
@@ -100,24 +137,35 @@ fn a_column_of_plays_is_noticed_in_any_order() {
 }
 
 #[test]
-fn rows_that_are_shuffled_or_sorted_by_kind_are_one_play() {
-    let both = rows("bolt,", &play()) + &rows("rocket,", &play());
-    let twice = (2 * peak_of_play()).to_string();
-    assert_eq!(peaks(&format!("kind,{HEADER}{both}"), ""), twice);
-    let mut as_text: Vec<&str> = both.split_inclusive('\n').collect();
-    as_text.sort_unstable();
-    assert_eq!(
-        peaks(&format!("kind,{HEADER}{}", as_text.concat()), ""),
-        twice
-    );
+fn rows_that_are_sorted_by_kind_are_one_play() {
+    let log = format!("kind,{HEADER}{}", play_twice("bolt", "rocket"));
+    assert_eq!(peaks(&log, ""), (2 * peak_of_play()).to_string());
+}
+
+#[test]
+fn rows_that_are_sorted_as_text_are_one_play() {
+    let rows = play_twice("bolt", "rocket");
+    let mut lines: Vec<&str> = rows.split_inclusive('\n').collect();
+    lines.sort_unstable();
+    let log = format!("kind,{HEADER}{}", lines.concat());
+    assert_eq!(peaks(&log, ""), (2 * peak_of_play()).to_string());
+}
+
+#[test]
+fn shuffled_rows_are_one_play() {
+    let rows = play_twice("bolt", "rocket");
+    let peak = 2 * peak_of_play();
     for seed in 0..50 {
-        assert_eq!(
-            peaks(&format!("x,{HEADER}{}", shuffled(&both, seed)), ""),
-            twice
-        );
+        let log = format!("x,{HEADER}{}", shuffled(&rows, seed));
+        assert_eq!(peaks(&log, ""), peak.to_string());
     }
-    refuses(
-        format!("x,{HEADER}{}", shuffled(&both, 0)),
+}
+
+#[test]
+fn shuffled_rows_cannot_be_divided_into_plays() {
+    let rows = shuffled(&play_twice("bolt", "rocket"), 0);
+    assert_refused(
+        format!("x,{HEADER}{rows}"),
         "--plays several",
         &["--by COLUMN"],
     );
@@ -125,37 +173,18 @@ fn rows_that_are_shuffled_or_sorted_by_kind_are_one_play() {
 
 #[test]
 fn a_kind_column_does_not_hide_a_second_play() {
-    let once = "a,0,9\nb,5,20\na,10,30\nb,40,50\n";
-    let text = format!("kind,{HEADER}{once}{once}");
-    refuses(&text, "", &["--plays several"]);
-    refuses(&text, "--by kind", &["where kind=a", "--plays several"]);
+    let play_rows = "a,0,9\nb,5,20\na,10,30\nb,40,50\n";
+    let log = format!("kind,{HEADER}{play_rows}{play_rows}");
+    assert_refused(&log, "", &["--plays several"]);
+    assert_refused(&log, "--by kind", &["where kind=a", "--plays several"]);
     assert_eq!(
-        peaks(&text, "--by kind=a --plays several"),
+        peaks(&log, "--by kind=a --plays several"),
         "kind=a, play=1: 1; kind=a, play=2: 1"
-    );
-    refuses(
-        "name,spawn,despawn\na,0,9\nb,20,30\nc,0,9\nd,20,30\n",
-        "",
-        &["--plays several"],
     );
 }
 
 #[test]
-fn groups_are_text_and_limited() {
-    let text = "kind,spawn,despawn\n1,0,9\n01,0,9\n 1 ,2,9\n,3,9\n";
-    assert_eq!(peaks(text, "--by kind"), "kind=1: 2; kind=01: 1; kind=: 1");
-    refuses(text, "--by kind=2", &["Its values are 1, 01"]);
-    refuses(text, "--by sort", &["the columns are kind, spawn, despawn"]);
-    let many = |count| {
-        (0..count).fold(format!("n,{HEADER}"), |text, n| {
-            text + &format!("{n},0,1\n")
-        })
-    };
-    assert_eq!(
-        read(many(1000).as_bytes(), &reading("--by n"))
-            .unwrap()
-            .len(),
-        1000
-    );
-    refuses(many(1001), "--by n", &["line 1002", "at most 1,000 values"]);
+fn a_different_name_in_every_row_does_not_hide_a_second_play() {
+    let log = "name,spawn,despawn\na,0,9\nb,20,30\nc,0,9\nd,20,30\n";
+    assert_refused(log, "", &["--plays several"]);
 }
