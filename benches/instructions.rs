@@ -1,4 +1,5 @@
-//! iai-callgrind over the `patternbench` binary: an independent check of that binary's own counter.
+//! Counts each case's instructions with iai-callgrind, as an independent check of patternbench's
+//! own counts.
 //!
 //! Run it through `experiments/instructions`, which installs the runner. It takes its cases from
 //! `patternbench list`, with the arguments in `PATTERNBENCH_CASES`.
@@ -12,21 +13,30 @@ use iai_callgrind::{
 };
 
 #[cfg(target_os = "linux")]
-fn every_case(group: &mut BinaryBenchmarkGroup) {
-    use patternbench::bench_support::{COUNTED_FUNCTION, COUNTING_TUNABLES, PLAY_ARGUMENT};
+const PROGRAM: &str = env!("CARGO_BIN_EXE_patternbench");
 
-    let program = env!("CARGO_BIN_EXE_patternbench");
+#[cfg(target_os = "linux")]
+fn case_ids() -> Vec<String> {
     let arguments = std::env::var("PATTERNBENCH_CASES").unwrap_or_default();
-    let list = std::process::Command::new(program)
+    let output = std::process::Command::new(PROGRAM)
         .arg("list")
         .args(arguments.split_whitespace())
-        .output();
-    let list = list.expect("cargo has built the binary");
+        .output()
+        .expect("cargo has built the binary");
     assert!(
-        list.status.success(),
+        output.status.success(),
         "{}",
-        String::from_utf8_lossy(&list.stderr)
+        String::from_utf8_lossy(&output.stderr)
     );
+    String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .map(str::to_owned)
+        .collect()
+}
+
+#[cfg(target_os = "linux")]
+fn add_every_case(group: &mut BinaryBenchmarkGroup) {
+    use patternbench::bench_support::{COUNTED_FUNCTION, COUNTING_TUNABLES, PLAY_ARGUMENT};
 
     let mut benchmark = BinaryBenchmark::new("case");
     let mut callgrind = Callgrind::default();
@@ -36,8 +46,8 @@ fn every_case(group: &mut BinaryBenchmarkGroup) {
             .tool(callgrind)
             .envs([("GLIBC_TUNABLES", COUNTING_TUNABLES)]),
     );
-    for id in String::from_utf8_lossy(&list.stdout).lines() {
-        let command = Command::new(program).args([PLAY_ARGUMENT, id]).build();
+    for id in case_ids() {
+        let command = Command::new(PROGRAM).args([PLAY_ARGUMENT, &id]).build();
         benchmark.bench(Bench::new(id.replace(['/', '-'], "_")).command(command));
     }
     group.binary_benchmark(benchmark);
@@ -46,7 +56,7 @@ fn every_case(group: &mut BinaryBenchmarkGroup) {
 #[cfg(target_os = "linux")]
 binary_benchmark_group!(
     name = suite;
-    benchmarks = |group: &mut BinaryBenchmarkGroup| every_case(group)
+    benchmarks = |group: &mut BinaryBenchmarkGroup| add_every_case(group)
 );
 
 #[cfg(target_os = "linux")]

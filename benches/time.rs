@@ -9,7 +9,8 @@ use criterion::Criterion;
 use patternbench::{Suite, bench_support};
 
 fn main() {
-    // Shorter than criterion's defaults, since there are hundreds of cases. Its flags override them.
+    // These are shorter than criterion's defaults, since there are hundreds of cases. Its flags
+    // override them.
     let mut criterion = Criterion::default()
         .warm_up_time(Duration::from_millis(100))
         .measurement_time(Duration::from_millis(400))

@@ -4,27 +4,31 @@
 
 use patternbench::{Checksum, Counting, Family, Seed, Simulation, Size, Suite, Workload};
 
+/// Lets patternbench count allocations.
 #[global_allocator]
 static ALLOCATOR: Counting = Counting::new(std::alloc::System);
 
 /// Made once, off the clock, and shared by the rivals.
 struct Script {
-    /// In rising order.
+    /// The ids in the inventory, in rising order.
     items: Vec<u64>,
+    /// The ids to look up.
     wanted: Vec<u64>,
 }
 
 fn script(size: Size, seed: Seed) -> Script {
     let mut rng = fastrand::Rng::with_seed(seed.0);
-    // Long enough that the CPU cannot learn it.
     Script {
         items: (0..size.0).collect(),
+        // The list is so long that the CPU's branch predictor cannot learn it.
         wanted: (0..50_000).map(|_| rng.u64(..size.0)).collect(),
     }
 }
 
+/// Looks up 20 items in each frame, by bisecting or else by scanning.
 struct Finder<const BISECTS: bool> {
     lookups: usize,
+    /// The sum of the slots that were found. Both variants must arrive at the same one.
     slots: u64,
 }
 
@@ -41,9 +45,10 @@ impl<const BISECTS: bool> Simulation for Finder<BISECTS> {
     fn frame(&mut self, script: &Script) {
         for _ in 0..20 {
             let wanted = script.wanted[self.lookups % script.wanted.len()];
-            let slot = match BISECTS {
-                true => script.items.binary_search(&wanted).ok(),
-                false => script.items.iter().position(|&item| item == wanted),
+            let slot = if BISECTS {
+                script.items.binary_search(&wanted).ok()
+            } else {
+                script.items.iter().position(|&item| item == wanted)
             };
             self.slots += slot.unwrap_or(0) as u64;
             self.lookups += 1;
@@ -65,7 +70,6 @@ fn main() -> std::process::ExitCode {
         .sizes([4, 40, 400, 4000])
         .variant::<Finder<false>>("scan")
         .variant::<Finder<true>>("bisect");
-    Suite::empty()
-        .family(Family::new("inventory", "Finding an item by its id.").workload(find))
-        .main()
+    let inventory = Family::new("inventory", "Finding an item by its id.").workload(find);
+    Suite::empty().family(inventory).main()
 }

@@ -6,6 +6,7 @@ use patternbench::patterns::Vec2;
 use patternbench::patterns::pool::{Bullet, Pool};
 use patternbench::{Counting, Suite, Variant};
 
+/// Lets patternbench count allocations.
 #[global_allocator]
 static ALLOCATOR: Counting = Counting::new(std::alloc::System);
 

@@ -6,45 +6,78 @@ use patternbench::patterns::Vec2;
 use patternbench::patterns::pool::{Bullet, BulletId};
 use patternbench::patterns::shooter::{Game, Textbook};
 
-/// A direction that turns by the golden angle with each step, and so covers the circle evenly.
-fn heading(step: usize) -> Vec2 {
-    let (y, x) = (step as f32 * 2.399_963).sin_cos();
-    Vec2::new(x, y)
+/// A wave of enemies comes every ten seconds.
+const WAVE_FRAMES: usize = 600;
+
+/// One row of the trace.
+struct Life {
+    spawn_frame: usize,
+    /// It is `None` while the bullet is in flight.
+    despawn_frame: Option<usize>,
 }
 
 fn main() {
     let mut game = Game::<Textbook>::new(400, 400);
-    let mut lives: Vec<(usize, Option<usize>)> = Vec::new();
+    // A bullet's id is its index here.
+    let mut lives: Vec<Life> = Vec::new();
     for frame in 0..3600 {
-        // A larger wave every ten seconds. The player fires hard for the first three of them.
-        while frame % 600 == 0 && game.enemies() < 100 + frame / 10 {
-            game.spawn(heading(game.enemies()) * (30 + game.enemies() * 7 % 90) as f32);
+        if frame % WAVE_FRAMES == 0 {
+            // Each wave is larger than the last.
+            spawn_wave(&mut game, 100 + frame / 10);
         }
-        let pause = if frame % 600 < 180 { 2 } else { 6 };
-        for _ in 0..if frame % pause == 0 {
-            1 + frame / 1500
-        } else {
-            0
-        } {
-            let (velocity, id) = (heading(lives.len()) * 2.0, BulletId(lives.len() as u32));
-            assert!(game.fire(Bullet {
-                velocity,
+        for _ in 0..shots_in(frame) {
+            let fired = game.fire(Bullet {
+                velocity: heading(lives.len()) * 2.0,
                 frames_left: 120,
-                id,
+                id: BulletId(lives.len() as u32),
                 ..Bullet::default()
-            }));
-            lives.push((frame, None));
+            });
+            assert!(fired);
+            lives.push(Life {
+                spawn_frame: frame,
+                despawn_frame: None,
+            });
         }
-        // A bullet that ends in this frame was still live in it.
         game.update(Vec2::default(), |bullet| {
-            lives[bullet.id.0 as usize].1 = Some(frame + 1)
+            // A bullet that ends in this frame was still live in it.
+            lives[bullet.id.0 as usize].despawn_frame = Some(frame + 1);
         });
     }
+
     println!("spawn_frame,despawn_frame");
-    for (spawn, despawn) in lives {
-        println!(
-            "{spawn},{}",
-            despawn.map_or(String::new(), |frame| frame.to_string())
-        );
+    for Life {
+        spawn_frame,
+        despawn_frame,
+    } in lives
+    {
+        match despawn_frame {
+            Some(despawn_frame) => println!("{spawn_frame},{despawn_frame}"),
+            None => println!("{spawn_frame},"),
+        }
     }
+}
+
+/// Adds enemies around the player until there are this many.
+fn spawn_wave(game: &mut Game<Textbook>, enemies: usize) {
+    for index in game.enemies()..enemies {
+        let distance = (30 + index * 7 % 90) as f32;
+        game.spawn(heading(index) * distance);
+    }
+}
+
+/// The player fires hard for the first three seconds of a wave, and gains more guns over time.
+fn shots_in(frame: usize) -> usize {
+    let frames_between_shots = if frame % WAVE_FRAMES < 180 { 2 } else { 6 };
+    let guns = 1 + frame / 1500;
+    if frame.is_multiple_of(frames_between_shots) {
+        guns
+    } else {
+        0
+    }
+}
+
+/// A direction that turns by the golden angle with each step, and so covers the circle evenly.
+fn heading(step: usize) -> Vec2 {
+    let (y, x) = (step as f32 * 2.399_963).sin_cos();
+    Vec2::new(x, y)
 }

@@ -1,4 +1,4 @@
-//! What `benches/` needs in order to run the suite without a list of cases of its own.
+//! Lets the programs in `benches/` run the suite's cases without keeping their own list of them.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use anyhow::Result;
 use criterion::{BenchmarkId, Criterion, SamplingMode};
 use patternbench_games::protocol::SpareCapacity;
 pub use patternbench_games::protocol::{COUNTED_FUNCTION, COUNTING_TUNABLES};
-use patternbench_results::{CaseId, Seed, Selection};
+use patternbench_results::{CaseId, Catalog, Seed, Selection};
 
 use crate::suite::{Runner, Suite, heap};
 pub use crate::worker::PLAY_ARGUMENT;
@@ -17,40 +17,28 @@ impl Suite {
     /// # Panics
     /// If the suite is malformed: a name used twice, say.
     pub fn case_ids(self) -> Vec<String> {
-        with_every_case(self)
-            .1
-            .iter()
-            .map(CaseId::to_string)
-            .collect()
+        let cases = every_case(&completed(self));
+        cases.iter().map(CaseId::to_string).collect()
     }
 }
 
-fn with_every_case(suite: Suite) -> (Suite, Vec<CaseId>) {
-    let suite = suite.complete(None).expect("there is no file to be wrong");
-    let catalog = suite.catalog().expect("the suite is well formed");
-    (
-        suite,
-        Selection {
-            all: true,
-            ..Selection::default()
-        }
-        .candidates(&catalog),
-    )
-}
-
-/// Registers every case with criterion. An iteration is one cycle of the workload.
+/// Registers every case with criterion. One of criterion's iterations is one cycle of the workload.
 pub fn register(suite: Suite, criterion: &mut Criterion) {
-    heap::inhabit();
-    let (suite, cases) = with_every_case(suite);
-    for workload in cases.chunk_by(|a, b| (&a.family, &a.workload) == (&b.family, &b.workload)) {
-        let mut group =
-            criterion.benchmark_group(format!("{}/{}", workload[0].family, workload[0].workload));
+    heap::simulate_level_load();
+    let suite = completed(suite);
+    let cases = every_case(&suite);
+    for workload_cases in cases.chunk_by(|a, b| a.family == b.family && a.workload == b.workload) {
+        let CaseId {
+            family, workload, ..
+        } = &workload_cases[0];
+        let mut group = criterion.benchmark_group(format!("{family}/{workload}"));
         group.sampling_mode(SamplingMode::Flat);
-        for id in workload {
+        for id in workload_cases {
             // Set up on first use, so that a case which criterion's filter skips costs nothing.
             let mut runner = None;
             group.bench_function(BenchmarkId::new(&id.variant, &id.size), |bencher| {
-                let runner = runner.get_or_insert_with(|| ready(&suite, id).expect("it is listed"));
+                let set_up = || warm_runner(&suite, id).expect("it is listed");
+                let runner = runner.get_or_insert_with(set_up);
                 bencher.iter_custom(|cycles| runner.time(cycles));
             });
         }
@@ -58,28 +46,40 @@ pub fn register(suite: Suite, criterion: &mut Criterion) {
     }
 }
 
-/// A built-in case in its steady state, as a function that times so many of its cycles.
+/// A built-in case in its steady state, as a function that times a given number of its cycles.
 pub fn timer(id: &str) -> impl FnMut(u64) -> Duration + use<> {
-    let mut runner = warmed_up(id);
+    let mut runner = warm_builtin_runner(id);
     move |cycles| runner.time(cycles)
 }
 
-/// The built-in suite's catalog, for the tool's tests.
+/// The built-in suite's catalog as JSON, for the tests of other crates.
 pub fn builtin_catalog() -> String {
-    with_every_case(Suite::builtin())
-        .0
-        .catalog()
-        .expect("the suite is well formed")
-        .to_json()
+    catalog(&completed(Suite::builtin())).to_json()
 }
 
-pub(crate) fn warmed_up(id: &str) -> Runner {
-    let suite = with_every_case(Suite::builtin()).0;
-    id.parse()
-        .and_then(|id| ready(&suite, &id))
-        .expect("the case exists")
+pub(crate) fn warm_builtin_runner(id: &str) -> Runner {
+    let suite = completed(Suite::builtin());
+    let runner = id.parse().and_then(|id| warm_runner(&suite, &id));
+    runner.expect("the case exists")
 }
 
-fn ready(suite: &Suite, id: &CaseId) -> Result<Runner> {
-    Ok(suite.prepare(id, Seed::DEFAULT, SpareCapacity::default())?(&id.variant)?.warmed_up())
+fn warm_runner(suite: &Suite, id: &CaseId) -> Result<Runner> {
+    let workload = suite.prepare(id, Seed::DEFAULT, SpareCapacity::default())?;
+    Ok(workload.set_up(&id.variant)?.warmed_up())
+}
+
+fn completed(suite: Suite) -> Suite {
+    suite.complete(None).expect("there is no file to be wrong")
+}
+
+fn catalog(suite: &Suite) -> Catalog {
+    suite.catalog().expect("the suite is well formed")
+}
+
+fn every_case(suite: &Suite) -> Vec<CaseId> {
+    let everything = Selection {
+        all: true,
+        ..Selection::default()
+    };
+    everything.candidates(&catalog(suite))
 }

@@ -3,6 +3,13 @@
 //!
 //! [`patterns`] holds the implementations, for reading and for use in a game. The rest lets a
 //! program measure a [`Suite`] of its own with the whole command line.
+//!
+//! | To measure | Implement | Then call | Example |
+//! |---|---|---|---|
+//! | Your own pool | [`Pool`](patterns::pool::Pool) | [`Suite::pool`] | `examples/own_pool.rs` |
+//! | Anything else | [`Simulation`] | [`Suite::family`] | `examples/own_family.rs` |
+//!
+//! To add a pool to patternbench itself, follow the steps in [`patterns::pool`].
 
 #![allow(
     clippy::disallowed_fields,

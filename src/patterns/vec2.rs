@@ -1,3 +1,5 @@
+//! The two-dimensional vector that every family uses.
+
 use std::ops::{Add, AddAssign, Mul, Sub};
 
 /// A position or a movement on the playing field.

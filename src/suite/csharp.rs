@@ -1,104 +1,143 @@
 //! What C# needs from a suite: the sources to compile, and each script as data.
+//!
+//! The *player* is the C# program in `src/csharp/Player`, which plays scripts as a
+//! [`Runner`](super::Runner) does. A *twin* is a variant written again in C#.
 
 use std::collections::BTreeMap;
 
 use patternbench_results::{Catalog, Source};
 
-/// A file under `src/csharp`.
-macro_rules! csharp {
+/// A C# file that is built into this program.
+pub struct EmbeddedFile {
+    pub path: &'static str,
+    pub text: &'static str,
+}
+
+/// The [`EmbeddedFile`] at this path under `src/csharp`.
+macro_rules! embed_csharp {
     ($file:literal) => {
-        (
-            concat!("src/csharp/", $file),
-            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/csharp/", $file)),
-        )
+        $crate::suite::csharp::EmbeddedFile {
+            path: concat!("src/csharp/", $file),
+            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/csharp/", $file)),
+        }
     };
 }
-pub(super) use csharp;
+pub(super) use embed_csharp;
 
-/// The player, and what the twins share.
-const SHARED: [(&str, &str); 17] = [
-    csharp!("Vec2.cs"),
-    csharp!("Pools/Bullet.cs"),
-    csharp!("Pools/Prefab.cs"),
-    csharp!("States/IState.cs"),
-    csharp!("States/Guard.cs"),
-    csharp!("States/Slime.cs"),
-    csharp!("States/Stride.cs"),
-    csharp!("States/Leap.cs"),
-    csharp!("Events/Listeners.cs"),
-    csharp!("Player/Pipe.cs"),
-    csharp!("Player/Simulation.cs"),
-    csharp!("Player/Gun.cs"),
-    csharp!("Player/Crowd.cs"),
-    csharp!("Player/Audience.cs"),
-    csharp!("Player/Clock.cs"),
-    csharp!("Player/Window.cs"),
-    csharp!("Player/Program.cs"),
+/// The player, and the code that the twins share.
+const SHARED_FILES: &[EmbeddedFile] = &[
+    embed_csharp!("Vec2.cs"),
+    embed_csharp!("Pools/Bullet.cs"),
+    embed_csharp!("Pools/Prefab.cs"),
+    embed_csharp!("States/IState.cs"),
+    embed_csharp!("States/Guard.cs"),
+    embed_csharp!("States/Slime.cs"),
+    embed_csharp!("States/Stride.cs"),
+    embed_csharp!("States/Leap.cs"),
+    embed_csharp!("Events/Listeners.cs"),
+    embed_csharp!("Player/Pipe.cs"),
+    embed_csharp!("Player/Simulation.cs"),
+    embed_csharp!("Player/Gun.cs"),
+    embed_csharp!("Player/Crowd.cs"),
+    embed_csharp!("Player/Audience.cs"),
+    embed_csharp!("Player/Clock.cs"),
+    embed_csharp!("Player/Window.cs"),
+    embed_csharp!("Player/Program.cs"),
 ];
+
+struct Twin<'a> {
+    source: &'a Source,
+    /// The C# expression that reads a script for it.
+    read_script: String,
+}
 
 /// Every file of the player, with the catalog's twins.
 pub fn sources(catalog: &Catalog) -> Vec<Source> {
+    let twins = twins_by_class(catalog);
+    let mut sources = Vec::new();
+    for file in SHARED_FILES {
+        sources.push(Source {
+            path: file.path.into(),
+            text: file.text.into(),
+        });
+    }
+    sources.push(twin_index(&twins));
+    for twin in twins.values() {
+        sources.push(twin.source.clone());
+    }
+    sources
+}
+
+/// The twins of the families that the player knows.
+fn twins_by_class(catalog: &Catalog) -> BTreeMap<&str, Twin<'_>> {
     let mut twins = BTreeMap::new();
     for family in &catalog.families {
-        let play = match family.name.as_str() {
+        let template = match family.name.as_str() {
             "pool" => "Gun.Read((create, capacity) => new TWIN(create, capacity))",
             "state" => "Crowd.Read(TWIN.Start)",
             "event" => "Audience.Read(() => new TWIN())",
             _ => continue,
         };
-        for twin in family
-            .variants
-            .iter()
-            .filter_map(|variant| variant.game.twin.as_ref())
-        {
-            twins.insert(twin.stem(), (twin, play));
+        for variant in &family.variants {
+            if let Some(source) = &variant.game.twin {
+                let class = source.stem();
+                let read_script = template.replace("TWIN", class);
+                twins.insert(
+                    class,
+                    Twin {
+                        source,
+                        read_script,
+                    },
+                );
+            }
         }
     }
-    let choices: String = (twins.iter())
-        .map(|(name, (_, play))| {
-            format!(
-                "if (name == {name:?}) return {};\n",
-                play.replace("TWIN", name)
-            )
-        })
-        .collect();
-    let index = format!(
+    twins
+}
+
+/// Generates `Twins.cs`, through which the player finds a twin by the name of its class.
+fn twin_index(twins: &BTreeMap<&str, Twin>) -> Source {
+    let mut choices = String::new();
+    for (class, twin) in twins {
+        choices += &format!("if (name == {class:?}) return {};\n", twin.read_script);
+    }
+    let text = format!(
         "namespace Patterns.Player {{ static class Twins {{\n\
          public static System.Func<Simulation> Read(string name) {{\n\
          {choices}throw new System.ArgumentException(name); }} }} }}\n"
     );
-    let own = SHARED.into_iter().chain([("Twins.cs", index.as_str())]);
-    let own = own.map(|(path, text)| Source {
-        path: path.into(),
-        text: text.into(),
-    });
-    own.chain(twins.into_values().map(|(twin, _)| twin.clone()))
-        .collect()
+    Source {
+        path: "Twins.cs".into(),
+        text,
+    }
 }
 
-/// A script on its way to C#'s `Pipe`.
+/// Encodes a script as the bytes that `Pipe.cs` reads.
 #[derive(Default)]
-pub struct Tape(Vec<u8>);
+pub struct ScriptWriter {
+    bytes: Vec<u8>,
+}
 
-impl Tape {
-    /// Each as 32 bits.
-    pub fn numbers<const N: usize>(&mut self, numbers: [u64; N]) {
-        let narrow = |number| u32::try_from(number).expect("sizes and frames are limited");
-        self.0.extend(
-            numbers
-                .into_iter()
-                .flat_map(|number| narrow(number).to_le_bytes()),
-        );
+impl ScriptWriter {
+    /// Writes 32 bits, for `Pipe.Number`.
+    pub fn number(&mut self, number: u64) {
+        let number = u32::try_from(number).expect("sizes and frames are limited");
+        self.bytes.extend(number.to_le_bytes());
     }
 
-    /// For `Pipe.List`: the number of bytes, and then the bytes.
+    /// Writes 32 bits, for `Pipe.Float`.
+    pub fn float(&mut self, value: f32) {
+        self.bytes.extend(value.to_le_bytes());
+    }
+
+    /// Writes the number of bytes and then the bytes, for `Pipe.List`.
     pub fn list(&mut self, bytes: impl Iterator<Item = u8>) {
         let bytes: Vec<u8> = bytes.collect();
-        self.numbers([bytes.len() as u64]);
-        self.0.extend(bytes);
+        self.number(bytes.len() as u64);
+        self.bytes.extend(bytes);
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
-        self.0
+        self.bytes
     }
 }

@@ -1,8 +1,11 @@
+//! [`Family`]: the workloads of one problem, and the checks that they are well formed.
+
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use patternbench_results::game::{Claim, FamilyFacts};
-use patternbench_results::{FamilyInfo, VariantInfo, WorkloadInfo};
+use patternbench_results::{FamilyInfo, Source, VariantInfo, WorkloadInfo};
+use patternbench_text::UserError;
 
 use super::Workload;
 use super::runner::AnyScript;
@@ -56,50 +59,35 @@ impl Family {
         self
     }
 
+    /// Adds a statement or a question that the report tests against the results.
     pub(super) fn claim(mut self, claim: Claim) -> Self {
         self.claims.push(claim);
         self
     }
 
-    /// Leaves its workloads to `--all` and to filters.
+    /// Leaves its workloads out of a default run. `--all` or a filter still selects them.
     pub(super) fn outside_the_core(mut self) -> Self {
-        self.workloads
-            .iter_mut()
-            .for_each(|workload| workload.info.core = false);
+        for workload in &mut self.workloads {
+            workload.info.core = false;
+        }
         self
     }
 
+    /// Its entry in the catalog. This fails if the family is malformed.
     pub(super) fn info(&self) -> Result<FamilyInfo> {
-        let workloads: Vec<WorkloadInfo> = self.workloads.iter().map(|w| w.info.clone()).collect();
-        distinct(
-            "workload",
-            workloads.iter().map(|workload| workload.name.as_str()),
-        )?;
-        for workload in &workloads {
-            check(workload).with_context(|| format!("in {}/{}", self.name, workload.name))?;
-        }
-        let mut variants: Vec<VariantInfo> = Vec::new();
-        for variant in self
+        let workloads: Vec<WorkloadInfo> = self
             .workloads
             .iter()
-            .flat_map(|workload| &workload.variants)
-            .map(|it| &it.info)
-        {
-            if variants.iter().all(|known| known.name != variant.name) {
-                variants.push(variant.clone());
-            }
+            .map(|workload| workload.info.clone())
+            .collect();
+        let names = workloads.iter().map(|workload| workload.name.as_str());
+        ensure_distinct_names("workload", names)?;
+        for workload in &workloads {
+            ensure_well_formed(workload)
+                .with_context(|| format!("in {}/{}", self.name, workload.name))?;
         }
-        let twins = variants.iter().filter_map(|it| it.game.twin.as_ref());
-        if let Some(twin) = twins.clone().find(|a| {
-            twins
-                .clone()
-                .any(|b| a.stem() == b.stem() && a.text != b.text)
-        }) {
-            anyhow::bail!(
-                "two twins are named {}; rename one's file and class",
-                twin.stem()
-            );
-        }
+        let variants = self.distinct_variants();
+        ensure_twins_do_not_clash(&variants)?;
         Ok(FamilyInfo {
             name: self.name.clone(),
             about: self.about.clone(),
@@ -110,18 +98,32 @@ impl Family {
             },
         })
     }
+
+    /// Each variant once, as the first workload that has it describes it.
+    fn distinct_variants(&self) -> Vec<VariantInfo> {
+        let mut distinct: Vec<VariantInfo> = Vec::new();
+        for workload in &self.workloads {
+            for variant in &workload.variants {
+                let is_listed = distinct
+                    .iter()
+                    .any(|listed| listed.name == variant.info.name);
+                if !is_listed {
+                    distinct.push(variant.info.clone());
+                }
+            }
+        }
+        distinct
+    }
 }
 
-fn check(workload: &WorkloadInfo) -> Result<()> {
+fn ensure_well_formed(workload: &WorkloadInfo) -> Result<()> {
     ensure!(!workload.variants.is_empty(), "a workload needs a variant");
     ensure!(
         workload.game.frames_per_cycle.0 > 0,
         "a cycle needs at least one frame"
     );
-    ensure!(
-        workload.parameters.values().all(|v| v.is_finite()),
-        "a parameter is not a number"
-    );
+    let parameters_are_finite = workload.parameters.values().all(|value| value.is_finite());
+    ensure!(parameters_are_finite, "a parameter is not a number");
     let sizes_fit = workload
         .sizes
         .iter()
@@ -131,10 +133,32 @@ fn check(workload: &WorkloadInfo) -> Result<()> {
         "it needs sizes {}",
         workload.allowed
     );
-    distinct("variant", workload.variants.iter().map(String::as_str))
+    ensure_distinct_names("variant", workload.variants.iter().map(String::as_str))
 }
 
-pub(super) fn distinct<'a>(kind: &str, names: impl Iterator<Item = &'a str>) -> Result<()> {
+/// The C# twins are compiled into one program, so two different ones cannot share a class name.
+fn ensure_twins_do_not_clash(variants: &[VariantInfo]) -> Result<()> {
+    let twins: Vec<&Source> = variants
+        .iter()
+        .filter_map(|variant| variant.game.twin.as_ref())
+        .collect();
+    for twin in &twins {
+        let clashes = |other: &&Source| other.stem() == twin.stem() && other.text != twin.text;
+        if twins.iter().any(clashes) {
+            bail!(UserError::new(
+                format!("two twins are named {}", twin.stem()),
+                "rename one's file and class"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Fails if a name is empty or repeated. `kind` says what they are the names of.
+pub(super) fn ensure_distinct_names<'a>(
+    kind: &str,
+    names: impl Iterator<Item = &'a str>,
+) -> Result<()> {
     let mut seen = HashSet::new();
     for name in names {
         ensure!(!name.is_empty(), "a {kind} has an empty name");

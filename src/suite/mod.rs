@@ -1,42 +1,62 @@
-//! What gets measured: a module per family, with its workloads, its variants and its claims.
+//! Says what gets measured, and plays it. The code under test is in [`crate::patterns`].
+//!
+//! - A [`Suite`] is a list of families.
+//! - A [`Family`] is one problem, such as where bullets come from. Each built-in family has a
+//!   module here, named as its folder in `src/patterns` is.
+//! - A [`Workload`] is one way to exercise a family. It generates a *script*: the inputs of every
+//!   frame, made from a size and a seed.
+//! - A [`Variant`] is one solution to the problem. The variants of a workload are *rivals*.
+//! - A [`Simulation`] is the small game that feeds a script to a variant, frame by frame.
+//! - A *case* is one variant in one workload at one size, such as `pool/steady/queue/100`. A
+//!   [`Runner`] plays it for the instruments in [`crate::worker`].
+//!
+//! To add a pool, start at `pool/variants.rs`. To add a family, copy `strategy.rs`, and list the
+//! copy in [`Suite::builtin`].
 
-mod command;
+// The parts that a suite is made of.
 pub mod csharp;
-mod event;
 mod family;
 pub mod heap;
-mod paper;
-mod platform;
-mod pool;
-mod replay;
 mod runner;
-mod scenario;
 mod script;
-mod shooter;
 mod simulation;
-mod singleton;
-mod state;
-mod strategy;
 mod variant;
 mod workload;
 
+// The built-in families.
+mod command;
+mod event;
+mod platform;
+mod pool;
+mod replay;
+mod shooter;
+mod singleton;
+mod state;
+mod strategy;
+
+// Families that are made from a user's input.
+mod paper;
+mod scenario;
+
 use anyhow::{Context, Result};
-pub use family::Family;
 use patternbench_games::protocol::{Input, SpareCapacity};
 use patternbench_results::{CaseId, Catalog, Seed, Size};
-use pool::Pools;
-pub use runner::Runner;
+
+pub use family::Family;
+pub use runner::{Observed, Runner};
 pub use simulation::Simulation;
 pub use variant::Variant;
-pub use workload::Workload;
+pub use workload::{PreparedWorkload, Workload};
 
 use crate::patterns::pool::Pool;
+use pool::Pools;
+use runner::AnyScript;
 
-/// What the time of a variant with many small objects depends on.
-const IN_A_ROW: &str =
+/// The report's caveat for a variant that keeps many small objects on the heap.
+const HEAP_LAYOUT_CAVEAT: &str =
     "Separate objects lie close together on this heap; on one full of small gaps they take longer.";
-/// What the time of a variant that allocates all the time depends on.
-const CACHED: &str =
+/// The report's caveat for a variant that allocates all the time.
+const ALLOCATOR_CACHE_CAVEAT: &str =
     "Allocating is this cheap because the allocator keeps small freed blocks at hand.";
 
 /// What a program measures. [`main`](Self::main) gives it the whole command line.
@@ -50,30 +70,26 @@ const CACHED: &str =
 /// ```
 pub struct Suite {
     pools: Pools,
-    /// `pool` joins these last, because it is open to additions.
+    /// The `pool` family is not here until [`complete`](Self::complete) builds it, because pools
+    /// can be added up to then.
     families: Vec<Family>,
 }
 
 impl Suite {
     /// Every family that comes with patternbench.
     pub fn builtin() -> Self {
-        let others = [
-            strategy::family(),
-            platform::family(),
-            command::family(),
-            replay::family(),
-            singleton::family(),
-            shooter::family(),
-        ];
-        let families = [state::family(), event::family()]
-            .into_iter()
-            .chain(others.map(Family::outside_the_core));
         Self {
-            pools: Pools {
-                has_builtin: true,
-                own: Vec::new(),
-            },
-            families: families.collect(),
+            pools: Pools::builtin(),
+            families: vec![
+                state::family(),
+                event::family(),
+                strategy::family().outside_the_core(),
+                platform::family().outside_the_core(),
+                command::family().outside_the_core(),
+                replay::family().outside_the_core(),
+                singleton::family().outside_the_core(),
+                shooter::family().outside_the_core(),
+            ],
         }
     }
 
@@ -81,10 +97,7 @@ impl Suite {
     /// must match.
     pub fn empty() -> Self {
         Self {
-            pools: Pools {
-                has_builtin: false,
-                own: Vec::new(),
-            },
+            pools: Pools::empty(),
             families: Vec::new(),
         }
     }
@@ -93,7 +106,7 @@ impl Suite {
     /// scenarios.
     #[must_use]
     pub fn pool<P: Pool + 'static>(mut self, variant: impl Into<Variant>) -> Self {
-        self.pools.own.push(pool::played::<P>(variant.into()));
+        self.pools.add::<P>(variant.into());
         self
     }
 
@@ -104,21 +117,22 @@ impl Suite {
         self
     }
 
-    /// The built-in suite and one more workload, `pool/twins`, in which these variants meet only each
-    /// other. They differ in their C# twins; in Rust each is `allocate`. It is for `experiments/trust`.
+    /// The built-in suite and one more workload, `pool/twins`, which has only these variants. They
+    /// differ in their C# twins; in Rust each is `allocate`. It is for `experiments/trust`.
     #[doc(hidden)]
     pub fn builtin_with_twins(variants: Vec<Variant>) -> Self {
         let mut suite = Self::builtin();
-        let pools = pool::family(&suite.pools, pool::SCENE_BULLETS);
-        suite.families.insert(
-            0,
-            pools.workload(pool::fire_return_through("twins", variants)),
-        );
-        suite.pools.has_builtin = false;
+        let pool_family = pool::family(&suite.pools, pool::SCENE_BULLETS);
+        suite
+            .families
+            .insert(0, pool_family.workload(pool::twins(variants)));
+        // Keeps `complete` from adding a second `pool` family.
+        suite.pools = Pools::empty();
         suite
     }
 
-    /// The finished suite: its own families, or in their place those made from a user's file.
+    /// Finishes the suite. If there is a user's input, the families made from it replace the
+    /// suite's own.
     pub(crate) fn complete(mut self, input: Option<&Input>) -> Result<Self> {
         match input {
             Some(Input::Scenario(text)) => self.families = scenario::families(text, &self.pools)?,
@@ -127,63 +141,58 @@ impl Suite {
                 peak_live,
                 scene_objects,
             }) => {
-                self.families = vec![pool::replaying(
-                    lives,
-                    *peak_live,
-                    *scene_objects,
-                    &self.pools,
-                )]
+                let family = pool::trace_family(lives, *peak_live, *scene_objects, &self.pools);
+                self.families = vec![family];
             }
             Some(Input::Bullets(bullets)) => self.families = paper::families(*bullets),
-            None if self.pools.has_builtin || !self.pools.own.is_empty() => self
-                .families
-                .insert(0, pool::family(&self.pools, pool::SCENE_BULLETS)),
-            None => {}
+            None if self.pools.is_empty() => {}
+            None => {
+                let family = pool::family(&self.pools, pool::SCENE_BULLETS);
+                self.families.insert(0, family);
+            }
         }
         Ok(self)
     }
 
-    /// Describes the families, without building any workload.
+    /// Describes the families, without generating any script.
     pub(crate) fn catalog(&self) -> Result<Catalog> {
-        family::distinct(
-            "family",
-            self.families.iter().map(|family| family.name.as_str()),
-        )?;
+        let names = self.families.iter().map(|family| family.name.as_str());
+        family::ensure_distinct_names("family", names)?;
+        let families = self
+            .families
+            .iter()
+            .map(Family::info)
+            .collect::<Result<_>>()?;
         Ok(Catalog {
-            families: self
-                .families
-                .iter()
-                .map(Family::info)
-                .collect::<Result<_>>()?,
+            families,
             ..Catalog::default()
         })
     }
 
-    /// Generates the script of a case, and returns a function that sets it or any rival up.
+    /// Generates the script of a case, on which that case or any of its rivals can be set up.
     pub(crate) fn prepare(
         &self,
         id: &CaseId,
         seed: Seed,
-        room: SpareCapacity,
-    ) -> Result<impl Fn(&str) -> Result<Runner> + use<'_>> {
-        self.find(id)
-            .map(|(workload, size)| workload.prepare(size, seed, room))
+        spare_capacity: SpareCapacity,
+    ) -> Result<PreparedWorkload<'_>> {
+        let (workload, size) = self.workload_and_size(id)?;
+        Ok(workload.prepare(size, seed, spare_capacity))
     }
 
-    /// The script of a case, for C#.
-    pub(crate) fn tape(&self, id: &CaseId, seed: Seed) -> Result<Vec<u8>> {
-        self.find(id)
-            .and_then(|(workload, size)| workload.tape(size, seed))
+    /// The script of a case, as the bytes that the C# player reads.
+    pub(crate) fn csharp_script(&self, id: &CaseId, seed: Seed) -> Result<Vec<u8>> {
+        let (workload, size) = self.workload_and_size(id)?;
+        workload.csharp_script(size, seed)
     }
 
-    fn find(&self, id: &CaseId) -> Result<(&Workload<runner::AnyScript>, Size)> {
-        let family = self
+    fn workload_and_size(&self, id: &CaseId) -> Result<(&Workload<AnyScript>, Size)> {
+        let workload = self
             .families
             .iter()
-            .filter(|family| family.name == id.family);
-        let workload = family
-            .flat_map(|it| &it.workloads)
-            .find(|it| it.info.name == id.workload);
+            .filter(|family| family.name == id.family)
+            .flat_map(|family| &family.workloads)
+            .find(|workload| workload.info.name == id.workload);
         workload
             .zip(id.size.count())
             .with_context(|| format!("there is no case {id}"))

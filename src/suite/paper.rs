@@ -6,19 +6,15 @@ use patternbench_results::Size;
 use super::pool::{self, Pools};
 use super::{Family, event, state};
 
+/// One family for each topic of the paper, for a game with this many bullets in flight.
 pub fn families(bullets: Size) -> Vec<Family> {
     Topic::ALL.map(|topic| family(topic, bullets)).into()
 }
 
+/// The topic's built-in family, with only the workloads and sizes that the paper uses.
 fn family(topic: Topic, bullets: Size) -> Family {
     let mut family = match topic {
-        Topic::Pool => pool::family(
-            &Pools {
-                has_builtin: true,
-                own: Vec::new(),
-            },
-            bullets,
-        ),
+        Topic::Pool => pool::family(&Pools::builtin(), bullets),
         Topic::State => state::family(),
         Topic::Event => event::family(),
     };

@@ -1,44 +1,56 @@
-//! The `platform` family.
+//! The `platform` family: a game polls its fire control, which is a button or a touch screen.
 
 use std::hint::black_box;
 
 use patternbench_results::game::{Claim, Contrast, Rule};
 use patternbench_results::{Checksum, Seed, Size};
 
-use super::script::{Ring, rng};
+use super::script::{Ring, seeded_rng};
 use super::variant::described;
 use super::{Family, Simulation, Workload};
 use crate::patterns::platform::{
     CompiledInput, Devices, IS_MOBILE, Input, RuntimeInput, TraitInput,
 };
 
+const ABOUT: &str = "The game fires on a button at a desktop and on a touch on a phone. When \
+                     should it find out which?";
+
 pub fn family() -> Family {
-    let input = Workload::new("input", "What does it cost to choose between button and touch?", Script::new)
+    let cost = Rule::Costs(vec![
+        Contrast::time("input", "runtime", "compiled"),
+        Contrast::time("input", "trait", "compiled"),
+    ]);
+    Family::new("platform", ABOUT)
+        .workload(input())
+        .claim(Claim::new(
+            "What does choosing the platform at run time cost?",
+            cost,
+        ))
+}
+
+fn input() -> Workload<Script> {
+    let question = "What does it cost to choose between button and touch?";
+    Workload::new("input", question, Script::new)
         .units("polls per frame", "poll")
         .variant::<Poller<RuntimeInput>>(described!("runtime", "platform/runtime.rs").taught())
         .variant::<Poller<TraitInput>>(described!("trait", "platform/interface.rs").taught())
         .variant::<Poller<CompiledInput>>(described!("compiled", "platform/compiled.rs").taught())
-        .why("A poll here only reads a byte, so a flag test or a call is a large part of a very small cost.");
-    let cost = Rule::Costs(
-        ["runtime", "trait"]
-            .map(|variant| Contrast::time("input", variant, "compiled"))
-            .into(),
-    );
-    Family::new("platform", "The game fires on a button at a desktop and on a touch on a phone. When should it find out which?")
-        .workload(input)
-        .claim(Claim::new("What does choosing the platform at run time cost?", cost))
+        .why(
+            "A poll here only reads a byte, so a flag test or a call is a large part of a very \
+             small cost.",
+        )
 }
 
 struct Script {
-    polls: u64,
+    polls_per_frame: u64,
     devices: Ring<Devices, 32_768>,
 }
 
 impl Script {
     fn new(size: Size, seed: Seed) -> Self {
-        let mut rng = rng(seed);
+        let mut rng = seeded_rng(seed);
         Self {
-            polls: size.0,
+            polls_per_frame: size.0,
             devices: Ring::generate(|| Devices {
                 button: rng.bool(),
                 touches: rng.u8(..3),
@@ -47,6 +59,7 @@ impl Script {
     }
 }
 
+/// Asks an input of the type `I` whether the player is firing.
 struct Poller<I> {
     input: I,
     polls: u64,
@@ -67,12 +80,12 @@ impl<I: Input + 'static> Simulation for Poller<I> {
 
     fn frame(&mut self, script: &Script) {
         let mut shots = 0;
-        for poll in self.polls..self.polls + script.polls {
+        for poll in self.polls..self.polls + script.polls_per_frame {
             // Polls are scattered over a game, so the flag test cannot be lifted out of a loop.
             shots += u64::from(black_box(&self.input).is_firing(script.devices.at(poll)));
         }
         self.shots += shots;
-        self.polls += script.polls;
+        self.polls += script.polls_per_frame;
     }
 
     fn operations(&self) -> u64 {

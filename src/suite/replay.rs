@@ -1,87 +1,109 @@
-//! The `replay` family.
+//! The `replay` family: a battle is recorded as bytes, and played back from them.
 
 use std::marker::PhantomData;
 
 use patternbench_results::game::{Claim, Compared, Contrast, Rule};
 use patternbench_results::{Checksum, Quantity, Seed, Size, SizeRule};
 
-use super::script::{bits, point, rng};
+use super::script::{bits, random_point, seeded_rng};
 use super::variant::described;
 use super::{Family, Simulation, Workload};
 use crate::patterns::replay::{
     CommandLog, FRAMES_PER_SECOND, Order, Replay, Snapshots, Unit, simulate,
 };
 
-/// The length of the battle, after which it starts again.
-const SECONDS: u32 = 10;
+const ABOUT: &str = "A battle is recorded as bytes and played back to the same state. Should the \
+                     tape hold states or orders?";
+/// The battle lasts ten seconds, and then starts again.
+const BATTLE_FRAMES: u32 = 10 * FRAMES_PER_SECOND;
+/// The name of the quantity that says how fast a recording grows.
 const BYTES_PER_SECOND: &str = "bytes per second";
 
-fn workload(name: &str, question: &str, is_playback: bool) -> Workload<Script> {
+pub fn family() -> Family {
+    let growth = Compared::Quantity(BYTES_PER_SECOND.into());
+    let far_smaller = Rule::Exceeds {
+        by: 10.0,
+        tests: vec![Contrast::new("record", "snapshot", growth, "command-log")],
+        asides: Vec::new(),
+    };
+    Family::new("replay", ABOUT)
+        .workload(record())
+        .workload(playback())
+        .claim(Claim::new(
+            "A command log is far smaller than snapshots.",
+            far_smaller,
+        ))
+}
+
+fn record() -> Workload<Script> {
+    let question = "What does it cost to play a battle and record it?";
+    workload("record", question, Mode::Record).why(
+        "Snapshots take 16 bytes for each unit in each of 30 frames a second. `command-log` takes \
+         14 for each order, here one per unit per second. So the two break even at about 34 \
+         orders per unit per second.",
+    )
+}
+
+fn playback() -> Workload<Script> {
+    workload("playback", "And to play it back?", Mode::Playback).why(
+        "Snapshots are only copied out. `command-log` has to run the battle again. This battle is \
+         one addition per unit; a real one costs far more.",
+    )
+}
+
+/// What the family's workloads share, with its list of variants.
+fn workload(name: &str, question: &str, mode: Mode) -> Workload<Script> {
     Workload::new(name, question, move |size, seed| {
-        Script::new(size, seed, is_playback)
+        Script::new(size, seed, mode)
     })
     .units("units", "unit update")
     .sizes([12, 120, 1200])
     // Ten seconds of snapshots take 4.8 kB a unit.
-    .allowed(SizeRule::UpTo(Size(50_000)))
+    .allowed_sizes(SizeRule::UpTo(Size(50_000)))
     .parameter("orders per unit per second", 1)
     .cycle(FRAMES_PER_SECOND.into())
-    .warm_up((SECONDS * FRAMES_PER_SECOND).into())
-    .variant::<Deck<Snapshots>>(described!("snapshot", "replay/snapshot.rs").taught())
-    .variant::<Deck<CommandLog>>(described!("command-log", "replay/command_log.rs").taught())
+    .warm_up(BATTLE_FRAMES.into())
+    .variant::<Recorder<Snapshots>>(described!("snapshot", "replay/snapshot.rs").taught())
+    .variant::<Recorder<CommandLog>>(described!("command-log", "replay/command_log.rs").taught())
 }
 
-pub fn family() -> Family {
-    let record = workload("record", "What does it cost to play a battle and record it?", false)
-        .why("Snapshots take 16 bytes for each unit in each of 30 frames a second. `command-log` takes 14 for each order, here one per unit per second. So the two break even at about 34 orders per unit per second.");
-    let playback = workload("playback", "And to play it back?", true)
-        .why("Snapshots are only copied out. `command-log` has to run the battle again. This battle is one addition per unit; a real one costs far more.");
-    let tests = vec![Contrast::new(
-        "record",
-        "snapshot",
-        Compared::Quantity(BYTES_PER_SECOND.into()),
-        "command-log",
-    )];
-    Family::new("replay", "A battle is recorded as bytes and played back to the same state. Should the tape hold states or orders?")
-        .workload(record)
-        .workload(playback)
-        .claim(Claim::new("A command log is far smaller than snapshots.", Rule::Exceeds { by: 10.0, tests, asides: Vec::new() }))
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Record,
+    Playback,
 }
 
 struct Script {
-    is_playback: bool,
+    mode: Mode,
     units: usize,
-    /// The orders of each frame.
-    frames: Vec<Vec<Order>>,
+    orders_by_frame: Vec<Vec<Order>>,
 }
 
 impl Script {
-    fn new(size: Size, seed: Seed, is_playback: bool) -> Self {
-        let (mut rng, mut frames) = (
-            rng(seed),
-            vec![Vec::new(); (SECONDS * FRAMES_PER_SECOND) as usize],
-        );
-        for second in frames.chunks_mut(FRAMES_PER_SECOND as usize) {
+    /// Gives each unit one order a second, in a random frame of that second.
+    fn new(size: Size, seed: Seed, mode: Mode) -> Self {
+        let mut rng = seeded_rng(seed);
+        let mut orders_by_frame = vec![Vec::new(); BATTLE_FRAMES as usize];
+        for second in orders_by_frame.chunks_mut(FRAMES_PER_SECOND as usize) {
             for unit in 0..size.0 as u16 {
-                second[rng.u32(..FRAMES_PER_SECOND) as usize].push(Order {
-                    unit,
-                    velocity: point(&mut rng, 1.0),
-                });
+                let frame = rng.u32(..FRAMES_PER_SECOND) as usize;
+                let velocity = random_point(&mut rng, 1.0);
+                second[frame].push(Order { unit, velocity });
             }
         }
         Self {
-            is_playback,
+            mode,
             units: size.get(),
-            frames,
+            orders_by_frame,
         }
     }
 }
 
 /// Records a battle over and over, or plays one back over and over.
-struct Deck<R> {
-    tape: Vec<u8>,
-    /// How many bytes have been played back.
-    played: usize,
+struct Recorder<R> {
+    recording: Vec<u8>,
+    /// How much of the recording has been played back.
+    played_bytes: usize,
     units: Vec<Unit>,
     /// Frames since the battle last started.
     frame: usize,
@@ -89,23 +111,24 @@ struct Deck<R> {
     replay: PhantomData<R>,
 }
 
-impl<R: Replay> Deck<R> {
+impl<R: Replay> Recorder<R> {
     fn restart(&mut self) {
         self.units.fill(Unit::default());
-        (self.frame, self.played) = (0, 0);
+        self.frame = 0;
+        self.played_bytes = 0;
     }
 
     fn record_frame(&mut self, script: &Script) {
-        let orders = &script.frames[self.frame];
+        let orders = &script.orders_by_frame[self.frame];
         simulate(&mut self.units, orders.iter().copied());
-        R::record(&mut self.tape, self.frame as u32, orders, &self.units);
+        R::record(&mut self.recording, self.frame as u32, orders, &self.units);
         self.frame += 1;
     }
 
     fn play_frame(&mut self) {
-        let mut rest = &self.tape[self.played..];
+        let mut rest = &self.recording[self.played_bytes..];
         R::play(&mut rest, self.frame as u32, &mut self.units);
-        self.played = self.tape.len() - rest.len();
+        self.played_bytes = self.recording.len() - rest.len();
         self.frame += 1;
     }
 
@@ -118,34 +141,34 @@ impl<R: Replay> Deck<R> {
     }
 }
 
-impl<R: Replay + 'static> Simulation for Deck<R> {
+impl<R: Replay + 'static> Simulation for Recorder<R> {
     type Script = Script;
 
     fn set_up(script: &Script) -> Self {
-        let units = vec![Unit::default(); script.units];
-        let mut deck = Self {
-            tape: Vec::new(),
-            played: 0,
-            units,
+        let mut recorder = Self {
+            recording: Vec::new(),
+            played_bytes: 0,
+            units: vec![Unit::default(); script.units],
             frame: 0,
             updates: 0,
             replay: PhantomData,
         };
-        script.frames.iter().for_each(|_| deck.record_frame(script));
-        deck
+        for _ in 0..script.orders_by_frame.len() {
+            recorder.record_frame(script);
+        }
+        recorder
     }
 
     fn frame(&mut self, script: &Script) {
-        if self.frame == script.frames.len() {
+        if self.frame == script.orders_by_frame.len() {
             self.restart();
-            if !script.is_playback {
-                self.tape.clear();
+            if script.mode == Mode::Record {
+                self.recording.clear();
             }
         }
-        if script.is_playback {
-            self.play_frame()
-        } else {
-            self.record_frame(script)
+        match script.mode {
+            Mode::Playback => self.play_frame(),
+            Mode::Record => self.record_frame(script),
         }
         self.updates += self.units.len() as u64;
     }
@@ -155,22 +178,23 @@ impl<R: Replay + 'static> Simulation for Deck<R> {
     }
 
     fn quantities(&self, script: &Script) -> Vec<Quantity> {
-        let frames = if script.is_playback {
-            script.frames.len()
-        } else {
-            self.frame
+        let recorded_frames = match script.mode {
+            Mode::Playback => script.orders_by_frame.len(),
+            Mode::Record => self.frame,
         };
-        vec![Quantity::new(
-            BYTES_PER_SECOND,
-            self.tape.len() as f64 * f64::from(FRAMES_PER_SECOND) / frames as f64,
-        )]
+        let bytes = self.recording.len() as f64;
+        let bytes_per_second = bytes * f64::from(FRAMES_PER_SECOND) / recorded_frames as f64;
+        vec![Quantity::new(BYTES_PER_SECOND, bytes_per_second)]
     }
 
-    /// The units as they are, and as the tape brings them back.
+    /// Covers the units as they are, and as the recording brings them back.
     fn checksum(&mut self, _: &Script) -> Checksum {
-        let (live, frames) = (self.digest(), self.frame);
+        let before_playback = self.digest();
+        let frames = self.frame;
         self.restart();
-        (0..frames).for_each(|_| self.play_frame());
-        live.and(self.digest())
+        for _ in 0..frames {
+            self.play_frame();
+        }
+        before_playback.and(self.digest())
     }
 }

@@ -1,4 +1,10 @@
-//! Plays a simulation in whole cycles, for any instrument.
+//! Plays a simulation for any instrument.
+//!
+//! Instruments cover whole *cycles*. A cycle is the shortest run of frames that is typical of a
+//! workload. A *stretch* is a run of frames that is measured without a break: all the cycles asked
+//! for, or each cycle alone if the workload restarts between them.
+//!
+//! Other crates find `runner::counted_frames` and `Playing::frames` by name in callgrind's output.
 
 use std::any::Any;
 use std::hint::black_box;
@@ -10,32 +16,38 @@ use patternbench_results::{Checksum, Quantity, Size};
 
 use super::{Simulation, heap};
 
+/// The frames that a checksum and a heap count cover: enough to meet a rare allocation.
+const CHECKED_FRAMES: u64 = 300;
+
 /// A workload's script, whatever its type. Rivals share one.
 pub type AnyScript = Rc<dyn Any>;
 
-/// One case, set up.
+/// One case, set up and ready to play.
 pub struct Runner {
     playing: Box<dyn Playing>,
-    pace: Pace,
+    plan: CyclePlan,
     size: Size,
 }
 
 /// How a workload is divided into cycles.
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(super) struct CyclePlan {
+    /// The length of one cycle.
     pub cycle: Frames,
+    /// Played before measuring, and rounded up to whole cycles.
     pub warm_up: Frames,
+    /// The simulation is rewound before each cycle.
     pub restarts: bool,
 }
 
-impl Pace {
-    /// The cycles that a checksum and a heap count cover: enough to meet a rare allocation.
+impl CyclePlan {
+    /// The cycles that a checksum and a heap count cover.
     pub fn checked_cycles(self) -> u64 {
-        self.cycles_covering(300)
+        self.cycles_covering(CHECKED_FRAMES)
     }
 
     fn cycles_covering(self, frames: u64) -> u64 {
-        // Cycles that start over are all alike.
+        // Cycles that start over are all alike, so one is enough.
         if self.restarts {
             1
         } else {
@@ -51,7 +63,7 @@ pub struct Observed {
     pub quantities: Vec<Quantity>,
 }
 
-/// Hides the type of a simulation and its script.
+/// A [`SimulationWithScript`] of any type.
 trait Playing {
     fn frames(&mut self, count: u64);
     fn rewind(&mut self);
@@ -60,34 +72,38 @@ trait Playing {
     fn finish(&mut self) -> Observed;
 }
 
-impl<R: Simulation> Playing for (R, Rc<R::Script>) {
+struct SimulationWithScript<R: Simulation> {
+    simulation: R,
+    script: Rc<R::Script>,
+}
+
+impl<R: Simulation> Playing for SimulationWithScript<R> {
     fn frames(&mut self, count: u64) {
         for _ in 0..count {
             // A game does other things between frames, so the compiler must not merge them.
-            black_box(&mut self.0).frame(&self.1);
+            black_box(&mut self.simulation).frame(&self.script);
         }
     }
 
     fn rewind(&mut self) {
-        self.0.rewind();
+        self.simulation.rewind();
     }
 
     fn operations(&self) -> u64 {
-        self.0.operations()
+        self.simulation.operations()
     }
 
     fn has_run_dry(&self) -> bool {
-        self.0.has_run_dry(&self.1)
+        self.simulation.has_run_dry(&self.script)
     }
 
     fn finish(&mut self) -> Observed {
-        let (simulation, script) = self;
-        let (quantities, dropped_share) = (
-            simulation.quantities(script),
-            simulation.dropped_share(script),
-        );
+        let quantities = self.simulation.quantities(&self.script);
+        let dropped_share = self.simulation.dropped_share(&self.script);
+        // The checksum comes last, because taking it may change the simulation.
+        let checksum = self.simulation.checksum(&self.script);
         Observed {
-            checksum: simulation.checksum(script),
+            checksum,
             dropped_share,
             quantities,
         }
@@ -95,59 +111,58 @@ impl<R: Simulation> Playing for (R, Rc<R::Script>) {
 }
 
 impl Runner {
-    pub(super) fn set_up<R: Simulation>(script: AnyScript, pace: Pace, size: Size) -> Self {
+    pub(super) fn set_up<R: Simulation>(script: AnyScript, plan: CyclePlan, size: Size) -> Self {
         let script: Rc<R::Script> = script
             .downcast()
             .expect("a workload takes only variants of its own script");
+        let simulation = R::set_up(&script);
+        let playing = Box::new(SimulationWithScript { simulation, script });
         Self {
-            playing: Box::new((R::set_up(&script), script)),
-            pace,
+            playing,
+            plan,
             size,
         }
     }
 
     /// Brings it to its steady state.
+    pub fn warm_up(&mut self) {
+        let cycles = self.plan.warm_up.0.div_ceil(self.plan.cycle.0);
+        self.for_each_stretch(cycles, |playing, frames| playing.frames(frames));
+    }
+
     pub fn warmed_up(mut self) -> Self {
         self.warm_up();
         self
     }
 
-    pub fn warm_up(&mut self) {
-        let cycles = self.pace.warm_up.0.div_ceil(self.pace.cycle.0);
-        self.stretches(cycles, |playing, frames| playing.frames(frames));
-    }
-
+    /// The cycles that a checksum and a heap count cover.
     pub fn checked_cycles(&self) -> u64 {
-        self.pace.checked_cycles()
+        self.plan.checked_cycles()
     }
 
     /// The cycles that callgrind covers. It is slow, so large sizes get fewer.
     pub fn counted_cycles(&self) -> u64 {
-        self.pace
-            .cycles_covering((30_000 / self.size.0).clamp(10, 300))
-    }
-
-    pub fn has_run_dry(&self) -> bool {
-        self.playing.has_run_dry()
+        let frames = (30_000 / self.size.0).clamp(10, 300);
+        self.plan.cycles_covering(frames)
     }
 
     pub fn frames_in(&self, cycles: u64) -> Frames {
-        Frames(cycles * self.pace.cycle.0)
+        Frames(cycles * self.plan.cycle.0)
     }
 
-    /// Plays `cycles`, handing each stretch that is on the clock to `meter` to be run.
-    pub fn play(&mut self, cycles: u64, mut meter: impl FnMut(&mut dyn FnMut())) {
-        self.stretches(cycles, |playing, frames| {
-            meter(&mut || counted_frames(playing, frames))
+    /// Plays `cycles`. Each stretch is handed to `measure`, which must call it once.
+    pub fn play(&mut self, cycles: u64, mut measure: impl FnMut(&mut dyn FnMut())) {
+        self.for_each_stretch(cycles, |playing, frames| {
+            measure(&mut || counted_frames(playing, frames));
         });
     }
 
     /// Plays `cycles` and says how long they took.
     pub fn time(&mut self, cycles: u64) -> Duration {
         let mut total = Duration::ZERO;
-        self.play(cycles, |stretch| {
+        self.play(cycles, |play_stretch| {
             let start = Instant::now();
-            stretch();
+            play_stretch();
             total += start.elapsed();
         });
         total
@@ -164,24 +179,31 @@ impl Runner {
         self.playing.operations()
     }
 
+    /// Whether the variant has turned work down in a workload that allows none.
+    pub fn has_run_dry(&self) -> bool {
+        self.playing.has_run_dry()
+    }
+
+    /// Takes the answer. No frame may be played afterwards.
     pub fn finish(&mut self) -> Observed {
         self.playing.finish()
     }
 
-    /// The size of the one box that the harness keeps the simulation in.
-    pub fn own_bytes(&self) -> u64 {
+    /// The size of the one box that the runner keeps the simulation in.
+    pub fn box_bytes(&self) -> u64 {
         size_of_val(&*self.playing) as u64
     }
 
-    fn stretches(&mut self, cycles: u64, mut run: impl FnMut(&mut dyn Playing, u64)) {
-        if self.pace.restarts {
+    /// Divides `cycles` into stretches, and gives `play` the number of frames in each.
+    fn for_each_stretch(&mut self, cycles: u64, mut play: impl FnMut(&mut dyn Playing, u64)) {
+        if self.plan.restarts {
             for _ in 0..cycles {
                 self.playing.rewind();
-                heap::finish_frees();
-                run(&mut *self.playing, self.pace.cycle.0);
+                heap::finish_deferred_frees();
+                play(&mut *self.playing, self.plan.cycle.0);
             }
         } else {
-            run(&mut *self.playing, cycles * self.pace.cycle.0);
+            play(&mut *self.playing, cycles * self.plan.cycle.0);
         }
     }
 }

@@ -1,16 +1,18 @@
-//! Pieces that the families' scripts share.
+//! Helpers that every family uses to generate its random inputs and to check its answers.
 
 use fastrand::Rng;
 use patternbench_results::Seed;
 
 use crate::patterns::Vec2;
 
-pub fn rng(seed: Seed) -> Rng {
+pub fn seeded_rng(seed: Seed) -> Rng {
     Rng::with_seed(seed.0)
 }
 
-/// `N` random inputs, read round and round. `N` is a power of two, so wrapping costs one `and`,
-/// and is large, so that a branch predictor cannot learn the sequence.
+/// `N` random inputs, which start again when they run out.
+///
+/// `N` is a power of two, so that wrapping around costs one `and`. It is also large, so that a
+/// branch predictor cannot learn the sequence.
 pub struct Ring<T, const N: usize>(Box<[T; N]>);
 
 impl<T: Copy, const N: usize> Ring<T, N> {
@@ -23,7 +25,7 @@ impl<T: Copy, const N: usize> Ring<T, N> {
         )
     }
 
-    pub fn all(&self) -> &[T] {
+    pub fn as_slice(&self) -> &[T] {
         &*self.0
     }
 
@@ -35,14 +37,14 @@ impl<T: Copy, const N: usize> Ring<T, N> {
     /// The input of one of many actors. Each reads from its own place, far from its
     /// neighbour's, so that no frame repeats the pattern of the one before.
     #[inline]
-    pub fn of_actor(&self, actor: usize, frame: u64) -> T {
+    pub fn for_actor(&self, actor: usize, frame: u64) -> T {
         const STRIDE: u64 = 40_503;
         self.at(frame + actor as u64 * STRIDE)
     }
 }
 
-/// A point in the square that reaches `extent` from the origin.
-pub fn point(rng: &mut Rng, extent: f32) -> Vec2 {
+/// A random point in the square that reaches `extent` from the origin.
+pub fn random_point(rng: &mut Rng, extent: f32) -> Vec2 {
     Vec2::new(rng.f32() * 2.0 - 1.0, rng.f32() * 2.0 - 1.0) * extent
 }
 

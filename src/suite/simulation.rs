@@ -1,3 +1,5 @@
+//! [`Simulation`]: the trait through which every variant is measured.
+
 use patternbench_results::{Checksum, Quantity};
 
 /// One variant being played through a workload's script.

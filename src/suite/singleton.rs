@@ -1,41 +1,41 @@
-//! The `singleton` family.
+//! The `singleton` family: code all over a game adds points to its one score.
 
 use std::hint::black_box;
 
 use patternbench_results::game::{Claim, Contrast, Rule};
 use patternbench_results::{Checksum, Seed, Size};
 
-use super::script::{Ring, rng};
+use super::script::{Ring, seeded_rng};
 use super::variant::described;
 use super::{Family, Simulation, Workload};
 use crate::patterns::singleton::{GenericSingleton, LazySingleton, Lookup, Passed, ScoreAccess};
 
+const ABOUT: &str = "The game has one score, which keeps its best. How should code reach it?";
 const USES_PER_FRAME: u32 = 20;
 
 pub fn family() -> Family {
-    let score = Workload::new(
-        "score",
-        "What does it cost to reach the score, 20 times a frame?",
-        Script::new,
-    )
-    .units("objects in the scene", "use")
-    .parameter("uses per frame", USES_PER_FRAME)
-    .variant::<Scorer<Lookup>>(described!("lookup", "singleton/lookup.rs").taught())
-    .variant::<Scorer<LazySingleton>>(described!("lazy", "singleton/lazy.rs").taught())
-    .variant::<Scorer<GenericSingleton>>(described!("generic", "singleton/generic.rs").taught())
-    .variant::<Scorer<Passed>>(described!("passed", "singleton/passed.rs").taught())
-    .why("Only `lookup` looks at the scene, and it goes through half of it on every use. `generic` searches by type, which C# need not do: it has a static for each type.");
-    let cost = Rule::Costs(
-        ["lookup", "lazy"]
-            .map(|variant| Contrast::time("score", variant, "passed"))
-            .into(),
-    );
-    Family::new(
-        "singleton",
-        "The game has one score, which keeps its best. How should code reach it?",
-    )
-    .workload(score)
-    .claim(Claim::new("What does finding a singleton cost?", cost))
+    let cost = Rule::Costs(vec![
+        Contrast::time("score", "lookup", "passed"),
+        Contrast::time("score", "lazy", "passed"),
+    ]);
+    Family::new("singleton", ABOUT)
+        .workload(score())
+        .claim(Claim::new("What does finding a singleton cost?", cost))
+}
+
+fn score() -> Workload<Script> {
+    let question = "What does it cost to reach the score, 20 times a frame?";
+    Workload::new("score", question, Script::new)
+        .units("objects in the scene", "use")
+        .parameter("uses per frame", USES_PER_FRAME)
+        .variant::<Scorer<Lookup>>(described!("lookup", "singleton/lookup.rs").taught())
+        .variant::<Scorer<LazySingleton>>(described!("lazy", "singleton/lazy.rs").taught())
+        .variant::<Scorer<GenericSingleton>>(described!("generic", "singleton/generic.rs").taught())
+        .variant::<Scorer<Passed>>(described!("passed", "singleton/passed.rs").taught())
+        .why(
+            "Only `lookup` looks at the scene, and it goes through half of it on every use. \
+             `generic` searches by type, which C# need not do: it has a static for each type.",
+        )
 }
 
 struct Script {
@@ -45,7 +45,7 @@ struct Script {
 
 impl Script {
     fn new(size: Size, seed: Seed) -> Self {
-        let mut rng = rng(seed);
+        let mut rng = seeded_rng(seed);
         Self {
             scene_objects: size.get(),
             points: Ring::generate(|| rng.i8(-9..=10)),
@@ -53,6 +53,7 @@ impl Script {
     }
 }
 
+/// Adds points to the score, which it reaches through an `A`.
 struct Scorer<A> {
     access: A,
     uses: u64,
@@ -71,9 +72,10 @@ impl<A: ScoreAccess + 'static> Simulation for Scorer<A> {
     fn frame(&mut self, script: &Script) {
         let uses = self.uses..self.uses + u64::from(USES_PER_FRAME);
         self.uses = uses.end;
-        for at in uses {
+        for index in uses {
             // Uses are scattered over a game, so finding the score cannot be lifted out of a loop.
-            black_box(&mut self.access).with_score(|score| score.add(script.points.at(at).into()));
+            black_box(&mut self.access)
+                .with_score(|score| score.add(script.points.at(index).into()));
         }
     }
 

@@ -1,58 +1,69 @@
-//! The `strategy` family.
+//! The `strategy` family: characters walk, run or fly, and the game keeps swapping which.
+//!
+//! It is a whole family in one short file, and so a good one to copy for a new family.
 
 use patternbench_results::game::{Claim, Contrast, Rule};
 use patternbench_results::{Checksum, Seed, Size};
 
-use super::script::{Ring, bits, rng};
+use super::script::{Ring, bits, seeded_rng};
 use super::variant::described;
 use super::{Family, Simulation, Workload};
 use crate::patterns::Vec2;
 use crate::patterns::strategy::{BoxedStrategy, FnStrategy, Gait, SharedStrategy, Strategy};
 
+const ABOUT: &str = "A character walks, runs or flies, and the game swaps which. How should it \
+                     hold the current way?";
 const SWAP_CHANCE: f64 = 0.25;
 
 pub fn family() -> Family {
-    let swap = Workload::new(
-        "swap",
-        "What does it cost to swap strategies from outside?",
-        Script::new,
-    )
-    .units("characters", "swap")
-    .parameter("swaps per character per frame", SWAP_CHANCE)
-    .variant::<Characters<BoxedStrategy>>(described!("boxed", "strategy/boxed.rs").taught())
-    .variant::<Characters<SharedStrategy>>(described!("shared", "strategy/shared.rs").taught())
-    .variant::<Characters<Gait>>(described!("enum", "strategy/enumerated.rs"))
-    .variant::<Characters<FnStrategy>>(described!("fn-pointer", "strategy/fn_pointer.rs"))
-    .why(
-        "Each character moves in every frame and swaps in one of four. Which code runs next is \
-             hard to predict in every variant. Only `boxed` also allocates.",
-    );
     let cost = Rule::Costs(vec![Contrast::time("swap", "boxed", "shared")]);
-    Family::new("strategy", "A character walks, runs or flies, and the game swaps which. How should it hold the current way?")
-        .workload(swap)
+    Family::new("strategy", ABOUT)
+        .workload(swap())
         .claim(Claim::new("What does swapping strategies cost?", cost))
+}
+
+fn swap() -> Workload<Script> {
+    let question = "What does it cost to swap strategies from outside?";
+    Workload::new("swap", question, Script::new)
+        .units("characters", "swap")
+        .parameter("swaps per character per frame", SWAP_CHANCE)
+        .variant::<Characters<BoxedStrategy>>(described!("boxed", "strategy/boxed.rs").taught())
+        .variant::<Characters<SharedStrategy>>(described!("shared", "strategy/shared.rs").taught())
+        .variant::<Characters<Gait>>(described!("enum", "strategy/enumerated.rs"))
+        .variant::<Characters<FnStrategy>>(described!("fn-pointer", "strategy/fn_pointer.rs"))
+        .why(
+            "Each character moves in every frame and swaps in one of four. Which code runs next is \
+             hard to predict in every variant. Only `boxed` also allocates.",
+        )
 }
 
 struct Script {
     characters: usize,
+    /// The gait that a character changes to in a frame, if it changes.
     swaps: Ring<Option<Gait>, 65_536>,
 }
 
 impl Script {
     fn new(size: Size, seed: Seed) -> Self {
-        let mut rng = rng(seed);
-        let swap = || {
-            (rng.f64() < SWAP_CHANCE)
-                .then(|| [Gait::Walk, Gait::Run, Gait::Fly][usize::from(rng.u8(..3))])
-        };
+        let mut rng = seeded_rng(seed);
+        let gaits = [Gait::Walk, Gait::Run, Gait::Fly];
+        let swaps = Ring::generate(|| {
+            if rng.f64() < SWAP_CHANCE {
+                Some(gaits[usize::from(rng.u8(..3))])
+            } else {
+                None
+            }
+        });
         Self {
             characters: size.get(),
-            swaps: Ring::generate(swap),
+            swaps,
         }
     }
 }
 
+/// Moves characters that each hold a strategy of the type `S`.
 struct Characters<S> {
+    /// Each one's position and strategy.
     characters: Vec<(Vec2, S)>,
     frame: u64,
     swaps: u64,
@@ -74,7 +85,7 @@ impl<S: Strategy + 'static> Simulation for Characters<S> {
 
     fn frame(&mut self, script: &Script) {
         for (index, (position, strategy)) in self.characters.iter_mut().enumerate() {
-            if let Some(gait) = script.swaps.of_actor(index, self.frame) {
+            if let Some(gait) = script.swaps.for_actor(index, self.frame) {
                 *strategy = S::of(gait);
                 self.swaps += 1;
             }

@@ -1,8 +1,10 @@
+//! [`Variant`], and the `described!` macro that makes a built-in one from its source file.
+
 use patternbench_results::{Size, Source, VariantInfo};
 use patternbench_text::private;
 
 use super::Simulation;
-use super::runner::{AnyScript, Pace, Runner};
+use super::runner::{AnyScript, CyclePlan, Runner};
 
 /// The name and description of one solution to a family's problem.
 ///
@@ -14,8 +16,10 @@ use super::runner::{AnyScript, Pace, Runner};
 #[derive(Clone, Debug)]
 pub struct Variant {
     pub(super) info: VariantInfo,
-    pub(super) set_up: Option<fn(AnyScript, Pace, Size) -> Runner>,
-    /// Set where the size is a type, so that each size needs a variant of its own.
+    /// Builds its simulation. It is `None` until [`played_by`](Self::played_by) names the type.
+    pub(super) set_up: Option<fn(AnyScript, CyclePlan, Size) -> Runner>,
+    /// The one size that it can play, where the size is part of the simulation's type. The workload
+    /// then holds a variant of this name for each size.
     pub(super) only_at: Option<Size>,
 }
 
@@ -44,8 +48,11 @@ impl Variant {
     #[must_use]
     pub fn source(mut self, path: &str, text: &str) -> Self {
         if self.info.mechanism.is_empty() {
-            let opening = text.lines().map_while(|line| line.strip_prefix("//! "));
-            self.info.mechanism = opening.collect::<Vec<_>>().join(" ");
+            let first_paragraph: Vec<&str> = text
+                .lines()
+                .map_while(|line| line.strip_prefix("//! "))
+                .collect();
+            self.info.mechanism = first_paragraph.join(" ");
         }
         self.info.source = Some(Source {
             path: private::path(path.as_ref()),
@@ -72,6 +79,7 @@ impl Variant {
         self
     }
 
+    /// Names the simulation that runs it.
     pub(super) fn played_by<R: Simulation>(self) -> Self {
         Self {
             set_up: Some(Runner::set_up::<R>),
@@ -79,11 +87,13 @@ impl Variant {
         }
     }
 
+    /// Marks it as one that comes with patternbench.
     pub(super) fn builtin(mut self) -> Self {
         self.info.builtin = true;
         self
     }
 
+    /// Marks it as one that courses teach. A report leads with those.
     pub(super) fn taught(mut self) -> Self {
         self.info.game.taught = true;
         self
@@ -96,11 +106,14 @@ impl From<&str> for Variant {
     }
 }
 
-/// A built-in variant, described by its file under `src/patterns`. One with a twin is taught.
+/// Makes a built-in [`Variant`] from its name and its file under `src/patterns`. The first
+/// paragraph of that file's `//!` comment describes it in the report.
+///
+/// A third argument names its C# twin, under `src/csharp`, and also marks it as taught.
 macro_rules! described {
     ($name:literal, $file:literal, $twin:literal) => {{
-        let (path, text) = $crate::suite::csharp::csharp!($twin);
-        described!($name, $file).taught().twin(path, text)
+        let twin = $crate::suite::csharp::embed_csharp!($twin);
+        described!($name, $file).taught().twin(twin.path, twin.text)
     }};
     ($name:literal, $file:literal) => {
         $crate::suite::Variant::new($name).builtin().source(

@@ -1,3 +1,5 @@
+//! [`Workload`]: a way to generate a script, the variants that play it, and how they are measured.
+
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -7,8 +9,8 @@ use patternbench_games::protocol::SpareCapacity;
 use patternbench_results::game::{Condition, Factor, Scene};
 use patternbench_results::{Seed, Size, SizeRule, WorkloadInfo};
 
-use super::csharp::Tape;
-use super::runner::{AnyScript, Pace, Runner};
+use super::csharp::ScriptWriter;
+use super::runner::{AnyScript, CyclePlan, Runner};
 use super::{Simulation, Variant};
 
 /// A seeded script of frames, of type `S`, and the variants that it drives.
@@ -19,39 +21,40 @@ pub struct Workload<S> {
     pub(super) variants: Vec<Variant>,
     warm_up: Frames,
     restarts: bool,
-    script: Box<dyn Fn(Size, Seed, SpareCapacity) -> AnyScript>,
-    write: Option<WriteScript>,
-    of: PhantomData<S>,
+    generate_script: GenerateScript,
+    write_for_csharp: Option<WriteScript>,
+    /// Lets the compiler check that each variant plays this type of script.
+    script_type: PhantomData<S>,
 }
 
-type WriteScript = Box<dyn Fn(&AnyScript, Size, &mut Tape)>;
+type GenerateScript = Box<dyn Fn(Size, Seed, SpareCapacity) -> AnyScript>;
+type WriteScript = Box<dyn Fn(&AnyScript, Size, &mut ScriptWriter)>;
 
 impl<S: 'static> Workload<S> {
     /// A workload whose script `script` generates, off the clock. It runs at sizes 10, 100 and
     /// 1000, and one frame is typical of it, until other methods say otherwise.
     pub fn new(name: &str, question: &str, script: impl Fn(Size, Seed) -> S + 'static) -> Self {
-        Self::with_room(name, question, move |size, seed, _| script(size, seed))
+        Self::with_spare_capacity(name, question, move |size, seed, _| script(size, seed))
     }
 
-    /// As [`new`](Self::new), for a script that has a capacity.
-    pub(super) fn with_room(
+    /// As [`new`](Self::new), for a script that sizes a pool. `audit` varies the spare capacity.
+    pub(super) fn with_spare_capacity(
         name: &str,
         question: &str,
         script: impl Fn(Size, Seed, SpareCapacity) -> S + 'static,
     ) -> Self {
-        let (info, variants) = (WorkloadInfo::new(name, question), Vec::new());
-        let script =
-            Box::new(move |size, seed, room| Rc::new(script(size, seed, room)) as AnyScript);
-        Self {
-            info,
-            variants,
+        let workload = Self {
+            info: WorkloadInfo::new(name, question),
+            variants: Vec::new(),
             warm_up: Frames(0),
             restarts: false,
-            script,
-            write: None,
-            of: PhantomData,
-        }
-        .sizes([10, 100, 1000])
+            generate_script: Box::new(move |size, seed, spare_capacity| {
+                Rc::new(script(size, seed, spare_capacity))
+            }),
+            write_for_csharp: None,
+            script_type: PhantomData,
+        };
+        workload.sizes([10, 100, 1000])
     }
 
     /// Adds a variant, played by `R`.
@@ -70,7 +73,8 @@ impl<S: 'static> Workload<S> {
     /// Names what size counts (`"live bullets"`) and one operation (`"shot"`).
     #[must_use]
     pub fn units(mut self, size: &str, operation: &str) -> Self {
-        (self.info.size_unit, self.info.operation) = (size.into(), operation.into());
+        self.info.size_unit = size.into();
+        self.info.operation = operation.into();
         self
     }
 
@@ -92,9 +96,9 @@ impl<S: 'static> Workload<S> {
     /// Calls [`Simulation::rewind`] before each cycle, off the clock.
     #[must_use]
     pub fn restarts(mut self) -> Self {
-        // C# would collect the teardown on the clock.
-        (self.restarts, self.info.game.is_portable) = (true, false);
-        self
+        self.restarts = true;
+        // C# would collect the garbage of each teardown while the next cycle is timed.
+        self.rust_only()
     }
 
     /// Also times this many frames one by one, from a new start, to find the worst of them.
@@ -123,18 +127,20 @@ impl<S: 'static> Workload<S> {
     /// `sentence` beside each finding about them, and `audit` then lets their ratios move.
     #[must_use]
     pub fn depends_on(mut self, factor: Factor, variants: &[&str], sentence: &str) -> Self {
-        let variants = variants.iter().map(|&name| name.into()).collect();
         self.info.game.conditions.push(Condition {
             factor,
-            variants,
+            variants: variants.iter().map(|&name| name.into()).collect(),
             text: sentence.into(),
         });
         self
     }
 
+    /// Adds variants whose simulations are already named, by [`Variant::played_by`].
     pub(super) fn variants(mut self, variants: impl IntoIterator<Item = Variant>) -> Self {
         for variant in variants {
-            if variant.only_at.is_none() || !self.info.variants.contains(&variant.info.name) {
+            let is_another_size_of_a_listed_variant =
+                variant.only_at.is_some() && self.info.variants.contains(&variant.info.name);
+            if !is_another_size_of_a_listed_variant {
                 self.info.variants.push(variant.info.name.clone());
             }
             self.variants.push(variant);
@@ -142,8 +148,8 @@ impl<S: 'static> Workload<S> {
         self
     }
 
-    /// Drops the variants that are not wanted, except the reference.
-    pub(super) fn keep(mut self, is_wanted: impl Fn(&str) -> bool) -> Self {
+    /// Keeps the reference, and the variants whose names are wanted.
+    pub(super) fn retain_variants(mut self, is_wanted: impl Fn(&str) -> bool) -> Self {
         let reference = self.info.reference().to_owned();
         self.info
             .variants
@@ -151,21 +157,34 @@ impl<S: 'static> Workload<S> {
         self
     }
 
-    pub(super) fn allowed(mut self, rule: SizeRule) -> Self {
+    /// Limits the sizes that a user may ask for.
+    pub(super) fn allowed_sizes(mut self, rule: SizeRule) -> Self {
         self.info.allowed = rule;
         self
     }
 
-    /// Lets C# play it: `write` gives the script in the form that the player reads.
-    pub(super) fn portable(mut self, write: impl Fn(&S, Size, &mut Tape) + 'static) -> Self {
+    /// Leaves it out of a default run. `--all` or a filter still selects it.
+    pub(super) fn outside_the_core(mut self) -> Self {
+        self.info.core = false;
+        self
+    }
+
+    /// Lets C# play it. `write` gives the script in the form that the C# player reads.
+    pub(super) fn playable_in_csharp(
+        mut self,
+        write: impl Fn(&S, Size, &mut ScriptWriter) + 'static,
+    ) -> Self {
         self.info.game.is_portable = true;
-        self.write = Some(Box::new(move |script, size, tape| {
-            write(
-                script.downcast_ref().expect("it is this workload's script"),
-                size,
-                tape,
-            );
+        self.write_for_csharp = Some(Box::new(move |script, size, writer| {
+            let script = script.downcast_ref().expect("it is this workload's script");
+            write(script, size, writer);
         }));
+        self
+    }
+
+    /// Keeps C# from playing it.
+    pub(super) fn rust_only(mut self) -> Self {
+        self.info.game.is_portable = false;
         self
     }
 
@@ -175,81 +194,87 @@ impl<S: 'static> Workload<S> {
         self
     }
 
-    /// Forgets the script's type, so that a family can hold workloads of several.
+    /// Forgets the script's type, so that a family can hold workloads of several types.
     pub(super) fn untyped(self) -> Workload<AnyScript> {
-        let Self {
-            info,
-            variants,
-            warm_up,
-            restarts,
-            script,
-            write,
-            ..
-        } = self;
         Workload {
-            info,
-            variants,
-            warm_up,
-            restarts,
-            script,
-            write,
-            of: PhantomData,
+            info: self.info,
+            variants: self.variants,
+            warm_up: self.warm_up,
+            restarts: self.restarts,
+            generate_script: self.generate_script,
+            write_for_csharp: self.write_for_csharp,
+            script_type: PhantomData,
         }
     }
 
-    fn pace(&self) -> Pace {
-        Pace {
+    /// Generates the script for this size.
+    pub(super) fn prepare(
+        &self,
+        size: Size,
+        seed: Seed,
+        spare_capacity: SpareCapacity,
+    ) -> PreparedWorkload<'_> {
+        PreparedWorkload {
+            variants: &self.variants,
+            script: (self.generate_script)(size, seed, spare_capacity),
+            plan: self.cycle_plan(),
+            size,
+        }
+    }
+
+    /// The script as `Program.cs` reads it: six numbers that every workload has, and then the
+    /// family's own part.
+    pub(super) fn csharp_script(&self, size: Size, seed: Seed) -> Result<Vec<u8>> {
+        let write = self
+            .write_for_csharp
+            .as_ref()
+            .context("C# cannot play this workload")?;
+        let plan = self.cycle_plan();
+        let in_whole_cycles = |frames: Frames| frames.0.next_multiple_of(plan.cycle.0);
+        let checked_frames = plan.checked_cycles() * plan.cycle.0;
+        let profiled_frames = self.info.game.profiled_frames.unwrap_or_default();
+        let scene = self.info.game.scene;
+        let scene_frames = scene.map_or(0, |_| in_whole_cycles(Scene::PLAY));
+        let scene_objects = scene.map_or(0, |scene| scene.objects(size).0);
+
+        let mut writer = ScriptWriter::default();
+        writer.number(plan.cycle.0);
+        writer.number(in_whole_cycles(plan.warm_up));
+        writer.number(checked_frames);
+        writer.number(profiled_frames.0);
+        writer.number(scene_frames);
+        writer.number(scene_objects);
+        let script = (self.generate_script)(size, seed, SpareCapacity::default());
+        write(&script, size, &mut writer);
+        Ok(writer.into_bytes())
+    }
+
+    fn cycle_plan(&self) -> CyclePlan {
+        CyclePlan {
             cycle: self.info.game.frames_per_cycle,
             warm_up: self.warm_up,
             restarts: self.restarts,
         }
     }
+}
 
-    /// The script as C#'s `Program` reads it.
-    pub(super) fn tape(&self, size: Size, seed: Seed) -> Result<Vec<u8>> {
-        let write = self
-            .write
-            .as_ref()
-            .context("C# cannot play this workload")?;
-        let (pace, mut tape) = (self.pace(), Tape::default());
-        let whole = |frames: Frames| frames.0.next_multiple_of(pace.cycle.0);
-        tape.numbers([
-            pace.cycle.0,
-            whole(pace.warm_up),
-            pace.checked_cycles() * pace.cycle.0,
-            self.info.game.profiled_frames.unwrap_or_default().0,
-            self.info.game.scene.map_or(0, |_| whole(Scene::PLAY)),
-            self.info
-                .game
-                .scene
-                .map_or(0, |scene| scene.objects(size).0),
-        ]);
-        write(
-            &(self.script)(size, seed, SpareCapacity::default()),
-            size,
-            &mut tape,
-        );
-        Ok(tape.into_bytes())
-    }
+/// A workload at one size, with its script generated. The rivals set up from it share that script.
+pub struct PreparedWorkload<'a> {
+    variants: &'a [Variant],
+    script: AnyScript,
+    plan: CyclePlan,
+    size: Size,
+}
 
-    /// Generates the script, and returns a function that sets a variant up on it.
-    pub(crate) fn prepare(
-        &self,
-        size: Size,
-        seed: Seed,
-        room: SpareCapacity,
-    ) -> impl Fn(&str) -> Result<Runner> {
-        let (script, pace) = ((self.script)(size, seed, room), self.pace());
-        move |name| {
-            let mut named = self
-                .variants
-                .iter()
-                .filter(|variant| variant.info.name == name);
-            let variant = named.find(|variant| variant.only_at.is_none_or(|only| only == size));
-            let set_up = variant
-                .and_then(|it| it.set_up)
-                .with_context(|| format!("there is no variant `{name}` here"))?;
-            Ok(set_up(Rc::clone(&script), pace, size))
-        }
+impl PreparedWorkload<'_> {
+    /// Builds the variant with this name. It has yet to be warmed up.
+    pub fn set_up(&self, name: &str) -> Result<Runner> {
+        let variant = self.variants.iter().find(|variant| {
+            variant.info.name == name && variant.only_at.is_none_or(|size| size == self.size)
+        });
+        let set_up = variant
+            .and_then(|variant| variant.set_up)
+            .with_context(|| format!("there is no variant `{name}` here"))?;
+        Ok(set_up(Rc::clone(&self.script), self.plan, self.size))
     }
 }

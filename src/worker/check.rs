@@ -1,4 +1,4 @@
-//! Plays a case once for its answer, with dhat counting the heap if asked.
+//! Plays a case once to find its answer. If asked, dhat counts its allocations meanwhile.
 
 use std::hint::black_box;
 use std::path::Path;
@@ -6,147 +6,214 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use dhat::{HeapStats, Profiler};
 use patternbench_games::protocol::Reply;
-use patternbench_results::{Bytes, Heap, Work};
+use patternbench_results::{Bytes, Heap, Quantity, Work};
 
 use super::hook;
-use super::threads::Watch;
-use crate::suite::Runner;
+use super::threads::ThreadWatch;
+use crate::suite::{Observed, PreparedWorkload, Runner};
 
-type SetUp<'a> = &'a dyn Fn() -> Result<Runner>;
+/// What one case did, from its set-up until it was dropped.
+struct Played {
+    observed: Observed,
+    /// The operations of the checked cycles.
+    operations: u64,
+    heap: Heap,
+}
 
-pub(super) fn check(set_up: SetUp, count_heap: bool) -> Result<Reply> {
-    // Short backtraces keep counting cheap; nothing reads them here.
-    let counter = || {
-        Profiler::builder()
-            .testing()
-            .trim_backtraces(Some(4))
-            .build()
-    };
+pub(super) fn check(workload: &PreparedWorkload, variant: &str, count_heap: bool) -> Result<Reply> {
     if count_heap {
         hook::measure_this_thread();
-        let _probe = counter();
         ensure_allocations_are_seen()?;
     }
-    let watch = Watch::start();
-    let profiler = count_heap.then(counter);
-    let stats = || {
-        profiler
-            .as_ref()
-            .map_or_else(Totals::default, |_| Totals::now())
+    let watch = ThreadWatch::start();
+    let counter = if count_heap {
+        HeapCounter::start()
+    } else {
+        HeapCounter::off()
     };
+    let Played {
+        observed,
+        operations,
+        heap,
+    } = play(workload, variant, &counter)?;
+    drop(counter);
+    let other_threads = watch.finish();
 
-    let mut runner = set_up()?;
-    let after_set_up = stats();
-    runner.warm_up();
-    let (cycles, operations_before) = (runner.checked_cycles(), runner.operations());
-    let mut heap = Heap {
-        iterations: runner.frames_in(cycles),
-        ..Heap::default()
-    };
-    let (mut allocations, mut bytes) = (0, 0);
-    for cycle in 1..=cycles {
-        let played = runner.frames_in(cycle);
-        runner.play(1, |stretch| {
-            let before = stats();
-            stretch();
-            let after = stats();
-            allocations += after.allocations - before.allocations;
-            bytes += after.bytes - before.bytes;
-            if after.allocations > before.allocations {
-                heap.allocating_iterations = Some(played);
-            }
-        });
-    }
-    (heap.allocations, heap.bytes) = (Some(allocations), Some(Bytes(bytes)));
-    // The box that the harness keeps the simulation in is not the variant's.
-    heap.setup_allocations = Some(after_set_up.allocations.saturating_sub(1));
-    heap.peak_bytes = Some(Bytes(stats().peak.saturating_sub(runner.own_bytes())));
-
-    let operations = runner.operations() - operations_before;
-    let outcome = runner.finish();
-    drop(runner);
-    // The quantities are the only thing left that the harness holds; count with and without.
-    let held_with_quantities = stats().held;
-    let quantities = outcome.quantities.clone();
-    let copy = stats().held - held_with_quantities;
-    drop(outcome.quantities);
-    heap.leaked_bytes = Some(Bytes(stats().held - copy));
-    drop(profiler);
-
-    if let Some(bad) = quantities
-        .iter()
-        .find(|q| !(q.value.is_finite() && q.value >= 0.0))
-    {
-        return Ok(Reply::Failed(format!(
-            "it reported {} as {}",
-            bad.name, bad.value
-        )));
-    }
-    let others = watch.finish();
-    let (checksum, dropped_share) = (Some(outcome.checksum), outcome.dropped_share);
-    if !(0.0..=1.0).contains(&dropped_share) {
-        return Ok(Reply::Failed(format!(
-            "it reported a dropped share of {dropped_share}"
-        )));
+    if let Some(reason) = impossible_figure(&observed) {
+        return Ok(Reply::Failed(reason));
     }
     let work = Work {
-        checksum,
+        checksum: Some(observed.checksum),
         iterations: heap.iterations,
         operations,
-        dropped_share,
-        threaded: others.worked,
+        dropped_share: observed.dropped_share,
+        threaded: other_threads.worked,
         unchecked: false,
-        quantities,
+        quantities: observed.quantities,
         ..Work::default()
     };
+    let heap_is_known = count_heap && !other_threads.may_have_allocated;
     Ok(Reply::Checked {
         work,
-        heap: (count_heap && !others.hide_allocations).then_some(heap),
+        heap: heap_is_known.then_some(heap),
     })
 }
 
+/// Takes a case through its whole life. Any allocation made in here would be charged to it.
+fn play(workload: &PreparedWorkload, variant: &str, counter: &HeapCounter) -> Result<Played> {
+    let mut runner = workload.set_up(variant)?;
+    // The box that the runner keeps the simulation in is not the variant's, so it is taken off
+    // these allocations and off the peak.
+    let setup_allocations = counter.totals().allocations.saturating_sub(1);
+    runner.warm_up();
+
+    let operations_before = runner.operations();
+    let mut heap = count_checked_cycles(&mut runner, counter);
+    let peak_bytes = counter
+        .totals()
+        .peak_bytes
+        .saturating_sub(runner.box_bytes());
+    let operations = runner.operations() - operations_before;
+    let mut observed = runner.finish();
+    drop(runner);
+
+    heap.setup_allocations = Some(setup_allocations);
+    heap.peak_bytes = Some(Bytes(peak_bytes));
+    heap.leaked_bytes = Some(leaked_bytes(&mut observed.quantities, counter));
+    Ok(Played {
+        observed,
+        operations,
+        heap,
+    })
+}
+
+/// Counts what the frames allocate, leaving out whatever a restart between cycles does.
+fn count_checked_cycles(runner: &mut Runner, counter: &HeapCounter) -> Heap {
+    let cycles = runner.checked_cycles();
+    let mut allocations = 0;
+    let mut bytes = 0;
+    let mut last_allocating_cycle = None;
+    for cycle in 1..=cycles {
+        runner.play(1, |play_cycle| {
+            let before = counter.totals();
+            play_cycle();
+            let after = counter.totals();
+            allocations += after.allocations - before.allocations;
+            bytes += after.allocated_bytes - before.allocated_bytes;
+            if after.allocations > before.allocations {
+                last_allocating_cycle = Some(cycle);
+            }
+        });
+    }
+    Heap {
+        iterations: runner.frames_in(cycles),
+        allocations: Some(allocations),
+        bytes: Some(Bytes(bytes)),
+        allocating_iterations: last_allocating_cycle.map(|cycle| runner.frames_in(cycle)),
+        ..Heap::default()
+    }
+}
+
+/// What is still allocated once the simulation has been dropped, apart from its `quantities`.
+///
+/// Those are still needed, so they are replaced by a copy, whose size can be measured.
+fn leaked_bytes(quantities: &mut Vec<Quantity>, counter: &HeapCounter) -> Bytes {
+    let before_copy = counter.totals().live_bytes;
+    let copy = quantities.clone();
+    let copy_bytes = counter.totals().live_bytes - before_copy;
+    *quantities = copy;
+    Bytes(counter.totals().live_bytes - copy_bytes)
+}
+
+/// Says what is wrong, if the simulation reported a figure that no report could use.
+fn impossible_figure(observed: &Observed) -> Option<String> {
+    for Quantity { name, value, .. } in &observed.quantities {
+        if !value.is_finite() || *value < 0.0 {
+            return Some(format!("it reported {name} as {value}"));
+        }
+    }
+    let dropped_share = observed.dropped_share;
+    if !(0.0..=1.0).contains(&dropped_share) {
+        return Some(format!("it reported a dropped share of {dropped_share}"));
+    }
+    None
+}
+
 /// Saves the call sites of a case's allocations in `file`.
-pub(super) fn profile(set_up: SetUp, with_set_up: bool, file: &Path) -> Result<()> {
+pub(super) fn profile(
+    workload: &PreparedWorkload,
+    variant: &str,
+    with_set_up: bool,
+    file: &Path,
+) -> Result<()> {
     hook::measure_this_thread();
-    let start = || {
+    let start_profiler = || {
         Profiler::builder()
             .file_name(file)
             .trim_backtraces(Some(24))
             .build()
     };
-    let early = with_set_up.then(start);
-    let mut runner = set_up()?.warmed_up();
     // dhat charges a `realloc` to the block's first allocation, so steady frames are clearer
     // without the set-up.
-    let profiler = early.unwrap_or_else(start);
-    runner.play(runner.checked_cycles(), |stretch| stretch());
+    let started_before_set_up = with_set_up.then(start_profiler);
+    let mut runner = workload.set_up(variant)?.warmed_up();
+    let profiler = started_before_set_up.unwrap_or_else(start_profiler);
+    runner.play(runner.checked_cycles(), |play_stretch| play_stretch());
+    // Dropping the profiler writes the file.
     drop(profiler);
     Ok(())
 }
 
+/// Counts allocations with dhat, until it is dropped.
+struct HeapCounter {
+    profiler: Option<Profiler>,
+}
+
+/// What a [`HeapCounter`] has seen since it started.
 #[derive(Default)]
 struct Totals {
     allocations: u64,
-    bytes: u64,
-    held: u64,
-    peak: u64,
+    allocated_bytes: u64,
+    live_bytes: u64,
+    peak_bytes: u64,
 }
 
-impl Totals {
-    fn now() -> Self {
-        let stats = HeapStats::get();
+impl HeapCounter {
+    fn start() -> Self {
+        // Short backtraces keep counting cheap, and nothing reads them here.
+        let profiler = Profiler::builder()
+            .testing()
+            .trim_backtraces(Some(4))
+            .build();
         Self {
+            profiler: Some(profiler),
+        }
+    }
+
+    /// A counter whose totals stay at 0.
+    fn off() -> Self {
+        Self { profiler: None }
+    }
+
+    fn totals(&self) -> Totals {
+        if self.profiler.is_none() {
+            return Totals::default();
+        }
+        let stats = HeapStats::get();
+        Totals {
             allocations: stats.total_blocks,
-            bytes: stats.total_bytes,
-            held: stats.curr_bytes as u64,
-            peak: stats.max_bytes as u64,
+            allocated_bytes: stats.total_bytes,
+            live_bytes: stats.curr_bytes as u64,
+            peak_bytes: stats.max_bytes as u64,
         }
     }
 }
 
+/// Fails unless dhat sees a trial allocation.
 fn ensure_allocations_are_seen() -> Result<()> {
-    // Keeps the probe from being optimised away.
+    let counter = HeapCounter::start();
+    // Keeps the allocation from being optimised away.
     drop(black_box(Box::new(0_u64)));
-    ensure!(Totals::now().allocations == 1, hook::NOT_INSTALLED);
+    ensure!(counter.totals().allocations == 1, hook::NOT_INSTALLED);
     Ok(())
 }

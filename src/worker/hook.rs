@@ -1,23 +1,30 @@
-//! The global allocator that lets dhat count, and otherwise stays out of the way.
+//! The global allocator of a measuring program.
+//!
+//! In a worker that counts the heap, it sends the measured thread's allocations to dhat. In every
+//! other process it passes each call straight on to the allocator that it wraps.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ffi::c_char;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU8};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
 use patternbench_games::protocol::HEAP_VARIABLE;
 
+/// Where allocations go. It is `UNDECIDED` until the first one, and never changes after that.
+static MODE: AtomicU8 = AtomicU8::new(UNDECIDED);
 const UNDECIDED: u8 = 0;
 const PLAIN: u8 = 1;
 const COUNTING: u8 = 2;
-static MODE: AtomicU8 = AtomicU8::new(UNDECIDED);
 
-static IS_EXCUSING: AtomicBool = AtomicBool::new(false);
-static ANOTHER_ALLOCATED: AtomicBool = AtomicBool::new(false);
+/// While this is set, a thread that allocates marks itself as ignored.
+static IS_FINDING_THREADS_TO_IGNORE: AtomicBool = AtomicBool::new(false);
+/// A thread that is neither measured nor ignored has allocated.
+static ANOTHER_THREAD_ALLOCATED: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
-static IS_EXCUSED: Cell<bool> = const { Cell::new(false) };
+    /// This thread has nothing to do with the case, so it may allocate freely.
+    static IS_IGNORED: Cell<bool> = const { Cell::new(false) };
+    /// This thread plays the case, so dhat counts its allocations.
     static IS_MEASURED: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -41,10 +48,11 @@ impl<A> Counting<A> {
     }
 }
 
-pub(super) const NOT_INSTALLED: &str = "counting allocations needs this program's #[global_allocator] \
-                                        to be wrapped in patternbench::Counting::new";
+pub(super) const NOT_INSTALLED: &str = "counting allocations needs this program's \
+    #[global_allocator] to be wrapped in patternbench::Counting::new";
 
-/// Fails unless this program's allocator is a [`Counting`], which has by now been used.
+/// Fails unless this program's allocator is a [`Counting`]. The program has allocated by now, so
+/// one that is installed has decided its mode.
 pub fn ensure_installed() -> anyhow::Result<()> {
     anyhow::ensure!(MODE.load(Relaxed) != UNDECIDED, NOT_INSTALLED);
     Ok(())
@@ -53,26 +61,27 @@ pub fn ensure_installed() -> anyhow::Result<()> {
 /// Counts this thread's allocations from now on. Other threads never disturb the figures.
 pub(super) fn measure_this_thread() {
     IS_MEASURED.set(true);
-    ANOTHER_ALLOCATED.store(false, Relaxed);
+    ANOTHER_THREAD_ALLOCATED.store(false, Relaxed);
 }
 
-/// Forgets what other threads have allocated so far, and from now on overlooks any that allocates
-/// during `rest`.
-pub(super) fn excuse_threads_during(rest: impl FnOnce()) {
-    IS_EXCUSING.store(true, Relaxed);
-    rest();
-    IS_EXCUSING.store(false, Relaxed);
-    ANOTHER_ALLOCATED.store(false, Relaxed);
+/// Forgets what other threads have allocated so far, and from now on ignores each thread that
+/// allocates during `pause`.
+pub(super) fn ignore_threads_that_allocate_during(pause: impl FnOnce()) {
+    IS_FINDING_THREADS_TO_IGNORE.store(true, Relaxed);
+    pause();
+    IS_FINDING_THREADS_TO_IGNORE.store(false, Relaxed);
+    ANOTHER_THREAD_ALLOCATED.store(false, Relaxed);
 }
 
 pub(super) fn has_another_thread_allocated() -> bool {
-    ANOTHER_ALLOCATED.load(Relaxed)
+    ANOTHER_THREAD_ALLOCATED.load(Relaxed)
 }
 
-/// The allocator to use in place of the wrapped one, in a heap worker.
+/// The allocator to use in place of the wrapped one, if this process counts the heap.
 ///
 /// The mode is fixed at the very first allocation, so a block is always freed by the allocator
-/// that made it. That may be before `main`, and `std::env` would itself allocate.
+/// that made it. That may be before `main`. It asks C's `getenv`, because `std::env` would itself
+/// allocate.
 #[cold]
 fn replacement() -> Option<&'static dyn GlobalAlloc> {
     unsafe extern "C" {
@@ -84,25 +93,26 @@ fn replacement() -> Option<&'static dyn GlobalAlloc> {
         let is_set = !unsafe { getenv(HEAP_VARIABLE.as_ptr()) }.is_null();
         MODE.store(if is_set { COUNTING } else { PLAIN }, Relaxed);
     }
-    (MODE.load(Relaxed) == COUNTING).then(|| {
-        if IS_MEASURED.get() {
-            &dhat::Alloc as &dyn GlobalAlloc
-        } else {
-            &Uncounted
-        }
-    })
+    if MODE.load(Relaxed) != COUNTING {
+        None
+    } else if IS_MEASURED.get() {
+        Some(&dhat::Alloc)
+    } else {
+        Some(&Uncounted)
+    }
 }
 
-/// For other threads. Their frees still pass through dhat, which may have made the block.
+/// The allocator of the threads that are not measured. Their frees still pass through dhat, which
+/// may have made the block.
 struct Uncounted;
 
 // SAFETY: dhat takes its blocks from `System` too, and frees any block that it does not know.
 unsafe impl GlobalAlloc for Uncounted {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if IS_EXCUSING.load(Relaxed) {
-            IS_EXCUSED.set(true);
-        } else if !IS_EXCUSED.get() {
-            ANOTHER_ALLOCATED.store(true, Relaxed);
+        if IS_FINDING_THREADS_TO_IGNORE.load(Relaxed) {
+            IS_IGNORED.set(true);
+        } else if !IS_IGNORED.get() {
+            ANOTHER_THREAD_ALLOCATED.store(true, Relaxed);
         }
         // SAFETY: the caller's promises are passed on unchanged.
         unsafe { System.alloc(layout) }
@@ -114,14 +124,15 @@ unsafe impl GlobalAlloc for Uncounted {
     }
 }
 
-/// Writes each method as the plain path, with the rest out of line so that it stays a bare jump.
+/// Implements each method of `GlobalAlloc` as one test of the mode and a call to the wrapped
+/// allocator. The other modes are handled out of line, so that this call stays a bare jump.
 macro_rules! forward {
     ($($method:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
         #[inline]
         unsafe fn $method(&self, $($argument: $type),*) -> $result {
             #[cold]
             #[inline(never)]
-            unsafe fn slowly($($argument: $type,)* wrapped: &dyn GlobalAlloc) -> $result {
+            unsafe fn slow_path($($argument: $type,)* wrapped: &dyn GlobalAlloc) -> $result {
                 // SAFETY: the caller's promises are passed on unchanged.
                 unsafe { replacement().unwrap_or(wrapped).$method($($argument),*) }
             }
@@ -130,7 +141,7 @@ macro_rules! forward {
                 if MODE.load(Relaxed) == PLAIN {
                     self.0.$method($($argument),*)
                 } else {
-                    slowly($($argument,)* &self.0)
+                    slow_path($($argument,)* &self.0)
                 }
             }
         }

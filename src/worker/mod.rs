@@ -1,6 +1,14 @@
-//! The process that a case is measured in. It does one task with one instrument, and exits.
+//! The worker: the process that a case is measured in.
 //!
-//! It starts no thread, because glibc's `malloc` does more work in a process that ever had one.
+//! The command line starts its own program again for each measurement, with a hidden argument. That
+//! copy reads one [`Request`], does one task with one instrument, writes its replies and exits.
+//!
+//! - [`check`] finds a case's answer and counts its allocations, through the allocator in [`hook`].
+//! - [`time`] times rivals with criterion.
+//! - [`count`] plays the frames whose instructions callgrind counts.
+//!
+//! A worker starts no thread, because glibc's `malloc` does more work in a process that ever had
+//! one.
 
 mod check;
 mod count;
@@ -14,9 +22,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-pub use hook::Counting;
 use patternbench_games::protocol::{Replies, Reply, Request, SpareCapacity, Task, WORKER_ARGUMENT};
 use patternbench_results::{Build, CaseId, Instrument, Revision, Seed};
+
+pub use hook::Counting;
 
 use crate::suite::{Suite, csharp, heap};
 
@@ -29,31 +38,42 @@ impl Suite {
     /// Call it first thing in `main`: the program is started again for each measurement.
     pub fn main(self) -> ExitCode {
         let mut arguments = std::env::args_os().skip(1);
-        let served = match (arguments.next(), arguments.next()) {
-            (Some(first), Some(folder)) if first == WORKER_ARGUMENT => serve(self, folder.as_ref()),
-            (Some(first), Some(id)) if first == PLAY_ARGUMENT => play(self, &id.to_string_lossy()),
+        let command = arguments.next();
+        let operand = arguments.next();
+        let outcome = match (command, operand) {
+            (Some(command), Some(folder)) if command == WORKER_ARGUMENT => {
+                serve(self, folder.as_ref())
+            }
+            (Some(command), Some(id)) if command == PLAY_ARGUMENT => {
+                play(self, &id.to_string_lossy())
+            }
             _ => return patternbench_cli::main(),
         };
-        served
-            .inspect_err(|error| eprintln!("error: {error:#}"))
-            .map_or(ExitCode::from(2), |()| ExitCode::SUCCESS)
+        match outcome {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => {
+                eprintln!("error: {error:#}");
+                ExitCode::from(2)
+            }
+        }
     }
 }
 
 fn play(suite: Suite, id: &str) -> Result<()> {
-    count::alone(
-        &suite.complete(None)?,
-        Seed::DEFAULT,
-        SpareCapacity::default(),
-        &id.parse()?,
-    )
-    .map(drop)
+    let suite = suite.complete(None)?;
+    let case = id.parse()?;
+    count::play_counted_cycles(&suite, &case, Seed::DEFAULT, SpareCapacity::default())?;
+    Ok(())
 }
 
+/// Serves the request in `folder`. If it cannot be served, the reason becomes a reply.
 fn serve(suite: Suite, folder: &Path) -> Result<()> {
     let replies = Replies::with_panics(folder)?;
-    let served = Request::read(folder).and_then(|request| perform(suite, request, &replies));
-    served.or_else(|error| replies.send(&Reply::Refused(format!("{error:#}"))))
+    let outcome = Request::read(folder).and_then(|request| perform(suite, request, &replies));
+    if let Err(error) = outcome {
+        replies.send(&Reply::Refused(format!("{error:#}")))?;
+    }
+    Ok(())
 }
 
 fn perform(suite: Suite, request: Request, replies: &Replies) -> Result<()> {
@@ -61,65 +81,75 @@ fn perform(suite: Suite, request: Request, replies: &Replies) -> Result<()> {
         seed,
         input,
         task,
-        room,
+        room: spare_capacity,
         scatters_heap,
         ..
     } = request;
     let suite = suite.complete(input.as_deref())?;
     if scatters_heap {
-        heap::scatter();
+        heap::fragment();
     }
     if task.is_timed() {
-        heap::inhabit();
+        heap::simulate_level_load();
     }
-    let start = |case: &CaseId| {
+    // The case is announced first, so that a crash while its script is generated is blamed on it.
+    let announce_and_prepare = |case: &CaseId| {
         replies.send(&Reply::Started(case.clone()))?;
-        suite.prepare(case, seed, room)
+        suite.prepare(case, seed, spare_capacity)
     };
     match task {
-        Task::Describe => replies.send(&Reply::Described {
-            build: this_build(),
-            catalog: suite.catalog()?,
-        }),
-        Task::CSharp => replies.send(&Reply::Sources(csharp::sources(&suite.catalog()?))),
-        Task::Script { case, file } => Ok(std::fs::write(file, suite.tape(&case, seed)?)?),
+        Task::Describe => {
+            let catalog = suite.catalog()?;
+            replies.send(&Reply::Described {
+                build: this_build(),
+                catalog,
+            })
+        }
+        Task::CSharp => {
+            let sources = csharp::sources(&suite.catalog()?);
+            replies.send(&Reply::Sources(sources))
+        }
+        Task::Script { case, file } => {
+            let script = suite.csharp_script(&case, seed)?;
+            Ok(std::fs::write(file, script)?)
+        }
         Task::Has(Instrument::Time) => Ok(()),
         Task::Has(Instrument::Allocations) => hook::ensure_installed(),
         Task::Has(Instrument::Instructions) => count::ensure_symbols(),
-        Task::Check { case, heap } => {
-            let set_up = start(&case)?;
-            replies.send(&check::check(&|| set_up(&case.variant), heap)?)
+        Task::Check {
+            case,
+            heap: count_heap,
+        } => {
+            let workload = announce_and_prepare(&case)?;
+            let reply = check::check(&workload, &case.variant, count_heap)?;
+            replies.send(&reply)
         }
         Task::Profile {
             case,
             with_set_up,
             file,
         } => {
-            let set_up = start(&case)?;
-            check::profile(&|| set_up(&case.variant), with_set_up, &file)
+            let workload = announce_and_prepare(&case)?;
+            check::profile(&workload, &case.variant, with_set_up, &file)
         }
         Task::Time { cases, run_order } => {
-            time::round(&start(&cases[0])?, &cases, &run_order, replies)
+            let workload = announce_and_prepare(&cases[0])?;
+            time::round(&workload, &cases, &run_order, replies)
         }
         Task::Frames { case, frames } => {
-            let mut runner = start(&case)?(&case.variant)?;
-            replies.send(&Reply::FrameTimes(
-                (0..frames.0)
-                    .map(|_| time::nanos(runner.time_frame()))
-                    .collect(),
-            ))
+            let mut runner = announce_and_prepare(&case)?.set_up(&case.variant)?;
+            replies.send(&Reply::FrameTimes(time::each_frame(&mut runner, frames)))
         }
-        Task::Count { cases } => count::each(&cases, replies, |case| {
-            count::alone(&suite, seed, room, case)
+        Task::Count { cases } => count::each_in_a_child(&cases, replies, |case| {
+            count::play_counted_cycles(&suite, case, seed, spare_capacity)
         }),
     }
 }
 
+/// How this program was built, as `build.rs` recorded it.
 fn this_build() -> Build {
-    let (commit, dirty) = (
-        env!("PATTERNBENCH_COMMIT"),
-        env!("PATTERNBENCH_DIRTY") == "true",
-    );
+    let commit = env!("PATTERNBENCH_COMMIT");
+    let dirty = env!("PATTERNBENCH_DIRTY") == "true";
     Build {
         program: "patternbench".into(),
         version: env!("CARGO_PKG_VERSION").into(),

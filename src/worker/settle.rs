@@ -1,46 +1,70 @@
-//! Puts glibc's heap into one known state before a case is set up.
+//! Puts glibc's heap into one known state before a case is set up and its instructions counted.
 //!
 //! What `malloc` and `memmove` execute depends on which blocks are free and how they are aligned.
 //! Left alone, that would depend on the folder's name, on the other cases in the request, and on
 //! what else the suite holds.
 
-const PAGE: usize = 4096;
-/// The smallest request, which takes 32 bytes with glibc's 8 in front.
-const SMALLEST: usize = 24;
+const PAGE_BYTES: usize = 4096;
+/// What glibc keeps in front of each block.
+const HEADER_BYTES: usize = 8;
+/// The largest request that gets glibc's smallest block.
+const SMALL_REQUEST: usize = 24;
+const SMALLEST_BLOCK: usize = SMALL_REQUEST + HEADER_BYTES;
+/// glibc caches freed blocks for requests up to this size, in classes that are 16 bytes apart.
+const LARGEST_CACHED_REQUEST: usize = 1032;
 
-/// Leaves no free block, and the frontier on a page boundary with nothing reserved beyond it.
+/// Leaves no free block. The used part of the heap then ends on a page boundary, with nothing
+/// reserved beyond it.
 pub fn settle_heap() {
     trim();
-    // Fills the gaps, until small blocks come one after another from untouched memory.
-    let (mut last, mut in_a_row) = (0, 0);
-    for _ in 0..1_000_000 {
-        let address = take(SMALLEST);
-        in_a_row = if address == last + 32 {
-            in_a_row + 1
-        } else {
-            0
-        };
-        last = address;
-        if in_a_row > 8192 {
-            break;
-        }
-    }
-    // Empties the cache that is kept for each small size. Its blocks are older, and so lie lower.
-    for bytes in (SMALLEST..=1032).step_by(16) {
-        (0..=u16::MAX).find(|_| take(bytes) > last);
-    }
-    let frontier = take(SMALLEST) + 32;
-    take(2 * PAGE - frontier % PAGE - 8);
+    let last_filler = fill_gaps();
+    empty_caches(last_filler);
+    pad_to_a_page_boundary();
     trim();
 }
 
-/// Allocates a block for good, and returns its address.
-fn take(bytes: usize) -> usize {
+/// Allocates small blocks until they come one after another, and so from untouched memory.
+/// Returns the address of the last.
+fn fill_gaps() -> usize {
+    let mut last_address = 0;
+    let mut consecutive = 0;
+    for _ in 0..1_000_000 {
+        let address = leak_block(SMALL_REQUEST);
+        if address == last_address + SMALLEST_BLOCK {
+            consecutive += 1;
+        } else {
+            consecutive = 0;
+        }
+        last_address = address;
+        if consecutive > 8192 {
+            break;
+        }
+    }
+    last_address
+}
+
+/// Empties the cache that glibc keeps for each small size. A cached block is older than the one at
+/// `last_filler`, and so lies below it.
+fn empty_caches(last_filler: usize) {
+    for bytes in (SMALL_REQUEST..=LARGEST_CACHED_REQUEST).step_by(16) {
+        for _ in 0..=u16::MAX {
+            if leak_block(bytes) > last_filler {
+                break;
+            }
+        }
+    }
+}
+
+fn pad_to_a_page_boundary() {
+    let next_address = leak_block(SMALL_REQUEST) + SMALLEST_BLOCK;
+    leak_block(2 * PAGE_BYTES - next_address % PAGE_BYTES - HEADER_BYTES);
+}
+
+/// Allocates a block that is never freed, and returns its address.
+fn leak_block(bytes: usize) -> usize {
     // Keeps the allocation from being optimised away.
-    std::hint::black_box(Vec::<u8>::with_capacity(bytes))
-        .leak()
-        .as_ptr()
-        .addr()
+    let block = std::hint::black_box(Vec::<u8>::with_capacity(bytes));
+    block.leak().as_ptr().addr()
 }
 
 /// Merges free neighbours, and returns the unused top of the heap to the system.
@@ -52,19 +76,17 @@ fn trim() {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::suite::heap::tests::in_a_process_of_its_own;
 
     #[test]
     fn no_cached_block_is_left_however_many_glibc_keeps() {
-        if !crate::suite::heap::tests::is_alone(
-            "no_cached_block_is_left",
-            ":glibc.malloc.tcache_count=50",
-        ) {
-            return;
-        }
-        let blocks = [(); 50].map(|()| std::hint::black_box(Vec::<u8>::with_capacity(500)));
-        let cached = blocks.each_ref().map(|block| block.as_ptr().addr());
-        drop(blocks);
-        settle_heap();
-        assert!(!cached.contains(&take(500)));
+        let larger_caches = ":glibc.malloc.tcache_count=50";
+        in_a_process_of_its_own("no_cached_block_is_left", larger_caches, || {
+            let blocks = [(); 50].map(|()| std::hint::black_box(Vec::<u8>::with_capacity(500)));
+            let cached = blocks.each_ref().map(|block| block.as_ptr().addr());
+            drop(blocks);
+            settle_heap();
+            assert!(!cached.contains(&leak_block(500)));
+        });
     }
 }

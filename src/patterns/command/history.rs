@@ -1,3 +1,5 @@
+//! The queue of commands and their undo history, which every variant shares.
+
 use super::{Command, Hero};
 
 /// Commands waiting for their turn, done, and undone. Every variant uses this one invoker.

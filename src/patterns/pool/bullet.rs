@@ -1,3 +1,5 @@
+//! The bullet that every pool hands out, and the trait for larger objects that fly as one.
+
 use crate::patterns::Vec2;
 
 /// The game's own tag on a bullet: who fired it, say. Pools carry it and never read it.

@@ -1,3 +1,5 @@
+//! The list of objects in flight, which the pools of boxed objects share.
+
 use super::{Bullet, Projectile};
 use crate::patterns::Vec2;
 

@@ -13,7 +13,20 @@
 //! | [`VecPool`] | A pointer to follow for each bullet | Nothing can point at a bullet |
 //! | [`Packed`] | Moving bullets one at a time | More work per shot |
 //!
-//! With the `libraries` feature there are also pools on `slab`, `slotmap`, `thunderdome` and `hecs`.
+//! With the `libraries` feature there are also pools on `slab`, `slotmap`, `thunderdome` and
+//! `hecs`.
+//!
+//! # Adding a pool
+//!
+//! To measure a pool in your own project, implement [`Pool`] and pass it to `Suite::pool`, as
+//! `examples/own_pool.rs` does. To add one to patternbench itself:
+//!
+//! 1. Copy `queue.rs` in this folder, and implement [`Pool`] in the copy. The first paragraph of
+//!    its `//!` comment describes the pool in the report.
+//! 2. Add its `mod` and `pub use` lines to this file.
+//! 3. Add it to a list in `src/suite/pool/variants.rs`, which puts it in the workloads.
+//! 4. Add it to the model test in `tests/patterns/pool.rs`.
+//! 5. Measure it with `cargo run --release -- run 'pool/*/NAME' --quick`.
 
 mod allocate;
 mod array;

@@ -1,3 +1,5 @@
+//! A bullet that is as costly to build as an object in a game engine.
+
 use super::{Bullet, Projectile};
 use crate::patterns::Vec2;
 

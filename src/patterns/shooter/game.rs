@@ -1,3 +1,5 @@
+//! The rules of the game, written once for any [`Kit`] of variants.
+
 use super::Kit;
 use super::field::{Cells, is_on_field};
 use crate::patterns::Vec2;
@@ -25,11 +27,13 @@ const POINTS_PER_KILL: i32 = 10;
 pub struct Game<K: Kit> {
     bullets: K::Bullets,
     enemies: Vec<Box<Enemy<K>>>,
-    barracks: ObjectPool<Box<Enemy<K>>>,
+    enemy_pool: ObjectPool<Box<Enemy<K>>>,
     score: K::Score,
     events: K::Events,
     hud: Hud,
+    /// The cells that hold an enemy in this frame.
     occupied: Cells,
+    /// The cells in which a bullet ended in this frame.
     struck: Cells,
 }
 
@@ -50,10 +54,10 @@ impl<K: Kit> Enemy<K> {
 impl<K: Kit> Game<K> {
     /// An empty field, with room for this many enemies and bullets at once.
     pub fn new(most_enemies: usize, most_bullets: usize) -> Self {
-        let barracks =
-            ObjectPool::new(|| Enemy::new(Guard::default())).with_max_size(most_enemies.max(1));
-        let mut barracks = barracks.expect("the maximum is at least 1");
-        barracks.prewarm(if K::POOLS_ENEMIES { most_enemies } else { 0 });
+        let mut enemy_pool = ObjectPool::new(|| Enemy::new(Guard::default()))
+            .with_max_size(most_enemies.max(1))
+            .expect("the maximum is at least 1");
+        enemy_pool.prewarm(if K::POOLS_ENEMIES { most_enemies } else { 0 });
         let mut bullets = K::Bullets::with_capacity(most_bullets);
         bullets.prewarm(most_bullets);
         let mut events = K::Events::default();
@@ -62,7 +66,7 @@ impl<K: Kit> Game<K> {
         Self {
             bullets,
             enemies: Vec::with_capacity(most_enemies),
-            barracks,
+            enemy_pool,
             score: K::Score::new_game(most_enemies),
             events,
             hud: Hud::default(),
@@ -79,7 +83,7 @@ impl<K: Kit> Game<K> {
             ..Guard::default()
         };
         self.enemies.push(if K::POOLS_ENEMIES {
-            let mut enemy = self.barracks.get();
+            let mut enemy = self.enemy_pool.get();
             enemy.guard = guard;
             enemy.brain.restart(&mut enemy.guard);
             enemy
@@ -121,7 +125,7 @@ impl<K: Kit> Game<K> {
             .extract_if(.., |enemy| self.struck.has(enemy.guard.position))
         {
             if K::POOLS_ENEMIES {
-                self.barracks.release(enemy).expect("a box has one owner");
+                self.enemy_pool.release(enemy).expect("a box has one owner");
             }
             let score = self.score.with_score(|score| {
                 score.add(POINTS_PER_KILL);

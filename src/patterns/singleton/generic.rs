@@ -20,11 +20,15 @@ thread_local! {
 /// If `action` asks for the same `T` again.
 #[inline]
 pub fn with_instance<T: Default + 'static, R>(action: impl FnOnce(&mut T) -> R) -> R {
-    let known = INSTANCES.with_borrow(|all| all.iter().find_map(|&one| one.downcast_ref()));
-    let instance = known.unwrap_or_else(|| {
+    let existing = INSTANCES.with_borrow(|instances| {
+        instances
+            .iter()
+            .find_map(|&instance| instance.downcast_ref())
+    });
+    let instance = existing.unwrap_or_else(|| {
         // Like any static, it is never freed.
         let made: &'static RefCell<T> = Box::leak(Box::default());
-        INSTANCES.with_borrow_mut(|all| all.push(made));
+        INSTANCES.with_borrow_mut(|instances| instances.push(made));
         made
     });
     action(&mut instance.borrow_mut())

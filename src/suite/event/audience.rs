@@ -1,30 +1,43 @@
-//! Plays a script of scores, arrivals and departures through any publisher.
+//! The script of an event workload, and the simulation that plays it through any publisher.
+//!
+//! In each frame, some listeners may be replaced, and then all of them hear of one new score.
 
 use patternbench_results::{Checksum, Seed, Size};
 
 use crate::patterns::event::{Display, Hud, Listener, Publisher, Quest, Record, ScoreChanged};
 use crate::suite::Simulation;
-use crate::suite::csharp::Tape;
-use crate::suite::script::{Ring, rng};
+use crate::suite::csharp::ScriptWriter;
+use crate::suite::script::{Ring, seeded_rng};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kinds {
+pub enum ListenerKinds {
+    /// Displays only.
     One,
+    /// Displays, quests and records, in random order.
     Mixed,
+}
+
+impl ListenerKinds {
+    pub fn count(self) -> u32 {
+        match self {
+            Self::One => 1,
+            Self::Mixed => 3,
+        }
+    }
 }
 
 pub struct Script {
     listeners: usize,
-    kinds: Kinds,
-    /// Listeners replaced before each event.
+    kinds: ListenerKinds,
+    /// How many listeners are replaced before each event.
     churn: u32,
-    /// Scores, new listeners and the places of leavers are all read from here.
+    /// Random numbers, which choose each score, each new listener and each listener that leaves.
     numbers: Ring<u32, 32_768>,
 }
 
 impl Script {
-    pub fn new(size: Size, seed: Seed, kinds: Kinds, churn: u32) -> Self {
-        let mut rng = rng(seed);
+    pub fn new(size: Size, seed: Seed, kinds: ListenerKinds, churn: u32) -> Self {
+        let mut rng = seeded_rng(seed);
         Self {
             listeners: size.get(),
             kinds,
@@ -33,32 +46,34 @@ impl Script {
         }
     }
 
-    /// For `Audience.cs`.
-    pub fn write(&self, tape: &mut Tape) {
-        let kinds = if self.kinds == Kinds::One { 1 } else { 3 };
-        tape.numbers([self.listeners as u64, self.churn.into(), kinds]);
-        tape.list(
+    /// Writes it in the order that `Audience.cs` reads it.
+    pub fn write_for_csharp(&self, writer: &mut ScriptWriter) {
+        writer.number(self.listeners as u64);
+        writer.number(self.churn.into());
+        writer.number(self.kinds.count().into());
+        writer.list(
             self.numbers
-                .all()
+                .as_slice()
                 .iter()
                 .flat_map(|number| number.to_le_bytes()),
         );
     }
 
     #[inline]
-    fn next(&self, cursor: &mut u64) -> u32 {
+    fn next_number(&self, cursor: &mut u64) -> u32 {
         *cursor += 1;
         self.numbers.at(*cursor)
     }
 
     #[inline]
-    fn listener(&self, cursor: &mut u64) -> Listener {
-        let number = self.next(cursor);
-        match if self.kinds == Kinds::One {
+    fn next_listener(&self, cursor: &mut u64) -> Listener {
+        let number = self.next_number(cursor);
+        let kind = if self.kinds == ListenerKinds::One {
             0
         } else {
             number % 3
-        } {
+        };
+        match kind {
             0 => Listener::Display(Display { slot: number }),
             1 => Listener::Quest(Quest { goal: number }),
             _ => Listener::Record(Record::default()),
@@ -66,10 +81,13 @@ impl Script {
     }
 }
 
+/// Listeners, subscribed to a publisher of the type `P`.
 pub struct Audience<P: Publisher> {
     publisher: P,
+    /// One for each listener, to unsubscribe it with.
     tokens: Vec<P::Token>,
     hud: Hud,
+    /// How many of the script's numbers have been used.
     cursor: u64,
     deliveries: u64,
 }
@@ -78,8 +96,9 @@ impl<P: Publisher + 'static> Simulation for Audience<P> {
     type Script = Script;
 
     fn set_up(script: &Script) -> Self {
-        let (mut publisher, mut cursor) = (P::default(), 0);
-        let subscribe = |_| publisher.subscribe(script.listener(&mut cursor));
+        let mut publisher = P::default();
+        let mut cursor = 0;
+        let subscribe = |_| publisher.subscribe(script.next_listener(&mut cursor));
         let tokens = (0..script.listeners).map(subscribe).collect();
         Self {
             publisher,
@@ -92,15 +111,17 @@ impl<P: Publisher + 'static> Simulation for Audience<P> {
 
     fn frame(&mut self, script: &Script) {
         for _ in 0..script.churn {
-            let leaver =
-                (u64::from(script.next(&mut self.cursor)) * self.tokens.len() as u64) >> 32;
-            self.publisher
-                .unsubscribe(self.tokens.swap_remove(leaver as usize));
-            self.tokens
-                .push(self.publisher.subscribe(script.listener(&mut self.cursor)));
+            // Scales a 32-bit number to an index, without the cost of a division.
+            let number = u64::from(script.next_number(&mut self.cursor));
+            let leaver = (number * self.tokens.len() as u64) >> 32;
+            let token = self.tokens.swap_remove(leaver as usize);
+            self.publisher.unsubscribe(token);
+
+            let newcomer = script.next_listener(&mut self.cursor);
+            self.tokens.push(self.publisher.subscribe(newcomer));
         }
-        self.publisher
-            .publish(ScoreChanged(script.next(&mut self.cursor)), &mut self.hud);
+        let score = script.next_number(&mut self.cursor);
+        self.publisher.publish(ScoreChanged(score), &mut self.hud);
         self.deliveries += self.tokens.len() as u64;
     }
 

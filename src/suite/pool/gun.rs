@@ -1,24 +1,25 @@
-//! Plays a pool script through any pool.
+//! The simulation that plays a script through any pool. Its `frame` is the code that is measured.
 
 use std::hint::black_box;
 
 use patternbench_results::{Checksum, Quantity};
 
 use super::script::{Script, Trigger};
-use super::shortage::{self, HOUR};
+use super::shortage::{self, FRAMES_PER_HOUR, Tally};
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, Pool};
 use crate::suite::Simulation;
 use crate::suite::script::bits;
 
 pub struct Gun<P> {
-    /// Empty only before the first frame of a cold start.
+    /// It is `None` only before the first frame of a cold start.
     pool: Option<P>,
-    /// Where the schedule has got to.
-    step: usize,
-    /// Where the list of shots has got to.
+    /// The index of this frame in the script's schedule, if it has one.
+    schedule_index: usize,
+    /// The index of the next bullet in the script's shots.
     next_shot: usize,
     frames: u64,
+    /// The shots that were due, whether they were fired or dropped.
     shots: u64,
     seen: Seen,
 }
@@ -28,22 +29,23 @@ pub struct Gun<P> {
 struct Seen {
     live: usize,
     dropped: u64,
+    /// A digest of every bullet that came back.
     returned: Checksum,
 }
 
 impl Seen {
     #[inline]
-    fn returned(&mut self, bullet: &Bullet) {
-        let rest = u64::from(bullet.id.0) << 32 | u64::from(bullet.frames_left);
-        self.returned = self
-            .returned
-            .and(Checksum::of([bits(bullet.position), rest]));
+    fn note_return(&mut self, bullet: &Bullet) {
+        let id_and_life = u64::from(bullet.id.0) << 32 | u64::from(bullet.frames_left);
+        let digest = Checksum::of([bits(bullet.position), id_and_life]);
+        self.returned = self.returned.and(digest);
         self.live = self.live.saturating_sub(1);
     }
 }
 
-/// One type of hit test for every pool, so that pools which share code also share its machine code.
-fn target(radius: f32) -> impl Fn(Vec2) -> bool + Sync {
+/// The hit test. It is made outside the generic code so that every pool gets the same closure type.
+/// Pools that share source code then share its machine code too.
+fn hits_target(radius: f32) -> impl Fn(Vec2) -> bool + Sync {
     move |position| position.is_within(radius)
 }
 
@@ -51,10 +53,14 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
     type Script = Script;
 
     fn set_up(script: &Script) -> Self {
-        let pool = (!script.cold).then(|| P::with_capacity(script.capacity));
+        let pool = if script.starts_cold {
+            None
+        } else {
+            Some(P::with_capacity(script.capacity))
+        };
         Self {
             pool,
-            step: 0,
+            schedule_index: 0,
             next_shot: 0,
             frames: 0,
             shots: 0,
@@ -70,11 +76,12 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
             Trigger::Refill(live) => live.saturating_sub(self.seen.live) as u64,
             Trigger::Recall(count) => u64::from(*count),
             Trigger::Schedule(schedule) => {
-                let due = schedule[self.step];
-                self.step = if self.step + 1 == schedule.len() {
+                let index = self.schedule_index;
+                let due = schedule[index];
+                self.schedule_index = if index + 1 == schedule.len() {
                     0
                 } else {
-                    self.step + 1
+                    index + 1
                 };
                 u64::from(due)
             }
@@ -97,11 +104,11 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
 
         // Firing and updating are separate systems in a game; the compiler must not fuse them.
         let pool = black_box(pool);
-        let returned = |bullet: &Bullet| self.seen.returned(bullet);
+        let returned = |bullet: &Bullet| self.seen.note_return(bullet);
         if let Trigger::Recall(_) = script.trigger {
             pool.recall(returned);
         } else {
-            pool.update(target(script.target_radius), returned);
+            pool.update(hits_target(script.target_radius), returned);
         }
     }
 
@@ -109,101 +116,115 @@ impl<P: Pool + 'static> Simulation for Gun<P> {
         self.shots
     }
 
-    /// Over an hour, since a few seconds may hold no dropped shot, or none of the steady share.
+    /// The share over an hour of play. A few seconds may hold no dropped shot, or an untypical
+    /// number of them.
     fn dropped_share(&self, script: &Script) -> f64 {
-        let Some(most_live) = script.short_of else {
+        let Some(needed_capacity) = script.needed_capacity else {
             return 0.0;
         };
-        let mut probe = P::with_capacity(script.capacity);
-        let room = (0..most_live)
-            .take_while(|_| probe.fire(script.shots[0]))
-            .count();
-        if shortage::simulate(script, room, self.frames).dropped == self.seen.dropped {
-            return if room < most_live {
-                shortage::simulate(script, room, HOUR).share()
-            } else {
-                0.0
-            };
+        let mut trial_pool = P::with_capacity(script.capacity);
+        let mut slots = 0;
+        while slots < needed_capacity && trial_pool.fire(script.shots[0]) {
+            slots += 1;
         }
-        // It turns shots down by some rule of its own, so only the pool itself can tell.
-        let mut gun = Self::set_up(script);
-        (0..HOUR).for_each(|_| gun.frame(script));
-        shortage::Tally {
-            shots: gun.shots,
-            dropped: gun.seen.dropped,
+
+        let predicted = shortage::simulate(script, slots, self.frames);
+        if predicted.dropped != self.seen.dropped {
+            // It turns shots down by some rule of its own, so only the pool itself can tell.
+            return play_for_an_hour::<P>(script).dropped_share();
         }
-        .share()
+        if slots == needed_capacity {
+            return 0.0;
+        }
+        shortage::simulate(script, slots, FRAMES_PER_HOUR).dropped_share()
     }
 
     fn has_run_dry(&self, script: &Script) -> bool {
-        script.short_of.is_none() && self.seen.dropped > 0
+        script.needed_capacity.is_none() && self.seen.dropped > 0
     }
 
     fn quantities(&self, _: &Script) -> Vec<Quantity> {
-        let idle = self.pool.as_ref().and_then(P::idle);
-        idle.map(|idle| Quantity::new("idle objects", idle as f64))
-            .into_iter()
-            .collect()
+        match self.pool.as_ref().and_then(P::idle) {
+            Some(idle) => vec![Quantity::new("idle objects", idle as f64)],
+            None => Vec::new(),
+        }
     }
 
     fn checksum(&mut self, _: &Script) -> Checksum {
         if let Some(pool) = &mut self.pool {
-            pool.recall(|bullet| self.seen.returned(bullet));
+            pool.recall(|bullet| self.seen.note_return(bullet));
         }
-        self.seen.returned.and(Checksum::of([
-            self.shots,
-            self.seen.dropped,
-            self.seen.live as u64,
-        ]))
+        let counts = Checksum::of([self.shots, self.seen.dropped, self.seen.live as u64]);
+        self.seen.returned.and(counts)
     }
 
     fn rewind(&mut self) {
-        (self.pool, self.step, self.seen.live) = (None, 0, 0);
+        self.pool = None;
+        self.schedule_index = 0;
+        self.seen.live = 0;
+    }
+}
+
+fn play_for_an_hour<P: Pool + 'static>(script: &Script) -> Tally {
+    let mut gun = Gun::<P>::set_up(script);
+    for _ in 0..FRAMES_PER_HOUR {
+        gun.frame(script);
+    }
+    Tally {
+        shots: gun.shots,
+        dropped: gun.seen.dropped,
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use patternbench_games::protocol::SpareCapacity;
+    use patternbench_results::Seed;
+
     use super::*;
     use crate::patterns::pool::Allocate;
-    use crate::suite::{SpareCapacity, Suite};
+    use crate::suite::Suite;
 
-    /// It has lost its last object after 20,000 shots.
-    struct Losing(Allocate, u32);
+    /// A pool that has lost its last object after 20,000 shots.
+    struct Losing {
+        pool: Allocate,
+        objects_left: u32,
+    }
 
     impl Pool for Losing {
         fn with_capacity(capacity: usize) -> Self {
-            Self(Allocate::with_capacity(capacity), 20_000)
+            Self {
+                pool: Allocate::with_capacity(capacity),
+                objects_left: 20_000,
+            }
         }
 
         fn fire(&mut self, shot: Bullet) -> bool {
-            self.1 = self.1.saturating_sub(1);
-            self.1 > 0 && self.0.fire(shot)
+            self.objects_left = self.objects_left.saturating_sub(1);
+            self.objects_left > 0 && self.pool.fire(shot)
         }
 
         fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet)) {
-            self.0.update(hits, returned);
+            self.pool.update(hits, returned);
         }
 
         fn recall(&mut self, returned: impl FnMut(&Bullet)) {
-            self.0.recall(returned);
+            self.pool.recall(returned);
         }
     }
 
     #[test]
     fn a_pool_that_runs_dry_after_the_checked_frames_is_noticed() {
-        let (suite, id) = (
-            Suite::empty()
-                .pool::<Losing>("losing")
-                .complete(None)
-                .unwrap(),
-            "pool/steady/losing/1000".parse().unwrap(),
-        );
-        let mut runner = suite
-            .prepare(&id, crate::Seed(1), SpareCapacity::default())
-            .unwrap()("losing")
-        .unwrap()
-        .warmed_up();
+        let suite = Suite::empty()
+            .pool::<Losing>("losing")
+            .complete(None)
+            .unwrap();
+        let id = "pool/steady/losing/1000".parse().unwrap();
+        let workload = suite
+            .prepare(&id, Seed(1), SpareCapacity::default())
+            .unwrap();
+        let mut runner = workload.set_up("losing").unwrap().warmed_up();
+
         runner.time(runner.checked_cycles());
         assert!(!runner.has_run_dry());
         runner.time(1000);

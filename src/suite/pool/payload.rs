@@ -1,4 +1,6 @@
-//! `pool/payload`: bullets with an owner and a damage.
+//! The workload `pool/payload`, in which each bullet carries an owner and a damage.
+//!
+//! Its pools implement [`PoolWith`] and not `Pool`, so it has its own variants and its own frame.
 
 use std::hint::black_box;
 
@@ -6,11 +8,13 @@ use patternbench_results::Checksum;
 use patternbench_results::game::Factor;
 
 use super::script::{Script, Trigger};
+use super::variants::RUST_STYLE_GROUP;
+use super::workloads::refilled;
 use crate::patterns::pool::payload::{self, PoolWith};
-use crate::patterns::pool::{Bullet, BulletId, PackedWith};
+use crate::patterns::pool::{Bullet, PackedWith};
 use crate::suite::script::bits;
 use crate::suite::variant::described;
-use crate::suite::{IN_A_ROW, Simulation, Variant, Workload};
+use crate::suite::{HEAP_LAYOUT_CAVEAT, Simulation, Variant, Workload};
 
 const OWNERS: u32 = 4;
 
@@ -22,37 +26,39 @@ struct Payload {
 
 pub fn workload() -> Workload<Script> {
     let question = "And when each bullet has an owner and a damage, and never hits its owner?";
-    let apart = |variant: Variant| variant.group("Rust-style");
-    let mut workload = super::refilled("payload", question, super::half_full)
+    refilled("payload", question, Script::steady)
+        .outside_the_core()
         .sizes([100, 1000, 10_000, 100_000])
         .parameter("object bytes", size_of::<(Bullet, Payload)>() as f64)
         .parameter("owners", OWNERS)
-        .depends_on(Factor::Tenants, &["boxes-with"], IN_A_ROW)
-        .variant::<Battle<payload::VecWith<_>>>(apart(described!(
-            "vec-with",
-            "pool/payload/vec.rs"
-        )))
-        .variant::<Battle<payload::BoxesWith<_>>>(apart(described!(
-            "boxes-with",
-            "pool/payload/boxed.rs"
-        )))
-        .variants([
-            #[cfg(feature = "libraries")]
-            apart(described!("slab-with", "pool/payload/slab.rs"))
-                .played_by::<Battle<payload::SlabWith<_>>>(),
-        ])
-        .variant::<Battle<PackedWith<_>>>(apart(described!("packed", "pool/packed/mod.rs")))
-        .why("The hit test reads each bullet's owner, so a frame touches more bytes.");
-    workload.info.core = false;
-    workload
+        .depends_on(Factor::Tenants, &["boxes-with"], HEAP_LAYOUT_CAVEAT)
+        .variants(variants())
+        .why("The hit test reads each bullet's owner, so a frame touches more bytes.")
 }
 
+fn variants() -> Vec<Variant> {
+    let variants = [
+        described!("vec-with", "pool/payload/vec.rs").played_by::<Battle<payload::VecWith<_>>>(),
+        described!("boxes-with", "pool/payload/boxed.rs")
+            .played_by::<Battle<payload::BoxesWith<_>>>(),
+        #[cfg(feature = "libraries")]
+        described!("slab-with", "pool/payload/slab.rs").played_by::<Battle<payload::SlabWith<_>>>(),
+        described!("packed", "pool/packed/mod.rs").played_by::<Battle<PackedWith<_>>>(),
+    ];
+    variants
+        .map(|variant| variant.group(RUST_STYLE_GROUP))
+        .into()
+}
+
+/// Keeps the same number of bullets in flight, from the pool `P`.
 struct Battle<P> {
     pool: P,
+    /// The index of the next bullet in the script's shots.
     next_shot: usize,
     live: usize,
     shots: u64,
-    seen: Checksum,
+    /// A digest of every bullet that came back.
+    returned: Checksum,
 }
 
 fn digest(bullet: &Bullet, payload: &Payload) -> Checksum {
@@ -71,7 +77,7 @@ impl<P: PoolWith<Payload> + 'static> Simulation for Battle<P> {
             next_shot: 0,
             live: 0,
             shots: 0,
-            seen: Checksum::default(),
+            returned: Checksum::default(),
         }
     }
 
@@ -81,31 +87,31 @@ impl<P: PoolWith<Payload> + 'static> Simulation for Battle<P> {
         };
         let mut next = self.next_shot;
         for _ in self.live..wanted {
-            let shot @ Bullet {
-                id: BulletId(number),
-                ..
-            } = script.shots[next];
-            self.pool.launch(
-                shot,
-                Payload {
-                    owner: number % OWNERS,
-                    damage: number >> 24,
-                },
-            );
+            let shot = script.shots[next];
+            // The id is a random number, so it can supply the payload too.
+            let payload = Payload {
+                owner: shot.id.0 % OWNERS,
+                damage: shot.id.0 >> 24,
+            };
+            self.pool.launch(shot, payload);
             next = if next + 1 == script.shots.len() {
                 0
             } else {
                 next + 1
             };
         }
-        (self.shots, self.live, self.next_shot) =
-            (self.shots + (wanted - self.live) as u64, wanted, next);
+        self.shots += (wanted - self.live) as u64;
+        self.live = wanted;
+        self.next_shot = next;
+
+        let radius = script.target_radius;
         // The target is one of the owners, and the compiler must not know which.
-        let (radius, target) = (script.target_radius, black_box(0));
+        let target = black_box(0);
         black_box(&mut self.pool).fly(
-            move |at, payload| at.is_within(radius) & (payload.owner != target),
+            move |position, payload| position.is_within(radius) & (payload.owner != target),
             |bullet, payload| {
-                (self.seen, self.live) = (self.seen.and(digest(bullet, payload)), self.live - 1)
+                self.returned = self.returned.and(digest(bullet, payload));
+                self.live -= 1;
             },
         );
     }
@@ -115,10 +121,11 @@ impl<P: PoolWith<Payload> + 'static> Simulation for Battle<P> {
     }
 
     fn checksum(&mut self, _: &Script) -> Checksum {
+        // Every bullet hits, which brings back those still in flight.
         self.pool.fly(
             |_, _| true,
-            |bullet, payload| self.seen = self.seen.and(digest(bullet, payload)),
+            |bullet, payload| self.returned = self.returned.and(digest(bullet, payload)),
         );
-        self.seen
+        self.returned
     }
 }

@@ -1,52 +1,57 @@
-//! What a pool with so many slots drops, found by counting and without moving any bullet.
+//! Works out how many shots a pool with too few slots drops.
+//!
+//! It only counts free slots and moves no bullet, so it can cover an hour of play quickly.
 
 use super::script::{Script, Trigger};
 
-pub const HOUR: u64 = 60 * 60 * 60;
-/// The count ends early at this many shots fired. The largest pool has then turned over 100 times.
+pub const FRAMES_PER_HOUR: u64 = 60 * 60 * 60;
+/// The count ends early at this many shots fired. Even the largest pool has by then used each of
+/// its slots 100 times.
 const MOST_FIRED: u64 = 200_000_000;
 
 #[derive(Default)]
 pub struct Tally {
+    /// The shots that were due, whether they were fired or dropped.
     pub shots: u64,
     pub dropped: u64,
 }
 
 impl Tally {
-    pub fn share(&self) -> f64 {
+    pub fn dropped_share(&self) -> f64 {
         self.dropped as f64 / self.shots.max(1) as f64
     }
 }
 
-/// Plays a scenario's first `frames`. Nothing is hit there, so a bullet lives for exactly its time.
-pub fn simulate(script: &Script, room: usize, frames: u64) -> Tally {
+/// Counts a scenario's first `frames`, for a pool with this many slots. Nothing is hit in a
+/// scenario, so a bullet lives for exactly its time.
+pub fn simulate(script: &Script, slots: usize, frames: u64) -> Tally {
     let mut tally = Tally::default();
     let Trigger::Schedule(schedule) = &script.trigger else {
         return tally;
     };
-    let longest = script
+    let longest_life = script
         .shots
         .iter()
         .map(|shot| shot.frames_left as usize)
         .max()
         .unwrap_or(0);
-    // The slots that come free in each of the frames ahead, round and round.
-    let mut freed = vec![0; (longest + 1).next_power_of_two()];
-    let (mask, mut free) = (freed.len() - 1, room);
+    // A ring buffer of how many slots come free in each of the frames ahead.
+    let mut freed_in_frame = vec![0; (longest_life + 1).next_power_of_two()];
+    let ring_mask = freed_in_frame.len() - 1;
+    let mut free_slots = slots;
+
     for (frame, &due) in schedule.iter().cycle().take(frames as usize).enumerate() {
-        free += std::mem::take(&mut freed[frame & mask]);
-        let (first, fired) = (
-            tally.shots as usize % script.shots.len(),
-            free.min(due as usize),
-        );
-        for shot in script.shots[first..]
+        free_slots += std::mem::take(&mut freed_in_frame[frame & ring_mask]);
+        let fired = free_slots.min(due as usize);
+        let next_shot = tally.shots as usize % script.shots.len();
+        let coming_shots = script.shots[next_shot..]
             .iter()
-            .chain(script.shots.iter().cycle())
-            .take(fired)
-        {
-            freed[(frame + shot.frames_left as usize) & mask] += 1;
+            .chain(script.shots.iter().cycle());
+        for shot in coming_shots.take(fired) {
+            let return_frame = frame + shot.frames_left as usize;
+            freed_in_frame[return_frame & ring_mask] += 1;
         }
-        free -= fired;
+        free_slots -= fired;
         tally.shots += u64::from(due);
         tally.dropped += u64::from(due) - fired as u64;
         if tally.shots - tally.dropped > MOST_FIRED {
@@ -58,63 +63,114 @@ pub fn simulate(script: &Script, room: usize, frames: u64) -> Tally {
 
 #[cfg(test)]
 mod tests {
+    use patternbench_games::protocol::{Input, SpareCapacity};
     use patternbench_results::Seed;
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
-    use crate::suite::{Input, SpareCapacity, Suite};
+    use crate::suite::Suite;
 
-    /// An hour of a gun, shot by shot, with lifetimes of its own.
-    fn hour(rate: f64, life: (f64, f64), (burst, every): (u32, f64), capacity: usize) -> f64 {
-        let (mut rng, mut ends) = (fastrand::Rng::with_seed(7), Vec::new());
-        let (mut owed, mut shots, mut dropped) = (0.0, 0, 0);
-        for frame in 0..216_000 {
-            owed += rate / 60.0;
-            let due = owed as u32
-                + if frame % (every * 60.0) as u32 == 0 {
-                    burst
-                } else {
-                    0
-                };
-            owed %= 1.0;
-            for _ in 0..due {
-                if ends.len() == capacity {
-                    ends.retain(|&end| end > frame);
+    /// A scenario's gun, with a simple model of what it drops. Its times are in seconds.
+    struct ModelGun {
+        shots_per_second: f64,
+        shortest_life: f64,
+        longest_life: f64,
+        burst_shots: u32,
+        burst_every: f64,
+    }
+
+    impl ModelGun {
+        fn average_live(&self) -> f64 {
+            let rate = self.shots_per_second + f64::from(self.burst_shots) / self.burst_every;
+            rate * (self.shortest_life + self.longest_life) / 2.0
+        }
+
+        fn scenario(&self, capacity: usize) -> String {
+            let mut text = format!(
+                "[pool]\nshots_per_second = {}\nlifetime_seconds = [{:?}, {:?}]\ncapacity = {}\n",
+                self.shots_per_second, self.shortest_life, self.longest_life, capacity
+            );
+            if self.burst_shots > 0 {
+                text += &format!("burst_shots = {}\n", self.burst_shots);
+                text += &format!("burst_every_seconds = {}", self.burst_every);
+            }
+            text
+        }
+
+        /// Plays an hour shot by shot, with random lifetimes of its own.
+        fn dropped_share(&self, capacity: usize) -> f64 {
+            let frames = |seconds: f64| (seconds * 60.0) as u32;
+            let life_frames = frames(self.shortest_life)..=frames(self.longest_life);
+            let mut rng = fastrand::Rng::with_seed(7);
+            let mut return_frames = Vec::new();
+            let mut owed_shots = 0.0;
+            let mut shots = 0;
+            let mut dropped = 0;
+            for frame in 0..216_000 {
+                owed_shots += self.shots_per_second / 60.0;
+                let mut due = owed_shots as u32;
+                owed_shots %= 1.0;
+                if frame % frames(self.burst_every) == 0 {
+                    due += self.burst_shots;
                 }
-                shots += 1;
-                if ends.len() < capacity {
-                    ends.push(frame + rng.u32((life.0 * 60.0) as u32..=(life.1 * 60.0) as u32));
-                } else {
-                    dropped += 1;
+                for _ in 0..due {
+                    if return_frames.len() == capacity {
+                        return_frames.retain(|&return_frame| return_frame > frame);
+                    }
+                    shots += 1;
+                    if return_frames.len() < capacity {
+                        return_frames.push(frame + rng.u32(life_frames.clone()));
+                    } else {
+                        dropped += 1;
+                    }
                 }
             }
+            f64::from(dropped) / f64::from(shots)
         }
-        f64::from(dropped) / f64::from(shots)
+    }
+
+    fn reported_share(scenario: &str, variant: &str) -> f64 {
+        let input = Input::Scenario(scenario.to_owned());
+        let suite = Suite::builtin().complete(Some(&input)).unwrap();
+        let id = "pool/scenario/queue/1".parse().unwrap();
+        let workload = suite
+            .prepare(&id, Seed(1), SpareCapacity::default())
+            .unwrap();
+        let mut runner = workload.set_up(variant).unwrap().warmed_up();
+        runner.finish().dropped_share
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(48) })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::with_cases(48)
+        })]
 
         #[test]
         fn the_share_is_within_a_point_of_an_hours_simulation(
-            tenths in 20..200_u32,
-            halves in (1..16_u32, prop_oneof![Just(0), 0..16_u32]),
-            burst in (prop_oneof![Just(0), 1..20_u32], 1..10_u32),
-            percent in 30..130_u32,
+            shots_per_ten_seconds in 20..200_u32,
+            shortest_half_seconds in 1..16_u32,
+            extra_half_seconds in prop_oneof![Just(0), 0..16_u32],
+            burst_shots in prop_oneof![Just(0), 1..20_u32],
+            burst_every_half_seconds in 1..10_u32,
+            capacity_percent in 30..130_u32,
         ) {
-            let (rate, every) = (f64::from(tenths) / 10.0, f64::from(burst.1) / 2.0);
-            let life = (f64::from(halves.0) / 2.0, f64::from(halves.0 + halves.1) / 2.0);
-            let usual = (rate + f64::from(burst.0) / every) * (life.0 + life.1) / 2.0;
-            let capacity = (usual * f64::from(percent) / 100.0).ceil() as usize;
-            let mut text = format!("[pool]\nshots_per_second = {rate}\nlifetime_seconds = [{:?}, {:?}]\ncapacity = {capacity}\n", life.0, life.1);
-            if burst.0 > 0 {
-                text += &format!("burst_shots = {}\nburst_every_seconds = {every}", burst.0);
-            }
-            let suite = Suite::builtin().complete(Some(&Input::Scenario(text.clone()))).unwrap();
-            let set_up = suite.prepare(&"pool/scenario/queue/1".parse().unwrap(), Seed(1), SpareCapacity::default()).unwrap();
-            let share = |variant| set_up(variant).unwrap().warmed_up().finish().dropped_share;
-            let expected = hour(rate, life, (burst.0, every), capacity);
-            prop_assert!((share("queue") - expected).abs() < 0.01, "{text}: {} against {expected}", share("queue"));
-            prop_assert_eq!(share("generic"), 0.0);
+            let gun = ModelGun {
+                shots_per_second: f64::from(shots_per_ten_seconds) / 10.0,
+                shortest_life: f64::from(shortest_half_seconds) / 2.0,
+                longest_life: f64::from(shortest_half_seconds + extra_half_seconds) / 2.0,
+                burst_shots,
+                burst_every: f64::from(burst_every_half_seconds) / 2.0,
+            };
+            let capacity = gun.average_live() * f64::from(capacity_percent) / 100.0;
+            let capacity = capacity.ceil() as usize;
+            let scenario = gun.scenario(capacity);
+
+            let expected = gun.dropped_share(capacity);
+            let share = reported_share(&scenario, "queue");
+            prop_assert!((share - expected).abs() < 0.01, "{scenario}: {share} against {expected}");
+            prop_assert_eq!(reported_share(&scenario, "generic"), 0.0);
         }
     }
 }

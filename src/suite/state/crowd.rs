@@ -1,4 +1,4 @@
-//! Plays a script through many agents, each with its own state machine.
+//! The simulation that plays a script through many agents, each with its own state machine.
 
 use patternbench_results::Checksum;
 
@@ -18,6 +18,7 @@ pub trait Actor: 'static {
     fn spawn() -> Self;
     /// Plays one frame, and returns the number of transitions.
     fn act(&mut self, sense: Sense) -> u32;
+    /// Digests everything about it that the game can see.
     fn digest(&self) -> Checksum;
 }
 
@@ -41,7 +42,8 @@ impl<A: Actor> Simulation for Crowd<A> {
     fn frame(&mut self, script: &Script) {
         let mut transitions = 0;
         for (index, actor) in self.actors.iter_mut().enumerate() {
-            transitions += u64::from(actor.act(script.senses.of_actor(index, self.frame)));
+            let sense = script.senses.for_actor(index, self.frame);
+            transitions += u64::from(actor.act(sense));
         }
         self.transitions += transitions;
         self.frame += 1;
@@ -52,9 +54,10 @@ impl<A: Actor> Simulation for Crowd<A> {
     }
 
     fn checksum(&mut self, _: &Script) -> Checksum {
-        self.actors
-            .iter()
-            .map(A::digest)
-            .fold(Checksum::of([self.transitions]), Checksum::and)
+        let mut checksum = Checksum::of([self.transitions]);
+        for actor in &self.actors {
+            checksum = checksum.and(actor.digest());
+        }
+        checksum
     }
 }

@@ -40,7 +40,8 @@ impl HecsPool {
                     id,
                 };
                 let is_spent = ends(&mut bullet);
-                (position.0, frames_left.0) = (bullet.position, bullet.frames_left);
+                position.0 = bullet.position;
+                frames_left.0 = bullet.frames_left;
                 if is_spent {
                     returned(&bullet);
                     self.spent.push(entity);

@@ -1,3 +1,5 @@
+//! The errors that an `ObjectPool` can return.
+
 use std::fmt;
 
 /// Why an [`ObjectPool`](super::ObjectPool) refused a request.

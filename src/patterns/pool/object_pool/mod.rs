@@ -1,3 +1,5 @@
+//! A pool for any kind of object, with the callbacks and limits of Unity's `ObjectPool<T>`.
+
 mod error;
 mod settings;
 

@@ -1,4 +1,4 @@
-//! Sixteen bullets as a struct of arrays.
+//! Sixteen bullets as a struct of arrays. A *lane* is one index into those arrays: one bullet.
 
 use wide::{i8x16, i32x4};
 
@@ -39,13 +39,9 @@ impl<D: Copy> Block<D> {
 
     #[inline(always)]
     pub fn get(&self, lane: usize, now: Frame) -> Bullet {
-        let (position, velocity) = (
-            Vec2::new(self.x[lane], self.y[lane]),
-            Vec2::new(self.dx[lane], self.dy[lane]),
-        );
         Bullet {
-            position,
-            velocity,
+            position: Vec2::new(self.x[lane], self.y[lane]),
+            velocity: Vec2::new(self.dx[lane], self.dy[lane]),
             frames_left: self.deadline[lane].wrapping_sub(now.0),
             id: self.id[lane],
         }
@@ -53,10 +49,13 @@ impl<D: Copy> Block<D> {
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, bullet: &Bullet, data: D, now: Frame) {
-        (self.x[lane], self.y[lane]) = (bullet.position.x, bullet.position.y);
-        (self.dx[lane], self.dy[lane]) = (bullet.velocity.x, bullet.velocity.y);
+        self.x[lane] = bullet.position.x;
+        self.y[lane] = bullet.position.y;
+        self.dx[lane] = bullet.velocity.x;
+        self.dy[lane] = bullet.velocity.y;
         self.deadline[lane] = now.0.wrapping_add(bullet.frames_left);
-        (self.id[lane], self.data[lane]) = (bullet.id, data);
+        self.id[lane] = bullet.id;
+        self.data[lane] = data;
     }
 
     pub fn lanes_mut(&mut self, now: Frame) -> impl Iterator<Item = BulletMut<'_, D>> {
@@ -75,7 +74,8 @@ impl<D: Copy> Block<D> {
             .zip(dx)
             .zip(dy)
             .map(|(((x, y), dx), dy)| [x, y, dx, dy]);
-        (motion.zip(deadline).zip(id).zip(data)).map(move |(((motion, deadline), id), data)| {
+        let lanes = motion.zip(deadline).zip(id).zip(data);
+        lanes.map(move |(((motion, deadline), id), data)| {
             BulletMut::new(motion, deadline, id, data, now)
         })
     }
@@ -89,11 +89,14 @@ impl<D: Copy> Block<D> {
         hits: &impl Fn(Vec2, &D) -> bool,
         now: Frame,
     ) -> [bool; N] {
-        let (mut x, mut y, mut ended) = ([0.0; N], [0.0; N], [false; N]);
+        let mut x = [0.0; N];
+        let mut y = [0.0; N];
+        let mut ended = [false; N];
         for index in 0..N {
             let mut bullet = self.get(start + index, now);
             ended[index] = bullet.fly(|at| hits(at, &self.data[start + index]));
-            (x[index], y[index]) = (bullet.position.x, bullet.position.y);
+            x[index] = bullet.position.x;
+            y[index] = bullet.position.y;
         }
         // Stored afterwards, or the compiler must allow for a store changing what `hits` reads.
         self.x[start..start + N].copy_from_slice(&x);
@@ -104,9 +107,9 @@ impl<D: Copy> Block<D> {
     /// Flies every lane, and returns a bit for each whose flight ended.
     #[inline(always)]
     pub fn fly(&mut self, hits: &impl Fn(Vec2, &D) -> bool, now: Frame) -> u16 {
+        let signs = self.fly_lanes(0, hits, now).map(|ended| -i8::from(ended));
         // One instruction gathers the signs. Shifting the bits together would take nine.
-        i8x16::from_array(self.fly_lanes(0, hits, now).map(|ended| -i8::from(ended))).to_bitmask()
-            as u16
+        i8x16::from_array(signs).to_bitmask() as u16
     }
 
     /// The same for the first `live` lanes, in pieces of 8, 4, 2 and 1. The others hold stale
@@ -119,6 +122,7 @@ impl<D: Copy> Block<D> {
             | self.fly_piece::<1>(live, hits, now)
     }
 
+    /// Flies the piece of `N` lanes, if the bit for `N` is set in `live`.
     #[inline(always)]
     fn fly_piece<const N: usize>(
         &mut self,
@@ -131,16 +135,17 @@ impl<D: Copy> Block<D> {
         }
         // The larger pieces come before it.
         let start = live & (LANES - 2 * N);
-        // As whole numbers, since gathering a few bytes can take an instruction that valgrind 3.19 lacks.
-        let ended = self
+        // These signs are 32 bits wide, since gathering a few bytes can take an instruction that
+        // valgrind 3.19 lacks.
+        let signs = self
             .fly_lanes::<N>(start, hits, now)
             .map(|ended| -i32::from(ended));
-        let (fours, rest) = ended.as_chunks();
+        let (fours, rest) = signs.as_chunks();
         let bits = fours.iter().rfold(0, |bits, &four| {
             bits << 4 | i32x4::from_array(four).to_bitmask() as u16
         });
         rest.iter()
-            .rfold(bits, |bits, &one| bits << 1 | one as u16 & 1)
+            .rfold(bits, |bits, &sign| bits << 1 | sign as u16 & 1)
             << start
     }
 }

@@ -12,13 +12,14 @@ mod parallel;
 mod pass;
 mod view;
 
-use block::{Block, LANES};
 #[cfg(feature = "parallel")]
 pub use parallel::PackedParallel;
+
 pub use view::BulletMut;
 
 use super::{Bullet, Pool};
 use crate::patterns::Vec2;
+use block::{Block, LANES};
 
 /// The number of a frame. It may wrap round, since only differences count.
 #[derive(Clone, Copy)]
@@ -32,7 +33,8 @@ struct Frame(u32);
 ///
 /// let mut bullets = Packed::with_capacity(10_000);
 /// for speed in [1.0, 2.0, 9.0] {
-///     bullets.fire(Bullet { velocity: Vec2::new(speed, 0.0), frames_left: 60, ..Bullet::default() });
+///     let velocity = Vec2::new(speed, 0.0);
+///     bullets.fire(Bullet { velocity, frames_left: 60, ..Bullet::default() });
 /// }
 /// let mut hits = 0;
 /// bullets.update(|at| (at.x > 5.0) | (at.y > 5.0), |_| hits += 1);
@@ -51,13 +53,19 @@ pub type Packed = PackedWith<()>;
 /// #[derive(Clone, Copy)]
 /// struct Payload { owner: u32, damage: u32 }
 ///
-/// let (mut bullets, player, mut health) = (PackedWith::with_capacity(1000), 1, 100);
+/// let player = 1;
+/// let mut health = 100;
+/// let mut bullets = PackedWith::with_capacity(1000);
 /// for owner in [1, 2, 3] {
-///     bullets.launch(Bullet { frames_left: 60, ..Bullet::default() }, Payload { owner, damage: 10 });
+///     let shot = Bullet { frames_left: 60, ..Bullet::default() };
+///     bullets.launch(shot, Payload { owner, damage: 10 });
 /// }
 /// bullets.retain(|_, payload| payload.owner != 3);
 /// bullets.iter_mut().for_each(|mut bullet| bullet.velocity = Vec2::new(1.0, 0.0));
-/// bullets.fly(|at, payload| at.is_within(2.0) & (payload.owner != player), |_, payload| health -= payload.damage);
+/// bullets.fly(
+///     |at, payload| at.is_within(2.0) & (payload.owner != player),
+///     |_, payload| health -= payload.damage,
+/// );
 /// assert_eq!((health, bullets.len()), (90, 1));
 /// ```
 #[derive(Clone)]
@@ -145,7 +153,8 @@ impl<D: Copy> PackedWith<D> {
 
     #[inline]
     fn get(&self, index: usize) -> (Bullet, &D) {
-        let (block, lane) = (&self.blocks[index / LANES], index % LANES);
+        let block = &self.blocks[index / LANES];
+        let lane = index % LANES;
         (block.get(lane, self.now), &block.data[lane])
     }
 }

@@ -95,10 +95,10 @@ impl Pool for PackedParallel {
     fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, mut returned: impl FnMut(&Bullet)) {
         self.open = 0;
         if self.len() < LEAST_FOR_THREADS || rayon::current_num_threads() == 1 {
-            return self
-                .shards
+            self.shards
                 .iter_mut()
                 .for_each(|shard| shard.bullets.update(&hits, &mut returned));
+            return;
         }
         let used = self
             .shards

@@ -24,15 +24,11 @@ pub(super) fn fly<D: Copy>(
     hits: impl Fn(Vec2, &D) -> bool,
     mut returned: impl FnMut(&Bullet, &D),
 ) -> usize {
+    // The full blocks are flown in batches, unless they are few. The rest are flown first.
     let batched = if len < GROUP * LANES { 0 } else { len / LANES };
-    let len = batched * LANES
-        + fly_few(
-            &mut blocks[batched..],
-            len - batched * LANES,
-            now,
-            &hits,
-            &mut returned,
-        );
+    let rest = len - batched * LANES;
+    let rest_left = fly_few(&mut blocks[batched..], rest, now, &hits, &mut returned);
+    let len = batched * LANES + rest_left;
     if batched == 0 {
         len
     } else {
@@ -48,17 +44,22 @@ pub(super) fn swap_remove<D: Copy>(
     index: usize,
     now: Frame,
 ) -> (Bullet, D) {
-    let (end, lane) = (&blocks[(len - 1) / LANES], (len - 1) % LANES);
-    let (last, data) = (end.get(lane, now), end.data[lane]);
-    let (block, lane) = (&mut blocks[index / LANES], index % LANES);
+    let last_block = &blocks[(len - 1) / LANES];
+    let last_lane = (len - 1) % LANES;
+    let last = last_block.get(last_lane, now);
+    let last_data = last_block.data[last_lane];
+
+    let block = &mut blocks[index / LANES];
+    let lane = index % LANES;
     let removed = (block.get(lane, now), block.data[lane]);
-    block.set(lane, &last, data, now);
+    block.set(lane, &last, last_data, now);
     removed
 }
 
+/// Shows the game a bullet whose flight has ended.
 #[inline(always)]
 fn report<D>((bullet, data): (Bullet, D), returned: &mut impl FnMut(&Bullet, &D)) {
-    // `now` is still the frame that it started in.
+    // The pool's frame number has yet to advance, so this frame is taken off its life here.
     returned(
         &Bullet {
             frames_left: bullet.frames_left.saturating_sub(1),
@@ -68,7 +69,7 @@ fn report<D>((bullet, data): (Bullet, D), returned: &mut impl FnMut(&Bullet, &D)
     );
 }
 
-/// Fewer than 64 bullets, whose last block need not be full.
+/// Flies fewer than 64 bullets, whose last block need not be full. Returns how many are left.
 #[multiversion(targets(
     "x86_64+avx512f+avx512bw+avx512dq+avx512vl+bmi1+bmi2+lzcnt+popcnt",
     "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
@@ -91,12 +92,14 @@ fn fly_few<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
     // From the back, so that no gap is filled with a bullet that is itself spent.
     while let Some(index) = ended.checked_ilog2() {
         report(swap_remove(blocks, len, index as usize, now), returned);
-        (ended, len) = (ended ^ 1 << index, len - 1);
+        ended ^= 1 << index;
+        len -= 1;
     }
     len
 }
 
-/// The blocks before `back`, which are full. The bullets after them have flown already.
+/// Flies the blocks before `back`, which are full. The bullets after them have flown already.
+/// Returns how many bullets are left in all.
 #[multiversion(targets(
     "x86_64+avx512f+avx512bw+avx512dq+avx512vl+bmi1+bmi2+lzcnt+popcnt",
     "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
@@ -109,7 +112,9 @@ fn fly_batches<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
     hits: &H,
     returned: &mut R,
 ) -> usize {
-    let (mut front, mut places) = (0, [0; _]);
+    // The blocks from `front` up to `back` have yet to fly.
+    let mut front = 0;
+    let mut places = [0; _];
     while front < back {
         // Memory is read fastest from front to back. But a batch at the front needs enough flown
         // bullets at the back to fill all its gaps.
@@ -119,19 +124,17 @@ fn fly_batches<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
         } else {
             back - count
         };
-        (front, back) = if first == front {
-            (front + count, back)
+        if first == front {
+            front += count;
         } else {
-            (front, first)
-        };
+            back = first;
+        }
         let mut ended = [0; BATCH];
         for (block, ended) in blocks[first..first + count].iter_mut().zip(&mut ended) {
             *ended = block.fly(hits, now);
         }
-        for &place in list(&ended[..count.next_multiple_of(GROUP)], &mut places)
-            .iter()
-            .rev()
-        {
+        let spent = set_bits(&ended[..count.next_multiple_of(GROUP)], &mut places);
+        for &place in spent.iter().rev() {
             report(
                 swap_remove(blocks, len, first * LANES + usize::from(place), now),
                 returned,
@@ -144,7 +147,7 @@ fn fly_batches<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
 
 /// The places of the bits that are set, in rising order.
 #[inline(always)]
-fn list<'a>(masks: &[u16], places: &'a mut [u16; BATCH * LANES + 4]) -> &'a [u16] {
+fn set_bits<'a>(masks: &[u16], places: &'a mut [u16; BATCH * LANES + 4]) -> &'a [u16] {
     let mut count = 0;
     for (group, masks) in masks.chunks_exact(GROUP).enumerate() {
         let mut bits = masks

@@ -1,3 +1,5 @@
+//! Lets a game change one packed bullet as if its fields were stored together.
+
 use std::ops::{Deref, DerefMut};
 
 use super::Frame;
@@ -9,6 +11,7 @@ pub struct BulletMut<'a, D> {
     /// The game's own data.
     pub data: &'a mut D,
     bullet: Bullet,
+    /// Where the pool stores its position and velocity: `x`, `y`, `dx` and `dy`.
     motion: [&'a mut f32; 4],
     deadline: &'a mut u32,
     id: &'a mut BulletId,
@@ -24,10 +27,8 @@ impl<'a, D> BulletMut<'a, D> {
         data: &'a mut D,
         now: Frame,
     ) -> Self {
-        let (position, velocity) = (
-            Vec2::new(*motion[0], *motion[1]),
-            Vec2::new(*motion[2], *motion[3]),
-        );
+        let position = Vec2::new(*motion[0], *motion[1]);
+        let velocity = Vec2::new(*motion[2], *motion[3]);
         let bullet = Bullet {
             position,
             velocity,
@@ -68,13 +69,11 @@ impl<D> Drop for BulletMut<'_, D> {
             frames_left,
             id,
         } = self.bullet;
-        for (place, value) in self
-            .motion
-            .iter_mut()
-            .zip([position.x, position.y, velocity.x, velocity.y])
-        {
+        let motion = [position.x, position.y, velocity.x, velocity.y];
+        for (place, value) in self.motion.iter_mut().zip(motion) {
             **place = value;
         }
-        (*self.deadline, *self.id) = (self.now.0.wrapping_add(frames_left), id);
+        *self.deadline = self.now.0.wrapping_add(frames_left);
+        *self.id = id;
     }
 }

@@ -16,7 +16,8 @@ pub struct Player<S, L> {
 
 impl<S: Machine<Stride>, L: Machine<Leap>> Default for Player<S, L> {
     fn default() -> Self {
-        let (mut stride, mut leap) = (Stride::default(), Leap::default());
+        let mut stride = Stride::default();
+        let mut leap = Leap::default();
         let machines = (S::start(&mut stride), L::start(&mut leap));
         Self {
             stride,
@@ -30,7 +31,8 @@ impl<S: Machine<Stride>, L: Machine<Leap>> Player<S, L> {
     /// Runs both machines for one frame, and returns how many of them changed state.
     #[inline]
     pub fn frame(&mut self, stick: f32, jump_button: bool) -> u32 {
-        (self.stride.stick, self.leap.button) = (stick, jump_button);
+        self.stride.stick = stick;
+        self.leap.button = jump_button;
         u32::from(self.machines.0.frame(&mut self.stride))
             + u32::from(self.machines.1.frame(&mut self.leap))
     }
