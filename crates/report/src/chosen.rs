@@ -1,101 +1,109 @@
-//! The cases of a chart, gathered by workload from every run and runtime.
+//! Gathers the cases that the user chose for a chart by workload, from every run and runtime.
 
 use patternbench_results::analysis::{Sweep, sweeps};
 use patternbench_results::{CaseId, Results, SizeName};
 
-use crate::{Words, plots};
+use crate::Words;
+use crate::plots::PartAtSize;
 
+/// The results of one run, and what a chart calls that run.
 pub struct Run {
     pub name: String,
     pub results: Results,
 }
 
-/// One workload.
+/// One workload that has chosen cases.
 pub struct Chosen<'a> {
+    /// `family/workload`, with no runtime.
     pub name: String,
+    /// Never empty.
     pub parts: Vec<Part<'a>>,
 }
 
-/// What was timed side by side: one run in one runtime.
+/// A workload as one run measured it in one runtime. Only the cases within a part were timed side
+/// by side.
 pub struct Part<'a> {
-    pub run: usize,
+    /// The place of its run among those of the chart.
+    pub run_index: usize,
     pub sweep: Sweep<'a>,
-    /// What tells its variants from those of the other parts.
+    /// What follows the names of its variants, to tell them from those of the other parts.
     pub suffix: String,
 }
 
 impl<'a> Chosen<'a> {
-    pub fn of(runs: &'a [Run], cases: &[CaseId], words: Words) -> Vec<Self> {
-        let mut all: Vec<Self> = Vec::new();
-        let has_runtimes = cases.iter().any(|id| id.runtime != cases[0].runtime);
-        for (run, mut sweep) in runs
-            .iter()
-            .enumerate()
-            .flat_map(|(at, run)| sweeps(&run.results).into_iter().map(move |it| (at, it)))
-        {
-            sweep
-                .comparisons
-                .retain(|rivals| rivals.cases.iter().any(|case| cases.contains(&case.id)));
-            let name = sweep
-                .name()
-                .trim_end_matches(&format!("@{}", sweep.runtime.0))
-                .to_owned();
-            let tags = [
-                (runs.len() > 1, &runs[run].name),
-                (has_runtimes, &sweep.runtime.0),
-            ];
-            let tags: Vec<String> = tags
-                .into_iter()
-                .filter(|it| it.0)
-                .map(|it| words.label(it.1))
-                .collect();
-            let part = Part {
-                run,
-                suffix: if tags.is_empty() {
-                    String::new()
-                } else {
-                    format!(" ({})", tags.join(", "))
-                },
-                sweep,
-            };
-            match all.iter_mut().find(|it| it.name == name) {
-                _ if part.sweep.comparisons.is_empty() => {}
-                Some(known) => known.parts.push(part),
-                None => all.push(Self {
-                    name,
-                    parts: vec![part],
-                }),
+    /// Each workload that has one of `cases`, at only the sizes that have one.
+    pub(crate) fn gather(runs: &'a [Run], cases: &[CaseId], words: Words) -> Vec<Self> {
+        let mixes_runtimes = cases.iter().any(|id| id.runtime != cases[0].runtime);
+        let mut workloads: Vec<Self> = Vec::new();
+        for (run_index, run) in runs.iter().enumerate() {
+            for mut sweep in sweeps(&run.results) {
+                sweep
+                    .comparisons
+                    .retain(|rivals| rivals.cases.iter().any(|case| cases.contains(&case.id)));
+                if sweep.comparisons.is_empty() {
+                    continue;
+                }
+                let mut tags = Vec::new();
+                if runs.len() > 1 {
+                    tags.push(words.label(&run.name));
+                }
+                if mixes_runtimes {
+                    tags.push(words.label(&sweep.runtime.0));
+                }
+                let name = name_without_runtime(&sweep);
+                let part = Part {
+                    run_index,
+                    sweep,
+                    suffix: suffix_of(&tags),
+                };
+                match workloads.iter_mut().find(|workload| workload.name == name) {
+                    Some(workload) => workload.parts.push(part),
+                    None => workloads.push(Self {
+                        name,
+                        parts: vec![part],
+                    }),
+                }
             }
         }
-        all
+        workloads
     }
 
-    pub fn sizes(&self) -> Vec<&'a SizeName> {
+    /// The sweep that titles and axes take their words from.
+    pub(crate) fn first_sweep(&self) -> &Sweep<'a> {
+        &self.parts[0].sweep
+    }
+
+    /// The sizes that any part has, smallest first.
+    pub(crate) fn sizes(&self) -> Vec<&'a SizeName> {
         let mut sizes = Vec::new();
-        for rivals in self.parts.iter().flat_map(|it| &it.sweep.comparisons) {
-            sizes.extend(Some(rivals.size).filter(|size| !sizes.contains(size)));
+        for rivals in self.parts.iter().flat_map(|part| &part.sweep.comparisons) {
+            if !sizes.contains(&rivals.size) {
+                sizes.push(rivals.size);
+            }
         }
         sizes.sort_by_key(|size| size.count());
         sizes
     }
 
-    pub fn at(&self, size: &SizeName) -> Vec<plots::Part<'_>> {
-        let numbered = self.parts.iter().enumerate();
-        numbered
-            .filter_map(|(source, Part { sweep, suffix, .. })| {
-                Some((
-                    sweep.family,
-                    sweep.comparisons.iter().find(|it| it.size == size)?,
-                    source,
-                    suffix.as_str(),
-                ))
-            })
-            .collect()
+    /// The rivals at `size`, from each part that has that size.
+    pub(crate) fn parts_at(&self, size: &SizeName) -> Vec<PartAtSize<'_>> {
+        let mut found = Vec::new();
+        for (part_index, Part { sweep, suffix, .. }) in self.parts.iter().enumerate() {
+            if let Some(rivals) = sweep.comparisons.iter().find(|rivals| rivals.size == size) {
+                found.push(PartAtSize {
+                    family: sweep.family,
+                    rivals,
+                    part_index,
+                    suffix,
+                });
+            }
+        }
+        found
     }
 
-    /// Whether its runs played different scripts under the one name.
-    pub fn differs(&self, runs: &[Run]) -> bool {
-        let seed = |part: &Part| runs[part.run].results.settings.seed;
+    /// Whether its parts did different work under the one name, for their seeds or their settings.
+    pub(crate) fn has_differing_settings(&self, runs: &[Run]) -> bool {
+        let seed = |part: &Part| runs[part.run_index].results.settings.seed;
         let first = &self.parts[0];
         self.parts.iter().any(|part| {
             seed(part) != seed(first)
@@ -104,5 +112,19 @@ impl<'a> Chosen<'a> {
                     .workload
                     .has_the_settings_of(first.sweep.workload)
         })
+    }
+}
+
+fn name_without_runtime(sweep: &Sweep) -> String {
+    let runtime_suffix = format!("@{}", sweep.runtime.0);
+    sweep.name().trim_end_matches(&runtime_suffix).to_owned()
+}
+
+/// " (before, mono)", or nothing if there are no tags.
+fn suffix_of(tags: &[String]) -> String {
+    if tags.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", tags.join(", "))
     }
 }

@@ -1,9 +1,9 @@
-//! Results in the forms that other tools read.
+//! Writes results in the formats that other benchmark tools read.
 
 use anyhow::Result;
-use patternbench_results::analysis::{Comparison, Estimate, Metric, Unit, sweeps};
-use patternbench_results::{Case, Results, WorkloadInfo};
-use patternbench_text::plain;
+use patternbench_results::analysis::{Estimate, Metric, TIME, Unit, sweeps};
+use patternbench_results::{CaseId, Results};
+use patternbench_text::{format, plain};
 use serde_json::{Map, Value, json};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -16,72 +16,91 @@ pub enum Format {
     Csv,
 }
 
-/// A case, among its rivals.
-type Placed<'a> = (&'a Comparison<'a>, &'a Case, &'a WorkloadInfo);
-
-/// The measured figures of a case, each with its name and unit.
-fn figures(
-    (rivals, case, workload): Placed,
-) -> impl Iterator<Item = (&'static str, &'static str, Estimate)> {
-    let unit = |metric: &Metric| match metric.unit {
-        Unit::Nanos => "ns",
-        Unit::Bytes => "bytes",
-        Unit::Count => metric.name,
-    };
-    Metric::all()
-        .filter(|it| it.is_shown && it.is_a_cost_in(workload))
-        .filter_map(move |it| Some((it.name, unit(it), rivals.figure(it, case)?)))
-}
-
 impl Format {
     pub fn render(self, results: &Results) -> Result<String> {
-        let sweeps = sweeps(results);
-        let cases = (sweeps.iter().flat_map(|sweep| {
-            sweep
-                .comparisons
-                .iter()
-                .map(|rivals| (rivals, sweep.workload))
-        }))
-        .flat_map(|(rivals, workload)| {
-            rivals
-                .cases
-                .iter()
-                .map(move |&case| (rivals, case, workload))
-        })
-        .filter(|(_, case, _)| case.failure.is_none());
-        let value = match self {
-            Self::Csv => return super::csv::render(results),
-            Self::Bencher => Value::Object(
-                cases
-                    .map(|case| (plain(&case.1.id.to_string()), bencher(case)))
-                    .collect(),
-            ),
-            Self::GithubBenchmark => cases.flat_map(github_benchmark).collect(),
+        let json = match self {
+            Self::Csv => return crate::csv::render(results),
+            Self::Bencher => bencher(&exported_cases(results)),
+            Self::GithubBenchmark => github_benchmark(&exported_cases(results)),
         };
-        Ok(serde_json::to_string_pretty(&value)?)
+        Ok(serde_json::to_string_pretty(&json)?)
     }
 }
 
-fn bencher(case: Placed) -> Value {
-    let measure = |(name, _, Estimate { value, low, high }): (&str, _, _)| match name {
-        "time" => (
-            "latency".into(),
-            json!({ "value": value, "lower_value": low, "upper_value": high }),
-        ),
-        _ => (name.into(), json!({ "value": value })),
-    };
-    Value::Object(figures(case).map(measure).collect::<Map<_, _>>())
+struct ExportedCase<'a> {
+    id: &'a CaseId,
+    measures: Vec<Measure>,
 }
 
-/// Entries are matched across runs by name alone, so the name carries the metric.
-fn github_benchmark(case: Placed) -> impl Iterator<Item = Value> {
-    figures(case).map(move |(name, unit, Estimate { value, low, high })| {
-        let mut entry =
-            json!({ "name": plain(&format!("{} {name}", case.1.id)), "unit": unit, "value": value });
-        if name == "time" {
-            entry["range"] =
-                format!("± {}", patternbench_text::format::number((value - low).max(high - value))).into();
+struct Measure {
+    metric: &'static Metric,
+    figure: Estimate,
+}
+
+/// Every case that did not fail, with those of its figures for which less is better.
+fn exported_cases(results: &Results) -> Vec<ExportedCase<'_>> {
+    let mut exported = Vec::new();
+    for sweep in sweeps(results) {
+        let metrics =
+            Metric::all().filter(|metric| metric.is_shown && metric.is_a_cost_in(sweep.workload));
+        for rivals in &sweep.comparisons {
+            for &case in &rivals.cases {
+                if case.failure.is_some() {
+                    continue;
+                }
+                let measure = |metric| {
+                    let figure = rivals.figure(metric, case)?;
+                    Some(Measure { metric, figure })
+                };
+                let measures = metrics.clone().filter_map(measure).collect();
+                exported.push(ExportedCase {
+                    id: &case.id,
+                    measures,
+                });
+            }
         }
-        entry
-    })
+    }
+    exported
+}
+
+/// An object for each case, with an object for each of its metrics.
+fn bencher(cases: &[ExportedCase]) -> Value {
+    let mut benchmarks = Map::new();
+    for case in cases {
+        let mut measures = Map::new();
+        for measure in &case.measures {
+            let Estimate { value, low, high } = measure.figure;
+            if measure.metric == TIME {
+                let latency = json!({ "value": value, "lower_value": low, "upper_value": high });
+                measures.insert("latency".into(), latency);
+            } else {
+                measures.insert(measure.metric.name.into(), json!({ "value": value }));
+            }
+        }
+        benchmarks.insert(plain(&case.id.to_string()), Value::Object(measures));
+    }
+    Value::Object(benchmarks)
+}
+
+/// A flat list, with an entry for each metric of each case.
+fn github_benchmark(cases: &[ExportedCase]) -> Value {
+    let mut entries = Vec::new();
+    for case in cases {
+        for &Measure { metric, figure } in &case.measures {
+            // Entries are matched across runs by name alone, so the name carries the metric.
+            let name = plain(&format!("{} {}", case.id, metric.name));
+            let unit = match metric.unit {
+                Unit::Nanos => "ns",
+                Unit::Bytes => "bytes",
+                Unit::Count => metric.name,
+            };
+            let mut entry = json!({ "name": name, "unit": unit, "value": figure.value });
+            if metric == TIME {
+                let margin = (figure.value - figure.low).max(figure.high - figure.value);
+                entry["range"] = format!("± {}", format::number(margin)).into();
+            }
+            entries.push(entry);
+        }
+    }
+    Value::Array(entries)
 }

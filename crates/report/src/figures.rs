@@ -1,4 +1,4 @@
-//! The figures of a report, and the folder of files that a report is.
+//! Numbers and draws the charts of a report, and gathers every file of the report's folder.
 
 use anyhow::Result;
 use patternbench_results::Results;
@@ -11,17 +11,17 @@ use crate::Contents;
 use crate::chart::{Chart, Drawing};
 use crate::template::Pages;
 
-/// A chart, with its place in a report.
+/// A chart, with its caption and its place in a report.
 pub struct Figure {
-    /// Its file name, without the ending.
+    /// Its file name, without the extension.
     pub name: String,
-    /// The anchor of its workload, or `None` for the summary.
+    /// The [`anchor`] of its workload's section, or `None` if it belongs in the summary.
     pub section: Option<String>,
     pub caption: String,
     pub chart: Chart,
 }
 
-/// A figure as a template gets it.
+/// A drawn and numbered figure, as a template gets it.
 #[derive(Serialize)]
 pub struct Picture<'a> {
     number: usize,
@@ -30,40 +30,47 @@ pub struct Picture<'a> {
     svg: &'a str,
 }
 
-/// Every figure of the report, with its drawing.
+/// Every figure of a report, once drawn.
 #[derive(Clone, Copy)]
 pub struct Gallery<'a> {
     pub figures: &'a [Figure],
+    /// The drawing of each figure, in the same order.
     pub svgs: &'a [&'a str],
 }
 
 impl<'a> Gallery<'a> {
+    /// The pictures of one section. Their numbers run through the whole report.
     pub fn of_section(self, section: Option<String>) -> Vec<Picture<'a>> {
-        let numbered = self.figures.iter().zip(self.svgs).zip(1..);
-        (numbered.filter(|((figure, _), _)| figure.section == section))
-            .map(|((figure, svg), number)| Picture {
-                number,
-                name: &figure.name,
-                caption: &figure.caption,
-                svg,
-            })
-            .collect()
+        let mut pictures = Vec::new();
+        for (index, (figure, svg)) in self.figures.iter().zip(self.svgs).enumerate() {
+            if figure.section == section {
+                pictures.push(Picture {
+                    number: index + 1,
+                    name: &figure.name,
+                    caption: &figure.caption,
+                    svg,
+                });
+            }
+        }
+        pictures
     }
 }
 
-/// The anchor of a workload's section. Its place keeps it unique, whatever its name.
+/// The anchor of the section on `sweep`. Its place in `sweeps` keeps it unique, whatever its name.
 pub fn anchor(sweeps: &[Sweep], sweep: &Sweep) -> String {
-    let place = sweeps.iter().position(|other| {
+    let index = sweeps.iter().position(|other| {
         std::ptr::eq(other.workload, sweep.workload) && other.runtime == sweep.runtime
     });
-    format!("{}-{}", slug(&sweep.name()), place.unwrap_or(0) + 1)
+    format!("{}-{}", slug(&sweep.name()), index.unwrap_or(0) + 1)
 }
 
-/// Draws `figures`, and returns every file of a report's folder. `lay_out` makes the page around them.
+/// Draws `figures`, and returns every file of a report's folder.
+///
+/// `make_pages` writes the report's text around the drawn figures.
 pub fn report_files(
     results: &Results,
     figures: &[Figure],
-    lay_out: impl FnOnce(Gallery) -> Result<Pages>,
+    make_pages: impl FnOnce(Gallery) -> Result<Pages>,
 ) -> Result<Contents> {
     let drawings: Vec<Drawing> = figures
         .par_iter()
@@ -73,7 +80,7 @@ pub fn report_files(
         .iter()
         .map(|drawing| drawing.svg.as_str())
         .collect();
-    let pages = lay_out(Gallery {
+    let pages = make_pages(Gallery {
         figures,
         svgs: &svgs,
     })?;

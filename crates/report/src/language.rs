@@ -1,4 +1,4 @@
-//! A file of messages for each language.
+//! The languages that reports are written in, and the Fluent file of messages for each.
 
 use std::sync::OnceLock;
 
@@ -15,6 +15,7 @@ pub enum Language {
 }
 
 impl Language {
+    /// Its code, as HTML's `lang` attribute takes it.
     pub fn tag(self) -> &'static str {
         match self {
             Self::En => "en",
@@ -35,6 +36,7 @@ pub struct Messages {
     korean: MessageFile,
 }
 
+/// A Fluent file, which is parsed when it is first needed.
 struct MessageFile {
     text: &'static str,
     parsed: OnceLock<FluentBundle<FluentResource>>,
@@ -66,7 +68,7 @@ impl Messages {
         self.file(language).text
     }
 
-    /// A message, or one of its attributes, if this language has that.
+    /// A message or one of its attributes, filled with `values`. `None` if the language lacks it.
     pub(crate) fn find(
         &self,
         language: Language,
@@ -93,20 +95,20 @@ fn parse(text: &str, language: Language) -> FluentBundle<FluentResource> {
     let mut bundle = FluentBundle::new_concurrent(vec![locale]);
     let messages = FluentResource::try_new(text.into()).expect("the messages are valid");
     bundle.add_resource(messages).expect("no id is used twice");
+    // Otherwise Fluent puts invisible marks of text direction around each value.
     bundle.set_use_isolating(false);
     bundle
 }
 
-/// The id of the translation of some English from the suite. Edited English has a new id, so it
-/// never gets an outdated translation.
+/// The id of the message that translates some English from a catalog: `text-live-objects` for
+/// "Live objects". `None` if the text is not ASCII.
+///
+/// Edited English has a new id, so it never gets an outdated translation.
 pub fn id_of(english: &str) -> Option<String> {
-    let words = english
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty());
-    english.is_ascii().then(|| {
-        format!(
-            "text-{}",
-            words.collect::<Vec<_>>().join("-").to_lowercase()
-        )
-    })
+    if !english.is_ascii() {
+        return None;
+    }
+    let pieces = english.split(|c: char| !c.is_ascii_alphanumeric());
+    let words: Vec<&str> = pieces.filter(|word| !word.is_empty()).collect();
+    Some(format!("text-{}", words.join("-").to_lowercase()))
 }

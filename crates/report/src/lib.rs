@@ -1,9 +1,24 @@
-//! Charts, pages and exports, for any results. All of it is made from a `Results` value alone.
+//! Charts, pages and exports, for any results. All of it is made from `Results` values alone.
 //!
-//! A chart is made in three steps. A module such as [`benches`] chooses what to show, [`plots`] turns
-//! the figures into lines and bars, and [`chart`] draws those as SVG and PNG.
+//! # How a case becomes a chart
 //!
-//! [`Words`] gives each sentence in the reader's language, and [`template`] lays a page out.
+//! 1. `patternbench_results::analysis` arranges the cases. A `Comparison` holds the rival variants
+//!    at one size, and a `Sweep` holds one workload's comparisons at every size.
+//! 2. A caller chooses which sweeps and metrics to show. [`benches`] chooses for the report on a
+//!    project's benchmarks, and [`single_chart`] for the `chart` command.
+//! 3. [`plots`] reads each case's figure, and makes it a point on a line or a row with a bar. The
+//!    result is a [`chart::Plot`].
+//! 4. A [`chart::Chart`] puts plots between a title and a footer, and draws them as SVG and PNG.
+//! 5. For a report, [`figures`] numbers the charts and gathers them, with the pages, into
+//!    [`Contents`]: the files of the output folder.
+//!
+//! # The other outputs
+//!
+//! - [`template`] fills the HTML and Markdown pages, and [`method`] gives what they say of the run.
+//! - [`csv`] and [`export`] write results for other tools.
+//! - [`terminal`] prints tables.
+//!
+//! Every sentence comes from [`Words`], in the reader's language.
 
 pub mod benches;
 pub mod chart;

@@ -1,112 +1,17 @@
-//! What a page states about its run.
+//! What a page says about how its run was made: the machine, the build, and any warnings.
+
+use std::collections::HashSet;
 
 use fluent_bundle::FluentArgs;
-use patternbench_results::{Case, Results};
-use patternbench_text::format::number;
-use patternbench_text::{code, command};
+use patternbench_results::{Case, CaseId, Results};
+use patternbench_text::{code, command, format, one_line};
 use serde::Serialize;
 
 use crate::Words;
 use crate::chart::source;
 
-/// The command that measures the same cases again.
-pub fn reproduction(results: &Results) -> String {
-    command(results.command_line())
-}
-
-/// The machine and the build, as labelled facts.
-pub fn facts(results: &Results, words: Words) -> Vec<(String, String)> {
-    let (build, machine) = (&results.build, &results.machine);
-    let csharp = results
-        .catalog
-        .runtimes
-        .iter()
-        .map(|it| (it.runtime.0.clone(), it.about.clone()));
-    let facts = [
-        ("fact-started", results.started.clone()),
-        (
-            "fact-cpu",
-            words.fill(
-                "cpu-and-cores",
-                [("cpu", &machine.cpu), ("cores", &machine.cores.to_string())],
-            ),
-        ),
-        ("fact-system", format!("{}; {}", machine.os, machine.libc)),
-        (
-            "fact-compiler",
-            format!("{}; {}", build.compiler, build.target),
-        ),
-        (
-            "fact-flags",
-            format!(
-                "opt-level={} {} {}",
-                build.opt_level, build.flags, build.cargo_options
-            )
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" "),
-        ),
-        (
-            "fact-valgrind",
-            machine
-                .valgrind
-                .clone()
-                .unwrap_or(words.text("not-installed")),
-        ),
-        ("fact-version", build.version.clone()),
-        (
-            "fact-commit",
-            build
-                .revision
-                .as_ref()
-                .map_or(words.text("not-recorded"), ToString::to_string),
-        ),
-    ];
-    facts
-        .into_iter()
-        .map(|(id, fact)| (words.text(id), fact))
-        .chain(csharp)
-        .collect()
-}
-
-/// Says that other programs disturbed the timing, if they did.
-pub fn busy(cases: &[Case], words: Words) -> Option<String> {
-    let disturbed = cases.iter().filter(|case| case.was_disturbed());
-    // A case that was timed in several builds or set-ups counts once.
-    let count = disturbed
-        .map(|case| &case.id)
-        .collect::<std::collections::HashSet<_>>()
-        .len();
-    let mut values = FluentArgs::new();
-    values.set("count", number(count as f64));
-    values.set("count-count", count);
-    (count > 0).then(|| words.format("busy", &values))
-}
-
-/// What a reader must know before trusting any figure.
-pub fn warnings(results: &Results, words: Words) -> Vec<String> {
-    const NAMED: usize = 10;
-    let failures: Vec<_> = results.failures().collect();
-    let named = failures.iter().take(NAMED).map(|(id, reason)| {
-        words.fill(
-            "case-failed",
-            [("id", &code(&id.to_string())), ("reason", reason)],
-        )
-    });
-    let more = (failures.len() > NAMED).then(|| {
-        words.fill(
-            "more-failed",
-            [("count", &(failures.len() - NAMED).to_string())],
-        )
-    });
-    (!results.build.is_optimised())
-        .then(|| words.text("debug-build"))
-        .into_iter()
-        .chain(busy(&results.cases, words))
-        .chain(named)
-        .chain(more)
-        .collect()
-}
+/// Failed cases beyond this many are only counted in the warnings.
+const MOST_NAMED_FAILURES: usize = 10;
 
 /// What opens every page.
 #[derive(Serialize)]
@@ -115,23 +20,20 @@ pub struct Head<'a> {
     author: Option<&'a str>,
     subtitle: String,
     warnings: Vec<String>,
+    /// What was left out of the run, and why.
     omissions: Vec<String>,
 }
 
 impl<'a> Head<'a> {
-    pub fn new(results: &'a Results, usual_title: String, words: Words) -> Self {
-        let day = results.started.split('T').next().unwrap_or_default();
+    /// `default_title` is for a run that the user gave no title.
+    pub fn new(results: &'a Results, default_title: String, words: Words) -> Self {
+        let date = results.started.split('T').next().unwrap_or_default();
+        let runtimes = results.cases.iter().map(|case| &case.id.runtime);
+        let measured_on = source(results, runtimes, words);
         Self {
-            title: results.title.clone().unwrap_or(usual_title),
+            title: results.title.clone().unwrap_or(default_title),
             author: results.author.as_deref(),
-            subtitle: format!(
-                "{day} · {}",
-                source(
-                    results,
-                    results.cases.iter().map(|case| &case.id.runtime),
-                    words
-                )
-            ),
+            subtitle: format!("{date} · {measured_on}"),
             warnings: warnings(results, words),
             omissions: results
                 .notes
@@ -140,4 +42,88 @@ impl<'a> Head<'a> {
                 .collect(),
         }
     }
+}
+
+/// What a reader must know before trusting any figure.
+pub fn warnings(results: &Results, words: Words) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if !results.build.is_optimised() {
+        warnings.push(words.text("debug-build"));
+    }
+    if let Some(warning) = busy(&results.cases, words) {
+        warnings.push(warning);
+    }
+    for (id, reason) in results.failures().take(MOST_NAMED_FAILURES) {
+        let id = code(&id.to_string());
+        warnings.push(words.fill("case-failed", [("id", &id), ("reason", reason)]));
+    }
+    let unnamed_failures = results.failures().skip(MOST_NAMED_FAILURES).count();
+    if unnamed_failures > 0 {
+        warnings.push(words.fill("more-failed", [("count", &unnamed_failures.to_string())]));
+    }
+    warnings
+}
+
+/// A warning that other programs disturbed the timing of some of `cases`, if they did.
+pub fn busy(cases: &[Case], words: Words) -> Option<String> {
+    // A case that was timed in several builds or set-ups counts once.
+    let disturbed: HashSet<&CaseId> = cases
+        .iter()
+        .filter(|case| case.was_disturbed())
+        .map(|case| &case.id)
+        .collect();
+    if disturbed.is_empty() {
+        return None;
+    }
+    let mut values = FluentArgs::new();
+    values.set("count", format::number(disturbed.len() as f64));
+    // The message chooses between singular and plural by this one.
+    values.set("count-count", disturbed.len());
+    Some(words.format("busy", &values))
+}
+
+/// The rows of the table on the machine and the build. Each is a label and a fact.
+pub fn facts(results: &Results, words: Words) -> Vec<(String, String)> {
+    let build = &results.build;
+    let machine = &results.machine;
+    let cores = machine.cores.to_string();
+    let cpu = words.fill("cpu-and-cores", [("cpu", &machine.cpu), ("cores", &cores)]);
+    let flags = format!(
+        "opt-level={} {} {}",
+        build.opt_level, build.flags, build.cargo_options
+    );
+    let valgrind = machine
+        .valgrind
+        .clone()
+        .unwrap_or_else(|| words.text("not-installed"));
+    let commit = match &build.revision {
+        Some(revision) => revision.to_string(),
+        None => words.text("not-recorded"),
+    };
+
+    let mut facts = vec![
+        (words.text("fact-started"), results.started.clone()),
+        (words.text("fact-cpu"), cpu),
+        (
+            words.text("fact-system"),
+            format!("{}; {}", machine.os, machine.libc),
+        ),
+        (
+            words.text("fact-compiler"),
+            format!("{}; {}", build.compiler, build.target),
+        ),
+        (words.text("fact-flags"), one_line(&flags)),
+        (words.text("fact-valgrind"), valgrind),
+        (words.text("fact-version"), build.version.clone()),
+        (words.text("fact-commit"), commit),
+    ];
+    for info in &results.catalog.runtimes {
+        facts.push((info.runtime.0.clone(), info.about.clone()));
+    }
+    facts
+}
+
+/// The command that measures the same cases again.
+pub fn reproduction(results: &Results) -> String {
+    command(results.command_line())
 }

@@ -1,4 +1,7 @@
-//! Turns results into the lines, ratios and bars of a chart.
+//! Turns cases into the lines, ratios and bars of a chart.
+//!
+//! This is where measurements meet drawing: it decides which figure and which interval stand for a
+//! case, and what the case is called. The [`crate::chart`] module then needs no knowledge of cases.
 
 use patternbench_results::analysis::{Comparison, Estimate, Metric, Sweep, TIME, Unit, Verdict};
 use patternbench_results::{Case, FamilyInfo};
@@ -7,136 +10,157 @@ use patternbench_text::{capitalised, format};
 use crate::Words;
 use crate::chart::{Axis, Lines, Plot, Row, RowGroup, Rows, Series, Style};
 
-/// A figure with the interval that belongs in a chart. Less work than the rivals' has no time.
-fn drawn(metric: &Metric, rivals: &Comparison, case: &Case) -> Option<Estimate> {
-    match metric == TIME {
-        true => rivals
-            .time_among_rivals(case)
-            .filter(|_| case.dropped_share() == 0.0),
-        false => rivals.figure(metric, case),
+/// A variant keeps one style in every chart, which comes from its place in its family.
+pub fn style(family: &FamilyInfo, variant: &str) -> Style {
+    Style::nth(variant_index(family, variant).unwrap_or(0))
+}
+
+fn variant_index(family: &FamilyInfo, variant: &str) -> Option<usize> {
+    family
+        .variants
+        .iter()
+        .position(|known| known.name == variant)
+}
+
+/// A case's figure, with the interval that belongs in a chart.
+fn figure_to_draw(metric: &Metric, rivals: &Comparison, case: &Case) -> Option<Estimate> {
+    if metric != TIME {
+        return rivals.figure(metric, case);
+    }
+    // A case that did less work than its rivals would look faster than it is.
+    if did_all_the_work(case) {
+        rivals.time_among_rivals(case)
+    } else {
+        None
     }
 }
 
-pub fn style(family: &FamilyInfo, variant: &str) -> Style {
-    Style::nth(
-        family
-            .variants
-            .iter()
-            .position(|known| known.name == variant)
-            .unwrap_or(0),
-    )
+fn did_all_the_work(case: &Case) -> bool {
+    case.dropped_share() == 0.0
 }
 
-pub fn series(sweep: &Sweep, metric: &Metric, words: Words) -> Vec<Series> {
-    let of_variant = |variant: &str| {
-        let points = sweep.comparisons.iter().filter_map(|rivals| {
-            let case = rivals
-                .case(variant)
-                .filter(|case| case.dropped_share() == 0.0)?;
-            Some((rivals.size.place()?, drawn(metric, rivals, case)?))
-        });
-        Series {
-            name: if variant.is_empty() {
-                sweep.name()
-            } else {
-                words.label(variant)
-            },
-            style: style(sweep.family, variant),
-            points: points.collect(),
-        }
-    };
-    sweep.variants().into_iter().map(of_variant).collect()
+/// The name of the variant that the drawn intervals are measured from. Only times have one.
+fn baseline_name(rivals: &Comparison, metric: &Metric, words: Words) -> Option<String> {
+    if metric != TIME {
+        return None;
+    }
+    let baseline = rivals.baseline()?;
+    Some(words.label(&baseline.id.variant))
 }
 
+/// A plot of `metric` against size, with a line for each variant.
 pub fn against_size(sweep: &Sweep, metric: &Metric, words: Words) -> Option<Plot> {
-    lines(series(sweep, metric, words), sweep, metric, words)
+    let series = series_against_size(sweep, metric, words);
+    on_size_axes(series, sweep, metric, words)
 }
 
-/// `series` on the axes of `sweep`.
-pub fn lines(series: Vec<Series>, sweep: &Sweep, metric: &Metric, words: Words) -> Option<Plot> {
-    let label = if sweep.workload.has_no_rivals {
+/// A line for each variant, with a point at each size.
+pub(crate) fn series_against_size(sweep: &Sweep, metric: &Metric, words: Words) -> Vec<Series> {
+    let mut series = Vec::new();
+    for variant in sweep.variants() {
+        let mut points = Vec::new();
+        for rivals in &sweep.comparisons {
+            if let Some(case) = rivals.case(variant)
+                && did_all_the_work(case)
+                && let Some(size) = rivals.size.place()
+                && let Some(figure) = figure_to_draw(metric, rivals, case)
+            {
+                points.push((size, figure));
+            }
+        }
+        let name = if variant.is_empty() {
+            sweep.name()
+        } else {
+            words.label(variant)
+        };
+        series.push(Series {
+            name,
+            style: style(sweep.family, variant),
+            points,
+        });
+    }
+    series
+}
+
+/// A plot of `series`, with axes that are labelled for `sweep` and `metric`.
+pub(crate) fn on_size_axes(
+    series: Vec<Series>,
+    sweep: &Sweep,
+    metric: &Metric,
+    words: Words,
+) -> Option<Plot> {
+    let size_label = if sweep.workload.has_no_rivals {
         words.text("axis-input")
     } else {
         capitalised(&words.phrase(&sweep.workload.size_unit))
     };
-    let mut baselines: Vec<String> = sweep
-        .comparisons
-        .iter()
-        .filter_map(|rivals| baseline(rivals, metric, words))
-        .collect();
-    baselines.dedup();
-    let write: fn(f64) -> String = match metric.unit {
+    let write_figure: fn(f64) -> String = match metric.unit {
         Unit::Nanos => format::time,
         Unit::Bytes => |bytes| Unit::Bytes.write(bytes),
         Unit::Count => format::short,
     };
-    let y = Axis {
+    let x_axis = Axis {
+        label: size_label,
+        write: format::exact,
+    };
+    let y_axis = Axis {
         label: words.metric(metric, sweep.terms),
-        write,
+        write: write_figure,
     };
-    let baseline = (!baselines.is_empty()).then(|| words.list("or", baselines.into_iter()));
-    Lines::against_size(
-        series,
-        Axis {
-            label,
-            write: format::exact,
-        },
-        y,
-        baseline,
-    )
+    let baselines = sweep
+        .comparisons
+        .iter()
+        .filter_map(|rivals| baseline_name(rivals, metric, words));
+    Lines::against_size(series, x_axis, y_axis, words.alternatives(baselines))
 }
 
-fn baseline(rivals: &Comparison, metric: &Metric, words: Words) -> Option<String> {
-    rivals
-        .baseline()
-        .filter(|_| metric == TIME)
-        .map(|case| words.label(&case.id.variant))
-}
-
+/// A plot of each variant's time as a multiple of the reference's, with a group for each size.
 pub fn ratios(sweep: &Sweep, words: Words) -> Option<Plot> {
-    let group = |rivals: &Comparison| {
-        ratio_rows(sweep.family, rivals, words.size(rivals.size, sweep), words)
-    };
-    let label = words.fill(
-        "axis-ratio",
-        [
-            ("what", &words.metric(TIME, sweep.terms)),
-            ("name", &words.label(sweep.largest().reference?)),
-        ],
-    );
-    Rows::ratios(sweep.comparisons.iter().map(group).collect(), label)
+    let what = words.metric(TIME, sweep.terms);
+    let reference = words.label(sweep.largest().reference?);
+    let axis_label = words.fill("axis-ratio", [("what", &what), ("name", &reference)]);
+
+    let mut groups = Vec::new();
+    for rivals in &sweep.comparisons {
+        let heading = words.size(rivals.size, sweep);
+        groups.push(ratio_rows(sweep.family, rivals, heading, words));
+    }
+    Rows::ratios(groups, axis_label)
 }
 
+/// A row for each rival of the reference, with its ratio of time and its verdict.
 pub fn ratio_rows(
     family: &FamilyInfo,
     rivals: &Comparison,
     heading: String,
     words: Words,
 ) -> RowGroup {
-    let row = |case: &&Case| {
-        let verdict = rivals
-            .verdict(case)
-            .filter(|verdict| *verdict != Verdict::Reference)?;
-        let value = rivals.ratio(case)?;
-        let note = format!(
-            "{} ({})",
-            format::times(value.value),
-            words.verdict(verdict)
-        );
-        Some(Row {
-            label: words.label(&case.id.variant),
-            style: style(family, &case.id.variant),
-            value,
-            note,
-        })
-    };
+    let mut rows = Vec::new();
+    for case in &rivals.cases {
+        if let Some(verdict) = rivals.verdict(case)
+            && verdict != Verdict::Reference
+            && let Some(ratio) = rivals.ratio(case)
+        {
+            rows.push(Row {
+                label: words.label(&case.id.variant),
+                style: style(family, &case.id.variant),
+                value: ratio,
+                note: format!(
+                    "{} ({})",
+                    format::times(ratio.value),
+                    words.verdict(verdict)
+                ),
+            });
+        }
+    }
     RowGroup {
         heading,
-        rows: rivals.cases.iter().filter_map(row).collect(),
+        rows,
         baseline: None,
     }
 }
 
+/// A bar for each of `rivals`.
 pub fn bars(
     family: &FamilyInfo,
     rivals: &Comparison,
@@ -144,58 +168,82 @@ pub fn bars(
     heading: String,
     words: Words,
 ) -> RowGroup {
-    bars_of(&[(family, rivals, 0, "")], metric, heading, words)
+    let only_part = PartAtSize {
+        family,
+        rivals,
+        part_index: 0,
+        suffix: "",
+    };
+    bars_of_parts(&[only_part], metric, heading, words)
 }
 
-/// Rivals, the number of the run or runtime that they are from, and what to put after their names.
-pub type Part<'a> = (&'a FamilyInfo, &'a Comparison<'a>, usize, &'a str);
+/// The rivals at one size from one [`crate::chosen::Part`], which is one run in one runtime.
+pub(crate) struct PartAtSize<'a> {
+    pub family: &'a FamilyInfo,
+    pub rivals: &'a Comparison<'a>,
+    pub part_index: usize,
+    /// What to put after the name of each variant.
+    pub suffix: &'a str,
+}
 
-/// Each variant's bars stand together.
-pub fn bars_of(parts: &[Part], metric: &Metric, heading: String, words: Words) -> RowGroup {
-    let all = parts.iter().flat_map(|part| {
-        part.1
-            .cases
-            .iter()
-            .filter_map(move |&case| Some((part, case, drawn(metric, part.1, case)?)))
-    });
-    let mut all: Vec<_> = all.collect();
-    if parts.len() > 1 {
-        all.sort_by_key(|(part, case, _)| {
-            part.0
-                .variants
-                .iter()
-                .position(|it| it.name == case.id.variant)
-        });
+/// A bar for each case of `parts`, which must not be empty. Each variant's bars stand together.
+pub(crate) fn bars_of_parts(
+    parts: &[PartAtSize],
+    metric: &Metric,
+    heading: String,
+    words: Words,
+) -> RowGroup {
+    let mut bars = Vec::new();
+    for part in parts {
+        for &case in &part.rivals.cases {
+            if let Some(figure) = figure_to_draw(metric, part.rivals, case) {
+                bars.push(Bar { part, case, figure });
+            }
+        }
     }
-    // In one unit, so that the longer bar has the larger number.
-    let unit = metric
-        .unit
-        .steps()
-        .map(|units| units.for_all(all.iter().map(|it| it.2.value)));
-    let row = |(&(family, _, source, suffix), case, value): (&Part, &Case, Estimate)| {
-        let mut note = match unit {
-            Some((unit, factor)) => format!("{}\u{a0}{unit}", format::number(value.value / factor)),
-            None => format::number(value.value),
-        };
-        if case.dropped_share() > 0.0 {
-            note += &format!(
-                " ({})",
-                words.fill(
-                    "cell-dropped",
-                    [("percent", &format::number(case.dropped_share() * 100.0))]
-                )
-            );
-        }
-        Row {
-            label: words.label(&case.id.variant) + suffix,
-            style: style(family, &case.id.variant).of_source(source),
-            value,
-            note,
-        }
+    if parts.len() > 1 {
+        bars.sort_by_key(|bar| variant_index(bar.part.family, &bar.case.id.variant));
+    }
+
+    // All are written in one unit, so that the longer bar has the larger number.
+    let values = bars.iter().map(|bar| bar.figure.value);
+    let common_unit = metric.unit.steps().map(|units| units.for_all(values));
+    let write_value = |value: f64| match common_unit {
+        Some((unit, factor)) => format!("{}\u{a0}{unit}", format::number(value / factor)),
+        None => format::number(value),
     };
     RowGroup {
         heading,
-        rows: all.into_iter().map(row).collect(),
-        baseline: baseline(parts[0].1, metric, words),
+        rows: bars
+            .iter()
+            .map(|bar| bar.row(write_value(bar.figure.value), words))
+            .collect(),
+        baseline: baseline_name(parts[0].rivals, metric, words),
+    }
+}
+
+struct Bar<'a> {
+    part: &'a PartAtSize<'a>,
+    case: &'a Case,
+    figure: Estimate,
+}
+
+impl Bar<'_> {
+    fn row(&self, written_value: String, words: Words) -> Row {
+        let variant = &self.case.id.variant;
+        let dropped_share = self.case.dropped_share();
+        let note = if dropped_share > 0.0 {
+            let percent = format::number(dropped_share * 100.0);
+            let dropped = words.fill("cell-dropped", [("percent", &percent)]);
+            format!("{written_value} ({dropped})")
+        } else {
+            written_value
+        };
+        Row {
+            label: words.label(variant) + self.part.suffix,
+            style: style(self.part.family, variant).in_part(self.part.part_index),
+            value: self.figure,
+            note,
+        }
     }
 }

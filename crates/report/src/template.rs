@@ -1,6 +1,14 @@
-//! Fills the templates. Every value is escaped for its format, unless a filter has done so.
+//! Fills the Jinja templates of HTML and Markdown pages.
+//!
+//! Every value is escaped for the page's format. Besides Jinja's own, a template can use:
+//!
+//! - `t("id")`, which gives a message in the reader's language;
+//! - `sentence|prose`, which shows the names between backticks as code;
+//! - `code|block("sh")`, which makes a block of code;
+//! - `language`, the tag of the reader's language.
 
 use anyhow::Result;
+use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, HtmlEscape, UndefinedBehavior, Value};
 use patternbench_text::{markdown, markdown_sentence, plain, spans};
@@ -9,13 +17,13 @@ use serde::Serialize;
 use crate::Words;
 
 /// What any template may include or import.
-const SHARED: [(&str, &str); 3] = [
+const SHARED: Templates = Templates(&[
     ("parts.html", include_str!("templates/parts.html")),
     ("parts.md", include_str!("templates/parts.md")),
     ("report.css", include_str!("templates/report.css")),
-];
+]);
 
-/// Templates in Jinja's syntax, each after its file name. One gets a message with `t("id")`.
+/// A set of templates. Each is a file name and that file's text.
 #[derive(Clone, Copy)]
 pub struct Templates(pub &'static [(&'static str, &'static str)]);
 
@@ -26,83 +34,113 @@ pub struct Pages {
 }
 
 impl Templates {
-    /// Fills `NAME.html` and `NAME.md`.
-    pub fn pages(self, name: &str, context: &impl Serialize, words: Words) -> Result<Pages> {
+    /// Fills `STEM.html` and `STEM.md`.
+    pub fn pages(self, stem: &str, context: &impl Serialize, words: Words) -> Result<Pages> {
         Ok(Pages {
-            html: self.fill(&format!("{name}.html"), context, words)?,
-            markdown: self.fill(&format!("{name}.md"), context, words)?,
+            html: self.fill(&format!("{stem}.html"), context, words)?,
+            markdown: self.fill(&format!("{stem}.md"), context, words)?,
         })
     }
 
-    pub fn fill(self, name: &str, context: &impl Serialize, words: Words) -> Result<String> {
-        fill(
-            self,
-            name,
-            Value::from(Serde(context)),
-            words.without_names(),
-        )
+    /// Fills one template. It is taken to be Markdown unless its name ends in `.html`.
+    pub fn fill(self, file_name: &str, context: &impl Serialize, words: Words) -> Result<String> {
+        let markup = if file_name.ends_with(".html") {
+            Markup::Html
+        } else {
+            Markup::Markdown
+        };
+        let mut environment = environment(markup, words.without_names())?;
+        for (name, source) in SHARED.0.iter().chain(self.0) {
+            environment.add_template(name, source)?;
+        }
+        let template = environment.get_template(file_name)?;
+        Ok(template.render(Value::from(Serde(context)))?)
     }
 }
 
-fn fill(templates: Templates, name: &str, context: Value, words: Words<'static>) -> Result<String> {
-    let is_html = name.ends_with(".html");
-    let mut environment = Environment::new();
-    let syntax = minijinja::syntax::SyntaxConfig::builder()
+/// Sets up the escaping, filters and functions that this file's opening comment lists.
+fn environment(markup: Markup, words: Words<'static>) -> Result<Environment<'static>> {
+    let syntax = SyntaxConfig::builder()
         .trim_blocks(true)
         .lstrip_blocks(true)
         .keep_trailing_newline(true)
         .build()?;
+    let mut environment = Environment::new();
     environment.set_syntax(syntax);
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
+
     // Markdown is marked as HTML too, so that a macro's output counts as already escaped.
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
-    environment.set_formatter(move |out, _, value| {
+    environment.set_formatter(move |output, _, value| {
         let text = value.to_string();
-        match (value.is_safe(), is_html) {
-            (true, _) => out.write_str(&text),
-            (false, true) => write!(out, "{}", HtmlEscape(&plain(&text))),
-            (false, false) => out.write_str(&markdown(&text)),
-        }
-        .map_err(Into::into)
-    });
-    let prose = move |sentence: &str| {
-        Value::from_safe_string(if is_html {
-            html_sentence(sentence)
+        let escaped = if value.is_safe() {
+            text
         } else {
-            markdown_sentence(sentence)
-        })
-    };
-    environment.add_filter("prose", prose);
-    environment.add_function("t", move |id: &str| prose(&words.text(id)));
-    environment.add_global("language", words.language.tag());
-    environment.add_filter("block", move |code: &str, language: &str| {
-        Value::from_safe_string(block(code, language, is_html))
+            markup.escape(&text)
+        };
+        Ok(output.write_str(&escaped)?)
     });
-    for (name, source) in SHARED.iter().chain(templates.0) {
-        environment.add_template(name, source)?;
+
+    let prose = move |sentence: &str| Value::from_safe_string(markup.sentence(sentence));
+    environment.add_function("t", move |id: &str| prose(&words.text(id)));
+    environment.add_filter("prose", prose);
+    environment.add_filter("block", move |code: &str, language: &str| {
+        Value::from_safe_string(markup.code_block(code, language))
+    });
+    environment.add_global("language", words.language.tag());
+    Ok(environment)
+}
+
+#[derive(Clone, Copy)]
+enum Markup {
+    Html,
+    Markdown,
+}
+
+impl Markup {
+    fn escape(self, text: &str) -> String {
+        match self {
+            Self::Html => HtmlEscape(&plain(text)).to_string(),
+            Self::Markdown => markdown(text),
+        }
     }
-    Ok(environment.get_template(name)?.render(context)?)
+
+    /// Escapes a sentence, and shows the names between its backticks as code.
+    fn sentence(self, sentence: &str) -> String {
+        match self {
+            Self::Html => html_sentence(sentence),
+            Self::Markdown => markdown_sentence(sentence),
+        }
+    }
+
+    /// Code, with its lines kept.
+    fn code_block(self, code: &str, language: &str) -> String {
+        let lines: Vec<String> = code
+            .lines()
+            .map(|line| plain(&line.replace('\t', "    ")))
+            .collect();
+        let code = lines.join("\n");
+        match self {
+            Self::Html => format!("<pre>{}</pre>", HtmlEscape(&code)),
+            Self::Markdown => {
+                // The fence must be longer than any run of backticks in the code.
+                let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+                let fence = "`".repeat(longest_run.max(2) + 1);
+                format!("{fence}{language}\n{code}\n{fence}")
+            }
+        }
+    }
 }
 
 fn html_sentence(sentence: &str) -> String {
-    let span = |(is_name, text): (bool, String)| match HtmlEscape(&text) {
-        text if is_name => format!("<code>{text}</code>"),
-        text => text.to_string(),
-    };
-    spans(sentence).map(span).collect()
-}
-
-/// Code, with its lines kept.
-fn block(code: &str, language: &str, is_html: bool) -> String {
-    let lines: Vec<String> = code
-        .lines()
-        .map(|line| plain(&line.replace('\t', "    ")))
-        .collect();
-    let code = lines.join("\n");
-    if is_html {
-        return format!("<pre>{}</pre>", HtmlEscape(&code));
+    let mut html = String::new();
+    for (is_name, text) in spans(sentence) {
+        let escaped = HtmlEscape(&text).to_string();
+        if is_name {
+            html.push_str(&format!("<code>{escaped}</code>"));
+        } else {
+            html.push_str(&escaped);
+        }
     }
-    let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("{fence}{language}\n{code}\n{fence}")
+    html
 }

@@ -1,20 +1,20 @@
-//! Gives messages and figures in a reader's language, with the reader's names.
+//! Writes messages, names and figures in the reader's language.
 
 use fluent_bundle::FluentArgs;
 use patternbench_results::analysis::{Estimate, Metric, Sweep, Unit, Verdict};
 use patternbench_results::{Catalog, Runtime, SizeName, Terms};
-use patternbench_text::format::number;
 use patternbench_text::{capitalised, code, format, singular, unmarked};
 
-use crate::language::Language;
-use crate::{MESSAGES, Messages, id_of};
+use crate::language::{Language, MESSAGES, Messages, id_of};
 
+/// The source of all text in a chart or a page. The default is English.
 #[derive(Clone, Copy, Default)]
 pub struct Words<'a> {
     pub language: Language,
-    /// A client's own messages, beside those that any report has.
+    /// A client crate's own messages. They are searched before those that any report has.
     pub more_messages: Option<&'static Messages>,
-    /// Ids, each with what to call it. Backticks there mark code, as in any sentence.
+    /// Ids, each with the name that the user gave it. Backticks in a name mark code, as in any
+    /// sentence.
     pub names: &'a [(String, String)],
 }
 
@@ -27,7 +27,83 @@ impl From<Language> for Words<'_> {
     }
 }
 
+/// Messages.
 impl Words<'_> {
+    /// A message that takes no value.
+    ///
+    /// # Panics
+    /// If there is no such message.
+    pub fn text(self, id: &str) -> String {
+        self.fill(id, [])
+    }
+
+    /// A message, with a text for each of its variables.
+    ///
+    /// # Panics
+    /// If there is no such message.
+    pub fn fill<const N: usize>(self, id: &str, values: [(&str, &str); N]) -> String {
+        self.format(id, &FluentArgs::from_iter(values))
+    }
+
+    /// A message whose values may be numbers too.
+    ///
+    /// # Panics
+    /// If there is no such message.
+    pub fn format(self, id: &str, values: &FluentArgs) -> String {
+        self.find(id, None, values)
+            .unwrap_or_else(|| panic!("no message {id}"))
+    }
+
+    /// A message or one of its attributes. `None` if this language lacks it.
+    pub fn find(self, id: &str, attribute: Option<&str>, values: &FluentArgs) -> Option<String> {
+        let find_in = |messages: &Messages| messages.find(self.language, id, attribute, values);
+        self.more_messages
+            .and_then(find_in)
+            .or_else(|| find_in(&MESSAGES))
+    }
+
+    /// Translates English from a catalog, sentence by sentence. A sentence with no translation,
+    /// such as a user's own prose, stays as it is.
+    pub fn phrase(self, english: &str) -> String {
+        let mut translated = String::new();
+        for sentence in english.split_inclusive(". ") {
+            let translation =
+                id_of(sentence).and_then(|id| self.find(&id, None, &FluentArgs::new()));
+            if let Some(translation) = translation {
+                let trailing_space = &sentence[sentence.trim_end().len()..];
+                translated.push_str(&translation);
+                translated.push_str(trailing_space);
+            } else {
+                translated.push_str(sentence);
+            }
+        }
+        translated
+    }
+
+    /// "a, b and c". `conjunction` is the id of the message that joins the last item on.
+    pub fn list(self, conjunction: &str, items: impl Iterator<Item = String>) -> String {
+        let mut items: Vec<String> = items.collect();
+        let last = items.pop().unwrap_or_default();
+        if items.is_empty() {
+            return last;
+        }
+        self.fill(conjunction, [("first", &items.join(", ")), ("last", &last)])
+    }
+
+    /// "a or b", without any item that repeats the one before it. `None` if there are no items.
+    pub(crate) fn alternatives(self, items: impl Iterator<Item = String>) -> Option<String> {
+        let mut items: Vec<String> = items.collect();
+        items.dedup();
+        if items.is_empty() {
+            return None;
+        }
+        Some(self.list("or", items.into_iter()))
+    }
+}
+
+/// Names.
+impl<'a> Words<'a> {
+    /// The same language and messages, with every id shown as it is.
     pub fn without_names(self) -> Words<'static> {
         Words {
             language: self.language,
@@ -36,68 +112,40 @@ impl Words<'_> {
         }
     }
 
-    /// A message, or one of its attributes, if this language has that.
-    pub fn find(self, id: &str, attribute: Option<&str>, values: &FluentArgs) -> Option<String> {
-        let mut sources = self.more_messages.into_iter().chain([&MESSAGES]);
-        sources.find_map(|messages| messages.find(self.language, id, attribute, values))
-    }
-
-    /// # Panics
-    /// If there is no such message.
-    pub fn format(self, id: &str, values: &FluentArgs) -> String {
-        self.find(id, None, values)
-            .unwrap_or_else(|| panic!("no message {id}"))
-    }
-
-    /// A message that takes no value.
-    pub fn text(self, id: &str) -> String {
-        self.fill(id, [])
-    }
-
-    pub fn fill<const N: usize>(self, id: &str, values: [(&str, &str); N]) -> String {
-        self.format(id, &values.into_iter().collect())
-    }
-
-    /// English from the suite, translated sentence by sentence. A user's own prose stays as it is.
-    pub fn phrase(self, english: &str) -> String {
-        let translate = |sentence: &str| {
-            let known = id_of(sentence).and_then(|id| self.find(&id, None, &FluentArgs::new()));
-            known.map_or(sentence.into(), |it| {
-                it + &sentence[sentence.trim_end().len()..]
-            })
-        };
-        english.split_inclusive(". ").map(translate).collect()
-    }
-
-    fn named(self, id: &str) -> Option<String> {
-        self.names
-            .iter()
-            .rfind(|(known, _)| known == id)
-            .map(|(_, name)| name.clone())
+    /// If the user named `id` more than once, the last name counts.
+    fn users_name(self, id: &str) -> Option<&'a str> {
+        let (_, name) = self.names.iter().rfind(|(named_id, _)| named_id == id)?;
+        Some(name)
     }
 
     /// What a sentence calls an id.
     pub fn name(self, id: &str) -> String {
-        // Several words would run into the sentence around them.
-        let quoted = |name: String| {
-            if name.starts_with('`') && name.ends_with('`') {
-                name
-            } else {
-                self.fill("quoted", [("name", &name)])
-            }
-        };
-        self.named(id).map_or_else(|| code(id), quoted)
+        match self.users_name(id) {
+            None => code(id),
+            Some(name) if name.starts_with('`') && name.ends_with('`') => name.into(),
+            // Without quotes, a name of several words would run into the sentence around it.
+            Some(name) => self.fill("quoted", [("name", name)]),
+        }
     }
 
-    /// What a chart calls it.
+    /// What a chart calls an id.
     pub fn label(self, id: &str) -> String {
-        self.named(id).map_or(id.into(), |name| unmarked(&name))
+        match self.users_name(id) {
+            None => id.into(),
+            Some(name) => unmarked(name),
+        }
     }
 
     /// "Rust", or "C# (Mono 6.8, Boehm GC)".
     pub fn runtime(self, catalog: &Catalog, runtime: &Runtime) -> String {
-        let info = catalog.runtimes.iter().find(|it| it.runtime == *runtime);
-        info.map_or("Rust".into(), |it| format!("C# ({})", it.about))
+        match catalog
+            .runtimes
+            .iter()
+            .find(|info| info.runtime == *runtime)
+        {
+            None => "Rust".into(),
+            Some(info) => format!("C# ({})", info.about),
+        }
     }
 
     /// "Time per iteration".
@@ -105,24 +153,30 @@ impl Words<'_> {
         capitalised(&self.phrase(&metric.label(terms)))
     }
 
+    /// "faster".
     pub fn verdict(self, verdict: Verdict) -> String {
         self.text(&format!("verdict-{verdict}"))
     }
+}
 
-    /// "10,000 live bullets".
+/// Figures.
+impl Words<'_> {
+    /// "10,000 live objects".
     pub fn size(self, size: &SizeName, sweep: &Sweep) -> String {
         self.sizes(std::slice::from_ref(size), &sweep.workload.size_unit)
     }
 
-    /// "10 and 100 live bullets". `unit` is what they count, in English.
+    /// "10 and 100 live objects". `unit` is what the sizes count, in English.
     pub fn sizes(self, sizes: &[SizeName], unit: &str) -> String {
-        let each = sizes
-            .iter()
-            .map(|size| size.place().map_or_else(|| size.to_string(), number));
-        let count = self.list("and-numbers", each);
+        let write_size = |size: &SizeName| match size.place() {
+            Some(number) => format::number(number),
+            None => size.to_string(),
+        };
+        let count = self.list("and-numbers", sizes.iter().map(write_size));
+        // A translated unit says where its number goes, in its attribute `counted`.
         let values = FluentArgs::from_iter([("count", count.as_str())]);
-        if let Some(translated) =
-            id_of(unit).and_then(|id| self.find(&id, Some("counted"), &values))
+        if let Some(id) = id_of(unit)
+            && let Some(translated) = self.find(&id, Some("counted"), &values)
         {
             return translated;
         }
@@ -142,31 +196,17 @@ impl Words<'_> {
     /// "2 µs to 3 µs", or one value if both ends read the same.
     pub fn range(self, low: &str, high: &str) -> String {
         if low == high {
-            low.into()
-        } else {
-            self.fill("range", [("low", low), ("high", high)])
+            return low.into();
         }
+        self.fill("range", [("low", low), ("high", high)])
     }
 
-    /// The two ends of an interval. One of a plain count is taken to be of a ratio.
+    /// The two ends of an interval. With [`Unit::Count`] they are written as ratios are.
     pub fn interval(self, unit: Unit, interval: Estimate) -> String {
-        let write = |end: f64| {
-            if unit == Unit::Count {
-                format::factor(end)
-            } else {
-                unit.write(end)
-            }
+        let write_end = |end: f64| match unit {
+            Unit::Count => format::factor(end),
+            Unit::Nanos | Unit::Bytes => unit.write(end),
         };
-        self.range(&write(interval.low), &write(interval.high))
-    }
-
-    pub fn list(self, joint: &str, items: impl Iterator<Item = String>) -> String {
-        let mut items: Vec<String> = items.collect();
-        let last = items.pop().unwrap_or_default();
-        if items.is_empty() {
-            last
-        } else {
-            self.fill(joint, [("first", &items.join(", ")), ("last", &last)])
-        }
+        self.range(&write_end(interval.low), &write_end(interval.high))
     }
 }

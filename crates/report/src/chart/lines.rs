@@ -1,244 +1,382 @@
-//! A line per variant, with interval bands and a legend.
+//! A plot with a line for each variant, a band around it for its interval, and a legend.
 
 use patternbench_results::analysis::Estimate;
 
+use super::canvas::{Canvas, MARGIN, Tick};
+use super::geometry::{Point, Rectangle, point};
+use super::legend::{self, LineEnd};
+use super::pen::{Align, Pen};
 use super::scale::Scale;
-use super::scene::{Align, GRID, INK, MARGIN, MUTED, PAPER, Pen, Point, Scene};
-use super::{Plot, Style, intervals, legend};
+use super::theme::{GRID, INK, MUTED, PAPER};
+use super::{Plot, Style};
 use crate::Words;
 
-const PLOT_HEIGHT: f64 = 280.0;
-const LEAST_PLOT_HEIGHT: f64 = 100.0;
+const USUAL_HEIGHT: f64 = 280.0;
+const LEAST_HEIGHT: f64 = 100.0;
+const X_TICK_SPACING: f64 = 60.0;
+const Y_TICK_SPACING: f64 = 26.0;
+/// Between the vertical axis and its labels.
+const Y_LABEL_GAP: f64 = 8.0;
+const BAND_OPACITY: f64 = 0.16;
+/// A line of more points than this is drawn thin.
+const MANY_POINTS: usize = 200;
 
 pub struct Lines {
+    /// Never empty, and each has a point.
     series: Vec<Series>,
-    x: Axis,
-    y: Axis,
+    x_axis: Axis,
+    y_axis: Axis,
+    /// Whether the vertical axis is logarithmic. An axis of sizes can be so only if it is.
     pub is_log: bool,
-    /// The bottom axis is time, and not size.
+    /// Whether the horizontal axis is time. Otherwise it is size.
     is_over_time: bool,
-    /// The line that the intervals are measured from, if any.
+    /// The name of the line that the intervals are measured from, if any.
     baseline: Option<String>,
-    /// A level to draw across it, and its label.
-    level: Option<(f64, String)>,
+    level: Option<Level>,
 }
 
+/// One line.
 pub struct Series {
     pub name: String,
     pub style: Style,
+    /// Each value on the horizontal axis, with the figure there.
     pub points: Vec<(f64, Estimate)>,
 }
 
 pub struct Axis {
     pub label: String,
+    /// Writes the label of a tick.
     pub write: fn(f64) -> String,
 }
 
+/// A labelled horizontal line across the plot, such as a budget.
+struct Level {
+    value: f64,
+    label: String,
+}
+
+/// Where on the canvas the lines go.
+struct PlotArea {
+    bounds: Rectangle,
+    x_scale: Scale,
+    y_scale: Scale,
+    x_ticks: Vec<Tick>,
+    y_ticks: Vec<Tick>,
+    is_x_log: bool,
+    /// Whether the legend stands to the right. Otherwise it goes below.
+    is_legend_beside: bool,
+}
+
 impl Lines {
-    /// Both axes logarithmic, with a marker at each size. `None` if there is nothing to draw.
+    /// Logarithmic axes, with a marker at each size. `None` if there is nothing to draw.
     pub fn against_size(
         series: Vec<Series>,
-        x: Axis,
-        y: Axis,
+        x_axis: Axis,
+        y_axis: Axis,
         baseline: Option<String>,
     ) -> Option<Plot> {
-        Self {
+        let lines = Self {
             series,
-            x,
-            y,
+            x_axis,
+            y_axis,
             is_log: true,
             is_over_time: false,
             baseline,
             level: None,
-        }
-        .plot()
+        };
+        lines.into_plot()
     }
 
-    /// Both axes linear, with a marker at each line's highest point.
+    /// Linear axes, with a marker at each line's highest point. `None` if there is nothing to draw.
+    ///
+    /// `level` is a value to draw a line across the plot at, and the label of that line.
     pub fn over_time(
         series: Vec<Series>,
-        x: Axis,
-        y: Axis,
+        x_axis: Axis,
+        y_axis: Axis,
         level: Option<(f64, String)>,
     ) -> Option<Plot> {
-        Self {
+        let lines = Self {
             series,
-            x,
-            y,
+            x_axis,
+            y_axis,
             is_log: false,
             is_over_time: true,
             baseline: None,
-            level,
-        }
-        .plot()
+            level: level.map(|(value, label)| Level { value, label }),
+        };
+        lines.into_plot()
     }
 
-    fn plot(mut self) -> Option<Plot> {
+    fn into_plot(mut self) -> Option<Plot> {
         self.series.retain(|series| !series.points.is_empty());
-        (!self.series.is_empty()).then_some(Plot::Lines(self))
+        if self.series.is_empty() {
+            return None;
+        }
+        Some(Plot::Lines(self))
     }
 
-    /// What the marks mean.
+    fn points(&self) -> impl Iterator<Item = &(f64, Estimate)> {
+        self.series.iter().flat_map(|series| &series.points)
+    }
+
+    /// Sentences for the footer that say what the marks mean.
     pub(super) fn key(&self, words: Words) -> Vec<String> {
-        let has_bands = self
-            .series
+        let mut sentences = Vec::new();
+        if self.is_over_time {
+            sentences.push(words.text("key-highest"));
+        }
+        let has_bands = self.points().any(|(_, figure)| figure.low < figure.high);
+        if has_bands {
+            sentences.push(match &self.baseline {
+                Some(name) => words.fill("key-bands-against", [("name", name)]),
+                None => words.text("key-bands"),
+            });
+        }
+        sentences
+    }
+
+    /// Draws the plot below everything on `canvas`, `stretch` taller than usual.
+    pub(super) fn draw(&self, canvas: &mut Canvas, stretch: f64) {
+        canvas.y_axis_title(&self.y_axis.label, self.is_log);
+        let area = self.plot_area(canvas, stretch);
+        self.draw_axes(canvas, &area);
+        if area.is_legend_beside {
+            legend::draw_beside(canvas, self.line_ends(&area), area.bounds);
+        }
+        self.draw_series(canvas, &area);
+        if let Some(level) = &self.level {
+            level.draw(canvas, &area);
+        }
+
+        canvas.bottom = area.bounds.bottom;
+        canvas.x_tick_labels(&area.x_ticks);
+        let centre = (area.bounds.left + area.bounds.right) / 2.0;
+        canvas.x_axis_title(centre, &self.x_axis.label, area.is_x_log);
+        if !area.is_legend_beside {
+            legend::draw_below(canvas, &self.series);
+        }
+    }
+
+    /// Settles the vertical axis first, since the width of its labels decides the left edge.
+    fn plot_area(&self, canvas: &Canvas, stretch: f64) -> PlotArea {
+        let top = canvas.bottom + 10.0;
+        let bottom = top + (USUAL_HEIGHT + stretch).max(LEAST_HEIGHT);
+        let y_scale = self.y_scale(top, bottom);
+        let y_ticks = self
+            .y_axis
+            .ticks(&y_scale, &y_scale.round_values(Y_TICK_SPACING));
+
+        let label_width = canvas.widest(y_ticks.iter().map(|tick| &tick.label), Pen::AXIS);
+        let legend_width = if self.is_over_time {
+            None
+        } else {
+            legend::width_beside(canvas, &self.series, bottom - top)
+        };
+        let left = MARGIN + label_width + Y_LABEL_GAP;
+        let right = canvas.width - MARGIN - legend_width.unwrap_or(6.0);
+
+        let x_values = self.distinct_x_values();
+        let largest_x = x_values[x_values.len() - 1];
+        let ticks_each_size = self.is_log && !self.is_over_time;
+        // Sizes that span less than a factor of ten, as percentages do, are clearer evenly spaced.
+        let is_x_log = ticks_each_size && largest_x >= 10.0 * x_values[0];
+        let x_scale = if is_x_log {
+            Scale::log(&x_values, left, right)
+        } else {
+            Scale::linear(largest_x, left, right - 18.0)
+        };
+        let tick_values = if ticks_each_size {
+            x_values
+        } else {
+            x_scale.round_values(X_TICK_SPACING)
+        };
+        let x_ticks = self.x_axis.ticks(&x_scale, &tick_values);
+
+        PlotArea {
+            bounds: Rectangle {
+                left,
+                top,
+                right,
+                bottom,
+            },
+            x_scale,
+            y_scale,
+            x_ticks,
+            y_ticks,
+            is_x_log,
+            is_legend_beside: legend_width.is_some(),
+        }
+    }
+
+    /// A scale that holds every interval, and the level.
+    fn y_scale(&self, top: f64, bottom: f64) -> Scale {
+        let mut values: Vec<f64> = self
+            .points()
+            .flat_map(|(_, figure)| [figure.low, figure.high])
+            .collect();
+        let mut ceiling = top;
+        if let Some(level) = &self.level {
+            values.push(level.value);
+            // Its label needs room above it.
+            ceiling += 12.0;
+        }
+        if self.is_log {
+            return Scale::log(&values, bottom, ceiling);
+        }
+        let highest = values.into_iter().fold(0.0, f64::max);
+        Scale::linear(highest * 1.03, bottom, ceiling)
+    }
+
+    /// In rising order.
+    fn distinct_x_values(&self) -> Vec<f64> {
+        let mut values: Vec<f64> = self.points().map(|(x, _)| *x).collect();
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        values
+    }
+
+    /// Draws the grid, the labels of the vertical axis, and the two axes.
+    fn draw_axes(&self, canvas: &mut Canvas, area: &PlotArea) {
+        let Rectangle {
+            left,
+            top,
+            right,
+            bottom,
+        } = area.bounds;
+        for tick in &area.y_ticks {
+            canvas.horizontal_line(left, right, tick.position, GRID, 1.0);
+            let anchor = point(left - Y_LABEL_GAP, tick.position);
+            canvas.text(anchor, &tick.label, Pen::AXIS, Align::Right);
+        }
+        for tick in &area.x_ticks {
+            if self.is_over_time {
+                // A grid line would look like a spike, so there is only a mark below the axis.
+                canvas.vertical_line(tick.position, bottom, bottom + 4.0, MUTED, 1.0);
+            } else {
+                canvas.vertical_line(tick.position, top, bottom, GRID, 1.0);
+            }
+        }
+        canvas.line(
+            [point(left, top), point(left, bottom), point(right, bottom)],
+            MUTED,
+            1.0,
+        );
+    }
+
+    fn line_ends(&self, area: &PlotArea) -> Vec<LineEnd<'_>> {
+        let mut ends = Vec::new();
+        for series in &self.series {
+            if let Some((x, figure)) = series.points.last() {
+                ends.push(LineEnd {
+                    series,
+                    point: area.locate(*x, figure.value),
+                });
+            }
+        }
+        ends
+    }
+
+    fn draw_series(&self, canvas: &mut Canvas, area: &PlotArea) {
+        // The bands come first, so that no variant's band hides another's line.
+        for series in &self.series {
+            series.draw_band(canvas, area);
+        }
+        // Against size the first line goes on top. Over time it is the tallest, and would hide the
+        // others there.
+        let mut back_to_front: Vec<&Series> = self.series.iter().collect();
+        if !self.is_over_time {
+            back_to_front.reverse();
+        }
+        for series in back_to_front {
+            self.draw_line(canvas, area, series);
+        }
+    }
+
+    fn draw_line(&self, canvas: &mut Canvas, area: &PlotArea, series: &Series) {
+        let path = series.path(area, |figure| figure.value);
+        let width = if path.len() > MANY_POINTS {
+            1.25
+        } else if self.is_over_time {
+            2.5
+        } else {
+            1.75
+        };
+        canvas.styled_line(&path, series.style, width);
+
+        if !self.is_over_time {
+            for centre in path {
+                canvas.marker(centre, series.style);
+            }
+        } else if let Some(highest) = path.into_iter().min_by(|a, b| a.y.total_cmp(&b.y)) {
+            canvas.marker(highest, series.style);
+        }
+    }
+}
+
+impl Series {
+    /// The points that one part of each figure gives: its value, or an end of its interval.
+    fn path(&self, area: &PlotArea, part: fn(&Estimate) -> f64) -> Vec<Point> {
+        self.points
             .iter()
-            .flat_map(|series| &series.points)
-            .any(|(_, it)| it.low < it.high);
-        let bands = has_bands.then(|| intervals("bands", self.baseline.as_deref(), words));
-        self.is_over_time
-            .then(|| words.text("key-highest"))
-            .into_iter()
-            .chain(bands)
+            .map(|(x, figure)| area.locate(*x, part(figure)))
             .collect()
     }
 
-    pub(super) fn draw(&self, scene: &mut Scene, stretch: f64) {
-        let points = || self.series.iter().flat_map(|series| &series.points);
-        scene.paragraph(&scene.axis_label(&self.y.label, self.is_log), Pen::AXIS);
-        let top = scene.bottom + 10.0;
-        let bottom = top + (PLOT_HEIGHT + stretch).max(LEAST_PLOT_HEIGHT);
-        let values = points()
-            .flat_map(|(_, value)| [value.low, value.high])
-            .chain(self.level.iter().map(|level| level.0));
-        // A level's label needs room above it.
-        let ceiling = if self.level.is_some() {
-            top + 12.0
-        } else {
-            top
-        };
-        let y = match self.is_log {
-            true => Scale::log(values, bottom, ceiling),
-            false => Scale::linear(values.fold(0.0, f64::max) * 1.03, bottom, ceiling),
-        };
-        let ticks: Vec<(f64, String)> = y
-            .ticks(26.0)
-            .into_iter()
-            .map(|tick| (y.at(tick), (self.y.write)(tick)))
-            .collect();
-        let widths = ticks
-            .iter()
-            .map(|(_, label)| scene.lettering.width(label, Pen::AXIS));
-        let beside =
-            legend::room_beside(scene, &self.series, bottom - top).filter(|_| !self.is_over_time);
-        let left = MARGIN + widths.fold(0.0, f64::max) + 8.0;
-        let right = scene.width - MARGIN - beside.unwrap_or(6.0);
-        for (height, label) in &ticks {
-            scene.line([(left, *height), (right, *height)], GRID, 1.0);
-            scene.text((left - 8.0, *height), label, Pen::AXIS, Align::Right);
-        }
-
-        let mut places: Vec<f64> = points().map(|(place, _)| *place).collect();
-        places.sort_by(f64::total_cmp);
-        places.dedup();
-        let last = places[places.len() - 1];
-        // Sizes that span less than a factor of ten, as percents do, are clearer evenly spaced.
-        let is_x_log = self.is_log && !self.is_over_time && last >= 10.0 * places[0];
-        let x = if is_x_log {
-            Scale::log(places.iter().copied(), left, right)
-        } else {
-            Scale::linear(last, left, right - 18.0)
-        };
-        let marks = if self.is_over_time || !self.is_log {
-            x.ticks(60.0)
-        } else {
-            places
-        };
-        // Over time, a line of the grid would look like a spike.
-        let (from, to, colour) = if self.is_over_time {
-            (bottom, bottom + 4.0, MUTED)
-        } else {
-            (top, bottom, GRID)
-        };
-        for &mark in &marks {
-            scene.line([(x.at(mark), from), (x.at(mark), to)], colour, 1.0);
-        }
-        scene.line([(left, top), (left, bottom), (right, bottom)], MUTED, 1.0);
-        if beside.is_some() {
-            let end = |(size, value): &(f64, Estimate)| (x.at(*size), y.at(value.value));
-            let ends = self
-                .series
-                .iter()
-                .filter_map(|it| Some((it, end(it.points.last()?))));
-            legend::beside(scene, ends.collect(), right, (top, bottom));
-        }
-        self.draw_series(scene, &x, &y);
-        if let Some((value, label)) = &self.level {
-            let (at, width) = (y.at(*value), scene.lettering.width(label, Pen::BODY));
-            // Spikes may pass behind the label.
-            scene.rectangle(
-                (left + 2.0, at - 19.0),
-                (left + 10.0 + width, at - 1.0),
-                PAPER,
-                0.75,
-            );
-            scene.line([(left, at), (right, at)], INK, 1.25);
-            scene.text((left + 6.0, at - 10.0), label, Pen::BODY, Align::Left);
-        }
-        scene.bottom = bottom;
-        scene.tick_labels(marks.iter().map(|&mark| (x.at(mark), (self.x.write)(mark))));
-        scene.centred(
-            (left + right) / 2.0,
-            &scene.axis_label(&self.x.label, is_x_log),
-            Pen::AXIS,
-        );
-        if beside.is_none() {
-            legend::below(scene, &self.series);
+    fn draw_band(&self, canvas: &mut Canvas, area: &PlotArea) {
+        let lower_edge = self.path(area, |figure| figure.low);
+        let upper_edge = self.path(area, |figure| figure.high);
+        if self.points.len() == 1 {
+            // A band around a single point would have no width.
+            canvas.line([lower_edge[0], upper_edge[0]], self.style.colour, 1.5);
+        } else if lower_edge != upper_edge {
+            let outline = lower_edge
+                .into_iter()
+                .chain(upper_edge.into_iter().rev())
+                .collect();
+            canvas.polygon(outline, self.style.colour, BAND_OPACITY);
         }
     }
+}
 
-    /// Bands first, so that no variant's band hides another's line.
-    fn draw_series(&self, scene: &mut Scene, x: &Scale, y: &Scale) {
-        let trace = |series: &Series, part: fn(&Estimate) -> f64| -> Vec<Point> {
-            series
-                .points
-                .iter()
-                .map(|(at, value)| (x.at(*at), y.at(part(value))))
-                .collect()
+impl Axis {
+    fn ticks(&self, scale: &Scale, values: &[f64]) -> Vec<Tick> {
+        let tick = |&value: &f64| Tick {
+            position: scale.position(value),
+            label: (self.write)(value),
         };
-        for series in &self.series {
-            let (low, high) = (
-                trace(series, |value| value.low),
-                trace(series, |value| value.high),
-            );
-            if low.len() == 1 {
-                scene.line([low[0], high[0]], series.style.colour, 1.5);
-            } else if low != high {
-                scene.area(
-                    low.into_iter().chain(high.into_iter().rev()).collect(),
-                    series.style.colour,
-                    0.16,
-                );
-            }
-        }
-        // Over time the first line is the tallest, and would hide the others.
-        let mut order: Vec<&Series> = self.series.iter().collect();
-        if !self.is_over_time {
-            order.reverse();
-        }
-        for series in order {
-            let mut points = trace(series, |value| value.value);
-            scene.stroke(
-                &points,
-                series.style,
-                if points.len() > 200 {
-                    1.25
-                } else if self.is_over_time {
-                    2.5
-                } else {
-                    1.75
-                },
-            );
-            if self.is_over_time {
-                points = points
-                    .into_iter()
-                    .min_by(|a, b| a.1.total_cmp(&b.1))
-                    .into_iter()
-                    .collect();
-            }
-            points
-                .into_iter()
-                .for_each(|point| scene.marker(point, series.style));
-        }
+        values.iter().map(tick).collect()
+    }
+}
+
+impl Level {
+    fn draw(&self, canvas: &mut Canvas, area: &PlotArea) {
+        let Rectangle { left, right, .. } = area.bounds;
+        let y = area.y_scale.position(self.value);
+        let label_width = canvas.lettering.width(&self.label, Pen::BODY);
+        // Spikes may pass behind the label, so it gets a background.
+        let background = Rectangle {
+            left: left + 2.0,
+            top: y - 19.0,
+            right: left + 10.0 + label_width,
+            bottom: y - 1.0,
+        };
+        canvas.rectangle(background, PAPER, 0.75);
+        canvas.horizontal_line(left, right, y, INK, 1.25);
+        canvas.text(
+            point(left + 6.0, y - 10.0),
+            &self.label,
+            Pen::BODY,
+            Align::Left,
+        );
+    }
+}
+
+impl PlotArea {
+    fn locate(&self, x_value: f64, y_value: f64) -> Point {
+        point(
+            self.x_scale.position(x_value),
+            self.y_scale.position(y_value),
+        )
     }
 }

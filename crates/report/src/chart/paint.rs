@@ -1,6 +1,8 @@
-//! Draws a scene with plotters.
+//! Turns a canvas into an SVG or a PNG file, with the plotters library.
+//!
+//! plotters places everything on whole pixels and does not smooth wide lines, so both kinds are
+//! drawn too large. An SVG is scaled back by its viewer, and a PNG is averaged down to half.
 
-use ab_glyph::Font;
 use anyhow::{Context, Result, anyhow};
 use minijinja::HtmlEscape;
 use patternbench_text::plain;
@@ -8,196 +10,198 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::lettering::{FAMILY, scaled};
-use super::scene::{Align, PAPER, Pen, Point, Scene, Shape};
+use super::canvas::{Canvas, Shape, Text};
+use super::geometry::{Point, point};
+use super::pen::Align;
+use super::theme::PAPER;
+use super::{Lettering, NoFont};
 
-/// plotters places everything on whole pixels and does not smooth wide lines, so it draws large.
-/// An SVG is scaled back by its viewer, and a PNG is averaged down to half.
 const SVG_ZOOM: f64 = 4.0;
+/// What an SVG asks for. Verdana has nearly DejaVu's widths, and the usual fallbacks are narrower.
+const SVG_FONT_FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
+const BYTES_PER_PIXEL: usize = 3;
 
-/// No font has this letter.
-#[derive(Debug)]
-pub struct NoFont(char);
+/// `title` describes the picture to a screen reader.
+pub fn svg(canvas: &Canvas, title: &str) -> Result<String> {
+    let zoomed_width = (canvas.width * SVG_ZOOM) as u32;
+    let zoomed_height = (canvas.bottom * SVG_ZOOM) as u32;
+    let mut document = String::new();
+    let backend = SVGBackend::with_string(&mut document, (zoomed_width, zoomed_height));
+    let painter = Painter {
+        area: backend.into_drawing_area(),
+        zoom: SVG_ZOOM,
+        most_points_in_a_path: usize::MAX,
+    };
+    painter.paint(canvas, write_svg_text)?;
 
-impl std::fmt::Display for NoFont {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "no font here has the letter \"{}\". {}",
-            self.0,
-            super::system_font::REMEDY
-        )
-    }
-}
-
-impl std::error::Error for NoFont {}
-
-fn pixel((x, y): Point, zoom: f64) -> (i32, i32) {
-    ((x * zoom).round() as i32, (y * zoom).round() as i32)
-}
-
-pub fn svg(scene: &Scene, title: &str) -> Result<String> {
-    let mut drawn = String::new();
-    let (width, height) = (
-        (scene.width * SVG_ZOOM) as u32,
-        (scene.bottom * SVG_ZOOM) as u32,
-    );
-    let area = SVGBackend::with_string(&mut drawn, (width, height)).into_drawing_area();
-    draw(
-        scene,
-        &area,
-        SVG_ZOOM,
-        usize::MAX,
-        |(x, y), text, pen, align| {
-            let anchor = match align {
-                Align::Left => HPos::Left,
-                Align::Centre => HPos::Center,
-                Align::Right => HPos::Right,
-            };
-            // This backend divides the size by 1.24, and centres on the small letters.
-            let style = text_style(FAMILY, pen, pen.bold, pen.size * 1.24 * SVG_ZOOM)
-                .pos(Pos::new(anchor, VPos::Center));
-            Ok(area.draw_text(text, &style, pixel((x, y + pen.size * 0.07), SVG_ZOOM))?)
-        },
-    )?;
-    drop(area);
-    let (_, body) = drawn.split_once('>').context("plotters wrote no SVG")?;
+    // plotters' opening tag is replaced by one that gives the true size.
+    let (_, body) = document.split_once('>').context("plotters wrote no SVG")?;
     Ok(format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" \
-         viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"{}\">{}",
-        scene.pixels().0,
-        scene.pixels().1,
+         viewBox=\"0 0 {zoomed_width} {zoomed_height}\" role=\"img\" aria-label=\"{}\">{}",
+        canvas.width_in_pixels(),
+        canvas.height_in_pixels(),
         HtmlEscape(&plain(title)),
         body.replace(" opacity=\"1\"", "")
     ))
 }
 
-pub fn png(scene: &Scene) -> Result<Vec<u8>> {
-    let (width, height, zoom) = (
-        2 * scene.pixels().0,
-        2 * scene.pixels().1,
-        2.0 * scene.scale,
-    );
-    let mut large = vec![0; width as usize * height as usize * 3];
-    let area = BitMapBackend::with_buffer(&mut large, (width, height)).into_drawing_area();
-    // A segment at a time, because this backend grows spikes at sharp corners.
-    draw(scene, &area, zoom, 2, |(x, y), text, pen, align| {
-        let lettering = scene.lettering;
-        let mut x = align.start(x, lettering.width(text, pen));
-        // A letter at a time, because it also drops the gap to the left of each one.
-        for letter in text.chars() {
-            let (family, font) = lettering.font(letter, pen).ok_or(NoFont(letter))?;
-            let line_height = scaled(font, font.height_unscaled(), pen);
-            let gap = scaled(
-                font,
-                font.h_side_bearing_unscaled(font.glyph_id(letter)),
-                pen,
-            );
-            let corner = pixel((x + gap, y + pen.size * 0.34 - line_height / 2.0), zoom);
-            area.draw_text(
-                letter.encode_utf8(&mut [0; 4]),
-                &text_style(family, pen, false, line_height * zoom),
-                corner,
-            )?;
-            x += lettering.advance(letter, pen);
-        }
-        Ok(())
-    })?;
-    drop(area);
-
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, width / 2, height / 2);
-    encoder.set_color(png::ColorType::Rgb);
-    // Flat colours compress best as they are.
-    encoder.set_filter(png::Filter::NoFilter);
-    encoder
-        .write_header()?
-        .write_image_data(&halve(&large, width as usize * 3))?;
-    Ok(file)
-}
-
-fn text_style(family: &str, pen: Pen, is_bold: bool, size: f64) -> TextStyle<'_> {
-    let weight = if is_bold {
+fn write_svg_text(painter: &Painter<SVGBackend>, text: &Text, colour: RGBColor) -> Result<()> {
+    let pen = text.pen;
+    let weight = if pen.is_bold {
         FontStyle::Bold
     } else {
         FontStyle::Normal
     };
-    FontDesc::new(FontFamily::Name(family), size, weight).color(&pen.colour)
+    let alignment = match text.align {
+        Align::Left => HPos::Left,
+        Align::Centre => HPos::Center,
+        Align::Right => HPos::Right,
+    };
+    // This backend divides the size by 1.24, and centres the text on its small letters.
+    let size = pen.size * 1.24 * painter.zoom;
+    let anchor = point(text.anchor.x, text.anchor.y + pen.size * 0.07);
+    let font = FontDesc::new(FontFamily::Name(SVG_FONT_FAMILY), size, weight);
+    let style = font.color(&colour).pos(Pos::new(alignment, VPos::Center));
+    painter
+        .area
+        .draw_text(&text.content, &style, painter.pixel(anchor))?;
+    Ok(())
 }
 
-/// Draws the shapes, with at most `longest_path` points to a line, leaving text to `write`.
-fn draw<B: DrawingBackend>(
-    scene: &Scene,
-    area: &DrawingArea<B, Shift>,
-    zoom: f64,
-    longest_path: usize,
-    write: impl Fn(Point, &str, Pen, Align) -> Result<()>,
-) -> Result<()> {
-    let failed = |error| anyhow!("cannot draw a chart: {error}");
-    let pixels = |points: &[Point]| {
-        points
-            .iter()
-            .map(|&point| pixel(point, zoom))
-            .collect::<Vec<_>>()
+pub fn png(canvas: &Canvas) -> Result<Vec<u8>> {
+    let width = canvas.width_in_pixels();
+    let height = canvas.height_in_pixels();
+    let large_row_bytes = 2 * width as usize * BYTES_PER_PIXEL;
+    let mut large_image = vec![0; large_row_bytes * 2 * height as usize];
+    let backend = BitMapBackend::with_buffer(&mut large_image, (2 * width, 2 * height));
+    let painter = Painter {
+        area: backend.into_drawing_area(),
+        zoom: 2.0 * canvas.scale,
+        // Each segment is drawn alone, because this backend grows spikes at sharp corners.
+        most_points_in_a_path: 2,
     };
-    let shade = |colour: &RGBColor| scene.theme.shade(*colour);
-    area.fill(&shade(&PAPER)).map_err(failed)?;
-    for shape in &scene.shapes {
-        match shape {
-            Shape::Line {
-                points,
-                colour,
-                width,
-            } => {
-                let style = shade(colour).stroke_width((width * zoom).round() as u32);
-                for path in points.windows(points.len().clamp(2, longest_path)) {
-                    area.draw(&PathElement::new(pixels(path), style))
-                        .map_err(failed)?;
-                }
-            }
-            Shape::Area {
-                points,
-                colour,
-                opacity,
-            } => {
-                area.draw(&Polygon::new(pixels(points), shade(colour).mix(*opacity)))
-                    .map_err(failed)?;
-            }
-            Shape::Text {
-                at,
-                text,
-                pen,
-                align,
-            } => write(
-                *at,
-                text,
-                Pen {
-                    colour: shade(&pen.colour),
-                    ..*pen
-                },
-                *align,
-            )?,
-        }
+    painter.paint(canvas, |painter, text, colour| {
+        write_png_text(painter, text, colour, canvas.lettering)
+    })?;
+    encode_png(&halve(&large_image, large_row_bytes), width, height)
+}
+
+/// Places each letter itself, because this backend drops the gap to the left of each one.
+fn write_png_text(
+    painter: &Painter<BitMapBackend>,
+    text: &Text,
+    colour: RGBColor,
+    lettering: &Lettering,
+) -> Result<()> {
+    let pen = text.pen;
+    let mut x = text
+        .align
+        .start(text.anchor.x, lettering.width(&text.content, pen));
+    for letter in text.content.chars() {
+        let face = lettering.face(letter, pen).ok_or(NoFont { letter })?;
+        let line_height = face.line_height(pen);
+        let left = x + face.left_bearing(letter, pen);
+        let top = text.anchor.y + pen.size * 0.34 - line_height / 2.0;
+        // A bold face is registered under a name of its own, so the style is always normal.
+        let size = line_height * painter.zoom;
+        let font = FontDesc::new(FontFamily::Name(face.name), size, FontStyle::Normal);
+        let corner = painter.pixel(point(left, top));
+        painter
+            .area
+            .draw_text(&letter.to_string(), &font.color(&colour), corner)?;
+        x += lettering.advance(letter, pen);
     }
-    area.present().map_err(failed)
+    Ok(())
 }
 
 /// Averages each square of four RGB pixels into one.
 fn halve(image: &[u8], row_bytes: usize) -> Vec<u8> {
-    let mut half = Vec::with_capacity(image.len() / 4);
-    for rows in image.chunks_exact(2 * row_bytes) {
-        let (upper, lower) = rows.split_at(row_bytes);
-        for (a, b) in upper
-            .as_chunks::<6>()
-            .0
-            .iter()
-            .zip(lower.as_chunks::<6>().0)
-        {
-            let mean = |c: usize| {
-                ((a[c] as u16 + a[c + 3] as u16 + b[c] as u16 + b[c + 3] as u16) / 4) as u8
+    let mut halved = Vec::with_capacity(image.len() / 4);
+    for two_rows in image.chunks_exact(2 * row_bytes) {
+        let (upper_row, lower_row) = two_rows.split_at(row_bytes);
+        let (upper_pairs, _) = upper_row.as_chunks::<{ 2 * BYTES_PER_PIXEL }>();
+        let (lower_pairs, _) = lower_row.as_chunks::<{ 2 * BYTES_PER_PIXEL }>();
+        for (upper, lower) in upper_pairs.iter().zip(lower_pairs) {
+            let mean = |channel: usize| {
+                let next = channel + BYTES_PER_PIXEL;
+                let upper_sum = upper[channel] as u16 + upper[next] as u16;
+                let lower_sum = lower[channel] as u16 + lower[next] as u16;
+                ((upper_sum + lower_sum) / 4) as u8
             };
-            half.extend_from_slice(&[mean(0), mean(1), mean(2)]);
+            halved.extend_from_slice(&[mean(0), mean(1), mean(2)]);
         }
     }
-    half
+    halved
+}
+
+fn encode_png(image: &[u8], width: u32, height: u32) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    // Flat colours compress best as they are.
+    encoder.set_filter(png::Filter::NoFilter);
+    encoder.write_header()?.write_image_data(image)?;
+    Ok(file)
+}
+
+/// Draws shapes on either of plotters' backends.
+struct Painter<B: DrawingBackend> {
+    area: DrawingArea<B, Shift>,
+    /// The backend's pixels for each unit of the canvas.
+    zoom: f64,
+    /// A line with more points is drawn in pieces.
+    most_points_in_a_path: usize,
+}
+
+impl<B: DrawingBackend> Painter<B> {
+    /// Draws the whole canvas. Text differs between the backends, so it is left to `write_text`.
+    fn paint(
+        self,
+        canvas: &Canvas,
+        write_text: impl Fn(&Self, &Text, RGBColor) -> Result<()>,
+    ) -> Result<()> {
+        let cannot_draw = |error| anyhow!("cannot draw a chart: {error}");
+        let theme = canvas.theme;
+        self.area.fill(&theme.shade(PAPER)).map_err(cannot_draw)?;
+        for shape in &canvas.shapes {
+            match shape {
+                Shape::Line {
+                    points,
+                    colour,
+                    width,
+                } => {
+                    let stroke_width = (width * self.zoom).round() as u32;
+                    let style = theme.shade(*colour).stroke_width(stroke_width);
+                    let piece_length = points.len().clamp(2, self.most_points_in_a_path);
+                    for piece in points.windows(piece_length) {
+                        let path = PathElement::new(self.pixels(piece), style);
+                        self.area.draw(&path).map_err(cannot_draw)?;
+                    }
+                }
+                Shape::Polygon {
+                    points,
+                    colour,
+                    opacity,
+                } => {
+                    let fill = theme.shade(*colour).mix(*opacity);
+                    let polygon = Polygon::new(self.pixels(points), fill);
+                    self.area.draw(&polygon).map_err(cannot_draw)?;
+                }
+                Shape::Text(text) => write_text(&self, text, theme.shade(text.pen.colour))?,
+            }
+        }
+        self.area.present().map_err(cannot_draw)
+    }
+
+    fn pixel(&self, Point { x, y }: Point) -> (i32, i32) {
+        (
+            (x * self.zoom).round() as i32,
+            (y * self.zoom).round() as i32,
+        )
+    }
+
+    fn pixels(&self, points: &[Point]) -> Vec<(i32, i32)> {
+        points.iter().map(|&point| self.pixel(point)).collect()
+    }
 }

@@ -1,32 +1,43 @@
-//! A row per variant, with its value written beside it: ratios with intervals, or bars from zero.
+//! A plot with a row for each variant: its name, a bar or a ratio, and its value in words.
 
 use patternbench_results::analysis::{Estimate, MARGIN_OF_SAME};
 use patternbench_text::format;
 
+use super::canvas::{Canvas, MARGIN, Tick};
+use super::geometry::{Rectangle, point};
+use super::pen::{Align, Pen};
 use super::scale::Scale;
-use super::scene::{Align, GRID, INK, MARGIN, MUTED, PAPER, Pen, Scene};
-use super::{Plot, Style, intervals};
+use super::theme::{GRID, INK, MUTED, PAPER};
+use super::{Plot, Style};
 use crate::Words;
 
-const ROW_PADDING: f64 = 2.5;
-const GAP: f64 = 12.0;
+const USUAL_ROW_PADDING: f64 = 2.5;
+/// Between the labels and the bars, and between the bars and the notes.
+const COLUMN_GAP: f64 = 12.0;
+/// The most of the canvas's width that the labels may take. Longer ones are wrapped.
+const MOST_LABEL_SHARE: f64 = 0.42;
 const TICK_SPACING: f64 = 48.0;
 
 pub struct Rows {
+    /// Never empty, and each has a row.
     groups: Vec<RowGroup>,
     kind: Kind,
 }
 
 enum Kind {
-    Ratios { label: String },
+    Ratios {
+        axis_label: String,
+    },
     Bars,
+    /// Bars, with a scale for each group.
     Panels,
 }
 
+/// Rows under one heading, such as the variants at one size.
 pub struct RowGroup {
     pub heading: String,
     pub rows: Vec<Row>,
-    /// The row that the intervals of bars are measured from, if any.
+    /// The label of the row that the intervals of bars are measured from, if any.
     pub baseline: Option<String>,
 }
 
@@ -38,39 +49,44 @@ pub struct Row {
     pub note: String,
 }
 
-/// The columns that all groups share.
-struct Layout {
-    label_room: f64,
+/// The measurements that all groups share.
+struct Columns {
+    label_width: f64,
+    /// The edges of the column that holds the bars or the ratios.
     left: f64,
     right: f64,
-    /// Between rows.
-    padding: f64,
-    ratios: Scale,
+    /// The space between rows.
+    row_padding: f64,
+    ratio_scale: Scale,
 }
 
 impl Rows {
     /// Ratios on one logarithmic axis around 1. `None` if there is nothing to draw.
-    pub fn ratios(groups: Vec<RowGroup>, label: String) -> Option<Plot> {
-        Self::plot(groups, Kind::Ratios { label })
+    pub fn ratios(groups: Vec<RowGroup>, axis_label: String) -> Option<Plot> {
+        Self::plot(groups, Kind::Ratios { axis_label })
     }
 
-    /// Bars of different things. Each group has a panel and a scale of its own.
-    pub fn panels(groups: Vec<RowGroup>) -> Option<Plot> {
-        Self::plot(groups, Kind::Panels)
-    }
-
-    /// Bars from zero, all on one scale.
+    /// Bars from zero, all on one scale. `None` if there is nothing to draw.
     pub fn bars(groups: Vec<RowGroup>) -> Option<Plot> {
         Self::plot(groups, Kind::Bars)
     }
 
-    fn plot(mut groups: Vec<RowGroup>, kind: Kind) -> Option<Plot> {
-        groups.retain(|group| !group.rows.is_empty());
-        (!groups.is_empty()).then_some(Plot::Rows(Self { groups, kind }))
+    /// Bars of different things, so each group has a panel and a scale of its own. `None` if there
+    /// is nothing to draw.
+    pub fn panels(groups: Vec<RowGroup>) -> Option<Plot> {
+        Self::plot(groups, Kind::Panels)
     }
 
-    /// Puts the lowest value of each group first.
-    pub fn sort(&mut self) {
+    fn plot(mut groups: Vec<RowGroup>, kind: Kind) -> Option<Plot> {
+        groups.retain(|group| !group.rows.is_empty());
+        if groups.is_empty() {
+            return None;
+        }
+        Some(Plot::Rows(Self { groups, kind }))
+    }
+
+    /// Orders each group from the lowest value to the highest.
+    pub(crate) fn sort_by_value(&mut self) {
         for group in &mut self.groups {
             group
                 .rows
@@ -78,37 +94,24 @@ impl Rows {
         }
     }
 
-    /// Puts its rows in the order of another panel's.
-    pub fn follow(&mut self, other: &Self) {
-        for (group, model) in self.groups.iter_mut().zip(&other.groups) {
-            group
-                .rows
-                .sort_by_key(|row| model.rows.iter().position(|it| it.label == row.label));
+    /// Orders the rows as those with the same labels are ordered in `model`.
+    pub(crate) fn sort_like(&mut self, model: &Self) {
+        for (group, model_group) in self.groups.iter_mut().zip(&model.groups) {
+            group.rows.sort_by_key(|row| {
+                model_group
+                    .rows
+                    .iter()
+                    .position(|model_row| model_row.label == row.label)
+            });
         }
     }
 
-    /// What the marks mean.
-    pub(super) fn key(&self, words: Words) -> Vec<String> {
-        let (is_ratio, is_timed) = (
-            matches!(self.kind, Kind::Ratios { .. }),
-            self.has_intervals(),
-        );
-        let mut baselines: Vec<String> = self
-            .groups
-            .iter()
-            .filter_map(|it| it.baseline.clone())
-            .collect();
-        baselines.dedup();
-        let baseline = (!baselines.is_empty()).then(|| words.list("or", baselines.into_iter()));
-        let sentences = [
-            (self.has_panels(), words.text("key-panels")),
-            (is_timed, intervals("whiskers", baseline.as_deref(), words)),
-            (is_timed && is_ratio, words.text("key-grey")),
-        ];
-        sentences
-            .into_iter()
-            .filter_map(|(applies, text)| applies.then_some(text))
-            .collect()
+    fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.groups.iter().flat_map(|group| &group.rows)
+    }
+
+    fn shows_ratios(&self) -> bool {
+        matches!(self.kind, Kind::Ratios { .. })
     }
 
     fn has_panels(&self) -> bool {
@@ -116,162 +119,217 @@ impl Rows {
     }
 
     fn has_intervals(&self) -> bool {
-        self.groups
-            .iter()
-            .flat_map(|group| &group.rows)
-            .any(|row| row.value.low < row.value.high)
+        self.rows().any(|row| row.value.low < row.value.high)
     }
 
-    pub(super) fn draw(&self, scene: &mut Scene, stretch: f64) {
-        let rows = || self.groups.iter().flat_map(|group| &group.rows);
-        let widest = |text: fn(&Row) -> &str| {
-            rows()
-                .map(|row| scene.lettering.width(text(row), Pen::BODY))
-                .fold(0.0, f64::max)
-        };
-        let label_room = widest(|row| &row.label).min(scene.room() * 0.42);
-        let left = MARGIN + 8.0 + label_room + GAP;
-        let right = scene.width - MARGIN - widest(|row| &row.note) - GAP;
-        let padding = (ROW_PADDING + stretch / rows().count() as f64).max(0.0);
-        let bounds = rows()
-            .flat_map(|row| [row.value.low, row.value.high])
-            .chain(MARGIN_OF_SAME);
-        let layout = Layout {
-            label_room,
-            left,
-            right,
-            padding,
-            ratios: Scale::log(bounds, left, right),
-        };
-
-        self.groups
-            .iter()
-            .for_each(|group| self.draw_group(scene, group, &layout));
-        if let Kind::Ratios { label } = &self.kind {
-            let labelled = |tick| (layout.ratios.at(tick), format!("{}×", format::number(tick)));
-            scene.tick_labels(layout.ratios.ticks(TICK_SPACING).into_iter().map(labelled));
-            scene.centred(
-                (left + right) / 2.0,
-                &scene.axis_label(label, true),
-                Pen::AXIS,
-            );
-        }
-    }
-
-    fn draw_group(&self, scene: &mut Scene, group: &RowGroup, layout: &Layout) {
-        let &Layout {
-            label_room,
-            left,
-            right,
-            padding,
-            ..
-        } = layout;
-        scene.bottom += 5.0;
+    /// Sentences for the footer that say what the marks mean.
+    pub(super) fn key(&self, words: Words) -> Vec<String> {
+        let mut sentences = Vec::new();
         if self.has_panels() {
-            scene.line(
-                [(MARGIN, scene.bottom), (scene.width - MARGIN, scene.bottom)],
-                MUTED,
-                1.0,
-            );
-            scene.bottom += 5.0;
+            sentences.push(words.text("key-panels"));
         }
-        scene.paragraph(&group.heading, Pen::HEADING);
-        scene.bottom += 2.0;
-        let wrap = |row: &Row| scene.lettering.wrap(&row.label, Pen::BODY, label_room);
-        let labels: Vec<Vec<String>> = group.rows.iter().map(wrap).collect();
-        let height = |lines: &Vec<String>| lines.len() as f64 * Pen::BODY.line_height() + padding;
-        self.draw_backdrop(scene, layout, labels.iter().map(height).sum());
+        if self.has_intervals() {
+            let baselines = self
+                .groups
+                .iter()
+                .filter_map(|group| group.baseline.clone());
+            sentences.push(match words.alternatives(baselines) {
+                Some(names) => words.fill("key-whiskers-against", [("name", &names)]),
+                None => words.text("key-whiskers"),
+            });
+            if self.shows_ratios() {
+                sentences.push(words.text("key-grey"));
+            }
+        }
+        sentences
+    }
 
-        let alike = if self.has_panels() {
+    /// Draws the plot below everything on `canvas`, `stretch` taller than usual.
+    pub(super) fn draw(&self, canvas: &mut Canvas, stretch: f64) {
+        let columns = self.columns(canvas, stretch);
+        for group in &self.groups {
+            self.draw_heading(canvas, &group.heading);
+            self.draw_rows(canvas, group, &columns);
+        }
+        if let Kind::Ratios { axis_label } = &self.kind {
+            canvas.x_tick_labels(&columns.ratio_ticks());
+            canvas.x_axis_title((columns.left + columns.right) / 2.0, axis_label, true);
+        }
+    }
+
+    fn columns(&self, canvas: &Canvas, stretch: f64) -> Columns {
+        let widest_label = canvas.widest(self.rows().map(|row| &row.label), Pen::BODY);
+        let widest_note = canvas.widest(self.rows().map(|row| &row.note), Pen::BODY);
+        let label_width = widest_label.min(canvas.inner_width() * MOST_LABEL_SHARE);
+        let left = MARGIN + 8.0 + label_width + COLUMN_GAP;
+        let right = canvas.width - MARGIN - widest_note - COLUMN_GAP;
+        let row_padding = (USUAL_ROW_PADDING + stretch / self.rows().count() as f64).max(0.0);
+
+        let mut extremes: Vec<f64> = self
+            .rows()
+            .flat_map(|row| [row.value.low, row.value.high])
+            .collect();
+        extremes.extend(MARGIN_OF_SAME);
+        let ratio_scale = Scale::log(&extremes, left, right);
+        Columns {
+            label_width,
+            left,
+            right,
+            row_padding,
+            ratio_scale,
+        }
+    }
+
+    fn draw_heading(&self, canvas: &mut Canvas, heading: &str) {
+        canvas.bottom += 5.0;
+        if self.has_panels() {
+            canvas.horizontal_line(MARGIN, canvas.width - MARGIN, canvas.bottom, MUTED, 1.0);
+            canvas.bottom += 5.0;
+        }
+        canvas.paragraph(heading, Pen::HEADING);
+        canvas.bottom += 2.0;
+    }
+
+    fn draw_rows(&self, canvas: &mut Canvas, group: &RowGroup, columns: &Columns) {
+        let wrap = |row: &Row| {
+            canvas
+                .lettering
+                .wrap(&row.label, Pen::BODY, columns.label_width)
+        };
+        let labels: Vec<Vec<String>> = group.rows.iter().map(wrap).collect();
+        let group_height = labels.iter().map(|label| columns.row_height(label)).sum();
+        self.draw_backdrop(canvas, columns, group_height);
+
+        let bar_scale = self.bar_scale(group, columns);
+        let has_intervals = self.has_intervals();
+        // A note at the end of a whisker would seem to give that end's value. So it follows its bar
+        // only if there are no whiskers, and otherwise stands at the far side.
+        let notes_follow_bars = !self.shows_ratios() && !has_intervals;
+        for (row, label) in group.rows.iter().zip(&labels) {
+            let height = columns.row_height(label);
+            let y = canvas.bottom + height / 2.0;
+            draw_label(canvas, label, columns.left - COLUMN_GAP, y);
+            if !notes_follow_bars {
+                // This leads the eye across to the note.
+                canvas.horizontal_line(columns.left, columns.right, y, GRID, 0.5);
+            }
+            if self.shows_ratios() {
+                row.draw_ratio(canvas, &columns.ratio_scale, y);
+            } else {
+                row.draw_bar(canvas, &bar_scale, y, 13.0 + columns.row_padding / 2.0);
+            }
+            let note_x = if notes_follow_bars {
+                bar_scale.position(row.value.value) + 7.0
+            } else {
+                columns.right + COLUMN_GAP
+            };
+            canvas.text(point(note_x, y), &row.note, Pen::BODY, Align::Left);
+            canvas.bottom += height;
+        }
+    }
+
+    fn bar_scale(&self, group: &RowGroup, columns: &Columns) -> Scale {
+        let groups_on_scale = if self.has_panels() {
             std::slice::from_ref(group)
         } else {
             &self.groups
         };
-        let longest = alike
-            .iter()
-            .flat_map(|group| &group.rows)
-            .map(|row| row.value.high)
-            .fold(0.0, f64::max);
-        let (linear, has_intervals) = (Scale::linear(longest, left, right), self.has_intervals());
-        for (row, lines) in group.rows.iter().zip(&labels) {
-            let y = scene.bottom + height(lines) / 2.0;
-            for (index, line) in lines.iter().enumerate() {
-                let offset =
-                    (index as f64 - (lines.len() - 1) as f64 / 2.0) * Pen::BODY.line_height();
-                scene.text((left - GAP, y + offset), line, Pen::BODY, Align::Right);
-            }
-            if has_intervals || matches!(self.kind, Kind::Ratios { .. }) {
-                // Leads the eye to a figure that stands at the far side.
-                scene.line([(left, y), (right, y)], GRID, 0.5);
-            }
-            let note_at = match self.kind {
-                Kind::Ratios { .. } => {
-                    row.draw_ratio(scene, &layout.ratios, y);
-                    right + GAP
-                }
-                Kind::Bars | Kind::Panels => {
-                    row.draw_bar(scene, &linear, y, 13.0 + padding / 2.0);
-                    // At the end of a whisker, a figure would seem to be that end's.
-                    if has_intervals {
-                        right + GAP
-                    } else {
-                        linear.at(row.value.value) + 7.0
-                    }
-                }
-            };
-            scene.text((note_at, y), &row.note, Pen::BODY, Align::Left);
-            scene.bottom += height(lines);
-        }
+        let rows = groups_on_scale.iter().flat_map(|group| &group.rows);
+        let longest = rows.map(|row| row.value.high).fold(0.0, f64::max);
+        Scale::linear(longest, columns.left, columns.right)
     }
 
-    /// What lies behind the next group's rows: the line that they start from, and any grid.
-    fn draw_backdrop(&self, scene: &mut Scene, layout: &Layout, height: f64) {
-        let (top, bottom, log) = (scene.bottom, scene.bottom + height, &layout.ratios);
-        let mut origin = layout.left;
-        if let Kind::Ratios { .. } = self.kind {
-            for tick in log.ticks(TICK_SPACING) {
-                scene.line([(log.at(tick), top), (log.at(tick), bottom)], GRID, 1.0);
-            }
-            if self.has_intervals() {
-                let [low, high] = MARGIN_OF_SAME.map(|edge| log.at(edge));
-                scene.rectangle((low, top), (high, bottom), MUTED, 0.16);
-            }
-            origin = log.at(1.0);
+    /// Draws what lies behind the next group's rows: any grid, and the line that they start from.
+    fn draw_backdrop(&self, canvas: &mut Canvas, columns: &Columns, height: f64) {
+        let top = canvas.bottom;
+        let bottom = top + height;
+        if !self.shows_ratios() {
+            canvas.vertical_line(columns.left, top, bottom, MUTED, 1.0);
+            return;
         }
-        scene.line([(origin, top), (origin, bottom)], MUTED, 1.0);
+        let scale = &columns.ratio_scale;
+        for tick in columns.ratio_ticks() {
+            canvas.vertical_line(tick.position, top, bottom, GRID, 1.0);
+        }
+        if self.has_intervals() {
+            // A grey band covers the ratios that count as the same.
+            let [left, right] = MARGIN_OF_SAME.map(|edge| scale.position(edge));
+            canvas.rectangle(
+                Rectangle {
+                    left,
+                    top,
+                    right,
+                    bottom,
+                },
+                MUTED,
+                0.16,
+            );
+        }
+        canvas.vertical_line(scale.position(1.0), top, bottom, MUTED, 1.0);
+    }
+}
+
+impl Columns {
+    fn row_height(&self, label_lines: &[String]) -> f64 {
+        label_lines.len() as f64 * Pen::BODY.line_height() + self.row_padding
+    }
+
+    fn ratio_ticks(&self) -> Vec<Tick> {
+        let tick = |ratio: f64| Tick {
+            position: self.ratio_scale.position(ratio),
+            label: format!("{}×", format::number(ratio)),
+        };
+        self.ratio_scale
+            .round_values(TICK_SPACING)
+            .into_iter()
+            .map(tick)
+            .collect()
+    }
+}
+
+/// Writes the lines of a label so that they end at `right` and are centred on `y`.
+fn draw_label(canvas: &mut Canvas, lines: &[String], right: f64, y: f64) {
+    let middle_index = (lines.len() - 1) as f64 / 2.0;
+    for (index, line) in lines.iter().enumerate() {
+        let offset = (index as f64 - middle_index) * Pen::BODY.line_height();
+        canvas.text(point(right, y + offset), line, Pen::BODY, Align::Right);
     }
 }
 
 impl Row {
-    fn draw_ratio(&self, scene: &mut Scene, scale: &Scale, y: f64) {
-        if self.value.low < self.value.high {
-            let ends = (scale.at(self.value.low), scale.at(self.value.high));
-            scene.whisker(ends, y, self.style.colour, 1.5);
-        }
-        scene.marker((scale.at(self.value.value), y), self.style);
-    }
-
-    fn draw_bar(&self, scene: &mut Scene, scale: &Scale, y: f64, thickness: f64) {
-        let (start, end) = (scale.at(0.0), scale.at(self.value.value));
-        if self.value.value > 0.0 {
-            // A sliver, so that a little can be told from nothing.
-            let corner = (end.max(start + 1.5), y + thickness / 2.0);
-            scene.rectangle(
-                (start, y - thickness / 2.0),
-                corner,
+    fn draw_ratio(&self, canvas: &mut Canvas, scale: &Scale, y: f64) {
+        let Estimate { value, low, high } = self.value;
+        if low < high {
+            canvas.whisker(
+                scale.position(low),
+                scale.position(high),
+                y,
                 self.style.colour,
-                if self.style.source.is_multiple_of(2) {
-                    1.0
-                } else {
-                    0.5
-                },
+                1.5,
             );
         }
-        let (low, high) = (scale.at(self.value.low), scale.at(self.value.high));
-        if high > low {
-            // The halo keeps it visible on a dark bar.
-            scene.whisker((low, high), y, PAPER, 2.5);
-            scene.whisker((low, high), y, INK, 1.0);
+        canvas.marker(point(scale.position(value), y), self.style);
+    }
+
+    fn draw_bar(&self, canvas: &mut Canvas, scale: &Scale, y: f64, thickness: f64) {
+        let Estimate { value, low, high } = self.value;
+        if value > 0.0 {
+            let left = scale.position(0.0);
+            let bar = Rectangle {
+                left,
+                top: y - thickness / 2.0,
+                // Even the least value gets a sliver, so that it can be told from 0.
+                right: scale.position(value).max(left + 1.5),
+                bottom: y + thickness / 2.0,
+            };
+            canvas.rectangle(bar, self.style.colour, self.style.bar_opacity());
+        }
+        let whisker_left = scale.position(low);
+        let whisker_right = scale.position(high);
+        if whisker_right > whisker_left {
+            // A pale halo keeps the whisker visible on a dark bar.
+            canvas.whisker(whisker_left, whisker_right, y, PAPER, 2.5);
+            canvas.whisker(whisker_left, whisker_right, y, INK, 1.0);
         }
     }
 }

@@ -1,11 +1,55 @@
-//! From values to pixels, and the ticks to write along the way.
+//! Maps values to positions along an axis, and chooses the round values to label.
 
-/// Maps values onto the pixels from `start` to `end`.
+/// The length that a logarithmic axis sets aside for 0, which a logarithm cannot place.
+const ZERO_GAP: f64 = 30.0;
+
+/// Steps between evenly spaced ticks, from the finest. Their unit is a power of ten.
+const EVEN_STEPS: [f64; 6] = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0];
+
+/// Ticks for a logarithmic axis: these multiples of some of the powers of ten.
+struct LogTicks {
+    multiples: &'static [f64],
+    decades_apart: i32,
+}
+
+/// From the densest to the sparsest.
+const LOG_TICKS: [LogTicks; 7] = [
+    LogTicks {
+        multiples: &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0],
+        decades_apart: 1,
+    },
+    LogTicks {
+        multiples: &[1.0, 2.0, 5.0],
+        decades_apart: 1,
+    },
+    LogTicks {
+        multiples: &[1.0, 3.0],
+        decades_apart: 1,
+    },
+    LogTicks {
+        multiples: &[1.0],
+        decades_apart: 1,
+    },
+    LogTicks {
+        multiples: &[1.0],
+        decades_apart: 2,
+    },
+    LogTicks {
+        multiples: &[1.0],
+        decades_apart: 3,
+    },
+    LogTicks {
+        multiples: &[1.0],
+        decades_apart: 6,
+    },
+];
+
+/// Maps the values from `low` to `high` onto the positions from `start` to `end`.
 pub struct Scale {
     low: f64,
     high: f64,
     is_log: bool,
-    /// Pixels at the start that are set aside for 0, which a logarithm cannot place.
+    /// The length at the start that is set aside for 0. It has the sign of `end - start`.
     zero_gap: f64,
     start: f64,
     end: f64,
@@ -13,30 +57,29 @@ pub struct Scale {
 
 impl Scale {
     /// A logarithmic scale that holds `values` with a little room to spare.
-    pub fn log(values: impl Iterator<Item = f64> + Clone, start: f64, end: f64) -> Self {
-        let positive = values.clone().filter(|&value| value > 0.0);
-        let low = positive.clone().reduce(f64::min).unwrap_or(1.0);
-        let high = positive.reduce(f64::max).unwrap_or(1.0);
-        let spare = (high / low)
-            .powf(0.05)
-            .max(if high / low < 2.0 { 1.15 } else { 1.05 });
-        let has_zero = values.into_iter().any(|value| value <= 0.0);
-        let zero_gap = if has_zero {
-            30_f64.copysign(end - start)
-        } else {
-            0.0
-        };
+    pub fn log(values: &[f64], start: f64, end: f64) -> Self {
+        let positive = values.iter().copied().filter(|&value| value > 0.0);
+        let lowest = positive.clone().reduce(f64::min).unwrap_or(1.0);
+        let highest = positive.reduce(f64::max).unwrap_or(1.0);
+        let spread = highest / lowest;
+        let least_headroom = if spread < 2.0 { 1.15 } else { 1.05 };
+        let headroom = spread.powf(0.05).max(least_headroom);
+        let has_zero = values.iter().any(|&value| value <= 0.0);
         Self {
-            low: low / spare,
-            high: high * spare,
+            low: lowest / headroom,
+            high: highest * headroom,
             is_log: true,
-            zero_gap,
+            zero_gap: if has_zero {
+                ZERO_GAP.copysign(end - start)
+            } else {
+                0.0
+            },
             start,
             end,
         }
     }
 
-    /// A linear scale from 0.
+    /// A linear scale from 0 to `high`.
     pub fn linear(high: f64, start: f64, end: f64) -> Self {
         let high = if high > 0.0 { high } else { 1.0 };
         Self {
@@ -49,7 +92,7 @@ impl Scale {
         }
     }
 
-    pub fn at(&self, value: f64) -> f64 {
+    pub fn position(&self, value: f64) -> f64 {
         if !self.is_log {
             return self.start + (self.end - self.start) * value / self.high;
         }
@@ -60,51 +103,56 @@ impl Scale {
         start + (self.end - start) * (value / self.low).ln() / (self.high / self.low).ln()
     }
 
-    /// Round values that lie at least `spacing` pixels apart, in rising order.
-    pub fn ticks(&self, spacing: f64) -> Vec<f64> {
-        let fit = |ticks: &Vec<f64>| {
-            ticks
-                .windows(2)
-                .all(|pair| (self.at(pair[1]) - self.at(pair[0])).abs() >= spacing)
+    /// Round values whose positions lie at least `spacing` apart, in rising order.
+    pub fn round_values(&self, spacing: f64) -> Vec<f64> {
+        let are_spaced = |values: &Vec<f64>| {
+            values.array_windows().all(|&[lower, higher]| {
+                (self.position(higher) - self.position(lower)).abs() >= spacing
+            })
         };
-        let magnitude = 10_f64.powf((self.high - self.low).log10().floor() - 1.0);
-        let even = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0]
-            .iter()
-            .map(|step| self.multiples_of(step * magnitude));
-        let patterns: [(&[f64], usize); 7] = [
-            (&[1.0, 1.5, 2.0, 3.0, 5.0, 7.0], 1),
-            (&[1.0, 2.0, 5.0], 1),
-            (&[1.0, 3.0], 1),
-            (&[1.0], 1),
-            (&[1.0], 2),
-            (&[1.0], 3),
-            (&[1.0], 6),
-        ];
-        let by_decade = patterns
-            .iter()
-            .map(|(steps, every)| self.per_decade(steps, *every));
-        let mut ticks = if self.is_log && self.high / self.low > 3.0 {
-            by_decade.into_iter().find(fit)
+        // A short logarithmic axis is nearly linear, and would get too few ticks by decade.
+        let densest = if self.is_log && self.high / self.low > 3.0 {
+            LOG_TICKS
+                .iter()
+                .map(|ticks| self.by_decade(ticks))
+                .find(are_spaced)
         } else {
-            even.into_iter().find(fit)
-        }
-        .unwrap_or_default();
+            let unit = 10_f64.powf((self.high - self.low).log10().floor() - 1.0);
+            EVEN_STEPS
+                .iter()
+                .map(|step| self.multiples_of(step * unit))
+                .find(are_spaced)
+        };
+        let mut values = densest.unwrap_or_default();
         if self.zero_gap != 0.0 {
-            ticks.insert(0, 0.0);
+            values.insert(0, 0.0);
         }
-        ticks
+        values
     }
 
     fn multiples_of(&self, step: f64) -> Vec<f64> {
-        let multiples = (self.low / step).ceil() as i64..=(self.high / step).floor() as i64;
-        multiples.map(|multiple| multiple as f64 * step).collect()
+        let first = (self.low / step).ceil() as i64;
+        let last = (self.high / step).floor() as i64;
+        (first..=last)
+            .map(|multiple| multiple as f64 * step)
+            .collect()
     }
 
-    fn per_decade(&self, steps: &[f64], every: usize) -> Vec<f64> {
-        let decades = self.low.log10().floor() as i32..=self.high.log10().ceil() as i32;
-        (decades.filter(|decade| decade.rem_euclid(every as i32) == 0))
-            .flat_map(|decade| steps.iter().map(move |step| step * 10_f64.powi(decade)))
-            .filter(|tick| (self.low..=self.high).contains(tick))
-            .collect()
+    fn by_decade(&self, ticks: &LogTicks) -> Vec<f64> {
+        let first_decade = self.low.log10().floor() as i32;
+        let last_decade = self.high.log10().ceil() as i32;
+        let mut values = Vec::new();
+        for decade in first_decade..=last_decade {
+            if decade.rem_euclid(ticks.decades_apart) != 0 {
+                continue;
+            }
+            for multiple in ticks.multiples {
+                let value = multiple * 10_f64.powi(decade);
+                if (self.low..=self.high).contains(&value) {
+                    values.push(value);
+                }
+            }
+        }
+        values
     }
 }

@@ -1,76 +1,144 @@
-//! A variant's colour and marker.
+//! The colour, marker and dashes that tell one variant from another.
 
 use plotters::style::RGBColor;
+
+use super::geometry::{Point, point};
 
 /// The first seven are from Okabe and Ito's palette, and the rest from Paul Tol's. Both are made
 /// for colour-blind readers.
 const COLOURS: [u32; 15] = [
-    0x333333, 0xe69f00, 0xcc79a7, 0x0072b2, 0x009e73, 0xd55e00, 0x56b4e9, // solid markers
+    0x333333, 0xe69f00, 0xcc79a7, 0x0072b2, 0x009e73, 0xd55e00, 0x56b4e9, // Okabe and Ito
     0x332288, 0x44aa99, 0x999933, 0x882255, 0x888888, 0xee6677, 0x117733, 0xaa4499,
 ];
+const FIRST_PALETTE_SIZE: usize = 7;
 
+/// For the lines of the second, third and fourth part. Those of the first part are solid.
+const DASH_LENGTHS: [f64; 3] = [7.0, 2.0, 14.0];
+
+/// Shapes tell variants apart in black and white.
+const MARKERS: [Marker; 7] = [
+    Marker::polygon(12, 4.2),                // a circle
+    Marker::polygon(4, 5.3).rotated(45.0),   // a square
+    Marker::polygon(3, 5.8),                 // a triangle
+    Marker::polygon(4, 5.4),                 // a diamond
+    Marker::polygon(3, 5.8).rotated(180.0),  // a triangle that points down
+    Marker::star(4, 6.6, 2.4).rotated(45.0), // a cross
+    Marker::star(5, 6.3, 2.8),               // a star
+];
+
+/// How one variant is drawn.
 #[derive(Clone, Copy)]
 pub struct Style {
     pub colour: RGBColor,
-    place: usize,
-    /// Which of several runs or runtimes it is from.
-    pub source: usize,
+    /// The variant's place in its family.
+    variant_index: usize,
+    /// Which part it is from, in a chart that mixes runs or runtimes. See [`crate::chosen::Part`].
+    part_index: usize,
 }
 
 impl Style {
     /// For what is not a variant.
     pub const NEUTRAL: Self = Self {
         colour: RGBColor(0xb0, 0xb0, 0xb0),
-        place: 0,
-        source: 0,
+        variant_index: 0,
+        part_index: 0,
     };
 
     /// The style of the variant at this place in its family.
-    pub fn nth(place: usize) -> Self {
-        let [_, red, green, blue] = COLOURS[place % COLOURS.len()].to_be_bytes();
+    pub fn nth(variant_index: usize) -> Self {
+        let [_, red, green, blue] = COLOURS[variant_index % COLOURS.len()].to_be_bytes();
         Self {
             colour: RGBColor(red, green, blue),
-            place,
-            source: 0,
+            variant_index,
+            part_index: 0,
         }
     }
 
-    pub fn of_source(self, source: usize) -> Self {
-        Self { source, ..self }
+    /// The style of the same variant in another run or runtime.
+    pub(crate) fn in_part(self, part_index: usize) -> Self {
+        Self { part_index, ..self }
     }
 
-    /// The second palette has hollow markers, since a chart may mix the two. A later source has the other kind.
-    pub fn is_hollow(self) -> bool {
-        (self.place >= 7) != (self.source > 0)
+    /// The second palette has hollow markers, since a chart may mix the two palettes. After the
+    /// first part, solid and hollow change places.
+    pub(super) fn is_hollow(self) -> bool {
+        let is_second_palette = self.variant_index >= FIRST_PALETTE_SIZE;
+        let is_later_part = self.part_index > 0;
+        is_second_palette != is_later_part
     }
 
-    /// The length of its line's dashes.
-    pub fn dash(self) -> Option<f64> {
-        (self.source > 0).then(|| [7.0, 2.0, 14.0][(self.source - 1) % 3])
+    /// `None` for a solid line.
+    pub(super) fn dash_length(self) -> Option<f64> {
+        let index = self.part_index.checked_sub(1)?;
+        Some(DASH_LENGTHS[index % DASH_LENGTHS.len()])
     }
 
-    /// The marker's outline around its centre. Shapes tell variants apart in black and white.
-    pub fn marker(self) -> Vec<(f64, f64)> {
-        // Corners, radius, the radius of the notches between corners, and the turn in degrees.
-        let (corners, outer, inner, turn): (u32, f64, Option<f64>, f64) = match self.place % 7 {
-            0 => (12, 4.2, None, 0.0),
-            1 => (4, 5.3, None, 45.0),
-            2 => (3, 5.8, None, 0.0),
-            3 => (4, 5.4, None, 0.0),
-            4 => (3, 5.8, None, 180.0),
-            5 => (4, 6.6, Some(2.4), 45.0),
-            _ => (5, 6.3, Some(2.8), 0.0),
-        };
-        let radii = std::iter::once(outer).chain(inner).cycle();
-        let count = if inner.is_some() {
-            2 * corners
+    /// A variant's bars from several parts stand together, so every second one is paler.
+    pub(super) fn bar_opacity(self) -> f64 {
+        if self.part_index.is_multiple_of(2) {
+            1.0
         } else {
-            corners
+            0.5
+        }
+    }
+
+    /// The outline of its marker around `centre`, at `zoom` times the usual size.
+    pub(super) fn marker_outline(self, centre: Point, zoom: f64) -> Vec<Point> {
+        let marker = &MARKERS[self.variant_index % MARKERS.len()];
+        let place = |vertex: Point| point(centre.x + vertex.x * zoom, centre.y + vertex.y * zoom);
+        marker.vertices().into_iter().map(place).collect()
+    }
+}
+
+/// A regular polygon or a star.
+struct Marker {
+    corners: u32,
+    radius: f64,
+    /// A star has a notch between each two corners, at this distance from the centre.
+    notch_radius: Option<f64>,
+    /// In degrees, clockwise. At 0 the first corner points up.
+    rotation: f64,
+}
+
+impl Marker {
+    const fn polygon(corners: u32, radius: f64) -> Self {
+        Self {
+            corners,
+            radius,
+            notch_radius: None,
+            rotation: 0.0,
+        }
+    }
+
+    const fn star(corners: u32, radius: f64, notch_radius: f64) -> Self {
+        Self {
+            corners,
+            radius,
+            notch_radius: Some(notch_radius),
+            rotation: 0.0,
+        }
+    }
+
+    const fn rotated(self, rotation: f64) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Its corners and notches, measured from its centre.
+    fn vertices(&self) -> Vec<Point> {
+        let count = if self.notch_radius.is_some() {
+            2 * self.corners
+        } else {
+            self.corners
         };
-        let point = |(index, radius): (u32, f64)| {
-            let angle = (turn + 360.0 * f64::from(index) / f64::from(count)).to_radians();
-            (radius * angle.sin(), -radius * angle.cos())
+        let vertex = |index: u32| {
+            let radius = match self.notch_radius {
+                Some(notch_radius) if index % 2 == 1 => notch_radius,
+                _ => self.radius,
+            };
+            let degrees = self.rotation + 360.0 * f64::from(index) / f64::from(count);
+            let angle = degrees.to_radians();
+            point(radius * angle.sin(), -radius * angle.cos())
         };
-        (0..count).zip(radii).map(point).collect()
+        (0..count).map(vertex).collect()
     }
 }

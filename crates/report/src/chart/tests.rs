@@ -1,184 +1,215 @@
+//! Tests of the layout and the files of charts, on made-up values.
+
+use std::io::{Cursor, Write};
+
 use patternbench_results::analysis::Estimate;
+use patternbench_results::testing::small_run;
 use patternbench_text::format;
 
-use super::scene::Shape;
-use super::*;
+use super::canvas::{Canvas, Shape};
+use super::geometry::Rectangle;
+use super::layout::lay_out;
+use super::{Axis, Chart, Lettering, Lines, Plot, Row, RowGroup, Rows, Series, Style, Theme};
 
-/// Every kind of chart, of one variant per value.
-fn charts(name: &str, values: &[f64]) -> Vec<Chart> {
-    let each = || {
-        values
-            .iter()
-            .enumerate()
-            .map(|(place, &value)| (Style::nth(place), Estimate::exact(value)))
+fn chart_of(title: &str, plot: Option<Plot>) -> Chart {
+    Chart::new(&small_run(), title.into(), plot.unwrap())
+}
+
+/// A row for each value. Every text but the values is `name`.
+fn row_group(name: &str, values: &[f64]) -> RowGroup {
+    let row = |(index, &value): (usize, &f64)| Row {
+        label: name.into(),
+        style: Style::nth(index),
+        value: Estimate::exact(value),
+        note: format::number(value),
     };
+    let rows = values.iter().enumerate().map(row).collect();
+    RowGroup {
+        heading: name.into(),
+        rows,
+        baseline: None,
+    }
+}
+
+fn bar_chart(name: &str, values: &[f64]) -> Chart {
+    chart_of(name, Rows::bars(vec![row_group(name, values)]))
+}
+
+fn ratio_chart(name: &str, values: &[f64]) -> Chart {
+    chart_of(
+        name,
+        Rows::ratios(vec![row_group(name, values)], name.into()),
+    )
+}
+
+/// A line of one point for each value.
+fn line_chart(name: &str, values: &[f64]) -> Chart {
+    let line = |(index, &value): (usize, &f64)| Series {
+        name: name.into(),
+        style: Style::nth(index),
+        points: vec![(10.0, Estimate::exact(value))],
+    };
+    let series = values.iter().enumerate().map(line).collect();
     let axis = || Axis {
         label: name.into(),
         write: format::number,
     };
-    let series = each().map(|(style, value)| Series {
-        name: name.into(),
-        style,
-        points: vec![(10.0, value)],
-    });
-    let groups = || {
-        let row = |(style, value): (_, Estimate)| Row {
-            label: name.into(),
-            style,
-            value,
-            note: format::number(value.value),
-        };
-        vec![RowGroup {
-            heading: name.into(),
-            rows: each().map(row).collect(),
-            baseline: None,
-        }]
-    };
-    let plots = [
-        Lines::against_size(series.collect(), axis(), axis(), None),
-        Rows::ratios(groups(), name.into()),
-        Rows::bars(groups()),
-    ];
-    plots
-        .map(|plot| {
-            Chart::new(
-                &patternbench_results::testing::small_run(),
-                name.into(),
-                plot.unwrap(),
-            )
-        })
-        .into()
+    chart_of(name, Lines::against_size(series, axis(), axis(), None))
 }
 
-fn texts(scene: &Scene) -> Vec<(String, [f64; 4])> {
-    let with_box = |shape: &Shape| {
-        let Shape::Text {
-            at: (x, y),
-            text,
-            pen,
-            align,
-        } = shape
-        else {
-            return None;
-        };
-        let width = scene.lettering.width(text, *pen);
-        let left = align.start(*x, width);
-        Some((
-            text.clone(),
-            [left, y - pen.size / 2.0, left + width, y + pen.size / 2.0],
-        ))
-    };
-    scene.shapes.iter().filter_map(with_box).collect()
+fn every_kind_of_chart(name: &str, values: &[f64]) -> [Chart; 3] {
+    [
+        line_chart(name, values),
+        ratio_chart(name, values),
+        bar_chart(name, values),
+    ]
 }
 
-#[test]
-fn no_text_is_clipped_or_overlaps() {
+/// Runs `check` on the layouts of charts with long names and extreme values.
+fn check_awkward_layouts(check: impl Fn(&Canvas)) {
     let names = [
         "queue".to_owned(),
         "W".repeat(60),
         "long name ".repeat(6),
         "총알 풀 비교".repeat(4),
     ];
-    let values: [&[f64]; 5] = [
+    let value_sets: [&[f64]; 5] = [
         &[0.0, 1.0, 1e6],
         &[0.0, 0.0],
         &[7.0],
         &[0.4, 0.41],
         &[1e-9, 1e15],
     ];
-    for lettering in [Lettering::for_svg(), Lettering::for_png()] {
-        for chart in names
-            .iter()
-            .flat_map(|name| values.iter().flat_map(|values| charts(name, values)))
-        {
-            let scene = chart.scene(&lettering, 1.0).unwrap();
-            let texts = texts(&scene);
-            for (index, (text, a)) in texts.iter().enumerate() {
-                assert!(
-                    a[0] >= 0.0 && a[1] >= 0.0 && a[2] <= scene.width && a[3] <= scene.bottom,
-                    "{text} is clipped"
-                );
-                for (other, b) in &texts[..index] {
-                    assert!(
-                        a[2] <= b[0] || b[2] <= a[0] || a[3] <= b[1] || b[3] <= a[1],
-                        "{text} overlaps {other}"
-                    );
-                }
+    for name in &names {
+        for values in value_sets {
+            for chart in every_kind_of_chart(name, values) {
+                check(&lay_out(&chart, &Lettering::for_svg(), 1.0).unwrap());
+                check(&lay_out(&chart, &Lettering::for_png(), 1.0).unwrap());
             }
         }
     }
 }
 
-#[test]
-fn bars_of_one_metric_share_one_scale() {
-    let group = |value| {
-        let row = Row {
-            label: "a".into(),
-            style: Style::nth(0),
-            value: Estimate::exact(value),
-            note: String::new(),
+/// A line of text, and the room that it takes.
+struct TextBox {
+    text: String,
+    bounds: Rectangle,
+}
+
+fn text_boxes(canvas: &Canvas) -> Vec<TextBox> {
+    let mut boxes = Vec::new();
+    for shape in &canvas.shapes {
+        let Shape::Text(text) = shape else { continue };
+        let width = canvas.lettering.width(&text.content, text.pen);
+        let left = text.align.start(text.anchor.x, width);
+        let bounds = Rectangle {
+            left,
+            top: text.anchor.y - text.pen.size / 2.0,
+            right: left + width,
+            bottom: text.anchor.y + text.pen.size / 2.0,
         };
-        RowGroup {
-            heading: "size".into(),
-            rows: vec![row],
-            baseline: None,
-        }
-    };
-    let plot = Rows::bars([18.9, 189.0].map(group).into()).unwrap();
-    let (chart, lettering) = (
-        Chart::new(&patternbench_results::testing::small_run(), "".into(), plot),
-        Lettering::for_svg(),
-    );
-    let length = |shape: &Shape| match shape {
-        Shape::Area { points, .. } => Some(points[1].0 - points[0].0),
-        _ => None,
-    };
-    let lengths: Vec<f64> = chart
-        .scene(&lettering, 1.0)
-        .unwrap()
-        .shapes
-        .iter()
-        .filter_map(length)
-        .collect();
-    assert!((lengths[1] / lengths[0] - 10.0).abs() < 0.01, "{lengths:?}");
+        boxes.push(TextBox {
+            text: text.content.clone(),
+            bounds,
+        });
+    }
+    boxes
+}
+
+fn are_apart(a: Rectangle, b: Rectangle) -> bool {
+    a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top
 }
 
 #[test]
-fn zero_is_shown_as_zero() {
-    for values in [&[0.0, 1.0, 1e6][..], &[0.0]] {
-        for chart in charts("pool", values) {
-            assert!(
-                texts(&chart.scene(&Lettering::for_svg(), 1.0).unwrap())
-                    .iter()
-                    .any(|(text, _)| text == "0")
-            );
-            assert!(!chart.svg().unwrap().contains("NaN"));
+fn no_text_is_clipped() {
+    check_awkward_layouts(|canvas| {
+        for TextBox { text, bounds } in text_boxes(canvas) {
+            let fits_across = bounds.left >= 0.0 && bounds.right <= canvas.width;
+            let fits_down = bounds.top >= 0.0 && bounds.bottom <= canvas.bottom;
+            assert!(fits_across && fits_down, "{text} is clipped");
         }
+    });
+}
+
+#[test]
+fn no_text_overlaps_another() {
+    check_awkward_layouts(|canvas| {
+        let boxes = text_boxes(canvas);
+        for (index, TextBox { text, bounds }) in boxes.iter().enumerate() {
+            for earlier in &boxes[..index] {
+                assert!(
+                    are_apart(*bounds, earlier.bounds),
+                    "{text} overlaps {}",
+                    earlier.text
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn bars_of_one_metric_share_one_scale() {
+    let groups = vec![row_group("small", &[18.9]), row_group("large", &[189.0])];
+    let chart = chart_of("", Rows::bars(groups));
+    let lettering = Lettering::for_svg();
+    let canvas = lay_out(&chart, &lettering, 1.0).unwrap();
+
+    let bar_length = |shape: &Shape| match shape {
+        Shape::Polygon { points, .. } => Some(points[1].x - points[0].x),
+        _ => None,
+    };
+    let lengths: Vec<f64> = canvas.shapes.iter().filter_map(bar_length).collect();
+    assert!((lengths[1] / lengths[0] - 10.0).abs() < 0.01, "{lengths:?}");
+}
+
+fn assert_every_chart_shows_zero(values: &[f64]) {
+    let lettering = Lettering::for_svg();
+    for chart in every_kind_of_chart("pool", values) {
+        let canvas = lay_out(&chart, &lettering, 1.0).unwrap();
+        assert!(
+            text_boxes(&canvas)
+                .iter()
+                .any(|text_box| text_box.text == "0")
+        );
+        assert!(!chart.svg().unwrap().contains("NaN"));
     }
 }
 
 #[test]
-fn a_png_is_twice_the_size_and_has_its_text() {
-    let mut chart = charts("pool", &[1.0]).remove(2);
-    let png = chart.png(&Lettering::for_png()).unwrap();
-    assert_eq!(
-        png::Decoder::new(std::io::Cursor::new(&png))
-            .read_info()
-            .unwrap()
-            .info()
-            .width,
-        1200
-    );
+fn zero_is_shown_beside_large_values() {
+    assert_every_chart_shows_zero(&[0.0, 1.0, 1e6]);
+}
+
+#[test]
+fn zero_is_shown_when_it_is_the_only_value() {
+    assert_every_chart_shows_zero(&[0.0]);
+}
+
+#[test]
+fn a_png_is_twice_the_natural_size() {
+    let file = bar_chart("pool", &[1.0])
+        .png(&Lettering::for_png())
+        .unwrap();
+    let reader = png::Decoder::new(Cursor::new(&file)).read_info().unwrap();
+    assert_eq!(reader.info().width, 1200);
+}
+
+#[test]
+fn a_png_shows_its_text() {
+    let mut chart = bar_chart("pool", &[1.0]);
+    let before = chart.png(&Lettering::for_png()).unwrap();
     chart.title = "poll".into();
-    assert_ne!(chart.png(&Lettering::for_png()).unwrap(), png);
+    assert_ne!(chart.png(&Lettering::for_png()).unwrap(), before);
 }
 
 #[test]
 fn a_letter_that_no_font_has_is_kept_in_the_svg_and_stops_the_png() {
-    let Drawing { svg, png } = charts("\u{10fff0}", &[1.0]).remove(2).drawing().unwrap();
-    assert!(svg.contains('\u{10fff0}'));
+    let drawing = bar_chart("\u{10fff0}", &[1.0]).drawing().unwrap();
+    assert!(drawing.svg.contains('\u{10fff0}'));
     assert!(
-        png.unwrap_err()
+        drawing
+            .png
+            .unwrap_err()
             .to_string()
             .contains("apt-get install fonts-nanum")
     );
@@ -186,26 +217,23 @@ fn a_letter_that_no_font_has_is_kept_in_the_svg_and_stops_the_png() {
 
 #[test]
 fn hangul_comes_from_the_systems_fonts() {
-    let png = |name| charts(name, &[1.0]).remove(2).drawing().unwrap().png.ok();
-    if png("풀").is_none() && std::env::var_os("CI").is_none() {
-        // Not `eprintln!`, whose output a passing test hides.
-        return std::io::Write::write_all(
-            &mut std::io::stderr(),
-            b"SKIPPED, for want of a Korean font\n",
-        )
-        .unwrap();
+    let png = |name| bar_chart(name, &[1.0]).drawing().unwrap().png;
+    if png("풀").is_err() && std::env::var_os("CI").is_none() {
+        // A passing test would hide the output of `eprintln!`.
+        std::io::stderr()
+            .write_all(b"SKIPPED, for want of a Korean font\n")
+            .unwrap();
+        return;
     }
     assert_ne!(png("풀").unwrap(), png("큐").unwrap());
 }
 
 #[test]
 fn a_dark_chart_keeps_no_colour_of_the_light_one() {
-    let mut chart = charts("pool", &[1.0]).remove(0);
+    let mut chart = line_chart("pool", &[1.0]);
     chart.theme = Theme::Dark;
     let svg = chart.svg().unwrap().to_lowercase();
-    assert!(
-        ["#ffffff", "#1c1c1c", "#333333"]
-            .iter()
-            .all(|colour| !svg.contains(colour))
-    );
+    for light_colour in ["#ffffff", "#1c1c1c", "#333333"] {
+        assert!(!svg.contains(light_colour), "{light_colour}");
+    }
 }

@@ -1,8 +1,19 @@
-//! Light and dark. Charts are laid out in the light colours, and shaded as they are painted.
+//! The light and dark themes.
+//!
+//! Every chart is laid out in the light colours. The theme changes them as they are painted.
 
 use plotters::style::RGBColor;
 
-use super::scene::{GRID, INK, MUTED, PAPER};
+/// Text.
+pub const INK: RGBColor = RGBColor(0x1c, 0x1c, 0x1c);
+/// Axes and small print.
+pub const MUTED: RGBColor = RGBColor(0x5c, 0x5c, 0x5c);
+pub const GRID: RGBColor = RGBColor(0xe0, 0xe0, 0xe0);
+/// The background.
+pub const PAPER: RGBColor = RGBColor(0xff, 0xff, 0xff);
+
+/// The brightness, out of 255, that a colour needs to stand out on the dark background.
+const LEAST_BRIGHTNESS: f64 = 140.0;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Theme {
@@ -12,24 +23,33 @@ pub enum Theme {
 }
 
 impl Theme {
+    /// What this theme paints in place of a colour of the light theme.
     pub(super) fn shade(self, colour: RGBColor) -> RGBColor {
-        let RGBColor(red, green, blue) = colour;
-        match colour {
-            _ if self == Self::Light => colour,
-            PAPER => RGBColor(0x16, 0x18, 0x1d),
-            INK => RGBColor(0xf2, 0xf2, 0xf2),
-            MUTED => RGBColor(0xb8, 0xbc, 0xc4),
-            GRID => RGBColor(0x38, 0x3c, 0x44),
-            _ if red == green && green == blue => RGBColor(!red, !green, !blue),
-            // A deep colour is mixed with white, and keeps its hue.
-            _ => {
-                let brightness =
-                    0.3 * f64::from(red) + 0.59 * f64::from(green) + 0.11 * f64::from(blue);
-                let white = ((140.0 - brightness) / (255.0 - brightness)).max(0.0);
-                let [red, green, blue] =
-                    [red, green, blue].map(|it| it + (f64::from(!it) * white) as u8);
-                RGBColor(red, green, blue)
-            }
+        match self {
+            Self::Light => colour,
+            Self::Dark => for_dark_background(colour),
         }
     }
+}
+
+fn for_dark_background(colour: RGBColor) -> RGBColor {
+    match colour {
+        PAPER => RGBColor(0x16, 0x18, 0x1d),
+        INK => RGBColor(0xf2, 0xf2, 0xf2),
+        MUTED => RGBColor(0xb8, 0xbc, 0xc4),
+        GRID => RGBColor(0x38, 0x3c, 0x44),
+        RGBColor(red, green, blue) if red == green && green == blue => {
+            let inverted = u8::MAX - red;
+            RGBColor(inverted, inverted, inverted)
+        }
+        _ => lightened(colour),
+    }
+}
+
+/// Mixes a deep colour with white, which keeps its hue.
+fn lightened(RGBColor(red, green, blue): RGBColor) -> RGBColor {
+    let brightness = 0.3 * f64::from(red) + 0.59 * f64::from(green) + 0.11 * f64::from(blue);
+    let white_share = ((LEAST_BRIGHTNESS - brightness) / (255.0 - brightness)).max(0.0);
+    let mix = |channel: u8| channel + (f64::from(u8::MAX - channel) * white_share) as u8;
+    RGBColor(mix(red), mix(green), mix(blue))
 }

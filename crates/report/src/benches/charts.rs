@@ -1,0 +1,120 @@
+//! Chooses the charts for each group of benchmarks.
+
+use patternbench_results::analysis::{
+    ALLOCATIONS, BYTES, Estimate, INSTRUCTIONS, Metric, PEAK, Sweep, TIME, time,
+};
+use patternbench_results::{Case, Instrument, Results};
+
+use super::{group_name, is_ever_above_zero, median_count};
+use crate::chart::{Chart, Plot, Row, RowGroup, Rows, Style, source};
+use crate::figures::{Figure, anchor};
+use crate::{Words, chart_stem, plots};
+
+/// A group with more lines or bars than these is spread over several charts.
+const MOST_LINES: usize = 8;
+const MOST_BARS: usize = 24;
+
+/// For each group, a chart of each metric that is not 0 throughout.
+pub fn figures(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure> {
+    let mut figures = Vec::new();
+    for sweep in sweeps {
+        let stem = chart_stem(&sweep.family.name, &sweep.workload.name);
+        for metric in [TIME, INSTRUCTIONS, ALLOCATIONS, BYTES, PEAK] {
+            if !is_ever_above_zero(metric, sweep.cases()) {
+                continue;
+            }
+            let what = words.metric(metric, sweep.terms);
+            for plot in plots_of(sweep, metric, words) {
+                let number = figures.len() + 1;
+                figures.push(Figure {
+                    name: format!("{stem}-{}-{number}", metric.name),
+                    section: Some(anchor(sweeps, sweep)),
+                    caption: words.fill("caption-lower", [("what", &what)]),
+                    chart: chart_of(plot, results, sweep, metric, words),
+                });
+            }
+        }
+    }
+    figures
+}
+
+fn chart_of(plot: Plot, results: &Results, sweep: &Sweep, metric: &Metric, words: Words) -> Chart {
+    let what = words.phrase(&metric.label(sweep.terms));
+    let title = format!("{}: {what}", group_name(sweep, words));
+    Chart::of(
+        title,
+        vec![plot],
+        source(results, [sweep.runtime], words),
+        words,
+    )
+}
+
+/// Times and instructions are lines against the input, where that is a number. The rest are bars.
+fn plots_of(sweep: &Sweep, metric: &Metric, words: Words) -> Vec<Plot> {
+    let has_several_inputs = sweep.comparisons.len() > 1;
+    let inputs_are_numbers = sweep
+        .comparisons
+        .iter()
+        .all(|rivals| rivals.size.place().is_some());
+    if has_several_inputs && inputs_are_numbers && metric.instrument != Instrument::Allocations {
+        line_plots(sweep, metric, words)
+    } else {
+        bar_plots(sweep, metric)
+    }
+}
+
+fn line_plots(sweep: &Sweep, metric: &Metric, words: Words) -> Vec<Plot> {
+    let plot = |variants: &[&str]| plots::against_size(&sweep.only(variants), metric, words);
+    sweep
+        .variants()
+        .chunks(MOST_LINES)
+        .filter_map(plot)
+        .collect()
+}
+
+/// Shares the bars out evenly between as few plots as will hold them.
+fn bar_plots(sweep: &Sweep, metric: &Metric) -> Vec<Plot> {
+    let cases: Vec<&Case> = sweep.cases().collect();
+    let plot_count = cases.len().div_ceil(MOST_BARS);
+    let bars_per_plot = cases.len().div_ceil(plot_count);
+    let plot = |cases: &[&Case]| {
+        // A single bar compares nothing.
+        if cases.len() == 1 {
+            return None;
+        }
+        let rows = cases
+            .iter()
+            .filter_map(|case| bar(sweep, metric, case))
+            .collect();
+        Rows::bars(vec![RowGroup {
+            heading: String::new(),
+            rows,
+            baseline: None,
+        }])
+    };
+    cases.chunks(bars_per_plot).filter_map(plot).collect()
+}
+
+fn bar(sweep: &Sweep, metric: &Metric, case: &Case) -> Option<Row> {
+    let figure = if metric == TIME {
+        time(case)?
+    } else {
+        Estimate::exact(median_count(metric, case)?)
+    };
+    // The chart's title already names the group.
+    let full_name = case.id.to_string();
+    let group_prefix = format!("{}/", sweep.name());
+    let label = full_name.strip_prefix(&group_prefix).unwrap_or(&full_name);
+    let has_too_many_to_colour = sweep.workload.variants.len() > MOST_LINES;
+    let style = if has_too_many_to_colour {
+        Style::nth(0)
+    } else {
+        plots::style(sweep.family, &case.id.variant)
+    };
+    Some(Row {
+        label: label.into(),
+        style,
+        value: figure,
+        note: metric.unit.write(figure.value),
+    })
+}

@@ -1,0 +1,107 @@
+//! Places a chart's title, plots and footer on a canvas, and fits them to the size of the file.
+
+use anyhow::{Result, ensure};
+
+use super::canvas::{Canvas, MARGIN};
+use super::pen::Pen;
+use super::{Chart, Lettering, Plot, footer};
+
+/// The natural width of a chart of one plot. It is narrow enough that the text can still be read
+/// when a phone shrinks it.
+const SINGLE_PLOT_WIDTH: f64 = 600.0;
+/// The natural width of each plot, where there are several.
+const PANEL_WIDTH: f64 = 420.0;
+/// A wide chart is lower than usual.
+const WIDE_CHART_STRETCH: f64 = -90.0;
+
+/// Lays out `chart`. Unless it has a width, the file is `usual_scale` times the natural size.
+///
+/// Text grows with the file, as a slide needs, but no further than lets the content fit.
+pub fn lay_out<'a>(
+    chart: &Chart,
+    lettering: &'a Lettering,
+    usual_scale: f64,
+) -> Result<Canvas<'a>> {
+    let natural_width = natural_width(chart);
+    let file_width = chart.width.map_or(natural_width * usual_scale, f64::from);
+    let usual_stretch = if chart.is_wide {
+        WIDE_CHART_STRETCH
+    } else {
+        0.0
+    };
+    let lay_out_at = |scale: f64, stretch: f64| {
+        let mut canvas = Canvas {
+            width: file_width / scale,
+            scale,
+            bottom: MARGIN - 2.0,
+            shapes: Vec::new(),
+            lettering,
+            words: chart.language.into(),
+            theme: chart.theme,
+        };
+        stack_parts(chart, &mut canvas, stretch);
+        canvas
+    };
+
+    let mut scale = (file_width / natural_width).max(1.0);
+    let Some(file_height) = chart.height else {
+        return Ok(lay_out_at(scale, usual_stretch));
+    };
+    loop {
+        let height = f64::from(file_height) / scale;
+        let natural_height = lay_out_at(scale, usual_stretch).bottom;
+        let mut canvas = lay_out_at(scale, height - natural_height);
+        let fits = canvas.bottom < height + 1.0;
+        // The plots are squeezed by more than a tenth only once the text can shrink no further.
+        let is_roomy = height > natural_height * 0.9;
+        if fits && (is_roomy || scale == 1.0) {
+            canvas.bottom = height;
+            return Ok(canvas);
+        }
+        ensure!(
+            scale > 1.0,
+            "too many cases for this height: take one size, as in 'pool/steady/*/1000', \
+             or a --height of at least {}",
+            canvas.bottom
+        );
+        scale = (scale * 0.95).max(1.0);
+    }
+}
+
+fn natural_width(chart: &Chart) -> f64 {
+    let mut panels = chart.plots.len();
+    if chart.is_wide {
+        panels = panels.max(2);
+    }
+    SINGLE_PLOT_WIDTH.max(PANEL_WIDTH * panels as f64)
+}
+
+/// Stacks the parts from the top. The plots grow in height by `stretch`. If that is negative, they
+/// shrink as far as they can.
+fn stack_parts(chart: &Chart, canvas: &mut Canvas, stretch: f64) {
+    canvas.paragraph(&chart.title, Pen::TITLE);
+    if let Some(subtitle) = &chart.subtitle {
+        canvas.paragraph(subtitle, Pen::BODY);
+    }
+    canvas.bottom += 4.0;
+
+    draw_side_by_side(&chart.plots, canvas, stretch);
+    canvas.bottom += 6.0;
+
+    let footer = footer::text(chart, canvas.words);
+    canvas.paragraph(&footer, Pen::SMALL);
+    canvas.bottom = (canvas.bottom + MARGIN - 4.0).round();
+}
+
+fn draw_side_by_side(plots: &[Plot], canvas: &mut Canvas, stretch: f64) {
+    let panel_width = canvas.width / plots.len() as f64;
+    let top = canvas.bottom;
+    for (index, plot) in plots.iter().enumerate() {
+        let mut panel = canvas.panel(panel_width, top);
+        match plot {
+            Plot::Lines(lines) => lines.draw(&mut panel, stretch),
+            Plot::Rows(rows) => rows.draw(&mut panel, stretch),
+        }
+        canvas.paste(panel, panel_width * index as f64);
+    }
+}

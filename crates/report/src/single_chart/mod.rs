@@ -1,0 +1,152 @@
+//! Makes one chart of the user's own choosing, from one run or several, for the `chart` command.
+//!
+//! [`Request::chart`] gathers the chosen cases by workload. `narrow` then drops the other cases and
+//! refuses any that would mislead, `plot` makes a plot for each metric, and `text` writes the title
+//! and the footer.
+
+mod narrow;
+mod plot;
+mod text;
+
+use anyhow::{Result, bail, ensure};
+use clap::ValueEnum;
+use patternbench_results::CaseId;
+use patternbench_results::analysis::{ALLOCATIONS, Metric, Sweep};
+use patternbench_text::UserError;
+
+use crate::Words;
+use crate::chart::{Chart, Plot};
+use crate::chosen::{Chosen, Part, Run};
+
+/// More rows than this make no figure for an article.
+const MOST_CASES: usize = 120;
+
+/// What the user asked to have drawn.
+pub struct Request<'a> {
+    pub cases: &'a [CaseId],
+    /// Each gets a panel.
+    pub metrics: &'a [&'static Metric],
+    pub words: Words<'a>,
+    /// Without one, the chart is of the kind that suits the rest of the request.
+    pub kind: Option<Kind>,
+    /// The variant that ratios are taken against, in place of the workload's own reference.
+    pub reference: Option<&'a str>,
+    /// Whether rows go from the lowest value to the highest. Otherwise they keep the suite's order.
+    pub sort: bool,
+    pub axis: Option<Scaling>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// A line for each variant against size, for one workload.
+    Size,
+    /// Each variant as a multiple of another.
+    Ratio,
+    /// Bars from zero.
+    Bars,
+    /// A client crate's own kind, for one workload.
+    Custom(&'static dyn CustomKind),
+}
+
+impl Kind {
+    fn is_ratio(self) -> bool {
+        matches!(self, Self::Ratio)
+    }
+
+    fn is_bars(self) -> bool {
+        matches!(self, Self::Bars)
+    }
+}
+
+/// A kind of chart that only a client of this crate can draw.
+pub trait CustomKind {
+    /// What the chart shows, to follow the workload's name in its title.
+    fn title(&self, sweep: &Sweep, words: Words) -> String;
+
+    /// `None` if there is nothing to draw.
+    fn plot(&self, workload: &Chosen, metric: &Metric, words: Words) -> Result<Option<Plot>>;
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Scaling {
+    Linear,
+    Log,
+}
+
+impl Request<'_> {
+    pub fn chart(&self, runs: &[Run]) -> Result<Chart> {
+        let count = self.cases.len();
+        if count > MOST_CASES {
+            bail!(UserError::new(
+                format!("{count} cases are chosen, and a chart takes at most {MOST_CASES}"),
+                "add a filter",
+            ));
+        }
+        let mut workloads = Chosen::gather(runs, self.cases, self.words);
+        let kind = self.kind.unwrap_or_else(|| self.default_kind(&workloads));
+        ensure!(
+            kind.is_ratio() || self.reference.is_none(),
+            "--reference goes with --kind ratio"
+        );
+        narrow::to_chosen_cases(self, &mut workloads, kind)?;
+
+        let mut plots = Vec::new();
+        for metric in self.metrics {
+            plots.push(plot::of_metric(self, &workloads, kind, metric)?);
+        }
+        if let Some(scaling) = self.axis {
+            set_scaling(&mut plots, scaling, kind)?;
+        }
+        if self.sort {
+            sort_rows(&mut plots)?;
+        }
+
+        let title = text::title(self, &workloads, kind);
+        let source = text::sources(self, runs, &workloads);
+        Ok(Chart::of(title, plots, source, self.words))
+    }
+
+    fn default_kind(&self, workloads: &[Chosen]) -> Kind {
+        if self.reference.is_some() {
+            return Kind::Ratio;
+        }
+        match workloads {
+            [workload] if workload.sizes().len() > 1 && self.metrics != [ALLOCATIONS] => Kind::Size,
+            _ => Kind::Bars,
+        }
+    }
+}
+
+fn all_parts<'w, 'a>(workloads: &'w [Chosen<'a>]) -> impl Iterator<Item = &'w Part<'a>> {
+    workloads.iter().flat_map(|workload| &workload.parts)
+}
+
+/// Only lines can change their scaling. For rows, the user may ask for the one that they have.
+fn set_scaling(plots: &mut [Plot], scaling: Scaling, kind: Kind) -> Result<()> {
+    let is_log = scaling == Scaling::Log;
+    for plot in plots {
+        match plot {
+            Plot::Lines(lines) => lines.is_log = is_log,
+            Plot::Rows(_) => ensure!(
+                is_log == kind.is_ratio(),
+                "bars are always linear, and ratios always logarithmic; \
+                 --axis goes with --kind size or frames"
+            ),
+        }
+    }
+    Ok(())
+}
+
+/// Sorts the first plot by value. The others follow it, so that a row reads across the panels.
+fn sort_rows(plots: &mut [Plot]) -> Result<()> {
+    let [Plot::Rows(first), others @ ..] = plots else {
+        bail!("--sort goes with --kind bars or ratio");
+    };
+    first.sort_by_value();
+    for plot in others {
+        if let Plot::Rows(rows) = plot {
+            rows.sort_like(first);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,114 @@
+//! Narrows each workload to the cases that the user chose, and checks that all can be drawn.
+//!
+//! A chosen case that cannot be drawn is an error. Leaving it out would make a chart that looks
+//! whole and is not.
+
+use anyhow::{Result, bail, ensure};
+use patternbench_results::Case;
+use patternbench_results::analysis::{Sweep, TIME};
+use patternbench_text::{UserError, plural};
+
+use super::{Kind, Request};
+use crate::chosen::Chosen;
+
+/// Keeps the chosen cases, and the reference where a ratio needs it.
+pub fn to_chosen_cases(request: &Request, workloads: &mut [Chosen], kind: Kind) -> Result<()> {
+    let is_unpaired = workloads.iter().any(|workload| workload.parts.len() > 1);
+    for workload in workloads {
+        for part in &mut workload.parts {
+            ensure_metrics_compare(request, &part.sweep)?;
+            narrow_sweep(request, &mut part.sweep, kind, is_unpaired)?;
+        }
+    }
+    Ok(())
+}
+
+fn ensure_metrics_compare(request: &Request, sweep: &Sweep) -> Result<()> {
+    for metric in request.metrics {
+        if !metric.is_a_cost_in(sweep.workload) {
+            let cause = format!(
+                "the variants of {} played different numbers of {}s, so {} cannot be compared",
+                sweep.name(),
+                sweep.terms.iteration,
+                metric.name
+            );
+            bail!(UserError::new(cause, "take pool/scene"));
+        }
+    }
+    Ok(())
+}
+
+/// `is_unpaired` says that the chart has cases of one workload that were not timed side by side.
+fn narrow_sweep(request: &Request, sweep: &mut Sweep, kind: Kind, is_unpaired: bool) -> Result<()> {
+    let name = sweep.name();
+    let reference = if kind.is_ratio() {
+        Some(find_reference(request, sweep)?)
+    } else {
+        None
+    };
+    for rivals in &mut sweep.comparisons {
+        if let Some(reference) = reference {
+            ensure!(
+                rivals.case(reference).is_some(),
+                "`{reference}` was not measured in {name} at size {}",
+                rivals.size
+            );
+            rivals.reference = Some(reference);
+        } else if is_unpaired {
+            // With no baseline, each time is drawn with its own whole interval.
+            rivals.reference = None;
+        }
+        rivals.cases.retain(|case| {
+            request.cases.contains(&case.id) || reference == Some(case.id.variant.as_str())
+        });
+        for case in &rivals.cases {
+            ensure_drawable(request, case, kind, &sweep.workload.operation)?;
+        }
+    }
+    Ok(())
+}
+
+/// The variant of `sweep` that ratios are taken against.
+fn find_reference<'a>(request: &Request, sweep: &Sweep<'a>) -> Result<&'a str> {
+    let wanted = request.reference.unwrap_or(sweep.workload.reference());
+    let variants = sweep.variants();
+    let Some(&reference) = variants.iter().find(|&&variant| variant == wanted) else {
+        bail!(
+            "{} has no variant `{wanted}`; it has {}",
+            sweep.name(),
+            variants.join(", ")
+        );
+    };
+    Ok(reference)
+}
+
+/// `operation` is the workload's word for one piece of its work.
+fn ensure_drawable(request: &Request, case: &Case, kind: Kind, operation: &str) -> Result<()> {
+    let id = &case.id;
+    if let Some(reason) = &case.failure {
+        bail!("{id} failed, so leave it out: {reason}");
+    }
+    // Only the bar of a count has room to say that some of the work was dropped.
+    let can_show_drops = kind.is_bars() && !request.metrics.contains(&TIME);
+    if case.dropped_share() > 0.0 && !can_show_drops {
+        bail!(UserError::new(
+            format!(
+                "{id} dropped {}, so it cannot be compared",
+                plural(operation)
+            ),
+            "leave it out",
+        ));
+    }
+    for metric in request.metrics {
+        if metric.of(case).is_none()
+            && let Some(gap) = case.gap(metric.instrument)
+        {
+            bail!(
+                "{id} has no figure for {}, so leave it out: {}",
+                metric.name,
+                gap.reason
+            );
+        }
+    }
+    Ok(())
+}

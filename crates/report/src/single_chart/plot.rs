@@ -1,0 +1,210 @@
+//! Makes the plot of one metric, of the kind that the user asked for.
+
+use anyhow::{Context, Result, bail, ensure};
+use patternbench_results::analysis::{Estimate, Metric, TIME};
+use patternbench_results::{Case, SizeName};
+use patternbench_text::{UserError, format};
+
+use super::{Kind, Request, all_parts};
+use crate::Words;
+use crate::chart::{Plot, Row, RowGroup, Rows};
+use crate::chosen::Chosen;
+use crate::plots::{self, PartAtSize};
+
+pub fn of_metric(
+    request: &Request,
+    workloads: &[Chosen],
+    kind: Kind,
+    metric: &Metric,
+) -> Result<Plot> {
+    ensure_every_runtime_has(metric, workloads)?;
+    let words = request.words;
+    let plot = match kind {
+        Kind::Size => lines_against_size(only_workload(workloads)?, metric, words)?,
+        Kind::Ratio => ratios(request, workloads, metric)?,
+        Kind::Bars => bars(request, workloads, metric),
+        Kind::Custom(custom) => custom.plot(only_workload(workloads)?, metric, words)?,
+    };
+    plot.with_context(|| {
+        format!(
+            "there is nothing to draw for {}: these results lack that metric, \
+             or only the reference is chosen",
+            metric.name
+        )
+    })
+}
+
+/// Not every count can be taken outside Rust. Fails if such a case would be missing from a plot
+/// that shows others.
+fn ensure_every_runtime_has(metric: &Metric, workloads: &[Chosen]) -> Result<()> {
+    let cases: Vec<&Case> = all_parts(workloads)
+        .flat_map(|part| part.sweep.cases())
+        .collect();
+    let has_figure = |case: &Case| metric.of(case).is_some();
+    if metric.has_interval() || !cases.iter().any(|case| has_figure(case)) {
+        return Ok(());
+    }
+    for case in cases {
+        if !case.id.runtime.is_rust() && !has_figure(case) {
+            bail!(UserError::new(
+                format!("{} has no figure for {}", case.id, metric.name),
+                "leave it out, as in 'pool/steady@rust'",
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn only_workload<'w, 'a>(workloads: &'w [Chosen<'a>]) -> Result<&'w Chosen<'a>> {
+    let [workload] = workloads else {
+        let names: Vec<&str> = workloads
+            .iter()
+            .map(|workload| workload.name.as_str())
+            .collect();
+        bail!(
+            "this --kind takes one workload, and the filters choose {}",
+            names.join(", ")
+        );
+    };
+    Ok(workload)
+}
+
+/// A line for each variant of each part.
+fn lines_against_size(workload: &Chosen, metric: &Metric, words: Words) -> Result<Option<Plot>> {
+    ensure!(
+        workload.sizes().len() > 1,
+        UserError::new("--kind size needs two sizes or more", "use --kind bars")
+    );
+    let mut all_series = Vec::new();
+    for (part_index, part) in workload.parts.iter().enumerate() {
+        for mut series in plots::series_against_size(&part.sweep, metric, words) {
+            series.name.push_str(&part.suffix);
+            series.style = series.style.in_part(part_index);
+            all_series.push(series);
+        }
+    }
+    Ok(plots::on_size_axes(
+        all_series,
+        workload.first_sweep(),
+        metric,
+        words,
+    ))
+}
+
+/// A group of bars for each size of each workload.
+fn bars(request: &Request, workloads: &[Chosen], metric: &Metric) -> Option<Plot> {
+    let mut groups = Vec::new();
+    for workload in workloads {
+        for size in workload.sizes() {
+            let heading = heading(request, workloads, workload, size, metric);
+            let parts = workload.parts_at(size);
+            groups.push(plots::bars_of_parts(&parts, metric, heading, request.words));
+        }
+    }
+    Rows::bars(groups)
+}
+
+/// A group of ratios for each part, at each size of each workload.
+fn ratios(request: &Request, workloads: &[Chosen], metric: &Metric) -> Result<Option<Plot>> {
+    let words = request.words;
+    // The axis names the reference if all groups have the same one. Otherwise each heading does.
+    let common_reference = common_reference(workloads);
+    let mut groups = Vec::new();
+    for workload in workloads {
+        for size in workload.sizes() {
+            let size_heading = heading(request, workloads, workload, size, metric);
+            for part in workload.parts_at(size) {
+                let mut heading = format!("{size_heading}{}", part.suffix);
+                if common_reference.is_none() {
+                    let reference = words.label(part.rivals.reference.unwrap_or_default());
+                    heading = words.fill("against", [("what", &heading), ("name", &reference)]);
+                }
+                groups.push(if metric == TIME {
+                    plots::ratio_rows(part.family, part.rivals, heading, words)
+                } else {
+                    count_ratio_rows(&part, metric, heading, words)?
+                });
+            }
+        }
+    }
+
+    let what = words.metric(metric, workloads[0].first_sweep().terms);
+    let reference = match common_reference {
+        Some(variant) => words.label(variant),
+        None => words.text("the-reference"),
+    };
+    let axis_label = words.fill("axis-ratio", [("what", &what), ("name", &reference)]);
+    Ok(Rows::ratios(groups, axis_label))
+}
+
+/// The name of the reference, if it is the same in every part.
+fn common_reference<'a>(workloads: &[Chosen<'a>]) -> Option<&'a str> {
+    let first = workloads[0].first_sweep().largest().reference;
+    let is_common = all_parts(workloads).all(|part| part.sweep.largest().reference == first);
+    if is_common { first } else { None }
+}
+
+/// The heading of the rows at one size. It also names the workload and the metric, where the chart
+/// has several.
+fn heading(
+    request: &Request,
+    workloads: &[Chosen],
+    workload: &Chosen,
+    size: &SizeName,
+    metric: &Metric,
+) -> String {
+    let words = request.words;
+    let mut heading = words.size(size, workload.first_sweep());
+    if workloads.len() > 1 {
+        let name = words.label(&workload.name);
+        heading = words.fill("workload-at", [("workload", &name), ("size", &heading)]);
+    }
+    if request.metrics.len() > 1 {
+        let what = words.metric(metric, workloads[0].first_sweep().terms);
+        heading = format!("{what}, {heading}");
+    }
+    heading
+}
+
+/// Ratios of any metric but time. They have no interval and no verdict.
+fn count_ratio_rows(
+    part: &PartAtSize,
+    metric: &Metric,
+    heading: String,
+    words: Words,
+) -> Result<RowGroup> {
+    let rivals = part.rivals;
+    let count_of = |case: &Case| Some(rivals.figure(metric, case)?.value);
+    let reference_case = rivals.reference.and_then(|variant| rivals.case(variant));
+    let reference_count = reference_case.and_then(count_of);
+
+    let mut rows = Vec::new();
+    for case in &rivals.cases {
+        let Some(count) = count_of(case) else {
+            continue;
+        };
+        if count == 0.0 {
+            bail!(UserError::new(
+                format!("{} has 0 of that metric, which no ratio can show", case.id),
+                "use --kind bars",
+            ));
+        }
+        let variant = case.id.variant.as_str();
+        if let Some(reference_count) = reference_count
+            && rivals.reference != Some(variant)
+        {
+            let ratio = count / reference_count;
+            rows.push(Row {
+                label: words.label(variant),
+                style: plots::style(part.family, variant),
+                value: Estimate::exact(ratio),
+                note: format::times(ratio),
+            });
+        }
+    }
+    Ok(RowGroup {
+        heading,
+        rows,
+        baseline: None,
+    })
+}
