@@ -14,7 +14,7 @@ use patternbench_measure::{Job, Setup, interrupt};
 use patternbench_report::Language;
 use patternbench_results::{Filter, Instrument, Results, Runtime, Seed, Selection, Size, SizeRule};
 use patternbench_text::UserError;
-use patternbench_text::file::{self, LARGEST_TYPED};
+use patternbench_text::file::{self, LARGEST_TYPED_MIB};
 
 use crate::output_folder::{OutputFolder, Purpose};
 
@@ -138,7 +138,7 @@ impl Cases {
         let Some(path) = &self.games.scenario else {
             return Ok(None);
         };
-        let text = file::read(path, LARGEST_TYPED)
+        let text = file::read(path, LARGEST_TYPED_MIB)
             .with_context(|| format!("cannot read {}", path.display()))?;
         Ok(Some(Input::Scenario(text)))
     }

@@ -32,17 +32,17 @@ pub fn words(language: Language) -> Words<'static> {
 /// Lets [`Words`] write findings.
 pub trait Sentences {
     /// One finding as a sentence.
-    fn say(self, finding: &Finding) -> String;
+    fn sentence(self, finding: &Finding) -> String;
 
     /// Several findings as a paragraph, or `None` if there are none.
-    fn tell(self, findings: &[Finding]) -> Option<String>;
+    fn paragraph(self, findings: &[Finding]) -> Option<String>;
 
     /// One value, as it stands in a sentence.
     fn write(self, value: &Value) -> String;
 }
 
 impl Sentences for Words<'_> {
-    fn say(self, finding: &Finding) -> String {
+    fn sentence(self, finding: &Finding) -> String {
         let mut arguments = FluentArgs::new();
         for (name, value) in &finding.values {
             arguments.set(*name, self.write(value));
@@ -59,11 +59,14 @@ impl Sentences for Words<'_> {
         self.format(finding.message, &arguments)
     }
 
-    fn tell(self, findings: &[Finding]) -> Option<String> {
+    fn paragraph(self, findings: &[Finding]) -> Option<String> {
         if findings.is_empty() {
             return None;
         }
-        let sentences: Vec<String> = findings.iter().map(|finding| self.say(finding)).collect();
+        let sentences: Vec<String> = findings
+            .iter()
+            .map(|finding| self.sentence(finding))
+            .collect();
         Some(sentences.join(" "))
     }
 

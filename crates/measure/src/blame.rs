@@ -59,7 +59,7 @@ struct PlacedAmount<'a> {
 type Callers<'a> = HashMap<&'a str, Vec<PlacedAmount<'a>>>;
 
 /// Whether a source file is the user's: not the toolchain's, a dependency's, or our allocator's.
-pub fn is_users(file: &str) -> bool {
+pub fn is_users_file(file: &str) -> bool {
     let file = file.replace('\\', "/");
     file.ends_with(".rs")
         && !file.starts_with("library/")
@@ -88,7 +88,7 @@ impl Lines {
         let files: BTreeSet<&str> = ranges.filter_map(|(.., location)| location.file).collect();
         files
             .into_iter()
-            .filter(|file| is_users(file))
+            .filter(|file| is_users_file(file))
             .map(PathBuf::from)
             .collect()
     }
@@ -130,9 +130,9 @@ impl Lines {
                 && let Some(location) = &call.location
                 && let Some(file) = location.file
                 && let Some(line) = location.line
-                && is_users(file)
+                && is_users_file(file)
             {
-                innermost = Some((file.into(), line, bare(&function).into()));
+                innermost = Some((file.into(), line, without_type_arguments(&function).into()));
             }
         }
         innermost
@@ -209,7 +209,7 @@ fn divide_among_callers<'a>(
 }
 
 /// A function's name without its type arguments. One such as `<T as Trait>::f` is kept whole.
-pub fn bare(function: &str) -> &str {
+pub fn without_type_arguments(function: &str) -> &str {
     match function.split_once('<') {
         Some((name, _)) if !name.is_empty() => name,
         _ => function,
@@ -258,8 +258,8 @@ mod tests {
     fn a_vendored_dependency_is_not_the_users_code() {
         let package = tempfile::tempdir().unwrap();
         let file = package.path().join("src/lib.rs").display().to_string();
-        assert!(is_users(&file));
+        assert!(is_users_file(&file));
         fs::write(package.path().join(".cargo-checksum.json"), "{}").unwrap();
-        assert!(!is_users(&file));
+        assert!(!is_users_file(&file));
     }
 }

@@ -20,8 +20,8 @@ pub struct Case {
     /// Its instructions, if they were counted.
     pub instructions: Option<InstructionCount>,
     /// The same case counted in further processes, where it mattered whether its counts vary.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub again: Vec<Case>,
+    #[serde(rename = "again", default, skip_serializing_if = "Vec::is_empty")]
+    pub repeats: Vec<Case>,
     /// Its timing in each round that it took part in, in the order of the rounds.
     pub rounds: Vec<Timing>,
     /// For each repeat from a new start, the nanoseconds of each iteration.
@@ -110,7 +110,7 @@ impl Case {
             work: None,
             heap: None,
             instructions: None,
-            again: Vec::new(),
+            repeats: Vec::new(),
             rounds: Vec::new(),
             iteration_times: Vec::new(),
         }

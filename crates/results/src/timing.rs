@@ -49,7 +49,7 @@ pub struct Pause {
 
 impl Timing {
     /// The nanoseconds that the collector's pauses took in all.
-    pub fn paused(&self) -> u64 {
+    pub fn paused_nanos(&self) -> u64 {
         let pauses = self.pauses.as_deref().unwrap_or_default();
         pauses
             .iter()

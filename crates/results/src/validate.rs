@@ -81,7 +81,7 @@ fn validate_case(case: &Case) -> Result<()> {
         (0.0..=1.0).contains(&case.dropped_share()),
         "its dropped share is not from 0 to 1"
     );
-    for repeat in &case.again {
+    for repeat in &case.repeats {
         validate_case(repeat)?;
     }
 
@@ -134,7 +134,7 @@ fn validate_timing(timing: &Timing) -> Result<()> {
     let round = timing.round;
     if let Some(&long_sample) = timing.nanos.first() {
         ensure!(
-            timing.paused() <= long_sample,
+            timing.paused_nanos() <= long_sample,
             "round {round} is shorter than its pauses"
         );
     }

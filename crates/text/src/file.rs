@@ -8,7 +8,7 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytes;
 
 /// The size limit, in MiB, for a file that a person types by hand, such as a configuration.
-pub const LARGEST_TYPED: u64 = 1;
+pub const LARGEST_TYPED_MIB: u64 = 1;
 
 const BYTES_PER_MIB: u64 = 1 << 20;
 

@@ -53,7 +53,7 @@ impl History {
             .filter(|(from, to)| !from.is_empty() && !to.starts_with('.'));
         let (from, to) = ends.context("give the commits as FROM..TO, such as main~20..main")?;
         let repository = Repository::here()?;
-        let range = repository.line_of(from, if to.is_empty() { "HEAD" } else { to })?;
+        let range = repository.commits_between(from, if to.is_empty() { "HEAD" } else { to })?;
         ensure!(
             range.len() <= MOST_COMMITS,
             "the range has {} commits, and the limit is {MOST_COMMITS}",
@@ -75,8 +75,11 @@ impl History {
             typed,
         };
         let project = subject.open_project()?;
-        let conditions =
-            self.conditions(typed, &instruments.used, project.surroundings(&repository)?)?;
+        let conditions = self.conditions(
+            typed,
+            &instruments.used,
+            project.build_inputs_digest(&repository)?,
+        )?;
         let open = |built| {
             self.allow_debug
                 .ready(subject.open_built(built)?, &instruments.used)

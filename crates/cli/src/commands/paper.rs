@@ -10,7 +10,7 @@ use patternbench_games::paper::contents::USUAL_SIZE;
 use patternbench_games::protocol::Input;
 use patternbench_report::busy;
 use patternbench_results::{Results, Size};
-use patternbench_text::file::LARGEST_TYPED;
+use patternbench_text::file::LARGEST_TYPED_MIB;
 use patternbench_text::{UserError, file};
 
 use crate::Exit;
@@ -69,7 +69,7 @@ impl Paper {
             return Ok(Notes::default());
         };
         let context = || format!("cannot use {}", path.display());
-        let text = file::read(path, LARGEST_TYPED).with_context(context)?;
+        let text = file::read(path, LARGEST_TYPED_MIB).with_context(context)?;
         Notes::parse(&text, patternbench_games::words(self.publishing.language))
             .with_context(context)
     }

@@ -140,7 +140,7 @@ fn leading_spread<'a>(sweep: &Sweep<'a>, size: Size) -> Option<Spread<'a>> {
         .iter()
         .find(|comparison| comparison.size.count() == Some(size))?;
     // The worst choice may be one that a filter left out.
-    if comparison.ranking().len() != sweep.leading_in_all() {
+    if comparison.ranking().len() != sweep.leading_variant_count() {
         return None;
     }
     Spread::of(comparison)

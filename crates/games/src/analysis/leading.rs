@@ -9,7 +9,7 @@ pub trait Leading {
     fn leading(&self) -> Self;
 
     /// How many leading variants the workload has in this runtime, measured or not.
-    fn leading_in_all(&self) -> usize;
+    fn leading_variant_count(&self) -> usize;
 }
 
 impl Leading for Sweep<'_> {
@@ -19,7 +19,7 @@ impl Leading for Sweep<'_> {
         self.only(&variants)
     }
 
-    fn leading_in_all(&self) -> usize {
+    fn leading_variant_count(&self) -> usize {
         self.workload
             .variants
             .iter()

@@ -6,7 +6,9 @@
 use std::time::Duration;
 
 use patternbench_measure::Schedule;
-use patternbench_results::analysis::{Comparison, Estimate, LOOKS, Sweep, Verdict, ratio};
+use patternbench_results::analysis::{
+    Comparison, Estimate, ROUNDS_PER_BATCH_OF_A_REPORT, Sweep, Verdict, ratio,
+};
 use patternbench_results::game::Rule;
 use patternbench_results::{Case, Catalog};
 
@@ -17,7 +19,7 @@ use crate::paper::contents::Topic;
 const CLOSELY_KNOWN: f64 = 1.04;
 
 pub fn schedule_for_a_report(catalog: &Catalog) -> Schedule<'_> {
-    let mut schedule = Schedule::new(LOOKS.into(), |sides, side, case| {
+    let mut schedule = Schedule::new(ROUNDS_PER_BATCH_OF_A_REPORT.into(), |sides, side, case| {
         case.rounds.is_empty() || needs_more_rounds(catalog, &sides[side], case)
     });
     schedule.longest_batch = [2000, 300, 300].map(Duration::from_millis);

@@ -11,7 +11,7 @@ use crate::analysis::Leading;
 /// The other variants are not counted, because the findings are about the leading ones.
 pub fn variants_left_out(sweep: &Sweep) -> Option<Finding> {
     let measured = sweep.leading().variants().len();
-    let available = sweep.leading_in_all();
+    let available = sweep.leading_variant_count();
     let ranks_variants = sweep.largest().ranking().len() > 1;
     if measured >= available || !ranks_variants {
         return None;

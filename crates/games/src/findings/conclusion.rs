@@ -33,7 +33,7 @@ impl Study<'_> {
             && let Some(shown_scene) = self.shown_scene()
         {
             what_a_pool_saves(scenes, &shown_scene)
-        } else if self.main(Topic::Pool).is_empty() {
+        } else if self.main_test(Topic::Pool).is_empty() {
             Vec::new()
         } else {
             vec![finding!("pool-question-open")]
@@ -41,14 +41,14 @@ impl Study<'_> {
     }
 
     fn which_pool(&self) -> Vec<Finding> {
-        let main_test = self.main(Topic::Pool);
+        let main_test = self.main_test(Topic::Pool);
         let Some(main) = main_test.first() else {
             return Vec::new();
         };
         let mut found = Vec::new();
         found.extend(generic_or_queue(main));
 
-        let harder_test = self.stressed(Topic::Pool);
+        let harder_test = self.harder_test(Topic::Pool);
         let largest = harder_test.first().unwrap_or(main);
         let slow_pools: Vec<&Case> = [Variant::Array, Variant::List]
             .into_iter()
@@ -70,11 +70,11 @@ impl Study<'_> {
         message_if_small: &'static str,
         message_if_noticeable: &'static str,
     ) -> Vec<Finding> {
-        let main_test = self.main(topic);
+        let main_test = self.main_test(topic);
         let Some(main) = main_test.first() else {
             return Vec::new();
         };
-        let harder_test = self.stressed(topic);
+        let harder_test = self.harder_test(topic);
         let harder = harder_test
             .iter()
             .find(|sweep| sweep.runtime == main.runtime);

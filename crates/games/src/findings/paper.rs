@@ -51,7 +51,7 @@ impl Study<'_> {
 
     /// Gives the spare capacity of the fixed pools, which their figures depend on.
     pub fn capacity(&self) -> Option<Finding> {
-        let test = self.main(Topic::Pool);
+        let test = self.main_test(Topic::Pool);
         let parameters = &test.first()?.workload.parameters;
         let slots = *parameters.get("capacity per live object")?;
         Some(finding!("limits-capacity", slots: Value::count(slots)))
@@ -125,7 +125,7 @@ fn rises(figures: &[Estimate]) -> bool {
 }
 
 /// A line for each variant of one test, which sets it against the baseline in each runtime.
-pub fn pairs(test: &[Sweep]) -> Vec<Vec<Finding>> {
+pub fn lines_against_baseline(test: &[Sweep]) -> Vec<Vec<Finding>> {
     let Some(first) = test.first() else {
         return Vec::new();
     };
@@ -179,7 +179,7 @@ fn describe_ratio(sweep: &Sweep, ratio: Estimate) -> Finding {
 }
 
 /// Says how large the costs of one test are, and which variants make garbage, in its first runtime.
-pub fn weight(test: &[Sweep]) -> Vec<Finding> {
+pub fn cost_summary(test: &[Sweep]) -> Vec<Finding> {
     let Some(sweep) = test.first() else {
         return Vec::new();
     };

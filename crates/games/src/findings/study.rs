@@ -44,7 +44,7 @@ impl<'a> Study<'a> {
     }
 
     /// A topic's main test. The user's own workload stands in if none of the paper's was run.
-    pub fn main(&self, topic: Topic) -> Vec<Sweep<'a>> {
+    pub fn main_test(&self, topic: Topic) -> Vec<Sweep<'a>> {
         let built_in = topic.main_workloads().iter().map(|workload| workload.id());
         let users_own = self
             .sweeps
@@ -61,8 +61,8 @@ impl<'a> Study<'a> {
     }
 
     /// A topic's harder test. It is empty if nothing but the main test was run.
-    pub fn stressed(&self, topic: Topic) -> Vec<Sweep<'a>> {
-        let Some(main) = self.main(topic).pop() else {
+    pub fn harder_test(&self, topic: Topic) -> Vec<Sweep<'a>> {
+        let Some(main) = self.main_test(topic).pop() else {
             return Vec::new();
         };
         let size = self.size.0 as f64;

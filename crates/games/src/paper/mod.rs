@@ -57,7 +57,7 @@ pub fn render(
     ensure!(
         Topic::ALL
             .into_iter()
-            .any(|topic| !study.main(topic).is_empty()),
+            .any(|topic| !study.main_test(topic).is_empty()),
         UserError::new(
             "these results have no times of the taught pools, states or events",
             "run `paper` with no file to measure them",

@@ -9,7 +9,7 @@ use patternbench_text::{capitalised, code};
 use serde::Serialize;
 
 use super::contents::{Section, Topic, Variant, Workload};
-use crate::findings::paper::{Study, pairs, weight};
+use crate::findings::paper::{Study, cost_summary, lines_against_baseline};
 use crate::findings::{Finding, Value};
 use crate::report::{frames, method};
 use crate::sentences::Sentences;
@@ -79,7 +79,7 @@ impl<'a> Writer<'a> {
     fn paragraphs(&self, paragraphs: &[Vec<Finding>]) -> Vec<String> {
         paragraphs
             .iter()
-            .filter_map(|findings| self.words.tell(findings))
+            .filter_map(|findings| self.words.paragraph(findings))
             .collect()
     }
 
@@ -128,8 +128,8 @@ impl<'a> Writer<'a> {
     fn tests_played(&self) -> Vec<Sweep<'a>> {
         let mut tests: Vec<Sweep> = Vec::new();
         for topic in Topic::ALL {
-            let main = self.study.main(topic).pop();
-            let harder = self.study.stressed(topic).pop();
+            let main = self.study.main_test(topic).pop();
+            let harder = self.study.harder_test(topic).pop();
             for test in main.into_iter().chain(harder) {
                 match tests.last_mut().filter(|last| last.name() == test.name()) {
                     Some(last) => last.comparisons.extend(test.comparisons),
@@ -202,7 +202,7 @@ impl<'a> Writer<'a> {
     fn topic(&mut self, topic: Topic) -> Result<Vec<Block>> {
         let words = self.words;
         let family = topic.family();
-        let main = self.study.main(topic);
+        let main = self.study.main_test(topic);
         let Some(first) = main.first() else {
             return Ok(vec![self.message("not-measured")]);
         };
@@ -211,18 +211,20 @@ impl<'a> Writer<'a> {
         if first.workload.name == Workload::SteadyPrefab.id() {
             introduction.push(words.text("intro-prefab"));
         }
-        introduction.extend(words.tell(&weight(&main)));
+        introduction.extend(words.paragraph(&cost_summary(&main)));
         let caption = words.text(&format!("caption-paper-{family}"));
         let mut blocks = vec![
             Block::Text(introduction.join(" ")),
             self.figure(family, &self.topic_chart(&main), caption)?,
-            Block::List(self.paragraphs(&pairs(&main))),
+            Block::List(self.paragraphs(&lines_against_baseline(&main))),
         ];
 
-        let harder = self.study.stressed(topic);
-        if let Some(costs) = words.tell(&weight(&harder)) {
+        let harder = self.study.harder_test(topic);
+        if let Some(costs) = words.paragraph(&cost_summary(&harder)) {
             blocks.push(Block::Text(costs));
-            blocks.push(Block::List(self.paragraphs(&pairs(&harder))));
+            blocks.push(Block::List(
+                self.paragraphs(&lines_against_baseline(&harder)),
+            ));
         }
         Ok(blocks)
     }
@@ -280,7 +282,11 @@ impl<'a> Writer<'a> {
         let mut chart = Chart::of(capitalised(&title), plots, footer, words);
         chart.is_wide = true;
         Ok(vec![
-            Block::Text(words.tell(&self.study.about_scenes()).unwrap_or_default()),
+            Block::Text(
+                words
+                    .paragraph(&self.study.about_scenes())
+                    .unwrap_or_default(),
+            ),
             Block::List(self.paragraphs(&self.study.pauses())),
             self.figure("pauses", &chart, words.text("caption-pauses"))?,
         ])
@@ -302,7 +308,7 @@ impl<'a> Writer<'a> {
         ids.extend(["limits-machine", "limits-design"]);
         let mut limits: Vec<String> = ids.into_iter().map(|id| self.words.text(id)).collect();
         if let Some(capacity) = self.study.capacity() {
-            limits.push(self.words.say(&capacity));
+            limits.push(self.words.sentence(&capacity));
         }
         vec![Block::List(limits)]
     }

@@ -88,20 +88,20 @@ fn find_or_add(entries: &mut Vec<Entry>, text: String, columns: usize) -> &mut E
 
 impl Reply {
     fn of(answer: &Answered, sweeps: &[Sweep], words: Words) -> Self {
-        let mut verdict = words.say(&answer.verdict);
+        let mut verdict = words.sentence(&answer.verdict);
         if answer.is_partial {
             verdict = words.fill("in-part", [("verdict", &verdict)]);
         }
         let judged_on: Vec<String> = answer
             .judged_on
             .iter()
-            .map(|test| words.say(test))
+            .map(|test| words.sentence(test))
             .collect();
         Self {
             runtime: heading(answer.sweep.runtime),
             kind: answer.verdict.message,
             verdict,
-            evidence: words.tell(&answer.evidence).unwrap_or_default(),
+            evidence: words.paragraph(&answer.evidence).unwrap_or_default(),
             judged_on: judged_on.join("; "),
             anchor: anchor(sweeps, answer.sweep),
         }

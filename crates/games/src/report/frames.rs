@@ -106,7 +106,11 @@ fn series(
     words: Words,
 ) -> Series {
     Series {
-        name: format!("{}: {}", words.label(&case.id.variant), words.say(figures)),
+        name: format!(
+            "{}: {}",
+            words.label(&case.id.variant),
+            words.sentence(figures)
+        ),
         style: style(family, &case.id.variant),
         points,
     }

@@ -136,7 +136,7 @@ impl Headline {
         Some(Self {
             name: sweep.name(),
             anchor: anchor(sweeps, sweep),
-            finding: words.tell(findings)?,
+            finding: words.paragraph(findings)?,
         })
     }
 }
@@ -194,7 +194,7 @@ impl<'a> WorkloadSection<'a> {
         // A workload's explanation is about the Rust code.
         let why = match &sweep.workload.why {
             Some(text) if sweep.runtime.is_rust() => {
-                words.tell(&findings::on_what_ran(sweep, text))
+                words.paragraph(&findings::on_what_ran(sweep, text))
             }
             _ => None,
         };
@@ -208,7 +208,7 @@ impl<'a> WorkloadSection<'a> {
             question: words.phrase(&sweep.workload.question),
             findings: paragraphs
                 .iter()
-                .filter_map(|paragraph| words.tell(paragraph))
+                .filter_map(|paragraph| words.paragraph(paragraph))
                 .collect(),
             pictures: gallery.of_section(Some(anchor(sweeps, sweep))),
             table: Table::of(sweep, words),

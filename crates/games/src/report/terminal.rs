@@ -37,7 +37,7 @@ pub fn summary(results: &Results, words: Words) -> String {
         parts.push(unmarked(&trace.finding));
         parts.push(table(trace.headings, trace.rows));
         for family in Sweep::by_family(&sweeps) {
-            let advice = words.tell(&findings::what_to_use(family));
+            let advice = words.paragraph(&findings::what_to_use(family));
             parts.extend(advice.as_deref().map(unmarked));
         }
     }
@@ -72,7 +72,7 @@ fn workload_summary(shown: &Sweep, whole: &Sweep, words: Words) -> String {
     let mut notes = findings::collections(whole, whole.largest());
     notes.extend(findings::best_of_the_rest(whole, shown));
     for note in &notes {
-        text += &format!("\n {}", unmarked(&words.say(note)));
+        text += &format!("\n {}", unmarked(&words.sentence(note)));
     }
     text
 }
@@ -148,8 +148,10 @@ fn against_the_reference(rivals: &Comparison, case: &Case, words: Words) -> Opti
     let ratio = rivals.ratio(case)?.value;
     Some(match rivals.verdict(case)? {
         Verdict::Reference => String::new(),
-        Verdict::Faster => words.say(&finding!("cell-faster", ratio: Value::Ratio(1.0 / ratio))),
-        Verdict::Slower => words.say(&finding!("cell-slower", ratio: Value::Ratio(ratio))),
+        Verdict::Faster => {
+            words.sentence(&finding!("cell-faster", ratio: Value::Ratio(1.0 / ratio)))
+        }
+        Verdict::Slower => words.sentence(&finding!("cell-slower", ratio: Value::Ratio(ratio))),
         Verdict::Same => words.text("level"),
         Verdict::Undecided => words.text("too-close"),
     })

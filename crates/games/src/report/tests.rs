@@ -24,7 +24,7 @@ fn files(results: &Results) -> BTreeMap<String, String> {
 
 fn headline(results: &Results) -> String {
     crate::words(Language::En)
-        .tell(&findings::headline(&sweeps(results)[0]))
+        .paragraph(&findings::headline(&sweeps(results)[0]))
         .unwrap()
 }
 

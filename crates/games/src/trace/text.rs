@@ -52,7 +52,10 @@ pub fn csv_reader<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
 pub fn first_line(record: &ByteRecord, line_reached: u64) -> u64 {
     // An unclosed quote takes the record's own line break into its cell.
     let line_breaks_after = if has_unclosed_quote(record) { 0 } else { 1 };
-    line_reached - line_breaks_inside(record) - line_breaks_after
+    let counted_back = line_reached - line_breaks_inside(record) - line_breaks_after;
+    // A quote that opens on the file's last line cannot be told from a cell that ends in a line
+    // break. The record still cannot start before the end of the one above it.
+    counted_back.max(record.position().map_or(0, csv::Position::line))
 }
 
 /// A quote that is never closed takes in the rest of the file, down to the line break added there.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use patternbench_results::{CaseId, Catalog, Selection};
-use patternbench_text::file::{self, LARGEST_TYPED};
+use patternbench_text::file::{self, LARGEST_TYPED_MIB};
 
 use super::{Config, loosened};
 use crate::Outcome;
@@ -34,7 +34,7 @@ impl ConfigFile {
     /// Reads the file. It may be missing only if the user did not name it.
     pub fn load(&self, outcome: &mut Outcome) -> Result<Config> {
         let path = self.path();
-        let config = match file::read(&path, LARGEST_TYPED) {
+        let config = match file::read(&path, LARGEST_TYPED_MIB) {
             Ok(text) => Config::parse(&text),
             Err(error) if error.kind() == ErrorKind::NotFound && self.given.is_none() => {
                 outcome.not_checked(
@@ -118,5 +118,5 @@ pub fn read_old_config(
 }
 
 fn parse_bytes(bytes: &[u8]) -> Result<Config> {
-    Config::parse(&file::decode(bytes, LARGEST_TYPED)?)
+    Config::parse(&file::decode(bytes, LARGEST_TYPED_MIB)?)
 }

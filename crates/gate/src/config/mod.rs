@@ -153,7 +153,7 @@ impl Config {
         unused
     }
 
-    fn line_of(&self, entry: &Spanned<Accept>) -> usize {
+    fn commits_between(&self, entry: &Spanned<Accept>) -> usize {
         line_at(&self.text, entry.span().start)
     }
 }

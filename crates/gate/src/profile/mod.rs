@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use patternbench_measure::{ClockLock, InstrumentChoice, Job};
 use patternbench_report::Contents;
 use patternbench_results::analysis::{
-    ALLOCATIONS, BYTES, C_ALLOCATIONS, INSTRUCTIONS, Metric, PEAK, changed_sites,
+    ALLOCATIONS, BYTES, C_ALLOCATIONS, INSTRUCTIONS, Metric, PEAK, SETUP_ALLOCATIONS, changed_sites,
 };
 use patternbench_results::{Case, CaseId, Instrument};
 use patternbench_text::UserError;
@@ -165,6 +165,10 @@ fn metrics_to_profile(
         bail!("{id} cannot be profiled: {reason}");
     }
     let mut metrics = vec![INSTRUCTIONS, ALLOCATIONS, BYTES, PEAK, C_ALLOCATIONS];
+    // Where set-up is measured, the peak includes it, and no profile is taken at that moment.
+    if SETUP_ALLOCATIONS.of(case).is_some() {
+        metrics.retain(|metric| *metric != PEAK);
+    }
     metrics.retain(|metric| {
         let instrument = metric.instrument;
         let is_measured = instruments.contains(&instrument) && job.supports(instrument).is_ok();

@@ -15,7 +15,9 @@ use super::plan::HeapPlan;
 use super::program::{Layout, Mode};
 use super::session::Session;
 use super::trial::Trial;
-use crate::blame::{self, Charges, Line, Lines, bare, is_allocator_entry, is_users};
+use crate::blame::{
+    self, Charges, Line, Lines, is_allocator_entry, is_users_file, without_type_arguments,
+};
 
 /// Reading a call stack takes microseconds, so a routine that allocates much gets fewer iterations.
 const MOST_ALLOCATIONS: u64 = 200_000;
@@ -200,9 +202,13 @@ fn innermost_users_line(backtrace: &str) -> Option<Line> {
         if is_allocator_entry(function) {
             // Every line so far was inside the allocator, which may be the user's own.
             innermost = None;
-        } else if innermost.is_none() && is_users(&file) {
+        } else if innermost.is_none() && is_users_file(&file) {
             let line = line_and_column.split(':').next()?.parse().ok()?;
-            innermost = Some((file.into(), line, bare(without_hash(function)).into()));
+            innermost = Some((
+                file.into(),
+                line,
+                without_type_arguments(without_hash(function)).into(),
+            ));
         }
     }
     innermost

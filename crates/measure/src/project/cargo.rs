@@ -151,7 +151,7 @@ impl CargoBuild<'_> {
     fn command(&self, first_arguments: &[&str]) -> Command {
         let mut command = cargo(first_arguments);
         command
-            .args(self.options.cargo_words())
+            .args(self.options.cargo_arguments())
             .args(configuration::redirect_relative_variables(
                 self.root, self.copy,
             ))

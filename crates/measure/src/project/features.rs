@@ -26,7 +26,7 @@ impl EnabledFeatures {
         for package in packages {
             command.arg("--package").arg(package_spec(&package.id));
         }
-        command.args(options.feature_words());
+        command.args(options.feature_arguments());
         let tree = query_cargo(&mut command)?;
         Ok(Self::parse(&tree))
     }

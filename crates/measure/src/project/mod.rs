@@ -152,7 +152,7 @@ impl Project {
     }
 
     /// A digest of everything that the build of a commit depends on, other than the commit.
-    pub fn surroundings(&self, repository: &Repository) -> Result<Checksum> {
+    pub fn build_inputs_digest(&self, repository: &Repository) -> Result<Checksum> {
         let lock_file = self.workspace.root.join("Cargo.lock");
         let head = repository.commit("HEAD")?;
         let is_committed = repository.file_at(&head, &lock_file).is_some();
@@ -183,7 +183,7 @@ impl Project {
             words.extend(["--package".into(), package.name.to_string()]);
             words.extend(workspace::target_arguments(target));
         }
-        words.extend(self.options.cargo_words());
+        words.extend(self.options.cargo_arguments());
         words.push("--".into());
         words
     }

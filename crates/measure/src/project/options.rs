@@ -67,7 +67,7 @@ impl BuildOptions {
     }
 
     /// cargo's arguments that choose the features.
-    pub fn feature_words(&self) -> Vec<String> {
+    pub fn feature_arguments(&self) -> Vec<String> {
         let mut words = Vec::new();
         let features = self.feature_names();
         if !features.is_empty() {
@@ -84,8 +84,8 @@ impl BuildOptions {
 
     /// The arguments that choose the features and the profile. cargo and patternbench both take
     /// them.
-    pub fn cargo_words(&self) -> Vec<String> {
-        let mut words = self.feature_words();
+    pub fn cargo_arguments(&self) -> Vec<String> {
+        let mut words = self.feature_arguments();
         if let Some(profile) = &self.profile
             && profile != "bench"
         {

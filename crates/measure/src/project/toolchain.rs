@@ -86,7 +86,7 @@ impl Toolchain {
             compiler: self.version.lines().next().unwrap_or_default().into(),
             target: self.platform.clone(),
             flags: flags.join(" "),
-            cargo_options: options.cargo_words().join(" "),
+            cargo_options: options.cargo_arguments().join(" "),
             ..Build::default()
         }
     }

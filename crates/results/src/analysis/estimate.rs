@@ -2,7 +2,7 @@
 
 /// The highest chance that an interval may have of missing the true median.
 ///
-/// It is half of 5% because a run looks at its results several times: see [`LOOKS`](super::LOOKS).
+/// It is half of 5% because a run looks at its results several times: see [`ROUNDS_PER_BATCH_OF_A_REPORT`](super::ROUNDS_PER_BATCH_OF_A_REPORT).
 const MISS_PER_LOOK: f64 = 0.025;
 
 /// A value and its 95% interval.
@@ -146,7 +146,7 @@ fn skipped_at_each_end(count: usize) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::LOOKS;
+    use crate::analysis::ROUNDS_PER_BATCH_OF_A_REPORT;
 
     /// The low end, the value and the high end for the numbers from 1 to `count`.
     fn estimate_of_first(count: u32) -> Option<[f64; 3]> {
@@ -182,7 +182,7 @@ mod tests {
     fn all_the_looks_together_miss_the_median_less_than_5_times_in_100() {
         // The chance of each number of values below the median, with no miss at any look so far.
         let mut chances = vec![1.0];
-        for rounds in LOOKS {
+        for rounds in ROUNDS_PER_BATCH_OF_A_REPORT {
             for _ in 0..rounds {
                 chances = after_another_value(&chances);
             }

@@ -25,7 +25,10 @@ pub use metric::table::{
 };
 pub use metric::{Limit, Metric, Unit};
 pub use pauses::Pauses;
-pub use ratio::{LOOKS, MARGIN_OF_SAME, SMALLEST_EFFECT, Verdict, per_iteration, ratio, time};
+pub use ratio::{
+    MARGIN_OF_SAME, ROUNDS_PER_BATCH_OF_A_REPORT, SMALLEST_EFFECT, Verdict, per_iteration, ratio,
+    time,
+};
 pub use spread::{Counts, KNOWN_SPREAD, Repeats, is_steady, varies};
 pub use sweep::{Sweep, sweeps};
 pub use two_speeds::two_speeds;

@@ -25,7 +25,7 @@ struct CollectedRound<'a> {
 impl CollectedRound<'_> {
     /// The nanoseconds of an iteration, without the pauses.
     fn ordinary_iteration(&self) -> f64 {
-        let outside_pauses = self.timing.nanos[0].saturating_sub(self.timing.paused());
+        let outside_pauses = self.timing.nanos[0].saturating_sub(self.timing.paused_nanos());
         self.timing.iterations.average(outside_pauses)
     }
 }

@@ -14,7 +14,7 @@ use crate::{Case, Timing};
 /// The results are looked at after each batch, and a case goes on to the next only while a
 /// statement about it is undecided. The interval at each look misses well under 5% of the time, so
 /// that the chance of a miss at any of the looks stays under 5%.
-pub const LOOKS: [u64; 4] = [7, 7, 14, 27];
+pub const ROUNDS_PER_BATCH_OF_A_REPORT: [u64; 4] = [7, 7, 14, 27];
 
 /// Differences below this factor come and go with the layout of code and memory.
 pub const SMALLEST_EFFECT: f64 = 1.05;

@@ -29,7 +29,7 @@ pub fn times_per_iteration(timing: &Timing) -> Vec<f64> {
 fn from_short_samples(timing: &Timing) -> Option<Vec<f64>> {
     let short = timing.between_collections.as_ref()?;
     let long_sample = timing.nanos[0];
-    let outside_pauses = (long_sample - timing.paused()).max(1);
+    let outside_pauses = (long_sample - timing.paused_nanos()).max(1);
     let slowdown_by_pauses = long_sample as f64 / outside_pauses as f64;
     let mut times: Vec<f64> = short
         .nanos
@@ -39,7 +39,7 @@ fn from_short_samples(timing: &Timing) -> Option<Vec<f64>> {
 
     let short_over_long = median(&mut times) / timing.iterations.average(long_sample);
     let agrees = (1.0 / MOST_DISAGREEMENT..=MOST_DISAGREEMENT).contains(&short_over_long);
-    let has_no_collection = timing.paused() == 0;
+    let has_no_collection = timing.paused_nanos() == 0;
     (agrees || has_no_collection).then_some(times)
 }
 

@@ -11,7 +11,7 @@ use fastrand::Rng;
 use patternbench_results::Size;
 use patternbench_results::analysis::{Sweep, sweeps};
 
-use super::paper::{Study, pairs, weight};
+use super::paper::{Study, cost_summary, lines_against_baseline};
 use super::{answered, headline, of_workload, what_to_use};
 use crate::paper::contents::Topic;
 use checker::Checker;
@@ -42,8 +42,8 @@ fn check_the_report(checker: &mut Checker, sweeps: &[Sweep]) {
 fn check_the_paper(checker: &mut Checker, sweeps: &[Sweep]) {
     let study = Study::of(sweeps, Size(300));
     for topic in Topic::ALL {
-        check_one_test_of_the_paper(checker, &study.main(topic));
-        check_one_test_of_the_paper(checker, &study.stressed(topic));
+        check_one_test_of_the_paper(checker, &study.main_test(topic));
+        check_one_test_of_the_paper(checker, &study.harder_test(topic));
     }
     let scenes = study.scenes().unwrap_or(&sweeps[0]);
     checker.check(scenes, &study.about_scenes());
@@ -56,8 +56,8 @@ fn check_one_test_of_the_paper(checker: &mut Checker, test: &[Sweep]) {
     let Some(first) = test.first() else {
         return;
     };
-    checker.check(first, &weight(test));
-    let lines = pairs(test);
+    checker.check(first, &cost_summary(test));
+    let lines = lines_against_baseline(test);
     for line in &lines {
         checker.check_pair(test, line);
     }

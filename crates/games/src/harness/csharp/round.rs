@@ -131,7 +131,8 @@ impl<'a> Rival<'a> {
             let short = samples::timing(round, frames, &self.samples, Concurrency::Serial);
             // The stretch then gives only its pauses. Time off the CPU is already left out of those,
             // but a shared core would have lengthened them.
-            let are_pauses_disturbed = timing.paused() > 0 && samples::is_core_shared(contention);
+            let are_pauses_disturbed =
+                timing.paused_nanos() > 0 && samples::is_core_shared(contention);
             timing.is_disturbed = short.is_disturbed || are_pauses_disturbed;
             timing.between_collections = Some(Samples {
                 iterations: frames,

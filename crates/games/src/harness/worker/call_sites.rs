@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use patternbench_measure::blame::{Charges, Line, bare};
+use patternbench_measure::blame::{Charges, Line, without_type_arguments};
 use patternbench_results::Cause;
 use serde::Deserialize;
 
@@ -68,7 +68,11 @@ fn users_line(stack_frame: &str, files: &BTreeSet<PathBuf>) -> Option<Line> {
     }
     // dhat keeps only the last three parts of a path.
     let file = files.iter().find(|file| file.ends_with(end_of_path))?;
-    Some((file.clone(), line.parse().ok()?, bare(function).into()))
+    Some((
+        file.clone(),
+        line.parse().ok()?,
+        without_type_arguments(function).into(),
+    ))
 }
 
 #[cfg(test)]

@@ -98,6 +98,6 @@ fn source_files_below(root: &Path) -> BTreeSet<PathBuf> {
         .filter_entry(|entry| !is_build_output(entry));
     let files = entries.flatten().map(walkdir::DirEntry::into_path);
     files
-        .filter(|file| blame::is_users(&file.to_string_lossy()))
+        .filter(|file| blame::is_users_file(&file.to_string_lossy()))
         .collect()
 }

@@ -104,6 +104,11 @@ fn a_quote_that_is_never_closed_is_refused() {
 }
 
 #[test]
+fn a_quote_that_opens_on_the_last_line_is_blamed_on_that_line() {
+    assert_refused("spawn,despawn\n1,2\n3,\"x", "", &["line 3, column 2"]);
+}
+
+#[test]
 fn stray_quotes_that_enclose_rows_are_refused() {
     let log = "spawn,despawn,kind\n0,5,\"a\n1,5,b\n2,5,\"c\n";
     assert_refused(log, "", &["line 2, a stray quote"]);

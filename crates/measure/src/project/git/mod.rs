@@ -205,7 +205,7 @@ impl Repository {
 
     /// `from`, and the commits after it on the way to `to`, following first parents. Each is given
     /// as its hash and its subject.
-    pub fn line_of(&self, from: &str, to: &str) -> Result<Vec<(String, String)>> {
+    pub fn commits_between(&self, from: &str, to: &str) -> Result<Vec<(String, String)>> {
         let from = self.commit(from)?;
         let to = self.commit(to)?;
         let is_ancestor = self
