@@ -1,6 +1,12 @@
-//! The C# twins, under Mono.
+//! Tests of the C# twins, which are the C# versions of the variants, under Mono.
 
-use crate::support::{Sandbox, has_mono};
+use crate::support::{Sandbox, assert_contains, has_mono};
+
+fn without_runtimes() -> Sandbox {
+    let mut sandbox = Sandbox::new();
+    sandbox.set_env("PATH", "");
+    sandbox
+}
 
 #[test]
 fn every_twin_gives_the_answer_of_rust() {
@@ -14,9 +20,8 @@ fn every_twin_gives_the_answer_of_rust() {
 }
 
 #[test]
-fn a_missing_runtime_says_how_to_install_it_and_rust_needs_none() {
-    let mut sandbox = Sandbox::new();
-    sandbox.environment.push(("PATH", String::new()));
+fn a_missing_runtime_says_how_to_install_it() {
+    let sandbox = without_runtimes();
     sandbox
         .run("run --runtime rust,mono-boehm")
         .exits(2)
@@ -26,15 +31,27 @@ fn a_missing_runtime_says_how_to_install_it_and_rust_needs_none() {
         .run("list --runtime dotnet")
         .exits(2)
         .says("dotnet-sdk");
-    sandbox
+}
+
+#[test]
+fn rust_needs_no_runtime() {
+    without_runtimes()
         .run("verify event/churn --taught --quick")
         .exits(0)
         .says("3 of 3");
-    sandbox
+}
+
+#[test]
+fn the_gate_refuses_csharp() {
+    without_runtimes()
         .run("gate --runtime mono")
         .exits(2)
         .says("Rust alone");
-    sandbox
+}
+
+#[test]
+fn a_variant_that_taught_leaves_out_is_refused() {
+    without_runtimes()
         .run("list pool/steady/packed --taught")
         .exits(2)
         .says("--taught");
@@ -81,7 +98,7 @@ fn boehm_gets_the_bytes_that_mono_counts() {
     let bytes = |id: String| rows.number(&format!("pool/steady/{id}"), "bytes_per_frame");
     for size in [10, 1000] {
         let [boehm, exact] =
-            ["mono-boehm", "mono"].map(|it| bytes(format!("allocate/{size}@{it}")));
+            ["mono-boehm", "mono"].map(|runtime| bytes(format!("allocate/{size}@{runtime}")));
         assert!(
             (boehm / exact - 1.0).abs() < 0.02,
             "{boehm} against {exact} at {size}"
@@ -108,20 +125,25 @@ fn a_scenario_gets_the_collections_that_monos_own_log_has() {
         ("MONO_LOG_MASK", "gc".into()),
         ("MONO_LOG_DEST", log),
     ]);
-    sandbox.write("game.toml", "scene_objects = 5000\n[pool]\nshots_per_second = 200\nlifetime_seconds = 0.1\nobject = 'prefab'\nvariants = ['queue']");
-    let options = "--scenario game.toml --metrics time,allocations --env MONO_LOG_LEVEL,MONO_LOG_MASK,MONO_LOG_DEST";
+    let scenario = "scene_objects = 5000\n[pool]\nshots_per_second = 200\n\
+        lifetime_seconds = 0.1\nobject = 'prefab'\nvariants = ['queue']";
+    sandbox.write("game.toml", scenario);
+    check_collections_against_the_log(&sandbox);
+    check_that_a_pool_never_pauses_under_boehm(&sandbox);
+}
+
+fn check_collections_against_the_log(sandbox: &Sandbox) {
+    let options = "--scenario game.toml --metrics time,allocations \
+        --env MONO_LOG_LEVEL,MONO_LOG_MASK,MONO_LOG_DEST";
     sandbox
         .measure(&format!("pool/*/allocate {options} --runtime mono"))
         .exits(0)
         .says("among 5,000 other live objects");
-    // The log is that of the last process. Its ten minutes start with the second collection that it asks for.
-    let logged = sandbox
-        .read("gc.log")
-        .split("user request")
-        .nth(2)
-        .unwrap()
-        .matches("GC_MINOR")
-        .count();
+    // The log is that of the last process. Its ten minutes start with the second collection that
+    // it asks for.
+    let log = sandbox.read("gc.log");
+    let during_play = log.split("user request").nth(2).unwrap();
+    let logged = during_play.matches("GC_MINOR").count();
     assert!(logged > 5);
     assert_eq!(
         sandbox
@@ -129,37 +151,26 @@ fn a_scenario_gets_the_collections_that_monos_own_log_has() {
             .number("pool/scenario/allocate/1@mono", "collections"),
         logged as f64
     );
+}
 
+fn check_that_a_pool_never_pauses_under_boehm(sandbox: &Sandbox) {
     sandbox
         .measure("--scenario game.toml --runtime mono-boehm")
         .exits(0)
         .says("With queue it never does in 10 minutes");
-    let (rows, [allocate, queue]) = (
-        sandbox.rows(),
-        ["allocate", "queue"].map(|it| format!("pool/scenario/{it}/1@mono-boehm")),
-    );
-    assert!(
-        rows.number(&allocate, "median_pause_ns") <= rows.number(&allocate, "longest_pause_ns")
-    );
-    assert_eq!(
-        [
-            "collections",
-            "median_pause_ns",
-            "bytes_per_frame",
-            "played_frames"
-        ]
-        .map(|it| rows.cell(&queue, it)),
-        ["0", "", "0", "36000"]
-    );
-    assert!(
-        sandbox
-            .read("out/charts/pool-scenario-mono-boehm-pauses-1.svg")
-            .contains("16.7")
-    );
-    assert!(
-        sandbox
-            .read("out/index.html")
-            .contains("public sealed class QueuePool")
+    let rows = sandbox.rows();
+    let allocate = "pool/scenario/allocate/1@mono-boehm";
+    let queue = "pool/scenario/queue/1@mono-boehm";
+    assert!(rows.number(allocate, "median_pause_ns") <= rows.number(allocate, "longest_pause_ns"));
+    assert_eq!(rows.cell(queue, "collections"), "0");
+    assert_eq!(rows.cell(queue, "median_pause_ns"), "");
+    assert_eq!(rows.cell(queue, "bytes_per_frame"), "0");
+    assert_eq!(rows.cell(queue, "played_frames"), "36000");
+    let chart = sandbox.read("out/charts/pool-scenario-mono-boehm-pauses-1.svg");
+    assert_contains(&chart, "16.7");
+    assert_contains(
+        &sandbox.read("out/index.html"),
+        "public sealed class QueuePool",
     );
 }
 
@@ -168,7 +179,9 @@ fn a_trace_plays_in_csharp() {
     if has_mono() {
         let sandbox = Sandbox::new();
         sandbox.write("log.csv", "spawn,despawn\n0,5\n1,9\n4,6\n");
-        sandbox.run("trace log.csv pool/*/queue --runtime mono --scene-objects 100 --metrics allocations --allow-debug --out out").exits(0);
+        let trace = "trace log.csv pool/*/queue --runtime mono --scene-objects 100 \
+            --metrics allocations --allow-debug --out out";
+        sandbox.run(trace).exits(0);
         assert!(
             sandbox
                 .rows()

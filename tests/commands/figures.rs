@@ -1,13 +1,11 @@
-//! `chart`, with labels, panels and several runs.
+//! Tests of `chart`, with labels, panels and several runs.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, assert_contains, assert_lacks};
 
 /// The reference run as `before/results.json`, and as another run in `after.json`.
 fn two_runs() -> Sandbox {
-    let (sandbox, text) = (
-        Sandbox::new(),
-        include_str!("../../reports/reference/results.json"),
-    );
+    let sandbox = Sandbox::new();
+    let text = include_str!("../../reports/reference/results.json");
     sandbox.write("before/results.json", text);
     sandbox.write(
         "after.json",
@@ -28,19 +26,18 @@ fn two_runs_are_named_and_said_to_be_unpaired() {
         sandbox.read("a.svg")
     };
     let svg = chart("before/results.json after.json --label after.json=New");
-    assert!(
-        svg.contains("queue (before)")
-            && svg.contains("queue (New)")
-            && svg.contains("unpaired")
-            && !svg.contains("side by side")
-    );
+    assert_contains(&svg, "queue (before)");
+    assert_contains(&svg, "queue (New)");
+    assert_contains(&svg, "unpaired");
+    assert_lacks(&svg, "side by side");
     assert_eq!(chart("after.json after.json"), chart("after.json"));
 }
 
 #[test]
 fn labels_stay_text_and_an_unknown_one_is_refused() {
     let sandbox = two_runs();
-    let chart = "chart after.json pool/steady/queue/100@rust pool/steady/list/100@rust --metric time,allocations --out a.svg";
+    let chart = "chart after.json pool/steady/queue/100@rust pool/steady/list/100@rust \
+        --metric time,allocations --out a.svg";
     sandbox
         .run(&format!("{chart} --label qeueu=x"))
         .exits(2)
@@ -56,8 +53,6 @@ fn labels_stay_text_and_an_unknown_one_is_refused() {
         ))
         .exits(0);
     let svg = sandbox.read("a.svg");
-    assert!(
-        svg.matches("`Queue&lt;T&gt;`&amp;=&lt;/svg&gt;").count() == 2
-            && svg.contains("프레임당 할당 횟수")
-    );
+    assert_eq!(svg.matches("`Queue&lt;T&gt;`&amp;=&lt;/svg&gt;").count(), 2);
+    assert_contains(&svg, "프레임당 할당 횟수");
 }

@@ -1,3 +1,5 @@
+//! Tests of the output folder: what is written, what may be replaced and what must never be lost.
+
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
@@ -46,13 +48,8 @@ fn force_replaces_the_earlier_run_whole_and_nothing_else() {
         .measure("state/patrol/enum/10 --metrics allocations")
         .exits(0);
     assert!(!sandbox.path("out/charts/event-churn-heap.svg").exists());
-    assert_eq!(
-        [
-            sandbox.read("out/notes.txt"),
-            sandbox.read("out/charts/sketch.png")
-        ],
-        ["mine", "mine"]
-    );
+    assert_eq!(sandbox.read("out/notes.txt"), "mine");
+    assert_eq!(sandbox.read("out/charts/sketch.png"), "mine");
 }
 
 #[test]
@@ -83,32 +80,24 @@ fn a_filtered_report_or_another_run_replaces_no_results() {
 }
 
 #[test]
-fn a_second_run_waits_its_turn_in_a_folder_of_its_own() {
+fn runs_wait_for_the_clock_lock_and_each_gets_its_own_folder() {
     let sandbox = Sandbox::new();
     let lock = std::fs::File::create(sandbox.temporary.path().join("patternbench.lock")).unwrap();
     lock.lock().unwrap();
     let mut command = sandbox.command(&format!("run --allow-debug {SMALL}"));
-    let mut runs = [(); 2].map(|()| {
-        command
-            .stdout(Stdio::null())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap()
-    });
+    command.stdout(Stdio::null()).stderr(Stdio::piped());
+    let mut runs = [command.spawn().unwrap(), command.spawn().unwrap()];
     for run in &mut runs {
         let mut lines = BufReader::new(run.stderr.as_mut().unwrap()).lines();
         assert!(lines.next().unwrap().unwrap().contains("waiting"));
     }
     drop(lock);
-    assert!(runs.iter_mut().all(|run| run.wait().unwrap().success()));
-    assert_eq!(
-        sandbox
-            .files("reports")
-            .keys()
-            .filter(|path| path.ends_with("results.json"))
-            .count(),
-        2
-    );
+    for run in &mut runs {
+        assert!(run.wait().unwrap().success());
+    }
+    let files = sandbox.files("reports");
+    let results = files.keys().filter(|path| path.ends_with("results.json"));
+    assert_eq!(results.count(), 2);
 }
 
 #[cfg(unix)]
@@ -118,7 +107,8 @@ fn a_failed_write_leaves_the_earlier_report_untouched() {
     sandbox.measure(SMALL).exits(0);
     let before = sandbox.files("out");
     // A limit on file size fails writes part-way, as a full disk does.
-    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" report out/results.json --out out --force --title New";
+    let script = "trap '' XFSZ; ulimit -f 8; \
+        exec \"$0\" report out/results.json --out out --force --title New";
     let mut shell = std::process::Command::new("sh");
     shell
         .args(["-c", script, env!("CARGO_BIN_EXE_patternbench")])
@@ -150,14 +140,8 @@ fn force_never_destroys_an_edit() {
 fn a_clash_with_a_chart_is_refused_before_measuring() {
     let sandbox = Sandbox::new();
     sandbox.write("out/charts/event-churn-heap.png", "mine");
-    assert!(
-        !sandbox
-            .measure(SMALL)
-            .exits(2)
-            .says("event-churn-heap.png")
-            .stderr
-            .contains("measuring")
-    );
+    let ended = sandbox.measure(SMALL).exits(2).says("event-churn-heap.png");
+    assert!(!ended.stderr.contains("measuring"));
 }
 
 #[test]
@@ -194,12 +178,8 @@ fn results_saved_as_utf_16_open() {
         "\u{feff}{}",
         sandbox.read("out/results.json").replace('\n', "\r\n")
     );
-    sandbox.write(
-        "saved.json",
-        text.encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect::<Vec<_>>(),
-    );
+    let utf_16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    sandbox.write("saved.json", utf_16);
     sandbox.run("report saved.json --out again").exits(0);
     assert!(sandbox.files("out") == sandbox.files("again"));
 }
@@ -215,22 +195,8 @@ fn every_user_can_read_the_lock_whatever_the_umask() {
         "umask 077; exec \"$0\" verify event/churn/enum/10",
         env!("CARGO_BIN_EXE_patternbench"),
     ]);
-    assert!(
-        shell
-            .env("TMPDIR", sandbox.path("."))
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
-    assert_eq!(
-        sandbox
-            .path("patternbench.lock")
-            .metadata()
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
-        0o644
-    );
+    let output = shell.env("TMPDIR", sandbox.path(".")).output().unwrap();
+    assert!(output.status.success());
+    let lock = sandbox.path("patternbench.lock").metadata().unwrap();
+    assert_eq!(lock.permissions().mode() & 0o777, 0o644);
 }

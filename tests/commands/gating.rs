@@ -1,7 +1,13 @@
-use crate::support::Sandbox;
+//! Tests of `gate` on the built-in suite: budgets, baselines and the files that it writes.
+
+use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
+
+use crate::support::{Sandbox, assert_contains, assert_lacks, copy_program};
 
 const GATE: &str = "gate pool/steady/allocate/10 --allow-debug --out gate --force";
 
+/// A sandbox with a run in `out/results.json`.
 fn with_baseline() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox
@@ -42,7 +48,7 @@ fn a_broken_budget_names_the_call_site_and_tells_github() {
             .read("step.md")
             .starts_with("earlier\n## Gate failed")
     );
-    assert!(sandbox.read("gate/junit.xml").contains("<failure"));
+    assert_contains(&sandbox.read("gate/junit.xml"), "<failure");
     assert!(sandbox.path("gate/before-after.png").exists());
 }
 
@@ -55,6 +61,11 @@ fn a_gate_with_nothing_to_check_says_so_in_a_summary() {
             .read("gate/summary.md")
             .starts_with("## Gate could not check")
     );
+}
+
+#[test]
+fn a_missing_baseline_or_config_is_named() {
+    let sandbox = Sandbox::new();
     sandbox
         .run(&format!("{GATE} --baseline none.json"))
         .exits(2)
@@ -63,6 +74,11 @@ fn a_gate_with_nothing_to_check_says_so_in_a_summary() {
         .run(&format!("{GATE} --config none.toml"))
         .exits(2)
         .says("none.toml");
+}
+
+#[test]
+fn gating_time_needs_a_commit_to_compare_with() {
+    let sandbox = Sandbox::new();
     sandbox
         .run(&format!("{GATE} --metrics time"))
         .exits(2)
@@ -99,7 +115,7 @@ fn a_baseline_is_compared_and_never_rewritten() {
 #[test]
 fn two_files_are_compared_without_valgrind_but_measuring_needs_it() {
     let mut sandbox = with_baseline();
-    sandbox.environment.push(("PATH", String::new()));
+    sandbox.set_env("PATH", "");
     sandbox
         .run(&format!("{GATE} --baseline out/results.json"))
         .exits(2)
@@ -130,14 +146,8 @@ fn the_file_is_found_from_a_folder_below_it() {
     );
     sandbox.write(".git/HEAD", "");
     let mut gate = sandbox.command(GATE);
-    assert_eq!(
-        gate.current_dir(sandbox.path("ci"))
-            .output()
-            .unwrap()
-            .status
-            .code(),
-        Some(1)
-    );
+    let output = gate.current_dir(sandbox.path("ci")).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
 }
 
 #[test]
@@ -172,7 +182,8 @@ fn a_run_is_not_gated_against_itself() {
         .exits(0);
     for results in ["out", "copy"] {
         let gate = format!(
-            "gate --baseline out/results.json --results {results}/results.json --metrics allocations"
+            "gate --baseline out/results.json \
+             --results {results}/results.json --metrics allocations"
         );
         sandbox.run(&gate).exits(2).says("the same run");
     }
@@ -180,7 +191,8 @@ fn a_run_is_not_gated_against_itself() {
 
 #[test]
 fn the_summary_names_no_path_of_this_machine() {
-    let (sandbox, elsewhere) = (with_baseline(), Sandbox::new());
+    let sandbox = with_baseline();
+    let elsewhere = Sandbox::new();
     elsewhere.write(
         "gate.toml",
         "[[budget]]\ncases = 'pool'\nallocations_per_frame = 0",
@@ -197,13 +209,22 @@ fn the_summary_names_no_path_of_this_machine() {
             ))
             .exits(code);
         for file in ["gate/summary.md", "gate/junit.xml"] {
-            assert!(
-                sandbox.read(file).contains("json") && !sandbox.read(file).contains(".tmp"),
-                "{}",
-                sandbox.read(file)
-            );
+            let text = sandbox.read(file);
+            assert_contains(&text, "json");
+            assert_lacks(&text, ".tmp");
         }
     }
+}
+
+/// Dates a file's last change to about the start of `year`.
+fn set_year(project: &Sandbox, name: &str, year: u64) {
+    const HOURS_PER_YEAR: u64 = 8766;
+    let modified = UNIX_EPOCH + Duration::from_hours((year - 1970) * HOURS_PER_YEAR);
+    let file = std::fs::File::options()
+        .write(true)
+        .open(project.path(name))
+        .unwrap();
+    file.set_modified(modified).unwrap();
 }
 
 #[test]
@@ -216,36 +237,18 @@ fn code_that_was_not_built_never_passes() {
         "target/game.d",
         format!("game: {}", project.path("src/my\\ pool.rs").display()),
     );
-    let built = std::path::Path::new(env!("CARGO_BIN_EXE_patternbench"));
-    // Copied by another process, since a file that a test holds open for writing cannot be started.
-    #[cfg(unix)]
-    assert!(
-        std::process::Command::new("cp")
-            .arg(built)
-            .arg(&program)
-            .status()
-            .unwrap()
-            .success()
-    );
-    #[cfg(not(unix))]
-    std::fs::copy(built, &program).unwrap();
-    let set_year = |project: &Sandbox, name: &str, year: u64| {
-        let when = std::time::UNIX_EPOCH + std::time::Duration::from_hours((year - 1970) * 8766);
-        std::fs::File::options()
-            .write(true)
-            .open(project.path(name))
-            .unwrap()
-            .set_modified(when)
-            .unwrap();
-    };
+    copy_program(Path::new(env!("CARGO_BIN_EXE_patternbench")), &program);
     project.write(
         "ci/gate.toml",
         "[[budget]]\ncases = 'pool'\nleaked_bytes = 0",
     );
     project.write("Cargo.lock", "name = \"patternbench\"");
+    project.write("Cargo.toml", "");
+    project.write("src/my pool.rs", "");
     let files = ["src/my pool.rs", "Cargo.toml", "Cargo.lock"];
-    files[..2].iter().for_each(|name| project.write(name, ""));
-    files.iter().for_each(|name| set_year(&project, name, 2000));
+    for name in files {
+        set_year(&project, name, 2000);
+    }
     project.run(GATE).exits(2).says("built elsewhere");
 
     let project = project.with_program(program);
@@ -259,7 +262,7 @@ fn code_that_was_not_built_never_passes() {
             .says("cargo run --release --bin game --");
         set_year(&project, name, 2000);
     }
-    // Saved while the build was under way.
+    // A source that is newer than the start of its compilation was saved during the build.
     let compilation = "target/deps/game-0123456789abcdef.d";
     project.write(compilation, "game: src/my\\ pool.rs\n");
     set_year(&project, compilation, 1999);

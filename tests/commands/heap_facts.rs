@@ -1,5 +1,8 @@
+//! Tests that the measured heap figures of the built-in variants are those worked out by hand.
+
 use crate::support::{Rows, Sandbox};
 
+/// Counts the allocations of these cases at size 100.
 fn counted(filters: &str) -> Rows {
     let sandbox = Sandbox::new();
     sandbox

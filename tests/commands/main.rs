@@ -1,4 +1,4 @@
-//! The built-in suite through the real binary.
+//! Tests that run the real `patternbench` program, on the built-in suite and on criterion benches.
 
 mod benches;
 mod csharp;

@@ -1,4 +1,6 @@
-use crate::support::Sandbox;
+//! Tests of measuring a user's own game from a trace or a scenario, and of charting the results.
+
+use crate::support::{Ended, Sandbox, assert_contains, assert_lacks};
 
 const TRACE: &str = "spawn,despawn\n0,4\n1,3\n2,\n3,9\n4,4\n";
 
@@ -25,12 +27,9 @@ fn a_trace_is_replayed_through_every_pool_at_its_peak() {
         rows.cell("pool/trace/allocate/3", "checksum")
     );
     let page = sandbox.read("out/report.md");
-    assert!(
-        page.contains("| 2 | 1 | 20% |")
-            && page.contains("What to use")
-            && page.contains("patternbench trace log.csv"),
-        "{page}"
-    );
+    assert_contains(&page, "| 2 | 1 | 20% |");
+    assert_contains(&page, "What to use");
+    assert_contains(&page, "patternbench trace log.csv");
     sandbox.run("report out/results.json --out again").exits(0);
     assert!(sandbox.files("out") == sandbox.files("again"));
 }
@@ -67,12 +66,10 @@ fn pools_that_drop_shots_are_reported_and_not_ranked() {
     sandbox
         .run("chart out/results.json pool --metric peak --kind bars --out a.svg")
         .exits(0);
-    assert!(sandbox.read("a.svg").contains("(dropped 6"));
+    assert_contains(&sandbox.read("a.svg"), "(dropped 6");
     let page = sandbox.read("out/report.md");
-    assert!(
-        page.contains("From 4 guns, `array`, `list` and `queue` drop shots")
-            && page.contains("At 1 gun,")
-    );
+    assert_contains(&page, "From 4 guns, `array`, `list` and `queue` drop shots");
+    assert_contains(&page, "At 1 gun,");
 }
 
 #[test]
@@ -87,11 +84,8 @@ fn a_scenario_fires_what_it_says_and_is_gated() {
         .measure("--scenario hell.toml --metrics allocations")
         .exits(0);
     let rows = sandbox.rows();
-    assert!(
-        (rows.number("pool/bullet-hell/queue/1", "operations_per_frame") - (1.5 + 64.0 / 90.0))
-            .abs()
-            < 1e-4
-    );
+    let shots = rows.number("pool/bullet-hell/queue/1", "operations_per_frame");
+    assert!((shots - (1.5 + 64.0 / 90.0)).abs() < 1e-4);
     assert_eq!(
         rows.number("pool/bullet-hell/queue/1", "dropped_share"),
         0.0
@@ -115,44 +109,65 @@ fn a_chart_takes_any_reference_size_and_title() {
     sandbox
         .measure("event/mixed --sizes 5,50 --metrics time,allocations")
         .exits(0);
-    let chart =
-        |rest: &str| sandbox.run(&format!("chart out/results.json event/mixed/trait {rest}"));
-    chart("--reference enum --out a.svg --title 풀&<b>").exits(0);
+    check_the_reference_and_title(&sandbox);
+    check_that_impossible_charts_are_refused(&sandbox);
+    check_the_size_in_pixels(&sandbox);
+}
+
+fn chart(sandbox: &Sandbox, options: &str) -> Ended {
+    sandbox.run(&format!(
+        "chart out/results.json event/mixed/trait {options}"
+    ))
+}
+
+fn check_the_reference_and_title(sandbox: &Sandbox) {
+    chart(sandbox, "--reference enum --out a.svg --title 풀&<b>").exits(0);
     let svg = sandbox.read("a.svg");
-    assert!(
-        svg.contains("풀&amp;&lt;b&gt;")
-            && svg.contains("event/mixed: time per frame")
-            && svg.contains("95% intervals")
-            && svg.contains("multiple of enum")
-            && !svg.contains("closure")
-    );
-    chart("--out a.svg").exits(2).says("--force");
-    chart("--reference none --out b.svg")
+    assert_contains(&svg, "풀&amp;&lt;b&gt;");
+    assert_contains(&svg, "event/mixed: time per frame");
+    assert_contains(&svg, "95% intervals");
+    assert_contains(&svg, "multiple of enum");
+    assert_lacks(&svg, "closure");
+}
+
+/// The file `a.svg` must already exist.
+fn check_that_impossible_charts_are_refused(sandbox: &Sandbox) {
+    chart(sandbox, "--out a.svg").exits(2).says("--force");
+    chart(sandbox, "--reference none --out b.svg")
         .exits(2)
         .says("it has closure");
-    chart("--metric instructions --out b.svg")
+    chart(sandbox, "--metric instructions --out b.svg")
         .exits(2)
         .says("lack that metric");
-    chart("--metric allocations --kind ratio --out b.svg")
+    chart(sandbox, "--metric allocations --kind ratio --out b.svg")
         .exits(2)
         .says("no ratio");
-    chart("--kind frames --out b.svg")
+    chart(sandbox, "--kind frames --out b.svg")
         .exits(2)
         .says("pool/burst");
-    chart("--sort --out b.svg").exits(2).says("--kind bars");
-    chart("event/mixed/trait/6 --out b.svg")
+    chart(sandbox, "--sort --out b.svg")
+        .exits(2)
+        .says("--kind bars");
+    chart(sandbox, "event/mixed/trait/6 --out b.svg")
         .exits(2)
         .says("the sizes there are 5, 50");
-    chart("--title \u{10fff0} --out b.png")
+    chart(sandbox, "--title \u{10fff0} --out b.png")
         .exits(2)
         .says("SVG")
         .says("--font");
-    chart("--font a.svg --out b.png")
+    chart(sandbox, "--font a.svg --out b.png")
         .exits(2)
         .says("not a TrueType");
+}
 
-    chart("--metric peak --kind bars --width 1001 --height 563 --out b.png").exits(0);
+fn check_the_size_in_pixels(sandbox: &Sandbox) {
+    chart(
+        sandbox,
+        "--metric peak --kind bars --width 1001 --height 563 --out b.png",
+    )
+    .exits(0);
     let png = std::fs::read(sandbox.path("b.png")).unwrap();
+    // A PNG's header holds its width and height in these bytes.
     assert_eq!(
         png[16..24],
         [1001_u32.to_be_bytes(), 563_u32.to_be_bytes()].concat()
@@ -160,8 +175,12 @@ fn a_chart_takes_any_reference_size_and_title() {
 }
 
 #[test]
-fn help_has_examples_and_shells_have_completions() {
+fn help_has_examples() {
     Sandbox::new().run("--help").exits(0).says("Examples:");
+}
+
+#[test]
+fn shells_have_completions() {
     Sandbox::new()
         .run("completions bash")
         .exits(0)

@@ -1,11 +1,11 @@
-//! `paper` and `reproduce`.
+//! Tests of `paper`, which writes a run up as a lab report, and `reproduce`, which checks a run.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, assert_contains, assert_lacks};
 
 #[test]
 fn a_paper_without_csharp_says_how_to_get_it_and_is_rebuilt_with_notes() {
     let mut sandbox = Sandbox::new();
-    sandbox.environment.push(("PATH", String::new()));
+    sandbox.set_env("PATH", "");
     sandbox.write("notes.md", "Conclusion\nmy words");
     sandbox
         .run("paper --notes notes.md --out lab")
@@ -15,22 +15,18 @@ fn a_paper_without_csharp_says_how_to_get_it_and_is_rebuilt_with_notes() {
         .run("paper --bullets 5 --allow-debug --out lab")
         .exits(0)
         .says("apt-get install mono-runtime-boehm");
-    let (page, measured) = (
-        sandbox.read("lab/paper.md"),
-        sandbox.read("lab/results.json"),
-    );
-    assert!(
-        page.contains("5 and 50 live bullets")
-            && page.contains("cannot say whether")
-            && !page.contains("packed")
-    );
+    let page = sandbox.read("lab/paper.md");
+    let measured = sandbox.read("lab/results.json");
+    assert_contains(&page, "5 and 50 live bullets");
+    assert_contains(&page, "cannot say whether");
+    assert_lacks(&page, "packed");
     assert!(sandbox.path("lab/charts/paper-pool.png").is_file());
 
     sandbox.write("lab/notes.md", "## 결론\n내 생각");
     sandbox
         .run("paper lab/results.json --notes lab/notes.md --language ko --out lab --force")
         .exits(0);
-    assert!(sandbox.read("lab/paper.html").contains("<p>내 생각</p>"));
+    assert_contains(&sandbox.read("lab/paper.html"), "<p>내 생각</p>");
     assert_eq!(sandbox.read("lab/results.json"), measured);
     sandbox
         .run("report lab/results.json --out lab --force")

@@ -1,5 +1,8 @@
-use crate::support::Sandbox;
+//! Tests of `--scenario`, which measures a game that the user describes in a TOML file.
 
+use crate::support::{Sandbox, assert_contains};
+
+/// Measures a scenario with these lines in its `[pool]` table.
 fn measured(table: &str, options: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(
@@ -23,7 +26,8 @@ fn a_pool_that_drops_only_now_and_then_is_not_recommended() {
         .number("pool/scenario/queue/1", "dropped_share");
     assert!((0.05..0.07).contains(&share), "{share}");
     let page = sandbox.read("out/report.md");
-    assert!(page.contains("`queue` drops shots") && !page.contains("use `queue`"));
+    assert!(page.contains("`queue` drops shots"));
+    assert!(!page.contains("use `queue`"));
 }
 
 #[test]
@@ -37,14 +41,8 @@ fn the_dropped_share_is_that_of_steady_play() {
         [1, 2, 4].map(|guns| share(classroom, guns)),
         [0.0, 0.375, 0.6875]
     );
-    assert!(
-        (share(
-            "shots_per_second = 10\nlifetime_seconds = 6\ncapacity = 50",
-            1
-        ) - 1.0 / 6.0)
-            .abs()
-            < 1e-4
-    );
+    let long_lived = "shots_per_second = 10\nlifetime_seconds = 6\ncapacity = 50";
+    assert!((share(long_lived, 1) - 1.0 / 6.0).abs() < 1e-4);
 }
 
 #[test]
@@ -53,11 +51,7 @@ fn a_comment_reaches_no_output() {
         "# from C:\\Users\\kim\nshots_per_second = 4 # kim's\nlifetime_seconds = 2",
         "--metrics allocations",
     );
-    assert!(
-        sandbox
-            .read("out/report.md")
-            .contains("shots_per_second = 4")
-    );
+    assert_contains(&sandbox.read("out/report.md"), "shots_per_second = 4");
     for file in ["results.json", "report.md", "index.html"] {
         assert!(
             !sandbox.read(&format!("out/{file}")).contains("kim"),

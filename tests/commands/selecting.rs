@@ -1,13 +1,10 @@
-use crate::support::Sandbox;
+//! Tests of how filters and sizes choose the cases of the built-in suite.
+
+use crate::support::{Sandbox, assert_contains};
 
 fn listed(arguments: &str) -> Vec<String> {
-    Sandbox::new()
-        .run(&format!("list {arguments}"))
-        .exits(0)
-        .stdout
-        .lines()
-        .map(String::from)
-        .collect()
+    let ended = Sandbox::new().run(&format!("list {arguments}")).exits(0);
+    ended.stdout.lines().map(String::from).collect()
 }
 
 #[test]
@@ -21,10 +18,18 @@ fn filters_take_leading_segments_and_add_up() {
             "event/churn/enum/10"
         ]
     );
+}
+
+#[test]
+fn sizes_are_sorted_and_taken_once() {
     assert_eq!(
         listed("pool/steady/queue --sizes 7,3,7"),
         ["pool/steady/queue/3", "pool/steady/queue/7"]
     );
+}
+
+#[test]
+fn a_quick_run_takes_one_size() {
     assert_eq!(
         listed("pool/occupancy/queue --quick"),
         ["pool/occupancy/queue/50"]
@@ -82,10 +87,9 @@ fn an_unoptimised_build_is_refused_or_marked() {
             .read("out/results.json")
             .contains(r#""debug_assertions":true"#)
     );
-    assert!(sandbox.read("out/index.html").contains("unoptimised build"));
-    assert!(
-        sandbox
-            .read("out/charts/event-churn-heap.svg")
-            .contains("UNOPTIMISED")
+    assert_contains(&sandbox.read("out/index.html"), "unoptimised build");
+    assert_contains(
+        &sandbox.read("out/charts/event-churn-heap.svg"),
+        "UNOPTIMISED",
     );
 }

@@ -1,8 +1,8 @@
-//! Files that earlier releases wrote still open, whole.
+//! Tests that files written by earlier releases still open, with nothing lost.
 
 use serde_json::Value;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, assert_contains};
 
 const RESULTS: &str = include_str!("../stored/format-1.results.json");
 
@@ -17,21 +17,50 @@ fn is_kept(old: &Value, new: &Value) -> bool {
     }
 }
 
+fn parse(json: &str) -> Value {
+    serde_json::from_str(json).unwrap()
+}
+
+/// Whether a CSV cell is unchanged, or changed only as a wider interval would change it.
+///
+/// Intervals are worked out from the samples, which are compared in the JSON. They may only have
+/// grown, and so have taken a verdict away.
+fn is_cell_kept(column: &str, old: &str, new: &str) -> bool {
+    if new == old {
+        return true;
+    }
+    let number = |text: &str| text.parse::<f64>().unwrap();
+    match column {
+        "ns_low" | "ns_high" => true,
+        "ratio_low" => number(new) < number(old),
+        "ratio_high" => number(new) > number(old),
+        "verdict" => new == "undecided",
+        _ => false,
+    }
+}
+
 #[test]
 fn format_1_opens_with_every_figure() {
     let sandbox = Sandbox::new();
     sandbox.write("old.json", RESULTS);
+    check_that_the_json_is_kept(&sandbox);
+    check_that_the_csv_is_kept(&sandbox);
+}
+
+fn check_that_the_json_is_kept(sandbox: &Sandbox) {
     sandbox.write("ci/gate.toml", include_str!("../stored/format-1.gate.toml"));
     sandbox
         .run("gate --results old.json --out gate")
         .exits(0)
         .says("Gate passed");
-    let [old, new] = [RESULTS, &sandbox.read("gate/results.json")]
-        .map(|json| serde_json::from_str::<Value>(json).unwrap());
+    let old = parse(RESULTS);
+    let new = parse(&sandbox.read("gate/results.json"));
     for part in ["cases", "settings", "build", "machine", "started", "notes"] {
         assert!(is_kept(&old[part], &new[part]), "{part}");
     }
+}
 
+fn check_that_the_csv_is_kept(sandbox: &Sandbox) {
     sandbox.write(
         "out/results.csv",
         include_str!("../stored/format-1.results.csv"),
@@ -42,22 +71,15 @@ fn format_1_opens_with_every_figure() {
         sandbox.run("export old.json --format csv").exits(0).stdout,
     );
     let new = sandbox.rows();
-    assert_eq!((old.0.len(), new.0.len()), (389, 389));
+    assert_eq!(old.0.len(), 389);
+    assert_eq!(new.0.len(), 389);
     for (id, row) in &old.0 {
         for (column, cell) in row {
             let now = new.cell(id, column);
-            // Intervals are worked out from the samples, which were compared above. They may
-            // only have grown, and so have taken a verdict away.
-            let number = |text: &str| text.parse::<f64>().unwrap();
-            let is_kept = now == cell
-                || match column.as_str() {
-                    "ns_low" | "ns_high" => true,
-                    "ratio_low" => number(now) < number(cell),
-                    "ratio_high" => number(now) > number(cell),
-                    "verdict" => now == "undecided",
-                    _ => false,
-                };
-            assert!(is_kept, "{id}: {column} was {cell}, and is {now}");
+            assert!(
+                is_cell_kept(column, cell, now),
+                "{id}: {column} was {cell}, and is {now}"
+            );
         }
     }
 }
@@ -68,8 +90,8 @@ fn benchmarks_of_format_2_open_with_every_figure() {
     let sandbox = Sandbox::new();
     sandbox.write("old.json", stored);
     sandbox.run("report old.json --out out").exits(0);
-    let [old, new] = [stored, &sandbox.read("out/results.json")]
-        .map(|json| serde_json::from_str::<Value>(json).unwrap());
+    let old = parse(stored);
+    let new = parse(&sandbox.read("out/results.json"));
     assert!(is_kept(&old, &new));
 }
 
@@ -84,10 +106,9 @@ fn a_filtered_file_of_format_1_opens_but_passes_no_gate_for_what_it_lacks() {
     sandbox.write("old.json", old.to_string());
     sandbox.write("ci/gate.toml", include_str!("../stored/format-1.gate.toml"));
     sandbox.run("report old.json --out out").exits(0);
-    assert!(
-        sandbox
-            .read("out/report.md")
-            .contains("patternbench run event/churn --seed 1")
+    assert_contains(
+        &sandbox.read("out/report.md"),
+        "patternbench run event/churn --seed 1",
     );
     sandbox
         .run("gate --results old.json")

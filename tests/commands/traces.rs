@@ -1,4 +1,6 @@
-use crate::support::Sandbox;
+//! Tests of `trace` on a log that holds several scenes.
+
+use crate::support::{Sandbox, assert_lacks};
 
 const SCENES: &str = "scene,spawn,despawn\n\
     ../<b>|x,0,9\n../<b>|x,20,30\nboss,0,9\nboss,4,30\nboss,4,4\nboss,20,30\n";
@@ -48,8 +50,8 @@ fn a_report_gives_each_group_its_capacity_and_records_its_command() {
     ] {
         assert!(page.contains(words), "`{words}` is not in:\n{page}");
     }
-    assert!(!sandbox.read("out/index.html").contains("<b>|x"));
-    assert!(!sandbox.read("out/results.json").contains("logs"));
+    assert_lacks(&sandbox.read("out/index.html"), "<b>|x");
+    assert_lacks(&sandbox.read("out/results.json"), "logs");
     assert_eq!(sandbox.files(".").len(), sandbox.files("out").len() + 1);
     sandbox.run("report out/results.json --out again").exits(0);
     assert!(sandbox.files("out") == sandbox.files("again"));

@@ -1,11 +1,14 @@
-//! `gate --against`, in a tiny repository. Its program only starts this one, with the fixture
-//! that its source names, so that each side builds in a moment.
+//! Tests of `gate --against`, in a tiny repository.
+//!
+//! The repository's program only starts this one, with the fixture that its source names, so that
+//! each side builds in a moment.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, assert_contains};
 
 pub const GATE: &str =
     "gate sum/edited --allow-debug --metrics allocations --out out --force --against";
 
+/// Writes a cargo package whose program measures the named fixture.
 pub fn write_program(sandbox: &Sandbox, fixture: &str) {
     let source = format!(
         "fn main() {{
@@ -25,21 +28,19 @@ pub fn write_program(sandbox: &Sandbox, fixture: &str) {
 /// A repository with one commit, which has no program yet.
 pub fn repository() -> Sandbox {
     let mut sandbox = crate::sandbox("quiet");
-    sandbox.environment.push((
+    sandbox.set_env(
         "CARGO_TARGET_DIR",
         sandbox.path("target").display().to_string(),
-    ));
+    );
     sandbox.write(".gitignore", "/target\n/out\n");
-    for step in ["init --quiet", "add .", "commit --quiet -m empty"] {
-        sandbox.git(step);
-    }
+    sandbox.git("init --quiet");
+    sandbox.commit("empty");
     sandbox
 }
 
 pub fn commit(sandbox: &Sandbox, fixture: &str) {
     write_program(sandbox, fixture);
-    sandbox.git("add .");
-    sandbox.git("commit --quiet -m program");
+    sandbox.commit("program");
 }
 
 pub fn uncommitted_edits_are_gated_and_git_is_left_alone() {
@@ -48,23 +49,20 @@ pub fn uncommitted_edits_are_gated_and_git_is_left_alone() {
     sandbox.run(&format!("{GATE} HEAD")).exits(0);
 
     write_program(&sandbox, "wasteful");
-    let state = || {
-        (
-            sandbox.files(".git"),
-            sandbox.files("src"),
-            sandbox.path("Cargo.lock").exists(),
-        )
-    };
-    let before = state();
+    let git_before = sandbox.files(".git");
+    let sources_before = sandbox.files("src");
+    let had_lock_file = sandbox.path("Cargo.lock").exists();
     for _ in 0..2 {
         let ended = sandbox
             .run(&format!("{GATE} HEAD"))
             .exits(1)
-            .says("(dirty)");
-        let ended = ended.says("regression in sum/edited/edited/100");
+            .says("(dirty)")
+            .says("regression in sum/edited/edited/100");
         assert!(!ended.stdout.contains("in sum/edited/sound"));
     }
-    assert!(state() == before);
+    assert!(sandbox.files(".git") == git_before);
+    assert!(sandbox.files("src") == sources_before);
+    assert_eq!(sandbox.path("Cargo.lock").exists(), had_lock_file);
 
     // The other way round, each side must again be built from its own sources.
     commit(&sandbox, "wasteful");
@@ -77,39 +75,44 @@ pub fn uncommitted_edits_are_gated_and_git_is_left_alone() {
     assert!(!again.stderr.contains("Compiling"));
 }
 
+fn verdict_line(sandbox: &Sandbox) -> String {
+    let summary = sandbox.read("out/summary.md");
+    summary.lines().next().unwrap().to_owned()
+}
+
 pub fn equal_sources_and_outside_dependencies_are_in_the_verdict() {
     let sandbox = repository();
     commit(&sandbox, "quiet");
-    let first_line = || {
-        sandbox
-            .read("out/summary.md")
-            .lines()
-            .next()
-            .unwrap()
-            .to_owned()
-    };
+    check_that_equal_sources_are_in_the_verdict(&sandbox);
+    check_that_an_outside_dependency_is_in_the_verdict(&sandbox);
+}
+
+fn check_that_equal_sources_are_in_the_verdict(sandbox: &Sandbox) {
     let clean = sandbox
         .run(&format!("{} HEAD", GATE.replace("--out out", "--out seen")))
         .exits(0);
     assert!(!clean.stdout.contains("dirty"));
     sandbox.write("notes.md", "no source");
     sandbox.run(&format!("{GATE} HEAD")).exits(0);
-    assert!(first_line().contains("the very same sources"));
+    assert!(verdict_line(sandbox).contains("the very same sources"));
     sandbox.run(&format!("{GATE} HEAD --strict")).exits(2);
     sandbox.write("src/main.rs", sandbox.read("src/main.rs") + "// edited");
     sandbox.run(&format!("{GATE} HEAD --strict")).exits(0);
+}
 
+fn check_that_an_outside_dependency_is_in_the_verdict(sandbox: &Sandbox) {
     let outside = Sandbox::new();
     outside.write("Cargo.toml", "[package]\nname = 'engine'\nedition = '2024'");
     outside.write("src/lib.rs", "");
     let dependency = format!("\n[dependencies]\nengine.path = {:?}", outside.path(""));
     sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + &dependency);
     sandbox.run(&format!("{GATE} HEAD --strict")).exits(2);
-    assert!(first_line().contains("no change to engine is checked"));
+    assert!(verdict_line(sandbox).contains("no change to engine is checked"));
 }
 
 pub fn other_runs_do_not_wait_for_a_build() {
     let sandbox = repository();
+    // This build script fails if the clock lock is held during the build.
     let build = "fn main() {
         let lock = std::fs::File::create(std::env::temp_dir().join(\"patternbench.lock\"));
         lock.unwrap().try_lock().unwrap();
@@ -123,7 +126,8 @@ pub fn other_runs_do_not_wait_for_a_build() {
         "history HEAD~..HEAD sum/edited --allow-debug --metrics allocations --out past".into(),
     ] {
         let ended = sandbox.run(&command).exits(0);
-        assert!(ended.stderr.contains("Compiling") && !ended.stdout.contains("left out"));
+        assert!(ended.stderr.contains("Compiling"));
+        assert!(!ended.stdout.contains("left out"));
     }
 }
 
@@ -140,10 +144,11 @@ pub fn a_gate_says_that_it_waits_for_the_projects_builds() {
         .stderr(std::process::Stdio::piped())
         .spawn()
         .unwrap();
-    let mut said = BufReader::new(gate.stderr.take().unwrap()).lines();
-    assert!(said.next().unwrap().unwrap().contains("waiting"));
+    let mut stderr_lines = BufReader::new(gate.stderr.take().unwrap()).lines();
+    assert!(stderr_lines.next().unwrap().unwrap().contains("waiting"));
     drop(lock);
-    assert!(said.count() > 0 && gate.wait().unwrap().success());
+    assert!(stderr_lines.count() > 0);
+    assert!(gate.wait().unwrap().success());
 }
 
 pub fn a_missing_ref_gives_the_fetch_command() {
@@ -153,7 +158,7 @@ pub fn a_missing_ref_gives_the_fetch_command() {
         .run(&format!("{GATE} origin/main"))
         .exits(2)
         .says("git fetch --unshallow origin main:refs/remotes/origin/main");
-    assert!(sandbox.read("out/summary.md").contains("shallow clone"));
+    assert_contains(&sandbox.read("out/summary.md"), "shallow clone");
 }
 
 pub fn the_change_that_adds_the_gate_must_say_so() {
@@ -178,9 +183,5 @@ pub fn a_side_with_another_protocol_is_refused() {
     let sandbox = crate::sandbox("quiet");
     sandbox.write("request.json", r#"{"protocol": 999, "shape": "unknown"}"#);
     sandbox.run("__worker .").exits(0);
-    assert!(
-        sandbox
-            .read("replies.jsonl")
-            .contains("addressed in protocol 999")
-    );
+    assert_contains(&sandbox.read("replies.jsonl"), "addressed in protocol 999");
 }

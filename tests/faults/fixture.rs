@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use patternbench::{Checksum, Family, Simulation, Suite, Workload};
 
+// The faults are numbers because a const generic parameter cannot be an enum.
 const SOUND: u8 = 0;
 const SKIPS_ONE: u8 = 1;
 const PANICS: u8 = 2;
@@ -57,7 +58,11 @@ impl<const FAULT: u8> Simulation for Adder<FAULT> {
                 std::thread::sleep(Duration::from_secs(600));
                 0
             }
-            PANICS_WHEN_TIMED if std::fs::read_dir(folder()).unwrap().any(is_timing_request) => {
+            PANICS_WHEN_TIMED
+                if std::fs::read_dir(worker_folder())
+                    .unwrap()
+                    .any(is_timing_request) =>
+            {
                 panic!("late")
             }
             THREADED => std::thread::scope(|scope| scope.spawn(|| add(numbers)).join().unwrap()),
@@ -70,7 +75,9 @@ impl<const FAULT: u8> Simulation for Adder<FAULT> {
             DROPS_HALF if self.frames.is_multiple_of(2) => 0,
             WAITS_WHEN_TIMED
                 if self.frames == 1
-                    && std::fs::read_dir(folder()).unwrap().any(is_timing_request) =>
+                    && std::fs::read_dir(worker_folder())
+                        .unwrap()
+                        .any(is_timing_request) =>
             {
                 let mut log = std::fs::File::options()
                     .create(true)
@@ -106,7 +113,7 @@ impl<const FAULT: u8> Simulation for Adder<FAULT> {
 }
 
 /// The worker's own folder.
-fn folder() -> String {
+fn worker_folder() -> String {
     std::env::args().nth(2).unwrap()
 }
 
@@ -122,6 +129,7 @@ impl<const FAULT: u8> Drop for Adder<FAULT> {
     }
 }
 
+/// In the fixture `wasteful`, two variants allocate more. It stands for a harmful edit.
 pub fn suite(fixture: &str) -> Suite {
     let workload = |name| Workload::new(name, "?", |size, _| (1..=size.0).collect()).sizes([100]);
     let against_sound = |name| {
@@ -133,7 +141,7 @@ pub fn suite(fixture: &str) -> Suite {
         "wasteful" => against_sound("edited").variant::<Adder<WASTEFUL>>("edited"),
         _ => against_sound("edited").variant::<Adder<SOUND>>("edited"),
     };
-    let family = Family::new("sum", "")
+    let mut family = Family::new("sum", "")
         .workload(edited)
         .workload(against_sound("wrong").variant::<Adder<SKIPS_ONE>>("skips"))
         .workload(
@@ -157,10 +165,9 @@ pub fn suite(fixture: &str) -> Suite {
         .workload(against_sound("drops").variant::<Adder<DROPS_HALF>>("drops"))
         .workload(workload("waits").variant::<Adder<WAITS_WHEN_TIMED>>("waits"))
         .workload(workload("random").variant::<Adder<RANDOM_ANSWER>>("random"));
-    let family = match std::env::var_os("MORE") {
-        Some(_) => family.workload(against_sound("more")),
-        None => family,
-    };
+    if std::env::var_os("MORE").is_some() {
+        family = family.workload(against_sound("more"));
+    }
     Suite::empty()
         .family(family)
         .family(crate::hashed::family(fixture == "wasteful"))

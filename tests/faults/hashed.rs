@@ -49,10 +49,12 @@ impl<const CLONES: bool> Simulation for Buckets<CLONES> {
 
 pub fn family(clones: bool) -> Family {
     let workload = Workload::new("sort", "?", |size, _| size.0).sizes([5, 6, 7]);
-    Family::new("hash", "").workload(match clones {
-        true => workload.variant::<Buckets<true>>("buckets"),
-        false => workload.variant::<Buckets<false>>("buckets"),
-    })
+    let workload = if clones {
+        workload.variant::<Buckets<true>>("buckets")
+    } else {
+        workload.variant::<Buckets<false>>("buckets")
+    };
+    Family::new("hash", "").workload(workload)
 }
 
 pub fn counts_that_vary_pass_and_a_clone_among_them_fails() {

@@ -1,57 +1,66 @@
-//! `gate --against` in repositories as people really have them.
+//! Tests of `gate --against` in repositories with compiler flags, patches, workspaces, Git LFS
+//! files and submodules.
 
 use crate::against::{GATE, commit, repository, write_program};
-use crate::support::Sandbox;
+use crate::support::{Ended, Sandbox};
 
 fn append(sandbox: &Sandbox, file: &str, text: &str) {
     sandbox.write(file, sandbox.read(file) + text);
 }
 
-fn gate(sandbox: &Sandbox, code: i32) -> crate::support::Ended {
-    sandbox.run(&format!("{GATE} HEAD")).exits(code)
+/// Gates the working tree against `HEAD`, and asserts the exit code.
+#[track_caller]
+fn gate(sandbox: &Sandbox, exit_code: i32) -> Ended {
+    sandbox.run(&format!("{GATE} HEAD")).exits(exit_code)
 }
 
-/// Stands in for the compiler, and notes what it was given.
 #[cfg(unix)]
 pub fn our_alignment_joins_the_users_flags_however_they_are_given() {
-    use std::os::unix::fs::PermissionsExt;
-    let ways = [
-        ("[build]\nrustflags = '--cfg mine'", None),
-        ("[target.'cfg(all())']\nrustflags = ['--cfg', 'mine']", None),
-        ("", Some(("RUSTFLAGS", "--cfg mine"))),
-        ("", Some(("CARGO_ENCODED_RUSTFLAGS", "--cfg\x1fmine"))),
-    ];
-    for (config, variable) in ways {
+    for config in [
+        "[build]\nrustflags = '--cfg mine'",
+        "[target.'cfg(all())']\nrustflags = ['--cfg', 'mine']",
+    ] {
+        check_that_both_builds_get_both_flags(repository(), config);
+    }
+    for (variable, flags) in [
+        ("RUSTFLAGS", "--cfg mine"),
+        ("CARGO_ENCODED_RUSTFLAGS", "--cfg\x1fmine"),
+    ] {
         let mut sandbox = repository();
-        sandbox.write(".cargo/config.toml", config);
-        commit(&sandbox, "quiet");
-        let (wrapper, log) = (sandbox.path("target/wrapper"), sandbox.path("target/log"));
-        sandbox.write(
-            "target/wrapper",
-            format!("#!/bin/sh\necho \"$@\" >>{log:?}\nexec \"$@\""),
-        );
-        std::fs::set_permissions(&wrapper, PermissionsExt::from_mode(0o755)).unwrap();
-        sandbox
-            .environment
-            .push(("RUSTC_WRAPPER", wrapper.display().to_string()));
-        sandbox
-            .environment
-            .extend(variable.map(|(name, value)| (name, value.into())));
-        gate(&sandbox, 0);
-        let log = sandbox.read("target/log");
-        let builds: Vec<&str> = log.lines().filter(|line| line.contains("--emit")).collect();
-        assert!(
-            builds.len() == 2
-                && builds
-                    .iter()
-                    .all(|it| it.contains("--cfg mine") && it.contains("align-all-functions")),
-            "{log}"
-        );
+        sandbox.set_env(variable, flags);
+        check_that_both_builds_get_both_flags(sandbox, "");
+    }
+}
+
+#[cfg(unix)]
+fn check_that_both_builds_get_both_flags(mut sandbox: Sandbox, cargo_config: &str) {
+    use std::os::unix::fs::PermissionsExt;
+    sandbox.write(".cargo/config.toml", cargo_config);
+    commit(&sandbox, "quiet");
+
+    // A wrapper around the compiler logs the arguments that it is given.
+    let wrapper = sandbox.path("target/wrapper");
+    let log = sandbox.path("target/log");
+    sandbox.write(
+        "target/wrapper",
+        format!("#!/bin/sh\necho \"$@\" >>{log:?}\nexec \"$@\""),
+    );
+    std::fs::set_permissions(&wrapper, PermissionsExt::from_mode(0o755)).unwrap();
+    sandbox.set_env("RUSTC_WRAPPER", wrapper.display().to_string());
+    gate(&sandbox, 0);
+
+    let log = sandbox.read("target/log");
+    let builds: Vec<&str> = log.lines().filter(|line| line.contains("--emit")).collect();
+    assert_eq!(builds.len(), 2, "{log}");
+    for build in builds {
+        assert!(build.contains("--cfg mine"), "{log}");
+        assert!(build.contains("align-all-functions"), "{log}");
     }
 }
 
 pub fn patches_siblings_and_a_new_workspace_are_built() {
-    let (sandbox, outside) = (repository(), Sandbox::new());
+    let mut sandbox = repository();
+    let outside = Sandbox::new();
     for name in ["patched", "far"] {
         outside.write(
             &format!("{name}/Cargo.toml"),
@@ -59,36 +68,35 @@ pub fn patches_siblings_and_a_new_workspace_are_built() {
         );
         outside.write(&format!("{name}/src/lib.rs"), "");
     }
-    let up = format!("../{}", outside.path("").file_name().unwrap().display());
+    let outside_path = format!("../{}", outside.path("").file_name().unwrap().display());
     sandbox.write(
         "near/Cargo.toml",
         format!(
-            "[package]\nname = 'near'\nedition = '2024'\n[dependencies]\nfar.path = '../{up}/far'"
+            "[package]\nname = 'near'\nedition = '2024'\n\
+             [dependencies]\nfar.path = '../{outside_path}/far'"
         ),
     );
     sandbox.write("near/src/lib.rs", "");
     write_program(&sandbox, "quiet");
-    let lists = format!(
-        "[dependencies]\nnear.path = 'near'\npatched = '1'\n[patch.crates-io]\npatched.path = '{up}/patched'\n"
+    let dependencies = format!(
+        "[dependencies]\nnear.path = 'near'\npatched = '1'\n\
+         [patch.crates-io]\npatched.path = '{outside_path}/patched'\n"
     );
     sandbox.write(
         "Cargo.toml",
-        sandbox.read("Cargo.toml").replace("[workspace]", &lists),
+        sandbox
+            .read("Cargo.toml")
+            .replace("[workspace]", &dependencies),
     );
     sandbox.commit("lists");
     append(&sandbox, "Cargo.toml", "[workspace]");
-    let mut sandbox = sandbox;
-    sandbox
-        .environment
-        .push(("CARGO_NET_OFFLINE", "true".into()));
+    sandbox.set_env("CARGO_NET_OFFLINE", "true");
     gate(&sandbox, 0).says("no change to far and patched is checked");
 }
 
 pub fn a_renamed_member_builds_and_a_patch_to_the_working_tree_is_refused() {
     let mut sandbox = repository();
-    sandbox
-        .environment
-        .push(("CARGO_NET_OFFLINE", "true".into()));
+    sandbox.set_env("CARGO_NET_OFFLINE", "true");
     write_program(&sandbox, "quiet");
     append(&sandbox, "Cargo.toml", "\nmembers = ['crates/*']");
     sandbox.write(
@@ -115,7 +123,8 @@ pub fn a_renamed_member_builds_and_a_patch_to_the_working_tree_is_refused() {
 }
 
 pub fn an_lfs_file_comes_from_the_local_store_and_is_never_downloaded() {
-    let (sandbox, oid) = (repository(), "ab".repeat(32));
+    let sandbox = repository();
+    let oid = "ab".repeat(32);
     write_program(&sandbox, "quiet");
     append(
         &sandbox,
@@ -138,28 +147,23 @@ pub fn an_lfs_file_comes_from_the_local_store_and_is_never_downloaded() {
 }
 
 pub fn a_submodule_works_in_a_hook_and_a_shallow_one_says_what_to_fetch() {
-    let (mut sandbox, library) = (repository(), Sandbox::new());
+    let mut sandbox = repository();
+    let library = Sandbox::new();
     library.git("init --quiet");
     library.write("data.rs", "");
     library.commit("first");
     let address = format!("file://{}", library.path("").display());
     sandbox.git(&format!("submodule add --quiet {address} library"));
     commit(&sandbox, "quiet");
-    sandbox
-        .environment
-        .push(("GIT_INDEX_FILE", ".git/index".into()));
+    sandbox.set_env("GIT_INDEX_FILE", ".git/index");
     gate(&sandbox, 0);
 
     library.write("data.rs", "// second");
     library.commit("second");
     std::fs::remove_dir_all(sandbox.path("library")).unwrap();
     sandbox.git(&format!("clone --quiet --depth 1 {address} library"));
-    assert!(
-        !gate(&sandbox, 2)
-            .says("git -C library fetch origin")
-            .stdout
-            .contains("first-gate")
-    );
+    let ended = gate(&sandbox, 2).says("git -C library fetch origin");
+    assert!(!ended.stdout.contains("first-gate"));
 }
 
 pub fn a_base_that_does_not_compile_is_not_taken_for_a_first_gate() {
@@ -168,12 +172,8 @@ pub fn a_base_that_does_not_compile_is_not_taken_for_a_first_gate() {
     append(&sandbox, "src/main.rs", "oops");
     sandbox.commit("broken");
     write_program(&sandbox, "quiet");
-    assert!(
-        !gate(&sandbox, 2)
-            .says("cargo failed")
-            .stdout
-            .contains("first-gate")
-    );
+    let ended = gate(&sandbox, 2).says("cargo failed");
+    assert!(!ended.stdout.contains("first-gate"));
 }
 
 pub fn history_and_profile_serve_a_suite() {

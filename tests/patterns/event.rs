@@ -1,3 +1,5 @@
+//! Tests that every publisher calls the same listeners, in the same order, as a plain list would.
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -28,15 +30,21 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
 
 /// The model is a list of listeners in subscription order.
 fn follows_the_model<P: Publisher>(steps: &[Step]) {
-    let (mut publisher, mut model) = (P::default(), Vec::new());
-    let (mut hud, mut expected) = (Hud::default(), Hud::default());
+    let mut publisher = P::default();
+    let mut model = Vec::new();
+    let mut hud = Hud::default();
+    let mut expected = Hud::default();
     for step in steps {
         match step {
             Step::Subscribe(listener) => {
-                model.push((publisher.subscribe(listener.clone()), listener.clone()))
+                let subscription = publisher.subscribe(listener.clone());
+                model.push((subscription, listener.clone()));
             }
             Step::Unsubscribe(_) if model.is_empty() => {}
-            Step::Unsubscribe(place) => publisher.unsubscribe(model.remove(place % model.len()).0),
+            Step::Unsubscribe(index) => {
+                let (subscription, _) = model.remove(index % model.len());
+                publisher.unsubscribe(subscription);
+            }
             &Step::Publish(score) => {
                 let event = ScoreChanged(score);
                 publisher.publish(event, &mut hud);
@@ -58,7 +66,7 @@ proptest! {
 
     #[test]
     fn every_publisher_follows_the_model(steps in steps()) {
-follows_the_model::<Callbacks>(&steps);
+        follows_the_model::<Callbacks>(&steps);
         follows_the_model::<EventBus>(&steps);
         follows_the_model::<Subject>(&steps);
         follows_the_model::<Multicast>(&steps);
@@ -66,6 +74,7 @@ follows_the_model::<Callbacks>(&steps);
     }
 }
 
+/// A handler that adds its letter to the log.
 fn letter(log: &Rc<RefCell<String>>, letter: char) -> Handler {
     let log = Rc::clone(log);
     Rc::new(move |_, _| log.borrow_mut().push(letter))
@@ -73,11 +82,13 @@ fn letter(log: &Rc<RefCell<String>>, letter: char) -> Handler {
 
 #[test]
 fn multicast_keeps_duplicates_and_removes_the_last_match() {
-    let (event, log) = (Multicast::default(), Rc::default());
-    let (a, b) = (letter(&log, 'A'), letter(&log, 'B'));
-    [&a, &b, &a]
-        .into_iter()
-        .for_each(|handler| event.add(Rc::clone(handler)));
+    let event = Multicast::default();
+    let log = Rc::default();
+    let a = letter(&log, 'A');
+    let b = letter(&log, 'B');
+    for handler in [&a, &b, &a] {
+        event.add(Rc::clone(handler));
+    }
     event.invoke(ScoreChanged(0), &mut Hud::default());
     assert_eq!(log.take(), "ABA");
     event.remove(&a);
@@ -87,11 +98,14 @@ fn multicast_keeps_duplicates_and_removes_the_last_match() {
 
 #[test]
 fn multicast_changes_apply_from_the_next_dispatch() {
-    let (event, log) = (Rc::new(Multicast::default()), Rc::default());
-    let (removed, added) = (letter(&log, 'R'), letter(&log, 'N'));
-    let (inner, to_remove) = (Rc::downgrade(&event), Rc::clone(&removed));
+    let event = Rc::new(Multicast::default());
+    let log = Rc::default();
+    let removed = letter(&log, 'R');
+    let added = letter(&log, 'N');
+    let weak_event = Rc::downgrade(&event);
+    let to_remove = Rc::clone(&removed);
     event.add(Rc::new(move |_, _| {
-        let event = inner.upgrade().unwrap();
+        let event = weak_event.upgrade().unwrap();
         event.remove(&to_remove);
         event.add(Rc::clone(&added));
     }));
@@ -104,7 +118,8 @@ fn multicast_changes_apply_from_the_next_dispatch() {
 
 #[test]
 fn the_bus_keeps_types_of_event_apart() {
-    let (mut bus, mut hud) = (EventBus::default(), Hud::default());
+    let mut bus = EventBus::default();
+    let mut hud = Hud::default();
     bus.on(|best: u32, hud| hud.best = best);
     bus.on(|shown: u8, hud| hud.shown = shown.into());
     bus.emit(7_u8, &mut hud);

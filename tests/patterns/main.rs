@@ -1,4 +1,4 @@
-//! Each family's variants against a simple model of what they must do.
+//! Tests that check each family's variants against a simple model of what they must do.
 
 mod event;
 mod object_pool;
@@ -8,7 +8,7 @@ mod state;
 
 use proptest::test_runner::{Config, RngSeed};
 
-/// Seeded, so that a failure repeats.
+/// The seed is fixed, so that a failure repeats.
 fn config() -> Config {
     Config {
         cases: 64,

@@ -1,3 +1,5 @@
+//! Tests of the generic `ObjectPool`: its counts, its limits and the order of its callbacks.
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -12,20 +14,23 @@ fn logged() -> (ObjectPool<u32>, Log) {
         let log = Rc::clone(&log);
         move |object: u32| log.borrow_mut().push(format!("{what} {object}"))
     };
-    let (create, get, release, mut made) = (note("create"), note("get"), note("release"), 0);
-    let pool = ObjectPool::new(move || {
+    let note_create = note("create");
+    let note_get = note("get");
+    let note_release = note("release");
+    let mut made = 0;
+    let create = move || {
         made += 1;
-        create(made);
+        note_create(made);
         made
-    });
-    (
-        pool.on_get(move |o| get(*o))
-            .on_release(move |o| release(*o))
-            .on_destroy(note("destroy")),
-        log,
-    )
+    };
+    let pool = ObjectPool::new(create)
+        .on_get(move |object| note_get(*object))
+        .on_release(move |object| note_release(*object))
+        .on_destroy(note("destroy"));
+    (pool, log)
 }
 
+/// The numbers of all objects, of active ones and of idle ones.
 fn counts<T>(pool: &ObjectPool<T>) -> [usize; 3] {
     [pool.count_all(), pool.count_active(), pool.count_inactive()]
 }
@@ -35,7 +40,8 @@ fn capacity_creates_nothing_and_the_last_released_is_reused() {
     let (pool, log) = logged();
     let mut pool = pool.with_capacity(50);
     assert_eq!(counts(&pool), [0, 0, 0]);
-    let (first, second) = (pool.get(), pool.get());
+    let first = pool.get();
+    let second = pool.get();
     pool.release(first).unwrap();
     pool.release(second).unwrap();
     assert_eq!(pool.get(), second);
@@ -60,9 +66,9 @@ fn the_maximum_limits_idle_objects_only() {
     let mut pool = pool.with_max_size(1).unwrap();
     let objects = [pool.get(), pool.get()];
     log.take();
-    objects
-        .into_iter()
-        .for_each(|object| pool.release(object).unwrap());
+    for object in objects {
+        pool.release(object).unwrap();
+    }
     assert_eq!(*log.borrow(), ["release 1", "release 2", "destroy 2"]);
     assert_eq!(counts(&pool), [1, 0, 1]);
     assert_eq!(pool.with_max_size(0).err(), Some(PoolError::ZeroMaxSize));

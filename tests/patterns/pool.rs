@@ -1,3 +1,5 @@
+//! Tests that every bullet pool fires and returns the same bullets as a plain list would.
+
 use patternbench::patterns::Vec2;
 use patternbench::patterns::pool::*;
 use proptest::prelude::*;
@@ -29,10 +31,13 @@ enum WhenEmpty {
 
 /// The model is a list of the bullets in flight.
 fn follows_the_model<P: Pool>(when_empty: WhenEmpty, capacity: usize, steps: &[Step]) {
-    let (mut pool, mut model, mut shots) = (P::with_capacity(capacity), Vec::<Bullet>::new(), 0);
+    let mut pool = P::with_capacity(capacity);
+    let mut model = Vec::<Bullet>::new();
+    let mut shots = 0;
     let name = std::any::type_name::<P>();
     for step in steps.iter().chain([&Step::Recall]) {
-        let (mut returned, mut expected) = (Vec::new(), Vec::new());
+        let mut returned = Vec::new();
+        let mut expected = Vec::new();
         match *step {
             Step::Fire {
                 count,
@@ -50,7 +55,9 @@ fn follows_the_model<P: Pool>(when_empty: WhenEmpty, capacity: usize, steps: &[S
                     };
                     let has_room = when_empty == WhenEmpty::Grows || model.len() < capacity;
                     assert_eq!(pool.fire(shot), has_room, "{name}");
-                    model.extend(has_room.then_some(shot));
+                    if has_room {
+                        model.push(shot);
+                    }
                 }
             }
             Step::Update => {
@@ -61,7 +68,7 @@ fn follows_the_model<P: Pool>(when_empty: WhenEmpty, capacity: usize, steps: &[S
                 }
                 (expected, model) = model
                     .iter()
-                    .partition(|b| b.frames_left == 0 || b.position.x > 12.0);
+                    .partition(|bullet| bullet.frames_left == 0 || bullet.position.x > 12.0);
             }
             Step::Recall => {
                 pool.recall(|bullet| returned.push(*bullet));
@@ -100,9 +107,11 @@ proptest! {
 #[test]
 fn a_growing_queue_adds_a_hundred_when_fewer_than_ten_are_idle() {
     let mut pool = GrowingQueue::<Bullet>::with_capacity(0);
-    let idle: Vec<_> = (0..92)
-        .filter_map(|_| pool.fire(Bullet::default()).then(|| pool.idle())?)
-        .collect();
+    let mut idle = Vec::new();
+    for _ in 0..92 {
+        assert!(pool.fire(Bullet::default()));
+        idle.push(pool.idle().unwrap());
+    }
     assert_eq!(idle[89..], [10, 9, 108]);
 }
 
@@ -161,21 +170,20 @@ fn packed_asks_only_about_bullets_that_are_there() {
     }
     let asked = std::sync::Mutex::new(Vec::new());
     for _ in 0..3 {
-        pool.update(
-            |at| asked.lock().map(|mut asked| asked.push(at.x)).is_err(),
-            |_| {},
-        );
+        let never_hits = |at: Vec2| {
+            asked.lock().unwrap().push(at.x);
+            false
+        };
+        pool.update(never_hits, |_| {});
     }
     assert_eq!(asked.into_inner().unwrap(), [1.0; 21 + 10]);
 }
 
 #[test]
 fn packed_keeps_each_bullets_data_through_steering_and_retain() {
-    let (mut rng, mut pool, mut model) = (
-        fastrand::Rng::with_seed(1),
-        PackedWith::default(),
-        Vec::new(),
-    );
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut pool = PackedWith::default();
+    let mut model = Vec::new();
     let hits = |at: Vec2, owner: &u64| at.x > 9.0 && !owner.is_multiple_of(3);
     let steer = |bullet: &mut Bullet, owner: &mut u64| {
         bullet.velocity.x += (*owner % 2) as f32;
@@ -189,17 +197,18 @@ fn packed_keeps_each_bullets_data_through_steering_and_retain() {
                 id: BulletId(frame * 1000 + shot),
                 ..Bullet::default()
             };
-            model.push((bullet, rng.u64(..100)));
-            pool.launch(bullet, model[model.len() - 1].1);
+            let owner = rng.u64(..100);
+            model.push((bullet, owner));
+            pool.launch(bullet, owner);
         }
         for mut bullet in pool.iter_mut() {
             let mut owner = *bullet.data;
             steer(&mut bullet, &mut owner);
             *bullet.data = owner;
         }
-        model
-            .iter_mut()
-            .for_each(|(bullet, owner)| steer(bullet, owner));
+        for (bullet, owner) in &mut model {
+            steer(bullet, owner);
+        }
         pool.retain(|bullet, owner| (u64::from(bullet.id.0) + owner) % 11 > 0);
         model.retain(|(bullet, owner)| (u64::from(bullet.id.0) + owner) % 11 > 0);
 
@@ -215,6 +224,7 @@ fn packed_keeps_each_bullets_data_through_steering_and_retain() {
         for list in [&mut returned, &mut left] {
             list.sort_by_key(|(bullet, _)| bullet.id);
         }
-        assert_eq!((returned, &left), (expected, &model));
+        assert_eq!(returned, expected);
+        assert_eq!(left, model);
     }
 }

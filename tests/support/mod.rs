@@ -6,18 +6,22 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
+/// A program, with an empty folder to run it in. The folder is deleted when this is dropped.
 pub struct Sandbox {
     program: PathBuf,
     folder: TempDir,
-    /// Its own temporary folder, so that tests do not wait for each other's turn at the clock.
+    /// The program's temporary folder. It holds the clock lock, so with one for each sandbox no
+    /// test waits for another.
     pub temporary: TempDir,
     pub environment: Vec<(&'static str, String)>,
 }
 
+/// How a program ended, and what it printed.
 pub struct Ended {
     pub code: Option<i32>,
     pub stdout: String,
@@ -25,21 +29,29 @@ pub struct Ended {
 }
 
 /// `results.csv`, by case id and column.
-pub struct Rows(pub BTreeMap<String, BTreeMap<String, String>>);
+pub struct Rows(pub BTreeMap<String, Row>);
+
+/// One case's cells, by column.
+pub type Row = BTreeMap<String, String>;
 
 impl Sandbox {
+    /// A sandbox for the real `patternbench` program.
     pub fn new() -> Self {
-        Self::of(env!("CARGO_BIN_EXE_patternbench").into())
+        Self::for_program(env!("CARGO_BIN_EXE_patternbench").into())
     }
 
-    pub fn of(program: PathBuf) -> Self {
-        let [folder, temporary] = [(); 2].map(|()| TempDir::new().unwrap());
+    pub fn for_program(program: PathBuf) -> Self {
         Self {
             program,
-            folder,
-            temporary,
+            folder: TempDir::new().unwrap(),
+            temporary: TempDir::new().unwrap(),
             environment: Vec::new(),
         }
+    }
+
+    /// Sets a variable for every later run. The last value given for a name wins.
+    pub fn set_env(&mut self, name: &'static str, value: impl Into<String>) {
+        self.environment.push((name, value.into()));
     }
 
     pub fn with_program(self, program: PathBuf) -> Self {
@@ -57,6 +69,15 @@ impl Sandbox {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
+    }
+
+    /// Waits until the running program has written something to the file `name`.
+    pub fn wait_for_file(&self, name: &str, run: &mut Child) {
+        while !self.path(name).metadata().is_ok_and(|file| file.len() > 0) {
+            let is_running = run.try_wait().unwrap().is_none();
+            assert!(is_running, "the run ended before it wrote `{name}`");
+            std::thread::sleep(Duration::from_millis(10));
+        }
     }
 
     /// Puts a shell script with this body first on the PATH, under `name`.
@@ -131,68 +152,82 @@ impl Sandbox {
         self.git(&format!("commit --quiet -m {subject}"));
     }
 
+    /// Reads `out/results.csv`.
     pub fn rows(&self) -> Rows {
         let mut reader = csv::Reader::from_path(self.path("out/results.csv")).unwrap();
-        let keyed = |row: BTreeMap<String, String>| {
-            let parts =
-                ["family", "workload", "variant", "size"].map(|column| row[column].as_str());
-            let runtime = row
-                .get("runtime")
-                .filter(|it| *it != "rust")
-                .map(|it| format!("@{it}"));
-            (
-                row.get("name").cloned().unwrap_or(parts.join("/")) + &runtime.unwrap_or_default(),
-                row,
-            )
-        };
-        Rows(
-            reader
-                .deserialize()
-                .map(|row| keyed(row.unwrap()))
-                .collect(),
-        )
+        let mut rows = BTreeMap::new();
+        for row in reader.deserialize() {
+            let row: Row = row.unwrap();
+            rows.insert(case_id(&row), row);
+        }
+        Rows(rows)
     }
 
     /// Every file below `name`, by its path from there.
     pub fn files(&self, name: &str) -> BTreeMap<PathBuf, Vec<u8>> {
-        fn below(folder: &Path) -> Vec<PathBuf> {
-            let paths = fs::read_dir(folder)
-                .unwrap()
-                .map(|entry| entry.unwrap().path());
-            paths
-                .flat_map(|path| {
-                    if path.is_dir() {
-                        below(&path)
-                    } else {
-                        vec![path]
-                    }
-                })
-                .collect()
-        }
         let root = self.path(name);
-        below(&root)
-            .iter()
-            .map(|path| {
-                (
-                    path.strip_prefix(&root).unwrap().into(),
-                    fs::read(path).unwrap(),
-                )
-            })
-            .collect()
+        let mut files = BTreeMap::new();
+        let mut folders = vec![root.clone()];
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).unwrap() {
+                let path = entry.unwrap().path();
+                if path.is_dir() {
+                    folders.push(path);
+                } else {
+                    let relative = path.strip_prefix(&root).unwrap();
+                    files.insert(relative.to_owned(), fs::read(&path).unwrap());
+                }
+            }
+        }
+        files
+    }
+}
+
+/// The id of a row's case, as it is written on the command line.
+fn case_id(row: &Row) -> String {
+    let parts = ["family", "workload", "variant", "size"].map(|column| row[column].as_str());
+    let name = row.get("name").cloned().unwrap_or(parts.join("/"));
+    match row.get("runtime") {
+        Some(runtime) if runtime != "rust" => format!("{name}@{runtime}"),
+        _ => name,
+    }
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "`{part}` is not in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "`{part}` is in:\n{text}");
+}
+
+/// Copies a program so that the copy can be started.
+///
+/// On Unix another process makes the copy, since a file that a test holds open for writing cannot
+/// be started.
+pub fn copy_program(from: &Path, to: &Path) {
+    if cfg!(unix) {
+        let status = Command::new("cp").arg(from).arg(to).status().unwrap();
+        assert!(status.success());
+    } else {
+        fs::copy(from, to).unwrap();
     }
 }
 
 impl Ended {
+    /// Asserts the exit code.
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{}\n{}", self.stdout, self.stderr);
         self
     }
 
+    /// Asserts that the text was printed, on either stream.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        let said = format!("{}\n{}", self.stdout, self.stderr);
-        assert!(said.contains(text), "`{text}` is not in:\n{said}");
+        assert_contains(&format!("{}\n{}", self.stdout, self.stderr), text);
         self
     }
 }
@@ -213,22 +248,22 @@ impl Rows {
 
 /// Tests of instruction counts need valgrind.
 pub fn has_valgrind() -> bool {
-    has("valgrind")
+    is_installed("valgrind")
 }
 
 /// Tests of C# need both of Mono's runtimes, and its compiler.
 pub fn has_mono() -> bool {
-    ["mono-boehm", "mono-sgen", "mcs"].into_iter().all(has)
+    ["mono-boehm", "mono-sgen", "mcs"]
+        .into_iter()
+        .all(is_installed)
 }
 
-/// In CI on Linux, a program's absence is a failure.
-fn has(program: &str) -> bool {
-    let found =
-        cfg!(target_os = "linux") && Command::new(program).arg("--version").output().is_ok();
-    assert!(
-        found || !cfg!(target_os = "linux") || std::env::var_os("CI").is_none(),
-        "install {program}"
-    );
+/// Whether a program is installed. In CI on Linux, a missing one fails the test.
+fn is_installed(program: &str) -> bool {
+    let is_linux = cfg!(target_os = "linux");
+    let found = is_linux && Command::new(program).arg("--version").output().is_ok();
+    let is_required = is_linux && std::env::var_os("CI").is_some();
+    assert!(found || !is_required, "install {program}");
     if !found {
         // Not `eprintln!`, whose output a passing test hides.
         let test = std::thread::current().name().unwrap_or_default().to_owned();

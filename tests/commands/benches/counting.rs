@@ -1,4 +1,4 @@
-//! The figures that `run` gives each kind of benchmark.
+//! Tests of the figures that `run` gives each kind of criterion benchmark.
 
 use super::*;
 use crate::support::{Rows, has_valgrind};
@@ -111,7 +111,8 @@ fn a_report_speaks_of_the_project_and_keeps_its_ids_as_text() {
     on_plain(&sandbox, "run *drop sum --metrics time,allocations").exits(0);
     let commit = sandbox.git("rev-parse --short=12 HEAD");
     let page = sandbox.read("out/report.md");
-    assert!(page.contains("Benchmarks of itertools") && page.contains(commit.trim()));
+    assert!(page.contains("Benchmarks of itertools"));
+    assert!(page.contains(commit.trim()));
     let html = sandbox.read("out/index.html");
     for word in ["Unity", "per frame", "fps", "design pattern", "<b>large"] {
         assert!(!html.contains(word), "{word}");
@@ -136,10 +137,12 @@ fn a_chart_of_ungrouped_benchmarks_has_a_name_and_a_title() {
 
 #[test]
 fn a_library_that_talks_to_callgrind_moves_no_count() {
-    if has_valgrind() {
-        let [alone, beside_it] = ["", "dumps=1"].map(|settings| {
-            instructions_of(settings, "frame/plain").number("frame/plain", INSTRUCTIONS)
-        });
-        assert_eq!(beside_it, alone);
+    if !has_valgrind() {
+        return;
     }
+    let count =
+        |settings| instructions_of(settings, "frame/plain").number("frame/plain", INSTRUCTIONS);
+    let without_library = count("");
+    let with_library = count("dumps=1");
+    assert_eq!(with_library, without_library);
 }

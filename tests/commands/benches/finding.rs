@@ -1,4 +1,4 @@
-//! Which benchmarks are found, and that they are started as `cargo bench` starts them.
+//! Tests of which benchmarks are found, and that they are started as `cargo bench` starts them.
 
 use super::*;
 

@@ -1,7 +1,7 @@
-//! The gate's verdicts on changes, harmful and harmless.
+//! Tests of the gate's verdicts on harmful and harmless changes to a project's criterion benches.
 
 use super::*;
-use crate::support::has_valgrind;
+use crate::support::{assert_contains, assert_lacks, has_valgrind};
 
 fn gate(sandbox: &Sandbox, filters: &str, metrics: &str) -> Ended {
     on_plain(
@@ -162,14 +162,13 @@ fn an_edited_vendored_dependency_is_named_as_unchecked() {
 #[test]
 fn an_edit_to_the_sources_is_built_blamed_and_annotated() {
     let mut sandbox = project("");
-    sandbox.environment.push(("GITHUB_ACTIONS", "true".into()));
+    sandbox.set_env("GITHUB_ACTIONS", "true");
     let planted = OWN_ALLOCATOR.replace("// PLANT", "std::hint::black_box(vec![1]);");
     sandbox.write("benches/own_allocator.rs", planted);
-    let line = OWN_ALLOCATOR
+    let index = OWN_ALLOCATOR
         .lines()
-        .position(|line| line.contains("PLANT"))
-        .unwrap()
-        + 1;
+        .position(|line| line.contains("PLANT"));
+    let line = index.unwrap() + 1;
     sandbox
         .run(
             "gate --criterion --bench own_allocator --against HEAD --metrics allocations --out out",
@@ -178,7 +177,7 @@ fn an_edit_to_the_sources_is_built_blamed_and_annotated() {
         .says(&format!(
             "::error file=benches/own_allocator.rs,line={line},"
         ));
-    assert!(sandbox.read("out/junit.xml").contains("<failure"));
+    assert_contains(&sandbox.read("out/junit.xml"), "<failure");
 }
 
 #[test]
@@ -188,13 +187,8 @@ fn the_entry_that_the_summary_offers_accepts_the_regression() {
         .exits(1)
         .says("add to ci/gate.toml");
     let summary = sandbox.read("out/summary.md");
-    let entry = summary
-        .split("```toml")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap();
+    let after_fence = summary.split("```toml").nth(1).unwrap();
+    let entry = after_fence.split("```").next().unwrap();
     sandbox.write("ci/gate.toml", entry);
     gate(&sandbox, "frame/plain", "allocations")
         .exits(0)
@@ -231,7 +225,7 @@ fn what_a_benchmark_cannot_have_is_in_the_first_line_and_skipped_in_junit() {
     .says("Gate passed: 1 case was not compared in full")
     .says("frame/thread: instructions: other threads work for it")
     .says("Compared allocations of 2 cases, and instructions of 1 case");
-    assert!(sandbox.read("out/junit.xml").contains("<skipped"));
+    assert_contains(&sandbox.read("out/junit.xml"), "<skipped");
 }
 
 #[test]
@@ -255,7 +249,7 @@ fn an_override_chooses_a_benchmarks_metrics() {
     gate(&sandbox, "scripted", "time")
         .says("time of scripted")
         .says("Left out by an override");
-    assert!(!sandbox.read("out/summary.md").contains("Regression"));
+    assert_lacks(&sandbox.read("out/summary.md"), "Regression");
 }
 
 #[test]
@@ -274,7 +268,8 @@ fn a_baseline_with_other_features_is_not_comparable() {
     let sandbox = project("");
     on_plain(&sandbox, "run frame/plain --metrics allocations").exits(0);
     sandbox.write("old/results.json", sandbox.read("out/results.json"));
-    let gate = "gate frame/plain --criterion --bench plain --metrics allocations --baseline old/results.json";
+    let gate = "gate frame/plain --criterion --bench plain --metrics allocations \
+        --baseline old/results.json";
     sandbox.run(gate).exits(0);
     sandbox
         .run(&format!("{gate} --no-default-features"))
@@ -304,5 +299,5 @@ fn the_two_sides_of_a_gate_are_charted_as_paired() {
     sandbox
         .run("chart out/old-results.json out/results.json scripted --out both.svg")
         .exits(0);
-    assert!(!sandbox.read("both.svg").contains("unpaired"));
+    assert_lacks(&sandbox.read("both.svg"), "unpaired");
 }

@@ -1,4 +1,4 @@
-//! `--criterion`, on the small project in `tests/benches`.
+//! Tests of `--criterion`, on the small project in `tests/benches`.
 //!
 //! Each test has a repository of its own. They share one target folder, and most change only the
 //! project's `settings.txt`, so its programs are built once.
@@ -31,7 +31,7 @@ fn project(settings: &str) -> Sandbox {
     ]);
     for (name, text) in [
         ("Cargo.toml", include_str!("../../benches/Cargo.toml.in")),
-        // For the versions that are already downloaded.
+        // Our lock file names versions that are already downloaded.
         ("Cargo.lock", include_str!("../../../Cargo.lock")),
         ("src/lib.rs", LIBRARY),
         (
@@ -69,7 +69,7 @@ fn on_plain(sandbox: &Sandbox, command: &str) -> Ended {
     ))
 }
 
-/// The place of the library's line that ends in this comment, as blame writes it.
+/// The file and number of the library's line that ends in this comment, as the gate prints them.
 fn line_that(comment: &str) -> String {
     let index = LIBRARY
         .lines()

@@ -1,7 +1,7 @@
-//! `profile` and `history`.
+//! Tests of `profile` and `history`, which trace a change to its line and to its commit.
 
 use super::*;
-use crate::support::has_valgrind;
+use crate::support::{assert_contains, has_valgrind};
 
 #[test]
 fn a_profile_gives_the_lines_whose_allocations_and_bytes_changed() {
@@ -25,7 +25,7 @@ fn a_profile_keeps_callgrinds_file() {
     on_plain(&sandbox, "profile frame/plain")
         .exits(0)
         .says(&line_that("spins"));
-    assert!(sandbox.read("out/callgrind.out").contains("events: Ir"));
+    assert_contains(&sandbox.read("out/callgrind.out"), "events: Ir");
 }
 
 #[test]

@@ -1,9 +1,9 @@
-//! Benchmarks and instruments that crash, hang or cannot start.
+//! Tests of benchmarks and instruments that crash, hang or cannot start.
 
 use super::*;
 
 const ODD: &str = "--criterion --bench odd --metrics allocations";
-/// It tells its version, and crashes when it is given a program.
+/// A script in place of valgrind. It prints its version, and crashes when it is given a program.
 #[cfg(target_os = "linux")]
 const CRASHING_VALGRIND: &str = "[ \"$1\" = --version ] && echo valgrind-3.19.0 || kill -ILL $$";
 
@@ -34,25 +34,18 @@ fn a_hang_that_prints_is_stopped_with_its_children() {
         .exits(2)
         .says("odd/hangs failed: it passed the time limit");
     let child = std::fs::read_to_string(sandbox.temporary.path().join("child")).unwrap();
-    // One that has ended has no command line, even before the system has cleared it away.
-    assert!(
-        std::fs::read(format!("/proc/{child}/cmdline"))
-            .unwrap_or_default()
-            .is_empty()
-    );
+    // A process that has ended has no command line, even before the system has cleared it away.
+    let command_line = std::fs::read(format!("/proc/{child}/cmdline")).unwrap_or_default();
+    assert!(command_line.is_empty());
 }
 
 #[test]
 fn a_program_that_cannot_start_gives_its_own_message() {
     let ended = project("cannot_start=1")
         .run("list --criterion --bench odd")
-        .exits(2);
-    assert_eq!(
-        ended
-            .says("libphysics.so: cannot open shared object file")
-            .stdout,
-        ""
-    );
+        .exits(2)
+        .says("libphysics.so: cannot open shared object file");
+    assert_eq!(ended.stdout, "");
 }
 
 #[test]
@@ -99,15 +92,14 @@ fn history_says_what_a_broken_valgrind_missed_and_keeps_none_of_it() {
     on_plain(&sandbox, history)
         .exits(2)
         .says("steps may have been missed");
+    // Removing the last variable takes the fake valgrind off the PATH.
     sandbox.environment.pop();
     on_plain(&sandbox, history).exits(0).says("With a step: 1.");
 }
 
-#[test]
+/// Gives the sandbox a PATH with every program but valgrind.
 #[cfg(target_os = "linux")]
-fn the_heap_is_gated_without_valgrind() {
-    let mut sandbox = changed("allocations=2");
-    // A PATH with every program but valgrind.
+fn hide_valgrind(sandbox: &mut Sandbox) {
     let programs = sandbox.temporary.path().join("bin");
     std::fs::create_dir(&programs).unwrap();
     for folder in std::env::split_paths(&std::env::var_os("PATH").unwrap()) {
@@ -116,9 +108,14 @@ fn the_heap_is_gated_without_valgrind() {
         }
     }
     let _ = std::fs::remove_file(programs.join("valgrind"));
-    sandbox
-        .environment
-        .push(("PATH", programs.display().to_string()));
+    sandbox.set_env("PATH", programs.display().to_string());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_heap_is_gated_without_valgrind() {
+    let mut sandbox = changed("allocations=2");
+    hide_valgrind(&mut sandbox);
     on_plain(&sandbox, "gate frame/plain --against HEAD")
         .exits(1)
         .says("allocations per iteration: 1 to 2")
@@ -136,9 +133,7 @@ fn the_heap_is_gated_without_valgrind() {
 #[cfg(unix)]
 fn a_target_folder_that_cannot_be_written_is_named() {
     let mut sandbox = project("");
-    sandbox
-        .environment
-        .push(("CARGO_TARGET_DIR", "/dev/null/target".into()));
+    sandbox.set_env("CARGO_TARGET_DIR", "/dev/null/target");
     sandbox
         .run("list --criterion")
         .exits(2)
@@ -155,6 +150,6 @@ fn sigterm_does_not_wait_for_cargo() {
         "cargo",
         &format!("{endless_build}\nexec '{}' \"$@\"", env!("CARGO")),
     );
-    sandbox.environment.push(("CARGO", "cargo".into()));
+    sandbox.set_env("CARGO", "cargo");
     sandbox.run("list --criterion").exits(2).says("interrupted");
 }

@@ -1,59 +1,72 @@
+//! Tests of the verdicts that a report gives on the claims made about each pattern.
+
 use patternbench_report::Language;
 use patternbench_results::analysis::sweeps;
 use patternbench_results::game::{Claim, Contrast, Rule};
-use patternbench_results::{CaseId, FamilyInfo, Quantity, Selection};
+use patternbench_results::{Case, CaseId, FamilyInfo, Quantity, Selection};
 
 use super::answers::{Answers, Reply};
 use crate::testing::{case, paused, results, timed};
 
-/// The verdict on one claim, in a run where the variants that it suspects cost `factor(size)`
-/// times as much as all others, by every figure.
-fn verdict(family: &FamilyInfo, claim: &Claim, quick: bool, factor: impl Fn(u64) -> f64) -> Reply {
-    let suspects: Vec<&str> = match &claim.rule {
+/// The variants that a claim expects to cost more.
+fn suspects<'a>(family: &'a FamilyInfo, claim: &'a Claim) -> Vec<&'a str> {
+    match &claim.rule {
         Rule::Exceeds { tests, .. } | Rule::Costs(tests) => {
             tests.iter().map(|test| &*test.variant).collect()
         }
         Rule::Spikes(Contrast { variant, .. }) => vec![variant],
         Rule::Matters { .. } => vec![&family.variants[1].name],
-    };
-    let invent = |id: &CaseId| {
-        let cost = 1000.0
-            * if suspects.contains(&&*id.variant) {
-                factor(id.size.count().unwrap().0)
-            } else {
-                1.0
-            };
-        let mut case = case(&id.to_string(), cost, cost as u64);
-        case.work.as_mut().unwrap().quantities = vec![Quantity::new("bytes per second", cost)];
-        // The suspects wobble and their rivals do not, so that the ratio's median is `factor`.
-        let wobble = if suspects.contains(&&*id.variant) {
-            0.01
-        } else {
-            0.0
-        };
-        let rounds = [-1.0, 0.0, 1.0]
-            .repeat(3)
-            .into_iter()
-            .map(|sign| cost * (1.0 + sign * wobble));
-        case.rounds = timed(&id.to_string(), rounds).rounds;
-        case.iteration_times = vec![vec![100, cost as u64]; 9];
-        case
-    };
+    }
+}
+
+/// A case whose every figure is `cost`. Its rounds vary about that by the share `wobble`.
+fn invented_case(id: &CaseId, cost: f64, wobble: f64) -> Case {
+    let id = id.to_string();
+    let mut case = case(&id, cost, cost as u64);
+    case.work.as_mut().unwrap().quantities = vec![Quantity::new("bytes per second", cost)];
+    let signs = [-1.0, 0.0, 1.0].repeat(3);
+    let rounds = signs.into_iter().map(|sign| cost * (1.0 + sign * wobble));
+    case.rounds = timed(&id, rounds).rounds;
+    case.iteration_times = vec![vec![100, cost as u64]; 9];
+    case
+}
+
+/// The cases of the workloads that a claim is judged on.
+fn cases_of(family: &FamilyInfo, claim: &Claim, quick: bool) -> Vec<CaseId> {
     let workloads = match &claim.rule {
         Rule::Matters { workload, .. } => vec![workload],
-        _ => claim.contrasts().iter().map(|it| &it.workload).collect(),
+        _ => claim
+            .contrasts()
+            .iter()
+            .map(|contrast| &contrast.workload)
+            .collect(),
     };
     let filters = workloads
         .iter()
         .map(|name| format!("{}/{name}", family.name).parse().unwrap())
         .collect();
-    let ids = Selection {
+    let selection = Selection {
         filters,
         quick,
         ..Selection::default()
-    }
-    .resolve(&results([]).catalog)
-    .unwrap();
+    };
+    selection.resolve(&results([]).catalog).unwrap()
+}
+
+/// The verdict on one claim, in a run where the variants that it suspects cost `factor(size)`
+/// times as much as all others, by every figure.
+fn verdict(family: &FamilyInfo, claim: &Claim, quick: bool, factor: impl Fn(u64) -> f64) -> Reply {
+    let suspects = suspects(family, claim);
+    // The suspects wobble and their rivals do not, so that the ratio's median is `factor`.
+    let invent = |id: &CaseId| {
+        if suspects.contains(&&*id.variant) {
+            let size = id.size.count().unwrap().0;
+            invented_case(id, 1000.0 * factor(size), 0.01)
+        } else {
+            invented_case(id, 1000.0, 0.0)
+        }
+    };
+    let ids = cases_of(family, claim, quick);
     let results = results(ids.iter().map(invent));
     let Answers {
         claims, questions, ..
@@ -70,7 +83,8 @@ fn verdict(family: &FamilyInfo, claim: &Claim, quick: bool, factor: impl Fn(u64)
 
 #[test]
 fn every_verdict_flips_with_the_results() {
-    let (catalog, mut taught) = (results([]).catalog, 0);
+    let catalog = results([]).catalog;
+    let mut taught = 0;
     for family in &catalog.families {
         for claim in &family.game.claims {
             let expected = match claim.rule {
@@ -78,7 +92,9 @@ fn every_verdict_flips_with_the_results() {
                 Rule::Costs(_) => ["1,000× the time", "0.50× the time"],
                 Rule::Matters { .. } | Rule::Spikes(_) => ["yes", "no"],
             };
-            taught += usize::from(expected[0] == "confirmed");
+            if matches!(claim.rule, Rule::Exceeds { .. }) {
+                taught += 1;
+            }
             let found =
                 [1000.0, 0.5].map(|factor| verdict(family, claim, false, |_| factor).verdict);
             assert_eq!(found, expected, "{}", claim.text);
@@ -88,18 +104,22 @@ fn every_verdict_flips_with_the_results() {
 }
 
 #[test]
-fn a_claim_can_depend_on_size_or_be_undecided() {
+fn a_claim_can_depend_on_size() {
     let pool = &results([]).catalog.families[0];
     let list_is_slow = &pool.game.claims[3];
-    let turns = verdict(pool, list_is_slow, false, |size| {
+    let by_size = verdict(pool, list_is_slow, false, |size| {
         if size < 1000 { 1.0 } else { 9.0 }
     });
-    assert_eq!(turns.verdict, "depends");
-    assert!(
-        turns.evidence.contains("1.50×, which it passes at 1,000 and 10,000 live bullets. It falls short of 1.50× at 10 and 100 live"),
-        "{}",
-        turns.evidence
-    );
+    assert_eq!(by_size.verdict, "depends");
+    let expected = "1.50×, which it passes at 1,000 and 10,000 live bullets. \
+        It falls short of 1.50× at 10 and 100 live";
+    assert!(by_size.evidence.contains(expected), "{}", by_size.evidence);
+}
+
+#[test]
+fn a_ratio_at_the_claims_threshold_is_undecided() {
+    let pool = &results([]).catalog.families[0];
+    let list_is_slow = &pool.game.claims[3];
     assert_eq!(
         verdict(pool, list_is_slow, false, |_| 1.5).verdict,
         "undecided"
@@ -133,12 +153,12 @@ fn a_claim_is_judged_on_the_sizes_that_were_run_and_names_them() {
     let claims = Answers::of(&sweeps(&results), crate::words(Language::En)).claims;
     let claims: Vec<Reply> = claims
         .into_iter()
-        .flat_map(|it| it.replies)
+        .flat_map(|claim| claim.replies)
         .flatten()
         .collect();
     let found: Vec<_> = claims
         .iter()
-        .map(|it| (&*it.verdict, &*it.judged_on))
+        .map(|reply| (&*reply.verdict, &*reply.judged_on))
         .collect();
     let sizes = "`steady` at 50, 100 and 300";
     assert_eq!(
@@ -203,13 +223,8 @@ fn each_runtime_has_its_own_verdict_and_one_without_bytes_goes_by_collections() 
         .replies
         .iter()
         .flatten()
-        .map(|it| it.kind)
+        .map(|reply| reply.kind)
         .collect();
-    assert_eq!(
-        (runtimes, verdicts),
-        (
-            vec!["Rust".into(), "C# (mono-boehm)".into()],
-            vec!["fails-at", "holds-at"]
-        )
-    );
+    assert_eq!(runtimes, ["Rust", "C# (mono-boehm)"]);
+    assert_eq!(verdicts, ["fails-at", "holds-at"]);
 }

@@ -1,3 +1,5 @@
+//! Tests of the report's pages, charts and terminal summary, made from invented results.
+
 use std::collections::BTreeMap;
 
 use patternbench_report::Language;
@@ -11,6 +13,7 @@ use crate::findings;
 use crate::sentences::Sentences;
 use crate::testing::{case, paused, rename, results, small_run, timed};
 
+/// Every file of the English report, as text, by its name.
 fn files(results: &Results) -> BTreeMap<String, String> {
     let text =
         |(name, bytes): (String, Vec<u8>)| (name, String::from_utf8_lossy(&bytes).into_owned());
@@ -46,11 +49,10 @@ fn the_summary_of_a_default_run_fits_a_screen() {
     let results = results(ids.iter().map(|id| case(&id.to_string(), cost(id), 1)));
     let summary = terminal::summary(&results, crate::words(Language::En));
     // The path of the report follows it.
-    assert!(
-        summary.lines().count() + 2 <= 40
-            && summary.lines().all(|line| line.chars().count() <= 100),
-        "{summary}"
-    );
+    assert!(summary.lines().count() + 2 <= 40, "{summary}");
+    for line in summary.lines() {
+        assert!(line.chars().count() <= 100, "{summary}");
+    }
     assert!(summary.find(" queue").unwrap() < summary.find("packed is 9").unwrap());
 }
 
@@ -58,9 +60,9 @@ fn the_summary_of_a_default_run_fits_a_screen() {
 fn a_busy_machine_is_named_in_the_terminal_and_on_every_page_and_chart() {
     let mut results = small_run();
     for is_busy in [false, true] {
-        results.cases[4].rounds[..3]
-            .iter_mut()
-            .for_each(|timing| timing.is_disturbed = is_busy);
+        for timing in &mut results.cases[4].rounds[..3] {
+            timing.is_disturbed = is_busy;
+        }
         let mut pages = files(&results);
         pages.retain(|name, _| {
             [".html", ".md", ".svg"]
@@ -115,10 +117,9 @@ fn the_csv_leaves_unmeasured_cells_empty() {
 #[test]
 fn findings_follow_the_numbers() {
     let mut results = small_run();
-    assert!(
-        headline(&results)
-            .contains("`queue` is fastest, at 40.4\u{a0}µs a frame. `array` takes 22.5× as long as `queue`. Its time is 5.45% of a frame")
-    );
+    let expected = "`queue` is fastest, at 40.4\u{a0}µs a frame. \
+        `array` takes 22.5× as long as `queue`. Its time is 5.45% of a frame";
+    assert!(headline(&results).contains(expected));
     results.cases[4].id.variant = "queue".into();
     results.cases[5].id.variant = "array".into();
     assert!(headline(&results).contains("`array` is fastest"));
@@ -135,36 +136,83 @@ fn a_failed_case_is_named_and_never_ranked() {
     assert!(headline(&results).ends_with("`allocate` and `array` allocate nothing."));
 }
 
+/// A text that could be taken for markup, and how each format must write it.
+struct HostileText {
+    text: &'static str,
+    html: &'static str,
+    markdown: &'static str,
+    csv: &'static str,
+}
+
+const HOSTILE_TEXTS: [HostileText; 6] = [
+    HostileText {
+        text: "Pool<T> | 50% & #1",
+        html: "Pool&lt;T&gt; | 50% &amp; #1",
+        markdown: r"Pool\<T\> \| 50% \& \#",
+        csv: "Pool<T> | 50% & #1",
+    },
+    HostileText {
+        text: "=1+1",
+        html: "=1+1",
+        markdown: "=1+1",
+        csv: ",'=1+1,",
+    },
+    HostileText {
+        text: "../x",
+        html: "..&#x2f;x",
+        markdown: "../x",
+        csv: ",../x,",
+    },
+    HostileText {
+        text: "a\u{1b}[2J\nb",
+        html: r"a\u{1b}[2J\nb",
+        markdown: r"a\\u{1b}\[2J\\nb",
+        csv: r",a\u{1b}[2J\nb,",
+    },
+    HostileText {
+        text: "`<b>`",
+        html: "`&lt;b&gt;`",
+        markdown: r"\`\<b\>\`",
+        csv: ",`<b>`,",
+    },
+    HostileText {
+        text: "총알 풀",
+        html: "총알 풀",
+        markdown: "총알 풀",
+        csv: ",총알 풀,",
+    },
+];
+
+/// A run with this text as its title, its author, its workload's name and one variant's name.
+fn run_named(text: &str) -> Results {
+    let mut results = small_run();
+    results.cases.truncate(3);
+    rename(&mut results, "queue", text);
+    results.title = Some(text.into());
+    results.author = Some(text.into());
+    results.catalog.families[0].workloads[0].name = text.into();
+    for case in &mut results.cases {
+        case.id.workload = text.into();
+    }
+    results
+}
+
+fn svg_shows(svg: &str, wanted: &str) -> bool {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    let mut texts = document.descendants().filter_map(|node| node.text());
+    texts.any(|text| text.trim() == wanted)
+}
+
 #[test]
 fn hostile_text_stays_text() {
-    let cases = [
-        (
-            "Pool<T> | 50% & #1",
-            "Pool&lt;T&gt; | 50% &amp; #1",
-            r"Pool\<T\> \| 50% \& \#",
-            "Pool<T> | 50% & #1",
-        ),
-        ("=1+1", "=1+1", "=1+1", ",'=1+1,"),
-        ("../x", "..&#x2f;x", "../x", ",../x,"),
-        (
-            "a\u{1b}[2J\nb",
-            r"a\u{1b}[2J\nb",
-            r"a\\u{1b}\[2J\\nb",
-            r",a\u{1b}[2J\nb,",
-        ),
-        ("`<b>`", "`&lt;b&gt;`", r"\`\<b\>\`", ",`<b>`,"),
-        ("총알 풀", "총알 풀", "총알 풀", ",총알 풀,"),
-    ];
-    for (text, html, markdown, cell) in cases {
-        let mut results = small_run();
-        results.cases.truncate(3);
-        rename(&mut results, "queue", text);
-        (results.title, results.author) = (Some(text.into()), Some(text.into()));
-        results.catalog.families[0].workloads[0].name = text.into();
-        results
-            .cases
-            .iter_mut()
-            .for_each(|case| case.id.workload = text.into());
+    for HostileText {
+        text,
+        html,
+        markdown,
+        csv,
+    } in HOSTILE_TEXTS
+    {
+        let results = run_named(text);
         let files = files(&results);
 
         assert!(
@@ -179,7 +227,7 @@ fn hostile_text_stays_text() {
             files["report.md"].starts_with(&format!("# {markdown}")),
             "{text}"
         );
-        assert!(files["results.csv"].contains(cell), "{text}");
+        assert!(files["results.csv"].contains(csv), "{text}");
         assert!(!terminal::summary(&results, crate::words(Language::En)).contains('\u{1b}'));
         for (name, content) in files.iter().filter(|(name, _)| !name.ends_with(".png")) {
             assert!(
@@ -188,14 +236,7 @@ fn hostile_text_stays_text() {
             );
             assert!(!content.contains('\u{1b}'), "{name}");
             if name.ends_with(".svg") {
-                let document = roxmltree::Document::parse(content).unwrap();
-                let wanted = text::plain(text);
-                assert!(
-                    document
-                        .descendants()
-                        .any(|node| node.text().is_some_and(|t| t.trim() == wanted)),
-                    "{name}"
-                );
+                assert!(svg_shows(content, &text::plain(text)), "{name}");
             }
         }
     }
@@ -231,12 +272,13 @@ fn a_file_that_contradicts_itself_is_refused() {
         edit(&mut results);
         format!("{:#}", Results::parse(&results.to_json()).unwrap_err())
     };
-    assert!(refusal(|it| drop(it.cases.pop())).contains("lacks pool/steady/queue/1000"));
-    let other_answer =
-        refusal(|it| it.cases[1].work.as_mut().unwrap().checksum = Some(Default::default()));
+    assert!(refusal(|results| drop(results.cases.pop())).contains("lacks pool/steady/queue/1000"));
+    let other_answer = refusal(|results| {
+        results.cases[1].work.as_mut().unwrap().checksum = Some(Default::default())
+    });
     assert!(other_answer.contains("pool/steady/array/10 is damaged: it gives a different answer"));
     assert!(
-        refusal(|it| it.cases[1].work.as_mut().unwrap().dropped_share = 2.0)
+        refusal(|results| results.cases[1].work.as_mut().unwrap().dropped_share = 2.0)
             .contains("dropped share")
     );
 }
@@ -248,8 +290,31 @@ fn an_undecided_rival_is_never_worded_as_a_tie() {
         timed("pool/steady/queue/10", [104.1, 107.2].repeat(5)),
     ]);
     let page = &files(&results)["report.md"];
-    assert!(page.contains("`allocate` takes 100\u{a0}ns a frame, and no other is shown to be faster. This run cannot tell whether `queue` is slower."));
-    assert!(page.contains("use `allocate`. This run cannot tell") && page.contains("| queue ? |"));
+    let expected = "`allocate` takes 100\u{a0}ns a frame, and no other is shown to be faster. \
+        This run cannot tell whether `queue` is slower.";
+    assert!(page.contains(expected));
+    assert!(page.contains("use `allocate`. This run cannot tell"));
+    assert!(page.contains("| queue ? |"));
+}
+
+/// The Markdown report, without its charts and without the variants' descriptions and source
+/// code. Those may name another variant, to say what this one is made of.
+fn page_without_descriptions(mut results: Results) -> String {
+    for family in &mut results.catalog.families {
+        for variant in &mut family.variants {
+            variant.source = None;
+            variant.game.twin = None;
+            variant.mechanism = String::new();
+        }
+    }
+    let words = crate::words(Language::En);
+    let sweeps = sweeps(&results);
+    let no_charts = Gallery {
+        figures: &[],
+        svgs: &[],
+    };
+    let page = page::Page::new(&results, &sweeps, no_charts, words);
+    TEMPLATES.fill("report.md", &page, words).unwrap()
 }
 
 #[test]
@@ -263,34 +328,11 @@ fn only_what_was_run_is_discussed() {
                 family.name, workload.name, workload.sizes[0]
             )
         };
-        let mut results = results(ran.map(|variant| case(&id(variant), 100.0, 0)));
-        // A variant's own description may say what it is made of.
-        let variants = results
-            .catalog
-            .families
-            .iter_mut()
-            .flat_map(|family| &mut family.variants);
-        variants.for_each(|variant| {
-            (variant.source, variant.game.twin, variant.mechanism) = (None, None, String::new())
-        });
-        let sweeps = sweeps(&results);
-        let page = page::Page::new(
-            &results,
-            &sweeps,
-            Gallery {
-                figures: &[],
-                svgs: &[],
-            },
-            crate::words(Language::En),
-        );
-        let page = TEMPLATES
-            .fill("report.md", &page, crate::words(Language::En))
-            .unwrap();
-        let others = family
-            .variants
-            .iter()
-            .map(|it| &it.name)
-            .chain(family.workloads.iter().map(|it| &it.name));
+        let results = results(ran.map(|variant| case(&id(variant), 100.0, 0)));
+        let page = page_without_descriptions(results);
+        let variants = family.variants.iter().map(|variant| &variant.name);
+        let workloads = family.workloads.iter().map(|workload| &workload.name);
+        let others = variants.chain(workloads);
         for name in others.filter(|name| !ran.contains(name) && **name != workload.name) {
             assert!(
                 !page.contains(&format!("`{name}`")),
@@ -298,7 +340,8 @@ fn only_what_was_run_is_discussed() {
                 id(ran[0])
             );
         }
-        assert!(!page.contains("Not measured in this run") && !page.contains("carries over"));
+        assert!(!page.contains("Not measured in this run"));
+        assert!(!page.contains("carries over"));
         assert!(page.contains("C\\# and Unity were not measured"));
         assert_eq!(
             page.contains("**Parameters.**"),
@@ -338,14 +381,11 @@ fn a_sorted_chart_starts_with_the_fastest_and_keeps_one_unit() {
         reference: None,
         sort: true,
     };
-    let svg = request
-        .chart(&[patternbench_report::chosen::Run {
-            name: "run".into(),
-            results,
-        }])
-        .unwrap()
-        .svg()
-        .unwrap();
+    let run = patternbench_report::chosen::Run {
+        name: "run".into(),
+        results,
+    };
+    let svg = request.chart(&[run]).unwrap().svg().unwrap();
     assert!(svg.find("queue").unwrap() < svg.find("array").unwrap());
     assert_eq!(svg.matches("\u{a0}µs").count(), 3);
 }
