@@ -6,7 +6,7 @@ use patternbench_results::game::{Claim, Contrast, Factor, Rule};
 use patternbench_results::{Checksum, Seed, Size};
 
 use super::script::{Ring, seeded_rng};
-use super::variant::described;
+use super::variant::builtin_variant;
 use super::{ALLOCATOR_CACHE_CAVEAT, Family, HEAP_LAYOUT_CAVEAT, Simulation, Workload};
 use crate::patterns::command::{Action, BoxedCommand, Command, Hero, History, SharedCommand};
 
@@ -55,9 +55,9 @@ fn workload(name: &str, question: &str, usage: Usage) -> Workload<Script> {
     .warm_up(2)
     .depends_on(Factor::Tenants, &["boxed"], HEAP_LAYOUT_CAVEAT)
     .depends_on(Factor::Caches, &["boxed"], ALLOCATOR_CACHE_CAVEAT)
-    .variant::<Commander<BoxedCommand>>(described!("boxed", "command/boxed.rs").taught())
-    .variant::<Commander<SharedCommand>>(described!("shared", "command/shared.rs").taught())
-    .variant::<Commander<Action>>(described!("enum", "command/enumerated.rs"))
+    .variant::<Commander<BoxedCommand>>(builtin_variant!("boxed", "command/boxed.rs").taught())
+    .variant::<Commander<SharedCommand>>(builtin_variant!("shared", "command/shared.rs").taught())
+    .variant::<Commander<Action>>(builtin_variant!("enum", "command/enumerated.rs"))
 }
 
 /// What a frame does with its commands.

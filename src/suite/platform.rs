@@ -6,7 +6,7 @@ use patternbench_results::game::{Claim, Contrast, Rule};
 use patternbench_results::{Checksum, Seed, Size};
 
 use super::script::{Ring, seeded_rng};
-use super::variant::described;
+use super::variant::builtin_variant;
 use super::{Family, Simulation, Workload};
 use crate::patterns::platform::{
     CompiledInput, Devices, IS_MOBILE, Input, RuntimeInput, TraitInput,
@@ -32,9 +32,13 @@ fn input() -> Workload<Script> {
     let question = "What does it cost to choose between button and touch?";
     Workload::new("input", question, Script::new)
         .units("polls per frame", "poll")
-        .variant::<Poller<RuntimeInput>>(described!("runtime", "platform/runtime.rs").taught())
-        .variant::<Poller<TraitInput>>(described!("trait", "platform/interface.rs").taught())
-        .variant::<Poller<CompiledInput>>(described!("compiled", "platform/compiled.rs").taught())
+        .variant::<Poller<RuntimeInput>>(
+            builtin_variant!("runtime", "platform/runtime.rs").taught(),
+        )
+        .variant::<Poller<TraitInput>>(builtin_variant!("trait", "platform/interface.rs").taught())
+        .variant::<Poller<CompiledInput>>(
+            builtin_variant!("compiled", "platform/compiled.rs").taught(),
+        )
         .why(
             "A poll here only reads a byte, so a flag test or a call is a large part of a very \
              small cost.",

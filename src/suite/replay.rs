@@ -6,7 +6,7 @@ use patternbench_results::game::{Claim, Compared, Contrast, Rule};
 use patternbench_results::{Checksum, Quantity, Seed, Size, SizeRule};
 
 use super::script::{bits, random_point, seeded_rng};
-use super::variant::described;
+use super::variant::builtin_variant;
 use super::{Family, Simulation, Workload};
 use crate::patterns::replay::{
     CommandLog, FRAMES_PER_SECOND, Order, Replay, Snapshots, Unit, simulate,
@@ -63,8 +63,10 @@ fn workload(name: &str, question: &str, mode: Mode) -> Workload<Script> {
     .parameter("orders per unit per second", 1)
     .cycle(FRAMES_PER_SECOND.into())
     .warm_up(BATTLE_FRAMES.into())
-    .variant::<Recorder<Snapshots>>(described!("snapshot", "replay/snapshot.rs").taught())
-    .variant::<Recorder<CommandLog>>(described!("command-log", "replay/command_log.rs").taught())
+    .variant::<Recorder<Snapshots>>(builtin_variant!("snapshot", "replay/snapshot.rs").taught())
+    .variant::<Recorder<CommandLog>>(
+        builtin_variant!("command-log", "replay/command_log.rs").taught(),
+    )
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -5,7 +5,7 @@ use patternbench_results::game::{Claim, Contrast, Factor, Rule};
 use patternbench_results::{Checksum, Quantity, Seed, Size, SizeRule};
 
 use super::script::{Ring, bits, random_point, seeded_rng};
-use super::variant::described;
+use super::variant::builtin_variant;
 use super::{Family, HEAP_LAYOUT_CAVEAT, Simulation, Workload};
 use crate::patterns::Vec2;
 use crate::patterns::pool::{Bullet, BulletId};
@@ -45,9 +45,9 @@ fn waves() -> Workload<Script> {
         .cycle(WAVE_FRAMES.into())
         .warm_up((2 * WAVE_FRAMES).into())
         .profiled((3 * WAVE_FRAMES).into())
-        .variant::<Match<Naive>>(described!("naive", "shooter/naive.rs").taught())
-        .variant::<Match<Textbook>>(described!("textbook", "shooter/textbook.rs").taught())
-        .variant::<Match<Tuned>>(described!("tuned", "shooter/tuned.rs"))
+        .variant::<Match<Naive>>(builtin_variant!("naive", "shooter/naive.rs").taught())
+        .variant::<Match<Textbook>>(builtin_variant!("textbook", "shooter/textbook.rs").taught())
+        .variant::<Match<Tuned>>(builtin_variant!("tuned", "shooter/tuned.rs"))
         .why(
             "Every two seconds a wave replaces the fallen enemies. Most of a frame goes on moving \
              enemies and bullets, which every kit must do; allocations and searches come only with \

@@ -6,7 +6,7 @@ use patternbench_results::game::{Claim, Contrast, Rule};
 use patternbench_results::{Checksum, Seed, Size};
 
 use super::script::{Ring, seeded_rng};
-use super::variant::described;
+use super::variant::builtin_variant;
 use super::{Family, Simulation, Workload};
 use crate::patterns::singleton::{GenericSingleton, LazySingleton, Lookup, Passed, ScoreAccess};
 
@@ -28,10 +28,12 @@ fn score() -> Workload<Script> {
     Workload::new("score", question, Script::new)
         .units("objects in the scene", "use")
         .parameter("uses per frame", USES_PER_FRAME)
-        .variant::<Scorer<Lookup>>(described!("lookup", "singleton/lookup.rs").taught())
-        .variant::<Scorer<LazySingleton>>(described!("lazy", "singleton/lazy.rs").taught())
-        .variant::<Scorer<GenericSingleton>>(described!("generic", "singleton/generic.rs").taught())
-        .variant::<Scorer<Passed>>(described!("passed", "singleton/passed.rs").taught())
+        .variant::<Scorer<Lookup>>(builtin_variant!("lookup", "singleton/lookup.rs").taught())
+        .variant::<Scorer<LazySingleton>>(builtin_variant!("lazy", "singleton/lazy.rs").taught())
+        .variant::<Scorer<GenericSingleton>>(
+            builtin_variant!("generic", "singleton/generic.rs").taught(),
+        )
+        .variant::<Scorer<Passed>>(builtin_variant!("passed", "singleton/passed.rs").taught())
         .why(
             "Only `lookup` looks at the scene, and it goes through half of it on every use. \
              `generic` searches by type, which C# need not do: it has a static for each type.",

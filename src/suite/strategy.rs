@@ -6,7 +6,7 @@ use patternbench_results::game::{Claim, Contrast, Rule};
 use patternbench_results::{Checksum, Seed, Size};
 
 use super::script::{Ring, bits, seeded_rng};
-use super::variant::described;
+use super::variant::builtin_variant;
 use super::{Family, Simulation, Workload};
 use crate::patterns::Vec2;
 use crate::patterns::strategy::{BoxedStrategy, FnStrategy, Gait, SharedStrategy, Strategy};
@@ -27,10 +27,14 @@ fn swap() -> Workload<Script> {
     Workload::new("swap", question, Script::new)
         .units("characters", "swap")
         .parameter("swaps per character per frame", SWAP_CHANCE)
-        .variant::<Characters<BoxedStrategy>>(described!("boxed", "strategy/boxed.rs").taught())
-        .variant::<Characters<SharedStrategy>>(described!("shared", "strategy/shared.rs").taught())
-        .variant::<Characters<Gait>>(described!("enum", "strategy/enumerated.rs"))
-        .variant::<Characters<FnStrategy>>(described!("fn-pointer", "strategy/fn_pointer.rs"))
+        .variant::<Characters<BoxedStrategy>>(
+            builtin_variant!("boxed", "strategy/boxed.rs").taught(),
+        )
+        .variant::<Characters<SharedStrategy>>(
+            builtin_variant!("shared", "strategy/shared.rs").taught(),
+        )
+        .variant::<Characters<Gait>>(builtin_variant!("enum", "strategy/enumerated.rs"))
+        .variant::<Characters<FnStrategy>>(builtin_variant!("fn-pointer", "strategy/fn_pointer.rs"))
         .why(
             "Each character moves in every frame and swaps in one of four. Which code runs next is \
              hard to predict in every variant. Only `boxed` also allocates.",

@@ -1,4 +1,4 @@
-//! [`Variant`], and the `described!` macro that makes a built-in one from its source file.
+//! [`Variant`], and the `builtin_variant!` macro, which makes one from its source file.
 
 use patternbench_results::{Size, Source, VariantInfo};
 use patternbench_text::private;
@@ -16,7 +16,7 @@ use super::runner::{AnyScript, CyclePlan, Runner};
 #[derive(Clone, Debug)]
 pub struct Variant {
     pub(super) info: VariantInfo,
-    /// Builds its simulation. It is `None` until [`played_by`](Self::played_by) names the type.
+    /// Builds its simulation. It is `None` until [`Self::simulated_by`] names the type.
     pub(super) set_up: Option<fn(AnyScript, CyclePlan, Size) -> Runner>,
     /// The one size that it can play, where the size is part of the simulation's type. The workload
     /// then holds a variant of this name for each size.
@@ -80,7 +80,7 @@ impl Variant {
     }
 
     /// Names the simulation that runs it.
-    pub(super) fn played_by<R: Simulation>(self) -> Self {
+    pub(super) fn simulated_by<R: Simulation>(self) -> Self {
         Self {
             set_up: Some(Runner::set_up::<R>),
             ..self
@@ -93,7 +93,7 @@ impl Variant {
         self
     }
 
-    /// Marks it as one that courses teach. A report leads with those.
+    /// Marks it as one that courses teach. `--taught` takes those, and a report leads with them.
     pub(super) fn taught(mut self) -> Self {
         self.info.game.taught = true;
         self
@@ -106,14 +106,18 @@ impl From<&str> for Variant {
     }
 }
 
-/// Makes a built-in [`Variant`] from its name and its file under `src/patterns`. The first
-/// paragraph of that file's `//!` comment describes it in the report.
+/// Makes a built-in [`Variant`] from its name and its file under `src/patterns`. It embeds
+/// that file, which the report shows. The first paragraph of the file's `//!` comment describes the
+/// variant there.
 ///
-/// A third argument names its C# twin, under `src/csharp`, and also marks it as taught.
-macro_rules! described {
-    ($name:literal, $file:literal, $twin:literal) => {{
+/// A third argument, `csharp: "Pools/QueuePool.cs"`, does two things. It embeds that file under
+/// `src/csharp` as the variant's twin, and it marks the variant as [taught](Variant::taught).
+macro_rules! builtin_variant {
+    ($name:literal, $file:literal, csharp: $twin:literal) => {{
         let twin = $crate::suite::csharp::embed_csharp!($twin);
-        described!($name, $file).taught().twin(twin.path, twin.text)
+        builtin_variant!($name, $file)
+            .taught()
+            .twin(twin.path, twin.text)
     }};
     ($name:literal, $file:literal) => {
         $crate::suite::Variant::new($name).builtin().source(
@@ -122,4 +126,4 @@ macro_rules! described {
         )
     };
 }
-pub(super) use described;
+pub(super) use builtin_variant;

@@ -60,7 +60,7 @@ impl<S: 'static> Workload<S> {
     /// Adds a variant, played by `R`.
     #[must_use]
     pub fn variant<R: Simulation<Script = S>>(self, variant: impl Into<Variant>) -> Self {
-        self.variants([variant.into().played_by::<R>()])
+        self.variants([variant.into().simulated_by::<R>()])
     }
 
     /// Sets the sizes to sweep.
@@ -135,7 +135,7 @@ impl<S: 'static> Workload<S> {
         self
     }
 
-    /// Adds variants whose simulations are already named, by [`Variant::played_by`].
+    /// Adds variants whose simulations are already named, by [`Variant::simulated_by`].
     pub(super) fn variants(mut self, variants: impl IntoIterator<Item = Variant>) -> Self {
         for variant in variants {
             let is_another_size_of_a_listed_variant =

@@ -65,17 +65,17 @@ pub(super) fn round(
     }
 
     let time_per_rival = TIME_PER_RIVAL.max(SHORTEST_ROUND / cases.len() as u32);
-    let rivals_per_turn = if rivals.iter().all(Rival::is_small) {
+    let interleaved_group_size = if rivals.iter().all(Rival::is_small) {
         cases.len()
     } else {
         1
     };
-    for turn in run_order.chunks(rivals_per_turn) {
-        if let [index] = *turn {
+    for interleaved_group in run_order.chunks(interleaved_group_size) {
+        if let [index] = *interleaved_group {
             announce(rivals[index].case, replies)?;
             rivals[index].refill_caches();
         }
-        sample_turn(&mut rivals, turn, time_per_rival, replies);
+        sample_interleaved(&mut rivals, interleaved_group, time_per_rival, replies);
     }
 
     for rival in &rivals {
@@ -96,10 +96,16 @@ fn announce(case: &CaseId, replies: &Replies) -> Result<()> {
     replies.send(&Reply::Started(case.clone()))
 }
 
-/// Has criterion sample the rivals whose indices are in `turn`, in a new order for each sample.
-fn sample_turn(rivals: &mut [Rival], turn: &[usize], time_per_rival: Duration, replies: &Replies) {
-    let mut order = turn.to_vec();
-    let mut criterion = criterion_lasting(time_per_rival * turn.len() as u32);
+/// Has criterion sample the rivals whose indices are in `interleaved_group`. All of them play in
+/// each sample, in a new order each time.
+fn sample_interleaved(
+    rivals: &mut [Rival],
+    interleaved_group: &[usize],
+    time_per_rival: Duration,
+    replies: &Replies,
+) {
+    let mut order = interleaved_group.to_vec();
+    let mut criterion = criterion_lasting(time_per_rival * interleaved_group.len() as u32);
     let mut group = criterion.benchmark_group("round");
     group.sampling_mode(SamplingMode::Flat);
     group.bench_function("rivals", |bencher| {

@@ -1,6 +1,7 @@
 //! Opens what a command measures: a project's own benchmarks, or a game suite.
 //!
-//! This is the only place that asks which of the two it is.
+//! This is the only place that asks which of the two is to be measured. Code that reads stored
+//! results, such as `commands/report.rs`, asks their catalog which kind they are.
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;

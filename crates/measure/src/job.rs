@@ -203,7 +203,7 @@ impl Job {
             catalog.terms().count_cases(ids.len())
         ));
         self.check_and_count(ids)?;
-        self.find_spreads(&catalog)?;
+        self.recount_user_cases(&catalog)?;
         if instruments.contains(&Instrument::Time) {
             let schedule = self.main_harness().schedule_for_a_report(&catalog);
             let progress = self.console.progress_bar();
@@ -214,7 +214,7 @@ impl Job {
 
     /// Counts the user's own Rust code again, so that a later gate knows how far its counts vary.
     /// The counts of the code that comes with patternbench do not vary.
-    fn find_spreads(&mut self, catalog: &Catalog) -> Result<()> {
+    fn recount_user_cases(&mut self, catalog: &Catalog) -> Result<()> {
         let is_users = |case: &Case| {
             case.id.runtime.is_rust()
                 && catalog

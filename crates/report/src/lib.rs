@@ -6,8 +6,9 @@
 //!    at one size, and a `Sweep` holds one workload's comparisons at every size.
 //! 2. A caller chooses which sweeps and metrics to show. [`benches`] chooses for the report on a
 //!    project's benchmarks, and [`single_chart`] for the `chart` command.
-//! 3. [`plots`] reads each case's figure, and makes it a point on a line or a row with a bar. The
-//!    result is a [`chart::Plot`].
+//! 3. [`plots`] reads each case's estimate, which is a value with an interval, and makes it a point
+//!    on a line or a row with a bar. The result is a [`chart::Plot`]. [`benches`] takes its lines
+//!    from there, but builds its own bars.
 //! 4. A [`chart::Chart`] puts plots between a title and a footer, and draws them as SVG and PNG.
 //! 5. For a report, [`figures`] numbers the charts and gathers them, with the pages, into
 //!    [`Contents`]: the files of the output folder.

@@ -1,7 +1,10 @@
 //! Turns cases into the lines, ratios and bars of a chart.
 //!
-//! This is where measurements meet drawing: it decides which figure and which interval stand for a
+//! This is where measurements meet drawing: it decides which value and which interval stand for a
 //! case, and what the case is called. The [`crate::chart`] module then needs no knowledge of cases.
+//!
+//! The report on a project's benchmarks takes its lines from here, but builds its own bars, in
+//! `benches/charts.rs`.
 
 use patternbench_results::analysis::{Comparison, Estimate, Metric, Sweep, TIME, Unit, Verdict};
 use patternbench_results::{Case, FamilyInfo};
@@ -10,7 +13,7 @@ use patternbench_text::{capitalised, format};
 use crate::Words;
 use crate::chart::{Axis, Lines, Plot, Row, RowGroup, Rows, Series, Style};
 
-/// A variant keeps one style in every chart, which comes from its place in its family.
+/// A variant's style. It comes from its place in its family, so that charts agree on it.
 pub fn style(family: &FamilyInfo, variant: &str) -> Style {
     Style::nth(variant_index(family, variant).unwrap_or(0))
 }
@@ -22,8 +25,8 @@ fn variant_index(family: &FamilyInfo, variant: &str) -> Option<usize> {
         .position(|known| known.name == variant)
 }
 
-/// A case's figure, with the interval that belongs in a chart.
-fn figure_to_draw(metric: &Metric, rivals: &Comparison, case: &Case) -> Option<Estimate> {
+/// A case's value, with the interval that belongs in a chart.
+fn estimate_to_draw(metric: &Metric, rivals: &Comparison, case: &Case) -> Option<Estimate> {
     if metric != TIME {
         return rivals.figure(metric, case);
     }
@@ -62,10 +65,10 @@ pub(crate) fn series_against_size(sweep: &Sweep, metric: &Metric, words: Words) 
         for rivals in &sweep.comparisons {
             if let Some(case) = rivals.case(variant)
                 && did_all_the_work(case)
-                && let Some(size) = rivals.size.place()
-                && let Some(figure) = figure_to_draw(metric, rivals, case)
+                && let Some(size) = rivals.size.as_f64()
+                && let Some(estimate) = estimate_to_draw(metric, rivals, case)
             {
-                points.push((size, figure));
+                points.push((size, estimate));
             }
         }
         let name = if variant.is_empty() {
@@ -89,12 +92,12 @@ pub(crate) fn on_size_axes(
     metric: &Metric,
     words: Words,
 ) -> Option<Plot> {
-    let size_label = if sweep.workload.has_no_rivals {
+    let size_label = if sweep.workload.is_unranked {
         words.text("axis-input")
     } else {
         capitalised(&words.phrase(&sweep.workload.size_unit))
     };
-    let write_figure: fn(f64) -> String = match metric.unit {
+    let write_value: fn(f64) -> String = match metric.unit {
         Unit::Nanos => format::time,
         Unit::Bytes => |bytes| Unit::Bytes.write(bytes),
         Unit::Count => format::short,
@@ -105,7 +108,7 @@ pub(crate) fn on_size_axes(
     };
     let y_axis = Axis {
         label: words.metric(metric, sweep.terms),
-        write: write_figure,
+        write: write_value,
     };
     let baselines = sweep
         .comparisons
@@ -196,8 +199,12 @@ pub(crate) fn bars_of_parts(
     let mut bars = Vec::new();
     for part in parts {
         for &case in &part.rivals.cases {
-            if let Some(figure) = figure_to_draw(metric, part.rivals, case) {
-                bars.push(Bar { part, case, figure });
+            if let Some(estimate) = estimate_to_draw(metric, part.rivals, case) {
+                bars.push(Bar {
+                    part,
+                    case,
+                    estimate,
+                });
             }
         }
     }
@@ -206,7 +213,7 @@ pub(crate) fn bars_of_parts(
     }
 
     // All are written in one unit, so that the longer bar has the larger number.
-    let values = bars.iter().map(|bar| bar.figure.value);
+    let values = bars.iter().map(|bar| bar.estimate.value);
     let common_unit = metric.unit.steps().map(|units| units.for_all(values));
     let write_value = |value: f64| match common_unit {
         Some((unit, factor)) => format!("{}\u{a0}{unit}", format::number(value / factor)),
@@ -216,7 +223,7 @@ pub(crate) fn bars_of_parts(
         heading,
         rows: bars
             .iter()
-            .map(|bar| bar.row(write_value(bar.figure.value), words))
+            .map(|bar| bar.row(write_value(bar.estimate.value), words))
             .collect(),
         baseline: baseline_name(parts[0].rivals, metric, words),
     }
@@ -225,7 +232,7 @@ pub(crate) fn bars_of_parts(
 struct Bar<'a> {
     part: &'a PartAtSize<'a>,
     case: &'a Case,
-    figure: Estimate,
+    estimate: Estimate,
 }
 
 impl Bar<'_> {
@@ -242,7 +249,7 @@ impl Bar<'_> {
         Row {
             label: words.label(variant) + self.part.suffix,
             style: style(self.part.family, variant).in_part(self.part.part_index),
-            value: self.figure,
+            value: self.estimate,
             note,
         }
     }

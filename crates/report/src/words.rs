@@ -168,7 +168,7 @@ impl Words<'_> {
 
     /// "10 and 100 live objects". `unit` is what the sizes count, in English.
     pub fn sizes(self, sizes: &[SizeName], unit: &str) -> String {
-        let write_size = |size: &SizeName| match size.place() {
+        let write_size = |size: &SizeName| match size.as_f64() {
             Some(number) => format::number(number),
             None => size.to_string(),
         };

@@ -101,8 +101,8 @@ pub struct WorkloadInfo {
     /// The numbers that shape the script. Results compare only where these are equal.
     pub parameters: BTreeMap<String, f64>,
     /// Its variants need not do the same job, so they are ranked only on request.
-    #[serde(default)]
-    pub has_no_rivals: bool,
+    #[serde(default, rename = "has_no_rivals")]
+    pub is_unranked: bool,
     /// The pairs of a variant's name and a size for which there is no case.
     #[serde(default)]
     pub absent: Vec<(String, SizeName)>,
@@ -200,7 +200,7 @@ impl Catalog {
         let Some(workload) = self.workload(&comparison.case("")) else {
             return Vec::new();
         };
-        if workload.has_no_rivals {
+        if workload.is_unranked {
             return Vec::new();
         }
         let ids = workload

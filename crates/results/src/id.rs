@@ -118,8 +118,8 @@ impl SizeName {
         }
     }
 
-    /// Its place on a chart's axis. A label has none.
-    pub fn place(&self) -> Option<f64> {
+    /// The size as a number, such as for a chart's axis. A label has none.
+    pub fn as_f64(&self) -> Option<f64> {
         self.count().map(|size| size.0 as f64)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! [`Results`] is the file `results.json`. It holds a [`Catalog`] of what could be measured, and a
 //! [`Case`] for each thing that was. A [`Selection`] chooses cases from a catalog, and [`analysis`]
-//! turns a case's samples into figures.
+//! turns a case's samples into estimates.
 //!
 //! These words have one meaning throughout:
 //!
@@ -12,7 +12,8 @@
 //! - *Rivals* are cases that differ only in their variant. The first of them is the *reference*.
 //! - An *iteration* is one run of the measured code. The file's keys call it a "frame", for any
 //!   kind of results.
-//! - A *round* is one timing of every case.
+//! - A *round* is one timing of every case that is still being timed. All cases get the first
+//!   batch of rounds, and only those that need more go on to a later batch.
 
 #![allow(
     clippy::disallowed_fields,

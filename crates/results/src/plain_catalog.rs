@@ -71,7 +71,7 @@ fn find_or_add_workload<'a>(
     workloads.push(WorkloadInfo {
         size_unit: String::new(),
         operation: Terms::OF_BENCHMARKS.iteration.into(),
-        has_no_rivals: true,
+        is_unranked: true,
         ..WorkloadInfo::new(name, "")
     });
     workloads.last_mut().expect("it was just added")

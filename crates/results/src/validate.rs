@@ -72,7 +72,7 @@ fn ensure_rivals_agree(cases: &[Case]) -> Result<()> {
 
 fn validate_case(case: &Case) -> Result<()> {
     let has_failed = case.failure.is_some();
-    ensure!(case.id.size.place() != Some(0.0), "its size is 0");
+    ensure!(case.id.size.as_f64() != Some(0.0), "its size is 0");
     ensure!(
         has_failed != case.work.is_some(),
         "it must be either checked or failed"

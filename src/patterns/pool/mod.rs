@@ -1,8 +1,8 @@
 //! Object pools: a gun fires bullets, which fly until their time is up or they hit something.
 //!
-//! Read [`Allocate`] first. Each later variant answers a flaw of the one before:
+//! Read [`Allocate`] first. Each later variant fixes a flaw of the one before:
 //!
-//! | Variant | Answers | At the price of |
+//! | Variant | Fixes | At the price of |
 //! |---|---|---|
 //! | [`Allocate`] | | An allocation per shot |
 //! | [`ArrayPool`] | The allocation | A search per shot |
@@ -25,8 +25,19 @@
 //!    its `//!` comment describes the pool in the report.
 //! 2. Add its `mod` and `pub use` lines to this file.
 //! 3. Add it to a list in `src/suite/pool/variants.rs`, which puts it in the workloads.
-//! 4. Add it to the model test in `tests/patterns/pool.rs`.
-//! 5. Measure it with `cargo run --release -- run 'pool/*/NAME' --quick`.
+//! 4. `src/suite/pool/workloads.rs` has two lists of pool names that are kept by hand, for the
+//!    report's caveats. Name it in `depends_on_heap_layout` if each object has an allocation of its
+//!    own, and in `depends_on_idle_objects` if it scans or shifts its idle slots.
+//! 5. Translate each sentence of that first paragraph into Korean, in
+//!    `crates/games/src/messages/ko.ftl`. The id spells the English, and the test
+//!    `korean_has_every_sentence_of_the_suite` prints any id that is missing. `queue.rs` has:
+//!
+//!    ```text
+//!    text-idle-objects-wait-in-a-first-in-first-out-queue = 대기 중인 객체를 선입선출 큐에 둔다.
+//!    ```
+//!
+//! 6. Add it to the model test in `tests/patterns/pool.rs`.
+//! 7. Measure it with `cargo run --release -- run 'pool/*/NAME' --quick`.
 
 mod allocate;
 mod array;
@@ -71,11 +82,11 @@ use super::Vec2;
 /// let mut pool = QueuePool::<Bullet>::with_capacity(8);
 /// pool.fire(Bullet { velocity: Vec2::new(3.0, 0.0), frames_left: 60, ..Bullet::default() });
 ///
-/// let mut hits = 0;
+/// let mut returned_count = 0;
 /// for _ in 0..2 {
-///     pool.update(|position| position.x > 5.0, |_| hits += 1);
+///     pool.update(|position| position.x > 5.0, |_| returned_count += 1);
 /// }
-/// assert_eq!(hits, 1);
+/// assert_eq!(returned_count, 1);
 /// ```
 pub trait Pool {
     /// A pool with room for `capacity` bullets in flight.
@@ -84,8 +95,12 @@ pub trait Pool {
     /// Launches `shot`. Returns `false` if there was no room and the shot was dropped.
     fn fire(&mut self, shot: Bullet) -> bool;
 
-    /// Calls [`Bullet::fly`] once on every live bullet. One whose flight ends is shown to
-    /// `returned` and taken back.
+    /// Calls [`Bullet::fly`] once on every live bullet, and takes back each whose flight ends.
+    ///
+    /// - `hits` is the game's collision test. It is given a bullet's new position, and returns
+    ///   `true` if the bullet hits something there, which ends its flight.
+    /// - `returned` is called once with each bullet whose flight ends, by a hit or because its time
+    ///   is up, before the pool takes it back.
     fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet));
 
     /// Takes back every live bullet without moving it, showing each to `returned`.

@@ -8,7 +8,7 @@ use patternbench_results::game::{Claim, Contrast, Factor, Rule};
 
 pub use audience::ListenerKinds;
 
-use super::variant::described;
+use super::variant::builtin_variant;
 use super::{Family, HEAP_LAYOUT_CAVEAT, Workload};
 use crate::patterns::event::{Callbacks, EnumListeners, EventBus, Multicast, Subject};
 use audience::{Audience, Script};
@@ -69,21 +69,21 @@ pub fn workload(name: &str, question: &str, kinds: ListenerKinds, churn: u32) ->
     .warm_up(10)
     .playable_in_csharp(|script, _, writer| script.write_for_csharp(writer))
     .depends_on(Factor::Tenants, &boxed_variants, HEAP_LAYOUT_CAVEAT)
-    .variant::<Audience<Callbacks>>(described!(
+    .variant::<Audience<Callbacks>>(builtin_variant!(
         "closure",
         "event/closure.rs",
-        "Events/CallbackList.cs"
+        csharp: "Events/CallbackList.cs"
     ))
-    .variant::<Audience<Subject>>(described!(
+    .variant::<Audience<Subject>>(builtin_variant!(
         "trait",
         "event/observer.rs",
-        "Events/ObserverList.cs"
+        csharp: "Events/ObserverList.cs"
     ))
-    .variant::<Audience<Multicast>>(described!(
+    .variant::<Audience<Multicast>>(builtin_variant!(
         "multicast",
         "event/multicast.rs",
-        "Events/ScoreEvent.cs"
+        csharp: "Events/ScoreEvent.cs"
     ))
-    .variant::<Audience<EnumListeners>>(described!("enum", "event/enumerated.rs"))
-    .variant::<Audience<EventBus>>(described!("bus", "event/bus.rs"))
+    .variant::<Audience<EnumListeners>>(builtin_variant!("enum", "event/enumerated.rs"))
+    .variant::<Audience<EventBus>>(builtin_variant!("bus", "event/bus.rs"))
 }

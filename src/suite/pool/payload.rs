@@ -13,7 +13,7 @@ use super::workloads::refilled;
 use crate::patterns::pool::payload::{self, PoolWith};
 use crate::patterns::pool::{Bullet, PackedWith};
 use crate::suite::script::bits;
-use crate::suite::variant::described;
+use crate::suite::variant::builtin_variant;
 use crate::suite::{HEAP_LAYOUT_CAVEAT, Simulation, Variant, Workload};
 
 const OWNERS: u32 = 4;
@@ -38,12 +38,14 @@ pub fn workload() -> Workload<Script> {
 
 fn variants() -> Vec<Variant> {
     let variants = [
-        described!("vec-with", "pool/payload/vec.rs").played_by::<Battle<payload::VecWith<_>>>(),
-        described!("boxes-with", "pool/payload/boxed.rs")
-            .played_by::<Battle<payload::BoxesWith<_>>>(),
+        builtin_variant!("vec-with", "pool/payload/vec.rs")
+            .simulated_by::<Battle<payload::VecWith<_>>>(),
+        builtin_variant!("boxes-with", "pool/payload/boxed.rs")
+            .simulated_by::<Battle<payload::BoxesWith<_>>>(),
         #[cfg(feature = "libraries")]
-        described!("slab-with", "pool/payload/slab.rs").played_by::<Battle<payload::SlabWith<_>>>(),
-        described!("packed", "pool/packed/mod.rs").played_by::<Battle<PackedWith<_>>>(),
+        builtin_variant!("slab-with", "pool/payload/slab.rs")
+            .simulated_by::<Battle<payload::SlabWith<_>>>(),
+        builtin_variant!("packed", "pool/packed/mod.rs").simulated_by::<Battle<PackedWith<_>>>(),
     ];
     variants
         .map(|variant| variant.group(RUST_STYLE_GROUP))

@@ -3,68 +3,73 @@
 //! To add a pool, write it in `src/patterns/pool`, whose `mod.rs` gives the steps, and then add a
 //! line to one of the two lists here:
 //!
-//! - [`taught_pools`], if it can hold any [`Projectile`]. It then runs in every workload but
+//! - [`pools_of_any_object`], if it can hold any [`Projectile`]. It then runs in every workload but
 //!   `payload` and `scene`, which choose their own variants.
 //! - [`rust_style_pools`], if it holds plain bullets only. It then runs in `steady` and `scale`,
-//!   and in traces and scenarios.
+//!   and in traces and scenarios of plain bullets. It skips the rest, even `occupancy`, `burst` and
+//!   `cold-start`, whose bullets are plain.
 //!
 //! If its cost per shot grows with the size of the pool, also name it in [`LINEAR_PER_SHOT`].
+//! `scale` drops the pools in that list, since they cannot keep up with a million bullets.
 
 use super::gun::Gun;
 use super::object::{Object, Padded};
 use crate::patterns::pool::{self, Bullet, Pool, Prefab, Projectile};
 use crate::suite::Variant;
-use crate::suite::variant::described;
+use crate::suite::variant::builtin_variant;
 
-/// The pools of a Unity game, holding objects of type `T`. The first is the reference.
-fn taught_pools<T: Projectile>() -> Vec<Variant> {
-    let generic = described!("generic", "pool/generic.rs", "Pools/GenericPool.cs").mechanism(
+/// The pools of a Unity game, holding objects of type `T`.
+///
+/// Keep `allocate` first: the others are checked and timed against it.
+///
+/// Being in this list does not make a pool taught. A `csharp:` twin does, and so does calling
+/// [`Variant::taught`]. `--taught` takes only the taught pools, and a report leads with those of
+/// them that are in no group.
+fn pools_of_any_object<T: Projectile>() -> Vec<Variant> {
+    let allocate = builtin_variant!("allocate", "pool/allocate.rs", csharp: "Pools/NoPool.cs");
+    let array = builtin_variant!("array", "pool/array.rs", csharp: "Pools/ArrayPool.cs");
+    let list = builtin_variant!("list", "pool/list.rs", csharp: "Pools/ListPool.cs");
+    let queue = builtin_variant!("queue", "pool/queue.rs", csharp: "Pools/QueuePool.cs");
+    let generic = builtin_variant!("generic", "pool/generic.rs", csharp: "Pools/GenericPool.cs");
+    let generic = generic.mechanism(
         "`ObjectPool<T>`, a stack that starts empty, and creates an object whenever it has none.",
     );
-    let generic_checked = described!("generic-checked", "pool/generic.rs").mechanism(
+    let generic_checked = builtin_variant!("generic-checked", "pool/generic.rs").mechanism(
         "The generic pool with its duplicate check on: each return scans every idle object.",
     );
+    let growing_queue = builtin_variant!(
+        "growing-queue",
+        "pool/growing_queue.rs",
+        csharp: "Pools/GrowingQueuePool.cs"
+    );
     vec![
-        pool_variant::<pool::Allocate<T>>(described!(
-            "allocate",
-            "pool/allocate.rs",
-            "Pools/NoPool.cs"
-        )),
-        pool_variant::<pool::ArrayPool<T>>(described!(
-            "array",
-            "pool/array.rs",
-            "Pools/ArrayPool.cs"
-        )),
-        pool_variant::<pool::ListPool<T>>(described!("list", "pool/list.rs", "Pools/ListPool.cs")),
-        pool_variant::<pool::QueuePool<T>>(described!(
-            "queue",
-            "pool/queue.rs",
-            "Pools/QueuePool.cs"
-        )),
+        pool_variant::<pool::Allocate<T>>(allocate),
+        pool_variant::<pool::ArrayPool<T>>(array),
+        pool_variant::<pool::ListPool<T>>(list),
+        pool_variant::<pool::QueuePool<T>>(queue),
         pool_variant::<pool::GenericPool<T>>(generic),
         pool_variant::<pool::CheckedPool<T>>(generic_checked),
-        pool_variant::<pool::GrowingQueue<T>>(described!(
-            "growing-queue",
-            "pool/growing_queue.rs",
-            "Pools/GrowingQueuePool.cs"
-        )),
+        pool_variant::<pool::GrowingQueue<T>>(growing_queue),
     ]
 }
 
 /// What a Rust game would use instead. They hold plain bullets only.
 fn rust_style_pools() -> Vec<Variant> {
     let variants = [
-        pool_variant::<pool::VecPool>(described!("vec", "pool/vec.rs")),
+        pool_variant::<pool::VecPool>(builtin_variant!("vec", "pool/vec.rs")),
         #[cfg(feature = "libraries")]
-        pool_variant::<pool::SlabPool>(described!("slab", "pool/libraries/slab.rs")),
+        pool_variant::<pool::SlabPool>(builtin_variant!("slab", "pool/libraries/slab.rs")),
         #[cfg(feature = "libraries")]
-        pool_variant::<pool::SlotMapPool>(described!("slotmap", "pool/libraries/slotmap.rs")),
+        pool_variant::<pool::SlotMapPool>(builtin_variant!("slotmap", "pool/libraries/slotmap.rs")),
         #[cfg(feature = "libraries")]
-        pool_variant::<pool::ArenaPool>(described!("thunderdome", "pool/libraries/thunderdome.rs")),
+        pool_variant::<pool::ArenaPool>(builtin_variant!(
+            "thunderdome",
+            "pool/libraries/thunderdome.rs"
+        )),
         #[cfg(feature = "libraries")]
-        pool_variant::<pool::HecsPool>(described!("hecs", "pool/libraries/hecs.rs")),
-        pool_variant::<pool::Packed>(described!("packed", "pool/packed/mod.rs")),
-        pool_variant::<pool::PackedParallel>(described!(
+        pool_variant::<pool::HecsPool>(builtin_variant!("hecs", "pool/libraries/hecs.rs")),
+        pool_variant::<pool::Packed>(builtin_variant!("packed", "pool/packed/mod.rs")),
+        pool_variant::<pool::PackedParallel>(builtin_variant!(
             "packed-parallel",
             "pool/packed/parallel.rs"
         )),
@@ -82,7 +87,7 @@ pub const RUST_STYLE_GROUP: &str = "Rust-style";
 
 /// The variant that fires its bullets from the pool `P`.
 pub fn pool_variant<P: Pool + 'static>(variant: Variant) -> Variant {
-    variant.played_by::<Gun<P>>()
+    variant.simulated_by::<Gun<P>>()
 }
 
 /// The pools of one suite.
@@ -122,7 +127,7 @@ impl Pools {
 
     /// Every pool that can hold `object`.
     pub fn every(&self, object: Object) -> Vec<Variant> {
-        let mut variants = self.taught(object);
+        let mut variants = self.builtin_holding(object);
         if object == Object::Plain {
             if self.has_builtin {
                 variants.extend(rust_style_pools());
@@ -134,8 +139,8 @@ impl Pools {
     }
 
     /// Every pool that can hold `object`, except the built-in Rust-style ones.
-    pub fn taught_and_added(&self, object: Object) -> Vec<Variant> {
-        let mut variants = self.taught(object);
+    pub fn without_rust_style(&self, object: Object) -> Vec<Variant> {
+        let mut variants = self.builtin_holding(object);
         if object == Object::Plain {
             variants.extend_from_slice(&self.added);
         }
@@ -152,15 +157,16 @@ impl Pools {
         variants
     }
 
-    fn taught(&self, object: Object) -> Vec<Variant> {
+    /// The pools of [`pools_of_any_object`], compiled for `object`.
+    fn builtin_holding(&self, object: Object) -> Vec<Variant> {
         const BULLET: usize = size_of::<Bullet>();
         let mut variants = match object {
-            Object::Plain => taught_pools::<Bullet>(),
-            Object::Prefab => taught_pools::<Prefab>(),
-            Object::Padded(32) => taught_pools::<Padded<{ 32 - BULLET }>>(),
-            Object::Padded(256) => taught_pools::<Padded<{ 256 - BULLET }>>(),
-            Object::Padded(2048) => taught_pools::<Padded<{ 2048 - BULLET }>>(),
-            Object::Padded(_) => taught_pools::<Padded<{ 16_384 - BULLET }>>(),
+            Object::Plain => pools_of_any_object::<Bullet>(),
+            Object::Prefab => pools_of_any_object::<Prefab>(),
+            Object::Padded(32) => pools_of_any_object::<Padded<{ 32 - BULLET }>>(),
+            Object::Padded(256) => pools_of_any_object::<Padded<{ 256 - BULLET }>>(),
+            Object::Padded(2048) => pools_of_any_object::<Padded<{ 2048 - BULLET }>>(),
+            Object::Padded(_) => pools_of_any_object::<Padded<{ 16_384 - BULLET }>>(),
         };
         if !self.has_builtin {
             variants.truncate(1);

@@ -32,7 +32,7 @@ pub fn steady_prefab(pools: &Pools) -> Workload<Script> {
     refilled("steady-prefab", question, Script::steady)
         .with_spare_slots()
         .holding(Object::Prefab)
-        .variants(pools.taught_and_added(Object::Prefab))
+        .variants(pools.without_rust_style(Object::Prefab))
         .why(
             "The object owns four parts on the heap. Creating it takes five allocations, while \
              reusing it takes a few writes. Moving it costs the same either way.",
@@ -43,7 +43,7 @@ pub fn steady_prefab(pools: &Pools) -> Workload<Script> {
 pub fn fire_return(pools: &Pools) -> Workload<Script> {
     let mut variants = Vec::new();
     for object in Object::PADDED {
-        for mut variant in pools.taught_and_added(object) {
+        for mut variant in pools.without_rust_style(object) {
             variant.only_at = Some(Size(object.bytes() as u64));
             variants.push(variant);
         }
@@ -82,7 +82,7 @@ pub fn occupancy(pools: &Pools) -> Workload<Script> {
         .sizes([10, 50, 90])
         .allowed_sizes(SizeRule::UpTo(Size(100)))
         .parameter("capacity", CAPACITY as f64)
-        .variants(pools.taught_and_added(Object::Plain))
+        .variants(pools.without_rust_style(Object::Plain))
         .why(
             "A shot from `array` walks past live objects, so it costs more as the pool fills. \
              `list` shifts the idle ones, so a shot costs more as the pool empties.",
@@ -99,7 +99,7 @@ pub fn burst(pools: &Pools) -> Workload<Script> {
         .cycle(script::BURST_CYCLE)
         .warm_up(2 * script::BURST_CYCLE)
         .profiled(2 * script::BURST_CYCLE)
-        .variants(pools.taught_and_added(Object::Plain))
+        .variants(pools.without_rust_style(Object::Plain))
         .why(
             "All the shots of a cycle fall in one frame, and the cost per frame is the average \
              over the cycle. `array` also visits every slot in the quiet frames. \
@@ -124,7 +124,7 @@ pub fn cold_start(pools: &Pools) -> Workload<Script> {
             "`queue` builds an object for every slot, so its time follows the capacity.",
         )
         .warm_up(2)
-        .variants(pools.taught_and_added(Object::Plain))
+        .variants(pools.without_rust_style(Object::Plain))
         .why(
             "A pool filled in advance builds all of its objects, here twice as many as the wave \
              needs. `allocate` builds only those that are fired. So does `generic`. `array` takes \
@@ -169,7 +169,7 @@ pub fn scene(pools: &Pools, bullets: Size) -> Workload<Script> {
         .sizes([1000, 20_000, 200_000, 1_000_000])
         .parameter("live bullets", bullets.0 as f64)
         .in_a_scene(Scene::OfTheSize)
-        .variants(pools.taught_and_added(Object::Prefab))
+        .variants(pools.without_rust_style(Object::Prefab))
         .retain_variants(|name| ["queue", "generic"].contains(&name))
         .why("Rust has no collector, so nothing looks at the other objects.")
 }
@@ -253,7 +253,11 @@ impl Workload<Script> {
             )
     }
 
-    /// Names the variants that keep each object in an allocation of its own.
+    /// Names the variants that keep each object in an allocation of its own. Add a new pool to this
+    /// list by hand, if it does so.
+    ///
+    /// [`Factor::Tenants`] stands for whatever else lives on the heap. That decides how far apart
+    /// such objects lie, so the report warns that these variants' times depend on it.
     pub(in crate::suite) fn depends_on_heap_layout(self) -> Self {
         let boxed = [
             "allocate",
@@ -267,6 +271,7 @@ impl Workload<Script> {
     }
 
     /// Names the variants that work through the idle objects. `cause` says what sets their number.
+    /// Add a new pool to this list by hand, if it does so.
     pub(in crate::suite) fn depends_on_idle_objects(mut self, cause: &str) -> Self {
         for variant in ["list", "array"] {
             let sentence = format!("The time of `{variant}` follows {cause}.");

@@ -10,7 +10,7 @@ use patternbench_results::game::{Claim, Compared, Contrast, Factor, Rule};
 use patternbench_results::{Seed, Size};
 
 use super::csharp::ScriptWriter;
-use super::variant::described;
+use super::variant::builtin_variant;
 use super::{Family, HEAP_LAYOUT_CAVEAT, Variant, Workload};
 use crate::patterns::state::machines::{guard::Guard, player::Player, slime::Slime};
 use crate::patterns::state::{BehaviorTree, Boxed, Delegate, Enum, Reused};
@@ -110,10 +110,10 @@ fn variants(kind: AgentKind) -> Vec<Variant> {
     macro_rules! for_any_agent {
         ($machine:ident, $variant:expr) => {
             match kind {
-                AgentKind::Guard => $variant.played_by::<Crowd<(Guard, $machine<_>)>>(),
-                AgentKind::Slime => $variant.played_by::<Crowd<(Slime, $machine<_>)>>(),
+                AgentKind::Guard => $variant.simulated_by::<Crowd<(Guard, $machine<_>)>>(),
+                AgentKind::Slime => $variant.simulated_by::<Crowd<(Slime, $machine<_>)>>(),
                 AgentKind::Player => {
-                    $variant.played_by::<Crowd<Player<$machine<_>, $machine<_>>>>()
+                    $variant.simulated_by::<Crowd<Player<$machine<_>, $machine<_>>>>()
                 }
             }
         };
@@ -121,36 +121,36 @@ fn variants(kind: AgentKind) -> Vec<Variant> {
     let mut variants = vec![
         for_any_agent!(
             Boxed,
-            described!("boxed", "state/boxed.rs", "States/NewStateMachine.cs")
+            builtin_variant!("boxed", "state/boxed.rs", csharp: "States/NewStateMachine.cs")
         ),
         for_any_agent!(
             Reused,
-            described!("reused", "state/reused.rs", "States/ReusedStateMachine.cs")
+            builtin_variant!("reused", "state/reused.rs", csharp: "States/ReusedStateMachine.cs")
         ),
         for_any_agent!(
             Enum,
-            described!(
+            builtin_variant!(
                 "enum",
                 "state/enumerated/mod.rs",
-                "States/SwitchStateMachine.cs"
+                csharp: "States/SwitchStateMachine.cs"
             )
         ),
         for_any_agent!(
             Delegate,
-            described!(
+            builtin_variant!(
                 "delegate",
                 "state/delegate.rs",
-                "States/DelegateStateMachine.cs"
+                csharp: "States/DelegateStateMachine.cs"
             )
         ),
     ];
     if kind == AgentKind::Guard {
         variants.extend([
-            described!("behavior-tree", "state/behavior_tree.rs")
-                .played_by::<Crowd<(Guard, BehaviorTree)>>(),
+            builtin_variant!("behavior-tree", "state/behavior_tree.rs")
+                .simulated_by::<Crowd<(Guard, BehaviorTree)>>(),
             #[cfg(feature = "libraries")]
-            described!("statig", "state/statig.rs")
-                .played_by::<Crowd<(Guard, crate::patterns::state::Statig)>>(),
+            builtin_variant!("statig", "state/statig.rs")
+                .simulated_by::<Crowd<(Guard, crate::patterns::state::Statig)>>(),
         ]);
     }
     variants

@@ -61,14 +61,20 @@ fn reporter_for(results: &Results) -> Reporter {
     }
 }
 
+/// The words for either kind of report. The games' words hold all the general messages as well as
+/// their own, so they also serve a report on criterion benches.
+fn words(language: Language) -> Words<'static> {
+    patternbench_games::words(language)
+}
+
 /// Every file of the report's folder.
 pub fn render(results: &Results, language: Language) -> Result<Contents> {
-    (reporter_for(results).render)(results, patternbench_games::words(language))
+    (reporter_for(results).render)(results, words(language))
 }
 
 /// Prints the summary, and says where the report is.
 pub fn print_summary(results: &Results, folder: &OutputFolder, language: Language) -> Result<()> {
-    let summary = (reporter_for(results).summary)(results, patternbench_games::words(language));
+    let summary = (reporter_for(results).summary)(results, words(language));
     print(&format!(
         "{summary}\n\nReport: {}",
         folder.path().join("index.html").display()

@@ -79,7 +79,7 @@ fn nanos_per_operation(case: &Case) -> Option<f64> {
 fn points_of(cases: &[&Case], cost_of: fn(&Case) -> Option<f64>) -> Option<Vec<Point>> {
     let mut points = Vec::new();
     for case in cases {
-        let size = case.id.size.place()?;
+        let size = case.id.size.as_f64()?;
         let cost = cost_of(case).filter(|cost| cost.is_finite())?;
         points.push(Point { size, cost });
     }

@@ -138,7 +138,7 @@ fn compare_with_the_papers_baseline(sweep: &mut Sweep) {
 /// `sweep` with only the size that differs from `size` by the smallest factor.
 fn at_nearest_size<'a>(sweep: &Sweep<'a>, size: f64) -> Sweep<'a> {
     let distance = |comparison: &Comparison| {
-        let measured_size = comparison.size.place().unwrap_or(1.0);
+        let measured_size = comparison.size.as_f64().unwrap_or(1.0);
         (measured_size / size).ln().abs()
     };
     let nearest = sweep

@@ -12,8 +12,8 @@ use patternbench_text::slug;
 use super::{frames, trace};
 use crate::analysis::Leading;
 
-/// A chart has at most this many lines beside the reference's. More could not be told apart.
-const MOST_RIVALS: usize = 7;
+/// A chart has at most this many lines, the reference's included. More could not be told apart.
+const MOST_LINES: usize = 8;
 
 /// A figure that is left out if there turns out to be nothing to draw.
 struct Draft {
@@ -248,7 +248,7 @@ fn chart_groups<'a>(sweep: &Sweep<'a>) -> Vec<ChartGroup<'a>> {
     {
         let name = sweep.family.group_of(variant);
         let has_room =
-            |group: &&mut ChartGroup| group.name == name && group.variants.len() <= MOST_RIVALS;
+            |group: &&mut ChartGroup| group.name == name && group.variants.len() < MOST_LINES;
         match groups.iter_mut().find(has_room) {
             Some(group) => group.variants.push(variant),
             None => groups.push(ChartGroup {

@@ -77,7 +77,7 @@ fn pause_in_frames(case: &Case) -> Option<Estimate> {
     Some(
         pauses
             .median()?
-            .times(Estimate::exact(1.0 / pauses.ordinary)),
+            .multiplied_by(Estimate::exact(1.0 / pauses.ordinary)),
     )
 }
 
@@ -86,7 +86,7 @@ fn collections_in_ten_minutes(case: &Case) -> Option<Estimate> {
     Some(
         pauses
             .count
-            .times(Estimate::exact(pauses.iterations.average(Scene::PLAY.0))),
+            .multiplied_by(Estimate::exact(pauses.iterations.average(Scene::PLAY.0))),
     )
 }
 

@@ -55,7 +55,7 @@ fn plots_of(sweep: &Sweep, metric: &Metric, words: Words) -> Vec<Plot> {
     let inputs_are_numbers = sweep
         .comparisons
         .iter()
-        .all(|rivals| rivals.size.place().is_some());
+        .all(|rivals| rivals.size.as_f64().is_some());
     if has_several_inputs && inputs_are_numbers && metric.instrument != Instrument::Allocations {
         line_plots(sweep, metric, words)
     } else {

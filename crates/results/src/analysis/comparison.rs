@@ -47,7 +47,11 @@ impl<'a> Comparison<'a> {
         self.case(self.reference?)
     }
 
-    /// The nanoseconds per iteration of one of its cases.
+    /// The nanoseconds per iteration of one of its cases, as tables give it: the reference's time
+    /// multiplied by the case's ratio to the reference. So times rank rivals as their ratios do.
+    ///
+    /// The function [`time`] looks at the case's own rounds alone. This falls back on it where
+    /// there is no such ratio.
     pub fn time(&self, case: &Case) -> Option<Estimate> {
         let found = self.times.iter().find(|known| *known.id == case.id)?;
         Some(found.time)
@@ -94,19 +98,22 @@ impl<'a> Comparison<'a> {
         candidates.find(|case| self.time_to_rank_by(case).is_some())
     }
 
-    /// The time of `case` with the interval to draw among these rivals, which is that of its ratio
-    /// to the baseline. The interval of the time itself allows for a slowdown of the machine, which
-    /// moves all rivals at once, and so it would hide gaps that are sure.
+    /// The time of `case` as charts draw it: the value of [`Self::time`], with only the interval of
+    /// its ratio to the baseline. Without a baseline, it is [`Self::time`] unchanged.
+    ///
+    /// The interval of the time itself allows for a slowdown of the machine, which moves all rivals
+    /// at once, and so it would hide gaps that are sure.
     pub fn time_among_rivals(&self, case: &Case) -> Option<Estimate> {
         let time = self.time(case)?;
-        let Some(ratio) = self
+        let Some(ratio_to_baseline) = self
             .baseline()
             .and_then(|baseline| self.between(case, baseline))
         else {
             return Some(time);
         };
-        let baseline_time = Estimate::exact(time.value / ratio.value);
-        Some(ratio.times(baseline_time))
+        // The ratio is this time over the baseline's, so dividing by it gives the baseline's time.
+        let baseline_time = time.value / ratio_to_baseline.value;
+        Some(ratio_to_baseline.multiplied_by(Estimate::exact(baseline_time)))
     }
 
     /// `case`'s time over the reference's.
@@ -172,7 +179,8 @@ impl<'a> Comparison<'a> {
 /// was slower than in those of a rival's median, and rank the two wrongly.
 fn times_of<'a>(cases: &[&'a Case], reference: Option<&Case>) -> Vec<CaseTime<'a>> {
     let reference_time = reference.and_then(time);
-    let by_the_reference = |case: &Case| Some(reference_time?.times(ratio(case, reference?)?));
+    let by_the_reference =
+        |case: &Case| Some(reference_time?.multiplied_by(ratio(case, reference?)?));
     let mut times = Vec::new();
     for &case in cases {
         if let Some(time) = by_the_reference(case).or_else(|| time(case)) {

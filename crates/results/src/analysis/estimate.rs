@@ -54,7 +54,7 @@ impl Estimate {
     }
 
     /// The product, whose interval holds if both do.
-    pub fn times(self, other: Self) -> Self {
+    pub fn multiplied_by(self, other: Self) -> Self {
         Self {
             value: self.value * other.value,
             low: self.low * other.low,

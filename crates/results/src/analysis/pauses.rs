@@ -55,7 +55,7 @@ impl Pauses {
     /// The iterations that are played for each collection.
     pub fn iterations_between(&self) -> Estimate {
         let iterations = Estimate::exact(self.iterations.0 as f64);
-        self.count.inverse().times(iterations)
+        self.count.inverse().multiplied_by(iterations)
     }
 
     /// The nanoseconds of the median pause, if there was a collection.

@@ -96,7 +96,11 @@ fn mean_per_iteration(timing: &Timing) -> f64 {
     samples.iter().sum::<f64>() / samples.len() as f64
 }
 
-/// A case's nanoseconds per iteration. There is none if it has too few rounds for an interval.
+/// A case's nanoseconds per iteration, from its own rounds alone. There is none if it has too few
+/// rounds for an interval.
+///
+/// To set a case beside its rivals, use [`Comparison::time`](super::Comparison::time), which allows
+/// for the machine's speed changing between rounds.
 pub fn time(case: &Case) -> Option<Estimate> {
     let round_times = case.rounds.iter().map(per_iteration).collect();
     let within_this_run = Estimate::of(round_times)?;

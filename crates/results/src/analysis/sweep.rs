@@ -76,7 +76,7 @@ impl<'a> Sweep<'a> {
             let place_in_list = workload.sizes.iter().position(|size| *size == case.id.size);
             (case.id.size.count(), place_in_list)
         });
-        let reference = if workload.has_no_rivals {
+        let reference = if workload.is_unranked {
             None
         } else {
             Some(workload.reference())
