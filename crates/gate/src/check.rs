@@ -12,7 +12,8 @@ pub struct Check {
     pub metric: &'static Metric,
     pub terms: Terms,
     pub bound: Bound,
-    /// The new side's figure.
+    /// The new side's figure. For a time it is the old median times the ratio, and not the new
+    /// side's own median, which the machine's drift can move.
     pub new: f64,
     pub status: Status,
     /// Sentences that say where a rise comes from.

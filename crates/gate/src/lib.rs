@@ -1,10 +1,17 @@
 //! Compares two builds, and decides whether a change has made a benchmark worse.
 //!
-//! A [`Gate`] decides in four steps, which `run` takes in order:
+//! A [`Gate`] has three entry points, all in the `run` module:
+//!
+//! - [`Gate::against_commit`] builds and measures both the working tree and a commit.
+//! - [`Gate::measure_against`] measures one build, for its budgets and any stored baseline.
+//! - [`Gate::judge_stored`] judges results from a file, and so skips step 2 below.
+//!
+//! A gate decides in four steps:
 //!
 //! 1. `scope` chooses the cases, and `config` reads their limits and budgets from `gate.toml`.
-//! 2. `side_by_side` measures the old and the new build. Whatever seems to have risen is measured
-//!    again: `repeats` says which counts, and how often.
+//! 2. `side_by_side` measures the old and the new build. A count that has risen or fallen is taken
+//!    again: `repeats` says which counts, and how often. A time gets more rounds while it may have
+//!    risen.
 //! 3. `judge` holds each figure to its budget and its limit. Each of those is one check in an
 //!    [`Outcome`]. **The rule for a count is in `judge/count.rs`, and the rule for a time is in
 //!    `judge/time.rs`.**

@@ -16,15 +16,22 @@ pub struct Outcome {
     /// A sentence that says what was compared with what.
     pub scope: String,
     pub checks: Vec<Check>,
-    /// What could not be checked. Any of these makes the gate exit 2.
+    /// What should have been checked and could not be. Any of these makes the decision
+    /// [`Decision::Broken`], even beside a failed check.
     pub problems: Vec<Problem>,
-    /// What was not compared, since the case cannot have the figure.
-    pub gaps: Vec<NotCompared>,
+    /// The figures that a case cannot have. They change the decision only if the gate is `strict`.
+    pub not_compared: Vec<NotCompared>,
     /// What a reviewer should know. Notes never change the decision.
     pub notes: Vec<Note>,
-    /// What the decision cannot vouch for. Each is written to follow the word "but".
+    /// What the decision cannot vouch for. Each is written to follow the word "but". They change
+    /// the decision only if the gate is `strict`.
     pub caveats: Vec<String>,
-    /// Whether an inconclusive check, a gap or a caveat keeps the gate from passing.
+    /// Whether a doubt keeps the gate from passing.
+    ///
+    /// An inconclusive check, a caveat or an entry in `not_compared` then turns a pass into
+    /// [`Decision::Broken`], but leaves a regression as it is. Two more doubts are recorded as
+    /// problems in place of notes, and so outrank a regression: a case that the old side has but
+    /// did not measure, and two sides with no case in common.
     pub strict: bool,
 }
 
@@ -79,7 +86,7 @@ impl Outcome {
 
     fn leaves_doubt(&self) -> bool {
         !self.caveats.is_empty()
-            || !self.gaps.is_empty()
+            || !self.not_compared.is_empty()
             || self.has_check_that_is(&Status::Inconclusive)
     }
 
@@ -135,10 +142,13 @@ impl Outcome {
     /// Passes every sentence that may quote a path through `edit`.
     pub fn reword(&mut self, edit: impl Fn(&str) -> String) {
         let problems = self.problems.iter_mut().map(|problem| &mut problem.text);
-        let gaps = self.gaps.iter_mut().map(|gap| &mut gap.reason);
+        let reasons = self
+            .not_compared
+            .iter_mut()
+            .map(|figure| &mut figure.reason);
         let causes = self.checks.iter_mut().flat_map(|check| &mut check.causes);
         let notes = self.notes.iter_mut().flat_map(|note| &mut note.items);
-        for text in problems.chain(gaps).chain(causes).chain(notes) {
+        for text in problems.chain(reasons).chain(causes).chain(notes) {
             *text = edit(text);
         }
     }
@@ -173,8 +183,8 @@ impl Outcome {
         }
     }
 
-    /// Notes something that the gate left out, and that is no problem.
-    pub fn not_checked(&mut self, what: impl Into<String>) {
+    /// Notes something that the gate left out. This never changes the decision, even a strict one.
+    pub fn note_skipped(&mut self, what: impl Into<String>) {
         self.note("Not checked", what);
     }
 }

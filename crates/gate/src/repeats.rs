@@ -18,8 +18,9 @@ use crate::judge::Figures;
 /// This many equal counts show that a case is steady.
 const STEADY: usize = 3;
 
-/// A count that takes only a few values may agree [`STEADY`] times by chance, so a gate wants this
-/// many before it fails.
+/// A count that takes only a few values may agree [`STEADY`] times by chance, so instructions that
+/// exceed their limit are counted this many times, unless they have doubled or halved. Heap counts
+/// do not use this number.
 const STEADY_ENOUGH_TO_FAIL: usize = 6;
 
 /// Two counts that are this many spreads apart stay apart, however often they are taken.
@@ -31,7 +32,7 @@ type Stage = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
 /// Each stage is planned from what the one before it found.
 pub const STAGES: [Stage; 5] = [
     if_instructions_changed,
-    if_instructions_pass_the_limit,
+    if_instructions_exceed_the_limit,
     if_instructions_vary,
     // The first few counts of the heap may show that it varies, and then it needs many more.
     if_the_heap_is_in_doubt,
@@ -71,7 +72,7 @@ fn if_instructions_changed(old: Option<&Case>, new: &Case, config: &Config) -> O
     (has_changed || c_allocations_differ).then_some(Repeats::Instructions(STEADY))
 }
 
-fn if_instructions_pass_the_limit(
+fn if_instructions_exceed_the_limit(
     old: Option<&Case>,
     new: &Case,
     config: &Config,
@@ -107,7 +108,9 @@ fn if_instructions_vary(old: Option<&Case>, new: &Case, config: &Config) -> Opti
 }
 
 fn if_the_heap_is_in_doubt(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    if Repeats::heaps(new) > STEADY {
+    // This stage runs twice. With more than `STEADY` counts, the first run has asked for the most
+    // already, and asking again would only get round the time limit on those repeats.
+    if Repeats::heap_processes(new) > STEADY {
         return None;
     }
     let mut has_changed = false;

@@ -69,11 +69,17 @@ pub enum OldSide<'a> {
     Counted(&'a mut Job),
 }
 
-/// Which changes must be told from chance, by counting them again and by timing.
+/// Which changes must be told from chance.
+///
+/// The direction matters only to timing. Both `Rises` and `RisesAndFalls` take a changed count
+/// again, whichever way it moved.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Confirm {
+    /// Nothing is counted again, and nothing is timed.
     Nothing,
+    /// A case gets another batch of rounds while its time may have risen.
     Rises,
+    /// It also gets one while its time may have fallen.
     RisesAndFalls,
 }
 
@@ -96,7 +102,7 @@ pub fn measure_side_by_side(
             None
         }
         OldSide::Built(Side { job, ids }) => {
-            check(job, ids, config)?;
+            trial_run(job, ids, config)?;
             Some(job)
         }
         OldSide::Counted(job) => Some(job),
@@ -104,7 +110,7 @@ pub fn measure_side_by_side(
     if let Some(old_results) = old_job.as_ref().map(|job| &job.results).or(stored) {
         new.job.count_like(old_results);
     }
-    check(new.job, new.ids, config)?;
+    trial_run(new.job, new.ids, config)?;
 
     let uncounted_old = if must_count_old {
         old_job.as_deref_mut()
@@ -124,8 +130,9 @@ pub fn measure_side_by_side(
     Ok(())
 }
 
-/// Runs each of `ids` once, and marks the instruments that `config` turns off for it.
-fn check(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
+/// Runs each of `ids` once to see that it works, and marks the instruments that `config` turns off
+/// for it.
+fn trial_run(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
     // References run too, since the others must match their answers. They are kept only if they
     // fail.
     job.check(&job.with_references(ids))?;
@@ -143,9 +150,15 @@ fn check(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
             }
         }
     }
-    // This drops no case, but makes the settings select just those that are left.
-    job.results.keep(|_| true);
+    narrow_selection_to_cases(&mut job.results);
     Ok(())
+}
+
+/// Makes the settings of `results` select only the cases that it holds, so that a later reader does
+/// not take the others for missing.
+fn narrow_selection_to_cases(results: &mut Results) {
+    // `keep` narrows the selection even when it drops no case.
+    results.keep(|_| true);
 }
 
 /// Counts do not depend on the machine's load, so both sides are counted at the same time.
@@ -156,7 +169,7 @@ fn count(old: Option<&mut Job>, new: &mut Job, instruments: &[Instrument]) -> Re
     patternbench_measure::count(sides, instruments, &progress)
 }
 
-/// Counts again, in fresh processes, whatever has changed or has passed a budget.
+/// Counts again, in fresh processes, whatever has changed or exceeds a budget.
 fn count_changes_again(
     mut old: Option<&mut Job>,
     stored: Option<&Results>,

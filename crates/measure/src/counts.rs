@@ -145,13 +145,14 @@ impl<'a> SideWithGoals<'a> {
         let mut for_instructions = Vec::new();
         for (case, goal) in self.cases.iter_mut().zip(&self.goals) {
             match *goal {
-                Some(Repeats::Heap(goal))
-                    if pass.repeats(Repeats::heaps(case), goal.min(pass.most_heap_counts)) =>
-                {
-                    for_the_heap.push(case);
+                Some(Repeats::Heap(goal)) => {
+                    let goal = goal.min(pass.most_heap_counts);
+                    if pass.repeats(Repeats::heap_processes(case), goal) {
+                        for_the_heap.push(case);
+                    }
                 }
                 Some(Repeats::Instructions(goal))
-                    if pass.repeats(Repeats::instructions(case), goal) =>
+                    if pass.repeats(Repeats::instruction_processes(case), goal) =>
                 {
                     for_instructions.push(case);
                 }

@@ -69,7 +69,7 @@ struct Comparing {
     results: Option<PathBuf>,
     #[command(flatten)]
     config: ConfigFile,
-    /// Exit 2 on any doubt: an inconclusive check, anything that was not compared, equal sources
+    /// Exit 2 rather than pass with a doubt, such as an inconclusive check or equal sources
     #[arg(long)]
     strict: bool,
 }

@@ -68,7 +68,7 @@ impl<'a> Grant<'a> {
 
     /// Its line and its filter, by which the user finds it.
     fn place(&self, config: &Config) -> String {
-        let line = config.commits_between(self.entry);
+        let line = config.line_of(self.entry);
         match self.filter {
             Some(filter) => format!("line {line}, {}", code(&filter.to_string())),
             None => format!("line {line}"),
@@ -131,10 +131,8 @@ impl<'a> Acceptances<'a> {
                 && let Some(filter) = grant.filter
                 && let Err(error) = filter.ensure_matches_any(whole_suite, terms)
             {
-                self.not_in_force.push(format!(
-                    "line {}: {error}",
-                    config.commits_between(grant.entry)
-                ));
+                self.not_in_force
+                    .push(format!("line {}: {error}", config.line_of(grant.entry)));
             }
         }
     }

@@ -153,7 +153,8 @@ impl Config {
         unused
     }
 
-    fn commits_between(&self, entry: &Spanned<Accept>) -> usize {
+    /// The number of the line in `gate.toml` at which `entry` starts.
+    fn line_of(&self, entry: &Spanned<Accept>) -> usize {
         line_at(&self.text, entry.span().start)
     }
 }

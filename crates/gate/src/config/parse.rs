@@ -61,7 +61,7 @@ impl Config {
         };
         config.validate_tables()?;
         for entry in &config.accept {
-            validate_acceptance(entry.get_ref(), config.commits_between(entry))?;
+            validate_acceptance(entry.get_ref(), config.line_of(entry))?;
         }
         Ok(config)
     }

@@ -1,4 +1,4 @@
-//! Finds the changes from one commit to the next that pass a limit, upwards or downwards.
+//! Finds the changes from one commit to the next that exceed a limit, upwards or downwards.
 
 use patternbench_results::analysis::Metric;
 use patternbench_results::{CaseId, Results};

@@ -30,7 +30,7 @@ pub fn check_new_side(
             check_budgets(case, new.catalog.terms(), config, outcome);
         }
     } else if !budgeted.is_empty() {
-        outcome.not_checked("the heap budgets, since `--metrics` leaves out allocations");
+        outcome.note_skipped("the heap budgets, since `--metrics` leaves out allocations");
     }
 }
 
@@ -130,7 +130,7 @@ pub fn note_unused_limits(ids: &[CaseId], config: &Config, outcome: &mut Outcome
     let unused = config.unused_limits(ids, |id, key| applied.contains(&(id, key)));
     if !unused.is_empty() {
         let limits = list(unused);
-        outcome.not_checked(format!(
+        outcome.note_skipped(format!(
             "these limits, since no such figure was compared: {limits}"
         ));
     }

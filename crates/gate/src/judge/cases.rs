@@ -1,6 +1,6 @@
 //! Pairs the cases of the old and the new results, and accounts for whatever only one side has.
 //!
-//! A case or a figure that disappears must never pass unseen, since that would hide a regression.
+//! A case or a figure that disappears must never go unseen, since that would hide a regression.
 
 use std::collections::{HashMap, HashSet};
 
@@ -105,59 +105,47 @@ impl Comparer<'_> {
         what: &str,
         outcome: &mut Outcome,
     ) {
+        use Presence::{Explained, Present, Unexplained};
+
         let id = &new.id;
         let not_compared = |reason| NotCompared {
             id: id.clone(),
             what: what.into(),
             reason,
         };
-        match (why_missing(old, metric), why_missing(new, metric)) {
+        match (Presence::of(old, metric), Presence::of(new, metric)) {
             // `check_new_side` reports that, with or without an old side.
-            (
-                _,
-                Some(Gap {
-                    kind: GapKind::Broken,
-                    ..
-                }),
-            ) => {}
-            (
-                Some(Gap {
-                    kind: GapKind::Broken,
-                    reason,
-                }),
-                _,
-            ) => {
+            (_, Explained(new_gap)) if new_gap.kind == GapKind::Broken => {}
+            (Explained(old_gap), _) if old_gap.kind == GapKind::Broken => {
                 let instrument = metric.instrument;
+                let reason = old_gap.reason;
                 let text = format!("{instrument} could not be counted on the old side: {reason}");
                 outcome.problem(Some(id), text);
             }
-            (Some(_), Some(new_gap)) => outcome.gaps.push(not_compared(new_gap.reason)),
-            (Some(old_gap), None) => {
-                outcome
-                    .gaps
-                    .push(not_compared(format!("on the old side, {}", old_gap.reason)));
+            (Explained(_), Explained(new_gap)) => {
+                outcome.not_compared.push(not_compared(new_gap.reason));
             }
-            (None, _) if metric.of(old).is_none() => {
+            (Explained(old_gap), Present | Unexplained) => {
+                let reason = format!("on the old side, {}", old_gap.reason);
+                outcome.not_compared.push(not_compared(reason));
+            }
+            (Unexplained, _) => {
                 outcome.problem(Some(id), format!("the old results lack its {what}"));
             }
             // More untimed work is no regression, and the case's time still shows a real one.
-            (
-                None,
-                Some(Gap {
-                    kind: GapKind::UntimedWork,
-                    reason,
-                }),
-            ) => {
-                outcome.gaps.push(not_compared(reason));
+            (Present, Explained(new_gap)) if new_gap.kind == GapKind::UntimedWork => {
+                outcome.not_compared.push(not_compared(new_gap.reason));
             }
-            (None, Some(new_gap)) => {
+            (Present, Explained(new_gap)) => {
                 let text = format!("its {what} have vanished, because {}", new_gap.reason);
                 self.report_change(Change::Removal, id, &text, outcome);
             }
-            (None, None) => {
+            (Present, Unexplained) => {
                 let text = format!("its {what} have vanished");
                 self.report_change(Change::Removal, id, &text, outcome);
             }
+            // Nothing is missing.
+            (Present, Present) => {}
         }
     }
 
@@ -218,7 +206,7 @@ impl Comparer<'_> {
         if outcome.strict {
             outcome.problem(None, why);
         } else {
-            outcome.not_checked(format!("any change, since {why}"));
+            outcome.note_skipped(format!("any change, since {why}"));
         }
     }
 
@@ -231,10 +219,23 @@ impl Comparer<'_> {
     }
 }
 
-/// The recorded reason why `case` lacks `metric`. `None` if it has the metric, or gives no reason.
-fn why_missing(case: &Case, metric: &Metric) -> Option<Gap> {
-    if metric.of(case).is_some() {
-        return None;
+/// Whether one side of a case has a metric.
+enum Presence {
+    Present,
+    /// It lacks the metric, for this recorded reason.
+    Explained(Gap),
+    /// It lacks the metric, and gives no reason.
+    Unexplained,
+}
+
+impl Presence {
+    fn of(case: &Case, metric: &Metric) -> Self {
+        if metric.of(case).is_some() {
+            return Self::Present;
+        }
+        match case.gap(metric.instrument) {
+            Some(gap) => Self::Explained(gap),
+            None => Self::Unexplained,
+        }
     }
-    case.gap(metric.instrument)
 }

@@ -33,6 +33,8 @@ pub struct Comparer<'a> {
 }
 
 /// One metric of one case, on both sides.
+///
+/// The metric may be time. Each [`Counts`] then holds that side's one time, with no spread.
 pub struct Figures<'a> {
     pub metric: &'static Metric,
     pub old_case: &'a Case,

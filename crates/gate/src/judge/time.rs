@@ -45,6 +45,7 @@ pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<TimeVerdict>
 
 /// The number of batches whose whole interval is past the limit.
 fn batches_past_the_limit(old: &Case, new: &Case, limit: Percent) -> usize {
+    // `ratio` pairs rounds by their number, so cutting one side to a batch cuts both.
     (0..MOST_BATCHES)
         .filter_map(|batch| ratio(&with_one_batch(new, batch), old))
         .filter(|ratio| !limit.allows(ratio.low))

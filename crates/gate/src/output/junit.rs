@@ -40,8 +40,8 @@ fn mentioned_cases(outcome: &Outcome) -> BTreeSet<&CaseId> {
         .problems
         .iter()
         .filter_map(|problem| problem.id.as_ref());
-    let with_a_gap = outcome.gaps.iter().map(|gap| &gap.id);
-    checked.chain(with_a_problem).chain(with_a_gap).collect()
+    let not_compared = outcome.not_compared.iter().map(|figure| &figure.id);
+    checked.chain(with_a_problem).chain(not_compared).collect()
 }
 
 /// GitLab shows the class as the suite, and keeps only the first test of each name.
@@ -87,11 +87,15 @@ fn status_of_case(outcome: &Outcome, summary: &Summary, id: &CaseId) -> TestCase
     {
         doubts.push(format!("inconclusive {}", check.sentence()));
     }
-    for gap in outcome.gaps.iter().filter(|gap| gap.id == *id) {
+    for figure in outcome
+        .not_compared
+        .iter()
+        .filter(|figure| figure.id == *id)
+    {
         doubts.push(format!(
             "{} not compared: {}",
-            gap.what,
-            unmarked(&gap.reason)
+            figure.what,
+            unmarked(&figure.reason)
         ));
     }
     if doubts.is_empty() {

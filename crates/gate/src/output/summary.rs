@@ -153,11 +153,12 @@ fn problems(outcome: &Outcome) -> Vec<String> {
         .collect()
 }
 
-/// The gaps, the inconclusive checks and the accepted ones, and then the outcome's own notes.
+/// What was not compared, the inconclusive and the accepted checks, and the outcome's own notes.
 fn notes(outcome: &Outcome) -> Vec<Note> {
-    let mut gaps = GroupedByText::default();
-    for gap in &outcome.gaps {
-        gaps.add(Some(&gap.id), format!("{}: {}", gap.what, gap.reason));
+    let mut not_compared = GroupedByText::default();
+    for figure in &outcome.not_compared {
+        let text = format!("{}: {}", figure.what, figure.reason);
+        not_compared.add(Some(&figure.id), text);
     }
     let mut inconclusive = Vec::new();
     let mut accepted = Vec::new();
@@ -173,7 +174,7 @@ fn notes(outcome: &Outcome) -> Vec<Note> {
     let mut notes = vec![
         Note {
             heading: "Not compared".into(),
-            items: gaps.sentences().collect(),
+            items: not_compared.sentences().collect(),
         },
         Note {
             heading: "Inconclusive: past the limit or near it, but chance may explain that".into(),

@@ -30,7 +30,11 @@ pub fn verdict(outcome: &Outcome, regressed: usize, problems: usize) -> String {
 
 /// A phrase for each kind of finding that there is, the worst first.
 fn tally(outcome: &Outcome, regressed: usize, problems: usize) -> Vec<String> {
-    let with_a_gap: HashSet<&CaseId> = outcome.gaps.iter().map(|gap| &gap.id).collect();
+    let not_compared: HashSet<&CaseId> = outcome
+        .not_compared
+        .iter()
+        .map(|figure| &figure.id)
+        .collect();
     let accepted = outcome
         .checks
         .iter()
@@ -52,7 +56,7 @@ fn tally(outcome: &Outcome, regressed: usize, problems: usize) -> Vec<String> {
     );
     add(problems, "problem was found", "problems were found");
     add(
-        with_a_gap.len(),
+        not_compared.len(),
         &format!("{case} was not compared in full"),
         &format!("{case}s were not compared in full"),
     );

@@ -9,7 +9,7 @@ use patternbench_measure::{ClockLock, Console, Job, interrupt};
 use patternbench_results::CaseId;
 use patternbench_text::{code, list, unmarked};
 
-use super::{ChosenCases, Evidence, Gate, note_unlisted};
+use super::{ChosenCases, Evidence, Gate, report_unlisted};
 use crate::config::{Acceptances, Change, read_old_config};
 use crate::explain::blame_lines;
 use crate::judge::{Comparer, check_new_side, note_unused_limits};
@@ -34,7 +34,7 @@ impl Gate<'_> {
         let mut new = (builder.open)(built)?;
         outcome.terms = new.results.catalog.terms();
         let ChosenCases { scope, whole_suite } = self.choose_cases(&new)?;
-        note_unlisted(&new, outcome);
+        report_unlisted(&new, outcome);
         let accepted = self.acceptances_since(base, &whole_suite, outcome);
 
         console.note(&format!("building {}", unmarked(&base.name)));
@@ -44,12 +44,12 @@ impl Gate<'_> {
             (Ok(old), _) => Some(old),
             (Err(_), Some(reason)) => {
                 let why = "the base has no gate to compare with";
-                outcome.not_checked(format!("any change, since {why} ({reason})"));
+                outcome.note_skipped(format!("any change, since {why} ({reason})"));
                 None
             }
             (Err(error), None) => return report_unmeasurable(base, error, outcome),
         };
-        note_what_the_builds_lack(old.as_ref(), &new, &accepted, outcome);
+        report_what_the_builds_lack(old.as_ref(), &new, &accepted, outcome);
 
         let _lock = ClockLock::acquire(console)?;
         self.measure_both(old.as_mut(), &mut new, &scope)?;
@@ -108,7 +108,7 @@ impl Gate<'_> {
     /// Makes the checks that need no old side. They are all that a first gate has.
     fn judge_working_tree(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
         if let Some(left_out) = scope.outside_the_core(&new.results.catalog) {
-            outcome.not_checked(left_out);
+            outcome.note_skipped(left_out);
         }
         check_new_side(&new.results, &self.config, &self.instruments, outcome);
         let revision = revision(new);
@@ -154,7 +154,7 @@ fn report_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) ->
 }
 
 /// Accounts for what either build left out, and for old programs that cannot list their benchmarks.
-fn note_what_the_builds_lack(
+fn report_what_the_builds_lack(
     old: Option<&Job>,
     new: &Job,
     accepted: &Acceptances,
@@ -163,7 +163,7 @@ fn note_what_the_builds_lack(
     let jobs = old.into_iter().chain([new]);
     let distinct_notes: BTreeSet<&String> = jobs.flat_map(|job| &job.results.notes).collect();
     for note in distinct_notes {
-        outcome.not_checked(note);
+        outcome.note_skipped(note);
     }
     let Some(old) = old else { return };
     for failure in &old.listing_failures {

@@ -6,7 +6,7 @@ use patternbench_measure::{ClockLock, Job};
 use patternbench_results::{CaseId, Catalog, Results};
 use patternbench_text::code;
 
-use super::{ChosenCases, Evidence, Gate, note_unlisted};
+use super::{ChosenCases, Evidence, Gate, report_unlisted};
 use crate::Outcome;
 use crate::config::{Acceptances, read_old_config};
 use crate::explain::blame_lines;
@@ -26,9 +26,9 @@ impl Gate<'_> {
         outcome.terms = new.results.catalog.terms();
         let ChosenCases { scope, whole_suite } = self.choose_cases(&new)?;
         self.ensure_something_to_check(&scope, baseline.as_ref(), outcome)?;
-        note_unlisted(&new, outcome);
+        report_unlisted(&new, outcome);
         for note in &new.results.notes {
-            outcome.not_checked(note);
+            outcome.note_skipped(note);
         }
 
         let _lock = ClockLock::acquire(new.console)?;
@@ -79,7 +79,7 @@ impl Gate<'_> {
         self.judge(baseline, &new, &scope, &whole_suite, outcome);
         if outcome.failed_on_the_heap() {
             let what = "call sites, which need a program to run: gate again without `--results`";
-            outcome.not_checked(what);
+            outcome.note_skipped(what);
         }
         evidence.new = Some(new);
         Ok(())
@@ -111,7 +111,7 @@ impl Gate<'_> {
     ) {
         check_new_side(new, &self.config, &self.instruments, outcome);
         if let Some(left_out) = scope.outside_the_core(&new.catalog) {
-            outcome.not_checked(left_out);
+            outcome.note_skipped(left_out);
         }
         outcome.scope = match baseline {
             Some(baseline) => {

@@ -45,14 +45,14 @@ impl Repeats {
     ];
 
     /// How many processes have counted the allocations of `case`.
-    pub fn heaps(case: &Case) -> usize {
+    pub fn heap_processes(case: &Case) -> usize {
         processes(case)
             .filter(|process| process.heap.is_some())
             .count()
     }
 
     /// How many processes have counted the instructions of `case`.
-    pub fn instructions(case: &Case) -> usize {
+    pub fn instruction_processes(case: &Case) -> usize {
         processes(case)
             .filter(|process| process.instructions.is_some())
             .count()
@@ -78,10 +78,12 @@ fn varies_in(case: &Case, metric: &Metric) -> bool {
 
 /// Whether `case` is shown not to vary: its instructions were counted again, and no count differs.
 pub fn is_steady(case: &Case) -> bool {
-    Repeats::instructions(case) > 1 && !varies(case)
+    Repeats::instruction_processes(case) > 1 && !varies(case)
 }
 
 /// One metric of one case, over the processes that counted it.
+///
+/// For a time, which is never repeated in this way, it holds the one figure.
 pub struct Counts {
     /// The median count.
     pub median: f64,
