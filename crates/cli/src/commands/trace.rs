@@ -67,8 +67,8 @@ pub struct Replayed {
 impl Replay {
     fn read(&self) -> Result<Vec<Group>> {
         let context = || format!("cannot read {}", self.file.display());
-        let file = File::open(&self.file).with_context(context)?;
-        trace::read(file, &self.reading).with_context(context)
+        let mut file = File::open(&self.file).with_context(context)?;
+        trace::read(&mut file, &self.reading).with_context(context)
     }
 
     fn facts_of(&self, group: &Group) -> TraceFacts {

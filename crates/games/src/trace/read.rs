@@ -21,7 +21,9 @@ pub struct Group {
 }
 
 /// Returns at least one group. They are in the order in which their values first appear.
-pub fn read(file: impl Read, reading: &Reading) -> Result<Vec<Group>> {
+///
+/// It takes a `dyn Read` so that it is compiled in this crate, which is optimised. The command line is not.
+pub fn read(file: &mut dyn Read, reading: &Reading) -> Result<Vec<Group>> {
     let mut table = Table::read(file, reading)?;
     if table.ids.is_none() && reading.id.is_none() {
         pairing::ensure_no_ids_needed(&table.rows)?;

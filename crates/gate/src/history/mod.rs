@@ -156,9 +156,9 @@ impl History<'_> {
         let previous_slot = previous
             .as_ref()
             .map_or(Slot::Old, |previous| previous.slot);
-        let cached = fs::read(&cache_file)
+        let cached = fs::read_to_string(&cache_file)
             .ok()
-            .and_then(|bytes| serde_json::from_slice(&bytes).ok());
+            .and_then(|json| serde_json::from_str(&json).ok());
         if let Some(pair) = cached {
             *previous = Some(Previous {
                 hash: hash.into(),

@@ -169,12 +169,13 @@ fn metrics_to_profile(
     if SETUP_ALLOCATIONS.of(case).is_some() {
         metrics.retain(|metric| *metric != PEAK);
     }
+    let mut supported = instruments.to_vec();
+    supported.retain(|&instrument| job.supports(instrument).is_ok());
     metrics.retain(|metric| {
-        let instrument = metric.instrument;
-        let is_measured = instruments.contains(&instrument) && job.supports(instrument).is_ok();
         // A gap in one figure of the heap leaves the others.
-        let has_figure = case.is_open_to(instrument) || metric.of(case).is_some();
-        is_measured && has_figure && job.results.catalog.why_it_lacks(metric).is_none()
+        let has_figure = case.is_open_to(metric.instrument) || metric.of(case).is_some();
+        let can_have_it = job.results.catalog.why_it_lacks(metric).is_none();
+        supported.contains(&metric.instrument) && has_figure && can_have_it
     });
     if metrics.is_empty() {
         let reason = case.gap(Instrument::Allocations).map(|gap| gap.reason);

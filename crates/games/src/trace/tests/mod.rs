@@ -25,7 +25,7 @@ struct Options {
 
 fn read_log(log: impl AsRef<[u8]>, options: &str) -> anyhow::Result<Vec<Group>> {
     let arguments = ["trace"].into_iter().chain(options.split_whitespace());
-    read(log.as_ref(), &Options::parse_from(arguments).reading)
+    read(&mut log.as_ref(), &Options::parse_from(arguments).reading)
 }
 
 /// The trace of a log that has only one group.
