@@ -176,7 +176,31 @@ fn check_the_size_in_pixels(sandbox: &Sandbox) {
 
 #[test]
 fn help_has_examples() {
-    Sandbox::new().run("--help").exits(0).says("Examples:");
+    Sandbox::new()
+        .run("--help")
+        .exits(0)
+        .says("patternbench run --quick");
+}
+
+#[test]
+fn help_for_criterion_benches_leaves_out_the_options_for_games() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("run --help")
+        .exits(0)
+        .says("--scenario")
+        .says("--runtime");
+    for command in ["run", "list", "gate", "history", "profile"] {
+        let help = sandbox
+            .run(&format!("{command} --criterion --help"))
+            .exits(0)
+            .stdout;
+        assert!(help.contains("--bench"), "{help}");
+        assert!(
+            !help.contains("--scenario") && !help.contains("--runtime"),
+            "{help}"
+        );
+    }
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn a_report_gives_each_group_its_capacity_and_records_its_command() {
     let sandbox = Sandbox::new();
     sandbox.write("logs/log.csv", SCENES);
     let file = sandbox.path("logs/log.csv");
-    let options = "--same-frame skip --by scene pool/trace/queue";
+    let options = "--by scene --same-frame skip pool/trace/queue";
     let ended = sandbox
         .command("trace")
         .arg(&file)

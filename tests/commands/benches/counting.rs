@@ -144,5 +144,9 @@ fn a_library_that_talks_to_callgrind_moves_no_count() {
         |settings| instructions_of(settings, "frame/plain").number("frame/plain", INSTRUCTIONS);
     let without_library = count("");
     let with_library = count("dumps=1");
-    assert_eq!(with_library, without_library);
+    // A few instructions are spread over the iterations, whose number follows the machine's speed.
+    assert!(
+        (with_library - without_library).abs() < 1.0,
+        "{with_library} is not {without_library}"
+    );
 }

@@ -95,7 +95,7 @@ fn programs_that_cannot_run_together_take_turns() {
         "gate database --against HEAD --metrics time",
     )
     .exits(0)
-    .says("Compared time of 2 cases");
+    .says("Compared time of 2 benchmarks");
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn gate(sandbox: &Sandbox, filters: &str, metrics: &str) -> Ended {
 fn a_new_allocation_fails_every_kind_of_benchmark_and_names_its_line() {
     gate(&changed("allocations=2"), "frame", "allocations")
         .exits(1)
-        .says("9 cases regressed")
+        .says("9 benchmarks regressed")
         .says(&format!(
             "+1 allocations per iteration at {}",
             line_that("allocates")
@@ -70,7 +70,7 @@ fn a_tenth_more_instructions_fail_async_benchmarks_and_those_that_read_the_clock
     )
     .exits(1)
     .says("counting instructions of frame/async")
-    .says("2 cases regressed")
+    .says("2 benchmarks regressed")
     .says(&format!(
         "instructions per iteration at {}",
         line_that("spins")
@@ -222,9 +222,9 @@ fn what_a_benchmark_cannot_have_is_in_the_first_line_and_skipped_in_junit() {
         "allocations,instructions",
     )
     .exits(0)
-    .says("Gate passed: 1 case was not compared in full")
+    .says("Gate passed: 1 benchmark was not compared in full")
     .says("frame/thread: instructions: other threads work for it")
-    .says("Compared allocations of 2 cases, and instructions of 1 case");
+    .says("Compared allocations of 2 benchmarks, and instructions of 1 benchmark");
     assert_contains(&sandbox.read("out/junit.xml"), "<skipped");
 }
 

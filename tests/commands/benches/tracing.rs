@@ -32,7 +32,7 @@ fn a_profile_keeps_callgrinds_file() {
 fn a_profile_is_of_one_case() {
     on_plain(&project(""), "profile sum")
         .exits(2)
-        .says("one case");
+        .says("one benchmark");
 }
 
 #[test]

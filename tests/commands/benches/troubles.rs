@@ -67,7 +67,7 @@ fn a_valgrind_that_crashes_is_exit_2_and_no_comparison() {
     )
     .exits(2)
     .says("under valgrind")
-    .says("Compared allocations of 1 case:");
+    .says("Compared allocations of 1 benchmark:");
 }
 
 #[test]

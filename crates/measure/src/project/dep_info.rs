@@ -60,10 +60,16 @@ pub fn compiled_files(program: &Path, workspace_folder: &Path, root: &Path) -> B
 }
 
 impl Compilation {
+    /// `None` for a run of clippy. That builds nothing, and lists files that rustc does not read,
+    /// such as `Cargo.toml`. They would seem to be unbuilt until clippy ran again.
     fn read(dep_info_file: &Path) -> Option<Self> {
+        let text = fs::read_to_string(dep_info_file).ok()?;
+        if text.contains("\n# env-dep:CLIPPY_ARGS") {
+            return None;
+        }
         Some(Self {
             time: dep_info_file.metadata().ok()?.modified().ok()?,
-            files: read(dep_info_file)?,
+            files: parse_rule(text.lines().next()?),
         })
     }
 }
@@ -113,6 +119,23 @@ mod tests {
             files,
             [Path::new("src/main.rs"), Path::new("my assets/map.txt")]
         );
+    }
+
+    #[test]
+    fn a_run_of_clippy_is_no_compilation() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+        write("game-0000000000000001.d", "game: src/main.rs\n");
+        write(
+            "game-0000000000000002.d",
+            "game: src/main.rs Cargo.toml\n\n# env-dep:CLIPPY_ARGS=\n",
+        );
+        let compilations = compilations_beside(&folder.path().join("game"));
+        let files: Vec<_> = compilations
+            .into_iter()
+            .map(|compilation| compilation.files)
+            .collect();
+        assert_eq!(files, [[Path::new("src/main.rs")]]);
     }
 
     #[test]
