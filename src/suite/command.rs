@@ -53,7 +53,7 @@ fn workload(name: &str, question: &str, usage: Usage) -> Workload<Script> {
     })
     .units("commands per frame", "command")
     .warm_up(2)
-    .depends_on(Factor::Tenants, &["boxed"], HEAP_LAYOUT_CAVEAT)
+    .depends_on(Factor::HeapLayout, &["boxed"], HEAP_LAYOUT_CAVEAT)
     .depends_on(Factor::Caches, &["boxed"], ALLOCATOR_CACHE_CAVEAT)
     .variant::<Commander<BoxedCommand>>(builtin_variant!("boxed", "command/boxed.rs").taught())
     .variant::<Commander<SharedCommand>>(builtin_variant!("shared", "command/shared.rs").taught())

@@ -10,8 +10,8 @@
 //! - A *case* is one variant in one workload at one size, such as `pool/steady/queue/100`. A
 //!   [`Runner`] plays it for the instruments in [`crate::worker`].
 //!
-//! To add a pool, start at `pool/variants.rs`. To add a family, copy `strategy.rs`, and list the
-//! copy in [`Suite::builtin`].
+//! To add a pool, follow the steps in [`crate::patterns::pool`]. To add a family, copy
+//! `strategy.rs`, and list the copy in [`Suite::builtin`].
 
 // The parts that a suite is made of.
 pub mod csharp;

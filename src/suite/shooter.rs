@@ -41,7 +41,11 @@ fn waves() -> Workload<Script> {
         .parameter("enemies per shot per frame", ENEMIES_PER_SHOT)
         .parameter("frames between waves", WAVE_FRAMES)
         .parameter("bullet life in frames", BULLET_LIFE)
-        .depends_on(Factor::Tenants, &["naive", "textbook"], HEAP_LAYOUT_CAVEAT)
+        .depends_on(
+            Factor::HeapLayout,
+            &["naive", "textbook"],
+            HEAP_LAYOUT_CAVEAT,
+        )
         .cycle(WAVE_FRAMES.into())
         .warm_up((2 * WAVE_FRAMES).into())
         .profiled((3 * WAVE_FRAMES).into())

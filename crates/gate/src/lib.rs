@@ -3,8 +3,8 @@
 //! A [`Gate`] has three entry points, all in the `run` module:
 //!
 //! - [`Gate::against_commit`] builds and measures both the working tree and a commit.
-//! - [`Gate::measure_against`] measures one build, for its budgets and any stored baseline.
-//! - [`Gate::judge_stored`] judges results from a file, and so skips step 2 below.
+//! - [`Gate::against_baseline`] measures one build, for its budgets and any stored baseline.
+//! - [`Gate::judge_results_file`] judges results from a file, and so skips step 2 below.
 //!
 //! A gate decides in four steps:
 //!

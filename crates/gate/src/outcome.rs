@@ -14,7 +14,7 @@ pub struct Outcome {
     /// What its sentences call a case and an iteration.
     pub terms: Terms,
     /// A sentence that says what was compared with what.
-    pub scope: String,
+    pub description: String,
     pub checks: Vec<Check>,
     /// What should have been checked and could not be. Any of these makes the decision
     /// [`Decision::Broken`], even beside a failed check.
@@ -72,6 +72,14 @@ pub enum Decision {
 }
 
 impl Outcome {
+    /// The first row that applies:
+    ///
+    /// | The outcome has | Decision | Exit code |
+    /// |---|---|---|
+    /// | a problem | `Broken` | 2 |
+    /// | a failed check | `Regressed` | 1 |
+    /// | an inconclusive check, a caveat or a figure not compared, if `strict` | `Broken` | 2 |
+    /// | anything else, notes included | `Passed` | 0 |
     pub fn decision(&self) -> Decision {
         if !self.problems.is_empty() {
             Decision::Broken
@@ -162,7 +170,12 @@ impl Outcome {
     }
 
     /// Adds a problem that the team may mean to cause, and so can accept in `gate.toml`.
-    pub fn unaccepted(&mut self, change: Change, id: Option<&CaseId>, text: impl Into<String>) {
+    pub fn acceptable_problem(
+        &mut self,
+        change: Change,
+        id: Option<&CaseId>,
+        text: impl Into<String>,
+    ) {
         let acceptable_as = Some(change);
         self.problems.push(Problem {
             id: id.cloned(),
@@ -184,7 +197,7 @@ impl Outcome {
     }
 
     /// Notes something that the gate left out. This never changes the decision, even a strict one.
-    pub fn note_skipped(&mut self, what: impl Into<String>) {
+    pub fn note_left_out(&mut self, what: impl Into<String>) {
         self.note("Not checked", what);
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! A count can vary from process to process, so a single one cannot tell a change from the case's
 //! own spread. Counting is slow, so it is repeated in stages, and only where that could alter the
-//! verdict. A count that has not changed costs nothing more.
+//! verdict. A count that has not changed costs nothing more, and nor do instructions that moved
+//! by under a tenth of their limit.
 
 use std::collections::HashMap;
 
@@ -15,13 +16,12 @@ use crate::Config;
 use crate::check::factor;
 use crate::judge::Figures;
 
-/// This many equal counts show that a case is steady.
-const STEADY: usize = 3;
+/// A count that has changed is taken in this many processes in all, to see whether it varies.
+const COUNTS_AFTER_A_CHANGE: usize = 3;
 
-/// A count that takes only a few values may agree [`STEADY`] times by chance, so instructions that
-/// exceed their limit are counted this many times, unless they have doubled or halved. Heap counts
-/// do not use this number.
-const STEADY_ENOUGH_TO_FAIL: usize = 6;
+/// A count that takes only a few values may agree three times by chance. So instructions that have
+/// moved past their limit are counted this many times, unless they have doubled or halved.
+const COUNTS_BEFORE_FAILING: usize = 6;
 
 /// Two counts that are this many spreads apart stay apart, however often they are taken.
 const SPREADS_TO_BE_FAR_APART: f64 = 20.0;
@@ -34,8 +34,9 @@ pub const STAGES: [Stage; 5] = [
     if_instructions_changed,
     if_instructions_exceed_the_limit,
     if_instructions_vary,
-    // The first few counts of the heap may show that it varies, and then it needs many more.
     if_the_heap_is_in_doubt,
+    // The same question again: the counts just taken may show that the heap varies, and then it
+    // needs many more.
     if_the_heap_is_in_doubt,
 ];
 
@@ -69,7 +70,7 @@ fn if_instructions_changed(old: Option<&Case>, new: &Case, config: &Config) -> O
     let has_changed = change.abs() > allowed_rise / 10.0;
     // The same instrument counts the allocations of C code.
     let c_allocations_differ = C_ALLOCATIONS.of(old) != C_ALLOCATIONS.of(new);
-    (has_changed || c_allocations_differ).then_some(Repeats::Instructions(STEADY))
+    (has_changed || c_allocations_differ).then_some(Repeats::Instructions(COUNTS_AFTER_A_CHANGE))
 }
 
 fn if_instructions_exceed_the_limit(
@@ -83,7 +84,7 @@ fn if_instructions_exceed_the_limit(
     // Chance does not double a count.
     let may_be_chance = larger_over_smaller < 2.0;
     let is_in_doubt = !limit.allows(larger_over_smaller) && may_be_chance;
-    is_in_doubt.then_some(Repeats::Instructions(STEADY_ENOUGH_TO_FAIL))
+    is_in_doubt.then_some(Repeats::Instructions(COUNTS_BEFORE_FAILING))
 }
 
 fn if_instructions_vary(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
@@ -108,9 +109,9 @@ fn if_instructions_vary(old: Option<&Case>, new: &Case, config: &Config) -> Opti
 }
 
 fn if_the_heap_is_in_doubt(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    // This stage runs twice. With more than `STEADY` counts, the first run has asked for the most
-    // already, and asking again would only get round the time limit on those repeats.
-    if Repeats::heap_processes(new) > STEADY {
+    // It has had its long series of counts already. A slow case's series is cut short on purpose,
+    // and asking again would resume it.
+    if Repeats::heap_processes(new) > COUNTS_AFTER_A_CHANGE {
         return None;
     }
     let mut has_changed = false;
@@ -136,6 +137,6 @@ fn if_the_heap_is_in_doubt(old: Option<&Case>, new: &Case, config: &Config) -> O
     if either_varies || (would_fail && !is_steady(new)) {
         Some(Repeats::VARYING_HEAP)
     } else {
-        Some(Repeats::Heap(STEADY))
+        Some(Repeats::Heap(COUNTS_AFTER_A_CHANGE))
     }
 }

@@ -214,7 +214,7 @@ fn add_repeat(case: &mut Case, repeat: Case) {
     for (instrument, reason) in repeat.broken_instruments() {
         case.set_gap(instrument, GapKind::Broken, reason);
     }
-    case.repeats.push(repeat);
+    case.recounts.push(repeat);
 }
 
 fn ignore_progress(_step: Step, _share: f64, _next: Option<&CaseId>) {}

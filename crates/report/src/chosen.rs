@@ -13,7 +13,7 @@ pub struct Run {
 }
 
 /// One workload that has chosen cases.
-pub struct Chosen<'a> {
+pub struct ChosenWorkload<'a> {
     /// `family/workload`, with no runtime.
     pub name: String,
     /// Never empty.
@@ -30,7 +30,7 @@ pub struct Part<'a> {
     pub suffix: String,
 }
 
-impl<'a> Chosen<'a> {
+impl<'a> ChosenWorkload<'a> {
     /// Each workload that has one of `cases`, at only the sizes that have one.
     pub(crate) fn gather(runs: &'a [Run], cases: &[CaseId], words: Words) -> Vec<Self> {
         let mixes_runtimes = cases.iter().any(|id| id.runtime != cases[0].runtime);

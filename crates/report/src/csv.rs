@@ -107,7 +107,7 @@ pub fn value(column: &str, rivals: &Comparison, case: &Case) -> String {
 
 /// `column` is a metric's key, with `_low` or `_high` after it for an end of the interval.
 fn metric_value(column: &str, rivals: &Comparison, case: &Case) -> Option<f64> {
-    let figure = |key: &str| -> Option<Estimate> { rivals.figure(Metric::named(key)?, case) };
+    let figure = |key: &str| -> Option<Estimate> { rivals.estimate(Metric::named(key)?, case) };
     match column.rsplit_once('_') {
         Some((key, "low")) => Some(figure(key)?.low),
         Some((key, "high")) => Some(figure(key)?.high),

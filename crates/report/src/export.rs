@@ -49,7 +49,7 @@ fn exported_cases(results: &Results) -> Vec<ExportedCase<'_>> {
                     continue;
                 }
                 let measure = |metric| {
-                    let figure = rivals.figure(metric, case)?;
+                    let figure = rivals.estimate(metric, case)?;
                     Some(Measure { metric, figure })
                 };
                 let measures = metrics.clone().filter_map(measure).collect();

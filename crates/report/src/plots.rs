@@ -28,7 +28,7 @@ fn variant_index(family: &FamilyInfo, variant: &str) -> Option<usize> {
 /// A case's value, with the interval that belongs in a chart.
 fn estimate_to_draw(metric: &Metric, rivals: &Comparison, case: &Case) -> Option<Estimate> {
     if metric != TIME {
-        return rivals.figure(metric, case);
+        return rivals.estimate(metric, case);
     }
     // A case that did less work than its rivals would look faster than it is.
     if did_all_the_work(case) {
@@ -92,6 +92,7 @@ pub(crate) fn on_size_axes(
     metric: &Metric,
     words: Words,
 ) -> Option<Plot> {
+    // Only the groups of criterion benches are unranked, and their "sizes" are their inputs.
     let size_label = if sweep.workload.is_unranked {
         words.text("axis-input")
     } else {

@@ -21,7 +21,7 @@ pub struct Case {
     pub instructions: Option<InstructionCount>,
     /// The same case counted in further processes, where it mattered whether its counts vary.
     #[serde(rename = "again", default, skip_serializing_if = "Vec::is_empty")]
-    pub repeats: Vec<Case>,
+    pub recounts: Vec<Case>,
     /// Its timing in each round that it took part in, in the order of the rounds.
     pub rounds: Vec<Timing>,
     /// For each repeat from a new start, the nanoseconds of each iteration.
@@ -110,7 +110,7 @@ impl Case {
             work: None,
             heap: None,
             instructions: None,
-            repeats: Vec::new(),
+            recounts: Vec::new(),
             rounds: Vec::new(),
             iteration_times: Vec::new(),
         }

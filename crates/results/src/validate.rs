@@ -81,7 +81,7 @@ fn validate_case(case: &Case) -> Result<()> {
         (0.0..=1.0).contains(&case.dropped_share()),
         "its dropped share is not from 0 to 1"
     );
-    for repeat in &case.repeats {
+    for repeat in &case.recounts {
         validate_case(repeat)?;
     }
 

@@ -24,20 +24,30 @@
 //! 1. Copy `queue.rs` in this folder, and implement [`Pool`] in the copy. The first paragraph of
 //!    its `//!` comment describes the pool in the report.
 //! 2. Add its `mod` and `pub use` lines to this file.
-//! 3. Add it to a list in `src/suite/pool/variants.rs`, which puts it in the workloads.
-//! 4. `src/suite/pool/workloads.rs` has two lists of pool names that are kept by hand, for the
-//!    report's caveats. Name it in `depends_on_heap_layout` if each object has an allocation of its
-//!    own, and in `depends_on_idle_objects` if it scans or shifts its idle slots.
-//! 5. Translate each sentence of that first paragraph into Korean, in
-//!    `crates/games/src/messages/ko.ftl`. The id spells the English, and the test
-//!    `korean_has_every_sentence_of_the_suite` prints any id that is missing. `queue.rs` has:
+//! 3. Add it to `pools_of_any_object` in `src/suite/pool/variants.rs`, or to
+//!    `pools_of_plain_bullets` if it cannot hold other objects:
+//!
+//!    ```text
+//!    pool_variant::<pool::MyPool<T>>(builtin_variant!("mine", "pool/mine.rs")),
+//!    ```
+//!
+//!    A C# version is optional. To have one, copy `src/csharp/Pools/QueuePool.cs`, and pass the
+//!    copy as `csharp:`, as `queue` does.
+//! 4. If a shot or a return scans or shifts its objects, add its name to `LINEAR_PER_SHOT` there.
+//! 5. The report's caveats name pools too. In `src/suite/pool/workloads.rs`, search for the name of
+//!    the pool that yours is most like, and add yours wherever the same caveat holds for it.
+//! 6. Translate each sentence of that first paragraph into Korean, in
+//!    `crates/games/src/messages/ko.ftl`. A sentence's id is `text-` and then its English words, in
+//!    lower case and joined by hyphens. The test `korean_has_every_sentence_of_the_suite` prints
+//!    any id that is missing. `queue.rs` has:
 //!
 //!    ```text
 //!    text-idle-objects-wait-in-a-first-in-first-out-queue = 대기 중인 객체를 선입선출 큐에 둔다.
 //!    ```
 //!
-//! 6. Add it to the model test in `tests/patterns/pool.rs`.
-//! 7. Measure it with `cargo run --release -- run 'pool/*/NAME' --quick`.
+//! 7. Add it to `every_pool_follows_the_model` in `tests/patterns/pool.rs`, with `Grows` or `Drops`
+//!    for what it does when it runs out.
+//! 8. Measure it with `cargo run --release -- run 'pool/*/NAME' --quick`.
 
 mod allocate;
 mod array;

@@ -68,7 +68,7 @@ pub fn workload(name: &str, question: &str, kinds: ListenerKinds, churn: u32) ->
     .parameter("kinds of listener", kinds.count())
     .warm_up(10)
     .playable_in_csharp(|script, _, writer| script.write_for_csharp(writer))
-    .depends_on(Factor::Tenants, &boxed_variants, HEAP_LAYOUT_CAVEAT)
+    .depends_on(Factor::HeapLayout, &boxed_variants, HEAP_LAYOUT_CAVEAT)
     .variant::<Audience<Callbacks>>(builtin_variant!(
         "closure",
         "event/closure.rs",

@@ -31,7 +31,7 @@ pub fn workload() -> Workload<Script> {
         .sizes([100, 1000, 10_000, 100_000])
         .parameter("object bytes", size_of::<(Bullet, Payload)>() as f64)
         .parameter("owners", OWNERS)
-        .depends_on(Factor::Tenants, &["boxes-with"], HEAP_LAYOUT_CAVEAT)
+        .depends_on(Factor::HeapLayout, &["boxes-with"], HEAP_LAYOUT_CAVEAT)
         .variants(variants())
         .why("The hit test reads each bullet's owner, so a frame touches more bytes.")
 }

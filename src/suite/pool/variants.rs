@@ -1,16 +1,11 @@
 //! The list of pools that get measured.
 //!
-//! To add a pool, write it in `src/patterns/pool`, whose `mod.rs` gives the steps, and then add a
-//! line to one of the two lists here:
+//! `src/patterns/pool/mod.rs` gives the steps for adding one. There are two lists:
 //!
-//! - [`pools_of_any_object`], if it can hold any [`Projectile`]. It then runs in every workload but
-//!   `payload` and `scene`, which choose their own variants.
-//! - [`rust_style_pools`], if it holds plain bullets only. It then runs in `steady` and `scale`,
-//!   and in traces and scenarios of plain bullets. It skips the rest, even `occupancy`, `burst` and
-//!   `cold-start`, whose bullets are plain.
-//!
-//! If its cost per shot grows with the size of the pool, also name it in [`LINEAR_PER_SHOT`].
-//! `scale` drops the pools in that list, since they cannot keep up with a million bullets.
+//! - [`pools_of_any_object`] can hold any [`Projectile`]. They run in every workload but `payload`
+//!   and `scene`, which choose their own variants.
+//! - [`pools_of_plain_bullets`] run in `steady` and `scale`, and in traces and scenarios of plain
+//!   bullets. The other workloads ask about the pools of a Unity game, and leave these out.
 
 use super::gun::Gun;
 use super::object::{Object, Padded};
@@ -22,9 +17,8 @@ use crate::suite::variant::builtin_variant;
 ///
 /// Keep `allocate` first: the others are checked and timed against it.
 ///
-/// Being in this list does not make a pool taught. A `csharp:` twin does, and so does calling
-/// [`Variant::taught`]. `--taught` takes only the taught pools, and a report leads with those of
-/// them that are in no group.
+/// `csharp:` attaches a C# version, and marks the pool as one that courses teach. `--taught` takes
+/// only those, and a report leads with them. The other pools are measured all the same.
 fn pools_of_any_object<T: Projectile>() -> Vec<Variant> {
     let allocate = builtin_variant!("allocate", "pool/allocate.rs", csharp: "Pools/NoPool.cs");
     let array = builtin_variant!("array", "pool/array.rs", csharp: "Pools/ArrayPool.cs");
@@ -54,7 +48,7 @@ fn pools_of_any_object<T: Projectile>() -> Vec<Variant> {
 }
 
 /// What a Rust game would use instead. They hold plain bullets only.
-fn rust_style_pools() -> Vec<Variant> {
+fn pools_of_plain_bullets() -> Vec<Variant> {
     let variants = [
         pool_variant::<pool::VecPool>(builtin_variant!("vec", "pool/vec.rs")),
         #[cfg(feature = "libraries")]
@@ -79,7 +73,8 @@ fn rust_style_pools() -> Vec<Variant> {
         .into()
 }
 
-/// The pools that scan or shift their objects for each shot or return. `scale` leaves them out.
+/// The pools that scan or shift their objects for each shot or return. `scale` leaves them out,
+/// since they cannot keep up with a million bullets.
 const LINEAR_PER_SHOT: [&str; 3] = ["array", "list", "generic-checked"];
 
 /// The report charts the variants of this group apart from the taught ones.
@@ -130,7 +125,7 @@ impl Pools {
         let mut variants = self.builtin_holding(object);
         if object == Object::Plain {
             if self.has_builtin {
-                variants.extend(rust_style_pools());
+                variants.extend(pools_of_plain_bullets());
             }
             // The user's pools come last, so that adding one changes no other variant's colour.
             variants.extend_from_slice(&self.added);

@@ -256,8 +256,8 @@ impl Workload<Script> {
     /// Names the variants that keep each object in an allocation of its own. Add a new pool to this
     /// list by hand, if it does so.
     ///
-    /// [`Factor::Tenants`] stands for whatever else lives on the heap. That decides how far apart
-    /// such objects lie, so the report warns that these variants' times depend on it.
+    /// Whatever else lives on the heap decides how far apart such objects lie, so the report warns
+    /// that these variants' times depend on it.
     pub(in crate::suite) fn depends_on_heap_layout(self) -> Self {
         let boxed = [
             "allocate",
@@ -267,11 +267,12 @@ impl Workload<Script> {
             "generic-checked",
             "growing-queue",
         ];
-        self.depends_on(Factor::Tenants, &boxed, HEAP_LAYOUT_CAVEAT)
+        self.depends_on(Factor::HeapLayout, &boxed, HEAP_LAYOUT_CAVEAT)
     }
 
-    /// Names the variants that work through the idle objects. `cause` says what sets their number.
-    /// Add a new pool to this list by hand, if it does so.
+    /// Names the variants that fill their whole capacity with objects at the start, and then work
+    /// through the idle ones. `cause` says what sets their number. Add a new pool to this list by
+    /// hand, if it does both.
     pub(in crate::suite) fn depends_on_idle_objects(mut self, cause: &str) -> Self {
         for variant in ["list", "array"] {
             let sentence = format!("The time of `{variant}` follows {cause}.");

@@ -98,7 +98,7 @@ fn workload(
     Workload::new(name, question, script)
         .units("agents", "transition")
         .warm_up(60)
-        .depends_on(Factor::Tenants, &boxed_variants, HEAP_LAYOUT_CAVEAT)
+        .depends_on(Factor::HeapLayout, &boxed_variants, HEAP_LAYOUT_CAVEAT)
         .playable_in_csharp(move |script, _, writer| write_for_csharp(script, kind, writer))
         .variants(variants(kind))
 }

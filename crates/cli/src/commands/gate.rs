@@ -172,7 +172,7 @@ impl Gate {
             let job = self
                 .allow_debug
                 .ready(subject.open_current()?, &gate.instruments)?;
-            return gate.measure_against(baseline, job, evidence);
+            return gate.against_baseline(baseline, job, evidence);
         };
         ensure!(
             baseline
@@ -186,7 +186,7 @@ impl Gate {
         if !given.catalog.is_of_benchmarks() {
             other_catalogs = open_own_suite(&self.cases, &self.measuring)?.catalogs()?;
         }
-        gate.judge_stored(baseline, given, other_catalogs, evidence)
+        gate.judge_results_file(baseline, given, other_catalogs, evidence)
     }
 
     /// Reads `gate.toml`, and chooses among the `possible` instruments.

@@ -174,7 +174,7 @@ fn compare_figures<'a>(
     rival: &Case,
 ) -> Option<Point<'a>> {
     let figure_of = |case: &Case| match figure {
-        Compared::Metric(key) => Some(comparison.figure(Metric::named(key)?, case)?.value),
+        Compared::Metric(key) => Some(comparison.estimate(Metric::named(key)?, case)?.value),
         Compared::Quantity(name) => case.quantity(name),
     };
     let variant_figure = figure_of(case)?;

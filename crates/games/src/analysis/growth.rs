@@ -1,7 +1,7 @@
 //! Works out how the cost of one operation grows with a workload's size.
 
 use patternbench_results::Case;
-use patternbench_results::analysis::{Sweep, time};
+use patternbench_results::analysis::{Sweep, own_time};
 
 /// The largest share of its cost by which a point may miss its curve.
 const TOLERANCE: f64 = 0.15;
@@ -72,7 +72,7 @@ fn instructions_per_operation(case: &Case) -> Option<f64> {
 }
 
 fn nanos_per_operation(case: &Case) -> Option<f64> {
-    Some(time(case)?.value / case.operations_per_iteration()?)
+    Some(own_time(case)?.value / case.operations_per_iteration()?)
 }
 
 /// A point for each case, or `None` if any case lacks a numeric size or a finite cost.

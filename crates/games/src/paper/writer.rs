@@ -247,7 +247,7 @@ impl<'a> Writer<'a> {
             [("size", &words.size(first.largest().size, first))],
         );
         let footer = source(self.results, test.iter().map(|sweep| sweep.runtime), words);
-        Chart::of(title, panels, footer, words)
+        Chart::new(title, panels, footer, words)
     }
 
     fn panel(&self, sweep: &Sweep, metric: &Metric) -> Option<Plot> {
@@ -279,7 +279,7 @@ impl<'a> Writer<'a> {
         );
         let plots = Vec::from_iter(frames::pauses(scene.family, scene.largest(), words));
         let footer = source(self.results, [scene.runtime], words);
-        let mut chart = Chart::of(capitalised(&title), plots, footer, words);
+        let mut chart = Chart::new(capitalised(&title), plots, footer, words);
         chart.is_wide = true;
         Ok(vec![
             Block::Text(

@@ -4,7 +4,9 @@ use patternbench_report::Words;
 use patternbench_report::chart::{Chart, Plot, Rows, source};
 use patternbench_report::figures::{Figure, anchor};
 use patternbench_report::plots::{against_size, bars, ratio_rows, ratios};
-use patternbench_results::analysis::{ALLOCATIONS, BYTES, INSTRUCTIONS, PEAK, Sweep, TIME, time};
+use patternbench_results::analysis::{
+    ALLOCATIONS, BYTES, INSTRUCTIONS, PEAK, Sweep, TIME, own_time,
+};
 use patternbench_results::game::Scene;
 use patternbench_results::{Results, Runtime};
 use patternbench_text::slug;
@@ -18,24 +20,24 @@ const MOST_LINES: usize = 8;
 /// A figure that is left out if there turns out to be nothing to draw.
 struct Draft {
     /// The end of its file's name.
-    kind: String,
+    file_suffix: String,
     title: String,
     caption: String,
     plot: Option<Plot>,
 }
 
 impl Draft {
-    /// Its title and its caption are the messages `title-KIND` and `caption-KIND`, filled with `values`.
+    /// Its title and its caption are the messages `title-TOPIC` and `caption-TOPIC`, filled with `values`.
     fn new<const N: usize>(
-        kind: &str,
+        topic: &str,
         values: [(&str, &str); N],
         plot: Option<Plot>,
         words: Words,
     ) -> Self {
         Self {
-            kind: kind.into(),
-            title: words.fill(&format!("title-{kind}"), values),
-            caption: words.fill(&format!("caption-{kind}"), values),
+            file_suffix: topic.into(),
+            title: words.fill(&format!("title-{topic}"), values),
+            caption: words.fill(&format!("caption-{topic}"), values),
             plot,
         }
     }
@@ -86,7 +88,7 @@ impl Plan<'_> {
             name += &format!("-{}", self.figures.len());
         }
         let footer = source(self.results, [runtime], self.words);
-        let chart = Chart::of(draft.title, vec![plot], footer, self.words);
+        let chart = Chart::new(draft.title, vec![plot], footer, self.words);
         self.figures.push(Figure {
             name,
             section,
@@ -137,7 +139,7 @@ impl Plan<'_> {
         for mut draft in drafts {
             draft.title = format!("{subject}: {}", draft.title);
             self.add(
-                &format!("{file_stem} {}", draft.kind),
+                &format!("{file_stem} {}", draft.file_suffix),
                 Some(anchor.into()),
                 sweep.runtime,
                 draft,
@@ -172,7 +174,7 @@ fn pause_drafts(sweep: &Sweep, words: Words) -> Vec<Draft> {
             plot,
             words,
         );
-        draft.kind = format!("pauses {}", rivals.size);
+        draft.file_suffix = format!("pauses {}", rivals.size);
         drafts.push(draft);
     }
     drafts
@@ -221,7 +223,7 @@ fn workload_drafts(sweep: &Sweep, words: Words) -> [Draft; 4] {
 
 /// Time, or instructions where nothing was timed.
 fn cost_draft(sweep: &Sweep, size: String, words: Words) -> Draft {
-    let is_timed = sweep.cases().any(|case| time(case).is_some());
+    let is_timed = sweep.cases().any(|case| own_time(case).is_some());
     let metric = if is_timed { TIME } else { INSTRUCTIONS };
     let plot = match sweep.comparisons.len() {
         // One size makes no line.

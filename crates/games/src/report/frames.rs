@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use patternbench_report::Words;
 use patternbench_report::chart::{Axis, Lines, Plot, Series};
-use patternbench_report::chosen::Chosen;
+use patternbench_report::chosen::ChosenWorkload;
 use patternbench_report::plots::style;
 use patternbench_report::single_chart::CustomKind;
 use patternbench_results::analysis::{
@@ -152,7 +152,12 @@ impl CustomKind for FramesChart {
         )
     }
 
-    fn plot(&self, workload: &Chosen, metric: &Metric, words: Words) -> Result<Option<Plot>> {
+    fn plot(
+        &self,
+        workload: &ChosenWorkload,
+        metric: &Metric,
+        words: Words,
+    ) -> Result<Option<Plot>> {
         let [part] = &workload.parts[..] else {
             bail!("--kind frames takes one run and one runtime, as in 'pool/scene@mono'")
         };

@@ -135,7 +135,7 @@ impl<'a> Column<'a> {
             rivals
                 .cases
                 .iter()
-                .filter_map(move |case| Some(rivals.figure(metric, case)?.value))
+                .filter_map(move |case| Some(rivals.estimate(metric, case)?.value))
         });
         let unit = metric.unit.steps().map(|steps| steps.for_all(values));
         let mut heading = words.metric(metric, sweep.terms);
@@ -147,7 +147,7 @@ impl<'a> Column<'a> {
             None => number(value),
         };
         Self::new(heading, move |rivals, case| {
-            let figure = rivals.figure(metric, case)?;
+            let figure = rivals.estimate(metric, case)?;
             let mut text = write(figure.value);
             // The interval of a time has a column of its own, as that of a ratio.
             if metric != TIME && figure.low < figure.high {

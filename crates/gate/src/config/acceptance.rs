@@ -3,7 +3,7 @@
 //! An entry that stayed in force would hide the next regression in the same cases. So each one
 //! covers only the change that adds it, and is *spent* once that change is in the base.
 
-use patternbench_results::analysis::Limit;
+use patternbench_results::analysis::LimitKind;
 use patternbench_results::{CaseId, Filter, Terms};
 use patternbench_text::code;
 use toml::Spanned;
@@ -144,7 +144,7 @@ impl<'a> Acceptances<'a> {
     }
 
     /// The reason given for a rise by `factor` in a figure under `limit`, if that is accepted.
-    pub fn reason_for_rise(&self, id: &CaseId, limit: Limit, factor: f64) -> Option<&'a str> {
+    pub fn reason_for_rise(&self, id: &CaseId, limit: LimitKind, factor: f64) -> Option<&'a str> {
         let accept = self.covering(Change::Regression, Some(id)).find(|accept| {
             let keys = accept.metrics.as_ref();
             let covers_metric = keys.is_none_or(|keys| keys.iter().any(|key| key.0 == limit.key));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use patternbench_results::analysis::{Limit, Metric};
+use patternbench_results::analysis::{LimitKind, Metric};
 use patternbench_results::{CaseId, Instrument, Terms};
 
 use super::Config;
@@ -46,8 +46,8 @@ fn raised_limits(old: &Config, new: &Config, id: &CaseId) -> Vec<String> {
 }
 
 /// Each limit once, although several metrics may share it.
-fn distinct_limits() -> Vec<Limit> {
-    let mut limits: Vec<Limit> = Metric::all().filter_map(|metric| metric.limit).collect();
+fn distinct_limits() -> Vec<LimitKind> {
+    let mut limits: Vec<LimitKind> = Metric::all().filter_map(|metric| metric.limit).collect();
     limits.sort_by_key(|limit| limit.key);
     limits.dedup();
     limits

@@ -12,7 +12,7 @@ mod values;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
-use patternbench_results::analysis::{Limit, Metric};
+use patternbench_results::analysis::{LimitKind, Metric};
 use patternbench_results::{CaseId, Instrument, Terms};
 use patternbench_text::line_at;
 use toml::Spanned;
@@ -60,7 +60,7 @@ impl Config {
     pub const DEFAULT_PATH: &str = "ci/gate.toml";
 
     /// The limit from the last override that sets it, or else `[limits]`, or else the built-in one.
-    pub fn limit(&self, id: &CaseId, limit: Limit) -> Percent {
+    pub fn limit(&self, id: &CaseId, limit: LimitKind) -> Percent {
         let overridden = self
             .overrides_last_first(id)
             .find_map(|table| table.amount(limit.key));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use patternbench_report::chart::{Chart, Row, RowGroup, Rows, Style};
 use patternbench_results::CaseId;
-use patternbench_results::analysis::{Counts, Estimate, INSTRUCTIONS, Metric, TIME, time};
+use patternbench_results::analysis::{Counts, Estimate, INSTRUCTIONS, Metric, TIME, own_time};
 
 use super::Step;
 use super::output::MeasuredCommit;
@@ -71,14 +71,14 @@ fn chart(commits: &[MeasuredCommit], id: &CaseId, metric: &Metric) -> Option<Cha
     let disturbed = commits.iter().find(|commit| commit.results.was_disturbed());
     let results = disturbed.or(commits.last())?.results;
     let title = format!("{id}: {}", metric.label(results.catalog.terms()));
-    Some(Chart::new(results, title, plot))
+    Some(Chart::of_one_plot(results, title, plot))
 }
 
 /// One commit's bar, which is in colour if it is a step. `None` if the commit lacks the figure.
 fn bar(measured: &MeasuredCommit, id: &CaseId, metric: &Metric) -> Option<Row> {
     let case = measured.results.case(id)?;
     let value = if metric == TIME {
-        time(case)?
+        own_time(case)?
     } else {
         Estimate::exact(Counts::of(case, metric)?.median)
     };

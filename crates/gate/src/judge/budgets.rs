@@ -30,7 +30,7 @@ pub fn check_new_side(
             check_budgets(case, new.catalog.terms(), config, outcome);
         }
     } else if !budgeted.is_empty() {
-        outcome.note_skipped("the heap budgets, since `--metrics` leaves out allocations");
+        outcome.note_left_out("the heap budgets, since `--metrics` leaves out allocations");
     }
 }
 
@@ -130,7 +130,7 @@ pub fn note_unused_limits(ids: &[CaseId], config: &Config, outcome: &mut Outcome
     let unused = config.unused_limits(ids, |id, key| applied.contains(&(id, key)));
     if !unused.is_empty() {
         let limits = list(unused);
-        outcome.note_skipped(format!(
+        outcome.note_left_out(format!(
             "these limits, since no such figure was compared: {limits}"
         ));
     }

@@ -58,7 +58,7 @@ impl Comparer<'_> {
             return ran_on_the_old_side;
         };
         self.report_change(Change::Workload, &new.id, &change, outcome);
-        // Accepting a new workload does not accept whatever else the same change costs.
+        // An accepted change of workload is still compared, so that it cannot hide a regression.
         let is_accepted = self
             .accepted
             .reason(Change::Workload, Some(&new.id))
@@ -206,7 +206,7 @@ impl Comparer<'_> {
         if outcome.strict {
             outcome.problem(None, why);
         } else {
-            outcome.note_skipped(format!("any change, since {why}"));
+            outcome.note_left_out(format!("any change, since {why}"));
         }
     }
 
@@ -214,7 +214,7 @@ impl Comparer<'_> {
     fn report_change(&self, change: Change, id: &CaseId, text: &str, outcome: &mut Outcome) {
         match self.accepted.reason(change, Some(id)) {
             Some(reason) => outcome.note("Accepted", format!("{}: {text} ({reason})", quoted(id))),
-            None => outcome.unaccepted(change, Some(id), text),
+            None => outcome.acceptable_problem(change, Some(id), text),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The rule for one count, such as the instructions or the allocations of a case.
 //!
-//! Most counts are the same in every process, and then any rise past the limit fails. A few vary,
-//! as those of a `HashMap` do with its random keys. So a count that changed has been taken again
-//! by this point (see `repeats`), and the figure of each side is the median of its processes.
+//! Most counts are the same in every process, and then a rise past the limit fails unless
+//! `false_rise` can explain it. A few vary, as those of a `HashMap` do with its random keys. So a
+//! count that changed has been taken again by this point (see `repeats`), and the figure of each
+//! side is the median of its processes.
 
 use super::{Figures, false_rise};
 use crate::check::Status;
@@ -16,7 +17,7 @@ pub enum CountVerdict {
     /// The rise may be chance, but the old side was counted too few times to tell.
     SpreadUnknown,
     /// Something other than more work may have caused the rise. The sentence says what.
-    MayBeFalse(&'static str),
+    MayBeAnArtefact(&'static str),
     Regressed,
 }
 
@@ -36,7 +37,7 @@ pub fn judge_count(figures: &Figures, limit: Percent, cores: usize) -> CountVerd
     }
     // 3. Can inlining, alignment or the overlap of threads explain it?
     if let Some(cause) = false_rise::possible_cause(figures, limit, cores) {
-        return CountVerdict::MayBeFalse(cause);
+        return CountVerdict::MayBeAnArtefact(cause);
     }
     CountVerdict::Regressed
 }
@@ -45,7 +46,7 @@ impl CountVerdict {
     pub fn status(&self) -> Status {
         match self {
             Self::WithinTheLimit | Self::WithinTheSpread => Status::Passed,
-            Self::SpreadUnknown | Self::MayBeFalse(_) => Status::Inconclusive,
+            Self::SpreadUnknown | Self::MayBeAnArtefact(_) => Status::Inconclusive,
             Self::Regressed => Status::Failed,
         }
     }

@@ -1,7 +1,7 @@
 //! Makes the check for one metric of one case, by the rule for a count or the rule for a time.
 
 use patternbench_results::Case;
-use patternbench_results::analysis::{Estimate, INSTRUCTIONS, Limit, TIME, two_speeds};
+use patternbench_results::analysis::{Estimate, INSTRUCTIONS, LimitKind, TIME, two_speeds};
 use patternbench_text::format;
 
 use super::count::{CountVerdict, judge_count};
@@ -27,7 +27,12 @@ struct Finding {
 
 impl Comparer<'_> {
     /// Adds the check of `figures` to `outcome`. `limit_key` says which limit applies to them.
-    pub(super) fn check_metric(&self, figures: &Figures, limit_key: Limit, outcome: &mut Outcome) {
+    pub(super) fn check_metric(
+        &self,
+        figures: &Figures,
+        limit_key: LimitKind,
+        outcome: &mut Outcome,
+    ) {
         let id = &figures.new_case.id;
         let limit = self.config.limit(id, limit_key);
         let finding = if figures.metric == TIME {
@@ -96,7 +101,7 @@ fn apply_count_rule(
     outcome: &mut Outcome,
 ) -> Finding {
     let verdict = judge_count(figures, limit, cores);
-    if let CountVerdict::MayBeFalse(cause) = verdict {
+    if let CountVerdict::MayBeAnArtefact(cause) = verdict {
         outcome.note(cause, quoted(&figures.new_case.id));
     }
     Finding {

@@ -35,7 +35,7 @@ pub fn before_and_after(outcome: &Outcome, new: &Results) -> Option<Chart> {
     if failures > MOST_PANELS {
         title += &format!(" ({MOST_PANELS} of {failures})");
     }
-    Some(Chart::new(new, title, plot))
+    Some(Chart::of_one_plot(new, title, plot))
 }
 
 /// What the title says is shown, and the checks that may be.

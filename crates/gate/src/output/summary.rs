@@ -61,7 +61,7 @@ impl Summary {
         let problems = problems(outcome);
         Self {
             verdict: verdict(outcome, regressions.len(), problems.len()),
-            scope: outcome.scope.clone(),
+            scope: outcome.description.clone(),
             problems,
             regressions,
             more_regressions: 0,

@@ -44,7 +44,7 @@ impl Gate<'_> {
             (Ok(old), _) => Some(old),
             (Err(_), Some(reason)) => {
                 let why = "the base has no gate to compare with";
-                outcome.note_skipped(format!("any change, since {why} ({reason})"));
+                outcome.note_left_out(format!("any change, since {why} ({reason})"));
                 None
             }
             (Err(error), None) => return report_unmeasurable(base, error, outcome),
@@ -108,11 +108,11 @@ impl Gate<'_> {
     /// Makes the checks that need no old side. They are all that a first gate has.
     fn judge_working_tree(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
         if let Some(left_out) = scope.outside_the_core(&new.results.catalog) {
-            outcome.note_skipped(left_out);
+            outcome.note_left_out(left_out);
         }
         check_new_side(&new.results, &self.config, &self.instruments, outcome);
         let revision = revision(new);
-        outcome.scope =
+        outcome.description =
             format!("Only heap budgets could apply, to the working tree at {revision}.");
     }
 
@@ -131,7 +131,7 @@ impl Gate<'_> {
             accepted,
         };
         comparer.compare(&self.instruments, outcome);
-        outcome.scope = format!(
+        outcome.description = format!(
             "Compared {}: the working tree at {} against {} at {}.",
             outcome.compared(),
             revision(new),
@@ -147,7 +147,7 @@ fn report_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) ->
     // A `first-gate` entry turns the comparison off, so it is offered only where there is nothing
     // to compare with.
     if error.is::<NothingToBuild>() {
-        outcome.unaccepted(Change::FirstGate, None, format!("{context}: {error:#}"));
+        outcome.acceptable_problem(Change::FirstGate, None, format!("{context}: {error:#}"));
         return Ok(());
     }
     Err(error.context(context))
@@ -163,7 +163,7 @@ fn report_what_the_builds_lack(
     let jobs = old.into_iter().chain([new]);
     let distinct_notes: BTreeSet<&String> = jobs.flat_map(|job| &job.results.notes).collect();
     for note in distinct_notes {
-        outcome.note_skipped(note);
+        outcome.note_left_out(note);
     }
     let Some(old) = old else { return };
     for failure in &old.listing_failures {
@@ -172,7 +172,7 @@ fn report_what_the_builds_lack(
         if let Some(reason) = accepted.reason(Change::FirstGate, None) {
             outcome.note("Accepted", format!("{text} ({reason})"));
         } else if !is_reported_already {
-            outcome.unaccepted(Change::FirstGate, None, text);
+            outcome.acceptable_problem(Change::FirstGate, None, text);
         }
     }
 }

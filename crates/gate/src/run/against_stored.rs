@@ -16,7 +16,7 @@ use crate::side_by_side::{Confirm, OldSide, Side, measure_side_by_side};
 
 impl Gate<'_> {
     /// Measures `new`, and judges it.
-    pub fn measure_against(
+    pub fn against_baseline(
         mut self,
         baseline: Option<Results>,
         mut new: Job,
@@ -28,7 +28,7 @@ impl Gate<'_> {
         self.ensure_something_to_check(&scope, baseline.as_ref(), outcome)?;
         report_unlisted(&new, outcome);
         for note in &new.results.notes {
-            outcome.note_skipped(note);
+            outcome.note_left_out(note);
         }
 
         let _lock = ClockLock::acquire(new.console)?;
@@ -48,7 +48,7 @@ impl Gate<'_> {
     /// Judges results that are measured already.
     ///
     /// `gate.toml` may also name the cases of `other_catalogs`.
-    pub fn judge_stored(
+    pub fn judge_results_file(
         mut self,
         baseline: Option<Results>,
         mut new: Results,
@@ -79,7 +79,7 @@ impl Gate<'_> {
         self.judge(baseline, &new, &scope, &whole_suite, outcome);
         if outcome.failed_on_the_heap() {
             let what = "call sites, which need a program to run: gate again without `--results`";
-            outcome.note_skipped(what);
+            outcome.note_left_out(what);
         }
         evidence.new = Some(new);
         Ok(())
@@ -111,9 +111,9 @@ impl Gate<'_> {
     ) {
         check_new_side(new, &self.config, &self.instruments, outcome);
         if let Some(left_out) = scope.outside_the_core(&new.catalog) {
-            outcome.note_skipped(left_out);
+            outcome.note_left_out(left_out);
         }
-        outcome.scope = match baseline {
+        outcome.description = match baseline {
             Some(baseline) => {
                 let started = code(&baseline.started);
                 self.compare_with(baseline, new, scope, whole_suite, outcome);
@@ -137,7 +137,7 @@ impl Gate<'_> {
             }
         };
         if let Some(revision) = &new.build.revision {
-            outcome.scope += &format!(" The code is that of {revision}.");
+            outcome.description += &format!(" The code is that of {revision}.");
         }
         note_unused_limits(&scope.ids, &self.config, outcome);
     }

@@ -73,7 +73,7 @@ fn counted(totals: &[u64]) -> Results {
     };
     let mut first = with_total(totals[0]);
     for &total in &totals[1..] {
-        first.repeats.push(Case {
+        first.recounts.push(Case {
             heap: None,
             ..with_total(total)
         });
@@ -165,9 +165,9 @@ impl HashingChange {
                 instructions,
             });
         }
-        case.repeats = vec![case.clone(); 15];
+        case.recounts = vec![case.clone(); 15];
         if self.counts_vary {
-            case.repeats[0].instructions.as_mut().unwrap().total += 1;
+            case.recounts[0].instructions.as_mut().unwrap().total += 1;
         }
         results([case])
     }

@@ -1,7 +1,7 @@
 //! Chooses the charts for each group of benchmarks.
 
 use patternbench_results::analysis::{
-    ALLOCATIONS, BYTES, Estimate, INSTRUCTIONS, Metric, PEAK, Sweep, TIME, time,
+    ALLOCATIONS, BYTES, Estimate, INSTRUCTIONS, Metric, PEAK, Sweep, TIME, own_time,
 };
 use patternbench_results::{Case, Instrument, Results};
 
@@ -14,7 +14,7 @@ use crate::{Words, chart_stem, plots};
 const MOST_LINES: usize = 8;
 const MOST_BARS: usize = 24;
 
-/// For each group, a chart of each metric that is not 0 throughout.
+/// For each group of two or more benchmarks, a chart of each metric that is not 0 throughout.
 pub fn figures(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure> {
     let mut figures = Vec::new();
     for sweep in sweeps {
@@ -41,7 +41,7 @@ pub fn figures(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure>
 fn chart_of(plot: Plot, results: &Results, sweep: &Sweep, metric: &Metric, words: Words) -> Chart {
     let what = words.phrase(&metric.label(sweep.terms));
     let title = format!("{}: {what}", group_name(sweep, words));
-    Chart::of(
+    Chart::new(
         title,
         vec![plot],
         source(results, [sweep.runtime], words),
@@ -97,7 +97,7 @@ fn bar_plots(sweep: &Sweep, metric: &Metric) -> Vec<Plot> {
 
 fn bar(sweep: &Sweep, metric: &Metric, case: &Case) -> Option<Row> {
     let figure = if metric == TIME {
-        time(case)?
+        own_time(case)?
     } else {
         Estimate::exact(median_count(metric, case)?)
     };

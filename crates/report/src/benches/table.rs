@@ -1,7 +1,7 @@
 //! The table of benchmarks, with a row for each. The page and the terminal both show it.
 
 use patternbench_results::analysis::{
-    ALLOCATIONS, BYTES, C_ALLOCATIONS, INSTRUCTIONS, Metric, PEAK, Unit, time,
+    ALLOCATIONS, BYTES, C_ALLOCATIONS, INSTRUCTIONS, Metric, PEAK, Unit, own_time,
 };
 use patternbench_results::{Case, Instrument};
 use patternbench_text::{code, format};
@@ -48,7 +48,7 @@ fn row(case: &Case, counts: &[&Metric], words: Words) -> Vec<String> {
     };
     let cell = |figure: Option<String>| figure.unwrap_or_else(|| placeholder.clone());
 
-    let time = time(case);
+    let time = own_time(case);
     let mut cells = vec![
         case.id.to_string(),
         cell(time.map(|time| format::time(time.value))),

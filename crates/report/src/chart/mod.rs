@@ -52,7 +52,7 @@ pub struct Chart {
     pub source: String,
     /// They stand side by side, each in a panel.
     pub plots: Vec<Plot>,
-    /// Makes it as wide as two panels and lower than usual, so that it can share a page with text.
+    /// Makes it as wide as two panels and shorter than usual, so that it can share a page with text.
     pub is_wide: bool,
     pub language: Language,
     pub theme: Theme,
@@ -76,14 +76,14 @@ pub struct Drawing {
 
 impl Chart {
     /// A chart in English of one plot, whose figures were measured in Rust.
-    pub fn new(results: &Results, title: String, plot: Plot) -> Self {
+    pub fn of_one_plot(results: &Results, title: String, plot: Plot) -> Self {
         let words = Words::default();
         let source = source(results, [&Runtime::default()], words);
-        Self::of(title, vec![plot], source, words)
+        Self::new(title, vec![plot], source, words)
     }
 
     /// A chart in the language of `words`, with the light theme and its natural size.
-    pub fn of(title: String, plots: Vec<Plot>, source: String, words: Words) -> Self {
+    pub fn new(title: String, plots: Vec<Plot>, source: String, words: Words) -> Self {
         Self {
             title,
             subtitle: None,

@@ -12,7 +12,7 @@ use super::layout::lay_out;
 use super::{Axis, Chart, Lettering, Lines, Plot, Row, RowGroup, Rows, Series, Style, Theme};
 
 fn chart_of(title: &str, plot: Option<Plot>) -> Chart {
-    Chart::new(&small_run(), title.into(), plot.unwrap())
+    Chart::of_one_plot(&small_run(), title.into(), plot.unwrap())
 }
 
 /// A row for each value. Every text but the values is `name`.

@@ -16,7 +16,7 @@ use patternbench_text::UserError;
 
 use crate::Words;
 use crate::chart::{Chart, Plot};
-use crate::chosen::{Chosen, Part, Run};
+use crate::chosen::{ChosenWorkload, Part, Run};
 
 /// More rows than this make no figure for an article.
 const MOST_CASES: usize = 120;
@@ -64,7 +64,12 @@ pub trait CustomKind {
     fn title(&self, sweep: &Sweep, words: Words) -> String;
 
     /// `None` if there is nothing to draw.
-    fn plot(&self, workload: &Chosen, metric: &Metric, words: Words) -> Result<Option<Plot>>;
+    fn plot(
+        &self,
+        workload: &ChosenWorkload,
+        metric: &Metric,
+        words: Words,
+    ) -> Result<Option<Plot>>;
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -82,7 +87,7 @@ impl Request<'_> {
                 "add a filter",
             ));
         }
-        let mut workloads = Chosen::gather(runs, self.cases, self.words);
+        let mut workloads = ChosenWorkload::gather(runs, self.cases, self.words);
         let kind = self.kind.unwrap_or_else(|| self.default_kind(&workloads));
         ensure!(
             kind.is_ratio() || self.reference.is_none(),
@@ -103,10 +108,10 @@ impl Request<'_> {
 
         let title = text::title(self, &workloads, kind);
         let source = text::sources(self, runs, &workloads);
-        Ok(Chart::of(title, plots, source, self.words))
+        Ok(Chart::new(title, plots, source, self.words))
     }
 
-    fn default_kind(&self, workloads: &[Chosen]) -> Kind {
+    fn default_kind(&self, workloads: &[ChosenWorkload]) -> Kind {
         if self.reference.is_some() {
             return Kind::Ratio;
         }
@@ -117,7 +122,7 @@ impl Request<'_> {
     }
 }
 
-fn all_parts<'w, 'a>(workloads: &'w [Chosen<'a>]) -> impl Iterator<Item = &'w Part<'a>> {
+fn all_parts<'w, 'a>(workloads: &'w [ChosenWorkload<'a>]) -> impl Iterator<Item = &'w Part<'a>> {
     workloads.iter().flat_map(|workload| &workload.parts)
 }
 

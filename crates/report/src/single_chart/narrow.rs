@@ -9,10 +9,14 @@ use patternbench_results::analysis::{Sweep, TIME};
 use patternbench_text::{UserError, plural};
 
 use super::{Kind, Request};
-use crate::chosen::Chosen;
+use crate::chosen::ChosenWorkload;
 
 /// Keeps the chosen cases, and the reference where a ratio needs it.
-pub fn to_chosen_cases(request: &Request, workloads: &mut [Chosen], kind: Kind) -> Result<()> {
+pub fn to_chosen_cases(
+    request: &Request,
+    workloads: &mut [ChosenWorkload],
+    kind: Kind,
+) -> Result<()> {
     let is_unpaired = workloads.iter().any(|workload| workload.parts.len() > 1);
     for workload in workloads {
         for part in &mut workload.parts {

@@ -8,12 +8,12 @@ use patternbench_text::{UserError, format};
 use super::{Kind, Request, all_parts};
 use crate::Words;
 use crate::chart::{Plot, Row, RowGroup, Rows};
-use crate::chosen::Chosen;
+use crate::chosen::ChosenWorkload;
 use crate::plots::{self, PartAtSize};
 
 pub fn of_metric(
     request: &Request,
-    workloads: &[Chosen],
+    workloads: &[ChosenWorkload],
     kind: Kind,
     metric: &Metric,
 ) -> Result<Plot> {
@@ -36,7 +36,7 @@ pub fn of_metric(
 
 /// Not every count can be taken outside Rust. Fails if such a case would be missing from a plot
 /// that shows others.
-fn ensure_every_runtime_has(metric: &Metric, workloads: &[Chosen]) -> Result<()> {
+fn ensure_every_runtime_has(metric: &Metric, workloads: &[ChosenWorkload]) -> Result<()> {
     let cases: Vec<&Case> = all_parts(workloads)
         .flat_map(|part| part.sweep.cases())
         .collect();
@@ -55,7 +55,7 @@ fn ensure_every_runtime_has(metric: &Metric, workloads: &[Chosen]) -> Result<()>
     Ok(())
 }
 
-fn only_workload<'w, 'a>(workloads: &'w [Chosen<'a>]) -> Result<&'w Chosen<'a>> {
+fn only_workload<'w, 'a>(workloads: &'w [ChosenWorkload<'a>]) -> Result<&'w ChosenWorkload<'a>> {
     let [workload] = workloads else {
         let names: Vec<&str> = workloads
             .iter()
@@ -70,7 +70,11 @@ fn only_workload<'w, 'a>(workloads: &'w [Chosen<'a>]) -> Result<&'w Chosen<'a>> 
 }
 
 /// A line for each variant of each part.
-fn lines_against_size(workload: &Chosen, metric: &Metric, words: Words) -> Result<Option<Plot>> {
+fn lines_against_size(
+    workload: &ChosenWorkload,
+    metric: &Metric,
+    words: Words,
+) -> Result<Option<Plot>> {
     ensure!(
         workload.sizes().len() > 1,
         UserError::new("--kind size needs two sizes or more", "use --kind bars")
@@ -92,7 +96,7 @@ fn lines_against_size(workload: &Chosen, metric: &Metric, words: Words) -> Resul
 }
 
 /// A group of bars for each size of each workload.
-fn bars(request: &Request, workloads: &[Chosen], metric: &Metric) -> Option<Plot> {
+fn bars(request: &Request, workloads: &[ChosenWorkload], metric: &Metric) -> Option<Plot> {
     let mut groups = Vec::new();
     for workload in workloads {
         for size in workload.sizes() {
@@ -105,7 +109,11 @@ fn bars(request: &Request, workloads: &[Chosen], metric: &Metric) -> Option<Plot
 }
 
 /// A group of ratios for each part, at each size of each workload.
-fn ratios(request: &Request, workloads: &[Chosen], metric: &Metric) -> Result<Option<Plot>> {
+fn ratios(
+    request: &Request,
+    workloads: &[ChosenWorkload],
+    metric: &Metric,
+) -> Result<Option<Plot>> {
     let words = request.words;
     // The axis names the reference if all groups have the same one. Otherwise each heading does.
     let common_reference = common_reference(workloads);
@@ -138,7 +146,7 @@ fn ratios(request: &Request, workloads: &[Chosen], metric: &Metric) -> Result<Op
 }
 
 /// The name of the reference, if it is the same in every part.
-fn common_reference<'a>(workloads: &[Chosen<'a>]) -> Option<&'a str> {
+fn common_reference<'a>(workloads: &[ChosenWorkload<'a>]) -> Option<&'a str> {
     let first = workloads[0].first_sweep().largest().reference;
     let is_common = all_parts(workloads).all(|part| part.sweep.largest().reference == first);
     if is_common { first } else { None }
@@ -148,8 +156,8 @@ fn common_reference<'a>(workloads: &[Chosen<'a>]) -> Option<&'a str> {
 /// has several.
 fn heading(
     request: &Request,
-    workloads: &[Chosen],
-    workload: &Chosen,
+    workloads: &[ChosenWorkload],
+    workload: &ChosenWorkload,
     size: &SizeName,
     metric: &Metric,
 ) -> String {
@@ -174,7 +182,7 @@ fn count_ratio_rows(
     words: Words,
 ) -> Result<RowGroup> {
     let rivals = part.rivals;
-    let count_of = |case: &Case| Some(rivals.figure(metric, case)?.value);
+    let count_of = |case: &Case| Some(rivals.estimate(metric, case)?.value);
     let reference_case = rivals.reference.and_then(|variant| rivals.case(variant));
     let reference_count = reference_case.and_then(count_of);
 

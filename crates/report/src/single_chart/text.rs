@@ -4,10 +4,10 @@ use patternbench_text::capitalised;
 
 use super::{Kind, Request, all_parts};
 use crate::chart::source;
-use crate::chosen::{Chosen, Run};
+use crate::chosen::{ChosenWorkload, Run};
 
 /// What the chart shows, after the workload's name if there is only one.
-pub fn title(request: &Request, workloads: &[Chosen], kind: Kind) -> String {
+pub fn title(request: &Request, workloads: &[ChosenWorkload], kind: Kind) -> String {
     let words = request.words;
     let sweep = workloads[0].first_sweep();
     let what = if let Kind::Custom(custom) = kind {
@@ -29,7 +29,7 @@ pub fn title(request: &Request, workloads: &[Chosen], kind: Kind) -> String {
 }
 
 /// Any reasons to compare the parts with care, and then where each run was measured.
-pub fn sources(request: &Request, runs: &[Run], workloads: &[Chosen]) -> String {
+pub fn sources(request: &Request, runs: &[Run], workloads: &[ChosenWorkload]) -> String {
     let words = request.words;
     let mut sentences = cautions(request, runs, workloads);
     for (run_index, run) in runs.iter().enumerate() {
@@ -44,7 +44,7 @@ pub fn sources(request: &Request, runs: &[Run], workloads: &[Chosen]) -> String 
     sentences.join(" ")
 }
 
-fn cautions(request: &Request, runs: &[Run], workloads: &[Chosen]) -> Vec<String> {
+fn cautions(request: &Request, runs: &[Run], workloads: &[ChosenWorkload]) -> Vec<String> {
     let words = request.words;
     let is_timed = request.metrics.iter().any(|metric| metric.has_interval());
     let first_runtime = workloads[0].first_sweep().runtime;

@@ -1,6 +1,6 @@
 //! Compares the rivals of one workload at one size: their times, their ratios and their ranking.
 
-use super::{Estimate, Metric, TIME, Verdict, ratio, time};
+use super::{Estimate, Metric, TIME, Verdict, own_time, ratio};
 use crate::{Case, CaseId, SizeName};
 
 /// The rivals of one workload at one size.
@@ -50,7 +50,7 @@ impl<'a> Comparison<'a> {
     /// The nanoseconds per iteration of one of its cases, as tables give it: the reference's time
     /// multiplied by the case's ratio to the reference. So times rank rivals as their ratios do.
     ///
-    /// The function [`time`] looks at the case's own rounds alone. This falls back on it where
+    /// The function [`own_time`] looks at the case's own rounds alone. This falls back on it where
     /// there is no such ratio.
     pub fn time(&self, case: &Case) -> Option<Estimate> {
         let found = self.times.iter().find(|known| *known.id == case.id)?;
@@ -76,8 +76,8 @@ impl<'a> Comparison<'a> {
             .map_or(Verdict::Undecided, Verdict::of)
     }
 
-    /// Any metric of `case`, as tables and charts give it.
-    pub fn figure(&self, metric: &Metric, case: &Case) -> Option<Estimate> {
+    /// Any metric of `case`, as tables give it. Charts draw time by [`Self::time_among_rivals`].
+    pub fn estimate(&self, metric: &Metric, case: &Case) -> Option<Estimate> {
         if metric == TIME {
             self.time(case)
         } else {
@@ -101,8 +101,8 @@ impl<'a> Comparison<'a> {
     /// The time of `case` as charts draw it: the value of [`Self::time`], with only the interval of
     /// its ratio to the baseline. Without a baseline, it is [`Self::time`] unchanged.
     ///
-    /// The interval of the time itself allows for a slowdown of the machine, which moves all rivals
-    /// at once, and so it would hide gaps that are sure.
+    /// Drift in the machine's speed widens the interval of every absolute time. It moves all rivals
+    /// at once, so those intervals would hide real differences between them.
     pub fn time_among_rivals(&self, case: &Case) -> Option<Estimate> {
         let time = self.time(case)?;
         let Some(ratio_to_baseline) = self
@@ -178,12 +178,12 @@ impl<'a> Comparison<'a> {
 /// that allows for the error of both. Its own median could come from rounds in which the machine
 /// was slower than in those of a rival's median, and rank the two wrongly.
 fn times_of<'a>(cases: &[&'a Case], reference: Option<&Case>) -> Vec<CaseTime<'a>> {
-    let reference_time = reference.and_then(time);
+    let reference_time = reference.and_then(own_time);
     let by_the_reference =
         |case: &Case| Some(reference_time?.multiplied_by(ratio(case, reference?)?));
     let mut times = Vec::new();
     for &case in cases {
-        if let Some(time) = by_the_reference(case).or_else(|| time(case)) {
+        if let Some(time) = by_the_reference(case).or_else(|| own_time(case)) {
             times.push(CaseTime { id: &case.id, time });
         }
     }

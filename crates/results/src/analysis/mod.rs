@@ -23,11 +23,11 @@ pub use metric::table::{
     ALLOCATIONS, BYTES, C_ALLOCATIONS, COLLECTIONS, INSTRUCTIONS, ITERATIONS_PLAYED, LEAKED_BYTES,
     LONGEST_PAUSE, MEDIAN_PAUSE, PEAK, SETUP_ALLOCATIONS, TIME, WORST_ITERATION,
 };
-pub use metric::{Limit, Metric, Unit};
+pub use metric::{LimitKind, Metric, Unit};
 pub use pauses::Pauses;
 pub use ratio::{
-    MARGIN_OF_SAME, ROUNDS_PER_BATCH_OF_A_REPORT, SMALLEST_EFFECT, Verdict, per_iteration, ratio,
-    time,
+    MARGIN_OF_SAME, ROUNDS_PER_BATCH_OF_A_REPORT, SMALLEST_EFFECT, Verdict, own_time,
+    per_iteration, ratio,
 };
 pub use spread::{Counts, KNOWN_SPREAD, Repeats, is_steady, varies};
 pub use sweep::{Sweep, sweeps};

@@ -101,7 +101,7 @@ fn mean_per_iteration(timing: &Timing) -> f64 {
 ///
 /// To set a case beside its rivals, use [`Comparison::time`](super::Comparison::time), which allows
 /// for the machine's speed changing between rounds.
-pub fn time(case: &Case) -> Option<Estimate> {
+pub fn own_time(case: &Case) -> Option<Estimate> {
     let round_times = case.rounds.iter().map(per_iteration).collect();
     let within_this_run = Estimate::of(round_times)?;
     let fast_time = fast_round(&case.rounds);
@@ -260,7 +260,7 @@ mod tests {
         rounds[..12].fill(100.0);
         let slowed = timed("pool/steady/array/10", rounds);
         let rival = timed("pool/steady/queue/10", [100.0; 55]);
-        assert!(time(&slowed).unwrap().low < 100.0);
+        assert!(own_time(&slowed).unwrap().low < 100.0);
         assert_eq!(verdict(slowed, rival), Verdict::Undecided);
     }
 

@@ -61,7 +61,7 @@ impl Repeats {
 
 /// What each process found for `case`, the first included.
 fn processes(case: &Case) -> impl Iterator<Item = &Case> {
-    case.repeats.iter().chain([case])
+    case.recounts.iter().chain([case])
 }
 
 /// Whether any count of `case` differs between its processes.
@@ -72,7 +72,7 @@ pub fn varies(case: &Case) -> bool {
 
 fn varies_in(case: &Case, metric: &Metric) -> bool {
     let first_count = metric.of(case);
-    let mut later_counts = case.repeats.iter().filter_map(|repeat| metric.of(repeat));
+    let mut later_counts = case.recounts.iter().filter_map(|repeat| metric.of(repeat));
     later_counts.any(|count| Some(count) != first_count)
 }
 
@@ -101,7 +101,7 @@ impl Counts {
     /// The counts of `metric` in `case`. There are none unless its first process has one.
     pub fn of(case: &Case, metric: &Metric) -> Option<Self> {
         let mut counts = vec![metric.of(case)?];
-        counts.extend(case.repeats.iter().filter_map(|repeat| metric.of(repeat)));
+        counts.extend(case.recounts.iter().filter_map(|repeat| metric.of(repeat)));
         // This also sorts the counts.
         let median = median(&mut counts);
         Some(Self {

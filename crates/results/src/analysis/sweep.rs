@@ -157,7 +157,7 @@ impl<'a> Sweep<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::{Verdict, time};
+    use crate::analysis::{Verdict, own_time};
     use crate::testing::{results, timed};
 
     /// A rival at size 10, whose rounds alternate between two times.
@@ -212,7 +212,7 @@ mod tests {
         ]);
         let sweep = &sweeps(&results)[0];
         let queue = &results.cases[1];
-        assert_eq!(time(queue).unwrap().value, 160.0);
+        assert_eq!(own_time(queue).unwrap().value, 160.0);
         assert_eq!(sweep.largest().time(queue).unwrap().value, 80.0);
         assert_eq!(
             sweep.only(&["queue"]).largest().time(queue).unwrap().value,

@@ -24,7 +24,8 @@ pub enum Factor {
     /// How many freed blocks the allocator keeps at hand.
     Caches,
     /// What else is on the heap, and so how fragmented it is.
-    Tenants,
+    #[serde(rename = "tenants")]
+    HeapLayout,
     /// The order in which rivals are set up.
     Order,
 }

@@ -66,7 +66,7 @@ impl Variation {
                 description,
                 ..
             } => (factor, description.into()),
-            Self::ScatteredHeap => (Factor::Tenants, "a heap full of small gaps".into()),
+            Self::ScatteredHeap => (Factor::HeapLayout, "a heap full of small gaps".into()),
             Self::FirstToLast => (Factor::Order, "set up first to last".into()),
             Self::LastToFirst => (Factor::Order, "set up last to first".into()),
         })

@@ -27,7 +27,7 @@ pub struct Metric {
     /// The instrument that measures it.
     pub instrument: Instrument,
     /// How far it may rise. Without a limit, the gate does not compare it.
-    pub limit: Option<Limit>,
+    pub limit: Option<LimitKind>,
     /// Whether tables and exports give it. `results.csv` gives every metric.
     pub is_shown: bool,
     /// What lines of code are blamed for when it rises.
@@ -59,7 +59,7 @@ pub enum Unit {
 
 /// How far the gate lets a metric rise. Several metrics may share a limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limit {
+pub struct LimitKind {
     /// Its key under `[limits]` in the gate's file.
     pub key: &'static str,
     /// The largest rise in percent, where that file gives none.
@@ -118,7 +118,9 @@ impl Metric {
     }
 
     /// The metrics of one instrument that the gate compares, each with its limit.
-    pub fn gated(instrument: Instrument) -> impl Iterator<Item = (&'static Self, Limit)> + Clone {
+    pub fn gated(
+        instrument: Instrument,
+    ) -> impl Iterator<Item = (&'static Self, LimitKind)> + Clone {
         Self::all()
             .filter(move |metric| metric.instrument == instrument)
             .filter_map(|metric| Some((metric, metric.limit?)))

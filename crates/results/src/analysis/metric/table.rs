@@ -1,22 +1,22 @@
 //! The list of metrics: what each is called, how the gate limits it, and how to read it.
 
-use super::{Limit, Metric, Read, Unit};
-use crate::analysis::{IterationProfile, Pauses, time, worst_iteration};
+use super::{LimitKind, Metric, Read, Unit};
+use crate::analysis::{IterationProfile, Pauses, own_time, worst_iteration};
 use crate::{Case, Cause, Instrument};
 
-const TIME_LIMIT: Limit = Limit {
+const TIME_LIMIT: LimitKind = LimitKind {
     key: "time",
     default_percent: 25.0,
 };
-const ALLOCATIONS_LIMIT: Limit = Limit {
+const ALLOCATIONS_LIMIT: LimitKind = LimitKind {
     key: "allocations",
     default_percent: 0.0,
 };
-const BYTES_LIMIT: Limit = Limit {
+const BYTES_LIMIT: LimitKind = LimitKind {
     key: "bytes",
     default_percent: 2.0,
 };
-const INSTRUCTIONS_LIMIT: Limit = Limit {
+const INSTRUCTIONS_LIMIT: LimitKind = LimitKind {
     key: "instructions",
     default_percent: 2.0,
 };
@@ -49,7 +49,7 @@ pub static TIME: &Metric = &Metric {
     is_shown: true,
     cause: None,
     needs_setup: false,
-    read: Read::Sampled(time),
+    read: Read::Sampled(own_time),
 };
 
 /// The allocations in an iteration.
