@@ -21,7 +21,7 @@ const COUNTS_AFTER_A_CHANGE: usize = 3;
 
 /// A count that takes only a few values may agree three times by chance. So instructions that have
 /// moved past their limit are counted this many times, unless they have doubled or halved.
-const COUNTS_BEFORE_FAILING: usize = 6;
+const COUNTS_TO_CONFIRM_A_MOVE: usize = 6;
 
 /// Two counts that are this many spreads apart stay apart, however often they are taken.
 const SPREADS_TO_BE_FAR_APART: f64 = 20.0;
@@ -32,7 +32,7 @@ type Stage = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
 /// Each stage is planned from what the one before it found.
 pub const STAGES: [Stage; 5] = [
     if_instructions_changed,
-    if_instructions_exceed_the_limit,
+    if_instructions_moved_past_the_limit,
     if_instructions_vary,
     if_the_heap_is_in_doubt,
     // The same question again: the counts just taken may show that the heap varies, and then it
@@ -73,7 +73,7 @@ fn if_instructions_changed(old: Option<&Case>, new: &Case, config: &Config) -> O
     (has_changed || c_allocations_differ).then_some(Repeats::Instructions(COUNTS_AFTER_A_CHANGE))
 }
 
-fn if_instructions_exceed_the_limit(
+fn if_instructions_moved_past_the_limit(
     old: Option<&Case>,
     new: &Case,
     config: &Config,
@@ -84,7 +84,7 @@ fn if_instructions_exceed_the_limit(
     // Chance does not double a count.
     let may_be_chance = larger_over_smaller < 2.0;
     let is_in_doubt = !limit.allows(larger_over_smaller) && may_be_chance;
-    is_in_doubt.then_some(Repeats::Instructions(COUNTS_BEFORE_FAILING))
+    is_in_doubt.then_some(Repeats::Instructions(COUNTS_TO_CONFIRM_A_MOVE))
 }
 
 fn if_instructions_vary(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {

@@ -32,7 +32,7 @@ fn estimate_to_draw(metric: &Metric, rivals: &Comparison, case: &Case) -> Option
     }
     // A case that did less work than its rivals would look faster than it is.
     if did_all_the_work(case) {
-        rivals.time_among_rivals(case)
+        rivals.time_for_a_chart(case)
     } else {
         None
     }

@@ -24,19 +24,21 @@
 //! 1. Copy `queue.rs` in this folder, and implement [`Pool`] in the copy. The first paragraph of
 //!    its `//!` comment describes the pool in the report.
 //! 2. Add its `mod` and `pub use` lines to this file.
-//! 3. Add it to `pools_of_any_object` in `src/suite/pool/variants.rs`, or to
-//!    `pools_of_plain_bullets` if it cannot hold other objects:
+//! 3. Add it to `pools_of_any_object` in `src/suite/pool/variants.rs`. If it stores only `Bullet`,
+//!    and not any `T: Projectile`, drop the `<T>` and add it to `pools_of_plain_bullets`.
 //!
 //!    ```text
 //!    pool_variant::<pool::MyPool<T>>(builtin_variant!("mine", "pool/mine.rs")),
 //!    ```
 //!
-//!    A C# version is optional. To have one, copy `src/csharp/Pools/QueuePool.cs`, and pass the
-//!    copy as `csharp:`, as `queue` does.
-//! 4. If a shot or a return scans or shifts its objects, add its name to `LINEAR_PER_SHOT` there.
-//! 5. The report's caveats name pools too. In `src/suite/pool/workloads.rs`, search for the name of
-//!    the pool that yours is most like, and add yours wherever the same caveat holds for it.
-//! 6. Translate each sentence of that first paragraph into Korean, in
+//!    A C# version is optional. To have one, copy `src/csharp/Pools/QueuePool.cs`, name the class
+//!    after the file, and add `csharp: "Pools/MyPool.cs"` to `builtin_variant!`.
+//! 4. If it scans or shifts its objects, add its name to `LINEAR_PER_SHOT` in `variants.rs`.
+//! 5. Add its name to the report's caveats that hold for it, in `src/suite/pool/workloads.rs`:
+//!    - `depends_on_heap_layout`, if each object is boxed;
+//!    - `depends_on_idle_objects`, if it is filled at the start and also scans or shifts;
+//!    - a caveat like `queue`'s in `cold_start` and `scale`, if it is filled at the start.
+//! 6. Translate its description, and any new caveat, into Korean in
 //!    `crates/games/src/messages/ko.ftl`. A sentence's id is `text-` and then its English words, in
 //!    lower case and joined by hyphens. The test `korean_has_every_sentence_of_the_suite` prints
 //!    any id that is missing. `queue.rs` has:
@@ -99,7 +101,7 @@ use super::Vec2;
 /// assert_eq!(returned_count, 1);
 /// ```
 pub trait Pool {
-    /// A pool with room for `capacity` bullets in flight.
+    /// A pool with room for `capacity` bullets in flight. A pool that grows may ignore it.
     fn with_capacity(capacity: usize) -> Self;
 
     /// Launches `shot`. Returns `false` if there was no room and the shot was dropped.

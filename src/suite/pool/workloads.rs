@@ -270,9 +270,8 @@ impl Workload<Script> {
         self.depends_on(Factor::HeapLayout, &boxed, HEAP_LAYOUT_CAVEAT)
     }
 
-    /// Names the variants that fill their whole capacity with objects at the start, and then work
-    /// through the idle ones. `cause` says what sets their number. Add a new pool to this list by
-    /// hand, if it does both.
+    /// Names the pools that are filled at the start, and that scan or shift their idle objects.
+    /// `cause` says what sets the number of those. Add a new pool to this list by hand.
     pub(in crate::suite) fn depends_on_idle_objects(mut self, cause: &str) -> Self {
         for variant in ["list", "array"] {
             let sentence = format!("The time of `{variant}` follows {cause}.");

@@ -27,7 +27,8 @@ struct Draft {
 }
 
 impl Draft {
-    /// Its title and its caption are the messages `title-TOPIC` and `caption-TOPIC`, filled with `values`.
+    /// Its title and its caption are the messages `title-TOPIC` and `caption-TOPIC`, filled with
+    /// `values`.
     fn new<const N: usize>(
         topic: &str,
         values: [(&str, &str); N],

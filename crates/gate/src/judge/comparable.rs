@@ -30,13 +30,11 @@ impl Comparer<'_> {
         comparable
     }
 
-    /// Why the two sides of a case did not do the same work, if they did not.
+    /// Why the two sides of a case did not do the same work, or why the old side did not run.
     pub(super) fn workload_change(&self, old: &Case, new: &Case) -> Option<String> {
         let (Some(old_work), Some(new_work)) = (&old.work, &new.work) else {
-            return Some(format!(
-                "it failed on the old side: {}",
-                old.failure.as_deref()?
-            ));
+            let failure = old.failure.as_deref()?;
+            return Some(format!("it failed on the old side: {failure}"));
         };
         let old_workload = self.old.catalog.workload(&old.id)?;
         let new_workload = self.new.catalog.workload(&new.id)?;

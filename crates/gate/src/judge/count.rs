@@ -1,9 +1,9 @@
 //! The rule for one count, such as the instructions or the allocations of a case.
 //!
 //! Most counts are the same in every process, and then a rise past the limit fails unless
-//! `false_rise` can explain it. A few vary, as those of a `HashMap` do with its random keys. So a
-//! count that changed has been taken again by this point (see `repeats`), and the figure of each
-//! side is the median of its processes.
+//! `false_rise` can explain it. A few vary, as those of a `HashMap` do with its random keys.
+//! `repeats` decides which counts are taken in several processes, and a side's figure is their
+//! median.
 
 use super::{Figures, false_rise};
 use crate::check::Status;

@@ -12,7 +12,7 @@ use super::Figures;
 use crate::check::factor;
 use crate::config::Percent;
 
-/// What a small function may cost more when it is not inlined, as a share of its work. Up to 0.15
+/// The extra cost of not inlining a small function, as a share of its work. Up to 0.15
 /// has been seen.
 const CALL_OVERHEAD: f64 = 0.25;
 

@@ -165,7 +165,8 @@ impl Gate<'_> {
                 .ok()?
                 .file_at(&revision.commit, &self.config_file.path())
         });
-        // Only its note on loosened limits is wanted: an entry names the baseline that it is for.
+        // This only notes loosened limits. Here an `[[accept]]` entry applies by its `baseline`
+        // key, whatever the old file says.
         read_old_config(old_file, config, whole_suite, outcome);
         let mut accepted = Acceptances::for_baseline(config, &old.started);
         accepted.note_mistyped_filters(config, whole_suite, outcome.terms);

@@ -11,7 +11,8 @@ pub const BENCHMARKS_HEADING: &str = "Your benchmarks";
 pub enum Targets {
     /// The bench targets that use criterion, with our probe compiled into them.
     CriterionBenches,
-    /// One binary: the one that `--bin` names, or else the one that is named like this program.
+    /// One binary of a package that depends on patternbench: the one that `--bin` names, or else
+    /// the one that is named like this program.
     #[default]
     Binary,
 }

@@ -11,8 +11,8 @@ use super::{Chart, Lettering, Plot, footer};
 const SINGLE_PLOT_WIDTH: f64 = 600.0;
 /// The natural width of each plot, where there are several.
 const PANEL_WIDTH: f64 = 420.0;
-/// A wide chart is lower than usual.
-const WIDE_CHART_STRETCH: f64 = -90.0;
+/// A wide chart's plots are shorter than usual.
+const WIDE_CHART_EXTRA_HEIGHT: f64 = -90.0;
 
 /// Lays out `chart`. Unless it has a width, the file is `usual_scale` times the natural size.
 ///
@@ -25,7 +25,7 @@ pub fn lay_out<'a>(
     let natural_width = natural_width(chart);
     let file_width = chart.width.map_or(natural_width * usual_scale, f64::from);
     let usual_stretch = if chart.is_wide {
-        WIDE_CHART_STRETCH
+        WIDE_CHART_EXTRA_HEIGHT
     } else {
         0.0
     };
@@ -50,7 +50,7 @@ pub fn lay_out<'a>(
     loop {
         let height = f64::from(file_height) / scale;
         let natural_height = lay_out_at(scale, usual_stretch).bottom;
-        let mut canvas = lay_out_at(scale, height - natural_height);
+        let mut canvas = lay_out_at(scale, usual_stretch + height - natural_height);
         let fits = canvas.bottom < height + 1.0;
         // The plots are squeezed by more than a tenth only once the text can shrink no further.
         let is_roomy = height > natural_height * 0.9;
@@ -60,7 +60,7 @@ pub fn lay_out<'a>(
         }
         ensure!(
             scale > 1.0,
-            "too many cases for this height: take one size, as in 'pool/steady/*/1000', \
+            "too many cases for this height: choose fewer, such as those of one size, \
              or a --height of at least {}",
             canvas.bottom
         );

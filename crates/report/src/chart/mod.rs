@@ -48,11 +48,11 @@ pub struct Chart {
     pub title: String,
     /// Says what is drawn, under a title that may not.
     pub subtitle: Option<String>,
-    /// Where the figures are from, for the footer. See [`source`].
+    /// Where the measurements were taken, for the footer. See [`source`].
     pub source: String,
     /// They stand side by side, each in a panel.
     pub plots: Vec<Plot>,
-    /// Makes it as wide as two panels and shorter than usual, so that it can share a page with text.
+    /// Makes it as wide as two panels and shorter than usual, to share a page with text.
     pub is_wide: bool,
     pub language: Language,
     pub theme: Theme,
@@ -62,7 +62,7 @@ pub struct Chart {
     pub height: Option<u32>,
 }
 
-/// The content of one panel of a chart.
+/// The lines or the rows of one metric. Rows may be split over several panels.
 pub enum Plot {
     Lines(Lines),
     Rows(Rows),

@@ -59,7 +59,7 @@ fn narrow_sweep(request: &Request, sweep: &mut Sweep, kind: Kind, is_unpaired: b
             );
             rivals.reference = Some(reference);
         } else if is_unpaired {
-            // With no baseline, each time is drawn with its own whole interval.
+            // With no reference, each time is drawn with the whole interval that tables give it.
             rivals.reference = None;
         }
         rivals.cases.retain(|case| {

@@ -12,7 +12,8 @@ pub struct Comparison<'a> {
     pub reference: Option<&'a str>,
     /// The rivals, in the catalog's order.
     pub cases: Vec<&'a Case>,
-    /// These are worked out once, so they stay the same if `cases` or `reference` is changed.
+    /// Each case's time, worked out against the original reference. Changing `cases` or
+    /// `reference` does not update it.
     times: Vec<CaseTime<'a>>,
 }
 
@@ -76,7 +77,7 @@ impl<'a> Comparison<'a> {
             .map_or(Verdict::Undecided, Verdict::of)
     }
 
-    /// Any metric of `case`, as tables give it. Charts draw time by [`Self::time_among_rivals`].
+    /// Any metric of `case`, as tables give it. Charts draw time by [`Self::time_for_a_chart`].
     pub fn estimate(&self, metric: &Metric, case: &Case) -> Option<Estimate> {
         if metric == TIME {
             self.time(case)
@@ -103,7 +104,7 @@ impl<'a> Comparison<'a> {
     ///
     /// Drift in the machine's speed widens the interval of every absolute time. It moves all rivals
     /// at once, so those intervals would hide real differences between them.
-    pub fn time_among_rivals(&self, case: &Case) -> Option<Estimate> {
+    pub fn time_for_a_chart(&self, case: &Case) -> Option<Estimate> {
         let time = self.time(case)?;
         let Some(ratio_to_baseline) = self
             .baseline()

@@ -88,7 +88,7 @@ pub struct Chart {
     /// Replace that file if it exists
     #[arg(long, help_heading = OUTPUT_HEADING)]
     force: bool,
-    /// The file's width in pixels [default: 600 for SVG, 1200 for PNG]
+    /// The file's width in pixels [default for one panel: 600 for SVG, 1200 for PNG]
     #[arg(long, value_parser = value_parser!(u32).range(400..=4096), help_heading = OUTPUT_HEADING)]
     width: Option<u32>,
     /// Its height in pixels [default: what the content needs]

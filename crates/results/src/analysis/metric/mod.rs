@@ -1,6 +1,7 @@
 //! Defines a metric: one figure that a case may have, such as its time or its peak heap.
 //!
-//! Tables, charts, exports, limits, budgets and claims all go by the list of metrics in `table`.
+//! Tables, exports, limits, budgets, claims and the `chart` command go by the list of metrics in
+//! `table`. A report chooses the few that it charts.
 
 pub(super) mod table;
 
