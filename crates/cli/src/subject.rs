@@ -9,7 +9,7 @@ use patternbench_games::harness::{Program, Worker, open_job};
 use patternbench_measure::project::{
     BuildOptions, Built, Programs, Project, Repository, freshness,
 };
-use patternbench_measure::{IfUnavailable, Job};
+use patternbench_measure::{Console, IfUnavailable, Job};
 
 use crate::CommandLine;
 use crate::harnesses::HarnessFlag;
@@ -41,7 +41,7 @@ impl Subject<'_> {
         if let Some(kind) = self.project.harness.0 {
             options.targets = kind.targets;
         }
-        Project::here(&options, &Terminal)
+        Project::here(&options, &|text| Terminal.note(text))
     }
 
     /// The job of measuring the code as it is now. A game suite is that of the running program.

@@ -19,12 +19,9 @@ mod counts;
 pub mod criterion;
 mod harness;
 mod instruments;
-pub mod interrupt;
 mod job;
 pub mod launch;
 mod machine;
-pub mod process;
-pub mod project;
 pub mod samples;
 mod schedule;
 mod side;
@@ -39,6 +36,7 @@ pub use instruments::{
 };
 pub use job::Job;
 pub use machine::this_machine;
+pub use patternbench_project::{self as project, interrupt, process};
 pub use schedule::Schedule;
 pub use side::Side;
 

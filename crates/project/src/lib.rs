@@ -27,8 +27,10 @@ pub mod freshness;
 mod git;
 mod helpers;
 mod ignored;
+pub mod interrupt;
 mod manifest;
 mod options;
+pub mod process;
 mod programs;
 mod toolchain;
 mod tree;
@@ -42,7 +44,6 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, ensure};
 use patternbench_results::{Checksum, Revision};
 
-use crate::{Console, interrupt};
 use ignored::{IgnoredFiles, TemporaryFiles};
 use toolchain::Toolchain;
 use workspace::{PackageTarget, Workspace};
@@ -121,12 +122,12 @@ impl Slot {
 
 impl Project {
     /// Opens the project that the current folder is in. If another command is building it, this
-    /// tells the user and waits.
-    pub fn here(options: &BuildOptions, console: &dyn Console) -> Result<Self> {
+    /// says so through `note`, and waits.
+    pub fn here(options: &BuildOptions, note: &dyn Fn(&str)) -> Result<Self> {
         interrupt::listen();
         let workspace = Workspace::read(None)?;
         let scratch = workspace.target_folder.join("patternbench-gate");
-        let lock = lock_scratch_folder(&scratch, console)?;
+        let lock = lock_scratch_folder(&scratch, note)?;
         let scratch = dunce::canonicalize(scratch)?;
         let target_folder = scratch.parent().unwrap_or(&scratch);
 
@@ -338,12 +339,12 @@ impl WorkingTree {
 }
 
 /// Keeps other commands out of `scratch` for as long as the returned file is open.
-fn lock_scratch_folder(scratch: &Path, console: &dyn Console) -> Result<File> {
+fn lock_scratch_folder(scratch: &Path, note: &dyn Fn(&str)) -> Result<File> {
     let lock = create_lock_file(scratch).context(
         "builds need a target folder that can be written to; CARGO_TARGET_DIR names another",
     )?;
     interrupt::lock(&lock, || {
-        console.note("another patternbench run has this project's builds; waiting for it to finish")
+        note("another patternbench run has this project's builds; waiting for it to finish")
     })?;
     Ok(lock)
 }
