@@ -29,9 +29,9 @@ pub struct Outcome {
     /// Whether a doubt keeps the gate from passing.
     ///
     /// An inconclusive check, a caveat or an entry in `not_compared` then turns a pass into
-    /// [`Decision::Broken`], but leaves a regression as it is. Two notes also become problems,
-    /// which outrank a regression: that the old side did not measure one of its cases, and that
-    /// the two sides have no case in common.
+    /// [`Decision::Broken`], but leaves a regression as it is. Two findings are also recorded as
+    /// problems instead of notes, and so outrank a regression: that the old side did not measure
+    /// one of its cases, and that the two sides have no case in common.
     pub strict: bool,
 }
 

@@ -2,8 +2,8 @@
 //!
 //! A count can vary from process to process, so a single one cannot tell a change from the case's
 //! own spread. Counting is slow, so it is repeated in stages, and only where that could alter the
-//! verdict. A count that has not changed costs nothing more, and nor do instructions that moved
-//! by under a tenth of their limit.
+//! verdict. A count that has not changed costs nothing more unless it is over a budget, and nor do
+//! instructions that moved by under a tenth of their limit.
 
 use std::collections::HashMap;
 

@@ -101,7 +101,7 @@ impl<'a> ChosenWorkload<'a> {
         found
     }
 
-    /// Whether its parts did different work under the one name, for their seeds or their settings.
+    /// Whether its parts used different seeds or workload settings.
     pub(crate) fn has_differing_settings(&self, runs: &[Run]) -> bool {
         let seed = |part: &Part| runs[part.run_index].results.settings.seed;
         let first = &self.parts[0];

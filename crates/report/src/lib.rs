@@ -19,7 +19,7 @@
 //! - [`csv`] and [`export`] write results for other tools.
 //! - [`terminal`] prints tables.
 //!
-//! Every sentence comes from [`Words`], in the reader's language.
+//! Every sentence in a chart or a page comes from [`Words`], in the reader's language.
 
 pub mod benches;
 pub mod chart;

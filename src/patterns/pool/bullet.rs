@@ -15,7 +15,7 @@ pub struct Bullet {
     pub velocity: Vec2,
     /// Frames until its time is up. A bullet fired with 0 flies for one frame, as with 1.
     pub frames_left: u32,
-    /// Which bullet this is.
+    /// The game's own tag.
     pub id: BulletId,
 }
 

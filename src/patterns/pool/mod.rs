@@ -24,20 +24,24 @@
 //! 1. Copy `queue.rs` in this folder, and implement [`Pool`] in the copy. The first paragraph of
 //!    its `//!` comment describes the pool in the report.
 //! 2. Add its `mod` and `pub use` lines to this file.
-//! 3. Add it to `pools_of_any_object` in `src/suite/pool/variants.rs`. If it stores only `Bullet`,
-//!    and not any `T: Projectile`, drop the `<T>` and add it to `pools_of_plain_bullets`.
+//! 3. Add a line like this to `pools_of_any_object` in `src/suite/pool/variants.rs`:
 //!
 //!    ```text
 //!    pool_variant::<pool::MyPool<T>>(builtin_variant!("mine", "pool/mine.rs")),
 //!    ```
 //!
+//!    If it stores only `Bullet`, add the line to `pools_of_plain_bullets` instead, without `<T>`.
+//!
 //!    A C# version is optional. To have one, copy `src/csharp/Pools/QueuePool.cs`, name the class
-//!    after the file, and add `csharp: "Pools/MyPool.cs"` to `builtin_variant!`.
-//! 4. If it scans or shifts its objects, add its name to `LINEAR_PER_SHOT` in `variants.rs`.
-//! 5. Add its name to the report's caveats that hold for it, in `src/suite/pool/workloads.rs`:
-//!    - `depends_on_heap_layout`, if each object is boxed;
-//!    - `depends_on_idle_objects`, if it is filled at the start and also scans or shifts;
-//!    - a caveat like `queue`'s in `cold_start` and `scale`, if it is filled at the start.
+//!    after the file, and add `csharp: "Pools/MyPool.cs"` to `builtin_variant!`. That also puts the
+//!    pool in `--taught`, and the report leads with it.
+//! 4. If it scans or shifts its objects, add its name to `TOO_SLOW_FOR_SCALE` in `variants.rs`.
+//! 5. The report has a caveat wherever a time depends on the set-up. In
+//!    `src/suite/pool/workloads.rs`:
+//!    - If each object is boxed, add the pool's name to `depends_on_heap_layout`.
+//!    - If `with_capacity` builds all the objects, and the pool scans or shifts, add its name to
+//!      `depends_on_idle_objects`. If it builds them but does neither, copy `queue`'s
+//!      `depends_on` calls in `cold_start` and `scale`.
 //! 6. Translate its description, and any new caveat, into Korean in
 //!    `crates/games/src/messages/ko.ftl`. A sentence's id is `text-` and then its English words, in
 //!    lower case and joined by hyphens. The test `korean_has_every_sentence_of_the_suite` prints

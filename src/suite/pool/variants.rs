@@ -75,7 +75,7 @@ fn pools_of_plain_bullets() -> Vec<Variant> {
 
 /// The pools that scan or shift their objects for each shot or return. `scale` leaves them out,
 /// since they cannot keep up with a million bullets.
-const LINEAR_PER_SHOT: [&str; 3] = ["array", "list", "generic-checked"];
+const TOO_SLOW_FOR_SCALE: [&str; 3] = ["array", "list", "generic-checked"];
 
 /// The report charts the variants of this group apart from the taught ones.
 pub const RUST_STYLE_GROUP: &str = "Rust-style";
@@ -145,7 +145,7 @@ impl Pools {
     /// Every pool that can keep up with a million plain bullets.
     pub fn scalable(&self) -> Vec<Variant> {
         let is_linear = |variant: &Variant| {
-            variant.info.builtin && LINEAR_PER_SHOT.contains(&variant.info.name.as_str())
+            variant.info.builtin && TOO_SLOW_FOR_SCALE.contains(&variant.info.name.as_str())
         };
         let mut variants = self.every(Object::Plain);
         variants.retain(|variant| !is_linear(variant));

@@ -14,7 +14,7 @@ use crate::suite::{ALLOCATOR_CACHE_CAVEAT, HEAP_LAYOUT_CAVEAT, Variant, Workload
 pub fn steady(pools: &Pools) -> Workload<Script> {
     let question = "With small, plain bullets, what does a whole frame cost?";
     refilled("steady", question, Script::steady)
-        .with_spare_slots()
+        .with_capacity_and_heap_caveats()
         .holding(Object::Plain)
         .sizes([10, 100, 1000, 10_000])
         .variants(pools.every(Object::Plain))
@@ -30,7 +30,7 @@ pub fn steady(pools: &Pools) -> Workload<Script> {
 pub fn steady_prefab(pools: &Pools) -> Workload<Script> {
     let question = "With an engine-like object that is costly to build, what does a frame cost?";
     refilled("steady-prefab", question, Script::steady)
-        .with_spare_slots()
+        .with_capacity_and_heap_caveats()
         .holding(Object::Prefab)
         .variants(pools.without_rust_style(Object::Prefab))
         .why(
@@ -51,7 +51,7 @@ pub fn fire_return(pools: &Pools) -> Workload<Script> {
     let sizes = Object::PADDED.map(|object| object.bytes() as u64);
     let question = "Taking and returning alone: at what object size does pooling break even?";
     Workload::with_spare_capacity("fire-return", question, Script::fire_return)
-        .with_spare_slots()
+        .with_capacity_and_heap_caveats()
         .playable_in_csharp(|script, bytes, writer| {
             write_script(script, Object::Padded(bytes.get()), writer);
         })
@@ -93,7 +93,7 @@ pub fn burst(pools: &Pools) -> Workload<Script> {
     let question = "Quiet frames, then a volley: what is the worst frame?";
     Workload::with_spare_capacity("burst", question, Script::burst)
         .with_flight_parameters()
-        .with_spare_slots()
+        .with_capacity_and_heap_caveats()
         .holding(Object::Plain)
         .units("bullets per volley", "shot")
         .cycle(script::BURST_CYCLE)
@@ -113,7 +113,7 @@ pub fn cold_start(pools: &Pools) -> Workload<Script> {
         "Building the pool and firing the first wave: what does filling in advance cost?";
     Workload::with_spare_capacity("cold-start", question, Script::cold_start)
         .with_flight_parameters()
-        .with_spare_slots()
+        .with_capacity_and_heap_caveats()
         .holding(Object::Plain)
         .units("bullets in the wave", "shot")
         .sizes([100, 500, 2500])
@@ -137,7 +137,7 @@ pub fn cold_start(pools: &Pools) -> Workload<Script> {
 pub fn scale(pools: &Pools) -> Workload<Script> {
     let question = "Up to a million bullets: how fast can a pool be?";
     refilled("scale", question, Script::steady)
-        .with_spare_slots()
+        .with_capacity_and_heap_caveats()
         .holding(Object::Plain)
         .rust_only()
         .outside_the_core()
@@ -162,7 +162,7 @@ pub fn scene(pools: &Pools, bullets: Size) -> Workload<Script> {
     };
     let question = "In ten minutes of play, how often does the game stop, and for how long?";
     refilled("scene", question, script)
-        .with_spare_slots()
+        .with_capacity_and_heap_caveats()
         .holding(Object::Prefab)
         .outside_the_core()
         .units("other live objects", "shot")
@@ -244,8 +244,8 @@ impl Workload<Script> {
             .parameter("target radius", script::TARGET_RADIUS)
     }
 
-    /// Records that a fixed pool has more slots than it needs, and which variants that affects.
-    fn with_spare_slots(self) -> Self {
+    /// Records how many slots a fixed pool has, and whose times depend on that or on the heap.
+    fn with_capacity_and_heap_caveats(self) -> Self {
         self.parameter("capacity per live object", script::SLOTS_PER_OBJECT)
             .depends_on_heap_layout()
             .depends_on_idle_objects(
@@ -271,7 +271,7 @@ impl Workload<Script> {
     }
 
     /// Names the pools that are filled at the start, and that scan or shift their idle objects.
-    /// `cause` says what sets the number of those. Add a new pool to this list by hand.
+    /// `cause` ends the sentence "The time of `list` follows …". Add a new pool here by hand.
     pub(in crate::suite) fn depends_on_idle_objects(mut self, cause: &str) -> Self {
         for variant in ["list", "array"] {
             let sentence = format!("The time of `{variant}` follows {cause}.");

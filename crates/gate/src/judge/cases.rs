@@ -66,7 +66,8 @@ impl Comparer<'_> {
         ran_on_the_old_side && is_accepted
     }
 
-    /// Each metric of the instrument is either checked, or has its absence accounted for.
+    /// Checks each of the instrument's metrics that the harness offers, and reports the first that
+    /// is missing.
     fn compare_case(&self, old: &Case, new: &Case, instrument: Instrument, outcome: &mut Outcome) {
         if !self.config.measures(&new.id, instrument) {
             let item = format!("{instrument} of {}", quoted(&new.id));

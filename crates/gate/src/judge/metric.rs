@@ -26,15 +26,15 @@ struct Finding {
 }
 
 impl Comparer<'_> {
-    /// Adds the check of `figures` to `outcome`. `limit_key` says which limit applies to them.
+    /// Adds the check of `figures` to `outcome`. `limit_kind` says which limit applies to them.
     pub(super) fn check_metric(
         &self,
         figures: &Figures,
-        limit_key: LimitKind,
+        limit_kind: LimitKind,
         outcome: &mut Outcome,
     ) {
         let id = &figures.new_case.id;
-        let limit = self.config.limit(id, limit_key);
+        let limit = self.config.limit(id, limit_kind);
         let finding = if figures.metric == TIME {
             apply_time_rule(figures, limit, outcome)
         } else {
@@ -57,7 +57,9 @@ impl Comparer<'_> {
             site: None,
         };
         if check.status != Status::Passed
-            && let Some(reason) = self.accepted.reason_for_rise(id, limit_key, check.factor())
+            && let Some(reason) = self
+                .accepted
+                .reason_for_rise(id, limit_kind, check.factor())
         {
             check.status = Status::Accepted(reason.into());
         }

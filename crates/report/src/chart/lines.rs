@@ -26,7 +26,7 @@ pub struct Lines {
     series: Vec<Series>,
     x_axis: Axis,
     y_axis: Axis,
-    /// Whether the vertical axis is logarithmic. An axis of sizes can be so only if it is.
+    /// Whether the vertical axis is logarithmic. The size axis can be logarithmic only then.
     pub is_log: bool,
     /// Whether the horizontal axis is time. Otherwise it is size.
     is_over_time: bool,

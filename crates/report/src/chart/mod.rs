@@ -46,7 +46,7 @@ const PNG_SCALE: f64 = 2.0;
 /// Everything that one picture shows, and how it should look.
 pub struct Chart {
     pub title: String,
-    /// Says what is drawn, under a title that may not.
+    /// Names the workload and the metric when the user supplies the title.
     pub subtitle: Option<String>,
     /// Where the measurements were taken, for the footer. See [`source`].
     pub source: String,

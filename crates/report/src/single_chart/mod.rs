@@ -126,7 +126,8 @@ fn all_parts<'w, 'a>(workloads: &'w [ChosenWorkload<'a>]) -> impl Iterator<Item 
     workloads.iter().flat_map(|workload| &workload.parts)
 }
 
-/// Only lines can change their scaling. For rows, the user may ask for the one that they have.
+/// Only lines can change their scaling. Bars are always linear and ratios always logarithmic, so
+/// for them any other `--axis` is an error.
 fn set_scaling(plots: &mut [Plot], scaling: Scaling, kind: Kind) -> Result<()> {
     let is_log = scaling == Scaling::Log;
     for plot in plots {

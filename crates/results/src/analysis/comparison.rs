@@ -99,8 +99,9 @@ impl<'a> Comparison<'a> {
         candidates.find(|case| self.time_to_rank_by(case).is_some())
     }
 
-    /// The time of `case` as charts draw it: the value of [`Self::time`], with only the interval of
-    /// its ratio to the baseline. Without a baseline, it is [`Self::time`] unchanged.
+    /// The time of `case` as charts draw it: the same value as in tables, with an error bar that
+    /// shows only how uncertain it is relative to [`Self::baseline`]. Without a baseline, it is
+    /// [`Self::time`] unchanged.
     ///
     /// Drift in the machine's speed widens the interval of every absolute time. It moves all rivals
     /// at once, so those intervals would hide real differences between them.
