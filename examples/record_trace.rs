@@ -78,6 +78,7 @@ fn shots_in(frame: usize) -> usize {
 
 /// A direction that turns by the golden angle with each step, and so covers the circle evenly.
 fn heading(step: usize) -> Vec2 {
-    let (y, x) = (step as f32 * 2.399_963).sin_cos();
-    Vec2::new(x, y)
+    const GOLDEN_ANGLE_IN_RADIANS: f32 = 2.399_963;
+    let angle = step as f32 * GOLDEN_ANGLE_IN_RADIANS;
+    Vec2::new(angle.cos(), angle.sin())
 }
