@@ -61,7 +61,7 @@ enum Exit {
     Done = 0,
     Regression = 1,
     /// Bad input, or something could not be measured.
-    Broken = 2,
+    Error = 2,
 }
 
 /// Runs the command line. Its game suite is that of this very program, started again as a worker.
@@ -76,7 +76,7 @@ pub fn main() -> ExitCode {
     let command = cli.command.unwrap_or(Command::Run(cli.run));
     let exit = command.execute(&typed).unwrap_or_else(|error| {
         terminal::print_failure(&error);
-        Exit::Broken
+        Exit::Error
     });
     ExitCode::from(exit as u8)
 }

@@ -49,20 +49,20 @@ pub fn print_failure(error: &anyhow::Error) {
     }
 }
 
-/// Prints each case that failed, or that an instrument failed on. Any such case makes the exit `Broken`.
+/// Prints each case that failed, or that an instrument failed on. Any such case makes the exit `Error`.
 pub fn print_failed_cases(cases: &[Case]) -> Exit {
     let mut exit = Exit::Done;
     for case in cases {
         if let Some(reason) = &case.failure {
             print_error(&format!("{} failed: {reason}", case.id));
-            exit = Exit::Broken;
+            exit = Exit::Error;
         }
         for (instrument, reason) in case.broken_instruments() {
             print_error(&format!(
                 "{} has no count of {instrument}: {reason}",
                 case.id
             ));
-            exit = Exit::Broken;
+            exit = Exit::Error;
         }
     }
     exit

@@ -17,7 +17,7 @@ pub struct Outcome {
     pub description: String,
     pub checks: Vec<Check>,
     /// What should have been checked and could not be. Any of these makes the decision
-    /// [`Decision::Broken`], even beside a failed check.
+    /// [`Decision::CouldNotCheck`], even beside a failed check.
     pub problems: Vec<Problem>,
     /// The figures that a case cannot have. They change the decision only if the gate is `strict`.
     pub not_compared: Vec<NotCompared>,
@@ -29,7 +29,7 @@ pub struct Outcome {
     /// Whether a doubt keeps the gate from passing.
     ///
     /// An inconclusive check, a caveat or an entry in `not_compared` then turns a pass into
-    /// [`Decision::Broken`], but leaves a regression as it is. Two findings are also recorded as
+    /// [`Decision::CouldNotCheck`], but leaves a regression as it is. Two findings are also recorded as
     /// problems instead of notes, and so outrank a regression: that the old side did not measure
     /// one of its cases, and that the two sides have no case in common.
     pub strict: bool,
@@ -68,7 +68,7 @@ pub enum Decision {
     Passed,
     Regressed,
     /// The gate could not check everything.
-    Broken,
+    CouldNotCheck,
 }
 
 impl Outcome {
@@ -76,17 +76,17 @@ impl Outcome {
     ///
     /// | The outcome has | Decision | Exit code |
     /// |---|---|---|
-    /// | a problem | `Broken` | 2 |
+    /// | a problem | `CouldNotCheck` | 2 |
     /// | a failed check | `Regressed` | 1 |
-    /// | an inconclusive check, a caveat or a figure not compared, if `strict` | `Broken` | 2 |
+    /// | an inconclusive check, a caveat or a figure not compared, if `strict` | `CouldNotCheck` | 2 |
     /// | anything else, notes included | `Passed` | 0 |
     pub fn decision(&self) -> Decision {
         if !self.problems.is_empty() {
-            Decision::Broken
+            Decision::CouldNotCheck
         } else if self.has_check_that_is(&Status::Failed) {
             Decision::Regressed
         } else if self.strict && self.leaves_doubt() {
-            Decision::Broken
+            Decision::CouldNotCheck
         } else {
             Decision::Passed
         }

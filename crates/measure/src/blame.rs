@@ -41,8 +41,14 @@ const ALLOCATOR_ENTRIES: [&str; 5] = [
     "PatternbenchCounted",
 ];
 
-/// A file, the number of a line in it, and the function there.
-pub type Line = (PathBuf, u32, String);
+/// A line of the user's code.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line {
+    pub file: PathBuf,
+    pub number: u32,
+    pub function: String,
+}
+
 /// How much of one kind of cost each line causes.
 pub type Charges = BTreeMap<Line, f64>;
 
@@ -132,7 +138,11 @@ impl Lines {
                 && let Some(line) = location.line
                 && is_users_file(file)
             {
-                innermost = Some((file.into(), line, without_type_arguments(&function).into()));
+                innermost = Some(Line {
+                    file: file.into(),
+                    number: line,
+                    function: without_type_arguments(&function).into(),
+                });
             }
         }
         innermost
@@ -219,13 +229,13 @@ pub fn without_type_arguments(function: &str) -> &str {
 /// The charged lines, the costliest first, with their files as they lie below `root`.
 pub fn sites(charges: Charges, root: &Path) -> Vec<Site> {
     let mut sites = Vec::new();
-    for ((file, line, function), amount) in charges {
+    for (line, amount) in charges {
         if amount > NEGLIGIBLE_CHARGE {
             sites.push(Site {
-                file: path_to_show(&file, root),
-                line,
-                text: text_of_line(&file, line).unwrap_or_default(),
-                function,
+                file: path_to_show(&line.file, root),
+                line: line.number,
+                text: text_of_line(&line.file, line.number).unwrap_or_default(),
+                function: line.function,
                 amount,
             });
         }

@@ -49,7 +49,7 @@ use toolchain::Toolchain;
 use workspace::{PackageTarget, Workspace};
 
 pub use bench_targets::Skipped;
-pub use git::{Base, Repository};
+pub use git::{Base, LogEntry, Repository};
 pub use helpers::PROBE_SOURCES;
 pub use options::{BENCHMARKS_HEADING, BuildOptions, Targets};
 pub use programs::{BenchProgram, Benches, Programs};

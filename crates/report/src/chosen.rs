@@ -4,7 +4,7 @@ use patternbench_results::analysis::{Sweep, sweeps};
 use patternbench_results::{CaseId, Results, SizeName};
 
 use crate::Words;
-use crate::plots::PartAtSize;
+use crate::plots::SourceComparison;
 
 /// The results of one run, and what a chart calls that run.
 pub struct Run {
@@ -17,16 +17,16 @@ pub struct ChosenWorkload<'a> {
     /// `family/workload`, with no runtime.
     pub name: String,
     /// Never empty.
-    pub parts: Vec<Part<'a>>,
+    pub sources: Vec<Source<'a>>,
 }
 
-/// A workload as one run measured it in one runtime. Only the cases within a part were timed side
+/// A workload as one run measured it in one runtime. Only the cases within a source were timed side
 /// by side.
-pub struct Part<'a> {
+pub struct Source<'a> {
     /// The place of its run among those of the chart.
     pub run_index: usize,
     pub sweep: Sweep<'a>,
-    /// What follows the names of its variants, to tell them from those of the other parts.
+    /// What follows the names of its variants, to tell them from those of the other sources.
     pub suffix: String,
 }
 
@@ -51,16 +51,16 @@ impl<'a> ChosenWorkload<'a> {
                     tags.push(words.label(&sweep.runtime.0));
                 }
                 let name = name_without_runtime(&sweep);
-                let part = Part {
+                let source = Source {
                     run_index,
                     sweep,
                     suffix: suffix_of(&tags),
                 };
                 match workloads.iter_mut().find(|workload| workload.name == name) {
-                    Some(workload) => workload.parts.push(part),
+                    Some(workload) => workload.sources.push(source),
                     None => workloads.push(Self {
                         name,
-                        parts: vec![part],
+                        sources: vec![source],
                     }),
                 }
             }
@@ -70,13 +70,17 @@ impl<'a> ChosenWorkload<'a> {
 
     /// The sweep that titles and axes take their words from.
     pub(crate) fn first_sweep(&self) -> &Sweep<'a> {
-        &self.parts[0].sweep
+        &self.sources[0].sweep
     }
 
-    /// The sizes that any part has, smallest first.
+    /// The sizes that any source has, smallest first.
     pub(crate) fn sizes(&self) -> Vec<&'a SizeName> {
         let mut sizes = Vec::new();
-        for rivals in self.parts.iter().flat_map(|part| &part.sweep.comparisons) {
+        for rivals in self
+            .sources
+            .iter()
+            .flat_map(|source| &source.sweep.comparisons)
+        {
             if !sizes.contains(&rivals.size) {
                 sizes.push(rivals.size);
             }
@@ -85,15 +89,15 @@ impl<'a> ChosenWorkload<'a> {
         sizes
     }
 
-    /// The rivals at `size`, from each part that has that size.
-    pub(crate) fn parts_at(&self, size: &SizeName) -> Vec<PartAtSize<'_>> {
+    /// The rivals at `size`, from each source that has that size.
+    pub(crate) fn sources_at(&self, size: &SizeName) -> Vec<SourceComparison<'_>> {
         let mut found = Vec::new();
-        for (part_index, Part { sweep, suffix, .. }) in self.parts.iter().enumerate() {
+        for (source_index, Source { sweep, suffix, .. }) in self.sources.iter().enumerate() {
             if let Some(rivals) = sweep.comparisons.iter().find(|rivals| rivals.size == size) {
-                found.push(PartAtSize {
+                found.push(SourceComparison {
                     family: sweep.family,
                     rivals,
-                    part_index,
+                    source_index,
                     suffix,
                 });
             }
@@ -101,13 +105,13 @@ impl<'a> ChosenWorkload<'a> {
         found
     }
 
-    /// Whether its parts used different seeds or workload settings.
+    /// Whether its sources used different seeds or workload settings.
     pub(crate) fn has_differing_settings(&self, runs: &[Run]) -> bool {
-        let seed = |part: &Part| runs[part.run_index].results.settings.seed;
-        let first = &self.parts[0];
-        self.parts.iter().any(|part| {
-            seed(part) != seed(first)
-                || !part
+        let seed = |source: &Source| runs[source.run_index].results.settings.seed;
+        let first = &self.sources[0];
+        self.sources.iter().any(|source| {
+            seed(source) != seed(first)
+                || !source
                     .sweep
                     .workload
                     .has_the_settings_of(first.sweep.workload)

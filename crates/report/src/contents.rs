@@ -6,15 +6,29 @@ use crate::chart::{Drawing, NoFont};
 
 #[derive(Default)]
 pub struct Contents {
-    /// Each file's path inside the folder, and its bytes.
-    pub files: Vec<(String, Vec<u8>)>,
+    pub files: Vec<File>,
     /// Why the PNG of some chart is not among them.
     pub no_font: Option<NoFont>,
 }
 
+pub struct File {
+    /// Its path inside the folder.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
 impl Contents {
-    pub fn add(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
-        self.files.push((path.to_owned(), bytes.into()));
+    /// The bytes of the file called `name`, if there is one.
+    pub fn get(&self, name: &str) -> Option<&[u8]> {
+        let file = self.files.iter().find(|file| file.name == name)?;
+        Some(&file.bytes)
+    }
+
+    pub fn add(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
+        self.files.push(File {
+            name: name.to_owned(),
+            bytes: bytes.into(),
+        });
     }
 
     /// Adds `STEM.svg`, and `STEM.png` if that could be drawn.

@@ -107,11 +107,11 @@ pub fn value(column: &str, rivals: &Comparison, case: &Case) -> String {
 
 /// `column` is a metric's key, with `_low` or `_high` after it for an end of the interval.
 fn metric_value(column: &str, rivals: &Comparison, case: &Case) -> Option<f64> {
-    let figure = |key: &str| -> Option<Estimate> { rivals.estimate(Metric::named(key)?, case) };
+    let estimate = |key: &str| -> Option<Estimate> { rivals.estimate(Metric::named(key)?, case) };
     match column.rsplit_once('_') {
-        Some((key, "low")) => Some(figure(key)?.low),
-        Some((key, "high")) => Some(figure(key)?.high),
-        _ => Some(figure(column)?.value),
+        Some((key, "low")) => Some(estimate(key)?.low),
+        Some((key, "high")) => Some(estimate(key)?.high),
+        _ => Some(estimate(column)?.value),
     }
 }
 

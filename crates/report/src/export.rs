@@ -34,7 +34,7 @@ struct ExportedCase<'a> {
 
 struct Measure {
     metric: &'static Metric,
-    figure: Estimate,
+    estimate: Estimate,
 }
 
 /// Every case that did not fail, with those of its figures for which less is better.
@@ -49,8 +49,8 @@ fn exported_cases(results: &Results) -> Vec<ExportedCase<'_>> {
                     continue;
                 }
                 let measure = |metric| {
-                    let figure = rivals.estimate(metric, case)?;
-                    Some(Measure { metric, figure })
+                    let estimate = rivals.estimate(metric, case)?;
+                    Some(Measure { metric, estimate })
                 };
                 let measures = metrics.clone().filter_map(measure).collect();
                 exported.push(ExportedCase {
@@ -69,7 +69,7 @@ fn bencher(cases: &[ExportedCase]) -> Value {
     for case in cases {
         let mut measures = Map::new();
         for measure in &case.measures {
-            let Estimate { value, low, high } = measure.figure;
+            let Estimate { value, low, high } = measure.estimate;
             if measure.metric == TIME {
                 let latency = json!({ "value": value, "lower_value": low, "upper_value": high });
                 measures.insert("latency".into(), latency);
@@ -86,7 +86,7 @@ fn bencher(cases: &[ExportedCase]) -> Value {
 fn github_benchmark(cases: &[ExportedCase]) -> Value {
     let mut entries = Vec::new();
     for case in cases {
-        for &Measure { metric, figure } in &case.measures {
+        for &Measure { metric, estimate } in &case.measures {
             // Entries are matched across runs by name alone, so the name carries the metric.
             let name = plain(&format!("{} {}", case.id, metric.name));
             let unit = match metric.unit {
@@ -94,9 +94,9 @@ fn github_benchmark(cases: &[ExportedCase]) -> Value {
                 Unit::Bytes => "bytes",
                 Unit::Count => metric.name,
             };
-            let mut entry = json!({ "name": name, "unit": unit, "value": figure.value });
+            let mut entry = json!({ "name": name, "unit": unit, "value": estimate.value });
             if metric == TIME {
-                let margin = (figure.value - figure.low).max(figure.high - figure.value);
+                let margin = (estimate.value - estimate.low).max(estimate.high - estimate.value);
                 entry["range"] = format!("± {}", format::number(margin)).into();
             }
             entries.push(entry);

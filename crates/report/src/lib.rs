@@ -3,14 +3,15 @@
 //! # How a case becomes a chart
 //!
 //! 1. `patternbench_results::analysis` arranges the cases. A `Comparison` holds the rival variants
-//!    at one size, and a `Sweep` holds one workload's comparisons at every size.
+//!    at one size, and a `Sweep` holds one workload's comparisons at every size. Each runtime has
+//!    its own.
 //! 2. A caller chooses which sweeps and metrics to show. [`benches`] chooses for the report on a
 //!    project's benchmarks, and [`single_chart`] for the `chart` command.
 //! 3. [`plots`] reads each case's estimate, which is a value with an interval, and makes it a point
 //!    on a line or a row with a bar. The result is a [`chart::Plot`]. [`benches`] takes its lines
 //!    from there, but builds its own bars.
 //! 4. A [`chart::Chart`] puts plots between a title and a footer, and draws them as SVG and PNG.
-//! 5. For a report, [`figures`] numbers the charts and gathers them, with the pages, into
+//! 5. For a report, [`gallery`] numbers the charts and gathers them, with the pages, into
 //!    [`Contents`]: the files of the output folder.
 //!
 //! # The other outputs
@@ -27,7 +28,7 @@ pub mod chosen;
 mod contents;
 pub mod csv;
 pub mod export;
-pub mod figures;
+pub mod gallery;
 mod language;
 pub mod method;
 pub mod plots;
@@ -36,7 +37,7 @@ pub mod template;
 pub mod terminal;
 mod words;
 
-pub use contents::{Contents, chart_stem};
+pub use contents::{Contents, File, chart_stem};
 pub use language::{Language, MESSAGES, Messages, id_of};
 pub use method::busy;
 pub use words::Words;

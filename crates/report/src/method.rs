@@ -8,7 +8,7 @@ use patternbench_text::{code, command, format, one_line};
 use serde::Serialize;
 
 use crate::Words;
-use crate::chart::source;
+use crate::chart::provenance;
 
 /// Failed cases beyond this many are only counted in the warnings.
 const MOST_NAMED_FAILURES: usize = 10;
@@ -29,7 +29,7 @@ impl<'a> Head<'a> {
     pub fn new(results: &'a Results, default_title: String, words: Words) -> Self {
         let date = results.started.split('T').next().unwrap_or_default();
         let runtimes = results.cases.iter().map(|case| &case.id.runtime);
-        let measured_on = source(results, runtimes, words);
+        let measured_on = provenance(results, runtimes, words);
         Self {
             title: results.title.clone().unwrap_or(default_title),
             author: results.author.as_deref(),

@@ -11,7 +11,7 @@ use patternbench_results::{Case, FamilyInfo};
 use patternbench_text::{capitalised, format};
 
 use crate::Words;
-use crate::chart::{Axis, Lines, Plot, Row, RowGroup, Rows, Series, Style};
+use crate::chart::{Axis, DataPoint, Lines, Plot, Row, RowGroup, Rows, Series, Style};
 
 /// A variant's style. It comes from its place in its family, so that charts agree on it.
 pub fn style(family: &FamilyInfo, variant: &str) -> Style {
@@ -43,12 +43,12 @@ fn did_all_the_work(case: &Case) -> bool {
 }
 
 /// The name of the variant that the drawn intervals are measured from. Only times have one.
-fn baseline_name(rivals: &Comparison, metric: &Metric, words: Words) -> Option<String> {
+fn reference_name(rivals: &Comparison, metric: &Metric, words: Words) -> Option<String> {
     if metric != TIME {
         return None;
     }
-    let baseline = rivals.baseline()?;
-    Some(words.label(&baseline.id.variant))
+    let reference = rivals.ranked_reference()?;
+    Some(words.label(&reference.id.variant))
 }
 
 /// A plot of `metric` against size, with a line for each variant.
@@ -68,7 +68,10 @@ pub(crate) fn series_against_size(sweep: &Sweep, metric: &Metric, words: Words) 
                 && let Some(size) = rivals.size.as_f64()
                 && let Some(estimate) = estimate_to_draw(metric, rivals, case)
             {
-                points.push((size, estimate));
+                points.push(DataPoint {
+                    x: size,
+                    y: estimate,
+                });
             }
         }
         let name = if variant.is_empty() {
@@ -111,11 +114,11 @@ pub(crate) fn on_size_axes(
         label: words.metric(metric, sweep.terms),
         write: write_value,
     };
-    let baselines = sweep
+    let references = sweep
         .comparisons
         .iter()
-        .filter_map(|rivals| baseline_name(rivals, metric, words));
-    Lines::against_size(series, x_axis, y_axis, words.alternatives(baselines))
+        .filter_map(|rivals| reference_name(rivals, metric, words));
+    Lines::against_size(series, x_axis, y_axis, words.alternatives(references))
 }
 
 /// A plot of each variant's time as a multiple of the reference's, with a group for each size.
@@ -160,7 +163,7 @@ pub fn ratio_rows(
     RowGroup {
         heading,
         rows,
-        baseline: None,
+        reference: None,
     }
 }
 
@@ -172,45 +175,45 @@ pub fn bars(
     heading: String,
     words: Words,
 ) -> RowGroup {
-    let only_part = PartAtSize {
+    let only_source = SourceComparison {
         family,
         rivals,
-        part_index: 0,
+        source_index: 0,
         suffix: "",
     };
-    bars_of_parts(&[only_part], metric, heading, words)
+    bars_of_sources(&[only_source], metric, heading, words)
 }
 
-/// The rivals at one size from one [`crate::chosen::Part`], which is one run in one runtime.
-pub(crate) struct PartAtSize<'a> {
+/// The rivals at one size from one [`crate::chosen::Source`], which is one run in one runtime.
+pub(crate) struct SourceComparison<'a> {
     pub family: &'a FamilyInfo,
     pub rivals: &'a Comparison<'a>,
-    pub part_index: usize,
+    pub source_index: usize,
     /// What to put after the name of each variant.
     pub suffix: &'a str,
 }
 
-/// A bar for each case of `parts`, which must not be empty. Each variant's bars stand together.
-pub(crate) fn bars_of_parts(
-    parts: &[PartAtSize],
+/// A bar for each case of `sources`, which must not be empty. Each variant's bars stand together.
+pub(crate) fn bars_of_sources(
+    sources: &[SourceComparison],
     metric: &Metric,
     heading: String,
     words: Words,
 ) -> RowGroup {
     let mut bars = Vec::new();
-    for part in parts {
-        for &case in &part.rivals.cases {
-            if let Some(estimate) = estimate_to_draw(metric, part.rivals, case) {
+    for source in sources {
+        for &case in &source.rivals.cases {
+            if let Some(estimate) = estimate_to_draw(metric, source.rivals, case) {
                 bars.push(Bar {
-                    part,
+                    source,
                     case,
                     estimate,
                 });
             }
         }
     }
-    if parts.len() > 1 {
-        bars.sort_by_key(|bar| variant_index(bar.part.family, &bar.case.id.variant));
+    if sources.len() > 1 {
+        bars.sort_by_key(|bar| variant_index(bar.source.family, &bar.case.id.variant));
     }
 
     // All are written in one unit, so that the longer bar has the larger number.
@@ -226,12 +229,12 @@ pub(crate) fn bars_of_parts(
             .iter()
             .map(|bar| bar.row(write_value(bar.estimate.value), words))
             .collect(),
-        baseline: baseline_name(parts[0].rivals, metric, words),
+        reference: reference_name(sources[0].rivals, metric, words),
     }
 }
 
 struct Bar<'a> {
-    part: &'a PartAtSize<'a>,
+    source: &'a SourceComparison<'a>,
     case: &'a Case,
     estimate: Estimate,
 }
@@ -248,8 +251,8 @@ impl Bar<'_> {
             written_value
         };
         Row {
-            label: words.label(variant) + self.part.suffix,
-            style: style(self.part.family, variant).in_part(self.part.part_index),
+            label: words.label(variant) + self.source.suffix,
+            style: style(self.source.family, variant).in_source(self.source.source_index),
             value: self.estimate,
             note,
         }

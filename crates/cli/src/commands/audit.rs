@@ -27,13 +27,13 @@ impl Audit {
         job.ensure_optimised(self.allow_debug.is_given)?;
         let audit = patternbench_games::audit::audit(job, &worker)?;
 
-        let has_failed_case = print_failed_cases(&audit.cases) == Exit::Broken;
+        let has_failed_case = print_failed_cases(&audit.cases) == Exit::Error;
         print(&audit.table)?;
         if let Some(warning) = busy(&audit.cases, Words::default()) {
             print(&warning)?;
         }
         Ok(if has_failed_case {
-            Exit::Broken
+            Exit::Error
         } else if audit.unexplained_moves > 0 {
             Exit::Regression
         } else {

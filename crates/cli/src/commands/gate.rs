@@ -115,7 +115,7 @@ impl Gate {
         Ok(match evidence.outcome.decision() {
             Decision::Passed => Exit::Done,
             Decision::Regressed => Exit::Regression,
-            Decision::Broken => Exit::Broken,
+            Decision::CouldNotCheck => Exit::Error,
         })
     }
 

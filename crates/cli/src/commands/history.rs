@@ -111,7 +111,7 @@ impl History {
             .flat_map(|results| &results.cases);
         if cases.any(|case| case.broken_instruments().next().is_some()) {
             print_error("an instrument failed, as said above, so steps may have been missed");
-            return Ok(Exit::Broken);
+            return Ok(Exit::Error);
         }
         Ok(Exit::Done)
     }

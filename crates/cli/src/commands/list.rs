@@ -43,7 +43,7 @@ impl List {
         Ok(if job.listing_failures.is_empty() {
             Exit::Done
         } else {
-            Exit::Broken
+            Exit::Error
         })
     }
 }

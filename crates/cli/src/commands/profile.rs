@@ -69,11 +69,7 @@ impl Profile {
             None => profile(None, ready(subject.open_current()?)?, &instruments)?,
         };
 
-        let has_callgrind_file = profile
-            .contents
-            .files
-            .iter()
-            .any(|(name, _)| name == CALLGRIND_FILE);
+        let has_callgrind_file = profile.contents.get(CALLGRIND_FILE).is_some();
         folder.publish(profile.contents)?;
         print(&profile.text)?;
         if has_callgrind_file {

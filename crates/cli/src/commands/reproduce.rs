@@ -55,7 +55,7 @@ impl Reproduce {
         for what in &skipped {
             print_error(&format!("not measured again: {what}"));
         }
-        let has_failed_case = print_failed_cases(&reproduction.results.cases) == Exit::Broken;
+        let has_failed_case = print_failed_cases(&reproduction.results.cases) == Exit::Error;
         let (exit, verdict) = if reproduction.has_disagreement {
             (
                 Exit::Regression,
@@ -63,7 +63,7 @@ impl Reproduce {
             )
         } else if has_failed_case || !skipped.is_empty() {
             (
-                Exit::Broken,
+                Exit::Error,
                 "Partly reproduced: nothing disagrees, but some cases could not be measured.",
             )
         } else if reproduction.has_open_figure {

@@ -84,7 +84,7 @@ impl RunOptions {
         let mut exit = print_failed_cases(&results.cases);
         for failure in &job.listing_failures {
             print_error(failure);
-            exit = Exit::Broken;
+            exit = Exit::Error;
         }
         Ok(exit)
     }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use patternbench_report::File;
 use patternbench_results::Checksum;
 
 pub const NAME: &str = ".patternbench-files";
@@ -13,10 +14,10 @@ pub struct Written {
 }
 
 /// A line for each file: its name, a tab, and a digest of its bytes.
-pub fn text(files: &[(String, Vec<u8>)]) -> String {
+pub fn text(files: &[File]) -> String {
     files
         .iter()
-        .map(|(name, bytes)| format!("{name}\t{}\n", Checksum::of_bytes(bytes)))
+        .map(|File { name, bytes }| format!("{name}\t{}\n", Checksum::of_bytes(bytes)))
         .collect()
 }
 

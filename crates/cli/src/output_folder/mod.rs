@@ -94,7 +94,7 @@ impl OutputFolder {
         let names: Vec<String> = contents
             .files
             .iter()
-            .map(|(name, _)| name.clone())
+            .map(|file| file.name.clone())
             .collect();
         // The folder may have changed during the measuring.
         let earlier = self.ensure_free(|name| names.iter().any(|written| written == name))?;
@@ -109,12 +109,12 @@ impl OutputFolder {
     }
 
     fn write(&self, contents: &Contents, staging: &Path, stale: &[&String]) -> Result<()> {
-        for (index, (name, bytes)) in contents.files.iter().enumerate() {
-            fs::write(staging.join(index.to_string()), bytes)?;
-            fs::create_dir_all(self.path.join(name).parent().context("no parent")?)?;
+        for (index, file) in contents.files.iter().enumerate() {
+            fs::write(staging.join(index.to_string()), &file.bytes)?;
+            fs::create_dir_all(self.path.join(&file.name).parent().context("no parent")?)?;
         }
-        for (index, (name, _)) in contents.files.iter().enumerate() {
-            fs::rename(staging.join(index.to_string()), self.path.join(name))?;
+        for (index, file) in contents.files.iter().enumerate() {
+            fs::rename(staging.join(index.to_string()), self.path.join(&file.name))?;
         }
         for name in stale {
             fs::remove_file(self.path.join(name))?;

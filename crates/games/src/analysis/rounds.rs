@@ -81,9 +81,9 @@ fn undecided_pairs<'a>(sweep: &Sweep<'a>) -> Vec<Pair<'a>> {
     if let Some(reference) = every_variant.reference {
         pairs.extend(undecided_against(every_variant, reference));
     }
-    // A paper sets the leading variants against a baseline of its own.
+    // A paper sets the leading variants against a reference of its own.
     if let Some(topic) = Topic::of_family(&sweep.family.name) {
-        pairs.extend(undecided_against(leading_variants, topic.baseline().id()));
+        pairs.extend(undecided_against(leading_variants, topic.reference().id()));
     }
     pairs.extend(undecided_against_the_fastest(every_variant));
     pairs.extend(undecided_against_the_fastest(leading_variants));

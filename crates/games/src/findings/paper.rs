@@ -1,4 +1,4 @@
-//! The results that a student's paper states: each taught variant against one baseline, and the
+//! The results that a student's paper states: each taught variant against one reference, and the
 //! garbage collector's pauses.
 //!
 //! A *test* is one workload at one size. It is given as a sweep for each runtime, with C# first.
@@ -124,8 +124,8 @@ fn rises(figures: &[Estimate]) -> bool {
     last.low > first.high && figures.is_sorted_by(|a, b| a.value <= b.value)
 }
 
-/// A line for each variant of one test, which sets it against the baseline in each runtime.
-pub fn lines_against_baseline(test: &[Sweep]) -> Vec<Vec<Finding>> {
+/// A line for each variant of one test, which sets it against the reference in each runtime.
+pub fn lines_against_reference(test: &[Sweep]) -> Vec<Vec<Finding>> {
     let Some(first) = test.first() else {
         return Vec::new();
     };
@@ -133,28 +133,28 @@ pub fn lines_against_baseline(test: &[Sweep]) -> Vec<Vec<Finding>> {
         .workload
         .variants
         .iter()
-        .map(|variant| against_the_baseline(test, variant))
+        .map(|variant| against_the_reference(test, variant))
         .filter(|line| !line.is_empty())
         .collect()
 }
 
-fn against_the_baseline(test: &[Sweep], variant: &str) -> Vec<Finding> {
+fn against_the_reference(test: &[Sweep], variant: &str) -> Vec<Finding> {
     let mut line = Vec::new();
-    let mut named_baseline = None;
+    let mut named_reference = None;
     for sweep in test {
         let comparison = sweep.largest();
         if let Some(case) = comparison.case(variant)
-            && let Some(baseline) = comparison.baseline()
-            && case.id != baseline.id
-            && let Some(ratio) = comparison.between(case, baseline)
+            && let Some(reference) = comparison.ranked_reference()
+            && case.id != reference.id
+            && let Some(ratio) = comparison.between(case, reference)
         {
-            // Where the baseline failed, another variant takes its place and must be named.
-            if named_baseline != Some(&baseline.id.variant) {
-                named_baseline = Some(&baseline.id.variant);
+            // Where the reference failed, another variant takes its place and must be named.
+            if named_reference != Some(&reference.id.variant) {
+                named_reference = Some(&reference.id.variant);
                 line.push(finding!(
                     "pair",
                     who: Value::name(variant),
-                    rival: Value::names(&[baseline]),
+                    rival: Value::names(&[reference]),
                 ));
             }
             line.push(describe_ratio(sweep, ratio));

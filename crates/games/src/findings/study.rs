@@ -10,7 +10,7 @@ use patternbench_results::{Runtime, Size};
 use crate::analysis::{Leading, shows_pauses};
 use crate::paper::contents::{HARDER_SIZE_FACTOR, Topic};
 
-/// The size of scene that the figure and the conclusion are about, if it was run.
+/// The size of scene that the chart and the conclusion are about, if it was run.
 const SHOWN_SCENE: Size = Size(200_000);
 
 /// The taught variants of a run, in Rust and in the C# runtime that is nearest to Unity's.
@@ -34,7 +34,7 @@ impl<'a> Study<'a> {
         // `false` sorts first, and so does C#.
         sweeps.sort_by_key(|sweep| sweep.runtime.is_rust());
         for sweep in &mut sweeps {
-            compare_with_the_papers_baseline(sweep);
+            compare_with_the_papers_reference(sweep);
         }
         Self {
             sweeps,
@@ -83,7 +83,7 @@ impl<'a> Study<'a> {
             .find(|sweep| sweep.family.name == Topic::Pool.family() && shows_pauses(sweep))
     }
 
-    /// The same at the one size that the paper's figure shows.
+    /// The same at the one size that the paper's chart shows.
     pub fn shown_scene(&self) -> Option<Sweep<'a>> {
         let scenes = self.scenes()?;
         let size_counts_the_scene = scenes.workload.game.scene == Some(Scene::OfTheSize);
@@ -121,16 +121,16 @@ fn runtime_nearest_to_unity<'a>(sweeps: &[Sweep<'a>]) -> Option<&'a Runtime> {
     })
 }
 
-/// Makes the topic's baseline the reference, at each size where it is ranked.
-fn compare_with_the_papers_baseline(sweep: &mut Sweep) {
+/// Makes the topic's reference the reference, at each size where it is ranked.
+fn compare_with_the_papers_reference(sweep: &mut Sweep) {
     let Some(topic) = Topic::of_family(&sweep.family.name) else {
         return;
     };
-    let baseline = topic.baseline().id();
+    let reference = topic.reference().id();
     for comparison in &mut sweep.comparisons {
         let ranking = comparison.ranking();
-        if ranking.iter().any(|case| case.id.variant == baseline) {
-            comparison.reference = Some(baseline);
+        if ranking.iter().any(|case| case.id.variant == reference) {
+            comparison.reference = Some(reference);
         }
     }
 }

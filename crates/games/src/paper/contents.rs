@@ -87,8 +87,8 @@ impl Topic {
         }
     }
 
-    /// The variant that its figure and its text set every other against.
-    pub fn baseline(self) -> Variant {
+    /// The variant that its chart and its text set every other against.
+    pub fn reference(self) -> Variant {
         match self {
             Self::Pool => Variant::Queue,
             Self::State => Variant::Boxed,
@@ -96,7 +96,7 @@ impl Topic {
         }
     }
 
-    /// The workload that its figure shows. Any others stand in for it, in results of `run` that lack it.
+    /// The workload that its chart shows. Any others stand in for it, in results of `run` that lack it.
     pub fn main_workloads(self) -> &'static [Workload] {
         match self {
             Self::Pool => &[Workload::SteadyPrefab, Workload::Steady],

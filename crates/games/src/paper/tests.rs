@@ -50,11 +50,8 @@ struct Paper {
 
 fn paper(results: &Results, notes: &str, language: Language) -> Paper {
     let notes = Notes::parse(notes, crate::words(language)).unwrap();
-    let files = render(results, Size(300), &notes, language).unwrap().files;
-    let read = |wanted: &str| {
-        let (_, bytes) = files.iter().find(|(name, _)| name == wanted).unwrap();
-        String::from_utf8(bytes.clone()).unwrap()
-    };
+    let contents = render(results, Size(300), &notes, language).unwrap();
+    let read = |name: &str| String::from_utf8(contents.get(name).unwrap().to_vec()).unwrap();
     Paper {
         html: read("paper.html"),
         markdown: read("paper.md"),

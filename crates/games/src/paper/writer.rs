@@ -1,7 +1,7 @@
-//! Writes each section of the paper as paragraphs, lists, tables and figures.
+//! Writes each section of the paper as paragraphs, lists, tables and charts.
 
 use anyhow::Result;
-use patternbench_report::chart::{Chart, Plot, Rows, source};
+use patternbench_report::chart::{Chart, Plot, Rows, provenance};
 use patternbench_report::{Contents, Words, plots};
 use patternbench_results::analysis::{ALLOCATIONS, Metric, Sweep, TIME};
 use patternbench_results::{Results, SizeName};
@@ -9,7 +9,7 @@ use patternbench_text::{capitalised, code};
 use serde::Serialize;
 
 use super::contents::{Section, Topic, Variant, Workload};
-use crate::findings::paper::{Study, cost_summary, lines_against_baseline};
+use crate::findings::paper::{Study, cost_summary, lines_against_reference};
 use crate::findings::{Finding, Value};
 use crate::report::{frames, method};
 use crate::sentences::Sentences;
@@ -24,7 +24,7 @@ pub enum Block {
         headings: Vec<String>,
         rows: Vec<Vec<String>>,
     },
-    Figure {
+    Chart {
         caption: String,
         name: String,
         svg: String,
@@ -36,9 +36,9 @@ pub struct Writer<'a> {
     results: &'a Results,
     study: Study<'a>,
     words: Words<'a>,
-    /// The files of the figures so far.
+    /// The files of the charts so far.
     charts: Contents,
-    figure_count: usize,
+    chart_count: usize,
 }
 
 impl<'a> Writer<'a> {
@@ -48,7 +48,7 @@ impl<'a> Writer<'a> {
             study,
             words,
             charts: Contents::default(),
-            figure_count: 0,
+            chart_count: 0,
         }
     }
 
@@ -215,15 +215,15 @@ impl<'a> Writer<'a> {
         let caption = words.text(&format!("caption-paper-{family}"));
         let mut blocks = vec![
             Block::Text(introduction.join(" ")),
-            self.figure(family, &self.topic_chart(&main), caption)?,
-            Block::List(self.paragraphs(&lines_against_baseline(&main))),
+            self.captioned_chart(family, &self.topic_chart(&main), caption)?,
+            Block::List(self.paragraphs(&lines_against_reference(&main))),
         ];
 
         let harder = self.study.harder_test(topic);
         if let Some(costs) = words.paragraph(&cost_summary(&harder)) {
             blocks.push(Block::Text(costs));
             blocks.push(Block::List(
-                self.paragraphs(&lines_against_baseline(&harder)),
+                self.paragraphs(&lines_against_reference(&harder)),
             ));
         }
         Ok(blocks)
@@ -246,7 +246,7 @@ impl<'a> Writer<'a> {
             "title-paper",
             [("size", &words.size(first.largest().size, first))],
         );
-        let footer = source(self.results, test.iter().map(|sweep| sweep.runtime), words);
+        let footer = provenance(self.results, test.iter().map(|sweep| sweep.runtime), words);
         Chart::new(title, panels, footer, words)
     }
 
@@ -278,7 +278,7 @@ impl<'a> Writer<'a> {
             [("size", &words.size(scene.largest().size, &scene))],
         );
         let plots = Vec::from_iter(frames::pauses(scene.family, scene.largest(), words));
-        let footer = source(self.results, [scene.runtime], words);
+        let footer = provenance(self.results, [scene.runtime], words);
         let mut chart = Chart::new(capitalised(&title), plots, footer, words);
         chart.is_wide = true;
         Ok(vec![
@@ -288,7 +288,7 @@ impl<'a> Writer<'a> {
                     .unwrap_or_default(),
             ),
             Block::List(self.paragraphs(&self.study.pauses())),
-            self.figure("pauses", &chart, words.text("caption-pauses"))?,
+            self.captioned_chart("pauses", &chart, words.text("caption-pauses"))?,
         ])
     }
 
@@ -314,15 +314,15 @@ impl<'a> Writer<'a> {
     }
 
     /// Draws `chart`, keeps its files under `name`, and gives it the next number.
-    fn figure(&mut self, name: &str, chart: &Chart, caption: String) -> Result<Block> {
+    fn captioned_chart(&mut self, name: &str, chart: &Chart, caption: String) -> Result<Block> {
         let drawing = chart.drawing()?;
         let name = format!("charts/paper-{name}");
-        self.figure_count += 1;
-        let block = Block::Figure {
+        self.chart_count += 1;
+        let block = Block::Chart {
             caption: format!(
                 "{} {}. {caption}",
                 self.words.text("figure"),
-                self.figure_count
+                self.chart_count
             ),
             name: name.clone(),
             svg: drawing.svg.clone(),

@@ -1,7 +1,7 @@
 //! The table of verdicts: a row for each claim or question, and a column for each runtime.
 
 use patternbench_report::Words;
-use patternbench_report::figures::anchor;
+use patternbench_report::gallery::anchor;
 use patternbench_results::Runtime;
 use patternbench_results::analysis::Sweep;
 use serde::Serialize;

@@ -2,12 +2,12 @@
 
 use anyhow::{Result, bail, ensure};
 use patternbench_report::Words;
-use patternbench_report::chart::{Axis, Lines, Plot, Series};
+use patternbench_report::chart::{Axis, DataPoint, Level, Lines, Plot, Series};
 use patternbench_report::chosen::ChosenWorkload;
 use patternbench_report::plots::style;
 use patternbench_report::single_chart::CustomKind;
 use patternbench_results::analysis::{
-    Comparison, Estimate, IterationProfile, Metric, Pauses, Sweep, TIME, profiles_are_whole,
+    Comparison, IterationProfile, Metric, Pauses, Sweep, TIME, profiles_are_whole,
 };
 use patternbench_results::{Case, FamilyInfo};
 use patternbench_text::format;
@@ -31,7 +31,7 @@ pub fn bursts(family: &FamilyInfo, rivals: &Comparison, words: Words) -> Option<
         .collect();
     // A line for the frame's budget would flatten spikes that are far below it.
     let mut points = series.iter().flat_map(|series| &series.points);
-    let is_near_the_budget = points.any(|(_, time)| time.value > FRAME_NANOS / 3.0);
+    let is_near_the_budget = points.any(|point| point.y.value > FRAME_NANOS / 3.0);
     plot(series, "axis-frame", is_near_the_budget, words)
 }
 
@@ -45,7 +45,7 @@ fn burst_series(family: &FamilyInfo, case: &Case, words: Words) -> Option<Series
     );
     let mut points = Vec::new();
     for (frame, nanos) in profile.iterations.iter().enumerate() {
-        points.push((frame as f64, Estimate::exact(nanos.max(profile.step))));
+        points.push(DataPoint::exact(frame as f64, nanos.max(profile.step)));
     }
     Some(series(family, case, &legend, points, words))
 }
@@ -66,19 +66,16 @@ fn pause_series(
     words: Words,
 ) -> Option<Series> {
     let pauses = Pauses::of(case)?;
-    let point = |frame: f64, pause: f64| {
-        (
-            frame / FRAMES_A_MINUTE,
-            Estimate::exact(pauses.ordinary + pause),
-        )
-    };
+    let point =
+        |frame: f64, pause: f64| DataPoint::exact(frame / FRAMES_A_MINUTE, pauses.ordinary + pause);
     let mut in_order = pauses.each.clone();
-    in_order.sort_by(|(frame, _), (other_frame, _)| frame.total_cmp(other_frame));
+    in_order.sort_by(|a, b| a.iteration.total_cmp(&b.iteration));
     let mut points = vec![point(0.0, 0.0)];
-    for (frame, pause) in in_order {
+    for pause in in_order {
+        let frame = pause.iteration;
         points.extend([
             point(frame, 0.0),
-            point(frame, pause.value),
+            point(frame, pause.nanos.value),
             point(frame, 0.0),
         ]);
     }
@@ -102,7 +99,7 @@ fn series(
     family: &FamilyInfo,
     case: &Case,
     figures: &Finding,
-    points: Vec<(f64, Estimate)>,
+    points: Vec<DataPoint>,
     words: Words,
 ) -> Series {
     Series {
@@ -132,13 +129,11 @@ fn plot(series: Vec<Series>, x_label: &str, shows_budget: bool, words: Words) ->
             }
         },
     };
-    let budget_label = words.fill("frame-budget", [("time", &format::time(FRAME_NANOS))]);
-    Lines::over_time(
-        series,
-        x,
-        y,
-        shows_budget.then_some((FRAME_NANOS, budget_label)),
-    )
+    let budget = Level {
+        value: FRAME_NANOS,
+        label: words.fill("frame-budget", [("time", &format::time(FRAME_NANOS))]),
+    };
+    Lines::over_time(series, x, y, shows_budget.then_some(budget))
 }
 
 /// `chart --kind frames`: the bursts of a workload, or the pauses of a scene in C#.
@@ -158,10 +153,10 @@ impl CustomKind for FramesChart {
         metric: &Metric,
         words: Words,
     ) -> Result<Option<Plot>> {
-        let [part] = &workload.parts[..] else {
+        let [source] = &workload.sources[..] else {
             bail!("--kind frames takes one run and one runtime, as in 'pool/scene@mono'")
         };
-        let sweep = &part.sweep;
+        let sweep = &source.sweep;
         let has_pauses = sweep.workload.game.scene.is_some() && !sweep.runtime.is_rust();
         let has_bursts = sweep.workload.game.profiled_frames.is_some();
         ensure!(

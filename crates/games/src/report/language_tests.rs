@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use patternbench_report::figures::Gallery;
+use patternbench_report::gallery::Gallery;
 use patternbench_report::{Language, id_of};
 use patternbench_results::analysis::Metric;
 use patternbench_results::game::TERMS;
@@ -160,17 +160,17 @@ fn the_korean_report_has_no_english_but_ids_and_names() {
     let results = run_in_two_runtimes();
     let sweeps = sweeps(&results);
     let words = crate::words(Language::Ko);
-    let figures = figures::plan(&results, &sweeps, words);
-    let svgs: Vec<String> = figures
+    let charts = charts::plan(&results, &sweeps, words);
+    let svgs: Vec<String> = charts
         .iter()
-        .map(|figure| figure.chart.svg().unwrap())
+        .map(|captioned| captioned.chart.svg().unwrap())
         .collect();
     let svgs: Vec<&str> = svgs.iter().map(String::as_str).collect();
     let page = page::Page::new(
         &results,
         &sweeps,
         Gallery {
-            figures: &figures,
+            charts: &charts,
             svgs: &svgs,
         },
         words,

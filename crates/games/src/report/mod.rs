@@ -1,7 +1,7 @@
 //! The report on a game suite: its pages, its charts and its summary for the terminal.
 
 mod answers;
-mod figures;
+mod charts;
 pub(crate) mod frames;
 pub(crate) mod method;
 mod page;
@@ -11,7 +11,7 @@ pub mod trace;
 
 use anyhow::Result;
 pub use frames::FramesChart;
-use patternbench_report::figures::report_files;
+use patternbench_report::gallery::report_files;
 use patternbench_report::template::Templates;
 use patternbench_report::{Contents, Words};
 use patternbench_results::Results;
@@ -26,17 +26,13 @@ const TEMPLATES: Templates = Templates(&[
 /// Every file of a run's folder.
 pub fn render(results: &Results, words: Words) -> Result<Contents> {
     let sweeps = sweeps(results);
-    report_files(
-        results,
-        &figures::plan(results, &sweeps, words),
-        |gallery| {
-            TEMPLATES.pages(
-                "report",
-                &page::Page::new(results, &sweeps, gallery, words),
-                words,
-            )
-        },
-    )
+    report_files(results, &charts::plan(results, &sweeps, words), |gallery| {
+        TEMPLATES.pages(
+            "report",
+            &page::Page::new(results, &sweeps, gallery, words),
+            words,
+        )
+    })
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The content of the report on a game suite, in reading order. The templates lay it out.
 
 use patternbench_report::Words;
-use patternbench_report::figures::{Gallery, Picture, anchor};
+use patternbench_report::gallery::{Gallery, Picture, anchor};
 use patternbench_report::method::{Head, facts, reproduction};
 use patternbench_results::analysis::Sweep;
 use patternbench_results::{FamilyInfo, Results, Source, VariantInfo};

@@ -9,7 +9,7 @@ use patternbench_results::{Case, Results};
 use patternbench_text::{format, unmarked};
 
 use super::answers::Answers;
-use super::figures::leading_or_whole;
+use super::charts::leading_or_whole;
 use super::trace::TraceSection;
 use crate::analysis::headline_sweeps;
 use crate::findings::{self, Value, finding};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use patternbench_report::Language;
-use patternbench_report::figures::Gallery;
+use patternbench_report::gallery::Gallery;
 use patternbench_results::analysis::TIME;
 use patternbench_results::{CaseId, Selection};
 use patternbench_text as text;
@@ -15,8 +15,9 @@ use crate::testing::{case, paused, rename, results, small_run, timed};
 
 /// Every file of the English report, as text, by its name.
 fn files(results: &Results) -> BTreeMap<String, String> {
-    let text =
-        |(name, bytes): (String, Vec<u8>)| (name, String::from_utf8_lossy(&bytes).into_owned());
+    let text = |patternbench_report::File { name, bytes }| {
+        (name, String::from_utf8_lossy(&bytes).into_owned())
+    };
     render(results, crate::words(Language::En))
         .unwrap()
         .files
@@ -310,7 +311,7 @@ fn page_without_descriptions(mut results: Results) -> String {
     let words = crate::words(Language::En);
     let sweeps = sweeps(&results);
     let no_charts = Gallery {
-        figures: &[],
+        charts: &[],
         svgs: &[],
     };
     let page = page::Page::new(&results, &sweeps, no_charts, words);

@@ -1,9 +1,9 @@
 //! What a report and `trace --summary` say about a user's log of object lifetimes.
 
 use patternbench_report::Words;
-use patternbench_report::chart::{Axis, Lines, Plot, Series, Style};
+use patternbench_report::chart::{Axis, DataPoint, Level, Lines, Plot, Series, Style};
 use patternbench_results::Results;
-use patternbench_results::analysis::{Estimate, PEAK};
+use patternbench_results::analysis::PEAK;
 use patternbench_results::game::{Shortfall, TraceFacts};
 use patternbench_text::format::{self, number};
 use patternbench_text::{code, plain};
@@ -107,10 +107,8 @@ fn finding(facts: &TraceFacts, words: Words) -> String {
 pub fn live_objects(facts: &TraceFacts, words: Words) -> Option<Plot> {
     let mut points = Vec::new();
     for (index, &live) in facts.most_live.iter().enumerate() {
-        points.push((
-            index as f64 * facts.step.0 as f64,
-            Estimate::exact(live as f64),
-        ));
+        let frame = index as f64 * facts.step.0 as f64;
+        points.push(DataPoint::exact(frame, live as f64));
     }
     let series = Series {
         name: words.fill("trace-legend", [("frame", &facts.first_frame.to_string())]),
@@ -129,7 +127,10 @@ pub fn live_objects(facts: &TraceFacts, words: Words) -> Option<Plot> {
             label: words.text("axis-live"),
             write: format::short,
         },
-        Some((peak, peak_label)),
+        Some(Level {
+            value: peak,
+            label: peak_label,
+        }),
     )
 }
 

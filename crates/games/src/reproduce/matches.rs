@@ -1,6 +1,6 @@
 //! Whether two runs of the same cases agree. A time is compared only as a ratio within its own run.
 
-use patternbench_results::analysis::{Counts, Estimate, INSTRUCTIONS, Metric, Pauses, ratio};
+use patternbench_results::analysis::{Estimate, INSTRUCTIONS, Metric, Pauses, Readings, ratio};
 use patternbench_results::game::Scene;
 use patternbench_results::{Case, CaseId, Results};
 
@@ -92,7 +92,7 @@ fn collections_in_ten_minutes(case: &Case) -> Option<Estimate> {
 
 /// The median of a count, between the lowest and the highest that were seen.
 fn count_with_its_range(case: &Case, metric: &Metric) -> Option<Estimate> {
-    let counts = Counts::of(case, metric)?;
+    let counts = Readings::of(case, metric)?;
     Some(Estimate {
         value: counts.median,
         low: counts.low,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use patternbench_report::chart::{Chart, Row, RowGroup, Rows, Style};
 use patternbench_results::CaseId;
-use patternbench_results::analysis::{Counts, Estimate, INSTRUCTIONS, Metric, TIME, own_time};
+use patternbench_results::analysis::{Estimate, INSTRUCTIONS, Metric, Readings, TIME, own_time};
 
 use super::Step;
 use super::output::MeasuredCommit;
@@ -64,7 +64,7 @@ fn chart(commits: &[MeasuredCommit], id: &CaseId, metric: &Metric) -> Option<Cha
     let plot = Rows::bars(vec![RowGroup {
         heading,
         rows,
-        baseline: None,
+        reference: None,
     }])?;
 
     // The footer is made from one commit's results, and must say so if any was disturbed.
@@ -80,7 +80,7 @@ fn bar(measured: &MeasuredCommit, id: &CaseId, metric: &Metric) -> Option<Row> {
     let value = if metric == TIME {
         own_time(case)?
     } else {
-        Estimate::exact(Counts::of(case, metric)?.median)
+        Estimate::exact(Readings::of(case, metric)?.median)
     };
     let mut row = Row {
         label: format!(

@@ -11,7 +11,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use patternbench_measure::project::{Repository, Slot};
+use patternbench_measure::project::{LogEntry, Repository, Slot};
 use patternbench_measure::{ClockLock, Console, Job, Schedule, interrupt};
 use patternbench_results::{CaseId, Instrument, Results};
 use patternbench_text::{one_line, private};
@@ -89,21 +89,17 @@ struct BuiltCommit {
 }
 
 impl History<'_> {
-    /// Measures `range`, which has each commit's hash and subject, oldest first.
+    /// Measures `range`, whose oldest commit comes first.
     ///
     /// `left_out` has a sentence for each instrument that this machine lacks.
-    pub fn measure(
-        mut self,
-        range: Vec<(String, String)>,
-        left_out: Vec<String>,
-    ) -> Result<Vec<Commit>> {
+    pub fn measure(mut self, range: Vec<LogEntry>, left_out: Vec<String>) -> Result<Vec<Commit>> {
         fs::create_dir_all(&self.cache)?;
         let mut commits = Vec::new();
         let mut previous = None;
         let mut shortfalls = left_out;
         // What a commit lacks is said where it begins, and not at every later commit.
         let mut previous_shortfalls = HashSet::new();
-        for (hash, subject) in range {
+        for LogEntry { hash, subject } in range {
             let measured = self.measure_commit(&hash, &mut previous)?;
             let mut commit = Commit {
                 hash,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use patternbench_results::analysis::{C_ALLOCATIONS, Counts, INSTRUCTIONS, Metric, varies};
+use patternbench_results::analysis::{C_ALLOCATIONS, INSTRUCTIONS, Metric, Readings, varies};
 use patternbench_results::{Case, CaseId, Catalog, Instrument, Results, Terms};
 use patternbench_text::list;
 
@@ -53,7 +53,7 @@ fn report_failures(new: &Results, instruments: &[Instrument], outcome: &mut Outc
 fn note_spread(case: &Case, terms: Terms, outcome: &mut Outcome) {
     let mut ranges = Vec::new();
     for metric in Metric::of_the_heap().chain([INSTRUCTIONS, C_ALLOCATIONS]) {
-        if let Some(counts) = Counts::of(case, metric)
+        if let Some(counts) = Readings::of(case, metric)
             && counts.low < counts.high
         {
             let label = metric.label(terms);
@@ -100,7 +100,7 @@ fn check_budgets(case: &Case, terms: Terms, config: &Config, outcome: &mut Outco
         let Some(budget) = config.budget(&case.id, metric) else {
             continue;
         };
-        let Some(counts) = Counts::of(case, metric) else {
+        let Some(counts) = Readings::of(case, metric) else {
             continue;
         };
         let mut check = Check {

@@ -77,6 +77,7 @@ impl Comparer<'_> {
         let mut has_checked_a_metric = false;
         let mut first_missing = None;
         for (metric, limit) in Metric::gated(instrument) {
+            // No case of this harness can have such a metric, so it has not gone missing.
             if self.new.catalog.why_it_lacks(metric).is_some() {
                 continue;
             }

@@ -15,7 +15,7 @@ mod false_rise;
 mod metric;
 mod time;
 
-use patternbench_results::analysis::{Counts, Metric};
+use patternbench_results::analysis::{Metric, Readings};
 use patternbench_results::{Case, Results};
 
 pub use budgets::{check_new_side, note_unused_limits};
@@ -33,21 +33,19 @@ pub struct Comparer<'a> {
 }
 
 /// One metric of one case, on both sides.
-///
-/// The metric may be time. Each [`Counts`] then holds that side's one time, with no spread.
 pub struct Figures<'a> {
     pub metric: &'static Metric,
     pub old_case: &'a Case,
     pub new_case: &'a Case,
-    pub old: Counts,
-    pub new: Counts,
+    pub old: Readings,
+    pub new: Readings,
 }
 
 impl<'a> Figures<'a> {
     /// `None` if either side lacks the metric.
     pub fn of(metric: &'static Metric, old_case: &'a Case, new_case: &'a Case) -> Option<Self> {
-        let old = Counts::of(old_case, metric)?;
-        let new = Counts::of(new_case, metric)?;
+        let old = Readings::of(old_case, metric)?;
+        let new = Readings::of(new_case, metric)?;
         Some(Self {
             metric,
             old_case,

@@ -114,6 +114,6 @@ fn panel(check: &Check) -> RowGroup {
     RowGroup {
         heading: format!("{}: {}", check.id, check.label()),
         rows,
-        baseline: None,
+        reference: None,
     }
 }

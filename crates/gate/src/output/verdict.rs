@@ -14,7 +14,7 @@ pub fn verdict(outcome: &Outcome, regressed: usize, problems: usize) -> String {
     let decision = match outcome.decision() {
         Decision::Passed => "Gate passed",
         Decision::Regressed => "Gate failed",
-        Decision::Broken => "Gate could not check everything",
+        Decision::CouldNotCheck => "Gate could not check everything",
     };
     let tally = tally(outcome, regressed, problems);
     let mut text = if tally.is_empty() {

@@ -4,7 +4,7 @@ use patternbench_results::testing::{case, rename, results};
 use patternbench_results::{Instrument, Results, Seed};
 
 use super::{gate, one_allocation, other_checksum};
-use crate::Decision::{Broken, Passed};
+use crate::Decision::{CouldNotCheck, Passed};
 use crate::check::Status;
 
 const ONLY_ALLOCATIONS: &[Instrument] = &[Instrument::Allocations];
@@ -17,7 +17,7 @@ fn rename_the_queue(new: &mut Results) {
 fn a_case_that_vanished_is_a_problem() {
     let judged = gate().judge_edit(rename_the_queue);
     judged.assert(
-        Broken,
+        CouldNotCheck,
         "pool/steady/queue/10 and pool/steady/queue/1000: it has vanished",
     );
 }
@@ -32,13 +32,13 @@ fn an_accepted_renaming_passes_and_lists_the_new_cases() {
 #[test]
 fn a_figure_that_vanished_is_a_problem() {
     let judged = gate().judge_edit(|new| new.cases[0].instructions = None);
-    judged.assert(Broken, "instructions have vanished");
+    judged.assert(CouldNotCheck, "instructions have vanished");
 }
 
 #[test]
 fn a_case_that_failed_is_a_problem() {
     let judged = gate().judge_edit(|new| new.cases[0].fail("it hung".into()));
-    judged.assert(Broken, "it hung");
+    judged.assert(CouldNotCheck, "it hung");
 }
 
 /// Results whose only case has a time and no counts, because other threads do its work.
@@ -53,7 +53,9 @@ fn threaded_run() -> Results {
 #[test]
 fn counts_of_threaded_cases_alone_are_nothing_to_check() {
     let run = threaded_run();
-    gate().judge(&run, &run).assert(Broken, "nothing to check");
+    gate()
+        .judge(&run, &run)
+        .assert(CouldNotCheck, "nothing to check");
 }
 
 #[test]
@@ -68,7 +70,7 @@ fn another_cpu_matters_to_instructions_and_not_to_allocations() {
     let other_cpu = |new: &mut Results| new.machine.cpu = "Other".into();
     gate()
         .judge_edit(other_cpu)
-        .assert(Broken, "instructions are not comparable: CPU");
+        .assert(CouldNotCheck, "instructions are not comparable: CPU");
     gate()
         .instruments(ONLY_ALLOCATIONS)
         .judge_edit(other_cpu)
@@ -78,21 +80,21 @@ fn another_cpu_matters_to_instructions_and_not_to_allocations() {
 #[test]
 fn another_c_library_matters_to_instructions() {
     let judged = gate().judge_edit(|new| new.machine.libc = "musl".into());
-    judged.assert(Broken, "libc");
+    judged.assert(CouldNotCheck, "libc");
 }
 
 #[test]
 fn another_compiler_matters_even_to_allocations() {
     let gate = gate().instruments(ONLY_ALLOCATIONS);
     let judged = gate.judge_edit(|new| new.build.compiler = "next".into());
-    judged.assert(Broken, "compiler");
+    judged.assert(CouldNotCheck, "compiler");
 }
 
 #[test]
 fn other_flags_matter_even_to_allocations() {
     let gate = gate().instruments(ONLY_ALLOCATIONS);
     let judged = gate.judge_edit(|new| new.build.flags = "-Cx".into());
-    judged.assert(Broken, "flags");
+    judged.assert(CouldNotCheck, "flags");
 }
 
 /// Asserts that a rise beside this edit is neither a pass nor a regression.
@@ -103,7 +105,7 @@ fn assert_changes_the_workload(edit: fn(&mut Results)) {
         one_allocation(new);
     });
     assert_eq!(judged.outcome.with_status(&Status::Failed).count(), 0);
-    judged.assert(Broken, "workload changed");
+    judged.assert(CouldNotCheck, "workload changed");
 }
 
 #[test]

@@ -10,12 +10,7 @@ use crate::output::{self, github};
 /// The text of one file of the gate's folder.
 fn written_file(judged: &Judged, new: &Results, name: &str) -> String {
     let contents = output::render(&judged.outcome, &judged.summary, None, Some(new)).unwrap();
-    let (_, bytes) = contents
-        .files
-        .into_iter()
-        .find(|(file, _)| file == name)
-        .unwrap();
-    String::from_utf8(bytes).unwrap()
+    String::from_utf8(contents.get(name).unwrap().to_vec()).unwrap()
 }
 
 #[test]

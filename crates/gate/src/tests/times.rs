@@ -4,7 +4,7 @@ use patternbench_results::testing::{results, timed};
 use patternbench_results::{Instrument, Results};
 
 use super::{QUEUE, gate};
-use crate::Decision::{Broken, Passed};
+use crate::Decision::{CouldNotCheck, Passed};
 
 const ONLY_TIME: &[Instrument] = &[Instrument::Time];
 
@@ -44,5 +44,5 @@ fn an_inconclusive_time_is_listed_and_fails_only_when_strict() {
     });
     judged.assert(Passed, "Inconclusive");
     judged.outcome.strict = true;
-    assert_eq!(judged.outcome.decision(), Broken);
+    assert_eq!(judged.outcome.decision(), CouldNotCheck);
 }

@@ -203,12 +203,12 @@ fn innermost_users_line(backtrace: &str) -> Option<Line> {
             // Every line so far was inside the allocator, which may be the user's own.
             innermost = None;
         } else if innermost.is_none() && is_users_file(&file) {
-            let line = line_and_column.split(':').next()?.parse().ok()?;
-            innermost = Some((
-                file.into(),
-                line,
-                without_type_arguments(without_hash(function)).into(),
-            ));
+            let number = line_and_column.split(':').next()?.parse().ok()?;
+            innermost = Some(Line {
+                file: file.into(),
+                number,
+                function: without_type_arguments(without_hash(function)).into(),
+            });
         }
     }
     innermost
@@ -236,7 +236,11 @@ mod tests {
    2:     0x55f0 - game::fire::h0123456789abcdef
                                at C:\\my game\\src\\gun.rs:17
 ";
-        let expected = ("C:\\my game\\src\\gun.rs".into(), 17, "game::fire".into());
+        let expected = Line {
+            file: "C:\\my game\\src\\gun.rs".into(),
+            number: 17,
+            function: "game::fire".into(),
+        };
         assert_eq!(innermost_users_line(backtrace), Some(expected));
     }
 }

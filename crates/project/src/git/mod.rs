@@ -34,6 +34,13 @@ pub struct Base {
     pub is_tip: bool,
 }
 
+/// A commit, as the log lists it.
+pub struct LogEntry {
+    pub hash: String,
+    /// The first line of its message.
+    pub subject: String,
+}
+
 impl Repository {
     /// The repository that the current folder is in.
     pub fn here() -> Result<Self> {
@@ -203,9 +210,8 @@ impl Repository {
         }
     }
 
-    /// `from`, and the commits after it on the way to `to`, following first parents. Each is given
-    /// as its hash and its subject.
-    pub fn commits_between(&self, from: &str, to: &str) -> Result<Vec<(String, String)>> {
+    /// `from`, and the commits after it on the way to `to`, following first parents.
+    pub fn commits_between(&self, from: &str, to: &str) -> Result<Vec<LogEntry>> {
         let from = self.commit(from)?;
         let to = self.commit(to)?;
         let is_ancestor = self
@@ -221,7 +227,10 @@ impl Repository {
         let mut commits = Vec::new();
         for line in first_commit.lines().chain(later_commits.lines()) {
             if let Some((hash, subject)) = line.split_once(' ') {
-                commits.push((hash.into(), subject.into()));
+                commits.push(LogEntry {
+                    hash: hash.into(),
+                    subject: subject.into(),
+                });
             }
         }
         Ok(commits)

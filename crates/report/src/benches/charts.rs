@@ -6,8 +6,8 @@ use patternbench_results::analysis::{
 use patternbench_results::{Case, Instrument, Results};
 
 use super::{group_name, is_ever_above_zero, median_count};
-use crate::chart::{Chart, Plot, Row, RowGroup, Rows, Style, source};
-use crate::figures::{Figure, anchor};
+use crate::chart::{Chart, Plot, Row, RowGroup, Rows, Style, provenance};
+use crate::gallery::{CaptionedChart, anchor};
 use crate::{Words, chart_stem, plots};
 
 /// A group with more lines or bars than these is spread over several charts.
@@ -15,8 +15,8 @@ const MOST_LINES: usize = 8;
 const MOST_BARS: usize = 24;
 
 /// For each group of two or more benchmarks, a chart of each metric that is not 0 throughout.
-pub fn figures(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure> {
-    let mut figures = Vec::new();
+pub fn plan(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<CaptionedChart> {
+    let mut charts = Vec::new();
     for sweep in sweeps {
         let stem = chart_stem(&sweep.family.name, &sweep.workload.name);
         for metric in [TIME, INSTRUCTIONS, ALLOCATIONS, BYTES, PEAK] {
@@ -25,8 +25,8 @@ pub fn figures(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure>
             }
             let what = words.metric(metric, sweep.terms);
             for plot in plots_of(sweep, metric, words) {
-                let number = figures.len() + 1;
-                figures.push(Figure {
+                let number = charts.len() + 1;
+                charts.push(CaptionedChart {
                     name: format!("{stem}-{}-{number}", metric.name),
                     section: Some(anchor(sweeps, sweep)),
                     caption: words.fill("caption-lower", [("what", &what)]),
@@ -35,7 +35,7 @@ pub fn figures(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure>
             }
         }
     }
-    figures
+    charts
 }
 
 fn chart_of(plot: Plot, results: &Results, sweep: &Sweep, metric: &Metric, words: Words) -> Chart {
@@ -44,7 +44,7 @@ fn chart_of(plot: Plot, results: &Results, sweep: &Sweep, metric: &Metric, words
     Chart::new(
         title,
         vec![plot],
-        source(results, [sweep.runtime], words),
+        provenance(results, [sweep.runtime], words),
         words,
     )
 }
@@ -89,14 +89,14 @@ fn bar_plots(sweep: &Sweep, metric: &Metric) -> Vec<Plot> {
         Rows::bars(vec![RowGroup {
             heading: String::new(),
             rows,
-            baseline: None,
+            reference: None,
         }])
     };
     cases.chunks(bars_per_plot).filter_map(plot).collect()
 }
 
 fn bar(sweep: &Sweep, metric: &Metric, case: &Case) -> Option<Row> {
-    let figure = if metric == TIME {
+    let estimate = if metric == TIME {
         own_time(case)?
     } else {
         Estimate::exact(median_count(metric, case)?)
@@ -114,7 +114,7 @@ fn bar(sweep: &Sweep, metric: &Metric, case: &Case) -> Option<Row> {
     Some(Row {
         label: label.into(),
         style,
-        value: figure,
-        note: metric.unit.write(figure.value),
+        value: estimate,
+        note: metric.unit.write(estimate.value),
     })
 }

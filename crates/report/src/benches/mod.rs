@@ -6,12 +6,12 @@ mod charts;
 mod table;
 
 use anyhow::Result;
-use patternbench_results::analysis::{Counts, Metric, Sweep, sweeps};
+use patternbench_results::analysis::{Metric, Readings, Sweep, sweeps};
 use patternbench_results::{Case, Results};
 use patternbench_text::unmarked;
 use serde::Serialize;
 
-use crate::figures::{Gallery, Picture, anchor, report_files};
+use crate::gallery::{Gallery, Picture, anchor, report_files};
 use crate::method::{self, Head};
 use crate::template::Templates;
 use crate::{Contents, Words, terminal};
@@ -25,8 +25,8 @@ const TEMPLATES: Templates = Templates(&[
 /// Every file of the report's folder.
 pub fn render(results: &Results, words: Words) -> Result<Contents> {
     let sweeps = sweeps(results);
-    let figures = charts::figures(results, &sweeps, words);
-    report_files(results, &figures, |gallery| {
+    let charts = charts::plan(results, &sweeps, words);
+    report_files(results, &charts, |gallery| {
         let page = Page::new(results, &sweeps, gallery, words);
         TEMPLATES.pages("benches", &page, words)
     })
@@ -98,7 +98,7 @@ fn group_name(sweep: &Sweep, words: Words) -> String {
 
 /// A count as the gate gives it: the median, where a case was counted more than once.
 fn median_count(metric: &Metric, case: &Case) -> Option<f64> {
-    Some(Counts::of(case, metric)?.median)
+    Some(Readings::of(case, metric)?.median)
 }
 
 /// Whether any of `cases` has a figure above 0 for `metric`.

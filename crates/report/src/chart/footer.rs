@@ -24,12 +24,12 @@ pub fn text(chart: &Chart, words: Words) -> String {
             }
         }
     }
-    sentences.push(chart.source.clone());
+    sentences.push(chart.provenance.clone());
     sentences.join(" ")
 }
 
 /// "Measured in Rust on this CPU.", followed by any reason to distrust the figures.
-pub fn source<'a>(
+pub fn provenance<'a>(
     results: &Results,
     runtimes: impl IntoIterator<Item = &'a Runtime>,
     words: Words,

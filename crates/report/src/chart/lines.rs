@@ -31,7 +31,7 @@ pub struct Lines {
     /// Whether the horizontal axis is time. Otherwise it is size.
     is_over_time: bool,
     /// The name of the line that the intervals are measured from, if any.
-    baseline: Option<String>,
+    reference: Option<String>,
     level: Option<Level>,
 }
 
@@ -39,8 +39,21 @@ pub struct Lines {
 pub struct Series {
     pub name: String,
     pub style: Style,
-    /// Each value on the horizontal axis, with the figure there.
-    pub points: Vec<(f64, Estimate)>,
+    pub points: Vec<DataPoint>,
+}
+
+/// A point of a line, in the units of the two axes.
+pub struct DataPoint {
+    pub x: f64,
+    pub y: Estimate,
+}
+
+impl DataPoint {
+    /// A point with no interval.
+    pub fn exact(x: f64, y: f64) -> Self {
+        let y = Estimate::exact(y);
+        Self { x, y }
+    }
 }
 
 pub struct Axis {
@@ -50,9 +63,9 @@ pub struct Axis {
 }
 
 /// A labelled horizontal line across the plot, such as a budget.
-struct Level {
-    value: f64,
-    label: String,
+pub struct Level {
+    pub value: f64,
+    pub label: String,
 }
 
 /// Where on the canvas the lines go.
@@ -73,7 +86,7 @@ impl Lines {
         series: Vec<Series>,
         x_axis: Axis,
         y_axis: Axis,
-        baseline: Option<String>,
+        reference: Option<String>,
     ) -> Option<Plot> {
         let lines = Self {
             series,
@@ -81,20 +94,18 @@ impl Lines {
             y_axis,
             is_log: true,
             is_over_time: false,
-            baseline,
+            reference,
             level: None,
         };
         lines.into_plot()
     }
 
     /// Linear axes, with a marker at each line's highest point. `None` if there is nothing to draw.
-    ///
-    /// `level` is a value to draw a line across the plot at, and the label of that line.
     pub fn over_time(
         series: Vec<Series>,
         x_axis: Axis,
         y_axis: Axis,
-        level: Option<(f64, String)>,
+        level: Option<Level>,
     ) -> Option<Plot> {
         let lines = Self {
             series,
@@ -102,8 +113,8 @@ impl Lines {
             y_axis,
             is_log: false,
             is_over_time: true,
-            baseline: None,
-            level: level.map(|(value, label)| Level { value, label }),
+            reference: None,
+            level,
         };
         lines.into_plot()
     }
@@ -116,7 +127,7 @@ impl Lines {
         Some(Plot::Lines(self))
     }
 
-    fn points(&self) -> impl Iterator<Item = &(f64, Estimate)> {
+    fn points(&self) -> impl Iterator<Item = &DataPoint> {
         self.series.iter().flat_map(|series| &series.points)
     }
 
@@ -126,9 +137,9 @@ impl Lines {
         if self.is_over_time {
             sentences.push(words.text("key-highest"));
         }
-        let has_bands = self.points().any(|(_, figure)| figure.low < figure.high);
+        let has_bands = self.points().any(|point| point.y.low < point.y.high);
         if has_bands {
-            sentences.push(match &self.baseline {
+            sentences.push(match &self.reference {
                 Some(name) => words.fill("key-bands-against", [("name", name)]),
                 None => words.text("key-bands"),
             });
@@ -213,7 +224,7 @@ impl Lines {
     fn y_scale(&self, top: f64, bottom: f64) -> Scale {
         let mut values: Vec<f64> = self
             .points()
-            .flat_map(|(_, figure)| [figure.low, figure.high])
+            .flat_map(|point| [point.y.low, point.y.high])
             .collect();
         let mut ceiling = top;
         if let Some(level) = &self.level {
@@ -230,7 +241,7 @@ impl Lines {
 
     /// In rising order.
     fn distinct_x_values(&self) -> Vec<f64> {
-        let mut values: Vec<f64> = self.points().map(|(x, _)| *x).collect();
+        let mut values: Vec<f64> = self.points().map(|point| point.x).collect();
         values.sort_by(f64::total_cmp);
         values.dedup();
         values
@@ -267,10 +278,10 @@ impl Lines {
     fn line_ends(&self, area: &PlotArea) -> Vec<LineEnd<'_>> {
         let mut ends = Vec::new();
         for series in &self.series {
-            if let Some((x, figure)) = series.points.last() {
+            if let Some(last) = series.points.last() {
                 ends.push(LineEnd {
                     series,
-                    point: area.locate(*x, figure.value),
+                    point: area.locate(last.x, last.y.value),
                 });
             }
         }
@@ -294,7 +305,7 @@ impl Lines {
     }
 
     fn draw_line(&self, canvas: &mut Canvas, area: &PlotArea, series: &Series) {
-        let path = series.path(area, |figure| figure.value);
+        let path = series.path(area, |estimate| estimate.value);
         let width = if path.len() > MANY_POINTS {
             1.25
         } else if self.is_over_time {
@@ -315,17 +326,17 @@ impl Lines {
 }
 
 impl Series {
-    /// The points that one part of each figure gives: its value, or an end of its interval.
-    fn path(&self, area: &PlotArea, part: fn(&Estimate) -> f64) -> Vec<Point> {
+    /// Where each point is drawn. `y_of` chooses its value, or an end of its interval.
+    fn path(&self, area: &PlotArea, y_of: fn(&Estimate) -> f64) -> Vec<Point> {
         self.points
             .iter()
-            .map(|(x, figure)| area.locate(*x, part(figure)))
+            .map(|point| area.locate(point.x, y_of(&point.y)))
             .collect()
     }
 
     fn draw_band(&self, canvas: &mut Canvas, area: &PlotArea) {
-        let lower_edge = self.path(area, |figure| figure.low);
-        let upper_edge = self.path(area, |figure| figure.high);
+        let lower_edge = self.path(area, |estimate| estimate.low);
+        let upper_edge = self.path(area, |estimate| estimate.high);
         if self.points.len() == 1 {
             // A band around a single point would have no width.
             canvas.line([lower_edge[0], upper_edge[0]], self.style.colour, 1.5);

@@ -31,9 +31,9 @@ use patternbench_results::{Results, Runtime};
 
 use crate::{Language, Words};
 
-pub use footer::source;
+pub use footer::provenance;
 pub use lettering::{Lettering, NoFont};
-pub use lines::{Axis, Lines, Series};
+pub use lines::{Axis, DataPoint, Level, Lines, Series};
 pub use rows::{Row, RowGroup, Rows};
 pub use style::Style;
 pub use theme::Theme;
@@ -48,8 +48,8 @@ pub struct Chart {
     pub title: String,
     /// Names the workload and the metric when the user supplies the title.
     pub subtitle: Option<String>,
-    /// Where the measurements were taken, for the footer. See [`source`].
-    pub source: String,
+    /// Where the measurements were taken, for the footer. See [`provenance`].
+    pub provenance: String,
     /// They stand side by side, each in a panel.
     pub plots: Vec<Plot>,
     /// Makes it as wide as two panels and shorter than usual, to share a page with text.
@@ -78,16 +78,16 @@ impl Chart {
     /// A chart in English of one plot, whose figures were measured in Rust.
     pub fn of_one_plot(results: &Results, title: String, plot: Plot) -> Self {
         let words = Words::default();
-        let source = source(results, [&Runtime::default()], words);
-        Self::new(title, vec![plot], source, words)
+        let provenance = provenance(results, [&Runtime::default()], words);
+        Self::new(title, vec![plot], provenance, words)
     }
 
     /// A chart in the language of `words`, with the light theme and its natural size.
-    pub fn new(title: String, plots: Vec<Plot>, source: String, words: Words) -> Self {
+    pub fn new(title: String, plots: Vec<Plot>, provenance: String, words: Words) -> Self {
         Self {
             title,
             subtitle: None,
-            source,
+            provenance,
             plots,
             is_wide: false,
             language: words.language,

@@ -38,7 +38,7 @@ pub struct RowGroup {
     pub heading: String,
     pub rows: Vec<Row>,
     /// The label of the row that the intervals of bars are measured from, if any.
-    pub baseline: Option<String>,
+    pub reference: Option<String>,
 }
 
 pub struct Row {
@@ -129,11 +129,11 @@ impl Rows {
             sentences.push(words.text("key-panels"));
         }
         if self.has_intervals() {
-            let baselines = self
+            let references = self
                 .groups
                 .iter()
-                .filter_map(|group| group.baseline.clone());
-            sentences.push(match words.alternatives(baselines) {
+                .filter_map(|group| group.reference.clone());
+            sentences.push(match words.alternatives(references) {
                 Some(names) => words.fill("key-whiskers-against", [("name", &names)]),
                 None => words.text("key-whiskers"),
             });

@@ -12,7 +12,7 @@ const COLOURS: [u32; 15] = [
 ];
 const FIRST_PALETTE_SIZE: usize = 7;
 
-/// For the lines of the second, third and fourth part. Those of the first part are solid.
+/// For the lines of the second, third and fourth source. Those of the first source are solid.
 const DASH_LENGTHS: [f64; 3] = [7.0, 2.0, 14.0];
 
 /// Shapes tell variants apart in black and white.
@@ -32,8 +32,8 @@ pub struct Style {
     pub colour: RGBColor,
     /// The variant's place in its family.
     variant_index: usize,
-    /// Which part it is from, in a chart that mixes runs or runtimes. See [`crate::chosen::Part`].
-    part_index: usize,
+    /// Which source it is from, in a chart that mixes runs or runtimes. See [`crate::chosen::Source`].
+    source_index: usize,
 }
 
 impl Style {
@@ -41,7 +41,7 @@ impl Style {
     pub const NEUTRAL: Self = Self {
         colour: RGBColor(0xb0, 0xb0, 0xb0),
         variant_index: 0,
-        part_index: 0,
+        source_index: 0,
     };
 
     /// The style of the variant at this place in its family.
@@ -50,32 +50,35 @@ impl Style {
         Self {
             colour: RGBColor(red, green, blue),
             variant_index,
-            part_index: 0,
+            source_index: 0,
         }
     }
 
     /// The style of the same variant in another run or runtime.
-    pub(crate) fn in_part(self, part_index: usize) -> Self {
-        Self { part_index, ..self }
+    pub(crate) fn in_source(self, source_index: usize) -> Self {
+        Self {
+            source_index,
+            ..self
+        }
     }
 
     /// The second palette has hollow markers, since a chart may mix the two palettes. After the
-    /// first part, solid and hollow change places.
+    /// first source, solid and hollow change places.
     pub(super) fn is_hollow(self) -> bool {
         let is_second_palette = self.variant_index >= FIRST_PALETTE_SIZE;
-        let is_later_part = self.part_index > 0;
-        is_second_palette != is_later_part
+        let is_later_source = self.source_index > 0;
+        is_second_palette != is_later_source
     }
 
     /// `None` for a solid line.
     pub(super) fn dash_length(self) -> Option<f64> {
-        let index = self.part_index.checked_sub(1)?;
+        let index = self.source_index.checked_sub(1)?;
         Some(DASH_LENGTHS[index % DASH_LENGTHS.len()])
     }
 
-    /// A variant's bars from several parts stand together, so every second one is paler.
+    /// A variant's bars from several sources stand together, so every second one is paler.
     pub(super) fn bar_opacity(self) -> f64 {
-        if self.part_index.is_multiple_of(2) {
+        if self.source_index.is_multiple_of(2) {
             1.0
         } else {
             0.5

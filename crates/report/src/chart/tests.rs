@@ -9,7 +9,9 @@ use patternbench_text::format;
 use super::canvas::{Canvas, Shape};
 use super::geometry::Rectangle;
 use super::layout::lay_out;
-use super::{Axis, Chart, Lettering, Lines, Plot, Row, RowGroup, Rows, Series, Style, Theme};
+use super::{
+    Axis, Chart, DataPoint, Lettering, Lines, Plot, Row, RowGroup, Rows, Series, Style, Theme,
+};
 
 fn chart_of(title: &str, plot: Option<Plot>) -> Chart {
     Chart::of_one_plot(&small_run(), title.into(), plot.unwrap())
@@ -27,7 +29,7 @@ fn row_group(name: &str, values: &[f64]) -> RowGroup {
     RowGroup {
         heading: name.into(),
         rows,
-        baseline: None,
+        reference: None,
     }
 }
 
@@ -47,7 +49,7 @@ fn line_chart(name: &str, values: &[f64]) -> Chart {
     let line = |(index, &value): (usize, &f64)| Series {
         name: name.into(),
         style: Style::nth(index),
-        points: vec![(10.0, Estimate::exact(value))],
+        points: vec![DataPoint::exact(10.0, value)],
     };
     let series = values.iter().enumerate().map(line).collect();
     let axis = || Axis {

@@ -16,9 +16,9 @@ use patternbench_text::UserError;
 
 use crate::Words;
 use crate::chart::{Chart, Plot};
-use crate::chosen::{ChosenWorkload, Part, Run};
+use crate::chosen::{ChosenWorkload, Run, Source};
 
-/// More rows than this make no figure for an article.
+/// More rows than this are too many for a chart in an article.
 const MOST_CASES: usize = 120;
 
 /// What the user asked to have drawn.
@@ -107,8 +107,8 @@ impl Request<'_> {
         }
 
         let title = text::title(self, &workloads, kind);
-        let source = text::sources(self, runs, &workloads);
-        Ok(Chart::new(title, plots, source, self.words))
+        let footer = text::footer(self, runs, &workloads);
+        Ok(Chart::new(title, plots, footer, self.words))
     }
 
     fn default_kind(&self, workloads: &[ChosenWorkload]) -> Kind {
@@ -122,8 +122,10 @@ impl Request<'_> {
     }
 }
 
-fn all_parts<'w, 'a>(workloads: &'w [ChosenWorkload<'a>]) -> impl Iterator<Item = &'w Part<'a>> {
-    workloads.iter().flat_map(|workload| &workload.parts)
+fn all_sources<'w, 'a>(
+    workloads: &'w [ChosenWorkload<'a>],
+) -> impl Iterator<Item = &'w Source<'a>> {
+    workloads.iter().flat_map(|workload| &workload.sources)
 }
 
 /// Only lines can change their scaling. Bars are always linear and ratios always logarithmic, so
@@ -136,7 +138,7 @@ fn set_scaling(plots: &mut [Plot], scaling: Scaling, kind: Kind) -> Result<()> {
             Plot::Rows(_) => ensure!(
                 is_log == kind.is_ratio(),
                 "bars are always linear, and ratios always logarithmic; \
-                 --axis goes with --kind size or frames"
+                 --axis goes with a chart of lines"
             ),
         }
     }

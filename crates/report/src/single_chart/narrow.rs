@@ -17,11 +17,11 @@ pub fn to_chosen_cases(
     workloads: &mut [ChosenWorkload],
     kind: Kind,
 ) -> Result<()> {
-    let is_unpaired = workloads.iter().any(|workload| workload.parts.len() > 1);
+    let is_unpaired = workloads.iter().any(|workload| workload.sources.len() > 1);
     for workload in workloads {
-        for part in &mut workload.parts {
-            ensure_metrics_compare(request, &part.sweep)?;
-            narrow_sweep(request, &mut part.sweep, kind, is_unpaired)?;
+        for source in &mut workload.sources {
+            ensure_metrics_compare(request, &source.sweep)?;
+            narrow_sweep(request, &mut source.sweep, kind, is_unpaired)?;
         }
     }
     Ok(())
@@ -36,7 +36,8 @@ fn ensure_metrics_compare(request: &Request, sweep: &Sweep) -> Result<()> {
                 sweep.terms.iteration,
                 metric.name
             );
-            bail!(UserError::new(cause, "take pool/scene"));
+            let remedy = "choose a workload that runs every variant for equally long";
+            bail!(UserError::new(cause, remedy));
         }
     }
     Ok(())

@@ -5,11 +5,11 @@ use patternbench_results::analysis::{Estimate, Metric, TIME};
 use patternbench_results::{Case, SizeName};
 use patternbench_text::{UserError, format};
 
-use super::{Kind, Request, all_parts};
+use super::{Kind, Request, all_sources};
 use crate::Words;
 use crate::chart::{Plot, Row, RowGroup, Rows};
 use crate::chosen::ChosenWorkload;
-use crate::plots::{self, PartAtSize};
+use crate::plots::{self, SourceComparison};
 
 pub fn of_metric(
     request: &Request,
@@ -37,8 +37,8 @@ pub fn of_metric(
 /// Not every count can be taken outside Rust. Fails if such a case would be missing from a plot
 /// that shows others.
 fn ensure_every_runtime_has(metric: &Metric, workloads: &[ChosenWorkload]) -> Result<()> {
-    let cases: Vec<&Case> = all_parts(workloads)
-        .flat_map(|part| part.sweep.cases())
+    let cases: Vec<&Case> = all_sources(workloads)
+        .flat_map(|source| source.sweep.cases())
         .collect();
     let has_figure = |case: &Case| metric.of(case).is_some();
     if metric.has_interval() || !cases.iter().any(|case| has_figure(case)) {
@@ -69,7 +69,7 @@ fn only_workload<'w, 'a>(workloads: &'w [ChosenWorkload<'a>]) -> Result<&'w Chos
     Ok(workload)
 }
 
-/// A line for each variant of each part.
+/// A line for each variant of each source.
 fn lines_against_size(
     workload: &ChosenWorkload,
     metric: &Metric,
@@ -80,10 +80,10 @@ fn lines_against_size(
         UserError::new("--kind size needs two sizes or more", "use --kind bars")
     );
     let mut all_series = Vec::new();
-    for (part_index, part) in workload.parts.iter().enumerate() {
-        for mut series in plots::series_against_size(&part.sweep, metric, words) {
-            series.name.push_str(&part.suffix);
-            series.style = series.style.in_part(part_index);
+    for (source_index, source) in workload.sources.iter().enumerate() {
+        for mut series in plots::series_against_size(&source.sweep, metric, words) {
+            series.name.push_str(&source.suffix);
+            series.style = series.style.in_source(source_index);
             all_series.push(series);
         }
     }
@@ -101,14 +101,19 @@ fn bars(request: &Request, workloads: &[ChosenWorkload], metric: &Metric) -> Opt
     for workload in workloads {
         for size in workload.sizes() {
             let heading = heading(request, workloads, workload, size, metric);
-            let parts = workload.parts_at(size);
-            groups.push(plots::bars_of_parts(&parts, metric, heading, request.words));
+            let sources = workload.sources_at(size);
+            groups.push(plots::bars_of_sources(
+                &sources,
+                metric,
+                heading,
+                request.words,
+            ));
         }
     }
     Rows::bars(groups)
 }
 
-/// A group of ratios for each part, at each size of each workload.
+/// A group of ratios for each source, at each size of each workload.
 fn ratios(
     request: &Request,
     workloads: &[ChosenWorkload],
@@ -121,16 +126,16 @@ fn ratios(
     for workload in workloads {
         for size in workload.sizes() {
             let size_heading = heading(request, workloads, workload, size, metric);
-            for part in workload.parts_at(size) {
-                let mut heading = format!("{size_heading}{}", part.suffix);
+            for source in workload.sources_at(size) {
+                let mut heading = format!("{size_heading}{}", source.suffix);
                 if common_reference.is_none() {
-                    let reference = words.label(part.rivals.reference.unwrap_or_default());
+                    let reference = words.label(source.rivals.reference.unwrap_or_default());
                     heading = words.fill("against", [("what", &heading), ("name", &reference)]);
                 }
                 groups.push(if metric == TIME {
-                    plots::ratio_rows(part.family, part.rivals, heading, words)
+                    plots::ratio_rows(source.family, source.rivals, heading, words)
                 } else {
-                    count_ratio_rows(&part, metric, heading, words)?
+                    count_ratio_rows(&source, metric, heading, words)?
                 });
             }
         }
@@ -145,10 +150,10 @@ fn ratios(
     Ok(Rows::ratios(groups, axis_label))
 }
 
-/// The name of the reference, if it is the same in every part.
+/// The name of the reference, if it is the same in every source.
 fn common_reference<'a>(workloads: &[ChosenWorkload<'a>]) -> Option<&'a str> {
     let first = workloads[0].first_sweep().largest().reference;
-    let is_common = all_parts(workloads).all(|part| part.sweep.largest().reference == first);
+    let is_common = all_sources(workloads).all(|source| source.sweep.largest().reference == first);
     if is_common { first } else { None }
 }
 
@@ -176,12 +181,12 @@ fn heading(
 
 /// Ratios of any metric but time. They have no interval and no verdict.
 fn count_ratio_rows(
-    part: &PartAtSize,
+    source: &SourceComparison,
     metric: &Metric,
     heading: String,
     words: Words,
 ) -> Result<RowGroup> {
-    let rivals = part.rivals;
+    let rivals = source.rivals;
     let count_of = |case: &Case| Some(rivals.estimate(metric, case)?.value);
     let reference_case = rivals.reference.and_then(|variant| rivals.case(variant));
     let reference_count = reference_case.and_then(count_of);
@@ -204,7 +209,7 @@ fn count_ratio_rows(
             let ratio = count / reference_count;
             rows.push(Row {
                 label: words.label(variant),
-                style: plots::style(part.family, variant),
+                style: plots::style(source.family, variant),
                 value: Estimate::exact(ratio),
                 note: format::times(ratio),
             });
@@ -213,6 +218,6 @@ fn count_ratio_rows(
     Ok(RowGroup {
         heading,
         rows,
-        baseline: None,
+        reference: None,
     })
 }

@@ -2,8 +2,8 @@
 
 use patternbench_text::capitalised;
 
-use super::{Kind, Request, all_parts};
-use crate::chart::source;
+use super::{Kind, Request, all_sources};
+use crate::chart::provenance;
 use crate::chosen::{ChosenWorkload, Run};
 
 /// What the chart shows, after the workload's name if there is only one.
@@ -28,13 +28,17 @@ pub fn title(request: &Request, workloads: &[ChosenWorkload], kind: Kind) -> Str
     }
 }
 
-/// Any reasons to compare the parts with care, and then where each run was measured.
-pub fn sources(request: &Request, runs: &[Run], workloads: &[ChosenWorkload]) -> String {
+/// Any reasons to compare the sources with care, and then where each run was measured.
+pub fn footer(request: &Request, runs: &[Run], workloads: &[ChosenWorkload]) -> String {
     let words = request.words;
     let mut sentences = cautions(request, runs, workloads);
     for (run_index, run) in runs.iter().enumerate() {
-        let parts = all_parts(workloads).filter(|part| part.run_index == run_index);
-        let measured_on = source(&run.results, parts.map(|part| part.sweep.runtime), words);
+        let sources = all_sources(workloads).filter(|source| source.run_index == run_index);
+        let measured_on = provenance(
+            &run.results,
+            sources.map(|source| source.sweep.runtime),
+            words,
+        );
         if runs.len() > 1 {
             sentences.push(format!("{}: {measured_on}", words.label(&run.name)));
         } else {
@@ -48,7 +52,7 @@ fn cautions(request: &Request, runs: &[Run], workloads: &[ChosenWorkload]) -> Ve
     let words = request.words;
     let is_timed = request.metrics.iter().any(|metric| metric.has_interval());
     let first_runtime = workloads[0].first_sweep().runtime;
-    let mixes_runtimes = all_parts(workloads).any(|part| part.sweep.runtime != first_runtime);
+    let mixes_runtimes = all_sources(workloads).any(|source| source.sweep.runtime != first_runtime);
 
     let mut cautions = Vec::new();
     if is_timed && runs.len() > 1 && !are_sides_of_a_gate(runs) {

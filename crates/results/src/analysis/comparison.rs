@@ -86,9 +86,9 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// The case that a chart's intervals are measured from: the reference if that is ranked, or
-    /// else the first case that is. There is none unless two or more cases are ranked.
-    pub fn baseline(&self) -> Option<&'a Case> {
+    /// The reference if it is ranked, or else the first case that is. There is none unless two or
+    /// more cases are ranked.
+    pub fn ranked_reference(&self) -> Option<&'a Case> {
         if self.ranking().len() < 2 {
             return None;
         }
@@ -100,22 +100,22 @@ impl<'a> Comparison<'a> {
     }
 
     /// The time of `case` as charts draw it: the same value as in tables, with an error bar that
-    /// shows only how uncertain it is relative to [`Self::baseline`]. Without a baseline, it is
-    /// [`Self::time`] unchanged.
+    /// shows only how uncertain it is relative to [`Self::ranked_reference`]. Without one, it
+    /// is [`Self::time`] unchanged.
     ///
     /// Drift in the machine's speed widens the interval of every absolute time. It moves all rivals
     /// at once, so those intervals would hide real differences between them.
     pub fn time_for_a_chart(&self, case: &Case) -> Option<Estimate> {
         let time = self.time(case)?;
-        let Some(ratio_to_baseline) = self
-            .baseline()
-            .and_then(|baseline| self.between(case, baseline))
+        let Some(ratio_to_reference) = self
+            .ranked_reference()
+            .and_then(|reference| self.between(case, reference))
         else {
             return Some(time);
         };
-        // The ratio is this time over the baseline's, so dividing by it gives the baseline's time.
-        let baseline_time = time.value / ratio_to_baseline.value;
-        Some(ratio_to_baseline.multiplied_by(Estimate::exact(baseline_time)))
+        // The ratio is this time over the reference's, so dividing by it gives the reference's time.
+        let reference_time = time.value / ratio_to_reference.value;
+        Some(ratio_to_reference.multiplied_by(Estimate::exact(reference_time)))
     }
 
     /// `case`'s time over the reference's.

@@ -11,9 +11,17 @@ pub struct Pauses {
     pub ordinary: f64,
     /// The number of collections in a round.
     pub count: Estimate,
-    /// The iteration and the length of the first pause, the second, and so on. Each is a median
-    /// over the rounds, which removes a stall of the machine that lengthens a pause in only some.
-    pub each: Vec<(f64, Estimate)>,
+    /// The first pause, the second, and so on.
+    pub each: Vec<TypicalPause>,
+}
+
+/// A pause as the median over the rounds has it. That removes a stall of the machine, which
+/// lengthens the pause in only some rounds.
+#[derive(Clone, Copy)]
+pub struct TypicalPause {
+    /// The iteration that it falls in.
+    pub iteration: f64,
+    pub nanos: Estimate,
 }
 
 /// A round in a runtime that has a collector.
@@ -69,7 +77,7 @@ impl Pauses {
     }
 
     fn sorted_lengths(&self) -> Vec<Estimate> {
-        let mut lengths: Vec<Estimate> = self.each.iter().map(|(_, length)| *length).collect();
+        let mut lengths: Vec<Estimate> = self.each.iter().map(|pause| pause.nanos).collect();
         lengths.sort_by(|a, b| a.value.total_cmp(&b.value));
         lengths
     }
@@ -79,8 +87,8 @@ fn median_over(rounds: &[CollectedRound], figure: fn(&CollectedRound) -> f64) ->
     Estimate::or_range(rounds.iter().map(figure).collect())
 }
 
-/// The iteration and the length of the pause at `index`, over the rounds that have one there.
-fn typical_pause(rounds: &[CollectedRound], index: usize) -> Option<(f64, Estimate)> {
+/// The pause at `index`, over the rounds that have one there.
+fn typical_pause(rounds: &[CollectedRound], index: usize) -> Option<TypicalPause> {
     let mut iterations = Vec::new();
     let mut lengths = Vec::new();
     for round in rounds {
@@ -89,8 +97,9 @@ fn typical_pause(rounds: &[CollectedRound], index: usize) -> Option<(f64, Estima
             lengths.push(pause.nanos as f64);
         }
     }
-    let length = Estimate::or_range(lengths)?;
-    Some((median(&mut iterations), length))
+    let nanos = Estimate::or_range(lengths)?;
+    let iteration = median(&mut iterations);
+    Some(TypicalPause { iteration, nanos })
 }
 
 #[cfg(test)]

@@ -81,35 +81,30 @@ pub fn is_steady(case: &Case) -> bool {
     Repeats::instruction_processes(case) > 1 && !varies(case)
 }
 
-/// One metric of one case, over the processes that counted it.
-///
-/// For a time, which is never repeated in this way, it holds the one figure.
-pub struct Counts {
-    /// The median count.
+/// What each process found for one metric of one case. A time has a single reading.
+pub struct Readings {
     pub median: f64,
-    /// The lowest count.
     pub low: f64,
-    /// The highest count.
     pub high: f64,
-    /// How many processes counted it.
+    /// How many processes gave a reading.
     pub processes: usize,
     /// Enough processes were counted to show how far it varies.
     pub is_spread_known: bool,
 }
 
-impl Counts {
-    /// The counts of `metric` in `case`. There are none unless its first process has one.
+impl Readings {
+    /// The readings of `metric` in `case`. There are none unless its first process has one.
     pub fn of(case: &Case, metric: &Metric) -> Option<Self> {
-        let mut counts = vec![metric.of(case)?];
-        counts.extend(case.recounts.iter().filter_map(|repeat| metric.of(repeat)));
-        // This also sorts the counts.
-        let median = median(&mut counts);
+        let mut readings = vec![metric.of(case)?];
+        readings.extend(case.recounts.iter().filter_map(|repeat| metric.of(repeat)));
+        // This also sorts the readings.
+        let median = median(&mut readings);
         Some(Self {
             median,
-            low: counts[0],
-            high: counts[counts.len() - 1],
-            processes: counts.len(),
-            is_spread_known: counts.len() >= KNOWN_SPREAD || is_steady(case),
+            low: readings[0],
+            high: readings[readings.len() - 1],
+            processes: readings.len(),
+            is_spread_known: readings.len() >= KNOWN_SPREAD || is_steady(case),
         })
     }
 

@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Checks a paper's line about one variant. Its baseline must be that of the figure's whiskers.
+    /// Checks a paper's line about one variant. Its reference must be that of the chart's whiskers.
     pub fn check_pair(&mut self, test: &[Sweep], line: &[Finding]) {
         let mut introduction = &line[0];
         for finding in line {
@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
             let sweep = test.iter().find(|sweep| sweep.runtime == runtime).unwrap();
             let mut subject = self.opening_subject(sweep);
             let rival = subject.named_case(introduction, "rival");
-            assert_eq!(rival.id, sweep.largest().baseline().unwrap().id);
+            assert_eq!(rival.id, sweep.largest().ranked_reference().unwrap().id);
             subject.antecedent = Some(subject.named_case(introduction, "who"));
             subject.rival = Some(rival);
             self.apply_rule(&mut subject, finding);

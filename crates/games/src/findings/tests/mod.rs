@@ -11,7 +11,7 @@ use fastrand::Rng;
 use patternbench_results::Size;
 use patternbench_results::analysis::{Sweep, sweeps};
 
-use super::paper::{Study, cost_summary, lines_against_baseline};
+use super::paper::{Study, cost_summary, lines_against_reference};
 use super::{answered, headline, of_workload, what_to_use};
 use crate::paper::contents::Topic;
 use checker::Checker;
@@ -57,7 +57,7 @@ fn check_one_test_of_the_paper(checker: &mut Checker, test: &[Sweep]) {
         return;
     };
     checker.check(first, &cost_summary(test));
-    let lines = lines_against_baseline(test);
+    let lines = lines_against_reference(test);
     for line in &lines {
         checker.check_pair(test, line);
     }

@@ -68,11 +68,11 @@ fn users_line(stack_frame: &str, files: &BTreeSet<PathBuf>) -> Option<Line> {
     }
     // dhat keeps only the last three parts of a path.
     let file = files.iter().find(|file| file.ends_with(end_of_path))?;
-    Some((
-        file.clone(),
-        line.parse().ok()?,
-        without_type_arguments(function).into(),
-    ))
+    Some(Line {
+        file: file.clone(),
+        number: line.parse().ok()?,
+        function: without_type_arguments(function).into(),
+    })
 }
 
 #[cfg(test)]
@@ -86,7 +86,12 @@ mod tests {
         let files = ["/game/src/core/pool.rs", "/game/src/main.rs"]
             .map(PathBuf::from)
             .into();
-        let expected = [(("/game/src/core/pool.rs".into(), 7, "fire".into()), 2.0)];
+        let line = Line {
+            file: "/game/src/core/pool.rs".into(),
+            number: 7,
+            function: "fire".into(),
+        };
+        let expected = [(line, 2.0)];
         assert_eq!(
             read(json, &files, Cause::Allocations, 3.0).unwrap(),
             expected.into()

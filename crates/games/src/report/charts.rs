@@ -1,8 +1,8 @@
 //! Chooses the charts of a report on a game suite, with their titles and captions.
 
 use patternbench_report::Words;
-use patternbench_report::chart::{Chart, Plot, Rows, source};
-use patternbench_report::figures::{Figure, anchor};
+use patternbench_report::chart::{Chart, Plot, Rows, provenance};
+use patternbench_report::gallery::{CaptionedChart, anchor};
 use patternbench_report::plots::{against_size, bars, ratio_rows, ratios};
 use patternbench_results::analysis::{
     ALLOCATIONS, BYTES, INSTRUCTIONS, PEAK, Sweep, TIME, own_time,
@@ -17,7 +17,7 @@ use crate::analysis::Leading;
 /// A chart has at most this many lines, the reference's included. More could not be told apart.
 const MOST_LINES: usize = 8;
 
-/// A figure that is left out if there turns out to be nothing to draw.
+/// A chart that is left out if there turns out to be nothing to draw.
 struct Draft {
     /// The end of its file's name.
     file_suffix: String,
@@ -44,11 +44,11 @@ impl Draft {
     }
 }
 
-/// The figures that have been chosen so far.
+/// The charts that have been chosen so far.
 struct Plan<'a> {
     results: &'a Results,
     words: Words<'a>,
-    figures: Vec<Figure>,
+    charts: Vec<CaptionedChart>,
 }
 
 /// Some variants of a workload, which share its charts.
@@ -59,12 +59,12 @@ struct ChartGroup<'a> {
     variants: Vec<&'a str>,
 }
 
-/// Every figure, in reading order.
-pub fn plan(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure> {
+/// Every chart, in reading order.
+pub fn plan(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<CaptionedChart> {
     let mut plan = Plan {
         results,
         words,
-        figures: Vec::new(),
+        charts: Vec::new(),
     };
     if let Some(facts) = &results.trace {
         let draft = Draft::new("live-objects", [], trace::live_objects(facts, words), words);
@@ -78,19 +78,19 @@ pub fn plan(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<Figure> {
             plan.add_group(sweep, &group, &anchor(sweeps, sweep));
         }
     }
-    plan.figures
+    plan.charts
 }
 
 impl Plan<'_> {
     fn add(&mut self, name: &str, section: Option<String>, runtime: &Runtime, draft: Draft) {
         let Some(plot) = draft.plot else { return };
         let mut name = slug(name);
-        while self.figures.iter().any(|figure| figure.name == name) {
-            name += &format!("-{}", self.figures.len());
+        while self.charts.iter().any(|captioned| captioned.name == name) {
+            name += &format!("-{}", self.charts.len());
         }
-        let footer = source(self.results, [runtime], self.words);
+        let footer = provenance(self.results, [runtime], self.words);
         let chart = Chart::new(draft.title, vec![plot], footer, self.words);
-        self.figures.push(Figure {
+        self.charts.push(CaptionedChart {
             name,
             section,
             caption: draft.caption,

@@ -12,7 +12,7 @@ use crate::chart::{Chart, Drawing};
 use crate::template::Pages;
 
 /// A chart, with its caption and its place in a report.
-pub struct Figure {
+pub struct CaptionedChart {
     /// Its file name, without the extension.
     pub name: String,
     /// The [`anchor`] of its workload's section, or `None` if it belongs in the summary.
@@ -21,7 +21,7 @@ pub struct Figure {
     pub chart: Chart,
 }
 
-/// A drawn and numbered figure, as a template gets it.
+/// A drawn and numbered chart, as a template gets it.
 #[derive(Serialize)]
 pub struct Picture<'a> {
     number: usize,
@@ -30,11 +30,11 @@ pub struct Picture<'a> {
     svg: &'a str,
 }
 
-/// Every figure of a report, once drawn.
+/// Every chart of a report, once drawn.
 #[derive(Clone, Copy)]
 pub struct Gallery<'a> {
-    pub figures: &'a [Figure],
-    /// The drawing of each figure, in the same order.
+    pub charts: &'a [CaptionedChart],
+    /// The drawing of each chart, in the same order.
     pub svgs: &'a [&'a str],
 }
 
@@ -42,12 +42,12 @@ impl<'a> Gallery<'a> {
     /// The pictures of one section. Their numbers run through the whole report.
     pub fn of_section(self, section: Option<String>) -> Vec<Picture<'a>> {
         let mut pictures = Vec::new();
-        for (index, (figure, svg)) in self.figures.iter().zip(self.svgs).enumerate() {
-            if figure.section == section {
+        for (index, (captioned, svg)) in self.charts.iter().zip(self.svgs).enumerate() {
+            if captioned.section == section {
                 pictures.push(Picture {
                     number: index + 1,
-                    name: &figure.name,
-                    caption: &figure.caption,
+                    name: &captioned.name,
+                    caption: &captioned.caption,
                     svg,
                 });
             }
@@ -64,24 +64,24 @@ pub fn anchor(sweeps: &[Sweep], sweep: &Sweep) -> String {
     format!("{}-{}", slug(&sweep.name()), index.unwrap_or(0) + 1)
 }
 
-/// Draws `figures`, and returns every file of a report's folder.
+/// Draws `charts`, and returns every file of a report's folder.
 ///
-/// `make_pages` writes the report's text around the drawn figures.
+/// `make_pages` writes the report's text around the drawn charts.
 pub fn report_files(
     results: &Results,
-    figures: &[Figure],
+    charts: &[CaptionedChart],
     make_pages: impl FnOnce(Gallery) -> Result<Pages>,
 ) -> Result<Contents> {
-    let drawings: Vec<Drawing> = figures
+    let drawings: Vec<Drawing> = charts
         .par_iter()
-        .map(|figure| figure.chart.drawing())
+        .map(|captioned| captioned.chart.drawing())
         .collect::<Result<_>>()?;
     let svgs: Vec<&str> = drawings
         .iter()
         .map(|drawing| drawing.svg.as_str())
         .collect();
     let pages = make_pages(Gallery {
-        figures,
+        charts,
         svgs: &svgs,
     })?;
 
@@ -90,8 +90,8 @@ pub fn report_files(
     contents.add("results.csv", crate::csv::render(results)?);
     contents.add("index.html", pages.html);
     contents.add("report.md", pages.markdown);
-    for (figure, drawing) in figures.iter().zip(drawings) {
-        contents.add_chart(&format!("charts/{}", figure.name), drawing);
+    for (captioned, drawing) in charts.iter().zip(drawings) {
+        contents.add_chart(&format!("charts/{}", captioned.name), drawing);
     }
     Ok(contents)
 }
