@@ -123,8 +123,8 @@ impl<S: 'static> Workload<S> {
         self
     }
 
-    /// Says that the time of `variants` depends on something that `audit` varies. The report gives
-    /// `sentence` beside each finding about them, and `audit` then lets their ratios move.
+    /// Says that the time of `variants` depends on `factor`. The report prints `sentence` beside
+    /// their findings, and the `audit` command does not fail when `factor` changes their ratios.
     #[must_use]
     pub fn depends_on(mut self, factor: Factor, variants: &[&str], sentence: &str) -> Self {
         self.info.game.conditions.push(Condition {

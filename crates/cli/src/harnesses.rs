@@ -24,7 +24,15 @@ pub fn named_in(words: &[impl AsRef<OsStr>]) -> Option<&'static HarnessKind> {
 
 /// The harness whose flag was given. With none, a command is about the game suite.
 #[derive(Clone, Copy)]
-pub struct HarnessFlag(pub Option<&'static HarnessKind>);
+pub struct HarnessFlag {
+    pub kind: Option<&'static HarnessKind>,
+}
+
+impl HarnessFlag {
+    pub fn is_game_suite(self) -> bool {
+        self.kind.is_none()
+    }
+}
 
 impl Args for HarnessFlag {
     fn augment_args(command: Command) -> Command {
@@ -47,12 +55,11 @@ impl Args for HarnessFlag {
 
 impl FromArgMatches for HarnessFlag {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(
-            KINDS
-                .iter()
-                .copied()
-                .find(|kind| matches.get_flag(kind.flag)),
-        ))
+        let kind = KINDS
+            .iter()
+            .copied()
+            .find(|kind| matches.get_flag(kind.flag));
+        Ok(Self { kind })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -256,7 +256,7 @@ impl AllowDebug {
     /// `job`, set to measure with `instruments`. It fails if the build is not optimised and must be.
     pub fn ready(&self, mut job: Job, instruments: &[Instrument]) -> Result<Job> {
         job.ensure_optimised(self.is_given)?;
-        job.results.settings.metrics = instruments.into();
+        job.results.settings.instruments = instruments.into();
         Ok(job)
     }
 }
@@ -305,7 +305,7 @@ pub struct Publishing {
 
 impl Publishing {
     /// Puts the title and the author, where they are given, on `results`.
-    pub fn sign(&self, results: &mut Results) {
+    pub fn set_title_and_author(&self, results: &mut Results) {
         results.title = self.title.clone().or(results.title.take());
         results.author = self.author.clone().or(results.author.take());
     }

@@ -38,7 +38,7 @@ impl Subject<'_> {
     /// The cargo project in the current folder.
     pub fn open_project(&self) -> Result<Project> {
         let mut options = self.project.build.clone();
-        if let Some(kind) = self.project.harness.0 {
+        if let Some(kind) = self.project.harness.kind {
             options.targets = kind.targets;
         }
         Project::here(&options, &|text| Terminal.note(text))
@@ -46,7 +46,7 @@ impl Subject<'_> {
 
     /// The job of measuring the code as it is now. A game suite is that of the running program.
     pub fn open_current(&self) -> Result<Job> {
-        if self.project.harness.0.is_none() {
+        if self.project.harness.is_game_suite() {
             if let Some(option) = self.typed.clone().only::<BuildOptions>().first_option() {
                 bail!(
                     "nothing is built here, so --{option} has no effect; it goes with --criterion or --against"
@@ -55,7 +55,7 @@ impl Subject<'_> {
             return open_own_suite(self.cases, self.measuring);
         }
         let project = self.open_project()?;
-        let job = self.open_built(project.build_working_tree(false)?)?;
+        let job = self.open_built(project.build_working_tree()?)?;
         Ok(job.holding(project))
     }
 
@@ -63,7 +63,7 @@ impl Subject<'_> {
     pub fn open_built(&self, built: Built) -> Result<Job> {
         Job::of_built(built, |built| {
             let setup = self.measuring.setup();
-            let Some(kind) = self.project.harness.0 else {
+            let Some(kind) = self.project.harness.kind else {
                 let Programs::Suite(file) = built.programs else {
                     unreachable!("a binary was asked for")
                 };
@@ -87,7 +87,7 @@ impl Subject<'_> {
 
     /// Fails if the code that [`Self::open_current`] would measure is older than its sources.
     pub fn ensure_up_to_date(&self) -> Result<()> {
-        match self.project.harness.0 {
+        match self.project.harness.kind {
             Some(_) => Ok(()),
             None => freshness::ensure_up_to_date(),
         }
@@ -95,7 +95,7 @@ impl Subject<'_> {
 
     /// The words that start patternbench on this subject, up to its own arguments.
     pub fn program_words(&self, project: Option<&Project>) -> Vec<String> {
-        match (self.project.harness.0, project) {
+        match (self.project.harness.kind, project) {
             (Some(_), _) => vec![freshness::own_name()],
             (None, Some(project)) => project.run_command(),
             (None, None) => freshness::run_command(),
@@ -104,7 +104,7 @@ impl Subject<'_> {
 
     /// Benchmarks are gated as far as the machine allows. A suite's user must say what to leave out.
     pub fn if_a_gate_lacks_an_instrument(&self) -> IfUnavailable {
-        match self.project.harness.0 {
+        match self.project.harness.kind {
             Some(_) => IfUnavailable::LeaveOutIfNotInstalled,
             None => IfUnavailable::Fail,
         }

@@ -40,8 +40,8 @@ pub enum Status {
     Failed,
     /// It did not pass, but `gate.toml` accepts the rise for this reason.
     Accepted(String),
-    /// It is past its limit or near it, but chance or an artefact may explain that, or a time has
-    /// no ratio.
+    /// It is shown neither to be within its limit nor to be a regression. The gate still passes,
+    /// unless it is strict.
     Inconclusive,
 }
 

@@ -3,7 +3,7 @@
 //! A [`Gate`] has three entry points, all in the `run` module:
 //!
 //! - [`Gate::against_commit`] builds and measures both the working tree and a commit.
-//! - [`Gate::against_baseline`] measures one build, for its budgets and any stored baseline.
+//! - [`Gate::measure_one_build`] measures one build, for its budgets and any stored baseline.
 //! - [`Gate::judge_results_file`] judges results from a file, and so skips step 2 below.
 //!
 //! A gate decides in four steps:
@@ -15,8 +15,9 @@
 //! 3. `judge` holds each figure to its budget and its limit. Each of those is one check in an
 //!    [`Outcome`]. **The rule for a count is in `judge/count.rs`, and the rule for a time is in
 //!    `judge/time.rs`.**
-//! 4. [`Outcome::decision`] turns the checks into a pass or a failure. `explain` finds the code
-//!    behind a failure, and [`output`] writes it all up.
+//! 4. [`Outcome::decision`] is "could not check" if there is any problem, such as a case that
+//!    crashed or vanished. Otherwise it is "regressed" if a check failed, and "passed" if none
+//!    did. `explain` finds the code behind a failure, and [`output`] writes it all up.
 //!
 //! [`history`] takes steps 2 and 3 for each commit in a range. [`profile`] takes step 2 for one
 //! case.

@@ -19,7 +19,8 @@ pub struct Outcome {
     /// What should have been checked and could not be. Any of these makes the decision
     /// [`Decision::CouldNotCheck`], even beside a failed check.
     pub problems: Vec<Problem>,
-    /// The figures that a case cannot have. They change the decision only if the gate is `strict`.
+    /// The figures that one side or both lack, for a known reason. They change the decision only if
+    /// the gate is `strict`.
     pub not_compared: Vec<NotCompared>,
     /// What a reviewer should know. Notes never change the decision.
     pub notes: Vec<Note>,
@@ -29,9 +30,10 @@ pub struct Outcome {
     /// Whether a doubt keeps the gate from passing.
     ///
     /// An inconclusive check, a caveat or an entry in `not_compared` then turns a pass into
-    /// [`Decision::CouldNotCheck`], but leaves a regression as it is. Two findings are also recorded as
-    /// problems instead of notes, and so outrank a regression: that the old side did not measure
-    /// one of its cases, and that the two sides have no case in common.
+    /// [`Decision::CouldNotCheck`], but leaves a regression as it is.
+    ///
+    /// A strict gate also has two more kinds of problem, which are otherwise only notes: the old
+    /// side did not measure one of its cases, or the two sides have no case in common.
     pub strict: bool,
 }
 
@@ -196,8 +198,8 @@ impl Outcome {
         }
     }
 
-    /// Notes something that the gate left out. This never changes the decision, even a strict one.
-    pub fn note_left_out(&mut self, what: impl Into<String>) {
+    /// Adds a note under "Not checked". Like any note, it never changes the decision.
+    pub fn note_not_checked(&mut self, what: impl Into<String>) {
         self.note("Not checked", what);
     }
 }

@@ -1,14 +1,14 @@
 //! Decides which counts to take again, and in how many processes.
 //!
 //! A count can vary from process to process, so a single one cannot tell a change from the case's
-//! own spread. Counting is slow, so it is repeated in stages, and only where that could alter the
-//! verdict. A count that has not changed costs nothing more unless it is over a budget, and nor do
-//! instructions that moved by under a tenth of their limit.
+//! own spread. Counting is slow, so it is repeated in stages, each only where the one before left
+//! doubt. Falls are repeated as well as rises. Nothing is repeated for a count that is unchanged and
+//! within its budget, or for instructions that moved by under a tenth of their limit.
 
 use std::collections::HashMap;
 
 use patternbench_results::analysis::{
-    C_ALLOCATIONS, INSTRUCTIONS, Metric, Repeats, is_steady, varies,
+    C_ALLOCATIONS, INSTRUCTIONS, Metric, Repeats, is_shown_steady, varies,
 };
 use patternbench_results::{Case, CaseId, Instrument, Results};
 
@@ -31,13 +31,13 @@ type Stage = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
 
 /// Each stage is planned from what the one before it found.
 pub const STAGES: [Stage; 5] = [
-    if_instructions_changed,
-    if_instructions_moved_past_the_limit,
-    if_instructions_vary,
-    if_the_heap_is_in_doubt,
+    repeats_for_changed_instructions,
+    repeats_for_instructions_past_the_limit,
+    repeats_for_varying_instructions,
+    repeats_for_the_heap,
     // The same question again: the counts just taken may show that the heap varies, and then it
     // needs many more.
-    if_the_heap_is_in_doubt,
+    repeats_for_the_heap,
 ];
 
 /// What one stage wants of each case, on both sides.
@@ -62,23 +62,30 @@ pub fn plan_repeats(
     plan
 }
 
-fn if_instructions_changed(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    let old = old?;
-    let change = factor(INSTRUCTIONS.of(old)?, INSTRUCTIONS.of(new)?) - 1.0;
-    let allowed_rise = config.limit(&new.id, INSTRUCTIONS.limit?).factor() - 1.0;
-    // A change of under a tenth of the limit is no sign of a spread that could matter.
-    let has_changed = change.abs() > allowed_rise / 10.0;
-    // The same instrument counts the allocations of C code.
-    let c_allocations_differ = C_ALLOCATIONS.of(old) != C_ALLOCATIONS.of(new);
-    (has_changed || c_allocations_differ).then_some(Repeats::Instructions(COUNTS_AFTER_A_CHANGE))
-}
-
-fn if_instructions_moved_past_the_limit(
+fn repeats_for_changed_instructions(
     old: Option<&Case>,
     new: &Case,
     config: &Config,
 ) -> Option<Repeats> {
-    let limit = config.limit(&new.id, INSTRUCTIONS.limit?);
+    let old = old?;
+    let change = factor(
+        INSTRUCTIONS.first_reading(old)?,
+        INSTRUCTIONS.first_reading(new)?,
+    ) - 1.0;
+    let allowed_rise = config.limit(&new.id, INSTRUCTIONS.limit_kind?).factor() - 1.0;
+    // A change of under a tenth of the limit is no sign of a spread that could matter.
+    let has_changed = change.abs() > allowed_rise / 10.0;
+    // The same instrument counts the allocations of C code.
+    let c_allocations_differ = C_ALLOCATIONS.first_reading(old) != C_ALLOCATIONS.first_reading(new);
+    (has_changed || c_allocations_differ).then_some(Repeats::Instructions(COUNTS_AFTER_A_CHANGE))
+}
+
+fn repeats_for_instructions_past_the_limit(
+    old: Option<&Case>,
+    new: &Case,
+    config: &Config,
+) -> Option<Repeats> {
+    let limit = config.limit(&new.id, INSTRUCTIONS.limit_kind?);
     let Figures { old, new, .. } = Figures::of(INSTRUCTIONS, old?, new)?;
     let larger_over_smaller = f64::max(new.median / old.median, old.median / new.median);
     // Chance does not double a count.
@@ -87,8 +94,12 @@ fn if_instructions_moved_past_the_limit(
     is_in_doubt.then_some(Repeats::Instructions(COUNTS_TO_CONFIRM_A_MOVE))
 }
 
-fn if_instructions_vary(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    let limit = config.limit(&new.id, INSTRUCTIONS.limit?);
+fn repeats_for_varying_instructions(
+    old: Option<&Case>,
+    new: &Case,
+    config: &Config,
+) -> Option<Repeats> {
+    let limit = config.limit(&new.id, INSTRUCTIONS.limit_kind?);
     let Figures {
         old,
         new,
@@ -108,25 +119,25 @@ fn if_instructions_vary(old: Option<&Case>, new: &Case, config: &Config) -> Opti
     (was_repeated && either_varies && !is_settled).then_some(Repeats::VARYING_INSTRUCTIONS)
 }
 
-fn if_the_heap_is_in_doubt(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    // It has had its long series of counts already. A slow case's series is cut short on purpose,
-    // and asking again would resume it.
+fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
+    // More counts than that mean that `VARYING_HEAP` has run. For a slow case it stops early to
+    // save time, and asking again would undo that.
     if Repeats::heap_processes(new) > COUNTS_AFTER_A_CHANGE {
         return None;
     }
     let mut has_changed = false;
     let mut would_fail = false;
-    for (metric, limit) in Metric::gated(Instrument::Allocations) {
-        let Some(new_count) = metric.of(new) else {
+    for (metric, limit_kind) in Metric::gated(Instrument::Allocations) {
+        let Some(new_count) = metric.first_reading(new) else {
             continue;
         };
         would_fail |= config
             .budget(&new.id, metric)
             .is_some_and(|budget| new_count > budget);
-        if let Some(old_count) = old.and_then(|old| metric.of(old)) {
+        if let Some(old_count) = old.and_then(|old| metric.first_reading(old)) {
             has_changed |= new_count != old_count;
             would_fail |= !config
-                .limit(&new.id, limit)
+                .limit(&new.id, limit_kind)
                 .allows(factor(old_count, new_count));
         }
     }
@@ -134,7 +145,7 @@ fn if_the_heap_is_in_doubt(old: Option<&Case>, new: &Case, config: &Config) -> O
         return None;
     }
     let either_varies = varies(new) || old.is_some_and(varies);
-    if either_varies || (would_fail && !is_steady(new)) {
+    if either_varies || (would_fail && !is_shown_steady(new)) {
         Some(Repeats::VARYING_HEAP)
     } else {
         Some(Repeats::Heap(COUNTS_AFTER_A_CHANGE))

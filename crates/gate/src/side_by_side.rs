@@ -28,31 +28,31 @@ pub struct MergeBase {
     pub repository: Repository,
     pub commit: String,
     /// The ref, as the user gave it.
-    pub reference: String,
+    pub git_ref: String,
     /// What a sentence calls the commit.
     pub name: String,
 }
 
 impl MergeBase {
-    pub fn with(reference: &str) -> Result<Self> {
+    pub fn with(git_ref: &str) -> Result<Self> {
         let repository = Repository::here()?;
-        let base = repository.base(reference)?;
+        let base = repository.base(git_ref)?;
         let name = if base.is_tip {
-            code(reference)
+            code(git_ref)
         } else {
-            format!("its merge base with {}", code(reference))
+            format!("its merge base with {}", code(git_ref))
         };
         Ok(Self {
             repository,
             commit: base.commit,
-            reference: reference.into(),
+            git_ref: git_ref.into(),
             name,
         })
     }
 }
 
 /// A build, and the cases to measure in it.
-pub struct Side<'a> {
+pub struct BuildWithCases<'a> {
     pub job: &'a mut Job,
     pub ids: &'a [CaseId],
 }
@@ -64,7 +64,7 @@ pub enum OldSide<'a> {
     /// Results from a file. Their times are not used, since they cannot be paired with new ones.
     Stored(&'a Results),
     /// A build to measure beside the new one.
-    Built(Side<'a>),
+    Built(BuildWithCases<'a>),
     /// A build that was counted for an earlier comparison, and so only needs to be timed again.
     Counted(&'a mut Job),
 }
@@ -88,11 +88,11 @@ pub enum Confirm {
 /// The figures go into each job's results.
 pub fn measure_side_by_side(
     old: OldSide,
-    new: Side,
+    new: BuildWithCases,
     config: &Config,
     confirm: Confirm,
 ) -> Result<()> {
-    let instruments = new.job.results.settings.metrics.clone();
+    let instruments = new.job.results.settings.instruments.clone();
     let must_count_old = matches!(old, OldSide::Built(_));
     let mut stored = None;
     let mut old_job = match old {
@@ -101,7 +101,7 @@ pub fn measure_side_by_side(
             stored = Some(results);
             None
         }
-        OldSide::Built(Side { job, ids }) => {
+        OldSide::Built(BuildWithCases { job, ids }) => {
             trial_run(job, ids, config)?;
             Some(job)
         }
@@ -133,9 +133,9 @@ pub fn measure_side_by_side(
 /// Runs each of `ids` once to see that it works, and marks the instruments that `config` turns off
 /// for it.
 fn trial_run(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
-    // References run too, since the others must match their answers. They are kept only if they
-    // fail.
-    job.check(&job.with_references(ids))?;
+    // Each workload's reference variant runs too, since its rivals must match its answer. It is
+    // kept only if it fails.
+    job.check_that_cases_work(&job.with_references(ids))?;
     job.results
         .cases
         .retain(|case| ids.contains(&case.id) || case.failure.is_some());

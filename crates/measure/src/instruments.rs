@@ -18,10 +18,10 @@ pub enum IfUnavailable {
 #[derive(Default)]
 pub struct InstrumentChoice {
     pub used: Vec<Instrument>,
-    pub left_out: Vec<LeftOut>,
+    pub unavailable: Vec<UnavailableInstrument>,
 }
 
-pub struct LeftOut {
+pub struct UnavailableInstrument {
     pub instrument: Instrument,
     pub reason: String,
 }
@@ -56,7 +56,7 @@ pub fn choose_instruments(
                 how_to_do_without(instrument)
             ));
         }
-        choice.left_out.push(LeftOut {
+        choice.unavailable.push(UnavailableInstrument {
             instrument,
             reason: error.to_string(),
         });

@@ -163,11 +163,11 @@ impl Job {
     }
 
     /// Runs each of `ids` once, and adds it to the results. Some harnesses count allocations meanwhile.
-    pub fn check(&mut self, ids: &[CaseId]) -> Result<()> {
+    pub fn check_that_cases_work(&mut self, ids: &[CaseId]) -> Result<()> {
         let count_heap = self
             .results
             .settings
-            .metrics
+            .instruments
             .contains(&Instrument::Allocations);
         for RuntimeHarness { runtime, harness } in &self.harnesses {
             let mut ids = ids.to_vec();
@@ -187,15 +187,15 @@ impl Job {
 
     /// Checks `ids`, and counts them with the instruments of the settings.
     pub fn check_and_count(&mut self, ids: &[CaseId]) -> Result<()> {
-        self.check(ids)?;
-        let instruments = self.results.settings.metrics.clone();
+        self.check_that_cases_work(ids)?;
+        let instruments = self.results.settings.instruments.clone();
         let progress = self.console.progress_bar();
         counts::count(self.sides(), &instruments, &progress)
     }
 
     /// Takes every figure of `ids` that the settings ask for, as a report needs them.
     pub fn measure(&mut self, ids: &[CaseId]) -> Result<()> {
-        let instruments = self.results.settings.metrics.clone();
+        let instruments = self.results.settings.instruments.clone();
         let catalog = self.results.catalog.clone();
         let names = list(instruments.iter().map(Instrument::to_string));
         self.console.note(&format!(

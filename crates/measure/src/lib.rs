@@ -32,7 +32,7 @@ pub use console::{Console, Progress, ProgressBar, Step};
 pub use counts::{count, repeat};
 pub use harness::{Description, Harness, HarnessKind, Setup};
 pub use instruments::{
-    IfUnavailable, InstrumentChoice, LeftOut, choose_instruments, machine_supports,
+    IfUnavailable, InstrumentChoice, UnavailableInstrument, choose_instruments, machine_supports,
 };
 pub use job::Job;
 pub use machine::this_machine;

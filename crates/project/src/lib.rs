@@ -189,9 +189,18 @@ impl Project {
         words
     }
 
-    /// Builds a copy of the working tree. With `has_other_side`, this fails if any code would come
-    /// from the user's folder itself, since both sides would then share that code.
-    pub fn build_working_tree(&self, has_other_side: bool) -> Result<Built> {
+    /// Builds a copy of the working tree.
+    pub fn build_working_tree(&self) -> Result<Built> {
+        self.build_new_side(false)
+    }
+
+    /// Builds a copy of the working tree, to compare with another build. This fails if any code
+    /// would come from the user's folder itself, since both sides would then share that code.
+    pub fn build_working_tree_to_compare(&self) -> Result<Built> {
+        self.build_new_side(true)
+    }
+
+    fn build_new_side(&self, has_other_side: bool) -> Result<Built> {
         match self.build(Slot::New, &self.root, self.files.clone(), has_other_side) {
             Ok(built) => Ok(Built {
                 revision: self.revision.clone(),

@@ -1,12 +1,13 @@
 //! Charts, pages and exports, for any results. All of it is made from `Results` values alone.
 //!
-//! # How a case becomes a chart
+//! # From results to a chart
 //!
 //! 1. `patternbench_results::analysis` arranges the cases. A `Comparison` holds the rival variants
 //!    at one size, and a `Sweep` holds one workload's comparisons at every size. Each runtime has
 //!    its own.
 //! 2. A caller chooses which sweeps and metrics to show. [`benches`] chooses for the report on a
-//!    project's benchmarks, and [`single_chart`] for the `chart` command.
+//!    project's benchmarks, and [`single_chart`] for the `chart` command. The report on the game
+//!    suite chooses its own, in `games/src/report/charts.rs`.
 //! 3. [`plots`] reads each case's estimate, which is a value with an interval, and makes it a point
 //!    on a line or a row with a bar. The result is a [`chart::Plot`]. [`benches`] takes its lines
 //!    from there, but builds its own bars.

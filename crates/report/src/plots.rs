@@ -32,7 +32,7 @@ fn estimate_to_draw(metric: &Metric, rivals: &Comparison, case: &Case) -> Option
     }
     // A case that did less work than its rivals would look faster than it is.
     if did_all_the_work(case) {
-        rivals.time_for_a_chart(case)
+        rivals.time_with_relative_interval(case)
     } else {
         None
     }
@@ -47,7 +47,7 @@ fn reference_name(rivals: &Comparison, metric: &Metric, words: Words) -> Option<
     if metric != TIME {
         return None;
     }
-    let reference = rivals.ranked_reference()?;
+    let reference = rivals.interval_anchor()?;
     Some(words.label(&reference.id.variant))
 }
 
@@ -57,7 +57,8 @@ pub fn against_size(sweep: &Sweep, metric: &Metric, words: Words) -> Option<Plot
     on_size_axes(series, sweep, metric, words)
 }
 
-/// A line for each variant, with a point at each size.
+/// A line for each variant, with a point at each size. A line has no room to say that work was
+/// dropped, so such a case gets no point, whatever the metric.
 pub(crate) fn series_against_size(sweep: &Sweep, metric: &Metric, words: Words) -> Vec<Series> {
     let mut series = Vec::new();
     for variant in sweep.variants() {
@@ -74,6 +75,7 @@ pub(crate) fn series_against_size(sweep: &Sweep, metric: &Metric, words: Words) 
                 });
             }
         }
+        // A criterion id with no function part has no variant.
         let name = if variant.is_empty() {
             sweep.name()
         } else {
@@ -95,8 +97,8 @@ pub(crate) fn on_size_axes(
     metric: &Metric,
     words: Words,
 ) -> Option<Plot> {
-    // Only the groups of criterion benches are unranked, and their "sizes" are their inputs.
-    let size_label = if sweep.workload.is_unranked {
+    let is_group_of_benchmarks = sweep.workload.is_unranked;
+    let size_label = if is_group_of_benchmarks {
         words.text("axis-input")
     } else {
         capitalised(&words.phrase(&sweep.workload.size_unit))
@@ -168,7 +170,7 @@ pub fn ratio_rows(
 }
 
 /// A bar for each of `rivals`.
-pub fn bars(
+pub fn bar_rows(
     family: &FamilyInfo,
     rivals: &Comparison,
     metric: &Metric,
@@ -181,7 +183,7 @@ pub fn bars(
         source_index: 0,
         suffix: "",
     };
-    bars_of_sources(&[only_source], metric, heading, words)
+    bar_rows_of_sources(&[only_source], metric, heading, words)
 }
 
 /// The rivals at one size from one [`crate::chosen::Source`], which is one run in one runtime.
@@ -194,7 +196,7 @@ pub(crate) struct SourceComparison<'a> {
 }
 
 /// A bar for each case of `sources`, which must not be empty. Each variant's bars stand together.
-pub(crate) fn bars_of_sources(
+pub(crate) fn bar_rows_of_sources(
     sources: &[SourceComparison],
     metric: &Metric,
     heading: String,

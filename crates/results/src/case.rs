@@ -24,7 +24,8 @@ pub struct Case {
     pub recounts: Vec<Case>,
     /// Its timing in each round that it took part in, in the order of the rounds.
     pub rounds: Vec<Timing>,
-    /// For each repeat from a new start, the nanoseconds of each iteration.
+    /// The nanoseconds of each single iteration. The workload is played from its start several
+    /// times for this, and each play has a list.
     #[serde(rename = "frame_times")]
     pub iteration_times: Vec<Vec<u64>>,
 }

@@ -36,8 +36,8 @@ impl Results {
             "--runtime",
             selection.runtimes.iter().map(|runtime| &runtime.0),
         );
-        if self.settings.metrics != Instrument::ALL {
-            add_option(words, "--metrics", &self.settings.metrics);
+        if self.settings.instruments != Instrument::ALL {
+            add_option(words, "--metrics", &self.settings.instruments);
         }
         for name in self.settings.variables.keys() {
             add_option(words, "--env", [name]);

@@ -57,7 +57,8 @@ pub struct Settings {
     /// What the workloads' scripts were generated from.
     pub seed: Seed,
     /// The instruments that ran.
-    pub metrics: Vec<Instrument>,
+    #[serde(rename = "metrics")]
+    pub instruments: Vec<Instrument>,
     /// What `--env` passed on. A value may be private, so only its digest is kept.
     #[serde(default)]
     pub variables: BTreeMap<String, Checksum>,

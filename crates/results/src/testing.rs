@@ -148,7 +148,7 @@ pub fn results_of(mut catalog: Catalog, cases: impl IntoIterator<Item = Case>) -
         settings: Settings {
             command: vec!["run".into()],
             seed: Seed(1),
-            metrics: Instrument::ALL.into(),
+            instruments: Instrument::ALL.into(),
             ..Settings::default()
         },
         build: Build {

@@ -9,7 +9,7 @@
 //! | [`ListPool`] | The search | A shift per shot |
 //! | [`QueuePool`] | The shift | Shots dropped when it is empty |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
-//! | [`GenericPool`] | A new class per kind of object | Callbacks; and that slow frame too, unless it is prewarmed |
+//! | [`GenericPool`] | In C#, a pool class for each kind of object | Callbacks; and that slow frame too, unless it is prewarmed |
 //! | [`VecPool`] | A pointer to follow for each bullet | Nothing can point at a bullet |
 //! | [`Packed`] | Moving bullets one at a time | More work per shot |
 //!
@@ -30,19 +30,12 @@
 //!    pool_variant::<pool::MyPool<T>>(builtin_variant!("mine", "pool/mine.rs")),
 //!    ```
 //!
-//!    If it stores only `Bullet`, add the line to `pools_of_plain_bullets` instead, without `<T>`.
-//!
-//!    A C# version is optional. To have one, copy `src/csharp/Pools/QueuePool.cs`, name the class
-//!    after the file, and add `csharp: "Pools/MyPool.cs"` to `builtin_variant!`. That also puts the
-//!    pool in `--taught`, and the report leads with it.
-//! 4. If it scans or shifts its objects, add its name to `TOO_SLOW_FOR_SCALE` in `variants.rs`.
-//! 5. The report has a caveat wherever a time depends on the set-up. In
-//!    `src/suite/pool/workloads.rs`:
-//!    - If each object is boxed, add the pool's name to `depends_on_heap_layout`.
-//!    - If `with_capacity` builds all the objects, and the pool scans or shifts, add its name to
-//!      `depends_on_idle_objects`. If it builds them but does neither, copy `queue`'s
-//!      `depends_on` calls in `cold_start` and `scale`.
-//! 6. Translate its description, and any new caveat, into Korean in
+//!    If it can store only `Bullet`, add the line to `pools_of_plain_bullets` instead, without
+//!    `<T>`. It is then charted as Rust-style, and runs only in `steady`, `scale`, traces and
+//!    scenarios.
+//! 4. Add `"mine"` to each list in `src/suite/pool/caveats.rs` that describes it. The report then
+//!    warns that its time depends on the heap's layout, or on the spare capacity.
+//! 5. Translate its description, and any new caveat, into Korean in
 //!    `crates/games/src/messages/ko.ftl`. A sentence's id is `text-` and then its English words, in
 //!    lower case and joined by hyphens. The test `korean_has_every_sentence_of_the_suite` prints
 //!    any id that is missing. `queue.rs` has:
@@ -51,9 +44,18 @@
 //!    text-idle-objects-wait-in-a-first-in-first-out-queue = 대기 중인 객체를 선입선출 큐에 둔다.
 //!    ```
 //!
-//! 7. Add it to `every_pool_follows_the_model` in `tests/patterns/pool.rs`, with `Grows` or `Drops`
+//! 6. Add it to `every_pool_follows_the_model` in `tests/patterns/pool.rs`, with `Grows` or `Drops`
 //!    for what it does when it runs out.
-//! 8. Measure it with `cargo run --release -- run 'pool/*/NAME' --quick`.
+//! 7. Measure it with `cargo run --release -- run 'pool/*/mine' --quick`.
+//!
+//! A pool that Unity courses teach also has a C# version. `run --taught` then selects it, and the
+//! report's main findings and the student's paper cover it. For such a pool:
+//!
+//! 1. Copy `src/csharp/Pools/QueuePool.cs` to `MyPool.cs`, and name the class after the file.
+//! 2. Add `csharp: "Pools/MyPool.cs"` to its `builtin_variant!`.
+//! 3. In `crates/games/src/paper/contents.rs`, add it to `Variant` and to `Topic::variants`. Add
+//!    the messages `name-mine` and `about-mine` to `en.ftl` and `ko.ftl`.
+//! 4. Raise the number of cases in the test `every_twin_gives_the_answer_of_rust`.
 
 mod allocate;
 mod array;

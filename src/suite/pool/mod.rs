@@ -12,6 +12,7 @@
 //! | [`shortage`] | How many shots a pool that is too small drops |
 //! | [`csharp`] | A script in the form that the C# player reads |
 
+mod caveats;
 mod claims;
 mod csharp;
 mod gun;

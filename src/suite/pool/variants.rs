@@ -2,23 +2,24 @@
 //!
 //! `src/patterns/pool/mod.rs` gives the steps for adding one. There are two lists:
 //!
-//! - [`pools_of_any_object`] can hold any [`Projectile`]. They run in every workload but `payload`
-//!   and `scene`, which choose their own variants.
-//! - [`pools_of_plain_bullets`] run in `steady` and `scale`, and in traces and scenarios of plain
-//!   bullets. The other workloads ask about the pools of a Unity game, and leave these out.
+//! - [`pools_of_any_object`] can hold any [`Projectile`]. They run in most workloads. `payload` and
+//!   `scene` choose their own variants, and `scale` leaves out the pools that scan or shift.
+//! - [`pools_of_plain_bullets`] run only in `steady` and `scale`, and in traces and scenarios of
+//!   plain bullets.
 
+use super::caveats::SCANS_OR_SHIFTS;
 use super::gun::Gun;
 use super::object::{Object, Padded};
 use crate::patterns::pool::{self, Bullet, Pool, Prefab, Projectile};
 use crate::suite::Variant;
 use crate::suite::variant::builtin_variant;
 
-/// The pools of a Unity game, holding objects of type `T`.
+/// The pools that can hold any [`Projectile`], here a `T`.
 ///
 /// Keep `allocate` first: the others are checked and timed against it.
 ///
 /// `csharp:` attaches a C# version, and marks the pool as one that courses teach. `--taught` takes
-/// only those, and a report leads with them. The other pools are measured all the same.
+/// only those, and a report's main findings cover them. The others are measured all the same.
 fn pools_of_any_object<T: Projectile>() -> Vec<Variant> {
     let allocate = builtin_variant!("allocate", "pool/allocate.rs", csharp: "Pools/NoPool.cs");
     let array = builtin_variant!("array", "pool/array.rs", csharp: "Pools/ArrayPool.cs");
@@ -72,10 +73,6 @@ fn pools_of_plain_bullets() -> Vec<Variant> {
         .map(|variant| variant.group(RUST_STYLE_GROUP))
         .into()
 }
-
-/// The pools that scan or shift their objects for each shot or return. `scale` leaves them out,
-/// since they cannot keep up with a million bullets.
-const TOO_SLOW_FOR_SCALE: [&str; 3] = ["array", "list", "generic-checked"];
 
 /// The report charts the variants of this group apart from the taught ones.
 pub const RUST_STYLE_GROUP: &str = "Rust-style";
@@ -144,11 +141,11 @@ impl Pools {
 
     /// Every pool that can keep up with a million plain bullets.
     pub fn scalable(&self) -> Vec<Variant> {
-        let is_linear = |variant: &Variant| {
-            variant.info.builtin && TOO_SLOW_FOR_SCALE.contains(&variant.info.name.as_str())
+        let is_too_slow = |variant: &Variant| {
+            variant.info.builtin && SCANS_OR_SHIFTS.contains(&variant.info.name.as_str())
         };
         let mut variants = self.every(Object::Plain);
-        variants.retain(|variant| !is_linear(variant));
+        variants.retain(|variant| !is_too_slow(variant));
         variants
     }
 

@@ -9,7 +9,7 @@ use super::object::Object;
 use super::script::{self, Script};
 use super::variants::{Pools, pool_variant};
 use crate::patterns::pool::Allocate;
-use crate::suite::{ALLOCATOR_CACHE_CAVEAT, HEAP_LAYOUT_CAVEAT, Variant, Workload};
+use crate::suite::{ALLOCATOR_CACHE_CAVEAT, Variant, Workload};
 
 pub fn steady(pools: &Pools) -> Workload<Script> {
     let question = "With small, plain bullets, what does a whole frame cost?";
@@ -76,7 +76,7 @@ pub fn occupancy(pools: &Pools) -> Workload<Script> {
     };
     let question = "In a pool of 1,000 objects, does it matter how many are in use?";
     refilled("occupancy", question, script)
-        .depends_on_heap_layout()
+        .with_heap_layout_caveat()
         .holding(Object::Plain)
         .units("percent full", "shot")
         .sizes([10, 50, 90])
@@ -118,11 +118,7 @@ pub fn cold_start(pools: &Pools) -> Workload<Script> {
         .units("bullets in the wave", "shot")
         .sizes([100, 500, 2500])
         .restarts()
-        .depends_on(
-            Factor::Capacity,
-            &["queue"],
-            "`queue` builds an object for every slot, so its time follows the capacity.",
-        )
+        .with_prefilling_caveat()
         .warm_up(2)
         .variants(pools.without_rust_style(Object::Plain))
         .why(
@@ -142,12 +138,7 @@ pub fn scale(pools: &Pools) -> Workload<Script> {
         .rust_only()
         .outside_the_core()
         .sizes([1000, 10_000, 100_000, 1_000_000])
-        .depends_on(
-            Factor::Capacity,
-            &["queue"],
-            "`queue` takes its idle objects in turn, so the memory it touches follows the \
-             capacity.",
-        )
+        .with_rotation_caveat()
         .variants(pools.scalable())
         .why(
             "Once the bullets outgrow a cache, what counts is how many bytes a frame touches, and \
@@ -168,7 +159,7 @@ pub fn scene(pools: &Pools, bullets: Size) -> Workload<Script> {
         .units("other live objects", "shot")
         .sizes([1000, 20_000, 200_000, 1_000_000])
         .parameter("live bullets", bullets.0 as f64)
-        .in_a_scene(Scene::OfTheSize)
+        .in_a_scene(Scene::FollowsSize)
         .variants(pools.without_rust_style(Object::Prefab))
         .retain_variants(|name| ["queue", "generic"].contains(&name))
         .why("Rust has no collector, so nothing looks at the other objects.")
@@ -199,7 +190,7 @@ pub fn trace(
     .cycle(frames)
     .warm_up(frames)
     .parameter("capacity", peak_live as f64)
-    .in_a_scene(Scene::Of(scene_objects))
+    .in_a_scene(Scene::Fixed(scene_objects))
     .variants(pools.every(Object::Plain))
     .why(
         "Each object is a plain bullet that moves in every frame of its life, and fixed pools \
@@ -247,36 +238,9 @@ impl Workload<Script> {
     /// Records how many slots a fixed pool has, and whose times depend on that or on the heap.
     fn with_capacity_and_heap_caveats(self) -> Self {
         self.parameter("capacity per live object", script::SLOTS_PER_OBJECT)
-            .depends_on_heap_layout()
-            .depends_on_idle_objects(
+            .with_heap_layout_caveat()
+            .with_idle_objects_caveat(
                 "the spare capacity: here there are twice as many slots as live objects",
             )
-    }
-
-    /// Names the variants that keep each object in an allocation of its own. Add a new pool to this
-    /// list by hand, if it does so.
-    ///
-    /// Whatever else lives on the heap decides how far apart such objects lie, so the report warns
-    /// that these variants' times depend on it.
-    pub(in crate::suite) fn depends_on_heap_layout(self) -> Self {
-        let boxed = [
-            "allocate",
-            "list",
-            "queue",
-            "generic",
-            "generic-checked",
-            "growing-queue",
-        ];
-        self.depends_on(Factor::HeapLayout, &boxed, HEAP_LAYOUT_CAVEAT)
-    }
-
-    /// Names the pools that are filled at the start, and that scan or shift their idle objects.
-    /// `cause` ends the sentence "The time of `list` follows …". Add a new pool here by hand.
-    pub(in crate::suite) fn depends_on_idle_objects(mut self, cause: &str) -> Self {
-        for variant in ["list", "array"] {
-            let sentence = format!("The time of `{variant}` follows {cause}.");
-            self = self.depends_on(Factor::Capacity, &[variant], &sentence);
-        }
-        self
     }
 }

@@ -57,10 +57,10 @@ fn workload_name<'a>(file: &ScenarioFile, scenario: &'a Scenario) -> Result<&'a 
 
 fn scene(file: &ScenarioFile, scenario: &Scenario) -> Result<Scene> {
     let Some(given) = &scenario.scene_objects else {
-        return Ok(Scene::Of(Scene::USUAL));
+        return Ok(Scene::Fixed(Scene::USUAL));
     };
     let objects = file.number_in(given, "scene_objects", 0.0..=Scene::LARGEST.0 as f64)?;
-    Ok(Scene::Of(Size(objects as u64)))
+    Ok(Scene::Fixed(Size(objects as u64)))
 }
 
 fn state_family(

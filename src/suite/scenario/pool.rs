@@ -97,8 +97,8 @@ fn firing_workload(name: &str, firing: Firing, capacity: Option<f64>) -> Workloa
         .parameter("longest life in frames", life.longest)
         .parameter("shots per burst", cycle.burst_shots)
         .parameter("frames per cycle", cycle.frames)
-        .depends_on_heap_layout()
-        .depends_on_idle_objects("the number of idle objects, which the capacity sets");
+        .with_heap_layout_caveat()
+        .with_idle_objects_caveat("the number of idle objects, which the capacity sets");
     if cycle.burst_shots > 0 {
         workload = workload.profiled((2 * cycle.frames).into());
     }

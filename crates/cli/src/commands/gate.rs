@@ -9,7 +9,9 @@ use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 use patternbench_gate::output::{self, AcceptIn, Summary, github};
 use patternbench_gate::{Builder, ConfigFile, Decision, Evidence, MergeBase, Outcome};
-use patternbench_measure::{LeftOut, choose_instruments, interrupt, machine_supports};
+use patternbench_measure::{
+    UnavailableInstrument, choose_instruments, interrupt, machine_supports,
+};
 use patternbench_results::{CaseId, Instrument, Results};
 use patternbench_text::{UserError, private};
 
@@ -104,7 +106,7 @@ impl Gate {
             Some(reference) => {
                 self.against_commit(reference, &subject, &mut program, &mut evidence)
             }
-            None => self.against_stored(&subject, &mut evidence),
+            None => self.without_a_commit(&subject, &mut evidence),
         };
         interrupt::check()?;
         if let Err(error) = gathered {
@@ -147,7 +149,7 @@ impl Gate {
         )
     }
 
-    fn against_stored(&self, subject: &Subject, evidence: &mut Evidence) -> Result<()> {
+    fn without_a_commit(&self, subject: &Subject, evidence: &mut Evidence) -> Result<()> {
         let baseline = self
             .comparing
             .baseline
@@ -172,7 +174,7 @@ impl Gate {
             let job = self
                 .allow_debug
                 .ready(subject.open_current()?, &gate.instruments)?;
-            return gate.against_baseline(baseline, job, evidence);
+            return gate.measure_one_build(baseline, job, evidence);
         };
         ensure!(
             baseline
@@ -221,7 +223,7 @@ impl Gate {
             subject.if_a_gate_lacks_an_instrument(),
             supports,
         )?;
-        for LeftOut { instrument, reason } in choice.left_out {
+        for UnavailableInstrument { instrument, reason } in choice.unavailable {
             outcome
                 .caveats
                 .push(format!("{instrument} are not gated: {reason}"));

@@ -53,7 +53,7 @@ impl Heap {
             );
         }
         let _lock = ClockLock::acquire(&Terminal)?;
-        job.results.settings.metrics = vec![Instrument::Allocations];
+        job.results.settings.instruments = vec![Instrument::Allocations];
         job.check_and_count(&ids)?;
         let cases = job.results.cases;
         print(&terminal::heap(&cases))?;

@@ -7,7 +7,7 @@ use clap::Args;
 use patternbench_gate::{Builder, ConfigFile, Outcome, history};
 use patternbench_measure::project::Repository;
 use patternbench_measure::{
-    IfUnavailable, LeftOut, choose_instruments, machine_supports, this_machine,
+    IfUnavailable, UnavailableInstrument, choose_instruments, machine_supports, this_machine,
 };
 use patternbench_results::{Checksum, Instrument};
 
@@ -94,9 +94,10 @@ impl History {
             cache: project.scratch.join("history").join(conditions.to_string()),
             console: &Terminal,
         };
-        let left_out = instruments.left_out.iter();
-        let left_out = left_out
-            .map(|LeftOut { instrument, reason }| format!("{instrument} not measured: {reason}"));
+        let left_out = instruments.unavailable.iter();
+        let left_out = left_out.map(|UnavailableInstrument { instrument, reason }| {
+            format!("{instrument} not measured: {reason}")
+        });
         let commits = walk.measure(range, left_out.collect())?;
 
         folder.publish(history::render(&commits)?)?;

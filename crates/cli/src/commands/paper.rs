@@ -89,7 +89,7 @@ impl Paper {
     }
 
     fn write(&self, results: &mut Results, notes: &Notes, folder: &OutputFolder) -> Result<()> {
-        self.publishing.sign(results);
+        self.publishing.set_title_and_author(results);
         let size = self
             .bullets
             .map(Size)

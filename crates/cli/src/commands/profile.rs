@@ -58,7 +58,7 @@ impl Profile {
                 let project = subject.open_project()?;
                 let base = MergeBase::with(reference)?;
                 let open = |built| ready(subject.open_built(built)?);
-                let new = open(project.build_working_tree(true)?)?;
+                let new = open(project.build_working_tree_to_compare()?)?;
                 let old = Builder {
                     project: &project,
                     open: &open,

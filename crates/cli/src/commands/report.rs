@@ -31,7 +31,7 @@ impl Report {
     pub fn execute(self) -> Result<Exit> {
         let mut results = Results::load(&self.results)?;
         results.narrow(&self.filters, &self.exclude.filters)?;
-        self.publishing.sign(&mut results);
+        self.publishing.set_title_and_author(&mut results);
         let folder = self
             .publishing
             .claim_for(&results, Purpose::Report(&results.ids()))?;

@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use clap::Args;
-use patternbench_measure::{ClockLock, IfUnavailable, Job, LeftOut, choose_instruments};
+use patternbench_measure::{
+    ClockLock, IfUnavailable, Job, UnavailableInstrument, choose_instruments,
+};
 use patternbench_results::Instrument;
 use patternbench_text::capitalised;
 
@@ -62,7 +64,7 @@ impl RunOptions {
             job.results.notes.push(format!("{refusal}."));
         }
         self.choose_instruments(&mut job)?;
-        self.publishing.sign(&mut job.results);
+        self.publishing.set_title_and_author(&mut job.results);
         let folder = self.publishing.output.claim(Purpose::Report(&ids))?;
         for note in &job.results.notes {
             print_note(&format!("note: {note}"));
@@ -97,8 +99,8 @@ impl RunOptions {
             IfUnavailable::LeaveOut,
             supports,
         )?;
-        job.results.settings.metrics = choice.used;
-        for LeftOut { instrument, reason } in choice.left_out {
+        job.results.settings.instruments = choice.used;
+        for UnavailableInstrument { instrument, reason } in choice.unavailable {
             let figures = match instrument {
                 Instrument::Time => "Times",
                 Instrument::Allocations => "Heap figures",

@@ -9,7 +9,7 @@ use patternbench_results::analysis::{
 use patternbench_results::game::{Compared, Contrast, Rule};
 use patternbench_results::{Case, Size, SizeName};
 
-use super::Leading;
+use super::Featured;
 use super::spread::Spread;
 
 /// What the results say of a claim that courses teach.
@@ -88,7 +88,7 @@ pub fn answer<'a>(rule: &'a Rule, sweeps: &'a [Sweep<'a>]) -> Option<Answer<'a>>
         }
         Rule::Matters { workload, size } => {
             let sweep = sweep_of(workload, sweeps)?;
-            Some(Answer::Matters(sweep, leading_spread(sweep, *size)?))
+            Some(Answer::Matters(sweep, featured_spread(sweep, *size)?))
         }
         Rule::Spikes(contrast) => {
             let sweep = sweep_of(&contrast.workload, sweeps)?;
@@ -128,19 +128,19 @@ fn available_figure(contrast: &Contrast, sweep: &Sweep) -> Compared {
     }
 }
 
-/// The spread of the leading variants at `size`, if this run can give it.
-fn leading_spread<'a>(sweep: &Sweep<'a>, size: Size) -> Option<Spread<'a>> {
+/// The spread of the featured variants at `size`, if this run can give it.
+fn featured_spread<'a>(sweep: &Sweep<'a>, size: Size) -> Option<Spread<'a>> {
     // A brief run in C# has an empty scene, so its pauses are not those of a real game.
     if !sweep.runtime.is_rust() {
         return None;
     }
-    let leading = sweep.leading();
-    let comparison = leading
+    let featured = sweep.featured();
+    let comparison = featured
         .comparisons
         .iter()
         .find(|comparison| comparison.size.count() == Some(size))?;
     // The worst choice may be one that a filter left out.
-    if comparison.ranking().len() != sweep.leading_variant_count() {
+    if comparison.ranking().len() != sweep.featured_variant_count() {
         return None;
     }
     Spread::of(comparison)

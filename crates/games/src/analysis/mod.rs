@@ -6,11 +6,11 @@
 pub mod advice;
 pub mod claims;
 pub mod crossover;
+mod featured;
 pub mod garbage;
 pub mod growth;
-mod leading;
 mod rounds;
 pub mod spread;
 
-pub use leading::{Leading, headline_sweeps, shows_pauses};
+pub use featured::{Featured, headline_sweeps, shows_pauses};
 pub use rounds::schedule_for_a_report;

@@ -12,7 +12,7 @@ use patternbench_results::analysis::{
 use patternbench_results::game::Rule;
 use patternbench_results::{Case, Catalog};
 
-use super::Leading;
+use super::Featured;
 use crate::paper::contents::Topic;
 
 /// An interval whose ends are within this factor gains little from more rounds.
@@ -22,7 +22,7 @@ pub fn schedule_for_a_report(catalog: &Catalog) -> Schedule<'_> {
     let mut schedule = Schedule::new(ROUNDS_PER_BATCH_OF_A_REPORT.into(), |sides, side, case| {
         case.rounds.is_empty() || needs_more_rounds(catalog, &sides[side], case)
     });
-    schedule.longest_batch = [2000, 300, 300].map(Duration::from_millis);
+    schedule.time_limits_per_case = [2000, 300, 300].map(Duration::from_millis);
     schedule.profiled_catalog = Some(catalog);
     schedule
 }
@@ -74,19 +74,19 @@ fn needs_more_rounds(catalog: &Catalog, rivals: &[&Case], case: &Case) -> bool {
 /// The pairs at the largest size that statements rest on, and that are undecided.
 fn undecided_pairs<'a>(sweep: &Sweep<'a>) -> Vec<Pair<'a>> {
     let every_variant = sweep.largest();
-    let leading_sweep = sweep.leading();
-    let leading_variants = leading_sweep.largest();
+    let featured_sweep = sweep.featured();
+    let featured_variants = featured_sweep.largest();
 
     let mut pairs = Vec::new();
     if let Some(reference) = every_variant.reference {
         pairs.extend(undecided_against(every_variant, reference));
     }
-    // A paper sets the leading variants against a reference of its own.
+    // A paper sets the featured variants against a reference of its own.
     if let Some(topic) = Topic::of_family(&sweep.family.name) {
-        pairs.extend(undecided_against(leading_variants, topic.reference().id()));
+        pairs.extend(undecided_against(featured_variants, topic.reference().id()));
     }
     pairs.extend(undecided_against_the_fastest(every_variant));
-    pairs.extend(undecided_against_the_fastest(leading_variants));
+    pairs.extend(undecided_against_the_fastest(featured_variants));
     pairs.extend(undecided_in_claims(sweep));
     pairs
 }

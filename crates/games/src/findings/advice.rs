@@ -5,7 +5,7 @@ use patternbench_results::analysis::Sweep;
 
 use super::caveats::{may_be_level, variants_left_out};
 use super::{Finding, Value, finding};
-use crate::analysis::Leading;
+use crate::analysis::Featured;
 use crate::analysis::advice::{Advice, SpreadAtSize};
 
 /// The advice from one family's sweeps, of which the first stands for the family. It chooses among
@@ -13,7 +13,7 @@ use crate::analysis::advice::{Advice, SpreadAtSize};
 pub fn what_to_use(sweeps: &[Sweep]) -> Vec<Finding> {
     let sweep = &sweeps[0];
     let mut found = shortages(sweep);
-    let Some(advice) = Advice::of(&sweep.leading()).or_else(|| Advice::of(sweep)) else {
+    let Some(advice) = Advice::of(&sweep.featured()).or_else(|| Advice::of(sweep)) else {
         return found;
     };
 
@@ -31,7 +31,7 @@ pub fn what_to_use(sweeps: &[Sweep]) -> Vec<Finding> {
 
     // Another variant may win in another workload, or among those that courses do not teach.
     for other_workload in &sweeps[1..] {
-        found.extend(faster_still(&other_workload.leading(), &advice.choices));
+        found.extend(faster_still(&other_workload.featured(), &advice.choices));
     }
     found.extend(faster_still(sweep, &advice.choices));
 
@@ -91,7 +91,7 @@ fn faster_still(sweep: &Sweep, choices: &[&Case]) -> Option<Finding> {
             .iter()
             .all(|choice| comparison.is_slower(choice, case))
     });
-    let is_taught = sweep.family.leads_with(&best.first()?.id.variant);
+    let is_taught = sweep.family.features(&best.first()?.id.variant);
     Some(finding!(
         if is_taught { "faster-still" } else { "faster-still-in-rust" },
         who: Value::names(&best),

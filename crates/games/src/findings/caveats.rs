@@ -5,13 +5,13 @@ use patternbench_results::analysis::{Comparison, Sweep};
 
 use super::grouping::group_by_figure;
 use super::{Finding, Value, finding};
-use crate::analysis::Leading;
+use crate::analysis::Featured;
 
-/// Says that only some of the leading variants ran, since a filter may have left out the best.
-/// The other variants are not counted, because the findings are about the leading ones.
+/// Says that only some of the featured variants ran, since a filter may have left out the best.
+/// The other variants are not counted, because the findings are about the featured ones.
 pub fn variants_left_out(sweep: &Sweep) -> Option<Finding> {
-    let measured = sweep.leading().variants().len();
-    let available = sweep.leading_variant_count();
+    let measured = sweep.featured().variants().len();
+    let available = sweep.featured_variant_count();
     let ranks_variants = sweep.largest().ranking().len() > 1;
     if measured >= available || !ranks_variants {
         return None;

@@ -128,7 +128,7 @@ fn what_a_pool_saves(scenes: &Sweep, shown_scene: &Sweep) -> Vec<Finding> {
             share: Value::OfAFrame(nanos),
         );
         let mut found = vec![finding!(advice), reason];
-        if let Some(Scene::Of(objects)) = shown_scene.workload.game.scene {
+        if let Some(Scene::Fixed(objects)) = shown_scene.workload.game.scene {
             found.push(finding!("pool-among", objects: Value::count(objects.0 as f64)));
         } else {
             found.extend(range_of_stops(scenes));

@@ -113,7 +113,7 @@ pub fn collections(sweep: &Sweep, comparison: &Comparison) -> Vec<Finding> {
             play: Value::Play(shortest_play),
         ));
     }
-    if any_paused && let Scene::Of(objects) = scene {
+    if any_paused && let Scene::Fixed(objects) = scene {
         found.push(finding!("in-a-scene", objects: Value::count(objects.0 as f64)));
     }
     found

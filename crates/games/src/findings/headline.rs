@@ -6,16 +6,16 @@ use patternbench_results::analysis::{Comparison, Sweep, Verdict};
 use super::caveats::{conditions, dropped_work, may_be_level, variants_left_out};
 use super::garbage::{allocations, collections};
 use super::{Finding, Value, finding};
-use crate::analysis::Leading;
+use crate::analysis::Featured;
 
 /// One paragraph on a workload. The variants that courses teach come first, since everyone can use
 /// those.
 pub fn headline(sweep: &Sweep) -> Vec<Finding> {
-    let leading = sweep.leading();
-    let shown = if leading.largest().ranking().is_empty() {
+    let featured = sweep.featured();
+    let shown = if featured.largest().ranking().is_empty() {
         sweep
     } else {
-        &leading
+        &featured
     };
 
     let mut found = Vec::new();

@@ -23,7 +23,7 @@ impl Study<'_> {
         if let Some(&bullets) = scenes.workload.parameters.get("live bullets") {
             found.push(finding!("intro-pauses-bullets", count: Value::count(bullets)));
         }
-        if scenes.workload.game.scene == Some(Scene::OfTheSize) && scenes.comparisons.len() > 1 {
+        if scenes.workload.game.scene == Some(Scene::FollowsSize) && scenes.comparisons.len() > 1 {
             found.push(finding!("intro-pauses-scenes"));
         }
         found.extend(why_stops_change(scenes));
@@ -144,7 +144,7 @@ fn against_the_reference(test: &[Sweep], variant: &str) -> Vec<Finding> {
     for sweep in test {
         let comparison = sweep.largest();
         if let Some(case) = comparison.case(variant)
-            && let Some(reference) = comparison.ranked_reference()
+            && let Some(reference) = comparison.interval_anchor()
             && case.id != reference.id
             && let Some(ratio) = comparison.between(case, reference)
         {

@@ -7,7 +7,7 @@ use patternbench_results::analysis::{Comparison, Sweep};
 use patternbench_results::game::Scene;
 use patternbench_results::{Runtime, Size};
 
-use crate::analysis::{Leading, shows_pauses};
+use crate::analysis::{Featured, shows_pauses};
 use crate::paper::contents::{HARDER_SIZE_FACTOR, Topic};
 
 /// The size of scene that the chart and the conclusion are about, if it was run.
@@ -26,7 +26,7 @@ impl<'a> Study<'a> {
         let mut sweeps: Vec<Sweep> = measured
             .iter()
             .filter(|sweep| Topic::of_family(&sweep.family.name).is_some())
-            .map(Sweep::leading)
+            .map(Sweep::featured)
             .filter(has_times_to_compare)
             .collect();
         let csharp = runtime_nearest_to_unity(&sweeps);
@@ -49,7 +49,7 @@ impl<'a> Study<'a> {
         let users_own = self
             .sweeps
             .iter()
-            .filter(|sweep| matches!(sweep.workload.game.scene, Some(Scene::Of(_))))
+            .filter(|sweep| matches!(sweep.workload.game.scene, Some(Scene::Fixed(_))))
             .map(|sweep| sweep.workload.name.as_str());
         for workload in built_in.chain(users_own) {
             let test = self.test(topic, workload, self.size.0 as f64);
@@ -86,7 +86,7 @@ impl<'a> Study<'a> {
     /// The same at the one size that the paper's chart shows.
     pub fn shown_scene(&self) -> Option<Sweep<'a>> {
         let scenes = self.scenes()?;
-        let size_counts_the_scene = scenes.workload.game.scene == Some(Scene::OfTheSize);
+        let size_counts_the_scene = scenes.workload.game.scene == Some(Scene::FollowsSize);
         let size = if size_counts_the_scene {
             SHOWN_SCENE
         } else {

@@ -1,7 +1,7 @@
 //! The findings in a report's section on one workload.
 
 use patternbench_results::analysis::{
-    Comparison, IterationProfile, Sweep, Verdict, profiles_are_whole,
+    Comparison, IterationProfile, Sweep, Verdict, no_rival_pauses,
 };
 use patternbench_text::spans;
 
@@ -172,7 +172,7 @@ fn describe_crossovers(sweep: &Sweep) -> Vec<Finding> {
 /// Names the variants whose worst frames are the shortest and the longest, at the largest size.
 fn worst_frames(sweep: &Sweep) -> Vec<Finding> {
     let cases = &sweep.largest().cases;
-    if !profiles_are_whole(cases) {
+    if !no_rival_pauses(cases) {
         return Vec::new();
     }
     let mut profiled: Vec<_> = cases

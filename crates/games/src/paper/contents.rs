@@ -227,7 +227,7 @@ mod tests {
             let taught = family
                 .variants
                 .iter()
-                .filter(|variant| family.leads_with(&variant.name));
+                .filter(|variant| family.features(&variant.name));
             let taught: BTreeSet<&str> = taught.map(|variant| variant.name.as_str()).collect();
             assert_eq!(
                 taught,

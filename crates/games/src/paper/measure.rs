@@ -30,7 +30,7 @@ pub fn measure(mut job: Job) -> Result<Results> {
     let instruments = choose_instruments(&wanted, &[], IfUnavailable::LeaveOut, |instrument| {
         job.supports(instrument)
     })?;
-    job.results.settings.metrics = instruments.used;
+    job.results.settings.instruments = instruments.used;
     let mut ids = job.selected()?;
     // Rust has no pauses to show.
     ids.retain(|id| id.workload != Workload::Scene.id() || !id.runtime.is_rust());

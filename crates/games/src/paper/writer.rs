@@ -254,7 +254,7 @@ impl<'a> Writer<'a> {
         let words = self.words;
         let language = words.write(&Value::Runtime(sweep.runtime.clone()));
         let heading = format!("{language}: {}", words.phrase(&metric.label(sweep.terms)));
-        Rows::bars(vec![plots::bars(
+        Rows::bars(vec![plots::bar_rows(
             sweep.family,
             sweep.largest(),
             metric,

@@ -3,7 +3,7 @@
 use patternbench_report::Words;
 use patternbench_report::chart::{Chart, Plot, Rows, provenance};
 use patternbench_report::gallery::{CaptionedChart, anchor};
-use patternbench_report::plots::{against_size, bars, ratio_rows, ratios};
+use patternbench_report::plots::{against_size, bar_rows, ratio_rows, ratios};
 use patternbench_results::analysis::{
     ALLOCATIONS, BYTES, INSTRUCTIONS, PEAK, Sweep, TIME, own_time,
 };
@@ -12,7 +12,7 @@ use patternbench_results::{Results, Runtime};
 use patternbench_text::slug;
 
 use super::{frames, trace};
-use crate::analysis::Leading;
+use crate::analysis::Featured;
 
 /// A chart has at most this many lines, the reference's included. More could not be told apart.
 const MOST_LINES: usize = 8;
@@ -103,7 +103,7 @@ impl Plan<'_> {
         let words = self.words;
         let mut groups = Vec::new();
         for family in Sweep::by_family(sweeps).filter(|family| family[0].runtime == runtime) {
-            let sweep = leading_or_whole(&family[0]);
+            let sweep = featured_or_all(&family[0]);
             let size = words.size(sweep.largest().size, &sweep);
             let heading = words.fill(
                 "workload-at-against",
@@ -149,21 +149,22 @@ impl Plan<'_> {
     }
 }
 
-/// The leading variants of `sweep`, or all of them if that would leave nothing to compare.
-pub fn leading_or_whole<'a>(sweep: &Sweep<'a>) -> Sweep<'a> {
-    let leading = sweep.leading();
-    if leading.variants().len() > 1 {
-        leading
+/// The featured variants of `sweep`, or all of them if that would leave nothing to compare.
+pub fn featured_or_all<'a>(sweep: &Sweep<'a>) -> Sweep<'a> {
+    let featured = sweep.featured();
+    if featured.variants().len() > 1 {
+        featured
     } else {
         sweep.clone()
     }
 }
 
-/// A chart of pauses for each size of scene. Where the scene is fixed, there is one for the largest size.
+/// Charts of the collector's pauses: one for each size if the size is the number of other live
+/// objects, and otherwise one for the largest.
 fn pause_drafts(sweep: &Sweep, words: Words) -> Vec<Draft> {
     let shown = match sweep.workload.game.scene {
-        Some(Scene::OfTheSize) => &sweep.comparisons[..],
-        Some(Scene::Of(_)) => std::slice::from_ref(sweep.largest()),
+        Some(Scene::FollowsSize) => &sweep.comparisons[..],
+        Some(Scene::Fixed(_)) => std::slice::from_ref(sweep.largest()),
         None => &[],
     };
     let mut drafts = Vec::new();
@@ -181,7 +182,7 @@ fn pause_drafts(sweep: &Sweep, words: Words) -> Vec<Draft> {
     drafts
 }
 
-/// The charts that any workload has: its cost, its heap, its single frames and its ratios.
+/// The charts that a workload may have: its cost, its heap, its single frames and its ratios.
 fn workload_drafts(sweep: &Sweep, words: Words) -> [Draft; 4] {
     let rivals = sweep.largest();
     let size = words.size(rivals.size, sweep);
@@ -190,8 +191,8 @@ fn workload_drafts(sweep: &Sweep, words: Words) -> [Draft; 4] {
     } else {
         &[BYTES]
     };
-    let heap_panels = heap_metrics.iter().map(|metric| {
-        bars(
+    let heap_bars = heap_metrics.iter().map(|metric| {
+        bar_rows(
             sweep.family,
             rivals,
             metric,
@@ -204,7 +205,7 @@ fn workload_drafts(sweep: &Sweep, words: Words) -> [Draft; 4] {
         Draft::new(
             "heap",
             [("size", &size)],
-            Rows::panels(heap_panels.collect()),
+            Rows::bars_with_own_scales(heap_bars.collect()),
             words,
         ),
         Draft::new(
@@ -228,7 +229,7 @@ fn cost_draft(sweep: &Sweep, size: String, words: Words) -> Draft {
     let metric = if is_timed { TIME } else { INSTRUCTIONS };
     let plot = match sweep.comparisons.len() {
         // One size makes no line.
-        1 => Rows::bars(vec![bars(
+        1 => Rows::bars(vec![bar_rows(
             sweep.family,
             sweep.largest(),
             metric,

@@ -7,7 +7,7 @@ use patternbench_report::chosen::ChosenWorkload;
 use patternbench_report::plots::style;
 use patternbench_report::single_chart::CustomKind;
 use patternbench_results::analysis::{
-    Comparison, IterationProfile, Metric, Pauses, Sweep, TIME, profiles_are_whole,
+    Comparison, IterationProfile, Metric, Pauses, Sweep, TIME, no_rival_pauses,
 };
 use patternbench_results::{Case, FamilyInfo};
 use patternbench_text::format;
@@ -20,8 +20,8 @@ const FRAMES_A_MINUTE: f64 = 3600.0;
 
 /// Each frame of a script, scaled to the tallest spike.
 pub fn bursts(family: &FamilyInfo, rivals: &Comparison, words: Words) -> Option<Plot> {
-    // These frames seldom meet a collection, so under a collector they would hide the worst ones.
-    if !profiles_are_whole(&rivals.cases) {
+    // The profiled frames usually miss a collector's pauses, and would understate the worst frame.
+    if !no_rival_pauses(&rivals.cases) {
         return None;
     }
     let series: Vec<Series> = rivals

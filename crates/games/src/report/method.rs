@@ -8,7 +8,7 @@ use patternbench_text::format::number;
 
 /// The ids of the messages on how the figures were made, for each instrument and runtime that ran.
 pub fn paragraphs(results: &Results) -> Vec<String> {
-    let instruments = &results.settings.metrics;
+    let instruments = &results.settings.instruments;
     let mut ids = vec!["method-answers".to_owned()];
     if results.cases.iter().any(|case| case.id.runtime.is_rust()) {
         ids.extend(

@@ -58,7 +58,7 @@ struct FamilySection<'a> {
 struct VariantEntry<'a> {
     name: &'a str,
     mechanism: String,
-    is_leading: bool,
+    is_featured: bool,
     /// Each source file, after the name of its language.
     sources: Vec<(&'static str, &'a Source)>,
 }
@@ -157,7 +157,7 @@ impl<'a> FamilySection<'a> {
                 variants.push(VariantEntry::new(family, variant, words));
             }
         }
-        variants.sort_by_key(|variant| !variant.is_leading);
+        variants.sort_by_key(|variant| !variant.is_featured);
         Self {
             name: &family.name,
             anchor: format!("family-{}", anchor(sweeps, &family_sweeps[0])),
@@ -183,7 +183,7 @@ impl<'a> VariantEntry<'a> {
         Self {
             name: &variant.name,
             mechanism: words.phrase(&variant.mechanism),
-            is_leading: family.leads_with(&variant.name),
+            is_featured: family.features(&variant.name),
             sources,
         }
     }

@@ -75,7 +75,7 @@ impl Group {
                 cells: columns.iter().map(cell).collect(),
             });
         }
-        rows.sort_by_key(|row| !sweep.family.leads_with(&row.variant));
+        rows.sort_by_key(|row| !sweep.family.features(&row.variant));
         Self {
             heading: words.size(rivals.size, sweep),
             rows,

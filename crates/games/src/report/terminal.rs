@@ -9,7 +9,7 @@ use patternbench_results::{Case, Results};
 use patternbench_text::{format, unmarked};
 
 use super::answers::Answers;
-use super::charts::leading_or_whole;
+use super::charts::featured_or_all;
 use super::trace::TraceSection;
 use crate::analysis::headline_sweeps;
 use crate::findings::{self, Value, finding};
@@ -29,7 +29,7 @@ pub fn summary(results: &Results, words: Words) -> String {
         );
     } else {
         for whole in headline_sweeps(&sweeps) {
-            parts.push(workload_summary(&leading_or_whole(whole), whole, words));
+            parts.push(workload_summary(&featured_or_all(whole), whole, words));
         }
     }
     parts.extend(claims_table(&sweeps, words));

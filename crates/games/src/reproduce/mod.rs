@@ -65,7 +65,7 @@ pub fn reproduce(
     let instruments = choose_instruments(&useful, &[], IfUnavailable::LeaveOut, |instrument| {
         job.supports(instrument)
     })?;
-    job.results.settings.metrics = instruments.used;
+    job.results.settings.instruments = instruments.used;
 
     let _lock = ClockLock::acquire(job.console)?;
     job.measure(&ids)?;

@@ -47,7 +47,9 @@ fn raised_limits(old: &Config, new: &Config, id: &CaseId) -> Vec<String> {
 
 /// Each limit once, although several metrics may share it.
 fn distinct_limits() -> Vec<LimitKind> {
-    let mut limits: Vec<LimitKind> = Metric::all().filter_map(|metric| metric.limit).collect();
+    let mut limits: Vec<LimitKind> = Metric::all()
+        .filter_map(|metric| metric.limit_kind)
+        .collect();
     limits.sort_by_key(|limit| limit.key);
     limits.dedup();
     limits

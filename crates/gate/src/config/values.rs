@@ -58,7 +58,7 @@ impl TryFrom<String> for LimitKey {
     type Error = UserError;
 
     fn try_from(key: String) -> Result<Self, UserError> {
-        let limits = Metric::all().filter_map(|metric| metric.limit);
+        let limits = Metric::all().filter_map(|metric| metric.limit_kind);
         let known: BTreeSet<&str> = limits.map(|limit| limit.key).collect();
         if known.contains(key.as_str()) {
             return Ok(Self(key));

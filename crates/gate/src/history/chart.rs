@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use patternbench_report::chart::{Chart, Row, RowGroup, Rows, Style};
 use patternbench_results::CaseId;
-use patternbench_results::analysis::{Estimate, INSTRUCTIONS, Metric, Readings, TIME, own_time};
+use patternbench_results::analysis::{INSTRUCTIONS, Metric, TIME};
 
 use super::Step;
 use super::output::MeasuredCommit;
@@ -77,11 +77,7 @@ fn chart(commits: &[MeasuredCommit], id: &CaseId, metric: &Metric) -> Option<Cha
 /// One commit's bar, which is in colour if it is a step. `None` if the commit lacks the figure.
 fn bar(measured: &MeasuredCommit, id: &CaseId, metric: &Metric) -> Option<Row> {
     let case = measured.results.case(id)?;
-    let value = if metric == TIME {
-        own_time(case)?
-    } else {
-        Estimate::exact(Readings::of(case, metric)?.median)
-    };
+    let value = metric.estimate(case)?;
     let mut row = Row {
         label: format!(
             "{:.7} {:.22}",

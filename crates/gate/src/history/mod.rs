@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use output::{render, summary};
 pub use steps::Step;
 
-use crate::side_by_side::{Confirm, OldSide, Side, measure_side_by_side};
+use crate::side_by_side::{BuildWithCases, Confirm, OldSide, measure_side_by_side};
 use crate::{Builder, Config};
 
 /// Goes along the commits. It keeps the last build, so that each commit is built once.
@@ -204,16 +204,22 @@ impl History<'_> {
         let old_side = match (&mut old_job, &uncounted_ids) {
             (None, _) => OldSide::Nothing,
             (Some(job), None) => OldSide::Counted(job),
-            (Some(job), Some(ids)) => OldSide::Built(Side { job, ids }),
+            (Some(job), Some(ids)) => OldSide::Built(BuildWithCases { job, ids }),
         };
         let _lock = ClockLock::acquire(self.console)?;
-        let new_side = Side {
+        let new_side = BuildWithCases {
             job: &mut new.job,
             ids: &new.ids,
         };
         measure_side_by_side(old_side, new_side, &self.config, Confirm::RisesAndFalls)?;
         // A case that the commit before lacks has had no rounds yet, and its chart needs a time.
-        if new.job.results.settings.metrics.contains(&Instrument::Time) {
+        if new
+            .job
+            .results
+            .settings
+            .instruments
+            .contains(&Instrument::Time)
+        {
             Schedule::one_batch().run(&mut new.job.sides(), &self.console.progress_bar())?;
         }
         Ok(Pair {

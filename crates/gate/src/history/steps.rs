@@ -49,7 +49,7 @@ pub fn changes(old: &Results, new: &Results, config: &Config) -> Changes {
             accepted,
         };
         let mut outcome = Outcome::default();
-        comparer.compare(&new.settings.metrics, &mut outcome);
+        comparer.compare(&new.settings.instruments, &mut outcome);
         outcome
     };
     // A gate finds only rises. A fall is a rise on the way back.
@@ -105,7 +105,7 @@ pub fn shortfalls(results: &Results) -> Vec<String> {
         if let Some(reason) = &case.failure {
             sentences.push(format!("{id} failed: {reason}"));
         }
-        for &instrument in &results.settings.metrics {
+        for &instrument in &results.settings.instruments {
             if let Some(gap) = case.gap(instrument) {
                 sentences.push(format!("{id}: {instrument} not measured: {}", gap.reason));
             }

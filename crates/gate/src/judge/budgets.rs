@@ -10,7 +10,8 @@ use crate::check::{Bound, Check, Status, quoted, write_apart};
 use crate::explain::early_growth;
 use crate::{Config, Outcome};
 
-/// Names the cases that failed or whose counts vary, and checks every budget.
+/// Records a problem for each case that could not be run or counted, notes the counts that vary,
+/// and checks every budget.
 pub fn check_new_side(
     new: &Results,
     config: &Config,
@@ -30,7 +31,7 @@ pub fn check_new_side(
             check_budgets(case, new.catalog.terms(), config, outcome);
         }
     } else if !budgeted.is_empty() {
-        outcome.note_left_out("the heap budgets, since `--metrics` leaves out allocations");
+        outcome.note_not_checked("the heap budgets, since `--metrics` leaves out allocations");
     }
 }
 
@@ -65,7 +66,7 @@ fn note_spread(case: &Case, terms: Terms, outcome: &mut Outcome) {
         }
     }
     outcome.note(
-        "Counts that vary between processes (a rise must also be larger than that spread)",
+        "Counts that vary between processes on the new side (a rise is judged against the old side's spread)",
         format!("{}: {}", quoted(&case.id), list(ranges)),
     );
 }
@@ -125,12 +126,12 @@ fn check_budgets(case: &Case, terms: Terms, config: &Config, outcome: &mut Outco
 pub fn note_unused_limits(ids: &[CaseId], config: &Config, outcome: &mut Outcome) {
     let applied: HashSet<(&CaseId, &str)> = outcome
         .comparisons()
-        .filter_map(|check| Some((&check.id, check.metric.limit?.key)))
+        .filter_map(|check| Some((&check.id, check.metric.limit_kind?.key)))
         .collect();
     let unused = config.unused_limits(ids, |id, key| applied.contains(&(id, key)));
     if !unused.is_empty() {
         let limits = list(unused);
-        outcome.note_left_out(format!(
+        outcome.note_not_checked(format!(
             "these limits, since no such figure was compared: {limits}"
         ));
     }

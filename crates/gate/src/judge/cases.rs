@@ -51,7 +51,8 @@ impl Comparer<'_> {
         }
     }
 
-    /// Whether both sides ran the case and did the same work. Other work is reported.
+    /// Whether the old side ran the case, and its workload is unchanged or the change is accepted.
+    /// Any change is reported.
     fn may_compare(&self, old: &Case, new: &Case, outcome: &mut Outcome) -> bool {
         let ran_on_the_old_side = old.work.is_some();
         let Some(change) = self.workload_change(old, new) else {
@@ -76,13 +77,13 @@ impl Comparer<'_> {
         }
         let mut has_checked_a_metric = false;
         let mut first_missing = None;
-        for (metric, limit) in Metric::gated(instrument) {
+        for (metric, limit_kind) in Metric::gated(instrument) {
             // No case of this harness can have such a metric, so it has not gone missing.
             if self.new.catalog.why_it_lacks(metric).is_some() {
                 continue;
             }
             if let Some(figures) = Figures::of(metric, old, new) {
-                self.check_metric(&figures, limit, outcome);
+                self.check_metric(&figures, limit_kind, outcome);
                 has_checked_a_metric = true;
             } else if first_missing.is_none() {
                 first_missing = Some(metric);
@@ -134,7 +135,8 @@ impl Comparer<'_> {
             (Unexplained, _) => {
                 outcome.problem(Some(id), format!("the old results lack its {what}"));
             }
-            // More untimed work is no regression, and the case's time still shows a real one.
+            // The benchmark now does work outside what it times, which would be in its counts.
+            // That is no regression, and its time is still compared.
             (Present, Explained(new_gap)) if new_gap.kind == GapKind::UntimedWork => {
                 outcome.not_compared.push(not_compared(new_gap.reason));
             }
@@ -208,7 +210,7 @@ impl Comparer<'_> {
         if outcome.strict {
             outcome.problem(None, why);
         } else {
-            outcome.note_left_out(format!("any change, since {why}"));
+            outcome.note_not_checked(format!("any change, since {why}"));
         }
     }
 

@@ -46,7 +46,7 @@ impl Comparer<'_> {
         } else if let Some(name) = changed_parameter(old_workload, new_workload) {
             format!("its parameter \"{name}\" differs")
         } else if !is_same_work(old_work, new_work) {
-            "it gives another checksum, so its script or its game logic differs".into()
+            "it gives another checksum or does another amount of work, so its script or its game logic differs".into()
         } else {
             return None;
         };
@@ -68,7 +68,7 @@ fn is_same_work(old: &Work, new: &Work) -> bool {
 /// The reasons why the two sides' figures from `instrument` cannot be compared, if there are any.
 fn why_not_comparable(old: &Results, new: &Results, instrument: Instrument) -> Vec<String> {
     for (side, results) in [("old", old), ("new", new)] {
-        if !results.settings.metrics.contains(&instrument) {
+        if !results.settings.instruments.contains(&instrument) {
             return vec![format!("the {side} results did not measure them")];
         }
     }
@@ -135,7 +135,7 @@ fn conditions(results: &Results, instrument: Instrument) -> Vec<Condition> {
         Condition::new("flags", &flags),
         Condition::new("--env", &variables),
     ];
-    // The C library picks its routines by CPU, but neither changes what is allocated.
+    // Time and instructions depend on the CPU and the C library. Allocations do not.
     if instrument != Instrument::Allocations {
         conditions.push(Condition::new("CPU", &machine.cpu));
         conditions.push(Condition::new("libc", &machine.libc));

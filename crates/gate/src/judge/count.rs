@@ -1,11 +1,11 @@
 //! The rule for one count, such as the instructions or the allocations of a case.
 //!
-//! Most counts are the same in every process, and then a rise past the limit fails unless
-//! `false_rise` can explain it. A few vary, as those of a `HashMap` do with its random keys.
-//! `repeats` decides which counts are taken in several processes, and a side's figure is their
-//! median.
+//! Most counts are the same in every process, and then a rise past the limit fails, or is
+//! inconclusive if an `artefact` could explain it. A few vary, as those of a `HashMap` do with its
+//! random keys. `repeats` decides which counts are taken in several processes, and a side's figure
+//! is their median.
 
-use super::{Figures, false_rise};
+use super::{Figures, artefact};
 use crate::check::Status;
 use crate::config::Percent;
 
@@ -28,7 +28,7 @@ pub fn judge_count(figures: &Figures, limit: Percent, cores: usize) -> CountVerd
         return CountVerdict::WithinTheLimit;
     }
     // 2. Can chance explain that?
-    if !figures.differ_beyond_their_spread() {
+    if !figures.is_beyond_chance() {
         return if figures.old.is_spread_known {
             CountVerdict::WithinTheSpread
         } else {
@@ -36,8 +36,8 @@ pub fn judge_count(figures: &Figures, limit: Percent, cores: usize) -> CountVerd
         };
     }
     // 3. Can inlining, alignment or the overlap of threads explain it?
-    if let Some(cause) = false_rise::possible_cause(figures, limit, cores) {
-        return CountVerdict::MayBeAnArtefact(cause);
+    if let Some(explanation) = artefact::possible_artefact(figures, limit, cores) {
+        return CountVerdict::MayBeAnArtefact(explanation);
     }
     CountVerdict::Regressed
 }

@@ -90,7 +90,8 @@ impl Comparer<'_> {
 }
 
 impl Finding {
-    /// Whether the figure surely fell far, and by more than the limit would let it rise again.
+    /// Whether the ratio is surely below [`LARGE_GAIN`], and so low that a return to the old figure
+    /// would exceed the limit.
     fn is_large_gain(&self, limit: Percent) -> bool {
         !self.may_be_chance && self.ratio.high < LARGE_GAIN.min(1.0 / limit.factor())
     }
@@ -110,7 +111,7 @@ fn apply_count_rule(
         status: verdict.status(),
         ratio: Estimate::exact(figures.factor()),
         new: figures.new.median,
-        may_be_chance: !figures.differ_beyond_their_spread(),
+        may_be_chance: !figures.is_beyond_chance(),
     }
 }
 

@@ -7,11 +7,11 @@
 //! 3. `metric` makes one check of each figure that both have, and applies any `[[accept]]` entry.
 //! 4. `count` and `time` are the two rules that give such a check its status.
 
+mod artefact;
 mod budgets;
 mod cases;
 mod comparable;
 mod count;
-mod false_rise;
 mod metric;
 mod time;
 
@@ -60,8 +60,8 @@ impl<'a> Figures<'a> {
         factor(self.old.median, self.new.median)
     }
 
-    /// Whether the two counts differ by more than they vary from process to process.
-    fn differ_beyond_their_spread(&self) -> bool {
+    /// Whether the change is too large to be chance. [`Readings::is_apart_from`] has the rule.
+    fn is_beyond_chance(&self) -> bool {
         self.new.is_apart_from(&self.old)
     }
 }

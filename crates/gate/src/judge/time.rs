@@ -69,8 +69,8 @@ pub fn needs_another_batch(old: &Case, new: &Case, config: &Config) -> bool {
         return false;
     }
     let verdict = TIME
-        .limit
-        .and_then(|limit| judge_time(old, new, config.limit(&new.id, limit)));
+        .limit_kind
+        .and_then(|kind| judge_time(old, new, config.limit(&new.id, kind)));
     verdict.is_none_or(|verdict| verdict.status == Status::Inconclusive)
 }
 

@@ -70,7 +70,7 @@ impl<'a> Entry<'a> {
             .filter(|check| check.status == Status::Failed)
         {
             ids.insert(&check.id);
-            if let Some(limit) = check.metric.limit {
+            if let Some(limit) = check.metric.limit_kind {
                 limits.insert(limit.key);
             }
         }

@@ -28,7 +28,7 @@ pub fn before_and_after(outcome: &Outcome, new: &Results) -> Option<Chart> {
     let (firsts, others): (Vec<&Check>, Vec<&Check>) =
         checks.into_iter().partition(|check| seen.insert(&check.id));
     let shown = firsts.into_iter().chain(others).take(MOST_PANELS);
-    let plot = Rows::panels(shown.map(panel).collect())?;
+    let plot = Rows::bars_with_own_scales(shown.map(panel).collect())?;
 
     let mut title = format!("Before and after: {subject}");
     let failures = outcome.with_status(&Status::Failed).count();

@@ -12,7 +12,7 @@ use patternbench_results::{Case, CaseId, Instrument};
 use patternbench_text::UserError;
 
 use crate::Config;
-use crate::side_by_side::{Confirm, OldSide, Side, measure_side_by_side};
+use crate::side_by_side::{BuildWithCases, Confirm, OldSide, measure_side_by_side};
 use output::Cost;
 
 /// The name of the new side's file for KCachegrind.
@@ -84,16 +84,19 @@ pub fn profile(
 /// The count of allocations says how many iterations can be profiled in good time.
 fn count_allocations(mut old: Option<&mut Job>, new: &mut Job, ids: &[CaseId]) -> Result<()> {
     for job in old.as_deref_mut().into_iter().chain([&mut *new]) {
-        job.results.settings.metrics.clear();
+        job.results.settings.instruments.clear();
         if job.supports(Instrument::Allocations).is_ok() {
-            job.results.settings.metrics.push(Instrument::Allocations);
+            job.results
+                .settings
+                .instruments
+                .push(Instrument::Allocations);
         }
     }
     let old_side = match old {
-        Some(job) => OldSide::Built(Side { job, ids }),
+        Some(job) => OldSide::Built(BuildWithCases { job, ids }),
         None => OldSide::Nothing,
     };
-    let new_side = Side { job: new, ids };
+    let new_side = BuildWithCases { job: new, ids };
     measure_side_by_side(old_side, new_side, &Config::default(), Confirm::Nothing)
 }
 
@@ -103,7 +106,7 @@ fn missing_instruments<'a>(
     instruments: &InstrumentChoice,
 ) -> Vec<String> {
     let mut sentences = Vec::new();
-    for left_out in &instruments.left_out {
+    for left_out in &instruments.unavailable {
         sentences.push(format!("No {}: {}.", left_out.instrument, left_out.reason));
     }
     for case in cases {

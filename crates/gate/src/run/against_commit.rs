@@ -14,7 +14,7 @@ use crate::config::{Acceptances, Change, read_old_config};
 use crate::explain::blame_lines;
 use crate::judge::{Comparer, check_new_side, note_unused_limits};
 use crate::scope::Scope;
-use crate::side_by_side::{Confirm, OldSide, Side, measure_side_by_side};
+use crate::side_by_side::{BuildWithCases, Confirm, OldSide, measure_side_by_side};
 use crate::{Builder, Decision, MergeBase, Outcome};
 
 impl Gate<'_> {
@@ -28,7 +28,7 @@ impl Gate<'_> {
         let outcome = &mut evidence.outcome;
 
         console.note("building the working tree");
-        let built = builder.project.build_working_tree(true)?;
+        let built = builder.project.build_working_tree_to_compare()?;
         let shared_code_caveats = caveats_on_shared_code(&built);
         let compiled_files = built.compiled.clone();
         let mut new = (builder.open)(built)?;
@@ -43,8 +43,8 @@ impl Gate<'_> {
         let mut old = match (old, accepted.reason(Change::FirstGate, None)) {
             (Ok(old), _) => Some(old),
             (Err(_), Some(reason)) => {
-                let why = "the base has no gate to compare with";
-                outcome.note_left_out(format!("any change, since {why} ({reason})"));
+                let why = "the base cannot be built or has no benchmarks";
+                outcome.note_not_checked(format!("any change, since {why} ({reason})"));
                 None
             }
             (Err(error), None) => return report_unmeasurable(base, error, outcome),
@@ -63,6 +63,10 @@ impl Gate<'_> {
             if outcome.decision() == Decision::Regressed {
                 note_edited_files(&edited_files, outcome);
             }
+        } else {
+            let revision = revision(&new);
+            outcome.description =
+                format!("Only heap budgets could apply, to the working tree at {revision}.");
         }
         note_unused_limits(&scope.ids, &self.config, outcome);
         blame_lines(outcome, &new, old.as_ref());
@@ -94,11 +98,11 @@ impl Gate<'_> {
         let old_side = match old {
             Some(job) => {
                 old_ids = scope.in_old_suite(&job.results.catalog);
-                OldSide::Built(Side { job, ids: &old_ids })
+                OldSide::Built(BuildWithCases { job, ids: &old_ids })
             }
             None => OldSide::Nothing,
         };
-        let new_side = Side {
+        let new_side = BuildWithCases {
             job: new,
             ids: &scope.ids,
         };
@@ -108,12 +112,9 @@ impl Gate<'_> {
     /// Makes the checks that need no old side. They are all that a first gate has.
     fn judge_working_tree(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
         if let Some(left_out) = scope.outside_the_core(&new.results.catalog) {
-            outcome.note_left_out(left_out);
+            outcome.note_not_checked(left_out);
         }
         check_new_side(&new.results, &self.config, &self.instruments, outcome);
-        let revision = revision(new);
-        outcome.description =
-            format!("Only heap budgets could apply, to the working tree at {revision}.");
     }
 
     fn compare_with_base(
@@ -143,9 +144,9 @@ impl Gate<'_> {
 
 /// Ends a gate whose base could not be built or opened.
 fn report_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) -> Result<()> {
-    let context = format!("cannot measure {}", base.reference);
-    // A `first-gate` entry turns the comparison off, so it is offered only where there is nothing
-    // to compare with.
+    let context = format!("cannot measure {}", base.git_ref);
+    // A `first-gate` entry excuses any failure to build the base, so it is suggested only where
+    // the base has nothing to build.
     if error.is::<NothingToBuild>() {
         outcome.acceptable_problem(Change::FirstGate, None, format!("{context}: {error:#}"));
         return Ok(());
@@ -163,7 +164,7 @@ fn report_what_the_builds_lack(
     let jobs = old.into_iter().chain([new]);
     let distinct_notes: BTreeSet<&String> = jobs.flat_map(|job| &job.results.notes).collect();
     for note in distinct_notes {
-        outcome.note_left_out(note);
+        outcome.note_not_checked(note);
     }
     let Some(old) = old else { return };
     for failure in &old.listing_failures {

@@ -1,7 +1,7 @@
 //! One run of the gate, from its cases to its [`Outcome`].
 
 mod against_commit;
-mod against_stored;
+mod one_build;
 
 use anyhow::Result;
 use patternbench_measure::Job;

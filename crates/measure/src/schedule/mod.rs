@@ -34,9 +34,9 @@ pub struct Schedule<'a> {
     /// The number of rounds in each batch. At most four batches are run.
     pub batches: Vec<u64>,
     pub goes_on: GoesOn<'a>,
-    /// Limits for the second, third and fourth batch. A comparison is left out of a batch that
-    /// would take longer than this for each of its cases.
-    pub longest_batch: [Duration; 3],
+    /// For the second, third and fourth batch. A comparison skips a batch if its expected time per
+    /// case is above that batch's limit.
+    pub time_limits_per_case: [Duration; 3],
     /// In the first batch, the workloads here that ask for it are also timed iteration by
     /// iteration.
     pub profiled_catalog: Option<&'a Catalog>,
@@ -61,7 +61,7 @@ impl<'a> Schedule<'a> {
         Self {
             batches,
             goes_on: Box::new(goes_on),
-            longest_batch: [Duration::MAX; 3],
+            time_limits_per_case: [Duration::MAX; 3],
             profiled_catalog: None,
             repeat_budget: REPEAT_BUDGET,
         }
@@ -79,7 +79,7 @@ impl<'a> Schedule<'a> {
         let mut repeat_budget = self.repeat_budget;
         let mut first_round = 0;
         // The first batch has no limit.
-        let time_limits = [Duration::MAX].into_iter().chain(self.longest_batch);
+        let time_limits = [Duration::MAX].into_iter().chain(self.time_limits_per_case);
 
         for (&round_count, time_limit) in self.batches.iter().zip(time_limits) {
             let mut chosen = CaseSet::empty(sides.len());

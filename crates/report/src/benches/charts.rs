@@ -1,11 +1,9 @@
 //! Chooses the charts for each group of benchmarks.
 
-use patternbench_results::analysis::{
-    ALLOCATIONS, BYTES, Estimate, INSTRUCTIONS, Metric, PEAK, Sweep, TIME, own_time,
-};
+use patternbench_results::analysis::{ALLOCATIONS, BYTES, INSTRUCTIONS, Metric, PEAK, Sweep, TIME};
 use patternbench_results::{Case, Instrument, Results};
 
-use super::{group_name, is_ever_above_zero, median_count};
+use super::{group_name, is_ever_above_zero};
 use crate::chart::{Chart, Plot, Row, RowGroup, Rows, Style, provenance};
 use crate::gallery::{CaptionedChart, anchor};
 use crate::{Words, chart_stem, plots};
@@ -96,11 +94,7 @@ fn bar_plots(sweep: &Sweep, metric: &Metric) -> Vec<Plot> {
 }
 
 fn bar(sweep: &Sweep, metric: &Metric, case: &Case) -> Option<Row> {
-    let estimate = if metric == TIME {
-        own_time(case)?
-    } else {
-        Estimate::exact(median_count(metric, case)?)
-    };
+    let estimate = metric.estimate(case)?;
     // The chart's title already names the group.
     let full_name = case.id.to_string();
     let group_prefix = format!("{}/", sweep.name());

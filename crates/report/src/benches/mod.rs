@@ -6,7 +6,7 @@ mod charts;
 mod table;
 
 use anyhow::Result;
-use patternbench_results::analysis::{Metric, Readings, Sweep, sweeps};
+use patternbench_results::analysis::{Metric, Sweep, sweeps};
 use patternbench_results::{Case, Results};
 use patternbench_text::unmarked;
 use serde::Serialize;
@@ -94,11 +94,6 @@ fn group_name(sweep: &Sweep, words: Words) -> String {
     } else {
         name
     }
-}
-
-/// A count as the gate gives it: the median, where a case was counted more than once.
-fn median_count(metric: &Metric, case: &Case) -> Option<f64> {
-    Some(Readings::of(case, metric)?.median)
 }
 
 /// Whether any of `cases` has a figure above 0 for `metric`.

@@ -7,7 +7,7 @@ use patternbench_results::{Case, Instrument};
 use patternbench_text::{code, format};
 use serde::Serialize;
 
-use super::{is_ever_above_zero, median_count};
+use super::is_ever_above_zero;
 use crate::Words;
 
 #[derive(Serialize)]
@@ -55,7 +55,7 @@ fn row(case: &Case, counts: &[&Metric], words: Words) -> Vec<String> {
         cell(time.map(|time| words.interval(Unit::Nanos, time))),
     ];
     for metric in counts {
-        let count = median_count(metric, case);
+        let count = metric.of(case);
         cells.push(cell(count.map(|count| metric.unit.write(count))));
     }
     cells

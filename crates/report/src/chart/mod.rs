@@ -62,7 +62,7 @@ pub struct Chart {
     pub height: Option<u32>,
 }
 
-/// The lines or the rows of one metric. Rows may be split over several panels.
+/// One panel of a chart.
 pub enum Plot {
     Lines(Lines),
     Rows(Rows),

@@ -30,7 +30,7 @@ enum Kind {
     },
     Bars,
     /// Bars, with a scale for each group.
-    Panels,
+    BarsWithOwnScales,
 }
 
 /// Rows under one heading, such as the variants at one size.
@@ -71,10 +71,10 @@ impl Rows {
         Self::plot(groups, Kind::Bars)
     }
 
-    /// Bars of different things, so each group has a panel and a scale of its own. `None` if there
+    /// Bars of different things, so each group has a scale of its own. `None` if there
     /// is nothing to draw.
-    pub fn panels(groups: Vec<RowGroup>) -> Option<Plot> {
-        Self::plot(groups, Kind::Panels)
+    pub fn bars_with_own_scales(groups: Vec<RowGroup>) -> Option<Plot> {
+        Self::plot(groups, Kind::BarsWithOwnScales)
     }
 
     fn plot(mut groups: Vec<RowGroup>, kind: Kind) -> Option<Plot> {
@@ -115,7 +115,7 @@ impl Rows {
     }
 
     fn has_panels(&self) -> bool {
-        matches!(self.kind, Kind::Panels) && self.groups.len() > 1
+        matches!(self.kind, Kind::BarsWithOwnScales) && self.groups.len() > 1
     }
 
     fn has_intervals(&self) -> bool {

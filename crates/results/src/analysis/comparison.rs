@@ -1,4 +1,12 @@
 //! Compares the rivals of one workload at one size: their times, their ratios and their ranking.
+//!
+//! A case's time comes in three forms:
+//!
+//! | Function | Value | Interval | Used by |
+//! |---|---|---|---|
+//! | [`own_time`] | From the case's rounds alone | Of that time | Cases with no reference |
+//! | [`Comparison::time`] | The reference's time × the case's ratio | Of that time | Tables |
+//! | [`Comparison::time_with_relative_interval`] | The same | Of the ratio only | Charts |
 
 use super::{Estimate, Metric, TIME, Verdict, own_time, ratio};
 use crate::{Case, CaseId, SizeName};
@@ -77,7 +85,7 @@ impl<'a> Comparison<'a> {
             .map_or(Verdict::Undecided, Verdict::of)
     }
 
-    /// Any metric of `case`, as tables give it. Charts draw time by [`Self::time_for_a_chart`].
+    /// Any metric of `case`, as tables give it.
     pub fn estimate(&self, metric: &Metric, case: &Case) -> Option<Estimate> {
         if metric == TIME {
             self.time(case)
@@ -86,9 +94,9 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// The reference if it is ranked, or else the first case that is. There is none unless two or
-    /// more cases are ranked.
-    pub fn ranked_reference(&self) -> Option<&'a Case> {
+    /// The case that a chart's intervals are relative to: the reference, or if that was not timed
+    /// or dropped work, the first ranked case. There is none unless two or more cases are ranked.
+    pub fn interval_anchor(&self) -> Option<&'a Case> {
         if self.ranking().len() < 2 {
             return None;
         }
@@ -99,23 +107,22 @@ impl<'a> Comparison<'a> {
         candidates.find(|case| self.time_to_rank_by(case).is_some())
     }
 
-    /// The time of `case` as charts draw it: the same value as in tables, with an error bar that
-    /// shows only how uncertain it is relative to [`Self::ranked_reference`]. Without one, it
-    /// is [`Self::time`] unchanged.
+    /// [`Self::time`], with an interval that shows only how uncertain it is relative to
+    /// [`Self::interval_anchor`]. Without an anchor, it keeps its whole interval.
     ///
     /// Drift in the machine's speed widens the interval of every absolute time. It moves all rivals
     /// at once, so those intervals would hide real differences between them.
-    pub fn time_for_a_chart(&self, case: &Case) -> Option<Estimate> {
+    pub fn time_with_relative_interval(&self, case: &Case) -> Option<Estimate> {
         let time = self.time(case)?;
-        let Some(ratio_to_reference) = self
-            .ranked_reference()
-            .and_then(|reference| self.between(case, reference))
+        let Some(ratio_to_anchor) = self
+            .interval_anchor()
+            .and_then(|anchor| self.between(case, anchor))
         else {
             return Some(time);
         };
-        // The ratio is this time over the reference's, so dividing by it gives the reference's time.
-        let reference_time = time.value / ratio_to_reference.value;
-        Some(ratio_to_reference.multiplied_by(Estimate::exact(reference_time)))
+        // The ratio is this time over the anchor's, so dividing by it gives the anchor's time.
+        let anchor_time = time.value / ratio_to_anchor.value;
+        Some(ratio_to_anchor.multiplied_by(Estimate::exact(anchor_time)))
     }
 
     /// `case`'s time over the reference's.

@@ -1,7 +1,8 @@
 //! Estimates a case's time and the ratio of two cases' times, and judges such a ratio.
 //!
 //! An interval begins as that of a median over the rounds. It is then widened for *drift*: the
-//! change from one run to the next, which the rounds of a single run cannot show.
+//! change from one run to the next, which the rounds of a single run cannot show. The gate's ratio
+//! of two builds of one case is not widened, since they drift together.
 
 use std::fmt;
 

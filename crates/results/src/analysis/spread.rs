@@ -71,13 +71,16 @@ pub fn varies(case: &Case) -> bool {
 }
 
 fn varies_in(case: &Case, metric: &Metric) -> bool {
-    let first_count = metric.of(case);
-    let mut later_counts = case.recounts.iter().filter_map(|repeat| metric.of(repeat));
+    let first_count = metric.first_reading(case);
+    let mut later_counts = case
+        .recounts
+        .iter()
+        .filter_map(|repeat| metric.first_reading(repeat));
     later_counts.any(|count| Some(count) != first_count)
 }
 
 /// Whether `case` is shown not to vary: its instructions were counted again, and no count differs.
-pub fn is_steady(case: &Case) -> bool {
+pub fn is_shown_steady(case: &Case) -> bool {
     Repeats::instruction_processes(case) > 1 && !varies(case)
 }
 
@@ -95,8 +98,12 @@ pub struct Readings {
 impl Readings {
     /// The readings of `metric` in `case`. There are none unless its first process has one.
     pub fn of(case: &Case, metric: &Metric) -> Option<Self> {
-        let mut readings = vec![metric.of(case)?];
-        readings.extend(case.recounts.iter().filter_map(|repeat| metric.of(repeat)));
+        let mut readings = vec![metric.first_reading(case)?];
+        readings.extend(
+            case.recounts
+                .iter()
+                .filter_map(|repeat| metric.first_reading(repeat)),
+        );
         // This also sorts the readings.
         let median = median(&mut readings);
         Some(Self {
@@ -104,11 +111,12 @@ impl Readings {
             low: readings[0],
             high: readings[readings.len() - 1],
             processes: readings.len(),
-            is_spread_known: readings.len() >= KNOWN_SPREAD || is_steady(case),
+            is_spread_known: readings.len() >= KNOWN_SPREAD || is_shown_steady(case),
         })
     }
 
-    /// Whether the change from `old` is too large to be chance. Between steady counts, any is.
+    /// Whether the change from `old` is too large to be chance. It must exceed the old spread or,
+    /// if that is unknown, 1.5 times the wider of the two. If neither varies, any change does.
     pub fn is_apart_from(&self, old: &Self) -> bool {
         let change = (self.median - old.median).abs();
         let most_by_chance = if old.is_spread_known {
@@ -121,5 +129,20 @@ impl Readings {
 
     fn spread(&self) -> f64 {
         self.high - self.low
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::analysis::ALLOCATIONS;
+    use crate::testing::case;
+
+    #[test]
+    fn a_count_that_varies_is_its_median_and_not_its_first_reading() {
+        let counted = |allocations| case("pool/steady/queue/100", 1000.0, allocations);
+        let mut varying = counted(9);
+        varying.recounts = vec![counted(4), counted(5)];
+        assert_eq!(ALLOCATIONS.of(&varying), Some(5.0));
+        assert_eq!(ALLOCATIONS.first_reading(&varying), Some(9.0));
     }
 }

@@ -196,8 +196,12 @@ mod tests {
         ]);
         let sweep = &sweeps(&results)[0];
         let rivals = sweep.largest();
-        let allocate = rivals.time_for_a_chart(&results.cases[0]).unwrap();
-        let queue = rivals.time_for_a_chart(&results.cases[1]).unwrap();
+        let allocate = rivals
+            .time_with_relative_interval(&results.cases[0])
+            .unwrap();
+        let queue = rivals
+            .time_with_relative_interval(&results.cases[1])
+            .unwrap();
         assert_eq!(rivals.verdict(&results.cases[1]), Some(Verdict::Faster));
         assert!(queue.low < queue.high);
         assert!(queue.high < allocate.low);

@@ -79,9 +79,9 @@ pub fn worst_iteration(case: &Case) -> Option<Estimate> {
         .max_by(|a, b| a.value.total_cmp(&b.value))
 }
 
-/// Whether the profiles of these rivals hold their worst iterations. That is so only if none of
-/// them pauses for a garbage collection, since a profile seldom meets one.
-pub fn profiles_are_whole(rivals: &[&Case]) -> bool {
+/// Whether none of these rivals pauses for a garbage collection. A profile seldom meets such a
+/// pause, so only then does it hold the worst iteration.
+pub fn no_rival_pauses(rivals: &[&Case]) -> bool {
     let mut pauses_of_rivals = rivals.iter().filter_map(|case| Pauses::of(case));
     pauses_of_rivals.all(|pauses| pauses.each.is_empty())
 }

@@ -94,8 +94,9 @@ impl Catalog {
 }
 
 impl FamilyInfo {
-    /// Whether a report leads with this variant: it is taught or the user's own, and in no group.
-    pub fn leads_with(&self, variant: &str) -> bool {
+    /// Whether a report's main findings cover this variant: it is taught or the user's own, and in
+    /// no group.
+    pub fn features(&self, variant: &str) -> bool {
         let Some(variant) = self.variant(variant) else {
             return false;
         };

@@ -6,12 +6,13 @@ use crate::{Iterations, Size};
 
 /// The other live objects among which C# plays ten minutes of a workload.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
 pub enum Scene {
     /// As many objects as the size of the case.
-    OfTheSize,
+    #[serde(rename = "of_the_size")]
+    FollowsSize,
     /// This many objects, at any size.
-    Of(Size),
+    #[serde(rename = "of")]
+    Fixed(Size),
 }
 
 impl Scene {
@@ -25,8 +26,8 @@ impl Scene {
     /// How many objects the scene has, for a case of this size.
     pub fn objects(self, size: Size) -> Size {
         match self {
-            Self::OfTheSize => size,
-            Self::Of(objects) => objects,
+            Self::FollowsSize => size,
+            Self::Fixed(objects) => objects,
         }
     }
 }

@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
             let sweep = test.iter().find(|sweep| sweep.runtime == runtime).unwrap();
             let mut subject = self.opening_subject(sweep);
             let rival = subject.named_case(introduction, "rival");
-            assert_eq!(rival.id, sweep.largest().ranked_reference().unwrap().id);
+            assert_eq!(rival.id, sweep.largest().interval_anchor().unwrap().id);
             subject.antecedent = Some(subject.named_case(introduction, "who"));
             subject.rival = Some(rival);
             self.apply_rule(&mut subject, finding);

@@ -8,7 +8,7 @@ pub(super) mod table;
 use patternbench_text::format;
 
 use self::table::{COLLECTIONS, ITERATIONS_PLAYED, METRICS};
-use super::Estimate;
+use super::{Estimate, Readings};
 use crate::{Case, Cause, Instrument, Terms, WorkloadInfo};
 
 /// Keeps a number and its unit on one line.
@@ -27,8 +27,8 @@ pub struct Metric {
     pub unit: Unit,
     /// The instrument that measures it.
     pub instrument: Instrument,
-    /// How far it may rise. Without a limit, the gate does not compare it.
-    pub limit: Option<LimitKind>,
+    /// Which of the gate's limits applies to it. Without one, the gate does not compare it.
+    pub limit_kind: Option<LimitKind>,
     /// Whether tables and exports give it. `results.csv` gives every metric.
     pub is_shown: bool,
     /// What lines of code are blamed for when it rises.
@@ -68,7 +68,8 @@ pub struct LimitKind {
 }
 
 impl Metric {
-    /// Its value for `case`, if that was measured.
+    /// Its value for `case`, if that was measured. A count that was taken in several processes is
+    /// their median.
     pub fn of(&self, case: &Case) -> Option<f64> {
         Some(self.estimate(case)?.value)
     }
@@ -76,8 +77,16 @@ impl Metric {
     /// Its value for `case` with an interval, which for an exact metric has no width.
     pub fn estimate(&self, case: &Case) -> Option<Estimate> {
         match self.read {
-            Read::Exact(read) => read(case).map(Estimate::exact),
+            Read::Exact(_) => Some(Estimate::exact(Readings::of(case, self)?.median)),
             Read::Sampled(read) => read(case),
+        }
+    }
+
+    /// What the first process found for `case`, whatever its recounts found.
+    pub fn first_reading(&self, case: &Case) -> Option<f64> {
+        match self.read {
+            Read::Exact(read) => read(case),
+            Read::Sampled(read) => Some(read(case)?.value),
         }
     }
 
@@ -124,7 +133,7 @@ impl Metric {
     ) -> impl Iterator<Item = (&'static Self, LimitKind)> + Clone {
         Self::all()
             .filter(move |metric| metric.instrument == instrument)
-            .filter_map(|metric| Some((metric, metric.limit?)))
+            .filter_map(|metric| Some((metric, metric.limit_kind?)))
     }
 
     /// The metrics of the heap. They hold on any machine, and so can have a budget.

@@ -1,30 +1,30 @@
-//! The variants and workloads that a report on game patterns leads with.
+//! The variants and workloads that a report on game patterns features in its main findings.
 
 use patternbench_results::analysis::Sweep;
 
-/// A report leads with the variants that courses teach, and with the user's own. An engine may
+/// A report features the variants that courses teach, and with the user's own. An engine may
 /// rule out the others, such as pools that only Rust can have.
-pub trait Leading {
-    /// The same sweep with only the leading variants.
-    fn leading(&self) -> Self;
+pub trait Featured {
+    /// The same sweep with only the featured variants.
+    fn featured(&self) -> Self;
 
-    /// How many leading variants the workload has in this runtime, measured or not.
-    fn leading_variant_count(&self) -> usize;
+    /// How many featured variants the workload has in this runtime, measured or not.
+    fn featured_variant_count(&self) -> usize;
 }
 
-impl Leading for Sweep<'_> {
-    fn leading(&self) -> Self {
+impl Featured for Sweep<'_> {
+    fn featured(&self) -> Self {
         let mut variants = self.variants();
-        variants.retain(|name| self.family.leads_with(name));
+        variants.retain(|name| self.family.features(name));
         self.only(&variants)
     }
 
-    fn leading_variant_count(&self) -> usize {
+    fn featured_variant_count(&self) -> usize {
         self.workload
             .variants
             .iter()
             .filter_map(|name| self.family.variant(name))
-            .filter(|variant| self.family.leads_with(&variant.name))
+            .filter(|variant| self.family.features(&variant.name))
             .filter(|variant| self.runtime.is_rust() || variant.game.twin.is_some())
             .count()
     }

@@ -12,11 +12,11 @@ use crate::config::{Acceptances, read_old_config};
 use crate::explain::blame_lines;
 use crate::judge::{Comparer, check_new_side, note_unused_limits};
 use crate::scope::Scope;
-use crate::side_by_side::{Confirm, OldSide, Side, measure_side_by_side};
+use crate::side_by_side::{BuildWithCases, Confirm, OldSide, measure_side_by_side};
 
 impl Gate<'_> {
     /// Measures `new`, and judges it.
-    pub fn against_baseline(
+    pub fn measure_one_build(
         mut self,
         baseline: Option<Results>,
         mut new: Job,
@@ -28,12 +28,12 @@ impl Gate<'_> {
         self.ensure_something_to_check(&scope, baseline.as_ref(), outcome)?;
         report_unlisted(&new, outcome);
         for note in &new.results.notes {
-            outcome.note_left_out(note);
+            outcome.note_not_checked(note);
         }
 
         let _lock = ClockLock::acquire(new.console)?;
         let old_side = baseline.as_ref().map_or(OldSide::Nothing, OldSide::Stored);
-        let new_side = Side {
+        let new_side = BuildWithCases {
             job: &mut new,
             ids: &scope.ids,
         };
@@ -79,7 +79,7 @@ impl Gate<'_> {
         self.judge(baseline, &new, &scope, &whole_suite, outcome);
         if outcome.failed_on_the_heap() {
             let what = "call sites, which need a program to run: gate again without `--results`";
-            outcome.note_left_out(what);
+            outcome.note_not_checked(what);
         }
         evidence.new = Some(new);
         Ok(())
@@ -111,7 +111,7 @@ impl Gate<'_> {
     ) {
         check_new_side(new, &self.config, &self.instruments, outcome);
         if let Some(left_out) = scope.outside_the_core(&new.catalog) {
-            outcome.note_left_out(left_out);
+            outcome.note_not_checked(left_out);
         }
         outcome.description = match baseline {
             Some(baseline) => {

@@ -1,4 +1,4 @@
-//! The known ways in which a count can rise although the code does no more work.
+//! Artefacts: the known ways in which a count can rise although the code does no more work.
 //!
 //! For each of them, this estimates the most that it can have added. If the count would be within
 //! its limit without that much, the gate cannot be sure of a regression.
@@ -20,7 +20,7 @@ const CALL_OVERHEAD: f64 = 0.25;
 const MOST_FOR_ALIGNMENT: f64 = 160.0;
 
 /// A sentence on what may explain a count's rise past its limit, other than more work.
-pub fn possible_cause(figures: &Figures, limit: Percent, cores: usize) -> Option<&'static str> {
+pub fn possible_artefact(figures: &Figures, limit: Percent, cores: usize) -> Option<&'static str> {
     let old = figures.old.median;
     let new = figures.new.median;
     if figures.metric == INSTRUCTIONS {

@@ -1,0 +1,68 @@
+//! Lists the pools whose times depend on the conditions of a benchmark, so that the report can warn
+//! of it. A new pool is added by hand to each list that describes it.
+
+use patternbench_results::game::Factor;
+
+use super::script::Script;
+use crate::suite::{HEAP_LAYOUT_CAVEAT, Workload};
+
+/// Each object has an allocation of its own, so the rest of the heap decides how far apart they lie.
+const BOXES_EACH_OBJECT: &[&str] = &[
+    "allocate",
+    "list",
+    "queue",
+    "generic",
+    "generic-checked",
+    "growing-queue",
+];
+
+/// Each shot or return scans or shifts many objects. `scale` leaves these pools out, since they
+/// cannot keep up with a million bullets.
+pub const SCANS_OR_SHIFTS: &[&str] = &["array", "list", "generic-checked"];
+
+/// `with_capacity` creates every object, and each shot scans or shifts them. Scenarios word this
+/// caveat in their own way, so it needs a second translation, which no test asks for.
+const PREFILLED_WITH_SLOW_SHOTS: &[&str] = &["list", "array"];
+
+/// `with_capacity` creates every object, and a shot takes constant time.
+const PREFILLED_WITH_FAST_SHOTS: &[&str] = &["queue"];
+
+/// `with_capacity` creates every object, and a shot takes the one that has been idle for longest.
+const PREFILLED_AND_USED_IN_TURN: &[&str] = &["queue"];
+
+impl Workload<Script> {
+    pub(in crate::suite) fn with_heap_layout_caveat(self) -> Self {
+        self.depends_on(Factor::HeapLayout, BOXES_EACH_OBJECT, HEAP_LAYOUT_CAVEAT)
+    }
+
+    /// `cause` ends the sentence "The time of `list` follows …".
+    pub(in crate::suite) fn with_idle_objects_caveat(self, cause: &str) -> Self {
+        self.with_capacity_caveats(PREFILLED_WITH_SLOW_SHOTS, |pool| {
+            format!("The time of `{pool}` follows {cause}.")
+        })
+    }
+
+    /// For a workload that times the filling of the pool.
+    pub(super) fn with_prefilling_caveat(self) -> Self {
+        self.with_capacity_caveats(PREFILLED_WITH_FAST_SHOTS, |pool| {
+            format!("`{pool}` builds an object for every slot, so its time follows the capacity.")
+        })
+    }
+
+    /// For a workload whose objects outgrow the caches.
+    pub(super) fn with_rotation_caveat(self) -> Self {
+        self.with_capacity_caveats(PREFILLED_AND_USED_IN_TURN, |pool| {
+            format!(
+                "`{pool}` takes its idle objects in turn, so the memory it touches follows the \
+                 capacity."
+            )
+        })
+    }
+
+    fn with_capacity_caveats(mut self, pools: &[&str], sentence: impl Fn(&str) -> String) -> Self {
+        for pool in pools {
+            self = self.depends_on(Factor::Capacity, &[pool], &sentence(pool));
+        }
+        self
+    }
+}
