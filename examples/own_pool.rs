@@ -23,14 +23,14 @@ impl Pool for Ordered {
         true
     }
 
-    fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, mut returned: impl FnMut(&Bullet)) {
+    fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, mut on_return: impl FnMut(&Bullet)) {
         self.0
-            .extract_if(.., |bullet| bullet.fly(&hits))
-            .for_each(|bullet| returned(&bullet));
+            .extract_if(.., |bullet| bullet.fly(&is_hit))
+            .for_each(|bullet| on_return(&bullet));
     }
 
-    fn recall(&mut self, mut returned: impl FnMut(&Bullet)) {
-        self.0.drain(..).for_each(|bullet| returned(&bullet));
+    fn recall(&mut self, mut on_return: impl FnMut(&Bullet)) {
+        self.0.drain(..).for_each(|bullet| on_return(&bullet));
     }
 }
 

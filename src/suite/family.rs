@@ -66,7 +66,7 @@ impl Family {
     }
 
     /// Leaves its workloads out of a default run. `--all` or a filter still selects them.
-    pub(super) fn outside_the_core(mut self) -> Self {
+    pub(super) fn not_run_by_default(mut self) -> Self {
         for workload in &mut self.workloads {
             workload.info.core = false;
         }

@@ -83,12 +83,12 @@ impl Suite {
             families: vec![
                 state::family(),
                 event::family(),
-                strategy::family().outside_the_core(),
-                platform::family().outside_the_core(),
-                command::family().outside_the_core(),
-                replay::family().outside_the_core(),
-                singleton::family().outside_the_core(),
-                shooter::family().outside_the_core(),
+                strategy::family().not_run_by_default(),
+                platform::family().not_run_by_default(),
+                command::family().not_run_by_default(),
+                replay::family().not_run_by_default(),
+                singleton::family().not_run_by_default(),
+                shooter::family().not_run_by_default(),
             ],
         }
     }

@@ -164,7 +164,7 @@ impl<S: 'static> Workload<S> {
     }
 
     /// Leaves it out of a default run. `--all` or a filter still selects it.
-    pub(super) fn outside_the_core(mut self) -> Self {
+    pub(super) fn not_run_by_default(mut self) -> Self {
         self.info.core = false;
         self
     }

@@ -175,7 +175,7 @@ pub fn the_change_that_adds_the_gate_must_say_so() {
     sandbox
         .run(&format!("{GATE} HEAD"))
         .exits(0)
-        .says("no gate to compare with")
+        .says("cannot be built or has no benchmarks")
         .says("from 25% to 50%");
 }
 

@@ -24,13 +24,13 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
 }
 
 #[derive(PartialEq)]
-enum WhenEmpty {
+enum WhenOutOfRoom {
     Drops,
     Grows,
 }
 
 /// The model is a list of the bullets in flight.
-fn follows_the_model<P: Pool>(when_empty: WhenEmpty, capacity: usize, steps: &[Step]) {
+fn follows_the_model<P: Pool>(when_out_of_room: WhenOutOfRoom, capacity: usize, steps: &[Step]) {
     let mut pool = P::with_capacity(capacity);
     let mut model = Vec::<Bullet>::new();
     let mut shots = 0;
@@ -53,7 +53,8 @@ fn follows_the_model<P: Pool>(when_empty: WhenEmpty, capacity: usize, steps: &[S
                         frames_left: frames + index % 4,
                         id: BulletId(shots),
                     };
-                    let has_room = when_empty == WhenEmpty::Grows || model.len() < capacity;
+                    let has_room =
+                        when_out_of_room == WhenOutOfRoom::Grows || model.len() < capacity;
                     assert_eq!(pool.fire(shot), has_room, "{name}");
                     if has_room {
                         model.push(shot);
@@ -85,7 +86,7 @@ proptest! {
 
     #[test]
     fn every_pool_follows_the_model(capacity in 0..120_usize, steps in steps()) {
-        use WhenEmpty::*;
+        use WhenOutOfRoom::*;
         follows_the_model::<Allocate>(Grows, capacity, &steps);
         follows_the_model::<ArrayPool>(Drops, capacity, &steps);
         follows_the_model::<ListPool>(Drops, capacity, &steps);
@@ -133,8 +134,8 @@ fn the_packed_pools_follow_the_model_across_batches_and_threads() {
         Step::Update,
         Step::Update,
     ];
-    follows_the_model::<Packed>(WhenEmpty::Grows, 10, &steps);
-    follows_the_model::<PackedParallel>(WhenEmpty::Grows, 10, &steps);
+    follows_the_model::<Packed>(WhenOutOfRoom::Grows, 10, &steps);
+    follows_the_model::<PackedParallel>(WhenOutOfRoom::Grows, 10, &steps);
 }
 
 /// Several batches, with more shots than returns in some frames and fewer in others.
@@ -154,7 +155,7 @@ fn packed_follows_the_model_as_it_swells_and_shrinks() {
     };
     let steps: Vec<Step> = (0..150).flat_map(frame).collect();
     for capacity in [0, 20_000] {
-        follows_the_model::<Packed>(WhenEmpty::Grows, capacity, &steps);
+        follows_the_model::<Packed>(WhenOutOfRoom::Grows, capacity, &steps);
     }
 }
 

@@ -265,7 +265,7 @@ impl AllowDebug {
 pub struct Metrics {
     /// What to measure [default: all that this machine can]
     #[arg(long = "metrics", id = "metrics", value_delimiter = ',', ignore_case = true, value_name = "M,M", help_heading = MEASURING_HEADING)]
-    pub named: Vec<Instrument>,
+    pub instruments: Vec<Instrument>,
 }
 
 /// Where a command's files go.

@@ -16,11 +16,12 @@
 //!    [`Outcome`]. **The rule for a count is in `judge/count.rs`, and the rule for a time is in
 //!    `judge/time.rs`.**
 //! 4. [`Outcome::decision`] is "could not check" if there is any problem, such as a case that
-//!    crashed or vanished. Otherwise it is "regressed" if a check failed, and "passed" if none
-//!    did. `explain` finds the code behind a failure, and [`output`] writes it all up.
+//!    crashed or vanished. Otherwise it is "regressed" if a check failed. If none did, the gate
+//!    passes, unless it is strict and a doubt remains, such as an inconclusive check. `explain`
+//!    finds the code behind a failure, and [`output`] writes it all up.
 //!
-//! [`history`] takes steps 2 and 3 for each commit in a range. [`profile`] takes step 2 for one
-//! case.
+//! [`history`] measures and compares neighbouring commits in this way, without budgets. [`profile`]
+//! only counts one case on both sides, once.
 
 mod check;
 mod config;

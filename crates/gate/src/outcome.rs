@@ -198,8 +198,9 @@ impl Outcome {
         }
     }
 
-    /// Adds a note under "Not checked". Like any note, it never changes the decision.
-    pub fn note_not_checked(&mut self, what: impl Into<String>) {
+    /// Notes something that the gate was not asked to check. Like any note, it never changes the
+    /// decision.
+    pub fn note_out_of_scope(&mut self, what: impl Into<String>) {
         self.note("Not checked", what);
     }
 }

@@ -120,8 +120,8 @@ fn repeats_for_varying_instructions(
 }
 
 fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    // More counts than that mean that `VARYING_HEAP` has run. For a slow case it stops early to
-    // save time, and asking again would undo that.
+    // A case with this many counts has already been asked for its full set. `measure::repeat` may
+    // have cut that short to save time, so it is not asked again.
     if Repeats::heap_processes(new) > COUNTS_AFTER_A_CHANGE {
         return None;
     }
@@ -144,6 +144,8 @@ fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Opti
     if !has_changed && !would_fail {
         return None;
     }
+    // Only repeated instructions show cheaply that a case is steady. Without them, a failure needs
+    // the full set of heap counts.
     let either_varies = varies(new) || old.is_some_and(varies);
     if either_varies || (would_fail && !is_shown_steady(new)) {
         Some(Repeats::VARYING_HEAP)

@@ -47,7 +47,7 @@ impl Scope {
     }
 
     /// A sentence on the cases that are left out only because `--all` was not given, if any are.
-    pub fn outside_the_core(&self, catalog: &Catalog) -> Option<String> {
+    pub fn note_on_cases_that_need_all(&self, catalog: &Catalog) -> Option<String> {
         if self.selection.all {
             return None;
         }
@@ -127,10 +127,10 @@ mod tests {
     fn cases_outside_the_core_are_mentioned_unless_a_filter_left_them_out() {
         let catalog = results([]).catalog;
         let unfiltered = Scope::of_suite(Selection::default(), &catalog).unwrap();
-        assert!(unfiltered.outside_the_core(&catalog).is_some());
+        assert!(unfiltered.note_on_cases_that_need_all(&catalog).is_some());
         assert!(
             quick_scope_of_one_workload(&catalog)
-                .outside_the_core(&catalog)
+                .note_on_cases_that_need_all(&catalog)
                 .is_none()
         );
     }

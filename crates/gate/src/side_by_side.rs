@@ -76,7 +76,7 @@ pub enum OldSide<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Confirm {
     /// Nothing is counted again, and nothing is timed.
-    Nothing,
+    CountOnce,
     /// A case gets another batch of rounds while its time may have risen.
     Rises,
     /// It also gets one while its time may have fallen.
@@ -118,7 +118,7 @@ pub fn measure_side_by_side(
         None
     };
     count(uncounted_old, new.job, &instruments)?;
-    if confirm == Confirm::Nothing {
+    if confirm == Confirm::CountOnce {
         return Ok(());
     }
     count_changes_again(old_job.as_deref_mut(), stored, new.job, config)?;

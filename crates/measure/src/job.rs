@@ -155,7 +155,7 @@ impl Job {
         first_refusal.map_or(Ok(()), Err)
     }
 
-    /// Has its counts cover as many iterations as those of `other`, another build's results.
+    /// Makes this job count over as many iterations as the build that gave `other` did.
     pub fn count_like(&self, other: &Results) {
         for RuntimeHarness { harness, .. } in &self.harnesses {
             harness.count_like(&other.cases);

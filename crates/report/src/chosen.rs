@@ -89,6 +89,12 @@ impl<'a> ChosenWorkload<'a> {
         sizes
     }
 
+    /// Whether it has two or more sizes, and all are numbers and not labels such as `small`.
+    pub(crate) fn has_sizes_for_a_line(&self) -> bool {
+        let sizes = self.sizes();
+        sizes.len() > 1 && sizes.iter().all(|size| size.as_f64().is_some())
+    }
+
     /// The rivals at `size`, from each source that has that size.
     pub(crate) fn sources_at(&self, size: &SizeName) -> Vec<SourceComparison<'_>> {
         let mut found = Vec::new();

@@ -23,7 +23,7 @@ pub struct CaptionedChart {
 
 /// A drawn and numbered chart, as a template gets it.
 #[derive(Serialize)]
-pub struct Picture<'a> {
+pub struct NumberedChart<'a> {
     number: usize,
     name: &'a str,
     caption: &'a str,
@@ -39,12 +39,12 @@ pub struct Gallery<'a> {
 }
 
 impl<'a> Gallery<'a> {
-    /// The pictures of one section. Their numbers run through the whole report.
-    pub fn of_section(self, section: Option<String>) -> Vec<Picture<'a>> {
-        let mut pictures = Vec::new();
+    /// The charts of one section. Their numbers run through the whole report.
+    pub fn of_section(self, section: Option<String>) -> Vec<NumberedChart<'a>> {
+        let mut numbered = Vec::new();
         for (index, (captioned, svg)) in self.charts.iter().zip(self.svgs).enumerate() {
             if captioned.section == section {
-                pictures.push(Picture {
+                numbered.push(NumberedChart {
                     number: index + 1,
                     name: &captioned.name,
                     caption: &captioned.caption,
@@ -52,7 +52,7 @@ impl<'a> Gallery<'a> {
                 });
             }
         }
-        pictures
+        numbered
     }
 }
 

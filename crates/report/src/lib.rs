@@ -8,12 +8,12 @@
 //! 2. A caller chooses which sweeps and metrics to show. [`benches`] chooses for the report on a
 //!    project's benchmarks, and [`single_chart`] for the `chart` command. The report on the game
 //!    suite chooses its own, in `games/src/report/charts.rs`.
-//! 3. [`plots`] reads each case's estimate, which is a value with an interval, and makes it a point
-//!    on a line or a row with a bar. The result is a [`chart::Plot`]. [`benches`] takes its lines
-//!    from there, but builds its own bars.
-//! 4. A [`chart::Chart`] puts plots between a title and a footer, and draws them as SVG and PNG.
-//! 5. For a report, [`gallery`] numbers the charts and gathers them, with the pages, into
-//!    [`Contents`]: the files of the output folder.
+//! 3. The caller has [`plots`] make a [`chart::Plot`] of each. That reads each case's estimate, which
+//!    is a value with an interval, and makes it a point on a line or a row with a bar. A plot that
+//!    only one caller draws is built by that caller.
+//! 4. The caller puts its plots in a [`chart::Chart`], between a title and a footer.
+//! 5. [`gallery::report_files`] draws each chart as SVG and PNG, numbers them, and gathers them
+//!    with the pages into [`Contents`]: the files of the output folder.
 //!
 //! # The other outputs
 //!

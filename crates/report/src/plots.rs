@@ -3,8 +3,8 @@
 //! This is where measurements meet drawing: it decides which value and which interval stand for a
 //! case, and what the case is called. The [`crate::chart`] module then needs no knowledge of cases.
 //!
-//! The report on a project's benchmarks takes its lines from here, but builds its own bars, in
-//! `benches/charts.rs`.
+//! A plot that only one caller draws is built there: the bars in `benches/charts.rs`, the ratios of
+//! counts in `single_chart/plot.rs`, and the game report's charts of frames.
 
 use patternbench_results::analysis::{Comparison, Estimate, Metric, Sweep, TIME, Unit, Verdict};
 use patternbench_results::{Case, FamilyInfo};
@@ -43,12 +43,12 @@ fn did_all_the_work(case: &Case) -> bool {
 }
 
 /// The name of the variant that the drawn intervals are measured from. Only times have one.
-fn reference_name(rivals: &Comparison, metric: &Metric, words: Words) -> Option<String> {
+fn anchor_name(rivals: &Comparison, metric: &Metric, words: Words) -> Option<String> {
     if metric != TIME {
         return None;
     }
-    let reference = rivals.interval_anchor()?;
-    Some(words.label(&reference.id.variant))
+    let anchor = rivals.interval_anchor()?;
+    Some(words.label(&anchor.id.variant))
 }
 
 /// A plot of `metric` against size, with a line for each variant.
@@ -116,11 +116,11 @@ pub(crate) fn on_size_axes(
         label: words.metric(metric, sweep.terms),
         write: write_value,
     };
-    let references = sweep
+    let anchors = sweep
         .comparisons
         .iter()
-        .filter_map(|rivals| reference_name(rivals, metric, words));
-    Lines::against_size(series, x_axis, y_axis, words.alternatives(references))
+        .filter_map(|rivals| anchor_name(rivals, metric, words));
+    Lines::against_size(series, x_axis, y_axis, words.alternatives(anchors))
 }
 
 /// A plot of each variant's time as a multiple of the reference's, with a group for each size.
@@ -148,13 +148,13 @@ pub fn ratio_rows(
     for case in &rivals.cases {
         if let Some(verdict) = rivals.verdict(case)
             && verdict != Verdict::Reference
-            && let Some(ratio) = rivals.ratio(case)
+            && let Some(ratio) = rivals.ratio_to_reference(case)
         {
             rows.push(Row {
                 label: words.label(&case.id.variant),
                 style: style(family, &case.id.variant),
                 value: ratio,
-                note: format!(
+                value_text: format!(
                     "{} ({})",
                     format::times(ratio.value),
                     words.verdict(verdict)
@@ -165,7 +165,7 @@ pub fn ratio_rows(
     RowGroup {
         heading,
         rows,
-        reference: None,
+        interval_anchor: None,
     }
 }
 
@@ -231,7 +231,7 @@ pub(crate) fn bar_rows_of_sources(
             .iter()
             .map(|bar| bar.row(write_value(bar.estimate.value), words))
             .collect(),
-        reference: reference_name(sources[0].rivals, metric, words),
+        interval_anchor: anchor_name(sources[0].rivals, metric, words),
     }
 }
 
@@ -245,7 +245,7 @@ impl Bar<'_> {
     fn row(&self, written_value: String, words: Words) -> Row {
         let variant = &self.case.id.variant;
         let dropped_share = self.case.dropped_share();
-        let note = if dropped_share > 0.0 {
+        let value_text = if dropped_share > 0.0 {
             let percent = format::number(dropped_share * 100.0);
             let dropped = words.fill("cell-dropped", [("percent", &percent)]);
             format!("{written_value} ({dropped})")
@@ -256,7 +256,7 @@ impl Bar<'_> {
             label: words.label(variant) + self.source.suffix,
             style: style(self.source.family, variant).in_source(self.source.source_index),
             value: self.estimate,
-            note,
+            value_text,
         }
     }
 }

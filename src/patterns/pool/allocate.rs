@@ -28,11 +28,11 @@ impl<T: Projectile> Pool for Allocate<T> {
         true
     }
 
-    fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet)) {
-        self.flying.update(hits, returned, drop);
+    fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, on_return: impl FnMut(&Bullet)) {
+        self.flying.update(is_hit, on_return, drop);
     }
 
-    fn recall(&mut self, returned: impl FnMut(&Bullet)) {
-        self.flying.recall(returned, drop);
+    fn recall(&mut self, on_return: impl FnMut(&Bullet)) {
+        self.flying.recall(on_return, drop);
     }
 }

@@ -37,18 +37,18 @@ impl<T: Projectile> Pool for ArrayPool<T> {
         true
     }
 
-    fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, mut returned: impl FnMut(&Bullet)) {
+    fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, mut on_return: impl FnMut(&Bullet)) {
         for slot in self.slots.iter_mut().filter(|slot| slot.active) {
-            if slot.object.bullet().fly(&hits) {
-                returned(slot.object.bullet());
+            if slot.object.bullet().fly(&is_hit) {
+                on_return(slot.object.bullet());
                 slot.active = false;
             }
         }
     }
 
-    fn recall(&mut self, mut returned: impl FnMut(&Bullet)) {
+    fn recall(&mut self, mut on_return: impl FnMut(&Bullet)) {
         for slot in self.slots.iter_mut().filter(|slot| slot.active) {
-            returned(slot.object.bullet());
+            on_return(slot.object.bullet());
             slot.active = false;
         }
     }

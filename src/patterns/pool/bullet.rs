@@ -20,12 +20,12 @@ pub struct Bullet {
 }
 
 impl Bullet {
-    /// Moves one frame on. Returns `true` if the flight ends: time is up, or `hits` says so.
+    /// Moves one frame on. Returns `true` if the flight ends: time is up, or `is_hit` says so.
     #[inline]
-    pub fn fly(&mut self, hits: impl Fn(Vec2) -> bool) -> bool {
+    pub fn fly(&mut self, is_hit: impl Fn(Vec2) -> bool) -> bool {
         self.position += self.velocity;
         self.frames_left = self.frames_left.saturating_sub(1);
-        (self.frames_left == 0) | hits(self.position)
+        (self.frames_left == 0) | is_hit(self.position)
     }
 }
 

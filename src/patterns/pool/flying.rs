@@ -20,18 +20,20 @@ impl<T: Projectile> Flying<T> {
         self.0.push(object);
     }
 
-    /// Moves every object, and passes each one whose flight ended to `put_away`.
+    /// Moves every object. For each one whose flight ends, `on_return` tells the game, and then
+    /// `put_away` stores or drops the object.
     #[inline]
     pub fn update(
         &mut self,
-        hits: impl Fn(Vec2) -> bool,
-        mut returned: impl FnMut(&Bullet),
+        is_hit: impl Fn(Vec2) -> bool,
+        mut on_return: impl FnMut(&Bullet),
         mut put_away: impl FnMut(Box<T>),
     ) {
         let mut index = 0;
-        while let Some(passed) = Self::fly_until_one_ends(&mut self.0[index..], &hits) {
-            index += passed;
-            returned(self.0[index].bullet());
+        while let Some(still_flying_count) = Self::fly_until_one_ends(&mut self.0[index..], &is_hit)
+        {
+            index += still_flying_count;
+            on_return(self.0[index].bullet());
             // The last object fills the gap and has yet to move, so the next search starts there.
             put_away(self.0.swap_remove(index));
         }
@@ -40,16 +42,16 @@ impl<T: Projectile> Flying<T> {
     /// Kept out of line so that every variant runs the same copy of this loop. Separate copies
     /// differ in speed by as much as a quarter, only because of where they lie in memory.
     #[inline(never)]
-    fn fly_until_one_ends(objects: &mut [Box<T>], hits: &impl Fn(Vec2) -> bool) -> Option<usize> {
+    fn fly_until_one_ends(objects: &mut [Box<T>], is_hit: &impl Fn(Vec2) -> bool) -> Option<usize> {
         objects
             .iter_mut()
-            .position(|object| object.bullet().fly(hits))
+            .position(|object| object.bullet().fly(is_hit))
     }
 
     #[inline]
-    pub fn recall(&mut self, mut returned: impl FnMut(&Bullet), mut put_away: impl FnMut(Box<T>)) {
+    pub fn recall(&mut self, mut on_return: impl FnMut(&Bullet), mut put_away: impl FnMut(Box<T>)) {
         for mut object in self.0.drain(..) {
-            returned(object.bullet());
+            on_return(object.bullet());
             put_away(object);
         }
     }

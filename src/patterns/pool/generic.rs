@@ -43,14 +43,15 @@ impl<T: Projectile, const CHECKED: bool> Pool for GenericPool<T, CHECKED> {
         true
     }
 
-    fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet)) {
-        self.flying
-            .update(hits, returned, |object| release(&mut self.objects, object));
+    fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, on_return: impl FnMut(&Bullet)) {
+        self.flying.update(is_hit, on_return, |object| {
+            release(&mut self.objects, object)
+        });
     }
 
-    fn recall(&mut self, returned: impl FnMut(&Bullet)) {
+    fn recall(&mut self, on_return: impl FnMut(&Bullet)) {
         self.flying
-            .recall(returned, |object| release(&mut self.objects, object));
+            .recall(on_return, |object| release(&mut self.objects, object));
     }
 
     fn prewarm(&mut self, count: usize) {

@@ -47,14 +47,14 @@ impl<T: Projectile> Pool for GrowingQueue<T> {
         true
     }
 
-    fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet)) {
+    fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, on_return: impl FnMut(&Bullet)) {
         self.flying
-            .update(hits, returned, |object| self.idle.push_back(object));
+            .update(is_hit, on_return, |object| self.idle.push_back(object));
     }
 
-    fn recall(&mut self, returned: impl FnMut(&Bullet)) {
+    fn recall(&mut self, on_return: impl FnMut(&Bullet)) {
         self.flying
-            .recall(returned, |object| self.idle.push_back(object));
+            .recall(on_return, |object| self.idle.push_back(object));
     }
 
     fn idle(&self) -> Option<usize> {

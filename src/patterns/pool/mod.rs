@@ -7,9 +7,9 @@
 //! | [`Allocate`] | | An allocation per shot |
 //! | [`ArrayPool`] | The allocation | A search per shot |
 //! | [`ListPool`] | The search | A shift per shot |
-//! | [`QueuePool`] | The shift | Shots dropped when it is empty |
+//! | [`QueuePool`] | The shift | It still drops shots when no object is idle |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
-//! | [`GenericPool`] | In C#, a pool class for each kind of object | Callbacks; and that slow frame too, unless it is prewarmed |
+//! | [`GenericPool`] | Having to write a C# pool class for each kind of object | Callbacks; and that slow frame too, unless it is prewarmed |
 //! | [`VecPool`] | A pointer to follow for each bullet | Nothing can point at a bullet |
 //! | [`Packed`] | Moving bullets one at a time | More work per shot |
 //!
@@ -21,8 +21,8 @@
 //! To measure a pool in your own project, implement [`Pool`] and pass it to `Suite::pool`, as
 //! `examples/own_pool.rs` does. To add one to patternbench itself:
 //!
-//! 1. Copy `queue.rs` in this folder, and implement [`Pool`] in the copy. The first paragraph of
-//!    its `//!` comment describes the pool in the report.
+//! 1. Copy `queue.rs` in this folder to `mine.rs`, rename `QueuePool` to `MyPool`, and change its
+//!    methods. The first paragraph of its `//!` comment describes the pool in the report.
 //! 2. Add its `mod` and `pub use` lines to this file.
 //! 3. Add a line like this to `pools_of_any_object` in `src/suite/pool/variants.rs`:
 //!
@@ -31,14 +31,18 @@
 //!    ```
 //!
 //!    If it can store only `Bullet`, add the line to `pools_of_plain_bullets` instead, without
-//!    `<T>`. It is then charted as Rust-style, and runs only in `steady`, `scale`, traces and
-//!    scenarios.
+//!    `<T>`. The report then charts it in a separate group, "Rust-style". It runs only in the
+//!    workloads `steady` and `scale`, and in traces and scenarios.
+//!
+//!    If each shot or return scans or shifts many objects, also add `"mine"` to
+//!    `TOO_SLOW_FOR_SCALE` in that file.
 //! 4. Add `"mine"` to each list in `src/suite/pool/caveats.rs` that describes it. The report then
 //!    warns that its time depends on the heap's layout, or on the spare capacity.
-//! 5. Translate its description, and any new caveat, into Korean in
-//!    `crates/games/src/messages/ko.ftl`. A sentence's id is `text-` and then its English words, in
-//!    lower case and joined by hyphens. The test `korean_has_every_sentence_of_the_suite` prints
-//!    any id that is missing. `queue.rs` has:
+//! 5. Translate its description into Korean, in `crates/games/src/messages/ko.ftl`. Each
+//!    `PREFILLED` list that it joined makes a sentence with its name, so translate those too.
+//!    A sentence's id is `text-` and then its English words, which must be ASCII, in lower case and
+//!    joined by hyphens. The test `korean_has_every_sentence_of_the_suite` prints the ids that the
+//!    built-in workloads lack. `queue.rs` has:
 //!
 //!    ```text
 //!    text-idle-objects-wait-in-a-first-in-first-out-queue = 대기 중인 객체를 선입선출 큐에 둔다.
@@ -48,14 +52,15 @@
 //!    for what it does when it runs out.
 //! 7. Measure it with `cargo run --release -- run 'pool/*/mine' --quick`.
 //!
-//! A pool that Unity courses teach also has a C# version. `run --taught` then selects it, and the
-//! report's main findings and the student's paper cover it. For such a pool:
+//! A pool that Unity courses teach also has a C# version, its twin. `run --taught` then selects
+//! it, and the report's main findings and the student's paper cover it. For such a pool:
 //!
 //! 1. Copy `src/csharp/Pools/QueuePool.cs` to `MyPool.cs`, and name the class after the file.
 //! 2. Add `csharp: "Pools/MyPool.cs"` to its `builtin_variant!`.
-//! 3. In `crates/games/src/paper/contents.rs`, add it to `Variant` and to `Topic::variants`. Add
-//!    the messages `name-mine` and `about-mine` to `en.ftl` and `ko.ftl`.
-//! 4. Raise the number of cases in the test `every_twin_gives_the_answer_of_rust`.
+//! 3. In `crates/games/src/paper/contents.rs`, add it to `TaughtVariant`, to its `id`, and to
+//!    `Topic::variants`. Add the messages `name-mine` and `about-mine` to `en.ftl` and `ko.ftl`.
+//! 4. With Mono installed, the test in `tests/commands/csharp.rs` that expects "116 of 116 cases"
+//!    now fails. Give it the number that it prints.
 
 mod allocate;
 mod array;
@@ -91,7 +96,8 @@ pub use vec::VecPool;
 
 use super::Vec2;
 
-/// Somewhere to keep bullets in flight. No method promises an order of bullets.
+/// Somewhere to keep bullets in flight. Unlike Unity's `ObjectPool<T>`, it also moves them, so it
+/// has no `Get` or `Release`. No method promises an order of bullets.
 ///
 /// ```
 /// use patternbench::patterns::Vec2;
@@ -115,14 +121,14 @@ pub trait Pool {
 
     /// Calls [`Bullet::fly`] once on every live bullet, and takes back each whose flight ends.
     ///
-    /// - `hits` is the game's collision test. It is given a bullet's new position, and returns
+    /// - `is_hit` is the game's collision test. It is given a bullet's new position, and returns
     ///   `true` if the bullet hits something there, which ends its flight.
-    /// - `returned` is called once with each bullet whose flight ends, by a hit or because its time
+    /// - `on_return` is called once with each bullet whose flight ends, by a hit or because its time
     ///   is up, before the pool takes it back.
-    fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet));
+    fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, on_return: impl FnMut(&Bullet));
 
-    /// Takes back every live bullet without moving it, showing each to `returned`.
-    fn recall(&mut self, returned: impl FnMut(&Bullet));
+    /// Takes back every live bullet without moving it, showing each to `on_return`.
+    fn recall(&mut self, on_return: impl FnMut(&Bullet));
 
     /// Creates `count` objects ahead of need. Only a pool that creates on demand has work to do.
     /// The `pool` workloads never call it: such a pool grows as it would in a game.

@@ -21,19 +21,19 @@ impl Pool for VecPool {
         true
     }
 
-    fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, mut returned: impl FnMut(&Bullet)) {
+    fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, mut on_return: impl FnMut(&Bullet)) {
         let mut index = 0;
         while let Some(bullet) = self.0.get_mut(index) {
-            if bullet.fly(&hits) {
+            if bullet.fly(&is_hit) {
                 // The last bullet fills the gap and has yet to move, so `index` stays.
-                returned(&self.0.swap_remove(index));
+                on_return(&self.0.swap_remove(index));
             } else {
                 index += 1;
             }
         }
     }
 
-    fn recall(&mut self, mut returned: impl FnMut(&Bullet)) {
-        self.0.drain(..).for_each(|bullet| returned(&bullet));
+    fn recall(&mut self, mut on_return: impl FnMut(&Bullet)) {
+        self.0.drain(..).for_each(|bullet| on_return(&bullet));
     }
 }

@@ -1,5 +1,5 @@
 //! Lists the pools whose times depend on the conditions of a benchmark, so that the report can warn
-//! of it. A new pool is added by hand to each list that describes it.
+//! of it. A new pool is added by hand to each list that describes it: `queue` is in three.
 
 use patternbench_results::game::Factor;
 
@@ -16,12 +16,10 @@ const BOXES_EACH_OBJECT: &[&str] = &[
     "growing-queue",
 ];
 
-/// Each shot or return scans or shifts many objects. `scale` leaves these pools out, since they
-/// cannot keep up with a million bullets.
-pub const SCANS_OR_SHIFTS: &[&str] = &["array", "list", "generic-checked"];
-
-/// `with_capacity` creates every object, and each shot scans or shifts them. Scenarios word this
-/// caveat in their own way, so it needs a second translation, which no test asks for.
+/// `with_capacity` creates every object, and each shot scans or shifts them.
+///
+/// Scenarios give these pools a second sentence, which no test checks for a translation:
+/// `text-the-time-of-NAME-follows-the-number-of-idle-objects-which-the-capacity-sets`.
 const PREFILLED_WITH_SLOW_SHOTS: &[&str] = &["list", "array"];
 
 /// `with_capacity` creates every object, and a shot takes constant time.

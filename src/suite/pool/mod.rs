@@ -2,7 +2,8 @@
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | [`variants`] | The list of pools. **A new pool is added there.** |
+//! | [`variants`] | The list of pools. `src/patterns/pool/mod.rs` has the steps for adding one. |
+//! | [`caveats`] | Which pools have times that depend on the heap or on their capacity |
 //! | [`workloads`] | The ways in which they are exercised, with the report's text for each |
 //! | [`claims`] | The statements that the report tests |
 //! | [`script`] | What the gun fires, and when |

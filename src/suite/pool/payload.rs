@@ -27,7 +27,7 @@ struct Payload {
 pub fn workload() -> Workload<Script> {
     let question = "And when each bullet has an owner and a damage, and never hits its owner?";
     refilled("payload", question, Script::steady)
-        .outside_the_core()
+        .not_run_by_default()
         .sizes([100, 1000, 10_000, 100_000])
         .parameter("object bytes", size_of::<(Bullet, Payload)>() as f64)
         .parameter("owners", OWNERS)

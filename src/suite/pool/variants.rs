@@ -7,7 +7,6 @@
 //! - [`pools_of_plain_bullets`] run only in `steady` and `scale`, and in traces and scenarios of
 //!   plain bullets.
 
-use super::caveats::SCANS_OR_SHIFTS;
 use super::gun::Gun;
 use super::object::{Object, Padded};
 use crate::patterns::pool::{self, Bullet, Pool, Prefab, Projectile};
@@ -73,6 +72,10 @@ fn pools_of_plain_bullets() -> Vec<Variant> {
         .map(|variant| variant.group(RUST_STYLE_GROUP))
         .into()
 }
+
+/// Each shot or return scans or shifts many objects. `scale` leaves these pools out, since they
+/// cannot keep up with a million bullets.
+const TOO_SLOW_FOR_SCALE: &[&str] = &["array", "list", "generic-checked"];
 
 /// The report charts the variants of this group apart from the taught ones.
 pub const RUST_STYLE_GROUP: &str = "Rust-style";
@@ -142,7 +145,7 @@ impl Pools {
     /// Every pool that can keep up with a million plain bullets.
     pub fn scalable(&self) -> Vec<Variant> {
         let is_too_slow = |variant: &Variant| {
-            variant.info.builtin && SCANS_OR_SHIFTS.contains(&variant.info.name.as_str())
+            variant.info.builtin && TOO_SLOW_FOR_SCALE.contains(&variant.info.name.as_str())
         };
         let mut variants = self.every(Object::Plain);
         variants.retain(|variant| !is_too_slow(variant));

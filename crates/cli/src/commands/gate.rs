@@ -200,7 +200,7 @@ impl Gate {
     ) -> Result<patternbench_gate::Gate<'_>> {
         let config = self.comparing.config.load(outcome)?;
         let selection = self.cases.selection()?;
-        let named = &self.metrics.named;
+        let named = &self.metrics.instruments;
         match named
             .iter()
             .find(|instrument| !possible.contains(instrument))

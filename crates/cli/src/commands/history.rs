@@ -63,7 +63,7 @@ impl History {
         let config = self.config.load(&mut Outcome::default())?;
         let instruments = choose_instruments(
             &Instrument::ALL,
-            &self.metrics.named,
+            &self.metrics.instruments,
             IfUnavailable::LeaveOutIfNotInstalled,
             machine_supports,
         )?;

@@ -95,7 +95,7 @@ impl RunOptions {
         let supports = |instrument| job.supports(instrument);
         let choice = choose_instruments(
             &Instrument::ALL,
-            &self.metrics.named,
+            &self.metrics.instruments,
             IfUnavailable::LeaveOut,
             supports,
         )?;

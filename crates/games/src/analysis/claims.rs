@@ -189,7 +189,7 @@ fn compare_figures<'a>(
 
     let is_of_time = matches!(figure, Compared::Metric(key) if Metric::named(key) == Some(TIME));
     let ratio = if is_of_time {
-        comparison.between(case, rival)?
+        comparison.ratio_between(case, rival)?
     } else if variant_figure == rival_figure {
         // Both may be zero.
         Estimate::exact(1.0)

@@ -60,7 +60,7 @@ fn decided_order<'a>(
     variant: &'a str,
     rival: &'a str,
 ) -> Option<Order<'a>> {
-    let ratio = comparison.between(comparison.case(variant)?, comparison.case(rival)?)?;
+    let ratio = comparison.ratio_between(comparison.case(variant)?, comparison.case(rival)?)?;
     let (faster, slower) = match Verdict::of(ratio) {
         Verdict::Faster => (variant, rival),
         Verdict::Slower => (rival, variant),

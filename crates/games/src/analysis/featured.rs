@@ -15,7 +15,7 @@ pub trait Featured {
 impl Featured for Sweep<'_> {
     fn featured(&self) -> Self {
         let mut variants = self.variants();
-        variants.retain(|name| self.family.features(name));
+        variants.retain(|name| self.family.is_featured(name));
         self.only(&variants)
     }
 
@@ -24,7 +24,7 @@ impl Featured for Sweep<'_> {
             .variants
             .iter()
             .filter_map(|name| self.family.variant(name))
-            .filter(|variant| self.family.features(&variant.name))
+            .filter(|variant| self.family.is_featured(&variant.name))
             .filter(|variant| self.runtime.is_rust() || variant.game.twin.is_some())
             .count()
     }

@@ -83,7 +83,10 @@ fn undecided_pairs<'a>(sweep: &Sweep<'a>) -> Vec<Pair<'a>> {
     }
     // A paper sets the featured variants against a reference of its own.
     if let Some(topic) = Topic::of_family(&sweep.family.name) {
-        pairs.extend(undecided_against(featured_variants, topic.reference().id()));
+        pairs.extend(undecided_against(
+            featured_variants,
+            topic.compared_against().id(),
+        ));
     }
     pairs.extend(undecided_against_the_fastest(every_variant));
     pairs.extend(undecided_against_the_fastest(featured_variants));
@@ -97,7 +100,7 @@ fn undecided_against<'a>(comparison: &Comparison<'a>, variant: &str) -> Vec<Pair
     };
     let mut pairs = Vec::new();
     for &case in &comparison.cases {
-        if comparison.between(case, rival).map(Verdict::of) == Some(Verdict::Undecided) {
+        if comparison.ratio_between(case, rival).map(Verdict::of) == Some(Verdict::Undecided) {
             pairs.push(Pair { case, rival });
         }
     }
@@ -121,7 +124,7 @@ fn undecided_in_claims<'a>(sweep: &Sweep<'a>) -> Vec<Pair<'a>> {
                 && contrast.is_of_time()
                 && let Some(case) = comparison.case(&contrast.variant)
                 && let Some(rival) = comparison.case(&contrast.rival)
-                && let Some(ratio) = comparison.between(case, rival)
+                && let Some(ratio) = comparison.ratio_between(case, rival)
                 && leaves_undecided(&claim.rule, ratio)
             {
                 pairs.push(Pair { case, rival });

@@ -91,7 +91,7 @@ fn faster_still(sweep: &Sweep, choices: &[&Case]) -> Option<Finding> {
             .iter()
             .all(|choice| comparison.is_slower(choice, case))
     });
-    let is_taught = sweep.family.features(&best.first()?.id.variant);
+    let is_taught = sweep.family.is_featured(&best.first()?.id.variant);
     Some(finding!(
         if is_taught { "faster-still" } else { "faster-still-in-rust" },
         who: Value::names(&best),

@@ -9,7 +9,7 @@ use super::study::Study;
 use super::{Finding, Value, finding};
 use crate::analysis::garbage;
 use crate::analysis::spread::{NOTICEABLE, is_noticeable};
-use crate::paper::contents::{Topic, Variant};
+use crate::paper::contents::{TaughtVariant, Topic};
 
 /// The paper warns against a variant that is shown to take more than this many times as long.
 const FAR_BEHIND: f64 = 1.5;
@@ -50,9 +50,9 @@ impl Study<'_> {
 
         let harder_test = self.harder_test(Topic::Pool);
         let largest = harder_test.first().unwrap_or(main);
-        let slow_pools: Vec<&Case> = [Variant::Array, Variant::List]
+        let slow_pools: Vec<&Case> = [TaughtVariant::Array, TaughtVariant::List]
             .into_iter()
-            .filter(|&pool| ratio_if_far_behind(largest, pool, Variant::Queue).is_some())
+            .filter(|&pool| ratio_if_far_behind(largest, pool, TaughtVariant::Queue).is_some())
             .filter_map(|pool| largest.largest().case(pool.id()))
             .collect();
         if !slow_pools.is_empty() {
@@ -94,7 +94,8 @@ impl Study<'_> {
         found.extend(sweeps.into_iter().map(what_the_choice_saves));
         found.extend(without_garbage(harder.unwrap_or(main)));
         if let Some(harder) = harder
-            && let Some(ratio) = ratio_if_far_behind(harder, Variant::Multicast, Variant::Trait)
+            && let Some(ratio) =
+                ratio_if_far_behind(harder, TaughtVariant::Multicast, TaughtVariant::Trait)
         {
             let warning = finding!("for-much-churn", ratio: Value::Ratio(ratio));
             found.push(in_test(harder, warning));
@@ -109,7 +110,7 @@ fn what_a_pool_saves(scenes: &Sweep, shown_scene: &Sweep) -> Vec<Finding> {
     let comparison = shown_scene.largest();
     let size = Value::largest_size(shown_scene);
     if pools_never_pause(comparison)
-        && let Some(no_pool) = comparison.case(Variant::Allocate.id())
+        && let Some(no_pool) = comparison.case(TaughtVariant::Allocate.id())
         && let Some(pauses) = Pauses::of(no_pool)
         && let Some(usual_pause) = pauses.median()
     {
@@ -141,7 +142,7 @@ fn what_a_pool_saves(scenes: &Sweep, shown_scene: &Sweep) -> Vec<Finding> {
 
 /// Whether at least one pool did all the work under a collector, and no such pool paused.
 fn pools_never_pause(comparison: &Comparison) -> bool {
-    let pools: Vec<Pauses> = [Variant::Queue, Variant::Generic]
+    let pools: Vec<Pauses> = [TaughtVariant::Queue, TaughtVariant::Generic]
         .into_iter()
         .filter_map(|pool| comparison.case(pool.id()))
         .filter(|case| case.dropped_share() == 0.0)
@@ -171,9 +172,9 @@ fn range_of_stops(scenes: &Sweep) -> Option<Finding> {
 fn generic_or_queue(sweep: &Sweep) -> Option<Finding> {
     let comparison = sweep.largest();
     let ranking = comparison.ranking();
-    let ranked = |pool: Variant| ranking.iter().find(|case| case.id.variant == pool.id());
-    let generic = ranked(Variant::Generic)?;
-    let queue = ranked(Variant::Queue)?;
+    let ranked = |pool: TaughtVariant| ranking.iter().find(|case| case.id.variant == pool.id());
+    let generic = ranked(TaughtVariant::Generic)?;
+    let queue = ranked(TaughtVariant::Queue)?;
     let saved_nanos = comparison.time(generic)?.value - comparison.time(queue)?.value;
     let choice = if comparison.is_slower(generic, queue) && is_noticeable(saved_nanos) {
         finding!("take-the-queue", share: Value::OfAFrame(saved_nanos))
@@ -184,9 +185,10 @@ fn generic_or_queue(sweep: &Sweep) -> Option<Finding> {
 }
 
 /// The time of `variant` over that of `rival`, if it is shown to be above [`FAR_BEHIND`].
-fn ratio_if_far_behind(sweep: &Sweep, variant: Variant, rival: Variant) -> Option<f64> {
+fn ratio_if_far_behind(sweep: &Sweep, variant: TaughtVariant, rival: TaughtVariant) -> Option<f64> {
     let comparison = sweep.largest();
-    let ratio = comparison.between(comparison.case(variant.id())?, comparison.case(rival.id())?)?;
+    let ratio =
+        comparison.ratio_between(comparison.case(variant.id())?, comparison.case(rival.id())?)?;
     (ratio.low > FAR_BEHIND).then_some(ratio.value)
 }
 

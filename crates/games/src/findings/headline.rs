@@ -94,7 +94,7 @@ pub fn best_of_the_rest(sweep: &Sweep, shown: &Sweep) -> Vec<Finding> {
 
 /// The time of `case` over that of `rival`, if `case` is shown to be the slower.
 fn ratio_if_slower(comparison: &Comparison, case: &Case, rival: &Case) -> Option<f64> {
-    let ratio = comparison.between(case, rival)?;
+    let ratio = comparison.ratio_between(case, rival)?;
     (Verdict::of(ratio) == Verdict::Slower).then_some(ratio.value)
 }
 

@@ -11,7 +11,7 @@ use super::garbage::{allocations, collections};
 pub use super::study::Study;
 use super::{Finding, Value, finding};
 use crate::analysis::spread::is_noticeable;
-use crate::paper::contents::{Topic, Variant, Workload};
+use crate::paper::contents::{TaughtVariant, Topic, Workload};
 
 impl Study<'_> {
     /// Describes the long play that measured the pauses.
@@ -107,7 +107,7 @@ fn why_stops_change(scenes: &Sweep) -> Vec<Finding> {
 pub(super) fn pauses_without_a_pool(scenes: &Sweep) -> Option<Vec<Pauses>> {
     let mut by_size = Vec::new();
     for comparison in &scenes.comparisons {
-        let pauses = Pauses::of(comparison.case(Variant::Allocate.id())?)?;
+        let pauses = Pauses::of(comparison.case(TaughtVariant::Allocate.id())?)?;
         if pauses.each.is_empty() {
             return None;
         }
@@ -146,7 +146,7 @@ fn against_the_reference(test: &[Sweep], variant: &str) -> Vec<Finding> {
         if let Some(case) = comparison.case(variant)
             && let Some(reference) = comparison.interval_anchor()
             && case.id != reference.id
-            && let Some(ratio) = comparison.between(case, reference)
+            && let Some(ratio) = comparison.ratio_between(case, reference)
         {
             // Where the reference failed, another variant takes its place and must be named.
             if named_reference != Some(&reference.id.variant) {

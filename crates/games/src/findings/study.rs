@@ -126,7 +126,7 @@ fn compare_with_the_papers_reference(sweep: &mut Sweep) {
     let Some(topic) = Topic::of_family(&sweep.family.name) else {
         return;
     };
-    let reference = topic.reference().id();
+    let reference = topic.compared_against().id();
     for comparison in &mut sweep.comparisons {
         let ranking = comparison.ranking();
         if ranking.iter().any(|case| case.id.variant == reference) {

@@ -88,7 +88,7 @@ fn variants_with_verdict(comparison: &Comparison, verdict: Verdict) -> Vec<Rated
     let mut variants = Vec::new();
     for case in comparison.ranking() {
         if comparison.verdict(case) == Some(verdict)
-            && let Some(ratio) = comparison.ratio(case)
+            && let Some(ratio) = comparison.ratio_to_reference(case)
         {
             // Half the time is given as "faster by a factor of 2".
             let ratio = if verdict == Verdict::Faster {

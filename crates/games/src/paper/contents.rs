@@ -78,8 +78,8 @@ impl Topic {
         }
     }
 
-    pub fn variants(self) -> &'static [Variant] {
-        use Variant::*;
+    pub fn variants(self) -> &'static [TaughtVariant] {
+        use TaughtVariant::*;
         match self {
             Self::Pool => &[Allocate, Array, List, Queue, Generic, GrowingQueue],
             Self::State => &[Boxed, Reused, Enum, Delegate],
@@ -87,12 +87,13 @@ impl Topic {
         }
     }
 
-    /// The variant that its chart and its text set every other against.
-    pub fn reference(self) -> Variant {
+    /// The variant that its chart and its text set every other against. It need not be the
+    /// workload's reference.
+    pub fn compared_against(self) -> TaughtVariant {
         match self {
-            Self::Pool => Variant::Queue,
-            Self::State => Variant::Boxed,
-            Self::Event => Variant::Trait,
+            Self::Pool => TaughtVariant::Queue,
+            Self::State => TaughtVariant::Boxed,
+            Self::Event => TaughtVariant::Trait,
         }
     }
 
@@ -172,7 +173,7 @@ impl Workload {
 
 /// A taught variant. Each has the messages `name-ID` and `about-ID`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Variant {
+pub enum TaughtVariant {
     Allocate,
     Array,
     List,
@@ -188,7 +189,7 @@ pub enum Variant {
     Multicast,
 }
 
-impl Variant {
+impl TaughtVariant {
     /// Its name in the suite.
     pub const fn id(self) -> &'static str {
         match self {
@@ -227,7 +228,7 @@ mod tests {
             let taught = family
                 .variants
                 .iter()
-                .filter(|variant| family.features(&variant.name));
+                .filter(|variant| family.is_featured(&variant.name));
             let taught: BTreeSet<&str> = taught.map(|variant| variant.name.as_str()).collect();
             assert_eq!(
                 taught,

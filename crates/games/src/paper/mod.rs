@@ -10,7 +10,7 @@ mod tests;
 mod writer;
 
 use anyhow::{Result, ensure};
-use contents::{Section, Topic, Variant};
+use contents::{Section, TaughtVariant, Topic};
 pub use measure::{measure, selection};
 pub use notes::Notes;
 use patternbench_report::method::Head;
@@ -97,7 +97,7 @@ pub fn render(
 /// Each variant's id, with the name that a Unity course gives it.
 fn names_in_csharp(language: Language) -> Vec<(String, String)> {
     let words = crate::words(language);
-    let ids = Variant::all().map(Variant::id);
+    let ids = TaughtVariant::all().map(TaughtVariant::id);
     ids.map(|id| (id.to_owned(), words.text(&format!("name-{id}"))))
         .collect()
 }

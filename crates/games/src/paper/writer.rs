@@ -8,7 +8,7 @@ use patternbench_results::{Results, SizeName};
 use patternbench_text::{capitalised, code};
 use serde::Serialize;
 
-use super::contents::{Section, Topic, Variant, Workload};
+use super::contents::{Section, TaughtVariant, Topic, Workload};
 use crate::findings::paper::{Study, cost_summary, lines_against_reference};
 use crate::findings::{Finding, Value};
 use crate::report::{frames, method};
@@ -166,8 +166,8 @@ impl<'a> Writer<'a> {
             let name = capitalised(&self.words.text(&format!("name-{id}")));
             vec![name, self.words.text(&format!("about-{id}")), code(id)]
         };
-        Variant::all()
-            .map(Variant::id)
+        TaughtVariant::all()
+            .map(TaughtVariant::id)
             .filter(was_run)
             .map(row)
             .collect()

@@ -75,7 +75,7 @@ pub fn plan(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<CaptionedC
     }
     for sweep in sweeps {
         for group in chart_groups(sweep) {
-            plan.add_group(sweep, &group, &anchor(sweeps, sweep));
+            plan.add_charts_of_variants(sweep, &group, &anchor(sweeps, sweep));
         }
     }
     plan.charts
@@ -88,8 +88,8 @@ impl Plan<'_> {
         while self.charts.iter().any(|captioned| captioned.name == name) {
             name += &format!("-{}", self.charts.len());
         }
-        let footer = provenance(self.results, [runtime], self.words);
-        let chart = Chart::new(draft.title, vec![plot], footer, self.words);
+        let provenance = provenance(self.results, [runtime], self.words);
+        let chart = Chart::new(draft.title, vec![plot], provenance, self.words);
         self.charts.push(CaptionedChart {
             name,
             section,
@@ -101,9 +101,10 @@ impl Plan<'_> {
     /// The ratios in each family's first workload, in one runtime.
     fn add_summary(&mut self, sweeps: &[Sweep], runtime: &Runtime) {
         let words = self.words;
-        let mut groups = Vec::new();
-        for family in Sweep::by_family(sweeps).filter(|family| family[0].runtime == runtime) {
-            let sweep = featured_or_all(&family[0]);
+        let mut row_groups = Vec::new();
+        let first_sweeps = Sweep::by_family(sweeps).map(|sweeps_of_family| &sweeps_of_family[0]);
+        for first_sweep in first_sweeps.filter(|sweep| sweep.runtime == runtime) {
+            let sweep = featured_or_all(first_sweep);
             let size = words.size(sweep.largest().size, &sweep);
             let heading = words.fill(
                 "workload-at-against",
@@ -113,9 +114,9 @@ impl Plan<'_> {
                     ("name", sweep.workload.reference()),
                 ],
             );
-            groups.push(ratio_rows(sweep.family, sweep.largest(), heading, words));
+            row_groups.push(ratio_rows(sweep.family, sweep.largest(), heading, words));
         }
-        let plot = Rows::ratios(groups, words.text("axis-ratio-of-time"));
+        let plot = Rows::ratios(row_groups, words.text("axis-ratio-of-time"));
         let name = if runtime.is_rust() {
             "summary".into()
         } else {
@@ -125,7 +126,7 @@ impl Plan<'_> {
     }
 
     /// The charts of one group of a workload's variants, for the section with this `anchor`.
-    fn add_group(&mut self, whole: &Sweep, group: &ChartGroup, anchor: &str) {
+    fn add_charts_of_variants(&mut self, whole: &Sweep, group: &ChartGroup, anchor: &str) {
         let words = self.words;
         let sweep = whole.only(&group.variants);
         // A file's name is the same in every language, and a title is translated.
@@ -159,8 +160,8 @@ pub fn featured_or_all<'a>(sweep: &Sweep<'a>) -> Sweep<'a> {
     }
 }
 
-/// Charts of the collector's pauses: one for each size if the size is the number of other live
-/// objects, and otherwise one for the largest.
+/// Charts of the collector's pauses: one for each size if the scene grows with the size, one for the
+/// largest size if the scene is fixed, and none without a scene.
 fn pause_drafts(sweep: &Sweep, words: Words) -> Vec<Draft> {
     let shown = match sweep.workload.game.scene {
         Some(Scene::FollowsSize) => &sweep.comparisons[..],

@@ -1,7 +1,7 @@
 //! The content of the report on a game suite, in reading order. The templates lay it out.
 
 use patternbench_report::Words;
-use patternbench_report::gallery::{Gallery, Picture, anchor};
+use patternbench_report::gallery::{Gallery, NumberedChart, anchor};
 use patternbench_report::method::{Head, facts, reproduction};
 use patternbench_results::analysis::Sweep;
 use patternbench_results::{FamilyInfo, Results, Source, VariantInfo};
@@ -27,7 +27,7 @@ pub struct Page<'a> {
     trace: Option<TraceSection>,
     answers: Answers,
     advice: Vec<Headline>,
-    summary: Vec<Picture<'a>>,
+    summary: Vec<NumberedChart<'a>>,
     families: Vec<FamilySection<'a>>,
     /// Ids of messages, as are the limits.
     method: Vec<String>,
@@ -70,7 +70,7 @@ struct WorkloadSection<'a> {
     anchor: String,
     question: String,
     findings: Vec<String>,
-    pictures: Vec<Picture<'a>>,
+    charts: Vec<NumberedChart<'a>>,
     table: Table,
     why: Option<String>,
     parameters: Option<String>,
@@ -183,7 +183,7 @@ impl<'a> VariantEntry<'a> {
         Self {
             name: &variant.name,
             mechanism: words.phrase(&variant.mechanism),
-            is_featured: family.features(&variant.name),
+            is_featured: family.is_featured(&variant.name),
             sources,
         }
     }
@@ -210,7 +210,7 @@ impl<'a> WorkloadSection<'a> {
                 .iter()
                 .filter_map(|paragraph| words.paragraph(paragraph))
                 .collect(),
-            pictures: gallery.of_section(Some(anchor(sweeps, sweep))),
+            charts: gallery.of_section(Some(anchor(sweeps, sweep))),
             table: Table::of(sweep, words),
             why,
             parameters: method::parameters(sweep, words),

@@ -75,7 +75,7 @@ impl Group {
                 cells: columns.iter().map(cell).collect(),
             });
         }
-        rows.sort_by_key(|row| !sweep.family.features(&row.variant));
+        rows.sort_by_key(|row| !sweep.family.is_featured(&row.variant));
         Self {
             heading: words.size(rivals.size, sweep),
             rows,
@@ -89,13 +89,13 @@ fn all_columns<'a>(sweep: &Sweep<'a>, words: Words<'a>) -> Vec<Column<'a>> {
     let mut columns = vec![
         Column::of_metric(sweep, TIME, words),
         Column::new(ratio_heading, |rivals, case| {
-            Some(format::factor(rivals.ratio(case)?.value))
+            Some(format::factor(rivals.ratio_to_reference(case)?.value))
         }),
         Column::new(words.text("column-interval"), |rivals, case| {
             if rivals.reference == Some(&case.id.variant) {
                 return None;
             }
-            let ratio = rivals.ratio(case)?;
+            let ratio = rivals.ratio_to_reference(case)?;
             Some(format::interval(ratio.low, ratio.high))
         }),
         Column::new(words.text("column-verdict"), move |rivals, case| {

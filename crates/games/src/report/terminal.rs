@@ -145,7 +145,7 @@ fn time_cells(rivals: &Comparison, case: &Case, words: Words) -> [String; 2] {
 }
 
 fn against_the_reference(rivals: &Comparison, case: &Case, words: Words) -> Option<String> {
-    let ratio = rivals.ratio(case)?.value;
+    let ratio = rivals.ratio_to_reference(case)?.value;
     Some(match rivals.verdict(case)? {
         Verdict::Reference => String::new(),
         Verdict::Faster => {

@@ -64,7 +64,7 @@ fn chart(commits: &[MeasuredCommit], id: &CaseId, metric: &Metric) -> Option<Cha
     let plot = Rows::bars(vec![RowGroup {
         heading,
         rows,
-        reference: None,
+        interval_anchor: None,
     }])?;
 
     // The footer is made from one commit's results, and must say so if any was disturbed.
@@ -85,11 +85,11 @@ fn bar(measured: &MeasuredCommit, id: &CaseId, metric: &Metric) -> Option<Row> {
         ),
         style: Style::NEUTRAL,
         value,
-        note: metric.unit.write(value.value),
+        value_text: metric.unit.write(value.value),
     };
     if let Some(step) = step_in(measured, id, metric) {
         row.style = Style::nth(1);
-        row.note += &format!(" ({})", step.change());
+        row.value_text += &format!(" ({})", step.change());
     }
     Some(row)
 }

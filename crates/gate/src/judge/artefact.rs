@@ -25,7 +25,7 @@ pub fn possible_artefact(figures: &Figures, limit: Percent, cores: usize) -> Opt
     let new = figures.new.median;
     if figures.metric == INSTRUCTIONS {
         let passes_without = |cost: f64| limit.allows(factor(old, new - cost));
-        if passes_without(cost_of_inlining(figures.old_case, figures.new_case)) {
+        if passes_without(cost_of_lost_inlining(figures.old_case, figures.new_case)) {
             return Some(
                 "Library code is inlined differently, as a new HashMap anywhere can cause",
             );
@@ -50,24 +50,25 @@ pub fn possible_artefact(figures: &Figures, limit: Percent, cores: usize) -> Opt
     None
 }
 
-/// The instructions per iteration that may be only the cost of calls, in a case whose counts vary.
+/// The most instructions per iteration that lost inlining can have added, in a case whose counts
+/// vary.
 ///
 /// Every `HashMap` of a program shares the hashing code. So adding one anywhere can stop the
 /// compiler from inlining that code in the others. That shows as library functions which only one
 /// side has, while as many instructions leave other functions.
-fn cost_of_inlining(old: &Case, new: &Case) -> f64 {
+fn cost_of_lost_inlining(old: &Case, new: &Case) -> f64 {
     if !varies(old) && !varies(new) {
         return 0.0;
     }
     let old_costs = instructions_by_function(old);
     let new_costs = instructions_by_function(new);
 
-    let mut in_one_sided_functions = 0.0;
+    let mut in_functions_of_one_side_only = 0.0;
     let mut involves_hashing = false;
     for (function, cost) in old_costs.iter().chain(&new_costs) {
         let is_one_sided = old_costs.contains_key(function) != new_costs.contains_key(function);
         if is_one_sided && is_in_standard_library(function) {
-            in_one_sided_functions += cost;
+            in_functions_of_one_side_only += cost;
             involves_hashing |= function.to_lowercase().contains("hash");
         }
     }
@@ -80,7 +81,7 @@ fn cost_of_inlining(old: &Case, new: &Case) -> f64 {
         let new_cost = new_costs.get(function).unwrap_or(&0.0);
         total_fall += (old_cost - new_cost).max(0.0);
     }
-    let moved = f64::min(in_one_sided_functions, total_fall);
+    let moved = f64::min(in_functions_of_one_side_only, total_fall);
     moved * CALL_OVERHEAD
 }
 
@@ -103,7 +104,7 @@ fn is_in_standard_library(function: &str) -> bool {
         .any(|prefix| path.starts_with(prefix))
 }
 
-/// The instructions per iteration that may be only the cost of another alignment.
+/// The most instructions per iteration that another alignment can have added.
 ///
 /// Any edit can move a constant, such as a benchmark's input, by a few bytes, and no repeat moves
 /// it back. The same calls then scan more of its bytes one at a time.

@@ -23,16 +23,16 @@ impl Comparer<'_> {
 
         for old in &self.old.cases {
             if !new_ids.contains(&old.id) {
-                self.report_vanished(&old.id, outcome);
+                self.record_vanished(&old.id, outcome);
             }
         }
         let mut has_compared_a_case = false;
         for new in self.new.cases.iter().filter(|case| case.failure.is_none()) {
             let Some(old) = old_cases.get(&new.id) else {
-                self.report_appeared(&new.id, outcome);
+                self.record_appeared(&new.id, outcome);
                 continue;
             };
-            if self.may_compare(old, new, outcome) {
+            if self.check_comparable(old, new, outcome) {
                 has_compared_a_case = true;
                 for &instrument in &instruments {
                     self.compare_case(old, new, instrument, outcome);
@@ -41,10 +41,10 @@ impl Comparer<'_> {
         }
 
         if has_compared_a_case && outcome.checks.is_empty() && outcome.problems.is_empty() {
-            self.report_nothing_to_check(&instruments, outcome);
+            self.record_nothing_to_check(&instruments, outcome);
         }
         if !old_cases.keys().any(|id| new_ids.contains(id)) {
-            self.report_nothing_in_common(outcome);
+            self.record_nothing_in_common(outcome);
         }
         for sentence in &self.accepted.not_in_force {
             outcome.note("Acceptances that are not in force", sentence);
@@ -52,13 +52,13 @@ impl Comparer<'_> {
     }
 
     /// Whether the old side ran the case, and its workload is unchanged or the change is accepted.
-    /// Any change is reported.
-    fn may_compare(&self, old: &Case, new: &Case, outcome: &mut Outcome) -> bool {
+    /// Any change is recorded.
+    fn check_comparable(&self, old: &Case, new: &Case, outcome: &mut Outcome) -> bool {
         let ran_on_the_old_side = old.work.is_some();
-        let Some(change) = self.workload_change(old, new) else {
+        let Some(change) = self.why_work_differs_or_is_missing(old, new) else {
             return ran_on_the_old_side;
         };
-        self.report_change(Change::Workload, &new.id, &change, outcome);
+        self.record_change(Change::Workload, &new.id, &change, outcome);
         // An accepted change of workload is still compared, so that it cannot hide a regression.
         let is_accepted = self
             .accepted
@@ -67,7 +67,7 @@ impl Comparer<'_> {
         ran_on_the_old_side && is_accepted
     }
 
-    /// Checks each of the instrument's metrics that the harness offers, and reports the first that
+    /// Checks each of the instrument's metrics that the harness offers, and records the first that
     /// is missing.
     fn compare_case(&self, old: &Case, new: &Case, instrument: Instrument, outcome: &mut Outcome) {
         if !self.config.measures(&new.id, instrument) {
@@ -95,12 +95,12 @@ impl Comparer<'_> {
             } else {
                 instrument.to_string()
             };
-            self.report_missing(old, new, metric, &what, outcome);
+            self.record_missing(old, new, metric, &what, outcome);
         }
     }
 
     /// Accounts for a metric that one side lacks, or both do. Sentences call it `what`.
-    fn report_missing(
+    fn record_missing(
         &self,
         old: &Case,
         new: &Case,
@@ -117,7 +117,7 @@ impl Comparer<'_> {
             reason,
         };
         match (Presence::of(old, metric), Presence::of(new, metric)) {
-            // `check_new_side` reports that, with or without an old side.
+            // An instrument that broke on the new side is already a problem: see `check_new_side`.
             (_, Explained(new_gap)) if new_gap.kind == GapKind::Broken => {}
             (Explained(old_gap), _) if old_gap.kind == GapKind::Broken => {
                 let instrument = metric.instrument;
@@ -142,11 +142,11 @@ impl Comparer<'_> {
             }
             (Present, Explained(new_gap)) => {
                 let text = format!("its {what} have vanished, because {}", new_gap.reason);
-                self.report_change(Change::Removal, id, &text, outcome);
+                self.record_change(Change::Removal, id, &text, outcome);
             }
             (Present, Unexplained) => {
                 let text = format!("its {what} have vanished");
-                self.report_change(Change::Removal, id, &text, outcome);
+                self.record_change(Change::Removal, id, &text, outcome);
             }
             // Nothing is missing.
             (Present, Present) => {}
@@ -154,7 +154,7 @@ impl Comparer<'_> {
     }
 
     /// Accounts for a case that only the old side has.
-    fn report_vanished(&self, id: &CaseId, outcome: &mut Outcome) {
+    fn record_vanished(&self, id: &CaseId, outcome: &mut Outcome) {
         let is_accepted = self.accepted.reason(Change::Removal, Some(id)).is_some();
         let only_old_has_a_scenario =
             self.old.settings.scenario.is_some() && self.new.settings.scenario.is_none();
@@ -164,7 +164,7 @@ impl Comparer<'_> {
                         Give both sides the same filters, sizes and `--scenario`";
             outcome.problem(Some(id), text);
         } else {
-            self.report_change(
+            self.record_change(
                 Change::Removal,
                 id,
                 "it has vanished, or was renamed",
@@ -174,7 +174,7 @@ impl Comparer<'_> {
     }
 
     /// Accounts for a case that only the new side has.
-    fn report_appeared(&self, id: &CaseId, outcome: &mut Outcome) {
+    fn record_appeared(&self, id: &CaseId, outcome: &mut Outcome) {
         let case = self.new.catalog.terms().case;
         if !self.old.catalog.lists(id) {
             outcome.note(&format!("New {case}s"), quoted(id));
@@ -189,7 +189,7 @@ impl Comparer<'_> {
         }
     }
 
-    fn report_nothing_to_check(&self, instruments: &[Instrument], outcome: &mut Outcome) {
+    fn record_nothing_to_check(&self, instruments: &[Instrument], outcome: &mut Outcome) {
         let case = self.new.catalog.terms().case;
         let what = if instruments.contains(&Instrument::Time) {
             "a figure on both sides"
@@ -202,7 +202,7 @@ impl Comparer<'_> {
         );
     }
 
-    fn report_nothing_in_common(&self, outcome: &mut Outcome) {
+    fn record_nothing_in_common(&self, outcome: &mut Outcome) {
         let why = format!(
             "the two sides have no {} in common",
             self.new.catalog.terms().case
@@ -210,12 +210,12 @@ impl Comparer<'_> {
         if outcome.strict {
             outcome.problem(None, why);
         } else {
-            outcome.note_not_checked(format!("any change, since {why}"));
+            outcome.note_out_of_scope(format!("any change, since {why}"));
         }
     }
 
-    /// Reports a change as a note if `gate.toml` accepts it, and otherwise as a problem.
-    fn report_change(&self, change: Change, id: &CaseId, text: &str, outcome: &mut Outcome) {
+    /// Records a change as a note if `gate.toml` accepts it, and otherwise as a problem.
+    fn record_change(&self, change: Change, id: &CaseId, text: &str, outcome: &mut Outcome) {
         match self.accepted.reason(change, Some(id)) {
             Some(reason) => outcome.note("Accepted", format!("{}: {text} ({reason})", quoted(id))),
             None => outcome.acceptable_problem(change, Some(id), text),

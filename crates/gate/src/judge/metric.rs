@@ -111,7 +111,7 @@ fn apply_count_rule(
         status: verdict.status(),
         ratio: Estimate::exact(figures.factor()),
         new: figures.new.median,
-        may_be_chance: !figures.is_beyond_chance(),
+        may_be_chance: !figures.new.is_beyond_the_spread_of(&figures.old),
     }
 }
 

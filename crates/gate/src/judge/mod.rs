@@ -1,24 +1,27 @@
 //! Turns measured results into the checks of an [`Outcome`](crate::Outcome). Nothing is run here.
 //!
-//! `budgets` holds the new results to their heap budgets. Against an old side, from the outside in:
+//! `new_side` records crashed cases and broken instruments, and checks the heap budgets.
 //!
-//! 1. `comparable` asks whether both sides did the same work in the same conditions.
-//! 2. `cases` pairs the cases of the two sides, and accounts for whatever only one side has.
-//! 3. `metric` makes one check of each figure that both have, and applies any `[[accept]]` entry.
-//! 4. `count` and `time` are the two rules that give such a check its status.
+//! The comparison with an old side starts at [`Comparer::compare`]:
+//!
+//! 1. `cases` pairs the cases of the two sides, and accounts for whatever only one side has. It asks
+//!    `comparable` whether both did the same work in the same conditions.
+//! 2. `metric` makes one check of each figure that both have, and applies any `[[accept]]` entry.
+//! 3. `count` and `time` are the two rules that give such a check its status. `artefact` can make a
+//!    count's failure inconclusive.
 
 mod artefact;
-mod budgets;
 mod cases;
 mod comparable;
 mod count;
 mod metric;
+mod new_side;
 mod time;
 
 use patternbench_results::analysis::{Metric, Readings};
 use patternbench_results::{Case, Results};
 
-pub use budgets::{check_new_side, note_unused_limits};
+pub use new_side::{check_new_side, note_unused_limits};
 pub use time::{MOST_BATCHES, needs_another_batch};
 
 use crate::check::factor;
@@ -58,10 +61,5 @@ impl<'a> Figures<'a> {
     /// The new median over the old one.
     fn factor(&self) -> f64 {
         factor(self.old.median, self.new.median)
-    }
-
-    /// Whether the change is too large to be chance. [`Readings::is_apart_from`] has the rule.
-    fn is_beyond_chance(&self) -> bool {
-        self.new.is_apart_from(&self.old)
     }
 }

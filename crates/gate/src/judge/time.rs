@@ -1,8 +1,11 @@
 //! The rule for the time of one case.
 //!
-//! The two builds are timed alternately, in batches of rounds. The rounds give the ratio of the new
-//! time to the old one, with an interval. The rule is applied after each batch, and a case that it
-//! leaves inconclusive gets another, up to [`MOST_BATCHES`].
+//! The two builds are timed alternately, in batches of ten rounds. Each round gives a ratio of the
+//! new time to the old. [`ratio`] takes their median, with a 95% interval that assumes no
+//! distribution. "Surely" below means that the whole interval agrees.
+//!
+//! The rule is applied after each batch, and a case that it leaves inconclusive gets another, up to
+//! [`MOST_BATCHES`].
 
 use patternbench_results::analysis::{Estimate, TIME, ratio};
 use patternbench_results::{Case, Instrument, Round};

@@ -100,7 +100,7 @@ fn panel(check: &Check) -> RowGroup {
         label: label.into(),
         style,
         value: Estimate::exact(figure),
-        note: write_figure(check.metric, figure),
+        value_text: write_figure(check.metric, figure),
     };
     let [first_label, second_label] = if check.is_of_a_budget() {
         ["budget", "measured"]
@@ -114,6 +114,6 @@ fn panel(check: &Check) -> RowGroup {
     RowGroup {
         heading: format!("{}: {}", check.id, check.label()),
         rows,
-        reference: None,
+        interval_anchor: None,
     }
 }

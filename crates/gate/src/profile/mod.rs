@@ -97,7 +97,7 @@ fn count_allocations(mut old: Option<&mut Job>, new: &mut Job, ids: &[CaseId]) -
         None => OldSide::Nothing,
     };
     let new_side = BuildWithCases { job: new, ids };
-    measure_side_by_side(old_side, new_side, &Config::default(), Confirm::Nothing)
+    measure_side_by_side(old_side, new_side, &Config::default(), Confirm::CountOnce)
 }
 
 /// A sentence for each instrument that this machine lacks, or that cannot see one of `cases`.

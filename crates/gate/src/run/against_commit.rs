@@ -9,7 +9,7 @@ use patternbench_measure::{ClockLock, Console, Job, interrupt};
 use patternbench_results::CaseId;
 use patternbench_text::{code, list, unmarked};
 
-use super::{ChosenCases, Evidence, Gate, report_unlisted};
+use super::{ChosenCases, Evidence, Gate, record_unlisted};
 use crate::config::{Acceptances, Change, read_old_config};
 use crate::explain::blame_lines;
 use crate::judge::{Comparer, check_new_side, note_unused_limits};
@@ -34,7 +34,7 @@ impl Gate<'_> {
         let mut new = (builder.open)(built)?;
         outcome.terms = new.results.catalog.terms();
         let ChosenCases { scope, whole_suite } = self.choose_cases(&new)?;
-        report_unlisted(&new, outcome);
+        record_unlisted(&new, outcome);
         let accepted = self.acceptances_since(base, &whole_suite, outcome);
 
         console.note(&format!("building {}", unmarked(&base.name)));
@@ -44,12 +44,12 @@ impl Gate<'_> {
             (Ok(old), _) => Some(old),
             (Err(_), Some(reason)) => {
                 let why = "the base cannot be built or has no benchmarks";
-                outcome.note_not_checked(format!("any change, since {why} ({reason})"));
+                outcome.note_out_of_scope(format!("any change, since {why} ({reason})"));
                 None
             }
-            (Err(error), None) => return report_unmeasurable(base, error, outcome),
+            (Err(error), None) => return record_unmeasurable(base, error, outcome),
         };
-        report_what_the_builds_lack(old.as_ref(), &new, &accepted, outcome);
+        record_what_the_builds_lack(old.as_ref(), &new, &accepted, outcome);
 
         let _lock = ClockLock::acquire(console)?;
         self.measure_both(old.as_mut(), &mut new, &scope)?;
@@ -87,7 +87,8 @@ impl Gate<'_> {
             .repository
             .file_at(&base.commit, &self.config_file.path());
         let base_config = read_old_config(base_file, config, whole_suite, outcome);
-        // Where the base's file cannot be read, no entry is known to be new.
+        // If the base's file cannot be read, this file is compared with itself, so that every entry
+        // is spent.
         let mut accepted = Acceptances::since(config, base_config.as_ref().unwrap_or(config));
         accepted.note_mistyped_filters(config, whole_suite, outcome.terms);
         accepted
@@ -111,8 +112,8 @@ impl Gate<'_> {
 
     /// Makes the checks that need no old side. They are all that a first gate has.
     fn judge_working_tree(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
-        if let Some(left_out) = scope.outside_the_core(&new.results.catalog) {
-            outcome.note_not_checked(left_out);
+        if let Some(left_out) = scope.note_on_cases_that_need_all(&new.results.catalog) {
+            outcome.note_out_of_scope(left_out);
         }
         check_new_side(&new.results, &self.config, &self.instruments, outcome);
     }
@@ -143,7 +144,7 @@ impl Gate<'_> {
 }
 
 /// Ends a gate whose base could not be built or opened.
-fn report_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) -> Result<()> {
+fn record_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) -> Result<()> {
     let context = format!("cannot measure {}", base.git_ref);
     // A `first-gate` entry excuses any failure to build the base, so it is suggested only where
     // the base has nothing to build.
@@ -155,7 +156,7 @@ fn report_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) ->
 }
 
 /// Accounts for what either build left out, and for old programs that cannot list their benchmarks.
-fn report_what_the_builds_lack(
+fn record_what_the_builds_lack(
     old: Option<&Job>,
     new: &Job,
     accepted: &Acceptances,
@@ -164,7 +165,7 @@ fn report_what_the_builds_lack(
     let jobs = old.into_iter().chain([new]);
     let distinct_notes: BTreeSet<&String> = jobs.flat_map(|job| &job.results.notes).collect();
     for note in distinct_notes {
-        outcome.note_not_checked(note);
+        outcome.note_out_of_scope(note);
     }
     let Some(old) = old else { return };
     for failure in &old.listing_failures {

@@ -52,7 +52,7 @@ impl Gate<'_> {
 }
 
 /// Accounts for the benchmarks of the new side that cannot even be listed.
-fn report_unlisted(new: &Job, outcome: &mut Outcome) {
+fn record_unlisted(new: &Job, outcome: &mut Outcome) {
     for failure in &new.listing_failures {
         outcome.problem(None, failure);
     }

@@ -6,7 +6,7 @@ use patternbench_measure::{ClockLock, Job};
 use patternbench_results::{CaseId, Catalog, Results};
 use patternbench_text::code;
 
-use super::{ChosenCases, Evidence, Gate, report_unlisted};
+use super::{ChosenCases, Evidence, Gate, record_unlisted};
 use crate::Outcome;
 use crate::config::{Acceptances, read_old_config};
 use crate::explain::blame_lines;
@@ -26,9 +26,9 @@ impl Gate<'_> {
         outcome.terms = new.results.catalog.terms();
         let ChosenCases { scope, whole_suite } = self.choose_cases(&new)?;
         self.ensure_something_to_check(&scope, baseline.as_ref(), outcome)?;
-        report_unlisted(&new, outcome);
+        record_unlisted(&new, outcome);
         for note in &new.results.notes {
-            outcome.note_not_checked(note);
+            outcome.note_out_of_scope(note);
         }
 
         let _lock = ClockLock::acquire(new.console)?;
@@ -79,7 +79,7 @@ impl Gate<'_> {
         self.judge(baseline, &new, &scope, &whole_suite, outcome);
         if outcome.failed_on_the_heap() {
             let what = "call sites, which need a program to run: gate again without `--results`";
-            outcome.note_not_checked(what);
+            outcome.note_out_of_scope(what);
         }
         evidence.new = Some(new);
         Ok(())
@@ -110,8 +110,8 @@ impl Gate<'_> {
         outcome: &mut Outcome,
     ) {
         check_new_side(new, &self.config, &self.instruments, outcome);
-        if let Some(left_out) = scope.outside_the_core(&new.catalog) {
-            outcome.note_not_checked(left_out);
+        if let Some(left_out) = scope.note_on_cases_that_need_all(&new.catalog) {
+            outcome.note_out_of_scope(left_out);
         }
         outcome.description = match baseline {
             Some(baseline) => {

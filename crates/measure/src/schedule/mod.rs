@@ -37,15 +37,15 @@ pub struct Schedule<'a> {
     /// For the second, third and fourth batch. A comparison skips a batch if its expected time per
     /// case is above that batch's limit.
     pub time_limits_per_case: [Duration; 3],
-    /// In the first batch, the workloads here that ask for it are also timed iteration by
-    /// iteration.
+    /// If set, this catalog says which workloads are also timed iteration by iteration, in the
+    /// first batch.
     pub profiled_catalog: Option<&'a Catalog>,
     /// See [`REPEAT_BUDGET`].
     pub(super) repeat_budget: Duration,
 }
 
-/// Rival cases, on every side.
-struct Comparison {
+/// The cases of one comparison, on every side that has it.
+struct RivalCases {
     id: ComparisonId,
     cases: CaseSet,
 }
@@ -99,8 +99,9 @@ impl<'a> Schedule<'a> {
                 }
                 end_round(sides)?;
                 repeat_disturbed_turns(sides, &mut turns, round, &mut repeat_budget)?;
+                let is_first_batch = first_round == 0;
                 if let Some(catalog) = self.profiled_catalog
-                    && first_round == 0
+                    && is_first_batch
                 {
                     profile_iterations(sides, catalog)?;
                 }
@@ -112,7 +113,7 @@ impl<'a> Schedule<'a> {
         Ok(())
     }
 
-    fn add_cases_that_go_on(&self, sides: &[Side], comparison: &Comparison, chosen: &mut CaseSet) {
+    fn add_cases_that_go_on(&self, sides: &[Side], comparison: &RivalCases, chosen: &mut CaseSet) {
         let rivals_by_side = comparison.cases.cases_by_side(sides);
         for position in comparison.cases.positions() {
             let case = position.case(sides);
@@ -126,14 +127,14 @@ impl<'a> Schedule<'a> {
 }
 
 /// Every comparison that any side has a case of, in the order in which they first appear.
-fn comparisons_of(sides: &[Side]) -> Vec<Comparison> {
+fn comparisons_of(sides: &[Side]) -> Vec<RivalCases> {
     let mut comparisons = Vec::new();
     let mut indices = HashMap::<ComparisonId, usize>::new();
     for position in CaseSet::every_case(sides).positions() {
         let id = position.case(sides).id.comparison();
         let index = *indices.entry(id.clone()).or_insert(comparisons.len());
         if index == comparisons.len() {
-            comparisons.push(Comparison {
+            comparisons.push(RivalCases {
                 id,
                 cases: CaseSet::empty(sides.len()),
             });

@@ -1,5 +1,5 @@
-//! A turn: the cases that are timed together, on every side, so that they meet the same conditions
-//! on the machine.
+//! A turn: the cases that are timed together, so that they meet the same conditions on the machine.
+//! In a gate it has both builds of those cases. In `run` it has one runtime.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -16,8 +16,8 @@ pub struct Turn {
     pub time_taken: Duration,
 }
 
-/// The harness of the first side that has a case gives it its turn, which it then has on every
-/// side.
+/// Groups the chosen cases into turns. If several sides have the same id, the first side's harness
+/// picks the turn for all of them.
 pub fn divide_into_turns(sides: &[Side], chosen: &CaseSet) -> Vec<Turn> {
     let mut turns = Vec::new();
     let mut turn_indices = HashMap::<&CaseId, usize>::new();

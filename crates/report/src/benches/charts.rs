@@ -87,7 +87,7 @@ fn bar_plots(sweep: &Sweep, metric: &Metric) -> Vec<Plot> {
         Rows::bars(vec![RowGroup {
             heading: String::new(),
             rows,
-            reference: None,
+            interval_anchor: None,
         }])
     };
     cases.chunks(bars_per_plot).filter_map(plot).collect()
@@ -109,6 +109,6 @@ fn bar(sweep: &Sweep, metric: &Metric, case: &Case) -> Option<Row> {
         label: label.into(),
         style,
         value: estimate,
-        note: metric.unit.write(estimate.value),
+        value_text: metric.unit.write(estimate.value),
     })
 }

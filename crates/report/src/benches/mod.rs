@@ -11,7 +11,7 @@ use patternbench_results::{Case, Results};
 use patternbench_text::unmarked;
 use serde::Serialize;
 
-use crate::gallery::{Gallery, Picture, anchor, report_files};
+use crate::gallery::{Gallery, NumberedChart, anchor, report_files};
 use crate::method::{self, Head};
 use crate::template::Templates;
 use crate::{Contents, Words, terminal};
@@ -59,7 +59,7 @@ struct Page<'a> {
 struct Group<'a> {
     name: String,
     anchor: String,
-    pictures: Vec<Picture<'a>>,
+    charts: Vec<NumberedChart<'a>>,
     table: Table,
 }
 
@@ -71,7 +71,7 @@ impl<'a> Page<'a> {
             let cases: Vec<&Case> = sweep.cases().collect();
             groups.push(Group {
                 name: group_name(sweep, words),
-                pictures: gallery.of_section(Some(anchor.clone())),
+                charts: gallery.of_section(Some(anchor.clone())),
                 anchor,
                 table: Table::new(&cases, words),
             });

@@ -15,8 +15,8 @@ pub fn text(chart: &Chart, words: Words) -> String {
     }
     for plot in &chart.plots {
         let key = match plot {
-            Plot::Lines(lines) => lines.key(words),
-            Plot::Rows(rows) => rows.key(words),
+            Plot::Lines(lines) => lines.footer_sentences(words),
+            Plot::Rows(rows) => rows.footer_sentences(words),
         };
         for sentence in key {
             if !sentences.contains(&sentence) {

@@ -12,11 +12,12 @@ const SINGLE_PLOT_WIDTH: f64 = 600.0;
 /// The natural width of each plot, where there are several.
 const PANEL_WIDTH: f64 = 420.0;
 /// A wide chart's plots are shorter than usual.
-const WIDE_CHART_EXTRA_HEIGHT: f64 = -90.0;
+const WIDE_CHART_STRETCH: f64 = -90.0;
 
 /// Lays out `chart`. Unless it has a width, the file is `usual_scale` times the natural size.
 ///
-/// Text grows with the file, as a slide needs, but no further than lets the content fit.
+/// Text scales with the file's width, as a slide needs. It shrinks again if the content would not
+/// fit the file's height.
 pub fn lay_out<'a>(
     chart: &Chart,
     lettering: &'a Lettering,
@@ -25,7 +26,7 @@ pub fn lay_out<'a>(
     let natural_width = natural_width(chart);
     let file_width = chart.width.map_or(natural_width * usual_scale, f64::from);
     let usual_stretch = if chart.is_wide {
-        WIDE_CHART_EXTRA_HEIGHT
+        WIDE_CHART_STRETCH
     } else {
         0.0
     };
@@ -99,8 +100,8 @@ fn draw_side_by_side(plots: &[Plot], canvas: &mut Canvas, stretch: f64) {
     for (index, plot) in plots.iter().enumerate() {
         let mut panel = canvas.panel(panel_width, top);
         match plot {
-            Plot::Lines(lines) => lines.draw(&mut panel, stretch),
-            Plot::Rows(rows) => rows.draw(&mut panel, stretch),
+            Plot::Lines(lines) => lines.lay_out(&mut panel, stretch),
+            Plot::Rows(rows) => rows.lay_out(&mut panel, stretch),
         }
         canvas.paste(panel, panel_width * index as f64);
     }

@@ -31,7 +31,7 @@ pub struct Lines {
     /// Whether the horizontal axis is time. Otherwise it is size.
     is_over_time: bool,
     /// The name of the line that the intervals are measured from, if any.
-    reference: Option<String>,
+    interval_anchor: Option<String>,
     level: Option<Level>,
 }
 
@@ -81,12 +81,13 @@ struct PlotArea {
 }
 
 impl Lines {
-    /// Logarithmic axes, with a marker at each size. `None` if there is nothing to draw.
+    /// Lines with a marker at each size. The value axis is logarithmic, and so is the size axis if
+    /// it spans a factor of ten. `None` if there is nothing to draw.
     pub fn against_size(
         series: Vec<Series>,
         x_axis: Axis,
         y_axis: Axis,
-        reference: Option<String>,
+        interval_anchor: Option<String>,
     ) -> Option<Plot> {
         let lines = Self {
             series,
@@ -94,7 +95,7 @@ impl Lines {
             y_axis,
             is_log: true,
             is_over_time: false,
-            reference,
+            interval_anchor,
             level: None,
         };
         lines.into_plot()
@@ -113,7 +114,7 @@ impl Lines {
             y_axis,
             is_log: false,
             is_over_time: true,
-            reference: None,
+            interval_anchor: None,
             level,
         };
         lines.into_plot()
@@ -132,14 +133,14 @@ impl Lines {
     }
 
     /// Sentences for the footer that say what the marks mean.
-    pub(super) fn key(&self, words: Words) -> Vec<String> {
+    pub(super) fn footer_sentences(&self, words: Words) -> Vec<String> {
         let mut sentences = Vec::new();
         if self.is_over_time {
             sentences.push(words.text("key-highest"));
         }
         let has_bands = self.points().any(|point| point.y.low < point.y.high);
         if has_bands {
-            sentences.push(match &self.reference {
+            sentences.push(match &self.interval_anchor {
                 Some(name) => words.fill("key-bands-against", [("name", name)]),
                 None => words.text("key-bands"),
             });
@@ -147,8 +148,8 @@ impl Lines {
         sentences
     }
 
-    /// Draws the plot below everything on `canvas`, `stretch` taller than usual.
-    pub(super) fn draw(&self, canvas: &mut Canvas, stretch: f64) {
+    /// Adds the shapes of the plot below everything on `canvas`, `stretch` taller than usual.
+    pub(super) fn lay_out(&self, canvas: &mut Canvas, stretch: f64) {
         canvas.y_axis_title(&self.y_axis.label, self.is_log);
         let area = self.plot_area(canvas, stretch);
         self.draw_axes(canvas, &area);
@@ -189,15 +190,15 @@ impl Lines {
 
         let x_values = self.distinct_x_values();
         let largest_x = x_values[x_values.len() - 1];
-        let ticks_each_size = self.is_log && !self.is_over_time;
+        let has_a_tick_at_each_size = self.is_log && !self.is_over_time;
         // Sizes that span less than a factor of ten, as percentages do, are clearer evenly spaced.
-        let is_x_log = ticks_each_size && largest_x >= 10.0 * x_values[0];
+        let is_x_log = has_a_tick_at_each_size && largest_x >= 10.0 * x_values[0];
         let x_scale = if is_x_log {
             Scale::log(&x_values, left, right)
         } else {
             Scale::linear(largest_x, left, right - 18.0)
         };
-        let tick_values = if ticks_each_size {
+        let tick_values = if has_a_tick_at_each_size {
             x_values
         } else {
             x_scale.round_values(X_TICK_SPACING)

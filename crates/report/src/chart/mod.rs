@@ -43,7 +43,7 @@ const SVG_SCALE: f64 = 1.0;
 /// A PNG is larger so that it stays sharp in print.
 const PNG_SCALE: f64 = 2.0;
 
-/// Everything that one picture shows, and how it should look.
+/// Everything that one chart shows, and how it should look.
 pub struct Chart {
     pub title: String,
     /// Names the workload and the metric when the user supplies the title.

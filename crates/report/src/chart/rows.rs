@@ -12,7 +12,7 @@ use super::{Plot, Style};
 use crate::Words;
 
 const USUAL_ROW_PADDING: f64 = 2.5;
-/// Between the labels and the bars, and between the bars and the notes.
+/// Between the labels and the bars, and between the bars and the value texts.
 const COLUMN_GAP: f64 = 12.0;
 /// The most of the canvas's width that the labels may take. Longer ones are wrapped.
 const MOST_LABEL_SHARE: f64 = 0.42;
@@ -38,15 +38,15 @@ pub struct RowGroup {
     pub heading: String,
     pub rows: Vec<Row>,
     /// The label of the row that the intervals of bars are measured from, if any.
-    pub reference: Option<String>,
+    pub interval_anchor: Option<String>,
 }
 
 pub struct Row {
     pub label: String,
     pub style: Style,
     pub value: Estimate,
-    /// The value in words.
-    pub note: String,
+    /// The value as it is printed, such as "2.1 µs".
+    pub value_text: String,
 }
 
 /// The measurements that all groups share.
@@ -114,7 +114,7 @@ impl Rows {
         matches!(self.kind, Kind::Ratios { .. })
     }
 
-    fn has_panels(&self) -> bool {
+    fn has_a_scale_per_group(&self) -> bool {
         matches!(self.kind, Kind::BarsWithOwnScales) && self.groups.len() > 1
     }
 
@@ -123,17 +123,17 @@ impl Rows {
     }
 
     /// Sentences for the footer that say what the marks mean.
-    pub(super) fn key(&self, words: Words) -> Vec<String> {
+    pub(super) fn footer_sentences(&self, words: Words) -> Vec<String> {
         let mut sentences = Vec::new();
-        if self.has_panels() {
+        if self.has_a_scale_per_group() {
             sentences.push(words.text("key-panels"));
         }
         if self.has_intervals() {
-            let references = self
+            let interval_anchors = self
                 .groups
                 .iter()
-                .filter_map(|group| group.reference.clone());
-            sentences.push(match words.alternatives(references) {
+                .filter_map(|group| group.interval_anchor.clone());
+            sentences.push(match words.alternatives(interval_anchors) {
                 Some(names) => words.fill("key-whiskers-against", [("name", &names)]),
                 None => words.text("key-whiskers"),
             });
@@ -144,8 +144,8 @@ impl Rows {
         sentences
     }
 
-    /// Draws the plot below everything on `canvas`, `stretch` taller than usual.
-    pub(super) fn draw(&self, canvas: &mut Canvas, stretch: f64) {
+    /// Adds the shapes of the plot below everything on `canvas`, `stretch` taller than usual.
+    pub(super) fn lay_out(&self, canvas: &mut Canvas, stretch: f64) {
         let columns = self.columns(canvas, stretch);
         for group in &self.groups {
             self.draw_heading(canvas, &group.heading);
@@ -159,10 +159,10 @@ impl Rows {
 
     fn columns(&self, canvas: &Canvas, stretch: f64) -> Columns {
         let widest_label = canvas.widest(self.rows().map(|row| &row.label), Pen::BODY);
-        let widest_note = canvas.widest(self.rows().map(|row| &row.note), Pen::BODY);
+        let widest_value_text = canvas.widest(self.rows().map(|row| &row.value_text), Pen::BODY);
         let label_width = widest_label.min(canvas.inner_width() * MOST_LABEL_SHARE);
         let left = MARGIN + 8.0 + label_width + COLUMN_GAP;
-        let right = canvas.width - MARGIN - widest_note - COLUMN_GAP;
+        let right = canvas.width - MARGIN - widest_value_text - COLUMN_GAP;
         let row_padding = (USUAL_ROW_PADDING + stretch / self.rows().count() as f64).max(0.0);
 
         let mut extremes: Vec<f64> = self
@@ -182,7 +182,7 @@ impl Rows {
 
     fn draw_heading(&self, canvas: &mut Canvas, heading: &str) {
         canvas.bottom += 5.0;
-        if self.has_panels() {
+        if self.has_a_scale_per_group() {
             canvas.horizontal_line(MARGIN, canvas.width - MARGIN, canvas.bottom, MUTED, 1.0);
             canvas.bottom += 5.0;
         }
@@ -202,7 +202,7 @@ impl Rows {
 
         let bar_scale = self.bar_scale(group, columns);
         let has_intervals = self.has_intervals();
-        // A note at the end of a whisker would seem to give that end's value. So it follows its bar
+        // A value text at the end of a whisker would seem to give that end's value. So it follows its bar
         // only if there are no whiskers, and otherwise stands at the far side.
         let notes_follow_bars = !self.shows_ratios() && !has_intervals;
         for (row, label) in group.rows.iter().zip(&labels) {
@@ -210,7 +210,7 @@ impl Rows {
             let y = canvas.bottom + height / 2.0;
             draw_label(canvas, label, columns.left - COLUMN_GAP, y);
             if !notes_follow_bars {
-                // This leads the eye across to the note.
+                // This leads the eye across to the value text.
                 canvas.horizontal_line(columns.left, columns.right, y, GRID, 0.5);
             }
             if self.shows_ratios() {
@@ -218,18 +218,23 @@ impl Rows {
             } else {
                 row.draw_bar(canvas, &bar_scale, y, 13.0 + columns.row_padding / 2.0);
             }
-            let note_x = if notes_follow_bars {
+            let value_text_x = if notes_follow_bars {
                 bar_scale.position(row.value.value) + 7.0
             } else {
                 columns.right + COLUMN_GAP
             };
-            canvas.text(point(note_x, y), &row.note, Pen::BODY, Align::Left);
+            canvas.text(
+                point(value_text_x, y),
+                &row.value_text,
+                Pen::BODY,
+                Align::Left,
+            );
             canvas.bottom += height;
         }
     }
 
     fn bar_scale(&self, group: &RowGroup, columns: &Columns) -> Scale {
-        let groups_on_scale = if self.has_panels() {
+        let groups_on_scale = if self.has_a_scale_per_group() {
             std::slice::from_ref(group)
         } else {
             &self.groups

@@ -23,13 +23,13 @@ fn row_group(name: &str, values: &[f64]) -> RowGroup {
         label: name.into(),
         style: Style::nth(index),
         value: Estimate::exact(value),
-        note: format::number(value),
+        value_text: format::number(value),
     };
     let rows = values.iter().enumerate().map(row).collect();
     RowGroup {
         heading: name.into(),
         rows,
-        reference: None,
+        interval_anchor: None,
     }
 }
 

@@ -107,8 +107,8 @@ impl Request<'_> {
         }
 
         let title = text::title(self, &workloads, kind);
-        let footer = text::footer(self, runs, &workloads);
-        Ok(Chart::new(title, plots, footer, self.words))
+        let provenance = text::cautions_and_provenance(self, runs, &workloads);
+        Ok(Chart::new(title, plots, provenance, self.words))
     }
 
     fn default_kind(&self, workloads: &[ChosenWorkload]) -> Kind {
@@ -116,7 +116,9 @@ impl Request<'_> {
             return Kind::Ratio;
         }
         match workloads {
-            [workload] if workload.sizes().len() > 1 && self.metrics != [ALLOCATIONS] => Kind::Size,
+            [workload] if workload.has_sizes_for_a_line() && self.metrics != [ALLOCATIONS] => {
+                Kind::Size
+            }
             _ => Kind::Bars,
         }
     }
@@ -157,4 +159,35 @@ fn sort_rows(plots: &mut [Plot]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use patternbench_results::Catalog;
+    use patternbench_results::analysis::TIME;
+    use patternbench_results::testing::{case, id, results_of};
+
+    use super::*;
+
+    #[test]
+    fn inputs_that_are_labels_get_bars() {
+        let names = ["/sort/quick/small", "/sort/quick/large"];
+        let ids = names.map(id);
+        let catalog = Catalog::of_benchmarks("project", &ids);
+        let run = Run {
+            name: "run".into(),
+            results: results_of(catalog, names.map(|name| case(name, 1000.0, 0))),
+        };
+        let request = Request {
+            cases: &ids,
+            metrics: &[TIME],
+            words: Words::default(),
+            kind: None,
+            reference: None,
+            sort: false,
+            axis: None,
+        };
+        let svg = request.chart(&[run]).unwrap().svg().unwrap();
+        assert!(svg.contains("small") && svg.contains("large"));
+    }
 }

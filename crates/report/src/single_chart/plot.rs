@@ -76,8 +76,11 @@ fn lines_against_size(
     words: Words,
 ) -> Result<Option<Plot>> {
     ensure!(
-        workload.sizes().len() > 1,
-        UserError::new("--kind size needs two sizes or more", "use --kind bars")
+        workload.has_sizes_for_a_line(),
+        UserError::new(
+            "--kind size needs two sizes or more, all of them numbers",
+            "use --kind bars"
+        )
     );
     let mut all_series = Vec::new();
     for (source_index, source) in workload.sources.iter().enumerate() {
@@ -211,13 +214,13 @@ fn count_ratio_rows(
                 label: words.label(variant),
                 style: plots::style(source.family, variant),
                 value: Estimate::exact(ratio),
-                note: format::times(ratio),
+                value_text: format::times(ratio),
             });
         }
     }
     Ok(RowGroup {
         heading,
         rows,
-        reference: None,
+        interval_anchor: None,
     })
 }

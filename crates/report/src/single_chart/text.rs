@@ -29,7 +29,11 @@ pub fn title(request: &Request, workloads: &[ChosenWorkload], kind: Kind) -> Str
 }
 
 /// Any reasons to compare the sources with care, and then where each run was measured.
-pub fn footer(request: &Request, runs: &[Run], workloads: &[ChosenWorkload]) -> String {
+pub fn cautions_and_provenance(
+    request: &Request,
+    runs: &[Run],
+    workloads: &[ChosenWorkload],
+) -> String {
     let words = request.words;
     let mut sentences = cautions(request, runs, workloads);
     for (run_index, run) in runs.iter().enumerate() {

@@ -20,8 +20,8 @@ pub struct Comparison<'a> {
     pub reference: Option<&'a str>,
     /// The rivals, in the catalog's order.
     pub cases: Vec<&'a Case>,
-    /// Each case's time, worked out against the original reference. Changing `cases` or
-    /// `reference` does not update it.
+    /// Each case's time, worked out against the reference that [`Self::of`] was given. Changing
+    /// `cases` or `reference` does not update it.
     times: Vec<CaseTime<'a>>,
 }
 
@@ -70,7 +70,7 @@ impl<'a> Comparison<'a> {
     ///
     /// The value is the quotient of the two times, so that a page which shows all three agrees with
     /// itself. The interval comes from the rounds that the two share.
-    pub fn between(&self, case: &Case, rival: &Case) -> Option<Estimate> {
+    pub fn ratio_between(&self, case: &Case, rival: &Case) -> Option<Estimate> {
         let quotient = self.time(case)?.value / self.time(rival)?.value;
         Some(ratio(case, rival)?.around(quotient))
     }
@@ -81,7 +81,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn verdict_between(&self, case: &Case, rival: &Case) -> Verdict {
-        self.between(case, rival)
+        self.ratio_between(case, rival)
             .map_or(Verdict::Undecided, Verdict::of)
     }
 
@@ -116,7 +116,7 @@ impl<'a> Comparison<'a> {
         let time = self.time(case)?;
         let Some(ratio_to_anchor) = self
             .interval_anchor()
-            .and_then(|anchor| self.between(case, anchor))
+            .and_then(|anchor| self.ratio_between(case, anchor))
         else {
             return Some(time);
         };
@@ -126,13 +126,13 @@ impl<'a> Comparison<'a> {
     }
 
     /// `case`'s time over the reference's.
-    pub fn ratio(&self, case: &Case) -> Option<Estimate> {
-        self.between(case, self.reference_case()?)
+    pub fn ratio_to_reference(&self, case: &Case) -> Option<Estimate> {
+        self.ratio_between(case, self.reference_case()?)
     }
 
     /// What may be said about `case`'s time against the reference's.
     pub fn verdict(&self, case: &Case) -> Option<Verdict> {
-        let ratio = self.ratio(case)?;
+        let ratio = self.ratio_to_reference(case)?;
         if self.reference == Some(case.id.variant.as_str()) {
             return Some(Verdict::Reference);
         }
@@ -154,7 +154,7 @@ impl<'a> Comparison<'a> {
         ranked.into_iter().map(|(_, case)| case).collect()
     }
 
-    /// A case that dropped some of the work has none, since it saved time by doing less.
+    /// `None` for a case that dropped work, since it saved time by doing less.
     fn time_to_rank_by(&self, case: &Case) -> Option<f64> {
         if case.dropped_share() != 0.0 {
             return None;
@@ -184,8 +184,8 @@ impl<'a> Comparison<'a> {
 /// The time of each of `cases` that has one.
 ///
 /// Where it can be, a case's time is the reference's multiplied by their ratio, with an interval
-/// that allows for the error of both. Its own median could come from rounds in which the machine
-/// was slower than in those of a rival's median, and rank the two wrongly.
+/// that allows for the error of both. Two medians can come from different rounds, so a change in
+/// the machine's speed could rank them wrongly.
 fn times_of<'a>(cases: &[&'a Case], reference: Option<&Case>) -> Vec<CaseTime<'a>> {
     let reference_time = reference.and_then(own_time);
     let by_the_reference =

@@ -29,7 +29,8 @@ pub const MARGIN_OF_SAME: [f64; 2] = [1.0 / SMALLEST_EFFECT, SMALLEST_EFFECT];
 /// Two rivals run different code, which that state does not slow alike.
 const DRIFT_OF_A_RATIO: f64 = 1.005;
 
-/// That factor is multiplied by the gap between the rivals to this power: 1.4% for twice the time.
+/// A ratio's interval is also widened by `gap.powf(this)`, where `gap` is the slower time over the
+/// faster. That is 1.4% for twice the time.
 ///
 /// The further a ratio is from 1, the less code the rivals share, and the less drift cancels.
 const DRIFT_WITH_THE_GAP: f64 = 0.02;
@@ -116,7 +117,7 @@ pub fn own_time(case: &Case) -> Option<Estimate> {
 /// The time of the round that only a tenth of `rounds` beat. There must be a round.
 ///
 /// A machine can run slower for most of a run without that being detected, which moves the median.
-/// This only ever adds time, so the fastest rounds show what the run would have found without it.
+/// A slowdown only adds time, so the fastest rounds show what the run would have found without it.
 fn fast_round<'a>(rounds: impl IntoIterator<Item = &'a Timing>) -> f64 {
     let mut times: Vec<f64> = rounds.into_iter().map(per_iteration).collect();
     times.sort_by(f64::total_cmp);

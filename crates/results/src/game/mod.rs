@@ -96,7 +96,7 @@ impl Catalog {
 impl FamilyInfo {
     /// Whether a report's main findings cover this variant: it is taught or the user's own, and in
     /// no group.
-    pub fn features(&self, variant: &str) -> bool {
+    pub fn is_featured(&self, variant: &str) -> bool {
         let Some(variant) = self.variant(variant) else {
             return false;
         };

@@ -25,7 +25,7 @@ impl HecsPool {
     fn despawn_where(
         &mut self,
         ends: impl Fn(&mut Bullet) -> bool,
-        mut returned: impl FnMut(&Bullet),
+        mut on_return: impl FnMut(&Bullet),
     ) {
         let query = self
             .world
@@ -43,7 +43,7 @@ impl HecsPool {
                 position.0 = bullet.position;
                 frames_left.0 = bullet.frames_left;
                 if is_spent {
-                    returned(&bullet);
+                    on_return(&bullet);
                     self.spent.push(entity);
                 }
             });
@@ -78,11 +78,11 @@ impl Pool for HecsPool {
         true
     }
 
-    fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, returned: impl FnMut(&Bullet)) {
-        self.despawn_where(|bullet| bullet.fly(&hits), returned);
+    fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, on_return: impl FnMut(&Bullet)) {
+        self.despawn_where(|bullet| bullet.fly(&is_hit), on_return);
     }
 
-    fn recall(&mut self, returned: impl FnMut(&Bullet)) {
-        self.despawn_where(|_| true, returned);
+    fn recall(&mut self, on_return: impl FnMut(&Bullet)) {
+        self.despawn_where(|_| true, on_return);
     }
 }

@@ -23,17 +23,17 @@ impl Pool for SlabPool {
         true
     }
 
-    fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, mut returned: impl FnMut(&Bullet)) {
+    fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, mut on_return: impl FnMut(&Bullet)) {
         self.0.retain(|_, bullet| {
-            let ends = bullet.fly(&hits);
+            let ends = bullet.fly(&is_hit);
             if ends {
-                returned(bullet);
+                on_return(bullet);
             }
             !ends
         });
     }
 
-    fn recall(&mut self, mut returned: impl FnMut(&Bullet)) {
-        self.0.drain().for_each(|bullet| returned(&bullet));
+    fn recall(&mut self, mut on_return: impl FnMut(&Bullet)) {
+        self.0.drain().for_each(|bullet| on_return(&bullet));
     }
 }

@@ -86,7 +86,7 @@ impl<D: Copy> Block<D> {
     fn fly_lanes<const N: usize>(
         &mut self,
         start: usize,
-        hits: &impl Fn(Vec2, &D) -> bool,
+        is_hit: &impl Fn(Vec2, &D) -> bool,
         now: Frame,
     ) -> [bool; N] {
         let mut x = [0.0; N];
@@ -94,11 +94,11 @@ impl<D: Copy> Block<D> {
         let mut ended = [false; N];
         for index in 0..N {
             let mut bullet = self.get(start + index, now);
-            ended[index] = bullet.fly(|at| hits(at, &self.data[start + index]));
+            ended[index] = bullet.fly(|at| is_hit(at, &self.data[start + index]));
             x[index] = bullet.position.x;
             y[index] = bullet.position.y;
         }
-        // Stored afterwards, or the compiler must allow for a store changing what `hits` reads.
+        // Stored afterwards, or the compiler must allow for a store changing what `is_hit` reads.
         self.x[start..start + N].copy_from_slice(&x);
         self.y[start..start + N].copy_from_slice(&y);
         ended
@@ -106,8 +106,8 @@ impl<D: Copy> Block<D> {
 
     /// Flies every lane, and returns a bit for each whose flight ended.
     #[inline(always)]
-    pub fn fly(&mut self, hits: &impl Fn(Vec2, &D) -> bool, now: Frame) -> u16 {
-        let signs = self.fly_lanes(0, hits, now).map(|ended| -i8::from(ended));
+    pub fn fly(&mut self, is_hit: &impl Fn(Vec2, &D) -> bool, now: Frame) -> u16 {
+        let signs = self.fly_lanes(0, is_hit, now).map(|ended| -i8::from(ended));
         // One instruction gathers the signs. Shifting the bits together would take nine.
         i8x16::from_array(signs).to_bitmask() as u16
     }
@@ -115,11 +115,11 @@ impl<D: Copy> Block<D> {
     /// The same for the first `live` lanes, in pieces of 8, 4, 2 and 1. The others hold stale
     /// bullets, which the game's test must never be shown.
     #[inline(always)]
-    pub fn fly_part(&mut self, live: usize, hits: &impl Fn(Vec2, &D) -> bool, now: Frame) -> u16 {
-        self.fly_piece::<8>(live, hits, now)
-            | self.fly_piece::<4>(live, hits, now)
-            | self.fly_piece::<2>(live, hits, now)
-            | self.fly_piece::<1>(live, hits, now)
+    pub fn fly_part(&mut self, live: usize, is_hit: &impl Fn(Vec2, &D) -> bool, now: Frame) -> u16 {
+        self.fly_piece::<8>(live, is_hit, now)
+            | self.fly_piece::<4>(live, is_hit, now)
+            | self.fly_piece::<2>(live, is_hit, now)
+            | self.fly_piece::<1>(live, is_hit, now)
     }
 
     /// Flies the piece of `N` lanes, if the bit for `N` is set in `live`.
@@ -127,7 +127,7 @@ impl<D: Copy> Block<D> {
     fn fly_piece<const N: usize>(
         &mut self,
         live: usize,
-        hits: &impl Fn(Vec2, &D) -> bool,
+        is_hit: &impl Fn(Vec2, &D) -> bool,
         now: Frame,
     ) -> u16 {
         if live & N == 0 {
@@ -138,7 +138,7 @@ impl<D: Copy> Block<D> {
         // These signs are 32 bits wide, since gathering a few bytes can take an instruction that
         // valgrind 3.19 lacks.
         let signs = self
-            .fly_lanes::<N>(start, hits, now)
+            .fly_lanes::<N>(start, is_hit, now)
             .map(|ended| -i32::from(ended));
         let (fours, rest) = signs.as_chunks();
         let bits = fours.iter().rfold(0, |bits, &four| {

@@ -112,11 +112,11 @@ impl<D: Copy> PackedWith<D> {
         self.blocks.push(Block::filled_with(data));
     }
 
-    /// Calls [`Bullet::fly`] once on every bullet. One whose flight ends is shown to `returned`
+    /// Calls [`Bullet::fly`] once on every bullet. One whose flight ends is shown to `on_return`
     /// and taken out.
     #[inline]
-    pub fn fly(&mut self, hits: impl Fn(Vec2, &D) -> bool, returned: impl FnMut(&Bullet, &D)) {
-        self.len = pass::fly(&mut self.blocks, self.len, self.now, hits, returned);
+    pub fn fly(&mut self, is_hit: impl Fn(Vec2, &D) -> bool, on_return: impl FnMut(&Bullet, &D)) {
+        self.len = pass::fly(&mut self.blocks, self.len, self.now, is_hit, on_return);
         self.now = Frame(self.now.0.wrapping_add(1));
     }
 
@@ -177,12 +177,12 @@ impl Pool for Packed {
     }
 
     #[inline]
-    fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, mut returned: impl FnMut(&Bullet)) {
-        self.fly(move |at, ()| hits(at), |bullet, ()| returned(bullet));
+    fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, mut on_return: impl FnMut(&Bullet)) {
+        self.fly(move |at, ()| is_hit(at), |bullet, ()| on_return(bullet));
     }
 
-    fn recall(&mut self, mut returned: impl FnMut(&Bullet)) {
-        self.iter().for_each(|bullet| returned(&bullet));
+    fn recall(&mut self, mut on_return: impl FnMut(&Bullet)) {
+        self.iter().for_each(|bullet| on_return(&bullet));
         self.len = 0;
     }
 }

@@ -20,7 +20,7 @@ const SHARD: usize = 16_384;
 
 /// A [`Packed`] that uses rayon's current pool from 500,000 bullets up, and no thread below that.
 ///
-/// `returned` is always called on the calling thread.
+/// `on_return` is always called on the calling thread.
 ///
 /// ```
 /// use patternbench::patterns::pool::{Bullet, PackedParallel, Pool};
@@ -92,12 +92,12 @@ impl Pool for PackedParallel {
         }
     }
 
-    fn update(&mut self, hits: impl Fn(Vec2) -> bool + Sync, mut returned: impl FnMut(&Bullet)) {
+    fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, mut on_return: impl FnMut(&Bullet)) {
         self.open = 0;
         if self.len() < LEAST_FOR_THREADS || rayon::current_num_threads() == 1 {
             self.shards
                 .iter_mut()
-                .for_each(|shard| shard.bullets.update(&hits, &mut returned));
+                .for_each(|shard| shard.bullets.update(&is_hit, &mut on_return));
             return;
         }
         let used = self
@@ -108,17 +108,17 @@ impl Pool for PackedParallel {
         self.shards[..used]
             .par_iter_mut()
             .for_each(|Shard { bullets, spent }| {
-                bullets.update(&hits, |bullet| spent.push(*bullet));
+                bullets.update(&is_hit, |bullet| spent.push(*bullet));
             });
         for shard in &mut self.shards {
-            shard.spent.drain(..).for_each(|bullet| returned(&bullet));
+            shard.spent.drain(..).for_each(|bullet| on_return(&bullet));
         }
     }
 
-    fn recall(&mut self, mut returned: impl FnMut(&Bullet)) {
+    fn recall(&mut self, mut on_return: impl FnMut(&Bullet)) {
         self.open = 0;
         self.shards
             .iter_mut()
-            .for_each(|shard| shard.bullets.recall(&mut returned));
+            .for_each(|shard| shard.bullets.recall(&mut on_return));
     }
 }

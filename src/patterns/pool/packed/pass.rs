@@ -21,18 +21,18 @@ pub(super) fn fly<D: Copy>(
     blocks: &mut [Block<D>],
     len: usize,
     now: Frame,
-    hits: impl Fn(Vec2, &D) -> bool,
-    mut returned: impl FnMut(&Bullet, &D),
+    is_hit: impl Fn(Vec2, &D) -> bool,
+    mut on_return: impl FnMut(&Bullet, &D),
 ) -> usize {
     // The full blocks are flown in batches, unless they are few. The rest are flown first.
     let batched = if len < GROUP * LANES { 0 } else { len / LANES };
     let rest = len - batched * LANES;
-    let rest_left = fly_few(&mut blocks[batched..], rest, now, &hits, &mut returned);
+    let rest_left = fly_few(&mut blocks[batched..], rest, now, &is_hit, &mut on_return);
     let len = batched * LANES + rest_left;
     if batched == 0 {
         len
     } else {
-        fly_batches(blocks, batched, len, now, &hits, &mut returned)
+        fly_batches(blocks, batched, len, now, &is_hit, &mut on_return)
     }
 }
 
@@ -58,9 +58,9 @@ pub(super) fn swap_remove<D: Copy>(
 
 /// Shows the game a bullet whose flight has ended.
 #[inline(always)]
-fn report<D>((bullet, data): (Bullet, D), returned: &mut impl FnMut(&Bullet, &D)) {
+fn report<D>((bullet, data): (Bullet, D), on_return: &mut impl FnMut(&Bullet, &D)) {
     // The pool's frame number has yet to advance, so this frame is taken off its life here.
-    returned(
+    on_return(
         &Bullet {
             frames_left: bullet.frames_left.saturating_sub(1),
             ..bullet
@@ -78,20 +78,20 @@ fn fly_few<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
     blocks: &mut [Block<D>],
     mut len: usize,
     now: Frame,
-    hits: &H,
-    returned: &mut R,
+    is_hit: &H,
+    on_return: &mut R,
 ) -> usize {
     let mut ended = if len.is_multiple_of(LANES) {
         0
     } else {
-        u64::from(blocks[len / LANES].fly_part(len % LANES, hits, now))
+        u64::from(blocks[len / LANES].fly_part(len % LANES, is_hit, now))
     };
     for block in blocks[..len / LANES].iter_mut().rev() {
-        ended = ended << LANES | u64::from(block.fly(hits, now));
+        ended = ended << LANES | u64::from(block.fly(is_hit, now));
     }
     // From the back, so that no gap is filled with a bullet that is itself spent.
     while let Some(index) = ended.checked_ilog2() {
-        report(swap_remove(blocks, len, index as usize, now), returned);
+        report(swap_remove(blocks, len, index as usize, now), on_return);
         ended ^= 1 << index;
         len -= 1;
     }
@@ -109,8 +109,8 @@ fn fly_batches<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
     mut back: usize,
     mut len: usize,
     now: Frame,
-    hits: &H,
-    returned: &mut R,
+    is_hit: &H,
+    on_return: &mut R,
 ) -> usize {
     // The blocks from `front` up to `back` have yet to fly.
     let mut front = 0;
@@ -131,13 +131,13 @@ fn fly_batches<D: Copy, H: Fn(Vec2, &D) -> bool, R: FnMut(&Bullet, &D)>(
         }
         let mut ended = [0; BATCH];
         for (block, ended) in blocks[first..first + count].iter_mut().zip(&mut ended) {
-            *ended = block.fly(hits, now);
+            *ended = block.fly(is_hit, now);
         }
         let spent = set_bits(&ended[..count.next_multiple_of(GROUP)], &mut places);
         for &place in spent.iter().rev() {
             report(
                 swap_remove(blocks, len, first * LANES + usize::from(place), now),
-                returned,
+                on_return,
             );
             len -= 1;
         }

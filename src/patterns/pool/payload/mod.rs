@@ -19,8 +19,8 @@ pub trait PoolWith<D> {
     fn with_room(capacity: usize) -> Self;
     /// Adds a bullet.
     fn launch(&mut self, shot: Bullet, data: D);
-    /// Moves every bullet. One whose flight ends is shown to `returned` and taken out.
-    fn fly(&mut self, hits: impl Fn(Vec2, &D) -> bool, returned: impl FnMut(&Bullet, &D));
+    /// Moves every bullet. One whose flight ends is shown to `on_return` and taken out.
+    fn fly(&mut self, is_hit: impl Fn(Vec2, &D) -> bool, on_return: impl FnMut(&Bullet, &D));
 }
 
 impl<D: Copy> PoolWith<D> for PackedWith<D> {
@@ -34,7 +34,7 @@ impl<D: Copy> PoolWith<D> for PackedWith<D> {
     }
 
     #[inline]
-    fn fly(&mut self, hits: impl Fn(Vec2, &D) -> bool, returned: impl FnMut(&Bullet, &D)) {
-        self.fly(hits, returned);
+    fn fly(&mut self, is_hit: impl Fn(Vec2, &D) -> bool, on_return: impl FnMut(&Bullet, &D)) {
+        self.fly(is_hit, on_return);
     }
 }

@@ -21,11 +21,11 @@ impl<D> PoolWith<D> for SlabWith<D> {
         self.0.insert((shot, data));
     }
 
-    fn fly(&mut self, hits: impl Fn(Vec2, &D) -> bool, mut returned: impl FnMut(&Bullet, &D)) {
+    fn fly(&mut self, is_hit: impl Fn(Vec2, &D) -> bool, mut on_return: impl FnMut(&Bullet, &D)) {
         self.0.retain(|_, (bullet, data)| {
-            let has_ended = bullet.fly(|at| hits(at, data));
+            let has_ended = bullet.fly(|at| is_hit(at, data));
             if has_ended {
-                returned(bullet, data);
+                on_return(bullet, data);
             }
             !has_ended
         });

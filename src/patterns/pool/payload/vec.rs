@@ -21,11 +21,11 @@ impl<D> PoolWith<D> for VecWith<D> {
         self.0.push((shot, data));
     }
 
-    fn fly(&mut self, hits: impl Fn(Vec2, &D) -> bool, mut returned: impl FnMut(&Bullet, &D)) {
+    fn fly(&mut self, is_hit: impl Fn(Vec2, &D) -> bool, mut on_return: impl FnMut(&Bullet, &D)) {
         let mut index = 0;
         while let Some((bullet, data)) = self.0.get_mut(index) {
-            if bullet.fly(|at| hits(at, data)) {
-                returned(bullet, data);
+            if bullet.fly(|at| is_hit(at, data)) {
+                on_return(bullet, data);
                 self.0.swap_remove(index);
             } else {
                 index += 1;

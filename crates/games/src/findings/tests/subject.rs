@@ -40,7 +40,7 @@ impl<'a> Subject<'a> {
     /// The ranked variants that courses teach.
     pub fn taught(&self) -> Vec<&'a Case> {
         let mut ranking = self.comparison().ranking();
-        ranking.retain(|case| self.sweep.family.features(&case.id.variant));
+        ranking.retain(|case| self.sweep.family.is_featured(&case.id.variant));
         ranking
     }
 

@@ -75,6 +75,8 @@ impl Metric {
     }
 
     /// Its value for `case` with an interval, which for an exact metric has no width.
+    ///
+    /// This looks at the case alone. Beside its rivals, use [`super::Comparison::estimate`].
     pub fn estimate(&self, case: &Case) -> Option<Estimate> {
         match self.read {
             Read::Exact(_) => Some(Estimate::exact(Readings::of(case, self)?.median)),

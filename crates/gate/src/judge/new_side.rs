@@ -18,7 +18,7 @@ pub fn check_new_side(
     instruments: &[Instrument],
     outcome: &mut Outcome,
 ) {
-    report_failures(new, instruments, outcome);
+    record_failures(new, instruments, outcome);
     for case in new.cases.iter().filter(|case| varies(case)) {
         note_spread(case, new.catalog.terms(), outcome);
     }
@@ -27,16 +27,16 @@ pub fn check_new_side(
     let budgeted: Vec<&Case> = new.cases.iter().filter(has_budget).collect();
     if instruments.contains(&Instrument::Allocations) {
         for case in budgeted {
-            report_budget_without_figure(case, &new.catalog, config, outcome);
+            record_budget_without_figure(case, &new.catalog, config, outcome);
             check_budgets(case, new.catalog.terms(), config, outcome);
         }
     } else if !budgeted.is_empty() {
-        outcome.note_not_checked("the heap budgets, since `--metrics` leaves out allocations");
+        outcome.note_out_of_scope("the heap budgets, since `--metrics` leaves out allocations");
     }
 }
 
-/// Reports each case that failed to run, or to be counted.
-fn report_failures(new: &Results, instruments: &[Instrument], outcome: &mut Outcome) {
+/// Records each case that failed to run, or to be counted.
+fn record_failures(new: &Results, instruments: &[Instrument], outcome: &mut Outcome) {
     for (id, reason) in new.failures() {
         outcome.problem(Some(id), format!("it failed: {reason}"));
     }
@@ -71,8 +71,8 @@ fn note_spread(case: &Case, terms: Terms, outcome: &mut Outcome) {
     );
 }
 
-/// Reports the first metric, if any, that has a budget for this case and no figure.
-fn report_budget_without_figure(
+/// Records the first metric, if any, that has a budget for this case and no figure.
+fn record_budget_without_figure(
     case: &Case,
     catalog: &Catalog,
     config: &Config,
@@ -131,7 +131,7 @@ pub fn note_unused_limits(ids: &[CaseId], config: &Config, outcome: &mut Outcome
     let unused = config.unused_limits(ids, |id, key| applied.contains(&(id, key)));
     if !unused.is_empty() {
         let limits = list(unused);
-        outcome.note_not_checked(format!(
+        outcome.note_out_of_scope(format!(
             "these limits, since no such figure was compared: {limits}"
         ));
     }
