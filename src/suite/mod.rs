@@ -102,8 +102,8 @@ impl Suite {
         }
     }
 
-    /// Adds a pool to the `pool` family: to each workload of plain bullets, to traces and to
-    /// scenarios.
+    /// Adds a pool to the `pool` family: to traces, and to each workload and scenario of plain
+    /// bullets.
     #[must_use]
     pub fn pool<P: Pool + 'static>(mut self, variant: impl Into<Variant>) -> Self {
         self.pools.add::<P>(variant.into());

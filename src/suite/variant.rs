@@ -61,8 +61,8 @@ impl Variant {
         self
     }
 
-    /// Gives it a twin in C#, which `--runtime` measures in the workloads of `pool`. The file
-    /// holds a class of its own name, written as `src/csharp/Pools/QueuePool.cs` is.
+    /// Gives it a twin in C#, which `--runtime` measures in the workloads of `pool`. Its class
+    /// must be named after the file, and written as the one in `src/csharp/Pools/QueuePool.cs` is.
     #[must_use]
     pub fn twin(mut self, path: &str, text: &str) -> Self {
         self.info.game.twin = Some(Source {

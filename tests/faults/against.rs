@@ -75,6 +75,14 @@ pub fn uncommitted_edits_are_gated_and_git_is_left_alone() {
     assert!(!again.stderr.contains("Compiling"));
 }
 
+pub fn a_mended_reference_that_is_not_selected_has_not_vanished() {
+    let sandbox = repository();
+    commit(&sandbox, "broken-reference");
+    write_program(&sandbox, "quiet");
+    let gate = GATE.replace("sum/edited", "sum/edited/edited");
+    sandbox.run(&format!("{gate} HEAD")).exits(0);
+}
+
 fn verdict_line(sandbox: &Sandbox) -> String {
     let summary = sandbox.read("out/summary.md");
     summary.lines().next().unwrap().to_owned()

@@ -139,6 +139,10 @@ pub fn suite(fixture: &str) -> Suite {
     };
     let edited = match fixture {
         "wasteful" => against_sound("edited").variant::<Adder<WASTEFUL>>("edited"),
+        "broken-reference" => workload("edited")
+            .variant::<Adder<PANICS>>("sound")
+            .variant::<Adder<SOUND>>("twin")
+            .variant::<Adder<SOUND>>("edited"),
         _ => against_sound("edited").variant::<Adder<SOUND>>("edited"),
     };
     let mut family = Family::new("sum", "")

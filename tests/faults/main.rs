@@ -89,6 +89,7 @@ fn run_tests() -> ExitCode {
         surroundings::a_folder_in_use_is_refused_at_once_and_a_late_clash_loses_nothing,
         against::equal_sources_and_outside_dependencies_are_in_the_verdict,
         against::uncommitted_edits_are_gated_and_git_is_left_alone,
+        against::a_mended_reference_that_is_not_selected_has_not_vanished,
         against::other_runs_do_not_wait_for_a_build,
         against::a_gate_says_that_it_waits_for_the_projects_builds,
         against::a_missing_ref_gives_the_fetch_command,

@@ -12,8 +12,8 @@
 //! 2. `side_by_side` measures the old and the new build. A count that has risen or fallen is taken
 //!    again: `repeats` says which counts, and how often. A time gets more rounds while it may have
 //!    risen.
-//! 3. `judge` holds each figure to its budget and its limit. Each of those is one check in an
-//!    [`Outcome`]. **The rule for a count is in `judge/count.rs`, and the rule for a time is in
+//! 3. `judge` adds a check to an [`Outcome`] for each figure's limit, and another if it has a
+//!    budget. **The rule for a count is in `judge/count.rs`, and the rule for a time is in
 //!    `judge/time.rs`.**
 //! 4. [`Outcome::decision`] is "could not check" if there is any problem, such as a case that
 //!    crashed or vanished. Otherwise it is "regressed" if a check failed. If none did, the gate

@@ -2,8 +2,8 @@
 //!
 //! A count can vary from process to process, so a single one cannot tell a change from the case's
 //! own spread. Counting is slow, so it is repeated in stages, each only where the one before left
-//! doubt. Falls are repeated as well as rises. Nothing is repeated for a count that is unchanged and
-//! within its budget, or for instructions that moved by under a tenth of their limit.
+//! doubt. Falls are repeated as well as rises. Nothing is repeated for a count that is unchanged
+//! and within its budget, or for instructions that moved by under a tenth of their limit.
 
 use std::collections::HashMap;
 
@@ -120,8 +120,8 @@ fn repeats_for_varying_instructions(
 }
 
 fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    // A case with this many counts has already been asked for its full set. `measure::repeat` may
-    // have cut that short to save time, so it is not asked again.
+    // A case with more counts than this has already been asked for its full set. `measure::repeat`
+    // may have cut that short to save time, so it is not asked again.
     if Repeats::heap_processes(new) > COUNTS_AFTER_A_CHANGE {
         return None;
     }
@@ -144,8 +144,8 @@ fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Opti
     if !has_changed && !would_fail {
         return None;
     }
-    // Only repeated instructions show cheaply that a case is steady. Without them, a failure needs
-    // the full set of heap counts.
+    // Two equal instruction counts show that a case is steady. Without them, a failure needs the
+    // full set of heap counts.
     let either_varies = varies(new) || old.is_some_and(varies);
     if either_varies || (would_fail && !is_shown_steady(new)) {
         Some(Repeats::VARYING_HEAP)

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use patternbench_measure::project::{Built, Project, Repository, Slot};
 use patternbench_measure::{Job, Schedule};
-use patternbench_results::{Case, CaseId, GapKind, Instrument, Results, Round};
+use patternbench_results::{Case, CaseId, Instrument, MissingKind, Results, Round};
 use patternbench_text::code;
 
 use crate::Config;
@@ -69,18 +69,15 @@ pub enum OldSide<'a> {
     Counted(&'a mut Job),
 }
 
-/// Which changes must be told from chance.
-///
-/// The direction matters only to timing. Both `Rises` and `RisesAndFalls` take a changed count
-/// again, whichever way it moved.
+/// What is measured again when it seems to have changed.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Confirm {
-    /// Nothing is counted again, and nothing is timed.
-    CountOnce,
-    /// A case gets another batch of rounds while its time may have risen.
-    Rises,
-    /// It also gets one while its time may have fallen.
-    RisesAndFalls,
+pub enum Retake {
+    /// Each count is taken once. Nothing is timed, since a time always needs several rounds.
+    Nothing,
+    /// A count that has risen or fallen, and a time that may have risen.
+    CountsAndSlowerTimes,
+    /// Those, and also a time that may have fallen.
+    CountsAndChangedTimes,
 }
 
 /// Measures both sides with the instruments in the new job's settings.
@@ -90,7 +87,7 @@ pub fn measure_side_by_side(
     old: OldSide,
     new: BuildWithCases,
     config: &Config,
-    confirm: Confirm,
+    retake: Retake,
 ) -> Result<()> {
     let instruments = new.job.results.settings.instruments.clone();
     let must_count_old = matches!(old, OldSide::Built(_));
@@ -118,14 +115,14 @@ pub fn measure_side_by_side(
         None
     };
     count(uncounted_old, new.job, &instruments)?;
-    if confirm == Confirm::CountOnce {
+    if retake == Retake::Nothing {
         return Ok(());
     }
     count_changes_again(old_job.as_deref_mut(), stored, new.job, config)?;
     if let Some(old_job) = old_job
         && instruments.contains(&Instrument::Time)
     {
-        time(old_job, new.job, config, confirm)?;
+        time(old_job, new.job, config, retake)?;
     }
     Ok(())
 }
@@ -142,9 +139,9 @@ fn trial_run(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
     for case in &mut job.results.cases {
         for instrument in Instrument::ALL {
             if !config.measures(&case.id, instrument) {
-                case.set_gap(
+                case.set_why_missing(
                     instrument,
-                    GapKind::LeftOut,
+                    MissingKind::LeftOut,
                     "an override's `metrics` leaves it out",
                 );
             }
@@ -192,7 +189,7 @@ fn count_changes_again(
 }
 
 /// Times the cases that both sides have. Only those that a batch leaves in doubt get another.
-fn time(old: &mut Job, new: &mut Job, config: &Config, confirm: Confirm) -> Result<()> {
+fn time(old: &mut Job, new: &mut Job, config: &Config, retake: Retake) -> Result<()> {
     // Rounds from an earlier comparison cannot be paired with these.
     for case in &mut old.results.cases {
         case.rounds.clear();
@@ -214,7 +211,7 @@ fn time(old: &mut Job, new: &mut Job, config: &Config, confirm: Confirm) -> Resu
             return false;
         };
         let may_have_fallen =
-            || confirm == Confirm::RisesAndFalls && needs_another_batch(new, old, config);
+            || retake == Retake::CountsAndChangedTimes && needs_another_batch(new, old, config);
         needs_another_batch(old, new, config) || may_have_fallen()
     });
     schedule.run(&mut sides, &progress)

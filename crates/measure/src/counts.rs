@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use patternbench_results::analysis::{KNOWN_SPREAD, Repeats};
-use patternbench_results::{Case, CaseId, GapKind, Instrument};
+use patternbench_results::{Case, CaseId, Instrument, MissingKind};
 use rayon::prelude::*;
 
 use crate::answers::run_case;
@@ -212,7 +212,7 @@ fn add_repeat(case: &mut Case, repeat: Case) {
         return;
     }
     for (instrument, reason) in repeat.broken_instruments() {
-        case.set_gap(instrument, GapKind::Broken, reason);
+        case.set_why_missing(instrument, MissingKind::Broken, reason);
     }
     case.recounts.push(repeat);
 }

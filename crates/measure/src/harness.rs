@@ -34,9 +34,11 @@ pub trait Harness: Sync {
     /// Fails, with the cause, unless the harness can use this instrument.
     fn supports(&self, instrument: Instrument) -> Result<()>;
 
-    /// Runs a case once in a fresh process, and returns it with the work that it did.
+    /// Returns a case with the work that it did. This runs the case in a fresh process, unless
+    /// [`Self::prepare_checks`] has run it.
     ///
-    /// With `count_heap` it also counts allocations, unless it leaves that to [`Self::count_heaps`].
+    /// With `count_heap` it also counts allocations, unless it leaves that to
+    /// [`Self::count_heaps`].
     fn check(&self, id: &CaseId, count_heap: bool) -> Result<Case>;
 
     /// Adds one round of timing to each case of a turn, as close together in time as it can.
@@ -64,7 +66,8 @@ pub trait Harness: Sync {
         Schedule::one_batch()
     }
 
-    /// Divides cases into turns: the groups that are timed together. By default, rivals share a turn.
+    /// Divides cases into turns: the groups that are timed together. By default, rivals share a
+    /// turn.
     fn turns<'a>(&self, ids: Vec<&'a CaseId>) -> Vec<Vec<&'a CaseId>> {
         let rivals = |comparison| {
             ids.iter()
@@ -83,7 +86,8 @@ pub trait Harness: Sync {
         Ok(())
     }
 
-    /// Adds one run whose iterations are timed one by one, if `catalog` asks for that for this case.
+    /// Adds one run whose iterations are timed one by one, if `catalog` asks for that for this
+    /// case.
     fn profile_iterations(&self, _case: &mut Case, _catalog: &Catalog) -> Result<()> {
         Ok(())
     }

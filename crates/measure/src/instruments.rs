@@ -10,7 +10,8 @@ use crate::callgrind::{NoValgrind, valgrind_version};
 #[derive(Clone, Copy)]
 pub enum IfUnavailable {
     Fail,
-    /// It is left out if its tool is not installed. A tool that is installed and broken is an error.
+    /// It is left out if its tool is not installed. A tool that is installed and broken is an
+    /// error.
     LeaveOutIfNotInstalled,
     LeaveOut,
 }
@@ -72,7 +73,8 @@ fn how_to_do_without(instrument: Instrument) -> String {
     format!("to do without {instrument}, name only other metrics, as in --metrics {another}")
 }
 
-/// Fails unless this machine has the tools for `instrument`. It can be asked before anything is built.
+/// Fails unless this machine has the tools for `instrument`. It can be asked before anything is
+/// built.
 pub fn machine_supports(instrument: Instrument) -> Result<()> {
     if instrument == Instrument::Instructions {
         valgrind_version()?;

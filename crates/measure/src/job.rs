@@ -58,7 +58,8 @@ impl Job {
         })
     }
 
-    /// The job that `open` makes of what cargo has built, with the commit and the notes of that build.
+    /// The job that `open` makes of what cargo has built, with the commit and the notes of that
+    /// build.
     pub fn of_built(mut built: Built, open: impl FnOnce(Built) -> Result<Self>) -> Result<Self> {
         let revision = built.revision.take();
         let notes = std::mem::take(&mut built.notes);
@@ -162,7 +163,8 @@ impl Job {
         }
     }
 
-    /// Runs each of `ids` once, and adds it to the results. Some harnesses count allocations meanwhile.
+    /// Adds each of `ids` to the results, with what it did or why it failed. Some harnesses count
+    /// allocations meanwhile.
     pub fn check_that_cases_work(&mut self, ids: &[CaseId]) -> Result<()> {
         let count_heap = self
             .results

@@ -15,7 +15,7 @@ use crate::template::Pages;
 pub struct CaptionedChart {
     /// Its file name, without the extension.
     pub name: String,
-    /// The [`anchor`] of its workload's section, or `None` if it belongs in the summary.
+    /// The [`section_id`] of its workload's section, or `None` if it belongs in the summary.
     pub section: Option<String>,
     pub caption: String,
     pub chart: Chart,
@@ -56,8 +56,8 @@ impl<'a> Gallery<'a> {
     }
 }
 
-/// The anchor of the section on `sweep`. Its place in `sweeps` keeps it unique, whatever its name.
-pub fn anchor(sweeps: &[Sweep], sweep: &Sweep) -> String {
+/// The HTML id of the section on `sweep`. Its place in `sweeps` keeps it unique, whatever its name.
+pub fn section_id(sweeps: &[Sweep], sweep: &Sweep) -> String {
     let index = sweeps.iter().position(|other| {
         std::ptr::eq(other.workload, sweep.workload) && other.runtime == sweep.runtime
     });

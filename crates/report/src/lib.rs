@@ -3,14 +3,14 @@
 //! # From results to a chart
 //!
 //! 1. `patternbench_results::analysis` arranges the cases. A `Comparison` holds the rival variants
-//!    at one size, and a `Sweep` holds one workload's comparisons at every size. Each runtime has
-//!    its own.
+//!    at one size, and a `Sweep` holds one workload's comparisons at every size. Neither mixes
+//!    runtimes.
 //! 2. A caller chooses which sweeps and metrics to show. [`benches`] chooses for the report on a
 //!    project's benchmarks, and [`single_chart`] for the `chart` command. The report on the game
 //!    suite chooses its own, in `games/src/report/charts.rs`.
-//! 3. The caller has [`plots`] make a [`chart::Plot`] of each. That reads each case's estimate, which
-//!    is a value with an interval, and makes it a point on a line or a row with a bar. A plot that
-//!    only one caller draws is built by that caller.
+//! 3. The caller has [`plots`] make a [`chart::Plot`] of each. That reads each case's estimate,
+//!    which is a value with an interval, and makes it a point on a line or a row with a bar. Some
+//!    callers also build plots of their own, which [`plots`] lists.
 //! 4. The caller puts its plots in a [`chart::Chart`], between a title and a footer.
 //! 5. [`gallery::report_files`] draws each chart as SVG and PNG, numbers them, and gathers them
 //!    with the pages into [`Contents`]: the files of the output folder.

@@ -3,7 +3,7 @@
 //! This is where measurements meet drawing: it decides which value and which interval stand for a
 //! case, and what the case is called. The [`crate::chart`] module then needs no knowledge of cases.
 //!
-//! A plot that only one caller draws is built there: the bars in `benches/charts.rs`, the ratios of
+//! Three kinds of plot are built elsewhere: the bars in `benches/charts.rs`, the ratios of
 //! counts in `single_chart/plot.rs`, and the game report's charts of frames.
 
 use patternbench_results::analysis::{Comparison, Estimate, Metric, Sweep, TIME, Unit, Verdict};

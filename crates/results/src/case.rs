@@ -30,7 +30,7 @@ pub struct Case {
     pub iteration_times: Vec<Vec<u64>>,
 }
 
-/// What a case did when it was checked: run once, untimed, to see that it works.
+/// What a case did when it was first run, to check that it works.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Work {
     /// A digest of the case's answer. A harness that cannot see the answer gives none.
@@ -51,8 +51,8 @@ pub struct Work {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub uncounted: Option<String>,
     /// Why an instrument gave fewer figures than it usually does.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub gaps: BTreeMap<Instrument, Gap>,
+    #[serde(rename = "gaps", default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub missing: BTreeMap<Instrument, WhyMissing>,
     /// For a criterion bench: the time of an iteration that decided how many were counted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub planned_iteration: Option<Nanos>,
@@ -62,17 +62,17 @@ pub struct Work {
 
 /// Why a case lacks figures of one instrument.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Gap {
+pub struct WhyMissing {
     /// The kind of reason, for code to act on.
-    pub kind: GapKind,
+    pub kind: MissingKind,
     /// The reason in words, for the user.
     pub reason: String,
 }
 
-/// The kinds of reason for a [`Gap`].
+/// The kinds of reason for a [`WhyMissing`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum GapKind {
+pub enum MissingKind {
     /// The instrument cannot see the case's work, as when another thread does it.
     OutOfReach,
     /// The case times itself, and leaves out work that the instrument would count.
@@ -124,10 +124,10 @@ impl Case {
     }
 
     /// Why it lacks figures of `instrument`, if there is a reason.
-    pub fn gap(&self, instrument: Instrument) -> Option<Gap> {
+    pub fn why_missing(&self, instrument: Instrument) -> Option<WhyMissing> {
         let work = self.work.as_ref()?;
-        if let Some(gap) = work.gaps.get(&instrument) {
-            return Some(gap.clone());
+        if let Some(missing) = work.missing.get(&instrument) {
+            return Some(missing.clone());
         }
         let lacks_counts = match instrument {
             Instrument::Time => false,
@@ -142,31 +142,36 @@ impl Case {
             None if work.threaded => "other threads work beside it".into(),
             None => return None,
         };
-        Some(Gap {
-            kind: GapKind::OutOfReach,
+        Some(WhyMissing {
+            kind: MissingKind::OutOfReach,
             reason,
         })
     }
 
     /// Records why it lacks figures of `instrument`. This does nothing to a case that has failed
     /// or has not been checked.
-    pub fn set_gap(&mut self, instrument: Instrument, kind: GapKind, reason: impl Into<String>) {
+    pub fn set_why_missing(
+        &mut self,
+        instrument: Instrument,
+        kind: MissingKind,
+        reason: impl Into<String>,
+    ) {
         if let Some(work) = &mut self.work {
             let reason = reason.into();
-            work.gaps.insert(instrument, Gap { kind, reason });
+            work.missing.insert(instrument, WhyMissing { kind, reason });
         }
     }
 
     /// Whether it runs, and nothing is known to keep `instrument` from measuring it.
     pub fn is_open_to(&self, instrument: Instrument) -> bool {
-        self.failure.is_none() && self.gap(instrument).is_none()
+        self.failure.is_none() && self.why_missing(instrument).is_none()
     }
 
     /// The instruments that failed on it, each with the cause.
     pub fn broken_instruments(&self) -> impl Iterator<Item = (Instrument, &str)> {
-        let gaps = self.work.iter().flat_map(|work| &work.gaps);
-        let broken = gaps.filter(|(_, gap)| gap.kind == GapKind::Broken);
-        broken.map(|(instrument, gap)| (*instrument, gap.reason.as_str()))
+        let all_missing = self.work.iter().flat_map(|work| &work.missing);
+        let broken = all_missing.filter(|(_, missing)| missing.kind == MissingKind::Broken);
+        broken.map(|(instrument, missing)| (*instrument, missing.reason.as_str()))
     }
 
     /// Whether more than a quarter of its rounds stayed disturbed by other programs, even after

@@ -49,7 +49,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 pub use agreement::dissenters;
-pub use case::{Case, Gap, GapKind, Quantity, Work};
+pub use case::{Case, MissingKind, Quantity, WhyMissing, Work};
 pub use catalog::{Catalog, FamilyInfo, RuntimeInfo, SizeRule, Source, VariantInfo, WorkloadInfo};
 pub use counts::{FunctionCost, Heap, InstructionCount, Scans};
 pub use filter::{Filter, select_from};

@@ -32,17 +32,16 @@
 //!
 //!    If it can store only `Bullet`, add the line to `pools_of_plain_bullets` instead, without
 //!    `<T>`. The report then charts it in a separate group, "Rust-style". It runs only in the
-//!    workloads `steady` and `scale`, and in traces and scenarios.
+//!    workloads `steady` and `scale`, and in traces and scenarios of plain bullets.
 //!
 //!    If each shot or return scans or shifts many objects, also add `"mine"` to
 //!    `TOO_SLOW_FOR_SCALE` in that file.
 //! 4. Add `"mine"` to each list in `src/suite/pool/caveats.rs` that describes it. The report then
 //!    warns that its time depends on the heap's layout, or on the spare capacity.
-//! 5. Translate its description into Korean, in `crates/games/src/messages/ko.ftl`. Each
-//!    `PREFILLED` list that it joined makes a sentence with its name, so translate those too.
-//!    A sentence's id is `text-` and then its English words, which must be ASCII, in lower case and
-//!    joined by hyphens. The test `korean_has_every_sentence_of_the_suite` prints the ids that the
-//!    built-in workloads lack. `queue.rs` has:
+//! 5. Translate its description, which must be in ASCII, into Korean. Do the same for each warning
+//!    from step 4 that names your pool. The translations go in `crates/games/src/messages/ko.ftl`,
+//!    and `cargo test korean_has_every_sentence_of_the_suite` prints the ids that are missing
+//!    there. A sentence's id is `text-` and then its English words. `queue.rs` has:
 //!
 //!    ```text
 //!    text-idle-objects-wait-in-a-first-in-first-out-queue = 대기 중인 객체를 선입선출 큐에 둔다.
@@ -53,12 +52,14 @@
 //! 7. Measure it with `cargo run --release -- run 'pool/*/mine' --quick`.
 //!
 //! A pool that Unity courses teach also has a C# version, its twin. `run --taught` then selects
-//! it, and the report's main findings and the student's paper cover it. For such a pool:
+//! it, and the report's main findings and the student's paper cover it. It must be in
+//! `pools_of_any_object`.
 //!
 //! 1. Copy `src/csharp/Pools/QueuePool.cs` to `MyPool.cs`, and name the class after the file.
 //! 2. Add `csharp: "Pools/MyPool.cs"` to its `builtin_variant!`.
-//! 3. In `crates/games/src/paper/contents.rs`, add it to `TaughtVariant`, to its `id`, and to
-//!    `Topic::variants`. Add the messages `name-mine` and `about-mine` to `en.ftl` and `ko.ftl`.
+//! 3. In `crates/games/src/paper/contents.rs`, add a case to `TaughtVariant`, and list it in
+//!    `TaughtVariant::id` and `Topic::variants`. Add the messages `name-mine` and `about-mine` to
+//!    `en.ftl` and `ko.ftl`.
 //! 4. With Mono installed, the test in `tests/commands/csharp.rs` that expects "116 of 116 cases"
 //!    now fails. Give it the number that it prints.
 
@@ -123,15 +124,15 @@ pub trait Pool {
     ///
     /// - `is_hit` is the game's collision test. It is given a bullet's new position, and returns
     ///   `true` if the bullet hits something there, which ends its flight.
-    /// - `on_return` is called once with each bullet whose flight ends, by a hit or because its time
-    ///   is up, before the pool takes it back.
+    /// - `on_return` is called once with each bullet whose flight ends, by a hit or because its
+    ///   time is up, before the pool takes it back.
     fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, on_return: impl FnMut(&Bullet));
 
     /// Takes back every live bullet without moving it, showing each to `on_return`.
     fn recall(&mut self, on_return: impl FnMut(&Bullet));
 
     /// Creates `count` objects ahead of need. Only a pool that creates on demand has work to do.
-    /// The `pool` workloads never call it: such a pool grows as it would in a game.
+    /// Only the `shooter` family calls it. In the `pool` workloads, such a pool starts empty.
     fn prewarm(&mut self, _count: usize) {}
 
     /// How many objects are built and waiting, for a pool that keeps such objects.

@@ -7,7 +7,7 @@
 use super::{Bullet, Pool};
 use crate::patterns::Vec2;
 
-/// No pool at all, in a language where objects need not live on the heap one by one.
+/// Stores bullets by value in one `Vec`, so there are no separate objects to reuse.
 pub struct VecPool(Vec<Bullet>);
 
 impl Pool for VecPool {

@@ -6,7 +6,8 @@ use patternbench_results::game::Factor;
 use super::script::Script;
 use crate::suite::{HEAP_LAYOUT_CAVEAT, Workload};
 
-/// Each object has an allocation of its own, so the rest of the heap decides how far apart they lie.
+/// Each object has an allocation of its own, so the rest of the heap decides how far apart they
+/// lie.
 const BOXES_EACH_OBJECT: &[&str] = &[
     "allocate",
     "list",
@@ -16,17 +17,19 @@ const BOXES_EACH_OBJECT: &[&str] = &[
     "growing-queue",
 ];
 
-/// `with_capacity` creates every object, and each shot scans or shifts them.
+/// `with_capacity` creates every object, and each shot or return scans or shifts them.
 ///
-/// Scenarios give these pools a second sentence, which no test checks for a translation:
+/// Each pool here needs two warnings in `ko.ftl`: one for the built-in workloads, and this one for
+/// scenarios, which no test asks for:
 /// `text-the-time-of-NAME-follows-the-number-of-idle-objects-which-the-capacity-sets`.
-const PREFILLED_WITH_SLOW_SHOTS: &[&str] = &["list", "array"];
+const PREFILLED_LINEAR_TIME: &[&str] = &["list", "array"];
 
-/// `with_capacity` creates every object, and a shot takes constant time.
-const PREFILLED_WITH_FAST_SHOTS: &[&str] = &["queue"];
+/// `with_capacity` creates every object, and shots and returns take constant time.
+const PREFILLED_CONSTANT_TIME: &[&str] = &["queue"];
 
 /// `with_capacity` creates every object, and a shot takes the one that has been idle for longest.
-const PREFILLED_AND_USED_IN_TURN: &[&str] = &["queue"];
+/// A pool here is also in one of the two lists above.
+const PREFILLED_FIFO: &[&str] = &["queue"];
 
 impl Workload<Script> {
     pub(in crate::suite) fn with_heap_layout_caveat(self) -> Self {
@@ -35,21 +38,21 @@ impl Workload<Script> {
 
     /// `cause` ends the sentence "The time of `list` follows …".
     pub(in crate::suite) fn with_idle_objects_caveat(self, cause: &str) -> Self {
-        self.with_capacity_caveats(PREFILLED_WITH_SLOW_SHOTS, |pool| {
+        self.with_capacity_caveats(PREFILLED_LINEAR_TIME, |pool| {
             format!("The time of `{pool}` follows {cause}.")
         })
     }
 
     /// For a workload that times the filling of the pool.
     pub(super) fn with_prefilling_caveat(self) -> Self {
-        self.with_capacity_caveats(PREFILLED_WITH_FAST_SHOTS, |pool| {
+        self.with_capacity_caveats(PREFILLED_CONSTANT_TIME, |pool| {
             format!("`{pool}` builds an object for every slot, so its time follows the capacity.")
         })
     }
 
     /// For a workload whose objects outgrow the caches.
     pub(super) fn with_rotation_caveat(self) -> Self {
-        self.with_capacity_caveats(PREFILLED_AND_USED_IN_TURN, |pool| {
+        self.with_capacity_caveats(PREFILLED_FIFO, |pool| {
             format!(
                 "`{pool}` takes its idle objects in turn, so the memory it touches follows the \
                  capacity."

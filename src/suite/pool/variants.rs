@@ -2,8 +2,9 @@
 //!
 //! `src/patterns/pool/mod.rs` gives the steps for adding one. There are two lists:
 //!
-//! - [`pools_of_any_object`] can hold any [`Projectile`]. They run in most workloads. `payload` and
-//!   `scene` choose their own variants, and `scale` leaves out the pools that scan or shift.
+//! - [`pools_of_any_object`] can hold any [`Projectile`]. They run in every workload but three:
+//!   `payload` has its own pools, `scene` runs only `allocate`, `queue` and `generic`, and `scale`
+//!   leaves out [`TOO_SLOW_FOR_SCALE`].
 //! - [`pools_of_plain_bullets`] run only in `steady` and `scale`, and in traces and scenarios of
 //!   plain bullets.
 
@@ -87,7 +88,8 @@ pub fn pool_variant<P: Pool + 'static>(variant: Variant) -> Variant {
 
 /// The pools of one suite.
 pub struct Pools {
-    /// Without the built-in pools, only the reference stays.
+    /// If false, `allocate` is the only built-in pool. It stays because the others are checked
+    /// against it.
     has_builtin: bool,
     /// The user's pools, which hold plain bullets only.
     added: Vec<Variant>,

@@ -39,7 +39,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES, mut_args(hide_what_cannot_be_compared))]
 #[command(mut_arg("metrics", |option| option.help("What to gate [default: allocations; with --baseline, instructions too; with --against, all]")))]
-pub struct Gate {
+pub struct GateCommand {
     #[command(flatten)]
     project: ProjectOptions,
     #[command(flatten)]
@@ -76,7 +76,7 @@ struct Comparing {
     strict: bool,
 }
 
-impl Gate {
+impl GateCommand {
     pub fn execute(self, typed: &CommandLine) -> Result<Exit> {
         self.cases.ensure_comparable("gate")?;
         let folder = self.output.claim(Purpose::Gate)?;
@@ -103,9 +103,7 @@ impl Gate {
         evidence.outcome.strict = self.comparing.strict;
         let mut program = subject.program_words(None);
         let gathered = match &self.comparing.against {
-            Some(reference) => {
-                self.against_commit(reference, &subject, &mut program, &mut evidence)
-            }
+            Some(git_ref) => self.against_commit(git_ref, &subject, &mut program, &mut evidence),
             None => self.without_a_commit(&subject, &mut evidence),
         };
         interrupt::check()?;
@@ -121,16 +119,17 @@ impl Gate {
         })
     }
 
-    /// It sets `program` to the words that start the program which it builds.
+    /// Gates against the merge base. Sets `program` to the command line that starts the program
+    /// which it builds, for the summary.
     fn against_commit(
         &self,
-        reference: &str,
+        git_ref: &str,
         subject: &Subject,
         program: &mut Vec<String>,
         evidence: &mut Evidence,
     ) -> Result<()> {
         let gate = self.prepare(&Instrument::ALL, subject, &mut evidence.outcome)?;
-        let base = MergeBase::with(reference)?;
+        let base = MergeBase::with(git_ref)?;
         let project = subject.open_project()?;
         *program = subject.program_words(Some(&project));
         let instruments = gate.instruments.clone();
@@ -185,7 +184,7 @@ impl Gate {
         let gate = self.prepare(possible, subject, &mut evidence.outcome)?;
         // The results of a suite may be older than `gate.toml`, which then names this program's cases.
         let mut other_catalogs = Vec::new();
-        if !given.catalog.is_of_benchmarks() {
+        if !given.catalog.is_of_a_users_benches() {
             other_catalogs = open_own_suite(&self.cases, &self.measuring)?.catalogs()?;
         }
         gate.judge_results_file(baseline, given, other_catalogs, evidence)

@@ -26,7 +26,7 @@ use crate::{CommandLine, Exit};
 pub enum Command {
     Run(Run),
     List(list::List),
-    Gate(gate::Gate),
+    Gate(gate::GateCommand),
     History(history::History),
     Profile(profile::Profile),
     Report(report::Report),

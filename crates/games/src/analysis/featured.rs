@@ -2,7 +2,7 @@
 
 use patternbench_results::analysis::Sweep;
 
-/// A report features the variants that courses teach, and with the user's own. An engine may
+/// A report features the variants that courses teach, and the user's own. An engine may
 /// rule out the others, such as pools that only Rust can have.
 pub trait Featured {
     /// The same sweep with only the featured variants.

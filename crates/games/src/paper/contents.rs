@@ -1,6 +1,7 @@
 //! The one list of what a paper contains: its sections, topics, workloads and variants.
 //!
-//! The suite builds a paper's workloads from this list, and the findings and the layout read it too.
+//! The suite builds a paper's workloads from this list, and the findings and the layout read it
+//! too.
 
 use std::collections::BTreeSet;
 
@@ -97,7 +98,8 @@ impl Topic {
         }
     }
 
-    /// The workload that its chart shows. Any others stand in for it, in results of `run` that lack it.
+    /// The workload that its chart shows. Any others stand in for it, in results of `run` that lack
+    /// it.
     pub fn main_workloads(self) -> &'static [Workload] {
         match self {
             Self::Pool => &[Workload::SteadyPrefab, Workload::Steady],
@@ -142,7 +144,8 @@ pub enum Sizes {
     Only(BTreeSet<u64>),
 }
 
-/// A workload that the paper knows by name. `Scene` is the long play that shows the collector's pauses.
+/// A workload that the paper knows by name. `Scene` is the long play that shows the collector's
+/// pauses.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Workload {
     SteadyPrefab,

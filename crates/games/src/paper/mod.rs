@@ -1,6 +1,7 @@
 //! A short lab report on the taught patterns, for a student to hand in.
 //!
-//! [`contents`] lists what it is about, `writer` writes each section, and [`Notes`] are the student's own text.
+//! [`contents`] lists what it is about, `writer` writes each section, and [`Notes`] are the
+//! student's own text.
 
 pub mod contents;
 mod measure;

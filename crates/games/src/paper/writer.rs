@@ -186,7 +186,8 @@ impl<'a> Writer<'a> {
         ]
     }
 
-    /// Its caption is the message `table-ID`. `table-ID-headings` has its headings, with `|` between them.
+    /// Its caption is the message `table-ID`. `table-ID-headings` has its headings, with `|`
+    /// between them.
     fn table(&self, id: &str, rows: Vec<Vec<String>>) -> Block {
         let headings = self.words.text(&format!("table-{id}-headings"));
         Block::Table {

@@ -1,7 +1,7 @@
 //! The table of verdicts: a row for each claim or question, and a column for each runtime.
 
 use patternbench_report::Words;
-use patternbench_report::gallery::anchor;
+use patternbench_report::gallery::section_id;
 use patternbench_results::Runtime;
 use patternbench_results::analysis::Sweep;
 use serde::Serialize;
@@ -15,7 +15,8 @@ pub struct Answers {
     pub runtimes: Vec<String>,
     /// What courses teach.
     pub claims: Vec<Entry>,
-    /// Our own questions. They are listed apart, so that no teacher is refuted for what they never said.
+    /// Our own questions. They are listed apart, so that no teacher is refuted for what they never
+    /// said.
     pub questions: Vec<Entry>,
 }
 
@@ -35,8 +36,8 @@ pub struct Reply {
     pub verdict: String,
     pub evidence: String,
     pub judged_on: String,
-    /// The anchor of the section that has the chart.
-    anchor: String,
+    /// The HTML id of the section that has the chart.
+    section_id: String,
 }
 
 impl Answers {
@@ -103,7 +104,7 @@ impl Reply {
             verdict,
             evidence: words.paragraph(&answer.evidence).unwrap_or_default(),
             judged_on: judged_on.join("; "),
-            anchor: anchor(sweeps, answer.sweep),
+            section_id: section_id(sweeps, answer.sweep),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use patternbench_report::Words;
 use patternbench_report::chart::{Chart, Plot, Rows, provenance};
-use patternbench_report::gallery::{CaptionedChart, anchor};
+use patternbench_report::gallery::{CaptionedChart, section_id};
 use patternbench_report::plots::{against_size, bar_rows, ratio_rows, ratios};
 use patternbench_results::analysis::{
     ALLOCATIONS, BYTES, INSTRUCTIONS, PEAK, Sweep, TIME, own_time,
@@ -75,7 +75,7 @@ pub fn plan(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<CaptionedC
     }
     for sweep in sweeps {
         for group in chart_groups(sweep) {
-            plan.add_charts_of_variants(sweep, &group, &anchor(sweeps, sweep));
+            plan.add_charts_of_variants(sweep, &group, &section_id(sweeps, sweep));
         }
     }
     plan.charts
@@ -125,8 +125,8 @@ impl Plan<'_> {
         self.add(&name, None, runtime, Draft::new("summary", [], plot, words));
     }
 
-    /// The charts of one group of a workload's variants, for the section with this `anchor`.
-    fn add_charts_of_variants(&mut self, whole: &Sweep, group: &ChartGroup, anchor: &str) {
+    /// The charts of one group of a workload's variants, for the section with this `section_id`.
+    fn add_charts_of_variants(&mut self, whole: &Sweep, group: &ChartGroup, section_id: &str) {
         let words = self.words;
         let sweep = whole.only(&group.variants);
         // A file's name is the same in every language, and a title is translated.
@@ -142,7 +142,7 @@ impl Plan<'_> {
             draft.title = format!("{subject}: {}", draft.title);
             self.add(
                 &format!("{file_stem} {}", draft.file_suffix),
-                Some(anchor.into()),
+                Some(section_id.into()),
                 sweep.runtime,
                 draft,
             );
@@ -160,8 +160,8 @@ pub fn featured_or_all<'a>(sweep: &Sweep<'a>) -> Sweep<'a> {
     }
 }
 
-/// Charts of the collector's pauses: one for each size if the scene grows with the size, one for the
-/// largest size if the scene is fixed, and none without a scene.
+/// Charts of the collector's pauses: one for each size if the scene grows with the size, one for
+/// the largest size if the scene is fixed, and none without a scene.
 fn pause_drafts(sweep: &Sweep, words: Words) -> Vec<Draft> {
     let shown = match sweep.workload.game.scene {
         Some(Scene::FollowsSize) => &sweep.comparisons[..],

@@ -95,7 +95,7 @@ fn korean_has_every_sentence_of_the_suite() {
         .chain(catalog.families.iter().flat_map(texts_of));
     let missing = english
         .flat_map(|text| text.split(". "))
-        .filter_map(id_of)
+        .map(|text| id_of(text).unwrap_or_else(|| panic!("only ASCII can be translated: {text}")))
         .filter(|id| !korean.contains_key(id));
     assert_eq!(BTreeSet::from_iter(missing), [].into());
 }

@@ -1,7 +1,7 @@
 //! The content of the report on a game suite, in reading order. The templates lay it out.
 
 use patternbench_report::Words;
-use patternbench_report::gallery::{Gallery, NumberedChart, anchor};
+use patternbench_report::gallery::{Gallery, NumberedChart, section_id};
 use patternbench_report::method::{Head, facts, reproduction};
 use patternbench_results::analysis::Sweep;
 use patternbench_results::{FamilyInfo, Results, Source, VariantInfo};
@@ -41,14 +41,14 @@ pub struct Page<'a> {
 #[derive(Serialize)]
 struct Headline {
     name: String,
-    anchor: String,
+    section_id: String,
     finding: String,
 }
 
 #[derive(Serialize)]
 struct FamilySection<'a> {
     name: &'a str,
-    anchor: String,
+    section_id: String,
     about: String,
     workloads: Vec<WorkloadSection<'a>>,
     variants: Vec<VariantEntry<'a>>,
@@ -67,7 +67,7 @@ struct VariantEntry<'a> {
 struct WorkloadSection<'a> {
     name: String,
     short_name: String,
-    anchor: String,
+    section_id: String,
     question: String,
     findings: Vec<String>,
     charts: Vec<NumberedChart<'a>>,
@@ -135,7 +135,7 @@ impl Headline {
     fn new(sweeps: &[Sweep], sweep: &Sweep, findings: &[Finding], words: Words) -> Option<Self> {
         Some(Self {
             name: sweep.name(),
-            anchor: anchor(sweeps, sweep),
+            section_id: section_id(sweeps, sweep),
             finding: words.paragraph(findings)?,
         })
     }
@@ -160,7 +160,7 @@ impl<'a> FamilySection<'a> {
         variants.sort_by_key(|variant| !variant.is_featured);
         Self {
             name: &family.name,
-            anchor: format!("family-{}", anchor(sweeps, &family_sweeps[0])),
+            section_id: format!("family-{}", section_id(sweeps, &family_sweeps[0])),
             about: words.phrase(&family.about),
             workloads: family_sweeps
                 .iter()
@@ -204,13 +204,13 @@ impl<'a> WorkloadSection<'a> {
             short_name: sweep
                 .name()
                 .replacen(&format!("{}/", sweep.family.name), "", 1),
-            anchor: anchor(sweeps, sweep),
+            section_id: section_id(sweeps, sweep),
             question: words.phrase(&sweep.workload.question),
             findings: paragraphs
                 .iter()
                 .filter_map(|paragraph| words.paragraph(paragraph))
                 .collect(),
-            charts: gallery.of_section(Some(anchor(sweeps, sweep))),
+            charts: gallery.of_section(Some(section_id(sweeps, sweep))),
             table: Table::of(sweep, words),
             why,
             parameters: method::parameters(sweep, words),

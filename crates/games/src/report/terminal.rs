@@ -66,7 +66,8 @@ fn claims_table(sweeps: &[Sweep], words: Words) -> Option<String> {
     Some(wrapped_table(headings, rows))
 }
 
-/// A table of the variants that are `shown`, and then what else must be said of the `whole` workload.
+/// A table of the variants that are `shown`, and then what else must be said of the `whole`
+/// workload.
 fn workload_summary(shown: &Sweep, whole: &Sweep, words: Words) -> String {
     let mut text = rivals_table(shown, words);
     let mut notes = findings::collections(whole, whole.largest());

@@ -204,7 +204,8 @@ impl Pair<'_> {
         }
     }
 
-    /// Adds a match for `figure`, if the stored run has it. With no `leeway`, the two cannot be compared.
+    /// Adds a match for `figure`, if the stored run has it. With no `leeway`, the two cannot be
+    /// compared.
     fn compare(
         &mut self,
         kind: Kind,

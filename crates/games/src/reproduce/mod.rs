@@ -111,7 +111,8 @@ fn cases_to_measure(stored: &Results, catalog: &Catalog, skipped: &mut Vec<Strin
     ids
 }
 
-/// The instruments whose figures the file holds, whatever it says that it measured, and that can agree here.
+/// The instruments whose figures the file holds, whatever it says that it measured, and that can
+/// agree here.
 fn useful_instruments(stored: &Results, here: &Results) -> Vec<Instrument> {
     let is_stored = |metric: &Metric| stored.cases.iter().any(|case| metric.of(case).is_some());
     let mut instruments = Instrument::ALL.to_vec();

@@ -102,6 +102,13 @@ impl<'a> Acceptances<'a> {
         Self::new(config, in_force, &spent, why)
     }
 
+    /// For a gate against a commit whose own file cannot be read. No entry is known to be new.
+    pub fn since_an_unreadable_file(config: &'a Config) -> Self {
+        let why = "the base's file cannot be read, so this entry may be spent. \
+                   Mend that file in a change of its own";
+        Self::new(config, Vec::new(), &Grant::all_in(config), why)
+    }
+
     /// For a gate against stored results: the entries that name the time when those `started`.
     ///
     /// A removal need name no baseline, since it can hide nothing later.

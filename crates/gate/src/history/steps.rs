@@ -45,6 +45,7 @@ pub fn changes(old: &Results, new: &Results, config: &Config) -> Changes {
         let comparer = Comparer {
             old: from,
             new: to,
+            is_old_side_stored: false,
             config,
             accepted,
         };
@@ -106,8 +107,11 @@ pub fn shortfalls(results: &Results) -> Vec<String> {
             sentences.push(format!("{id} failed: {reason}"));
         }
         for &instrument in &results.settings.instruments {
-            if let Some(gap) = case.gap(instrument) {
-                sentences.push(format!("{id}: {instrument} not measured: {}", gap.reason));
+            if let Some(missing) = case.why_missing(instrument) {
+                sentences.push(format!(
+                    "{id}: {instrument} not measured: {}",
+                    missing.reason
+                ));
             }
         }
     }

@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use patternbench_results::analysis::Metric;
-use patternbench_results::{Case, CaseId, Gap, GapKind, Instrument};
+use patternbench_results::{Case, CaseId, Instrument, MissingKind, WhyMissing};
 
 use super::{Comparer, Figures};
 use crate::Outcome;
@@ -32,7 +32,7 @@ impl Comparer<'_> {
                 self.record_appeared(&new.id, outcome);
                 continue;
             };
-            if self.check_comparable(old, new, outcome) {
+            if self.may_compare(old, new, outcome) {
                 has_compared_a_case = true;
                 for &instrument in &instruments {
                     self.compare_case(old, new, instrument, outcome);
@@ -51,9 +51,9 @@ impl Comparer<'_> {
         }
     }
 
-    /// Whether the old side ran the case, and its workload is unchanged or the change is accepted.
-    /// Any change is recorded.
-    fn check_comparable(&self, old: &Case, new: &Case, outcome: &mut Outcome) -> bool {
+    /// True if the old side ran the case, unless its workload changed and no entry accepts that.
+    /// Records any change.
+    fn may_compare(&self, old: &Case, new: &Case, outcome: &mut Outcome) -> bool {
         let ran_on_the_old_side = old.work.is_some();
         let Some(change) = self.why_work_differs_or_is_missing(old, new) else {
             return ran_on_the_old_side;
@@ -73,6 +73,13 @@ impl Comparer<'_> {
         if !self.config.measures(&new.id, instrument) {
             let item = format!("{instrument} of {}", quoted(&new.id));
             outcome.note("Left out by an override's metrics", item);
+            return;
+        }
+        let mut broken_on_the_old_side = old.broken_instruments();
+        if let Some((_, reason)) = broken_on_the_old_side.find(|&(broken, _)| broken == instrument)
+        {
+            let text = format!("{instrument} could not be counted on the old side: {reason}");
+            outcome.problem(Some(&new.id), text);
             return;
         }
         let mut has_checked_a_metric = false;
@@ -118,18 +125,12 @@ impl Comparer<'_> {
         };
         match (Presence::of(old, metric), Presence::of(new, metric)) {
             // An instrument that broke on the new side is already a problem: see `check_new_side`.
-            (_, Explained(new_gap)) if new_gap.kind == GapKind::Broken => {}
-            (Explained(old_gap), _) if old_gap.kind == GapKind::Broken => {
-                let instrument = metric.instrument;
-                let reason = old_gap.reason;
-                let text = format!("{instrument} could not be counted on the old side: {reason}");
-                outcome.problem(Some(id), text);
+            (_, Explained(new_missing)) if new_missing.kind == MissingKind::Broken => {}
+            (Explained(_), Explained(new_missing)) => {
+                outcome.not_compared.push(not_compared(new_missing.reason));
             }
-            (Explained(_), Explained(new_gap)) => {
-                outcome.not_compared.push(not_compared(new_gap.reason));
-            }
-            (Explained(old_gap), Present | Unexplained) => {
-                let reason = format!("on the old side, {}", old_gap.reason);
+            (Explained(old_missing), Present | Unexplained) => {
+                let reason = format!("on the old side, {}", old_missing.reason);
                 outcome.not_compared.push(not_compared(reason));
             }
             (Unexplained, _) => {
@@ -137,11 +138,11 @@ impl Comparer<'_> {
             }
             // The benchmark now does work outside what it times, which would be in its counts.
             // That is no regression, and its time is still compared.
-            (Present, Explained(new_gap)) if new_gap.kind == GapKind::UntimedWork => {
-                outcome.not_compared.push(not_compared(new_gap.reason));
+            (Present, Explained(new_missing)) if new_missing.kind == MissingKind::UntimedWork => {
+                outcome.not_compared.push(not_compared(new_missing.reason));
             }
-            (Present, Explained(new_gap)) => {
-                let text = format!("its {what} have vanished, because {}", new_gap.reason);
+            (Present, Explained(new_missing)) => {
+                let text = format!("its {what} have vanished, because {}", new_missing.reason);
                 self.record_change(Change::Removal, id, &text, outcome);
             }
             (Present, Unexplained) => {
@@ -193,8 +194,10 @@ impl Comparer<'_> {
         let case = self.new.catalog.terms().case;
         let what = if instruments.contains(&Instrument::Time) {
             "a figure on both sides"
-        } else {
+        } else if self.is_old_side_stored {
             "these counts on both sides, and only time is left, which needs --against"
+        } else {
+            "these counts on both sides, and only time is left, so add it to --metrics"
         };
         outcome.problem(
             None,
@@ -227,7 +230,7 @@ impl Comparer<'_> {
 enum Presence {
     Present,
     /// It lacks the metric, for this recorded reason.
-    Explained(Gap),
+    Explained(WhyMissing),
     /// It lacks the metric, and gives no reason.
     Unexplained,
 }
@@ -237,8 +240,8 @@ impl Presence {
         if metric.of(case).is_some() {
             return Self::Present;
         }
-        match case.gap(metric.instrument) {
-            Some(gap) => Self::Explained(gap),
+        match case.why_missing(metric.instrument) {
+            Some(missing) => Self::Explained(missing),
             None => Self::Unexplained,
         }
     }

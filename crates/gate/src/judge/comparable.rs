@@ -15,7 +15,7 @@ impl Comparer<'_> {
     ) -> Vec<Instrument> {
         let mut comparable = Vec::new();
         for &instrument in instruments {
-            let reasons = why_not_comparable(self.old, self.new, instrument);
+            let reasons = self.why_not_comparable(instrument);
             if reasons.is_empty() {
                 comparable.push(instrument);
                 continue;
@@ -28,6 +28,82 @@ impl Comparer<'_> {
             outcome.problem(None, text);
         }
         comparable
+    }
+
+    /// The reasons why the two sides' figures from `instrument` cannot be compared, if there are
+    /// any.
+    fn why_not_comparable(&self, instrument: Instrument) -> Vec<String> {
+        let Self { old, new, .. } = self;
+        for (side, results) in [("old", old), ("new", new)] {
+            if !results.settings.instruments.contains(&instrument) {
+                return vec![format!("the {side} results did not measure them")];
+            }
+        }
+        if old.build.counting_method != new.build.counting_method {
+            return vec![format!(
+                "the old results were counted in another way, by patternbench {}, \
+             than the new ones, by {}",
+                old.build.version, new.build.version
+            )];
+        }
+        let mut reasons = Vec::new();
+        for (before, after) in self
+            .conditions(old, instrument)
+            .iter()
+            .zip(self.conditions(new, instrument))
+        {
+            if before.value != after.value {
+                reasons.push(format!(
+                    "{} was \"{}\" and is \"{}\"",
+                    before.name,
+                    before.value.trim(),
+                    after.value.trim()
+                ));
+            }
+        }
+        reasons
+    }
+
+    /// Everything that must be the same on both sides for `instrument`.
+    fn conditions(&self, results: &Results, instrument: Instrument) -> Vec<Condition> {
+        let Results {
+            build,
+            machine,
+            settings,
+            ..
+        } = results;
+        let variables: String = settings
+            .variables
+            .iter()
+            .map(|(name, digest)| format!("{name}={digest} "))
+            .collect();
+        let mut conditions = vec![
+            Condition::new("compiler", &build.compiler),
+            Condition::new("target", &build.target),
+            Condition::new("cargo's options", &build.cargo_options),
+            Condition::new("flags", &build.flags),
+            Condition::new("--env", &variables),
+        ];
+        // Between two builds of the gate's own, another profile is the very change that is judged.
+        if self.is_old_side_stored {
+            let profile = format!(
+                "opt-level={} debug-assertions={}",
+                build.opt_level, build.debug_assertions
+            );
+            conditions.push(Condition::new("the profile", &profile));
+        }
+        // Time and instructions depend on the CPU and the C library. Allocations do not.
+        if instrument != Instrument::Allocations {
+            conditions.push(Condition::new("CPU", &machine.cpu));
+            conditions.push(Condition::new("libc", &machine.libc));
+        }
+        if instrument == Instrument::Instructions {
+            conditions.push(Condition::new(
+                "valgrind",
+                machine.valgrind.as_deref().unwrap_or(""),
+            ));
+        }
+        conditions
     }
 
     /// Why the two sides of a case did not do the same work, or why the old side did not run.
@@ -65,37 +141,6 @@ fn is_same_work(old: &Work, new: &Work) -> bool {
         && old.iterations == new.iterations
 }
 
-/// The reasons why the two sides' figures from `instrument` cannot be compared, if there are any.
-fn why_not_comparable(old: &Results, new: &Results, instrument: Instrument) -> Vec<String> {
-    for (side, results) in [("old", old), ("new", new)] {
-        if !results.settings.instruments.contains(&instrument) {
-            return vec![format!("the {side} results did not measure them")];
-        }
-    }
-    if old.build.counting_method != new.build.counting_method {
-        return vec![format!(
-            "the old results were counted in another way, by patternbench {}, \
-             than the new ones, by {}",
-            old.build.version, new.build.version
-        )];
-    }
-    let mut reasons = Vec::new();
-    for (before, after) in conditions(old, instrument)
-        .iter()
-        .zip(conditions(new, instrument))
-    {
-        if before.value != after.value {
-            reasons.push(format!(
-                "{} was \"{}\" and is \"{}\"",
-                before.name,
-                before.value.trim(),
-                after.value.trim()
-            ));
-        }
-    }
-    reasons
-}
-
 /// A fact about the build or the machine that a figure depends on.
 struct Condition {
     name: &'static str,
@@ -109,42 +154,4 @@ impl Condition {
             value: value.into(),
         }
     }
-}
-
-/// Everything that must be the same on both sides for `instrument`.
-fn conditions(results: &Results, instrument: Instrument) -> Vec<Condition> {
-    let Results {
-        build,
-        machine,
-        settings,
-        ..
-    } = results;
-    let flags = format!(
-        "opt-level={} debug-assertions={} {}",
-        build.opt_level, build.debug_assertions, build.flags
-    );
-    let variables: String = settings
-        .variables
-        .iter()
-        .map(|(name, digest)| format!("{name}={digest} "))
-        .collect();
-    let mut conditions = vec![
-        Condition::new("compiler", &build.compiler),
-        Condition::new("target", &build.target),
-        Condition::new("cargo's options", &build.cargo_options),
-        Condition::new("flags", &flags),
-        Condition::new("--env", &variables),
-    ];
-    // Time and instructions depend on the CPU and the C library. Allocations do not.
-    if instrument != Instrument::Allocations {
-        conditions.push(Condition::new("CPU", &machine.cpu));
-        conditions.push(Condition::new("libc", &machine.libc));
-    }
-    if instrument == Instrument::Instructions {
-        conditions.push(Condition::new(
-            "valgrind",
-            machine.valgrind.as_deref().unwrap_or(""),
-        ));
-    }
-    conditions
 }

@@ -1,9 +1,9 @@
 //! The rule for one count, such as the instructions or the allocations of a case.
 //!
-//! Most counts are the same in every process, and then a rise past the limit fails, or is
-//! inconclusive if an `artefact` could explain it. A few vary, as those of a `HashMap` do with its
-//! random keys. `repeats` decides which counts are taken in several processes, and a side's figure
-//! is their median.
+//! A rise past the limit fails, unless the count's spread or an `artefact` could explain it. Most
+//! counts have no spread: they are the same in every process. A few vary, as those of a `HashMap`
+//! do with its random keys. `repeats` decides which counts are taken in several processes, and a
+//! side's figure is their median.
 
 use super::{Figures, artefact};
 use crate::check::Status;

@@ -21,7 +21,7 @@ struct Finding {
     ratio: Estimate,
     /// The figure to show for the new side.
     new: f64,
-    /// The ratio may come only from a count's spread, which its interval does not show.
+    /// The change is within a count's spread, so it is not reported as a large gain.
     may_be_chance: bool,
 }
 

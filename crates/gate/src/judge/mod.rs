@@ -4,8 +4,8 @@
 //!
 //! The comparison with an old side starts at [`Comparer::compare`]:
 //!
-//! 1. `cases` pairs the cases of the two sides, and accounts for whatever only one side has. It asks
-//!    `comparable` whether both did the same work in the same conditions.
+//! 1. `cases` pairs the cases of the two sides, and accounts for whatever only one side has. It
+//!    asks `comparable` whether both did the same work in the same conditions.
 //! 2. `metric` makes one check of each figure that both have, and applies any `[[accept]]` entry.
 //! 3. `count` and `time` are the two rules that give such a check its status. `artefact` can make a
 //!    count's failure inconclusive.
@@ -31,6 +31,8 @@ use crate::config::{Acceptances, Config};
 pub struct Comparer<'a> {
     pub old: &'a Results,
     pub new: &'a Results,
+    /// Whether `old` comes from a file. Otherwise both sides were built and measured here.
+    pub is_old_side_stored: bool,
     pub config: &'a Config,
     pub accepted: &'a Acceptances<'a>,
 }

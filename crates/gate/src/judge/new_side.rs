@@ -18,7 +18,7 @@ pub fn check_new_side(
     instruments: &[Instrument],
     outcome: &mut Outcome,
 ) {
-    record_failures(new, instruments, outcome);
+    record_cases_that_broke(new, instruments, outcome);
     for case in new.cases.iter().filter(|case| varies(case)) {
         note_spread(case, new.catalog.terms(), outcome);
     }
@@ -36,7 +36,7 @@ pub fn check_new_side(
 }
 
 /// Records each case that failed to run, or to be counted.
-fn record_failures(new: &Results, instruments: &[Instrument], outcome: &mut Outcome) {
+fn record_cases_that_broke(new: &Results, instruments: &[Instrument], outcome: &mut Outcome) {
     for (id, reason) in new.failures() {
         outcome.problem(Some(id), format!("it failed: {reason}"));
     }
@@ -83,8 +83,8 @@ fn record_budget_without_figure(
     let Some(metric) = lacking else { return };
     let why = if let Some(reason) = catalog.why_it_lacks(metric) {
         reason.to_owned()
-    } else if let Some(gap) = case.gap(Instrument::Allocations) {
-        gap.reason
+    } else if let Some(missing) = case.why_missing(Instrument::Allocations) {
+        missing.reason
     } else {
         "the results have none".to_owned()
     };

@@ -1,8 +1,9 @@
 //! The rule for the time of one case.
 //!
-//! The two builds are timed alternately, in batches of ten rounds. Each round gives a ratio of the
-//! new time to the old. [`ratio`] takes their median, with a 95% interval that assumes no
-//! distribution. "Surely" below means that the whole interval agrees.
+//! The two builds are timed back to back, in random order, in batches of ten rounds. Each round
+//! gives a ratio of the new time to the old. [`ratio`] takes their median, with an interval of at
+//! least 95% that assumes no distribution. "Surely" below means that both ends of the interval are
+//! on that side of the limit.
 //!
 //! The rule is applied after each batch, and a case that it leaves inconclusive gets another, up to
 //! [`MOST_BATCHES`].

@@ -12,7 +12,7 @@ use patternbench_results::{Case, CaseId, Instrument};
 use patternbench_text::UserError;
 
 use crate::Config;
-use crate::side_by_side::{BuildWithCases, Confirm, OldSide, measure_side_by_side};
+use crate::side_by_side::{BuildWithCases, OldSide, Retake, measure_side_by_side};
 use output::Cost;
 
 /// The name of the new side's file for KCachegrind.
@@ -97,7 +97,7 @@ fn count_allocations(mut old: Option<&mut Job>, new: &mut Job, ids: &[CaseId]) -
         None => OldSide::Nothing,
     };
     let new_side = BuildWithCases { job: new, ids };
-    measure_side_by_side(old_side, new_side, &Config::default(), Confirm::CountOnce)
+    measure_side_by_side(old_side, new_side, &Config::default(), Retake::Nothing)
 }
 
 /// A sentence for each instrument that this machine lacks, or that cannot see one of `cases`.
@@ -111,10 +111,10 @@ fn missing_instruments<'a>(
     }
     for case in cases {
         for &instrument in &instruments.used {
-            let Some(gap) = case.gap(instrument) else {
+            let Some(missing) = case.why_missing(instrument) else {
                 continue;
             };
-            let sentence = format!("No {instrument}: {}.", gap.reason);
+            let sentence = format!("No {instrument}: {}.", missing.reason);
             if !sentences.contains(&sentence) {
                 sentences.push(sentence);
             }
@@ -175,13 +175,15 @@ fn metrics_to_profile(
     let mut supported = instruments.to_vec();
     supported.retain(|&instrument| job.supports(instrument).is_ok());
     metrics.retain(|metric| {
-        // A gap in one figure of the heap leaves the others.
+        // If one figure of the heap is missing, the others remain.
         let has_figure = case.is_open_to(metric.instrument) || metric.of(case).is_some();
         let can_have_it = job.results.catalog.why_it_lacks(metric).is_none();
         supported.contains(&metric.instrument) && has_figure && can_have_it
     });
     if metrics.is_empty() {
-        let reason = case.gap(Instrument::Allocations).map(|gap| gap.reason);
+        let reason = case
+            .why_missing(Instrument::Allocations)
+            .map(|missing| missing.reason);
         let reason = reason
             .as_deref()
             .unwrap_or("nothing of it can be counted here");

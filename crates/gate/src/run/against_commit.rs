@@ -14,7 +14,7 @@ use crate::config::{Acceptances, Change, read_old_config};
 use crate::explain::blame_lines;
 use crate::judge::{Comparer, check_new_side, note_unused_limits};
 use crate::scope::Scope;
-use crate::side_by_side::{BuildWithCases, Confirm, OldSide, measure_side_by_side};
+use crate::side_by_side::{BuildWithCases, OldSide, Retake, measure_side_by_side};
 use crate::{Builder, Decision, MergeBase, Outcome};
 
 impl Gate<'_> {
@@ -55,7 +55,10 @@ impl Gate<'_> {
         self.measure_both(old.as_mut(), &mut new, &scope)?;
 
         self.judge_working_tree(&new, &scope, outcome);
-        if let Some(old) = &old {
+        if let Some(old) = &mut old {
+            // A reference variant outside the scope was kept if it failed, and has not vanished.
+            let in_scope = scope.in_old_suite(&old.results.catalog);
+            old.results.keep(|id| in_scope.contains(id));
             let edited_files = builder.project.edited_files(&compiled_files)?;
             outcome.caveats.extend(caveat_on_edits(&edited_files, base));
             outcome.caveats.extend(shared_code_caveats);
@@ -87,9 +90,10 @@ impl Gate<'_> {
             .repository
             .file_at(&base.commit, &self.config_file.path());
         let base_config = read_old_config(base_file, config, whole_suite, outcome);
-        // If the base's file cannot be read, this file is compared with itself, so that every entry
-        // is spent.
-        let mut accepted = Acceptances::since(config, base_config.as_ref().unwrap_or(config));
+        let mut accepted = match base_config {
+            Some(base_config) => Acceptances::since(config, &base_config),
+            None => Acceptances::since_an_unreadable_file(config),
+        };
         accepted.note_mistyped_filters(config, whole_suite, outcome.terms);
         accepted
     }
@@ -107,7 +111,12 @@ impl Gate<'_> {
             job: new,
             ids: &scope.ids,
         };
-        measure_side_by_side(old_side, new_side, &self.config, Confirm::Rises)
+        measure_side_by_side(
+            old_side,
+            new_side,
+            &self.config,
+            Retake::CountsAndSlowerTimes,
+        )
     }
 
     /// Makes the checks that need no old side. They are all that a first gate has.
@@ -129,6 +138,7 @@ impl Gate<'_> {
         let comparer = Comparer {
             old: &old.results,
             new: &new.results,
+            is_old_side_stored: false,
             config: &self.config,
             accepted,
         };
@@ -146,8 +156,8 @@ impl Gate<'_> {
 /// Ends a gate whose base could not be built or opened.
 fn record_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) -> Result<()> {
     let context = format!("cannot measure {}", base.git_ref);
-    // A `first-gate` entry excuses any failure to build the base, so it is suggested only where
-    // the base has nothing to build.
+    // A `first-gate` entry would also hide a broken base, so it is suggested only where the base
+    // has nothing to build.
     if error.is::<NothingToBuild>() {
         outcome.acceptable_problem(Change::FirstGate, None, format!("{context}: {error:#}"));
         return Ok(());

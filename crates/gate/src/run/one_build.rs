@@ -12,7 +12,7 @@ use crate::config::{Acceptances, read_old_config};
 use crate::explain::blame_lines;
 use crate::judge::{Comparer, check_new_side, note_unused_limits};
 use crate::scope::Scope;
-use crate::side_by_side::{BuildWithCases, Confirm, OldSide, measure_side_by_side};
+use crate::side_by_side::{BuildWithCases, OldSide, Retake, measure_side_by_side};
 
 impl Gate<'_> {
     /// Measures `new`, and judges it.
@@ -37,7 +37,12 @@ impl Gate<'_> {
             job: &mut new,
             ids: &scope.ids,
         };
-        measure_side_by_side(old_side, new_side, &self.config, Confirm::Rises)?;
+        measure_side_by_side(
+            old_side,
+            new_side,
+            &self.config,
+            Retake::CountsAndSlowerTimes,
+        )?;
 
         self.judge(baseline, &new.results, &scope, &whole_suite, outcome);
         blame_lines(outcome, &new, None);
@@ -173,6 +178,7 @@ impl Gate<'_> {
         let comparer = Comparer {
             old: &old,
             new,
+            is_old_side_stored: true,
             config,
             accepted: &accepted,
         };

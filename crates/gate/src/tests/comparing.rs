@@ -1,7 +1,7 @@
 //! Tests of what may be compared, and of cases and figures that only one side has.
 
-use patternbench_results::testing::{case, rename, results};
-use patternbench_results::{Instrument, Results, Seed};
+use patternbench_results::testing::{case, rename, results, small_run};
+use patternbench_results::{Instrument, MissingKind, Results, Seed};
 
 use super::{gate, one_allocation, other_checksum};
 use crate::Decision::{CouldNotCheck, Passed};
@@ -33,6 +33,27 @@ fn an_accepted_renaming_passes_and_lists_the_new_cases() {
 fn a_figure_that_vanished_is_a_problem() {
     let judged = gate().judge_edit(|new| new.cases[0].instructions = None);
     judged.assert(CouldNotCheck, "instructions have vanished");
+}
+
+#[test]
+fn an_instrument_that_broke_in_a_repeat_on_the_old_side_is_a_problem() {
+    let mut old = small_run();
+    old.cases[0].set_why_missing(
+        Instrument::Instructions,
+        MissingKind::Broken,
+        "valgrind died",
+    );
+    let judged = gate().judge(&old, &small_run());
+    judged.assert(CouldNotCheck, "on the old side: valgrind died");
+}
+
+#[test]
+fn another_profile_is_judged_against_a_commit_but_not_against_stored_results() {
+    let lower_the_opt_level = |new: &mut Results| new.build.opt_level = "2".into();
+    let judged = gate().judge_edit(lower_the_opt_level);
+    judged.assert(CouldNotCheck, "opt-level=2");
+    let judged = gate().against_a_commit().judge_edit(lower_the_opt_level);
+    judged.assert(Passed, "checks passed");
 }
 
 #[test]

@@ -23,6 +23,7 @@ struct TestGate<'a> {
     config: &'a str,
     base_config: &'a str,
     instruments: &'a [Instrument],
+    is_old_side_stored: bool,
 }
 
 fn gate<'a>() -> TestGate<'a> {
@@ -30,6 +31,7 @@ fn gate<'a>() -> TestGate<'a> {
         config: "",
         base_config: "",
         instruments: &[Instrument::Allocations, Instrument::Instructions],
+        is_old_side_stored: true,
     }
 }
 
@@ -49,6 +51,13 @@ impl<'a> TestGate<'a> {
     fn instruments(self, instruments: &'a [Instrument]) -> Self {
         Self {
             instruments,
+            ..self
+        }
+    }
+
+    fn against_a_commit(self) -> Self {
+        Self {
+            is_old_side_stored: false,
             ..self
         }
     }
@@ -73,6 +82,7 @@ impl<'a> TestGate<'a> {
         Comparer {
             old,
             new,
+            is_old_side_stored: self.is_old_side_stored,
             config,
             accepted,
         }

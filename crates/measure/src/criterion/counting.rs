@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
 
 use anyhow::Result;
-use patternbench_results::{Case, CaseId, GapKind, Heap, InstructionCount, Instrument};
+use patternbench_results::{Case, CaseId, Heap, InstructionCount, Instrument, MissingKind};
 
 use super::benchmarks::{Benchmark, Benchmarks, StepProgress};
 use super::fault::Outcome;
@@ -47,7 +47,11 @@ impl Counter {
             match outcome {
                 Outcome::Done(heap) => {
                     if heap.peak_bytes.is_none() {
-                        case.set_gap(Instrument::Allocations, GapKind::UntimedWork, heap::NO_PEAK);
+                        case.set_why_missing(
+                            Instrument::Allocations,
+                            MissingKind::UntimedWork,
+                            heap::NO_PEAK,
+                        );
                     }
                     case.heap = Some(heap);
                 }
@@ -83,7 +87,7 @@ impl Counter {
                 // The benchmark has run without valgrind, so only this instrument is broken.
                 Outcome::Failed(fault) => {
                     let reason = callgrind::with_remedy(format!("under valgrind, {fault}"));
-                    case.set_gap(Instrument::Instructions, GapKind::Broken, reason);
+                    case.set_why_missing(Instrument::Instructions, MissingKind::Broken, reason);
                 }
             }
         }

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use patternbench_probe::protocol::{Method, Request, Sample, Task};
-use patternbench_results::{Case, GapKind, Instrument, Iterations, Nanos, Work};
+use patternbench_results::{Case, Instrument, Iterations, MissingKind, Nanos, Work};
 
 use super::plan::IterationPlan;
 use super::session::Reply;
@@ -67,7 +67,7 @@ impl Trial {
         note_gaps(&mut case, reply.method, last_sample, other_side);
         if !counts_heap {
             let reason = "its global allocator is declared where patternbench cannot wrap it";
-            case.set_gap(Instrument::Allocations, GapKind::OutOfReach, reason);
+            case.set_why_missing(Instrument::Allocations, MissingKind::OutOfReach, reason);
         }
         if reply.method == Method::Custom && !reply.has_wall_time {
             case.fail("it reports something other than time; leave it out with --exclude".into());
@@ -129,9 +129,9 @@ fn note_gaps(case: &mut Case, method: Method, sample: Sample, other_side: Option
     };
     // How long threads wait for each other, and so what they execute, is up to the system.
     if is_significant(sample.other_cpu_nanos, Instrument::Instructions) {
-        case.set_gap(
+        case.set_why_missing(
             Instrument::Instructions,
-            GapKind::OutOfReach,
+            MissingKind::OutOfReach,
             "other threads work for it",
         );
     }
@@ -140,14 +140,14 @@ fn note_gaps(case: &mut Case, method: Method, sample: Sample, other_side: Option
     let has_untimed_work = method == Method::Custom && !FULLY_TIMED.contains(&timed_share);
     for instrument in [Instrument::Allocations, Instrument::Instructions] {
         if is_significant(sample.child_cpu_nanos, instrument) {
-            case.set_gap(
+            case.set_why_missing(
                 instrument,
-                GapKind::OutOfReach,
+                MissingKind::OutOfReach,
                 "a child process works for it",
             );
         } else if has_untimed_work {
             let reason = "the time that its `iter_custom` reports is not that of all its work";
-            case.set_gap(instrument, GapKind::UntimedWork, reason);
+            case.set_why_missing(instrument, MissingKind::UntimedWork, reason);
         }
     }
 }

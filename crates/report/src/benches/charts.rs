@@ -5,7 +5,7 @@ use patternbench_results::{Case, Instrument, Results};
 
 use super::{group_name, is_ever_above_zero};
 use crate::chart::{Chart, Plot, Row, RowGroup, Rows, Style, provenance};
-use crate::gallery::{CaptionedChart, anchor};
+use crate::gallery::{CaptionedChart, section_id};
 use crate::{Words, chart_stem, plots};
 
 /// A group with more lines or bars than these is spread over several charts.
@@ -26,7 +26,7 @@ pub fn plan(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<CaptionedC
                 let number = charts.len() + 1;
                 charts.push(CaptionedChart {
                     name: format!("{stem}-{}-{number}", metric.name),
-                    section: Some(anchor(sweeps, sweep)),
+                    section: Some(section_id(sweeps, sweep)),
                     caption: words.fill("caption-lower", [("what", &what)]),
                     chart: chart_of(plot, results, sweep, metric, words),
                 });
@@ -72,25 +72,24 @@ fn line_plots(sweep: &Sweep, metric: &Metric, words: Words) -> Vec<Plot> {
 
 /// Shares the bars out evenly between as few plots as will hold them.
 fn bar_plots(sweep: &Sweep, metric: &Metric) -> Vec<Plot> {
-    let cases: Vec<&Case> = sweep.cases().collect();
-    let plot_count = cases.len().div_ceil(MOST_BARS);
-    let bars_per_plot = cases.len().div_ceil(plot_count);
-    let plot = |cases: &[&Case]| {
-        // A single bar compares nothing.
-        if cases.len() == 1 {
-            return None;
-        }
-        let rows = cases
-            .iter()
-            .filter_map(|case| bar(sweep, metric, case))
-            .collect();
+    let rows: Vec<Row> = sweep
+        .cases()
+        .filter_map(|case| bar(sweep, metric, case))
+        .collect();
+    // A single bar compares nothing.
+    if rows.len() < 2 {
+        return Vec::new();
+    }
+    let plot_count = rows.len().div_ceil(MOST_BARS);
+    let bars_per_plot = rows.len().div_ceil(plot_count);
+    let plot = |rows: &[Row]| {
         Rows::bars(vec![RowGroup {
             heading: String::new(),
-            rows,
+            rows: rows.to_vec(),
             interval_anchor: None,
         }])
     };
-    cases.chunks(bars_per_plot).filter_map(plot).collect()
+    rows.chunks(bars_per_plot).filter_map(plot).collect()
 }
 
 fn bar(sweep: &Sweep, metric: &Metric, case: &Case) -> Option<Row> {

@@ -11,7 +11,7 @@ use patternbench_results::{Case, Results};
 use patternbench_text::unmarked;
 use serde::Serialize;
 
-use crate::gallery::{Gallery, NumberedChart, anchor, report_files};
+use crate::gallery::{Gallery, NumberedChart, report_files, section_id};
 use crate::method::{self, Head};
 use crate::template::Templates;
 use crate::{Contents, Words, terminal};
@@ -58,7 +58,7 @@ struct Page<'a> {
 #[derive(Serialize)]
 struct Group<'a> {
     name: String,
-    anchor: String,
+    section_id: String,
     charts: Vec<NumberedChart<'a>>,
     table: Table,
 }
@@ -67,12 +67,12 @@ impl<'a> Page<'a> {
     fn new(results: &'a Results, sweeps: &[Sweep], gallery: Gallery<'a>, words: Words) -> Self {
         let mut groups = Vec::new();
         for sweep in sweeps {
-            let anchor = anchor(sweeps, sweep);
+            let section_id = section_id(sweeps, sweep);
             let cases: Vec<&Case> = sweep.cases().collect();
             groups.push(Group {
                 name: group_name(sweep, words),
-                charts: gallery.of_section(Some(anchor.clone())),
-                anchor,
+                charts: gallery.of_section(Some(section_id.clone())),
+                section_id,
                 table: Table::new(&cases, words),
             });
         }

@@ -34,7 +34,7 @@ impl Table {
             rows: cases.iter().map(|case| row(case, &counts, words)).collect(),
             notes: cases
                 .iter()
-                .flat_map(|case| notes_on_gaps(case, words))
+                .flat_map(|case| notes_on_missing_figures(case, words))
                 .collect(),
         }
     }
@@ -62,11 +62,13 @@ fn row(case: &Case, counts: &[&Metric], words: Words) -> Vec<String> {
 }
 
 /// A sentence for each reason that an instrument gave no figures for `case`.
-fn notes_on_gaps(case: &Case, words: Words) -> Vec<String> {
-    let gaps = Instrument::ALL
+fn notes_on_missing_figures(case: &Case, words: Words) -> Vec<String> {
+    let all_missing = Instrument::ALL
         .into_iter()
-        .filter_map(|instrument| case.gap(instrument));
-    let mut reasons: Vec<String> = gaps.map(|gap| words.phrase(&gap.reason)).collect();
+        .filter_map(|instrument| case.why_missing(instrument));
+    let mut reasons: Vec<String> = all_missing
+        .map(|missing| words.phrase(&missing.reason))
+        .collect();
     reasons.dedup();
     let id = code(&case.id.to_string());
     let note = |reason: &String| words.fill("lacks-counts", [("id", &id), ("reason", reason)]);

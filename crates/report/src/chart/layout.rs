@@ -12,7 +12,7 @@ const SINGLE_PLOT_WIDTH: f64 = 600.0;
 /// The natural width of each plot, where there are several.
 const PANEL_WIDTH: f64 = 420.0;
 /// A wide chart's plots are shorter than usual.
-const WIDE_CHART_STRETCH: f64 = -90.0;
+const WIDE_CHART_ADDED_HEIGHT: f64 = -90.0;
 
 /// Lays out `chart`. Unless it has a width, the file is `usual_scale` times the natural size.
 ///
@@ -25,12 +25,12 @@ pub fn lay_out<'a>(
 ) -> Result<Canvas<'a>> {
     let natural_width = natural_width(chart);
     let file_width = chart.width.map_or(natural_width * usual_scale, f64::from);
-    let usual_stretch = if chart.is_wide {
-        WIDE_CHART_STRETCH
+    let usual_added_height = if chart.is_wide {
+        WIDE_CHART_ADDED_HEIGHT
     } else {
         0.0
     };
-    let lay_out_at = |scale: f64, stretch: f64| {
+    let lay_out_at = |scale: f64, added_height: f64| {
         let mut canvas = Canvas {
             width: file_width / scale,
             scale,
@@ -40,18 +40,18 @@ pub fn lay_out<'a>(
             words: chart.language.into(),
             theme: chart.theme,
         };
-        stack_parts(chart, &mut canvas, stretch);
+        stack_parts(chart, &mut canvas, added_height);
         canvas
     };
 
     let mut scale = (file_width / natural_width).max(1.0);
     let Some(file_height) = chart.height else {
-        return Ok(lay_out_at(scale, usual_stretch));
+        return Ok(lay_out_at(scale, usual_added_height));
     };
     loop {
         let height = f64::from(file_height) / scale;
-        let natural_height = lay_out_at(scale, usual_stretch).bottom;
-        let mut canvas = lay_out_at(scale, usual_stretch + height - natural_height);
+        let natural_height = lay_out_at(scale, usual_added_height).bottom;
+        let mut canvas = lay_out_at(scale, usual_added_height + height - natural_height);
         let fits = canvas.bottom < height + 1.0;
         // The plots are squeezed by more than a tenth only once the text can shrink no further.
         let is_roomy = height > natural_height * 0.9;
@@ -77,16 +77,16 @@ fn natural_width(chart: &Chart) -> f64 {
     SINGLE_PLOT_WIDTH.max(PANEL_WIDTH * panels as f64)
 }
 
-/// Stacks the parts from the top. The plots grow in height by `stretch`. If that is negative, they
-/// shrink as far as they can.
-fn stack_parts(chart: &Chart, canvas: &mut Canvas, stretch: f64) {
+/// Stacks the parts from the top. The plots grow in height by `added_height`. If that is negative,
+/// they shrink as far as they can.
+fn stack_parts(chart: &Chart, canvas: &mut Canvas, added_height: f64) {
     canvas.paragraph(&chart.title, Pen::TITLE);
     if let Some(subtitle) = &chart.subtitle {
         canvas.paragraph(subtitle, Pen::BODY);
     }
     canvas.bottom += 4.0;
 
-    draw_side_by_side(&chart.plots, canvas, stretch);
+    draw_side_by_side(&chart.plots, canvas, added_height);
     canvas.bottom += 6.0;
 
     let footer = footer::text(chart, canvas.words);
@@ -94,14 +94,14 @@ fn stack_parts(chart: &Chart, canvas: &mut Canvas, stretch: f64) {
     canvas.bottom = (canvas.bottom + MARGIN - 4.0).round();
 }
 
-fn draw_side_by_side(plots: &[Plot], canvas: &mut Canvas, stretch: f64) {
+fn draw_side_by_side(plots: &[Plot], canvas: &mut Canvas, added_height: f64) {
     let panel_width = canvas.width / plots.len() as f64;
     let top = canvas.bottom;
     for (index, plot) in plots.iter().enumerate() {
         let mut panel = canvas.panel(panel_width, top);
         match plot {
-            Plot::Lines(lines) => lines.lay_out(&mut panel, stretch),
-            Plot::Rows(rows) => rows.lay_out(&mut panel, stretch),
+            Plot::Lines(lines) => lines.lay_out(&mut panel, added_height),
+            Plot::Rows(rows) => rows.lay_out(&mut panel, added_height),
         }
         canvas.paste(panel, panel_width * index as f64);
     }

@@ -148,10 +148,10 @@ impl Lines {
         sentences
     }
 
-    /// Adds the shapes of the plot below everything on `canvas`, `stretch` taller than usual.
-    pub(super) fn lay_out(&self, canvas: &mut Canvas, stretch: f64) {
+    /// Adds the shapes of the plot below everything on `canvas`, `added_height` taller than usual.
+    pub(super) fn lay_out(&self, canvas: &mut Canvas, added_height: f64) {
         canvas.y_axis_title(&self.y_axis.label, self.is_log);
-        let area = self.plot_area(canvas, stretch);
+        let area = self.plot_area(canvas, added_height);
         self.draw_axes(canvas, &area);
         if area.is_legend_beside {
             legend::draw_beside(canvas, self.line_ends(&area), area.bounds);
@@ -171,9 +171,9 @@ impl Lines {
     }
 
     /// Settles the vertical axis first, since the width of its labels decides the left edge.
-    fn plot_area(&self, canvas: &Canvas, stretch: f64) -> PlotArea {
+    fn plot_area(&self, canvas: &Canvas, added_height: f64) -> PlotArea {
         let top = canvas.bottom + 10.0;
-        let bottom = top + (USUAL_HEIGHT + stretch).max(LEAST_HEIGHT);
+        let bottom = top + (USUAL_HEIGHT + added_height).max(LEAST_HEIGHT);
         let y_scale = self.y_scale(top, bottom);
         let y_ticks = self
             .y_axis

@@ -41,6 +41,7 @@ pub struct RowGroup {
     pub interval_anchor: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Row {
     pub label: String,
     pub style: Style,
@@ -144,9 +145,9 @@ impl Rows {
         sentences
     }
 
-    /// Adds the shapes of the plot below everything on `canvas`, `stretch` taller than usual.
-    pub(super) fn lay_out(&self, canvas: &mut Canvas, stretch: f64) {
-        let columns = self.columns(canvas, stretch);
+    /// Adds the shapes of the plot below everything on `canvas`, `added_height` taller than usual.
+    pub(super) fn lay_out(&self, canvas: &mut Canvas, added_height: f64) {
+        let columns = self.columns(canvas, added_height);
         for group in &self.groups {
             self.draw_heading(canvas, &group.heading);
             self.draw_rows(canvas, group, &columns);
@@ -157,13 +158,13 @@ impl Rows {
         }
     }
 
-    fn columns(&self, canvas: &Canvas, stretch: f64) -> Columns {
+    fn columns(&self, canvas: &Canvas, added_height: f64) -> Columns {
         let widest_label = canvas.widest(self.rows().map(|row| &row.label), Pen::BODY);
         let widest_value_text = canvas.widest(self.rows().map(|row| &row.value_text), Pen::BODY);
         let label_width = widest_label.min(canvas.inner_width() * MOST_LABEL_SHARE);
         let left = MARGIN + 8.0 + label_width + COLUMN_GAP;
         let right = canvas.width - MARGIN - widest_value_text - COLUMN_GAP;
-        let row_padding = (USUAL_ROW_PADDING + stretch / self.rows().count() as f64).max(0.0);
+        let row_padding = (USUAL_ROW_PADDING + added_height / self.rows().count() as f64).max(0.0);
 
         let mut extremes: Vec<f64> = self
             .rows()
@@ -202,8 +203,8 @@ impl Rows {
 
         let bar_scale = self.bar_scale(group, columns);
         let has_intervals = self.has_intervals();
-        // A value text at the end of a whisker would seem to give that end's value. So it follows its bar
-        // only if there are no whiskers, and otherwise stands at the far side.
+        // A value text at the end of a whisker would seem to give that end's value. So it follows
+        // its bar only if there are no whiskers, and otherwise stands at the far side.
         let notes_follow_bars = !self.shows_ratios() && !has_intervals;
         for (row, label) in group.rows.iter().zip(&labels) {
             let height = columns.row_height(label);

@@ -32,7 +32,8 @@ pub struct Style {
     pub colour: RGBColor,
     /// The variant's place in its family.
     variant_index: usize,
-    /// Which source it is from, in a chart that mixes runs or runtimes. See [`crate::chosen::Source`].
+    /// Which source it is from, in a chart that mixes runs or runtimes. See
+    /// [`crate::chosen::Source`].
     source_index: usize,
 }
 

@@ -106,12 +106,12 @@ fn ensure_drawable(request: &Request, case: &Case, kind: Kind, operation: &str) 
     }
     for metric in request.metrics {
         if metric.of(case).is_none()
-            && let Some(gap) = case.gap(metric.instrument)
+            && let Some(missing) = case.why_missing(metric.instrument)
         {
             bail!(
                 "{id} has no figure for {}, so leave it out: {}",
                 metric.name,
-                gap.reason
+                missing.reason
             );
         }
     }

@@ -184,8 +184,8 @@ impl<'a> Comparison<'a> {
 /// The time of each of `cases` that has one.
 ///
 /// Where it can be, a case's time is the reference's multiplied by their ratio, with an interval
-/// that allows for the error of both. Two medians can come from different rounds, so a change in
-/// the machine's speed could rank them wrongly.
+/// that allows for the error of both. Each case's own median is not used: two medians can come from
+/// different rounds, so a change in the machine's speed could rank them wrongly.
 fn times_of<'a>(cases: &[&'a Case], reference: Option<&Case>) -> Vec<CaseTime<'a>> {
     let reference_time = reference.and_then(own_time);
     let by_the_reference =

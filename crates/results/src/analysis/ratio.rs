@@ -10,7 +10,7 @@ use super::samples::times_per_iteration;
 use super::{Estimate, median};
 use crate::{Case, Timing};
 
-/// The number of rounds in each batch of a report.
+/// The number of rounds in each batch of a game suite's report. Criterion benches get one batch.
 ///
 /// The results are looked at after each batch, and a case goes on to the next only while a
 /// statement about it is undecided. The interval at each look misses well under 5% of the time, so

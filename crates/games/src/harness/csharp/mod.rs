@@ -1,7 +1,7 @@
 //! The harness for the C# twins of a suite, under one runtime.
 //!
-//! It compiles the twins with the player, a C# program that plays a script and times it. A Rust worker
-//! writes each script, and gives the answer that the twin must match.
+//! It compiles the twins with the player, a C# program that plays a script and times it. A Rust
+//! worker writes each script, and gives the answer that the twin must match.
 
 mod affinity;
 mod player;
@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, bail};
 use patternbench_measure::{Description, Harness, variables};
 use patternbench_results::{
-    Bytes, Case, CaseId, Catalog, ComparisonId, GapKind, Heap, Instrument, Round, Runtime,
+    Bytes, Case, CaseId, Catalog, ComparisonId, Heap, Instrument, MissingKind, Round, Runtime,
     RuntimeInfo,
 };
 use player::{Player, Reply};
@@ -105,7 +105,8 @@ impl CSharp {
         variables::restrict(&mut command, &setup.variables, None);
         // Without this, .NET starts a thread and a socket for debuggers.
         command.env("DOTNET_EnableDiagnostics", "0");
-        // Without this, Boehm's collector marks on every core, and a pause depends on how many of them are idle.
+        // Without this, Boehm's collector marks on every core, and a pause depends on how many of
+        // them are idle.
         command.env("GC_MARKERS", "1");
         command.envs(variables.iter().copied());
         command
@@ -133,7 +134,7 @@ impl CSharp {
             Reply::Failed(reason) => reason,
         };
         let reason = format!("with the collector switched off and 1 GB of heap, {cause}");
-        case.set_gap(Instrument::Allocations, GapKind::OutOfReach, reason);
+        case.set_why_missing(Instrument::Allocations, MissingKind::OutOfReach, reason);
         Ok(())
     }
 
