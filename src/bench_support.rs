@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use criterion::{BenchmarkId, Criterion, SamplingMode};
-use patternbench_games::protocol::SpareCapacity;
 pub use patternbench_games::protocol::{COUNTED_FUNCTION, COUNTING_TUNABLES};
+use patternbench_games::protocol::{Input, SpareCapacity};
 use patternbench_results::{CaseId, Catalog, Seed, Selection};
 
 use crate::suite::{Runner, Suite, heap};
@@ -55,6 +55,13 @@ pub fn timer(id: &str) -> impl FnMut(u64) -> Duration + use<> {
 /// The built-in suite's catalog as JSON, for the tests of other crates.
 pub fn builtin_catalog() -> String {
     catalog(&completed(Suite::builtin())).to_json()
+}
+
+/// The same for the workloads of a scenario file with this text.
+pub fn scenario_catalog(text: &str) -> String {
+    let input = Input::Scenario(text.into());
+    let suite = Suite::builtin().complete(Some(&input));
+    catalog(&suite.expect("the scenario is valid")).to_json()
 }
 
 pub(crate) fn warm_builtin_runner(id: &str) -> Runner {

@@ -44,7 +44,8 @@ impl Variant {
     }
 
     /// Gives its code, which the report shows, and its path in the repository, which the gate
-    /// annotates. Unless it has a mechanism, the first paragraph of the `//!` comment becomes it.
+    /// annotates. If [`Self::mechanism`] has set no description, the first paragraph of the code's
+    /// `//!` comment is used.
     #[must_use]
     pub fn source(mut self, path: &str, text: &str) -> Self {
         if self.info.mechanism.is_empty() {

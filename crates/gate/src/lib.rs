@@ -10,8 +10,8 @@
 //!
 //! 1. `scope` chooses the cases, and `config` reads their limits and budgets from `gate.toml`.
 //! 2. `side_by_side` measures the old and the new build. A count that has risen or fallen is taken
-//!    again: `repeats` says which counts, and how often. A time gets more rounds while it may have
-//!    risen.
+//!    again: `repeats` says which counts, and how often. A time gets more rounds, up to three
+//!    batches, until it passes or fails its limit.
 //! 3. `judge` adds a check to an [`Outcome`] for each figure's limit, and another if it has a
 //!    budget. **The rule for a count is in `judge/count.rs`, and the rule for a time is in
 //!    `judge/time.rs`.**

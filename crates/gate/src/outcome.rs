@@ -19,8 +19,9 @@ pub struct Outcome {
     /// What should have been checked and could not be. Any of these makes the decision
     /// [`Decision::CouldNotCheck`], even beside a failed check.
     pub problems: Vec<Problem>,
-    /// The figures that one side or both lack, for a known reason. They change the decision only if
-    /// the gate is `strict`.
+    /// The figures that the old side or both sides lack for a known reason, or that the new side
+    /// lost to untimed work. They change the decision only if the gate is `strict`. Any other loss
+    /// is a problem, unless it is accepted.
     pub not_compared: Vec<NotCompared>,
     /// What a reviewer should know. Notes never change the decision.
     pub notes: Vec<Note>,
@@ -33,7 +34,7 @@ pub struct Outcome {
     /// [`Decision::CouldNotCheck`], but leaves a regression as it is.
     ///
     /// A strict gate also has two more kinds of problem, which are otherwise only notes: the old
-    /// side did not measure one of its cases, or the two sides have no case in common.
+    /// side did not measure one of its cases, or every case of a gate against a commit is new.
     pub strict: bool,
 }
 

@@ -14,6 +14,7 @@ use patternbench_results::{Case, CaseId, Instrument, Results};
 
 use crate::Config;
 use crate::check::factor;
+use crate::config::Percent;
 use crate::judge::Figures;
 
 /// A count that has changed is taken in this many processes in all, to see whether it varies.
@@ -85,12 +86,7 @@ fn repeats_for_instructions_past_the_limit(
     new: &Case,
     config: &Config,
 ) -> Option<Repeats> {
-    let limit = config.limit(&new.id, INSTRUCTIONS.limit_kind?);
-    let Figures { old, new, .. } = Figures::of(INSTRUCTIONS, old?, new)?;
-    let larger_over_smaller = f64::max(new.median / old.median, old.median / new.median);
-    // Chance does not double a count.
-    let may_be_chance = larger_over_smaller < 2.0;
-    let is_in_doubt = !limit.allows(larger_over_smaller) && may_be_chance;
+    let is_in_doubt = any_callgrind_count(old?, new, config, may_be_past_the_limit_by_chance);
     is_in_doubt.then_some(Repeats::Instructions(COUNTS_TO_CONFIRM_A_MOVE))
 }
 
@@ -99,24 +95,46 @@ fn repeats_for_varying_instructions(
     new: &Case,
     config: &Config,
 ) -> Option<Repeats> {
-    let limit = config.limit(&new.id, INSTRUCTIONS.limit_kind?);
-    let Figures {
-        old,
-        new,
-        old_case,
-        new_case,
-        ..
-    } = Figures::of(INSTRUCTIONS, old?, new)?;
+    let is_in_doubt = any_callgrind_count(old?, new, config, varies_near_the_limit);
+    is_in_doubt.then_some(Repeats::VARYING_INSTRUCTIONS)
+}
+
+/// Whether `test` holds for the instructions or for the C allocations, which are counted together.
+fn any_callgrind_count(
+    old: &Case,
+    new: &Case,
+    config: &Config,
+    test: fn(&Figures, Percent) -> bool,
+) -> bool {
+    Metric::gated(Instrument::Instructions).any(|(metric, limit_kind)| {
+        let limit = config.limit(&new.id, limit_kind);
+        Figures::of(metric, old, new).is_some_and(|figures| test(&figures, limit))
+    })
+}
+
+fn may_be_past_the_limit_by_chance(figures: &Figures, limit: Percent) -> bool {
+    let Figures { old, new, .. } = figures;
+    let larger_over_smaller = f64::max(
+        factor(old.median, new.median),
+        factor(new.median, old.median),
+    );
+    // Chance does not double a count.
+    let may_be_chance = larger_over_smaller < 2.0;
+    !limit.allows(larger_over_smaller) && may_be_chance
+}
+
+fn varies_near_the_limit(figures: &Figures, limit: Percent) -> bool {
+    let Figures { old, new, .. } = figures;
     let was_repeated = new.processes > 1;
-    let either_varies = varies(old_case) || varies(new_case);
+    let either_varies = varies(figures.old_case) || varies(figures.new_case);
 
     // More counts add nothing where the first few are far apart, or are all within the limit.
     let spread = f64::max(new.high - new.low, old.high - old.low);
     let are_far_apart = (new.median - old.median).abs() > SPREADS_TO_BE_FAR_APART * spread;
-    let are_all_within_limit = limit.allows(f64::max(new.high / old.low, old.high / new.low));
-    let is_settled = are_far_apart || are_all_within_limit;
+    let widest_factor = f64::max(factor(old.low, new.high), factor(new.low, old.high));
+    let is_settled = are_far_apart || limit.allows(widest_factor);
 
-    (was_repeated && either_varies && !is_settled).then_some(Repeats::VARYING_INSTRUCTIONS)
+    was_repeated && either_varies && !is_settled
 }
 
 fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
@@ -144,12 +162,41 @@ fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Opti
     if !has_changed && !would_fail {
         return None;
     }
-    // Two equal instruction counts show that a case is steady. Without them, a failure needs the
-    // full set of heap counts.
+    // A side is shown steady by equal instructions in two of its processes. Without that, a failure
+    // needs the full set of heap counts.
     let either_varies = varies(new) || old.is_some_and(varies);
     if either_varies || (would_fail && !is_shown_steady(new)) {
         Some(Repeats::VARYING_HEAP)
     } else {
         Some(Repeats::Heap(COUNTS_AFTER_A_CHANGE))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use patternbench_results::testing::case;
+
+    use super::*;
+
+    /// A case with the same instructions in every process, and these totals of C allocations.
+    fn with_c_allocations(totals: [u64; 3]) -> Case {
+        let [mut first, second, third] = totals.map(|total| {
+            let mut case = case("pool/steady/queue/10", 1000.0, 0);
+            case.instructions.as_mut().unwrap().c_allocations = Some(total);
+            case
+        });
+        first.recounts = vec![second, third];
+        first
+    }
+
+    #[test]
+    fn c_allocations_that_vary_are_counted_until_their_spread_is_known() {
+        let config = Config::default();
+        let old = with_c_allocations([100, 102, 101]);
+        let new = with_c_allocations([103, 102, 104]);
+        assert!(repeats_for_varying_instructions(Some(&old), &new, &config).is_some());
+
+        let steady = with_c_allocations([0; 3]);
+        assert!(repeats_for_varying_instructions(Some(&steady), &steady, &config).is_none());
     }
 }

@@ -69,15 +69,16 @@ pub enum OldSide<'a> {
     Counted(&'a mut Job),
 }
 
-/// What is measured again when it seems to have changed.
+/// How much is measured, and which changes are measured again to confirm them.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Retake {
-    /// Each count is taken once. Nothing is timed, since a time always needs several rounds.
-    Nothing,
-    /// A count that has risen or fallen, and a time that may have risen.
-    CountsAndSlowerTimes,
-    /// Those, and also a time that may have fallen.
-    CountsAndChangedTimes,
+pub enum Effort {
+    /// Each count is taken once, and nothing is timed.
+    CountOnce,
+    /// A count that has risen or fallen is taken again. A time gets more rounds until it passes or
+    /// fails its limit.
+    ConfirmCountsAndSlowerTimes,
+    /// Likewise, and a time also gets more rounds while it may have fallen by that much.
+    ConfirmCountsAndChangedTimes,
 }
 
 /// Measures both sides with the instruments in the new job's settings.
@@ -87,7 +88,7 @@ pub fn measure_side_by_side(
     old: OldSide,
     new: BuildWithCases,
     config: &Config,
-    retake: Retake,
+    effort: Effort,
 ) -> Result<()> {
     let instruments = new.job.results.settings.instruments.clone();
     let must_count_old = matches!(old, OldSide::Built(_));
@@ -115,14 +116,14 @@ pub fn measure_side_by_side(
         None
     };
     count(uncounted_old, new.job, &instruments)?;
-    if retake == Retake::Nothing {
+    if effort == Effort::CountOnce {
         return Ok(());
     }
     count_changes_again(old_job.as_deref_mut(), stored, new.job, config)?;
     if let Some(old_job) = old_job
         && instruments.contains(&Instrument::Time)
     {
-        time(old_job, new.job, config, retake)?;
+        time(old_job, new.job, config, effort)?;
     }
     Ok(())
 }
@@ -189,7 +190,7 @@ fn count_changes_again(
 }
 
 /// Times the cases that both sides have. Only those that a batch leaves in doubt get another.
-fn time(old: &mut Job, new: &mut Job, config: &Config, retake: Retake) -> Result<()> {
+fn time(old: &mut Job, new: &mut Job, config: &Config, effort: Effort) -> Result<()> {
     // Rounds from an earlier comparison cannot be paired with these.
     for case in &mut old.results.cases {
         case.rounds.clear();
@@ -198,6 +199,7 @@ fn time(old: &mut Job, new: &mut Job, config: &Config, retake: Retake) -> Result
     new.results.paired_with = Some(old.results.run);
 
     let progress = new.console.progress_bar();
+    // The schedule takes one list, in which each build has an entry for each of its harnesses.
     let mut sides = old.sides();
     let first_new_side = sides.len();
     sides.extend(new.sides());
@@ -210,8 +212,9 @@ fn time(old: &mut Job, new: &mut Job, config: &Config, retake: Retake) -> Result
         let Some(new) = find(new_sides, &case.id) else {
             return false;
         };
-        let may_have_fallen =
-            || retake == Retake::CountsAndChangedTimes && needs_another_batch(new, old, config);
+        let may_have_fallen = || {
+            effort == Effort::ConfirmCountsAndChangedTimes && needs_another_batch(new, old, config)
+        };
         needs_another_batch(old, new, config) || may_have_fallen()
     });
     schedule.run(&mut sides, &progress)

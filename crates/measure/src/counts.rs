@@ -29,11 +29,11 @@ pub fn count(sides: Vec<Side>, instruments: &[Instrument], progress: Progress) -
 
 fn count_side(side: Side, instruments: &[Instrument], progress: Progress) -> Result<()> {
     if instruments.contains(&Instrument::Allocations) {
-        let mut countable = open_to(Instrument::Allocations, side.cases);
+        let mut countable = measurable_by(Instrument::Allocations, side.cases);
         side.harness.count_heaps(&mut countable, progress)?;
     }
     if instruments.contains(&Instrument::Instructions) {
-        let mut countable = open_to(Instrument::Instructions, side.cases);
+        let mut countable = measurable_by(Instrument::Instructions, side.cases);
         countable.retain(|case| case.id.runtime.is_rust());
         if !countable.is_empty() {
             progress(Step::CountInstructions, 0.0, None);
@@ -43,10 +43,10 @@ fn count_side(side: Side, instruments: &[Instrument], progress: Progress) -> Res
     Ok(())
 }
 
-fn open_to(instrument: Instrument, cases: &mut [Case]) -> Vec<&mut Case> {
+fn measurable_by(instrument: Instrument, cases: &mut [Case]) -> Vec<&mut Case> {
     cases
         .iter_mut()
-        .filter(|case| case.is_open_to(instrument))
+        .filter(|case| case.can_be_measured_by(instrument))
         .collect()
 }
 
@@ -174,7 +174,7 @@ fn repeat_heaps(harness: &dyn Harness, cases: Vec<&mut Case>) -> Result<()> {
         .map(|case| run_case(harness, &case.id, true));
     let mut repeats: Vec<Case> = runs.collect::<Result<_>>()?;
     harness.count_heaps(
-        &mut open_to(Instrument::Allocations, &mut repeats),
+        &mut measurable_by(Instrument::Allocations, &mut repeats),
         &ignore_progress,
     )?;
 

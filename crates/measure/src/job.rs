@@ -223,9 +223,14 @@ impl Job {
                     .variant(&case.id)
                     .is_some_and(|variant| !variant.builtin)
         };
-        for stage in Repeats::TO_FIND_A_SPREAD {
+        // Each pass decides which counts of a case to take again.
+        for repeats_for in Repeats::TO_FIND_A_SPREAD {
             counts::repeat(&mut self.sides(), |case| {
-                if is_users(case) { stage(case) } else { None }
+                if is_users(case) {
+                    repeats_for(case)
+                } else {
+                    None
+                }
             })?;
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Gathers the cases that the user chose for a chart by workload, from every run and runtime.
+//! Groups by workload the cases that the user chose for a chart, across runs and runtimes.
 
 use patternbench_results::analysis::{Sweep, sweeps};
 use patternbench_results::{CaseId, Results, SizeName};

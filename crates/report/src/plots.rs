@@ -3,8 +3,8 @@
 //! This is where measurements meet drawing: it decides which value and which interval stand for a
 //! case, and what the case is called. The [`crate::chart`] module then needs no knowledge of cases.
 //!
-//! Three kinds of plot are built elsewhere: the bars in `benches/charts.rs`, the ratios of
-//! counts in `single_chart/plot.rs`, and the game report's charts of frames.
+//! Some callers also build plots of their own: the bars in `benches/charts.rs`, the ratios of
+//! counts in `single_chart/plot.rs`, the game report's frames and traces, and the gate's bars.
 
 use patternbench_results::analysis::{Comparison, Estimate, Metric, Sweep, TIME, Unit, Verdict};
 use patternbench_results::{Case, FamilyInfo};
@@ -42,7 +42,7 @@ fn did_all_the_work(case: &Case) -> bool {
     case.dropped_share() == 0.0
 }
 
-/// The name of the variant that the drawn intervals are measured from. Only times have one.
+/// The name of the variant that the drawn intervals are relative to. Only times have one.
 fn anchor_name(rivals: &Comparison, metric: &Metric, words: Words) -> Option<String> {
     if metric != TIME {
         return None;
@@ -97,6 +97,7 @@ pub(crate) fn on_size_axes(
     metric: &Metric,
     words: Words,
 ) -> Option<Plot> {
+    // Only criterion's groups are unranked, and their sizes have no unit.
     let is_group_of_benchmarks = sweep.workload.is_unranked;
     let size_label = if is_group_of_benchmarks {
         words.text("axis-input")

@@ -163,7 +163,7 @@ impl Case {
     }
 
     /// Whether it runs, and nothing is known to keep `instrument` from measuring it.
-    pub fn is_open_to(&self, instrument: Instrument) -> bool {
+    pub fn can_be_measured_by(&self, instrument: Instrument) -> bool {
         self.failure.is_none() && self.why_missing(instrument).is_none()
     }
 

@@ -31,17 +31,20 @@
 //!    ```
 //!
 //!    If it can store only `Bullet`, add the line to `pools_of_plain_bullets` instead, without
-//!    `<T>`. The report then charts it in a separate group, "Rust-style". It runs only in the
-//!    workloads `steady` and `scale`, and in traces and scenarios of plain bullets.
+//!    `<T>`. The report then charts it in a separate group, "Rust-style". Such a pool runs only in
+//!    the workloads `steady` and `scale`, and on a user's own trace or scenario file of plain
+//!    bullets.
 //!
 //!    If each shot or return scans or shifts many objects, also add `"mine"` to
 //!    `TOO_SLOW_FOR_SCALE` in that file.
-//! 4. Add `"mine"` to each list in `src/suite/pool/caveats.rs` that describes it. The report then
-//!    warns that its time depends on the heap's layout, or on the spare capacity.
-//! 5. Translate its description, which must be in ASCII, into Korean. Do the same for each warning
-//!    from step 4 that names your pool. The translations go in `crates/games/src/messages/ko.ftl`,
-//!    and `cargo test korean_has_every_sentence_of_the_suite` prints the ids that are missing
-//!    there. A sentence's id is `text-` and then its English words. `queue.rs` has:
+//! 4. `src/suite/pool/caveats.rs` has four lists of pools. Add `"mine"` to each one whose comment
+//!    is true of your pool. The report then warns that its time depends on the heap's layout, or on
+//!    the spare capacity.
+//! 5. Translate its description, which must be in ASCII, into Korean. Each `PREFILLED_` list puts
+//!    your pool's name in a warning, so translate those too. The translations go in
+//!    `crates/games/src/messages/ko.ftl`, and `cargo test korean_has_every_sentence_of_the_suite`
+//!    prints the ids that are missing there. A sentence's id is `text-` and then its English words.
+//!    `queue.rs` has:
 //!
 //!    ```text
 //!    text-idle-objects-wait-in-a-first-in-first-out-queue = 대기 중인 객체를 선입선출 큐에 둔다.
@@ -51,9 +54,11 @@
 //!    for what it does when it runs out.
 //! 7. Measure it with `cargo run --release -- run 'pool/*/mine' --quick`.
 //!
-//! A pool that Unity courses teach also has a C# version, its twin. `run --taught` then selects
-//! it, and the report's main findings and the student's paper cover it. It must be in
-//! `pools_of_any_object`.
+//! # Adding a C# twin (optional)
+//!
+//! If Unity courses teach your pool, give it a C# version, its twin. The pool must be in
+//! `pools_of_any_object`. A twin marks the pool as taught, so `run --taught`, the report's main
+//! findings and the student's paper include it.
 //!
 //! 1. Copy `src/csharp/Pools/QueuePool.cs` to `MyPool.cs`, and name the class after the file.
 //! 2. Add `csharp: "Pools/MyPool.cs"` to its `builtin_variant!`.
@@ -131,8 +136,8 @@ pub trait Pool {
     /// Takes back every live bullet without moving it, showing each to `on_return`.
     fn recall(&mut self, on_return: impl FnMut(&Bullet));
 
-    /// Creates `count` objects ahead of need. Only a pool that creates on demand has work to do.
-    /// Only the `shooter` family calls it. In the `pool` workloads, such a pool starts empty.
+    /// Creates `count` objects ahead of need. This is optional: only the `shooter` family calls it,
+    /// so it does not affect the `pool` workloads.
     fn prewarm(&mut self, _count: usize) {}
 
     /// How many objects are built and waiting, for a pool that keeps such objects.

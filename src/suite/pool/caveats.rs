@@ -18,10 +18,6 @@ const BOXES_EACH_OBJECT: &[&str] = &[
 ];
 
 /// `with_capacity` creates every object, and each shot or return scans or shifts them.
-///
-/// Each pool here needs two warnings in `ko.ftl`: one for the built-in workloads, and this one for
-/// scenarios, which no test asks for:
-/// `text-the-time-of-NAME-follows-the-number-of-idle-objects-which-the-capacity-sets`.
 const PREFILLED_LINEAR_TIME: &[&str] = &["list", "array"];
 
 /// `with_capacity` creates every object, and shots and returns take constant time.

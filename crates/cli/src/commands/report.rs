@@ -18,7 +18,7 @@ pub struct Report {
     /// A run's results.json
     #[arg(value_name = "RESULTS.json")]
     results: PathBuf,
-    /// Keep only what these filters take, with the references of that
+    /// Keep only the cases that match these filters, and their references
     #[arg(value_name = "FILTER")]
     filters: Vec<Filter>,
     #[command(flatten)]

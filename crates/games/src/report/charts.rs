@@ -242,7 +242,8 @@ fn cost_draft(sweep: &Sweep, size: String, words: Words) -> Draft {
     Draft::new(metric.name, [], plot, words)
 }
 
-/// Divides a sweep's variants so that each chart can be read: by group, each with the reference.
+/// Splits a sweep's variants into sets that are small enough for one chart. Each set has the
+/// reference, and variants of only one of the suite's groups.
 fn chart_groups<'a>(sweep: &Sweep<'a>) -> Vec<ChartGroup<'a>> {
     let reference = sweep.workload.reference();
     let mut groups: Vec<ChartGroup> = Vec::new();

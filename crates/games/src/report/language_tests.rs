@@ -7,7 +7,7 @@ use patternbench_report::gallery::Gallery;
 use patternbench_report::{Language, id_of};
 use patternbench_results::analysis::Metric;
 use patternbench_results::game::TERMS;
-use patternbench_results::{CaseId, FamilyInfo, Runtime, Selection};
+use patternbench_results::{CaseId, Catalog, FamilyInfo, Runtime, Selection};
 
 use super::*;
 use crate::testing::{case, paused, results};
@@ -87,7 +87,11 @@ fn texts_of(family: &FamilyInfo) -> Vec<&String> {
 
 #[test]
 fn korean_has_every_sentence_of_the_suite() {
-    let catalog = results([]).catalog;
+    let mut catalog = results([]).catalog;
+    let scenario = "name = 'game'\n[pool]\nshots_per_second = 60\nlifetime_seconds = 1";
+    let of_a_scenario = patternbench::bench_support::scenario_catalog(scenario);
+    let of_a_scenario: Catalog = serde_json::from_str(&of_a_scenario).unwrap();
+    catalog.families.extend(of_a_scenario.families);
     let korean = messages(Language::Ko);
     let labels: Vec<String> = Metric::all().map(|metric| metric.label(TERMS)).collect();
     let english = labels

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use output::{render, summary};
 pub use steps::Step;
 
-use crate::side_by_side::{BuildWithCases, OldSide, Retake, measure_side_by_side};
+use crate::side_by_side::{BuildWithCases, Effort, OldSide, measure_side_by_side};
 use crate::{Builder, Config};
 
 /// Goes along the commits. It keeps the last build, so that each commit is built once.
@@ -215,7 +215,7 @@ impl History<'_> {
             old_side,
             new_side,
             &self.config,
-            Retake::CountsAndChangedTimes,
+            Effort::ConfirmCountsAndChangedTimes,
         )?;
         // A case that the commit before lacks has had no rounds yet, and its chart needs a time.
         if new

@@ -51,8 +51,8 @@ impl Comparer<'_> {
         }
     }
 
-    /// True if the old side ran the case, unless its workload changed and no entry accepts that.
-    /// Records any change.
+    /// True if the old side ran the case, and its workload is unchanged or an `[[accept]]` entry
+    /// covers the change. Records any change.
     fn may_compare(&self, old: &Case, new: &Case, outcome: &mut Outcome) -> bool {
         let ran_on_the_old_side = old.work.is_some();
         let Some(change) = self.why_work_differs_or_is_missing(old, new) else {
@@ -142,11 +142,14 @@ impl Comparer<'_> {
                 outcome.not_compared.push(not_compared(new_missing.reason));
             }
             (Present, Explained(new_missing)) => {
-                let text = format!("its {what} have vanished, because {}", new_missing.reason);
+                let text = format!(
+                    "its figure for {what} has vanished, because {}",
+                    new_missing.reason
+                );
                 self.record_change(Change::Removal, id, &text, outcome);
             }
             (Present, Unexplained) => {
-                let text = format!("its {what} have vanished");
+                let text = format!("its figure for {what} has vanished");
                 self.record_change(Change::Removal, id, &text, outcome);
             }
             // Nothing is missing.
@@ -159,8 +162,8 @@ impl Comparer<'_> {
         let is_accepted = self.accepted.reason(Change::Removal, Some(id)).is_some();
         let only_old_has_a_scenario =
             self.old.settings.scenario.is_some() && self.new.settings.scenario.is_none();
-        let may_be_unselected = self.new.catalog.lists(id) || only_old_has_a_scenario;
-        if may_be_unselected && !is_accepted {
+        let may_just_not_have_been_run = self.new.catalog.lists(id) || only_old_has_a_scenario;
+        if may_just_not_have_been_run && !is_accepted {
             let text = "it has vanished from the results. \
                         Give both sides the same filters, sizes and `--scenario`";
             outcome.problem(Some(id), text);

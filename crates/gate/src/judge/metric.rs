@@ -121,8 +121,13 @@ fn apply_time_rule(figures: &Figures, limit: Percent, outcome: &mut Outcome) -> 
     note_two_speeds(old, "old", outcome);
     note_two_speeds(new, "new", outcome);
     if old.was_disturbed() || new.was_disturbed() {
-        let heading = "The machine was busy while these were timed, even in repeats, \
-                       so their times are less sure";
+        let heading = "The machine was busy while these were timed, even when their rounds \
+                       were taken again, so their times are less sure";
+        outcome.note(heading, quoted(&new.id));
+    }
+    if old.dropped_share() != new.dropped_share() {
+        let heading = "The two sides dropped different shares of the work, \
+                       so their times cannot be compared";
         outcome.note(heading, quoted(&new.id));
     }
     let verdict = judge_time(old, new, limit).unwrap_or(TimeVerdict {

@@ -69,7 +69,7 @@ fn with_one_batch(case: &Case, batch: u64) -> Case {
 
 /// Whether a case is still to be timed, or is in doubt after the batches so far.
 pub fn needs_another_batch(old: &Case, new: &Case, config: &Config) -> bool {
-    if !old.is_open_to(Instrument::Time) || !new.is_open_to(Instrument::Time) {
+    if !old.can_be_measured_by(Instrument::Time) || !new.can_be_measured_by(Instrument::Time) {
         return false;
     }
     let verdict = TIME

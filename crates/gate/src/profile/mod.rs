@@ -12,7 +12,7 @@ use patternbench_results::{Case, CaseId, Instrument};
 use patternbench_text::UserError;
 
 use crate::Config;
-use crate::side_by_side::{BuildWithCases, OldSide, Retake, measure_side_by_side};
+use crate::side_by_side::{BuildWithCases, Effort, OldSide, measure_side_by_side};
 use output::Cost;
 
 /// The name of the new side's file for KCachegrind.
@@ -97,7 +97,7 @@ fn count_allocations(mut old: Option<&mut Job>, new: &mut Job, ids: &[CaseId]) -
         None => OldSide::Nothing,
     };
     let new_side = BuildWithCases { job: new, ids };
-    measure_side_by_side(old_side, new_side, &Config::default(), Retake::Nothing)
+    measure_side_by_side(old_side, new_side, &Config::default(), Effort::CountOnce)
 }
 
 /// A sentence for each instrument that this machine lacks, or that cannot see one of `cases`.
@@ -176,7 +176,7 @@ fn metrics_to_profile(
     supported.retain(|&instrument| job.supports(instrument).is_ok());
     metrics.retain(|metric| {
         // If one figure of the heap is missing, the others remain.
-        let has_figure = case.is_open_to(metric.instrument) || metric.of(case).is_some();
+        let has_figure = case.can_be_measured_by(metric.instrument) || metric.of(case).is_some();
         let can_have_it = job.results.catalog.why_it_lacks(metric).is_none();
         supported.contains(&metric.instrument) && has_figure && can_have_it
     });

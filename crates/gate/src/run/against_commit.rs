@@ -14,7 +14,7 @@ use crate::config::{Acceptances, Change, read_old_config};
 use crate::explain::blame_lines;
 use crate::judge::{Comparer, check_new_side, note_unused_limits};
 use crate::scope::Scope;
-use crate::side_by_side::{BuildWithCases, OldSide, Retake, measure_side_by_side};
+use crate::side_by_side::{BuildWithCases, Effort, OldSide, measure_side_by_side};
 use crate::{Builder, Decision, MergeBase, Outcome};
 
 impl Gate<'_> {
@@ -115,7 +115,7 @@ impl Gate<'_> {
             old_side,
             new_side,
             &self.config,
-            Retake::CountsAndSlowerTimes,
+            Effort::ConfirmCountsAndSlowerTimes,
         )
     }
 

@@ -32,7 +32,7 @@ fn an_accepted_renaming_passes_and_lists_the_new_cases() {
 #[test]
 fn a_figure_that_vanished_is_a_problem() {
     let judged = gate().judge_edit(|new| new.cases[0].instructions = None);
-    judged.assert(CouldNotCheck, "instructions have vanished");
+    judged.assert(CouldNotCheck, "figure for instructions has vanished");
 }
 
 #[test]

@@ -119,7 +119,7 @@ fn share_of_cpu(cpu_nanos: u64, sample: Sample) -> Option<f64> {
 /// Marks each instrument that would count other work than the routine's, or miss some of it.
 fn note_gaps(case: &mut Case, method: Method, sample: Sample, other_side: Option<&Case>) {
     let is_significant = |helpers_cpu_nanos: u64, instrument| {
-        let was_counted = other_side.is_some_and(|other| other.is_open_to(instrument));
+        let was_counted = other_side.is_some_and(|other| other.can_be_measured_by(instrument));
         let threshold = if was_counted {
             SHARE_OF_NEW_HELPERS
         } else {
@@ -178,7 +178,7 @@ mod tests {
     }
 
     fn counts_instructions(trial: Trial) -> bool {
-        trial.case.is_open_to(Instrument::Instructions)
+        trial.case.can_be_measured_by(Instrument::Instructions)
     }
 
     #[test]

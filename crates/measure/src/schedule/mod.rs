@@ -117,7 +117,7 @@ impl<'a> Schedule<'a> {
         let rivals_by_side = comparison.cases.cases_by_side(sides);
         for position in comparison.cases.positions() {
             let case = position.case(sides);
-            if case.is_open_to(Instrument::Time)
+            if case.can_be_measured_by(Instrument::Time)
                 && (self.goes_on)(&rivals_by_side, position.side, case)
             {
                 chosen.add(position);

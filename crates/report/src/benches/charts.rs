@@ -11,8 +11,10 @@ use crate::{Words, chart_stem, plots};
 /// A group with more lines or bars than these is spread over several charts.
 const MOST_LINES: usize = 8;
 const MOST_BARS: usize = 24;
+/// With more functions than this, all bars have one colour.
+const MOST_COLOURS: usize = MOST_LINES;
 
-/// For each group of two or more benchmarks, a chart of each metric that is not 0 throughout.
+/// For each group, charts of each metric that is not 0 throughout. A lone benchmark gets none.
 pub fn plan(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<CaptionedChart> {
     let mut charts = Vec::new();
     for sweep in sweeps {
@@ -98,7 +100,7 @@ fn bar(sweep: &Sweep, metric: &Metric, case: &Case) -> Option<Row> {
     let full_name = case.id.to_string();
     let group_prefix = format!("{}/", sweep.name());
     let label = full_name.strip_prefix(&group_prefix).unwrap_or(&full_name);
-    let has_too_many_to_colour = sweep.workload.variants.len() > MOST_LINES;
+    let has_too_many_to_colour = sweep.workload.variants.len() > MOST_COLOURS;
     let style = if has_too_many_to_colour {
         Style::nth(0)
     } else {
@@ -108,6 +110,7 @@ fn bar(sweep: &Sweep, metric: &Metric, case: &Case) -> Option<Row> {
         label: label.into(),
         style,
         value: estimate,
+        // A group may span nanoseconds to milliseconds, so each value has its own unit.
         value_text: metric.unit.write(estimate.value),
     })
 }

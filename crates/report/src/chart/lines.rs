@@ -30,7 +30,7 @@ pub struct Lines {
     pub is_log: bool,
     /// Whether the horizontal axis is time. Otherwise it is size.
     is_over_time: bool,
-    /// The name of the line that the intervals are measured from, if any.
+    /// The name of the line that the intervals are relative to, if any.
     interval_anchor: Option<String>,
     level: Option<Level>,
 }

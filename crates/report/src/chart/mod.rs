@@ -4,7 +4,7 @@
 //! [`Lines`] or [`Rows`]. Drawing a chart takes two steps:
 //!
 //! 1. `layout` places its parts on a `Canvas`, which is a list of plain shapes.
-//! 2. `paint` has the plotters library write those shapes to a file.
+//! 2. `paint` has the plotters library turn those shapes into SVG text or PNG bytes.
 //!
 //! plotters' own layout is not used, because names of any length have to fit, and values of 0 have
 //! to show on a logarithmic axis.
@@ -38,7 +38,7 @@ pub use rows::{Row, RowGroup, Rows};
 pub use style::Style;
 pub use theme::Theme;
 
-/// How many times its natural size each kind of file is, unless a width is given.
+/// An SVG's size as a multiple of the chart's natural size, unless a width is given.
 const SVG_SCALE: f64 = 1.0;
 /// A PNG is larger so that it stays sharp in print.
 const PNG_SCALE: f64 = 2.0;

@@ -95,7 +95,8 @@ impl<'a> Comparison<'a> {
     }
 
     /// The case that a chart's intervals are relative to: the reference, or if that was not timed
-    /// or dropped work, the first ranked case. There is none unless two or more cases are ranked.
+    /// or dropped work, the first ranked case in the catalog's order. There is none unless two or
+    /// more cases are ranked.
     pub fn interval_anchor(&self) -> Option<&'a Case> {
         if self.ranking().len() < 2 {
             return None;
