@@ -47,7 +47,7 @@ Exit codes: 0 done or passed; 1 `gate`, `audit` or `reproduce` found a differenc
 ///
 /// With no command, it does the same as `run`, and takes the same options.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(name = "patternbench", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

@@ -1,5 +1,8 @@
 //! Compares two builds, and decides whether a change has made a benchmark worse.
 //!
+//! An *instrument* is what `--metrics` chooses: time, allocations or instructions. It gives one or
+//! more *metrics*. A *figure* is one metric's value for one case on one side, the old or the new.
+//!
 //! A [`Gate`] has three entry points, all in the `run` module:
 //!
 //! - [`Gate::against_commit`] builds and measures both the working tree and a commit.

@@ -19,9 +19,9 @@ pub struct Outcome {
     /// What should have been checked and could not be. Any of these makes the decision
     /// [`Decision::CouldNotCheck`], even beside a failed check.
     pub problems: Vec<Problem>,
-    /// The figures that the old side or both sides lack for a known reason, or that the new side
-    /// lost to untimed work. They change the decision only if the gate is `strict`. Any other loss
-    /// is a problem, unless it is accepted.
+    /// Figures that are skipped for a known reason: the old side or both sides lack them, or the
+    /// new side's counts would include work that it does not time. They change the decision only if
+    /// the gate is `strict`. Any other missing figure is a problem, unless it is accepted.
     pub not_compared: Vec<NotCompared>,
     /// What a reviewer should know. Notes never change the decision.
     pub notes: Vec<Note>,

@@ -22,7 +22,7 @@ const COUNTS_AFTER_A_CHANGE: usize = 3;
 
 /// A count that takes only a few values may agree three times by chance. So instructions that have
 /// moved past their limit are counted this many times, unless they have doubled or halved.
-const COUNTS_TO_CONFIRM_A_MOVE: usize = 6;
+const COUNTS_WHEN_PAST_THE_LIMIT: usize = 6;
 
 /// Two counts that are this many spreads apart stay apart, however often they are taken.
 const SPREADS_TO_BE_FAR_APART: f64 = 20.0;
@@ -87,7 +87,7 @@ fn repeats_for_instructions_past_the_limit(
     config: &Config,
 ) -> Option<Repeats> {
     let is_in_doubt = any_callgrind_count(old?, new, config, may_be_past_the_limit_by_chance);
-    is_in_doubt.then_some(Repeats::Instructions(COUNTS_TO_CONFIRM_A_MOVE))
+    is_in_doubt.then_some(Repeats::Instructions(COUNTS_WHEN_PAST_THE_LIMIT))
 }
 
 fn repeats_for_varying_instructions(
@@ -138,8 +138,8 @@ fn varies_near_the_limit(figures: &Figures, limit: Percent) -> bool {
 }
 
 fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    // A case with more counts than this has already been asked for its full set. `measure::repeat`
-    // may have cut that short to save time, so it is not asked again.
+    // A case with more than `COUNTS_AFTER_A_CHANGE` heap counts has already been asked for its full
+    // set. `measure::repeat` may have cut that short to save time, so it is not asked again.
     if Repeats::heap_processes(new) > COUNTS_AFTER_A_CHANGE {
         return None;
     }

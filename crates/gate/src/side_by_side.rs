@@ -77,7 +77,8 @@ pub enum Effort {
     /// A count that has risen or fallen is taken again. A time gets more rounds until it passes or
     /// fails its limit.
     ConfirmCountsAndSlowerTimes,
-    /// Likewise, and a time also gets more rounds while it may have fallen by that much.
+    /// Likewise, and a time also gets more rounds until it is decided whether old ÷ new is past the
+    /// limit.
     ConfirmCountsAndChangedTimes,
 }
 

@@ -37,9 +37,9 @@ impl<'a> ChosenWorkload<'a> {
         let mut workloads: Vec<Self> = Vec::new();
         for (run_index, run) in runs.iter().enumerate() {
             for mut sweep in sweeps(&run.results) {
-                sweep
-                    .comparisons
-                    .retain(|rivals| rivals.cases.iter().any(|case| cases.contains(&case.id)));
+                sweep.comparisons.retain(|comparison| {
+                    comparison.cases.iter().any(|case| cases.contains(&case.id))
+                });
                 if sweep.comparisons.is_empty() {
                     continue;
                 }
@@ -76,13 +76,13 @@ impl<'a> ChosenWorkload<'a> {
     /// The sizes that any source has, smallest first.
     pub(crate) fn sizes(&self) -> Vec<&'a SizeName> {
         let mut sizes = Vec::new();
-        for rivals in self
+        for comparison in self
             .sources
             .iter()
             .flat_map(|source| &source.sweep.comparisons)
         {
-            if !sizes.contains(&rivals.size) {
-                sizes.push(rivals.size);
+            if !sizes.contains(&comparison.size) {
+                sizes.push(comparison.size);
             }
         }
         sizes.sort_by_key(|size| size.count());
@@ -99,10 +99,14 @@ impl<'a> ChosenWorkload<'a> {
     pub(crate) fn sources_at(&self, size: &SizeName) -> Vec<SourceComparison<'_>> {
         let mut found = Vec::new();
         for (source_index, Source { sweep, suffix, .. }) in self.sources.iter().enumerate() {
-            if let Some(rivals) = sweep.comparisons.iter().find(|rivals| rivals.size == size) {
+            if let Some(comparison) = sweep
+                .comparisons
+                .iter()
+                .find(|comparison| comparison.size == size)
+            {
                 found.push(SourceComparison {
                     family: sweep.family,
-                    rivals,
+                    comparison,
                     source_index,
                     suffix,
                 });

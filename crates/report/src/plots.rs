@@ -26,13 +26,13 @@ fn variant_index(family: &FamilyInfo, variant: &str) -> Option<usize> {
 }
 
 /// A case's value, with the interval that belongs in a chart.
-fn estimate_to_draw(metric: &Metric, rivals: &Comparison, case: &Case) -> Option<Estimate> {
+fn estimate_to_draw(metric: &Metric, comparison: &Comparison, case: &Case) -> Option<Estimate> {
     if metric != TIME {
-        return rivals.estimate(metric, case);
+        return comparison.estimate(metric, case);
     }
     // A case that did less work than its rivals would look faster than it is.
     if did_all_the_work(case) {
-        rivals.time_with_relative_interval(case)
+        comparison.time_with_relative_interval(case)
     } else {
         None
     }
@@ -43,11 +43,11 @@ fn did_all_the_work(case: &Case) -> bool {
 }
 
 /// The name of the variant that the drawn intervals are relative to. Only times have one.
-fn anchor_name(rivals: &Comparison, metric: &Metric, words: Words) -> Option<String> {
+fn anchor_name(comparison: &Comparison, metric: &Metric, words: Words) -> Option<String> {
     if metric != TIME {
         return None;
     }
-    let anchor = rivals.interval_anchor()?;
+    let anchor = comparison.interval_anchor()?;
     Some(words.label(&anchor.id.variant))
 }
 
@@ -63,11 +63,11 @@ pub(crate) fn series_against_size(sweep: &Sweep, metric: &Metric, words: Words) 
     let mut series = Vec::new();
     for variant in sweep.variants() {
         let mut points = Vec::new();
-        for rivals in &sweep.comparisons {
-            if let Some(case) = rivals.case(variant)
+        for comparison in &sweep.comparisons {
+            if let Some(case) = comparison.case(variant)
                 && did_all_the_work(case)
-                && let Some(size) = rivals.size.as_f64()
-                && let Some(estimate) = estimate_to_draw(metric, rivals, case)
+                && let Some(size) = comparison.size.as_f64()
+                && let Some(estimate) = estimate_to_draw(metric, comparison, case)
             {
                 points.push(DataPoint {
                     x: size,
@@ -97,9 +97,8 @@ pub(crate) fn on_size_axes(
     metric: &Metric,
     words: Words,
 ) -> Option<Plot> {
-    // Only criterion's groups are unranked, and their sizes have no unit.
-    let is_group_of_benchmarks = sweep.workload.is_unranked;
-    let size_label = if is_group_of_benchmarks {
+    // A criterion group's inputs have no unit.
+    let size_label = if sweep.workload.size_unit.is_empty() {
         words.text("axis-input")
     } else {
         capitalised(&words.phrase(&sweep.workload.size_unit))
@@ -120,7 +119,7 @@ pub(crate) fn on_size_axes(
     let anchors = sweep
         .comparisons
         .iter()
-        .filter_map(|rivals| anchor_name(rivals, metric, words));
+        .filter_map(|comparison| anchor_name(comparison, metric, words));
     Lines::against_size(series, x_axis, y_axis, words.alternatives(anchors))
 }
 
@@ -131,9 +130,9 @@ pub fn ratios(sweep: &Sweep, words: Words) -> Option<Plot> {
     let axis_label = words.fill("axis-ratio", [("what", &what), ("name", &reference)]);
 
     let mut groups = Vec::new();
-    for rivals in &sweep.comparisons {
-        let heading = words.size(rivals.size, sweep);
-        groups.push(ratio_rows(sweep.family, rivals, heading, words));
+    for comparison in &sweep.comparisons {
+        let heading = words.size(comparison.size, sweep);
+        groups.push(ratio_rows(sweep.family, comparison, heading, words));
     }
     Rows::ratios(groups, axis_label)
 }
@@ -141,15 +140,15 @@ pub fn ratios(sweep: &Sweep, words: Words) -> Option<Plot> {
 /// A row for each rival of the reference, with its ratio of time and its verdict.
 pub fn ratio_rows(
     family: &FamilyInfo,
-    rivals: &Comparison,
+    comparison: &Comparison,
     heading: String,
     words: Words,
 ) -> RowGroup {
     let mut rows = Vec::new();
-    for case in &rivals.cases {
-        if let Some(verdict) = rivals.verdict(case)
+    for case in &comparison.cases {
+        if let Some(verdict) = comparison.verdict(case)
             && verdict != Verdict::Reference
-            && let Some(ratio) = rivals.ratio_to_reference(case)
+            && let Some(ratio) = comparison.ratio_to_reference(case)
         {
             rows.push(Row {
                 label: words.label(&case.id.variant),
@@ -170,17 +169,17 @@ pub fn ratio_rows(
     }
 }
 
-/// A bar for each of `rivals`.
+/// A bar for each case of `comparison`.
 pub fn bar_rows(
     family: &FamilyInfo,
-    rivals: &Comparison,
+    comparison: &Comparison,
     metric: &Metric,
     heading: String,
     words: Words,
 ) -> RowGroup {
     let only_source = SourceComparison {
         family,
-        rivals,
+        comparison,
         source_index: 0,
         suffix: "",
     };
@@ -190,7 +189,7 @@ pub fn bar_rows(
 /// The rivals at one size from one [`crate::chosen::Source`], which is one run in one runtime.
 pub(crate) struct SourceComparison<'a> {
     pub family: &'a FamilyInfo,
-    pub rivals: &'a Comparison<'a>,
+    pub comparison: &'a Comparison<'a>,
     pub source_index: usize,
     /// What to put after the name of each variant.
     pub suffix: &'a str,
@@ -205,8 +204,8 @@ pub(crate) fn bar_rows_of_sources(
 ) -> RowGroup {
     let mut bars = Vec::new();
     for source in sources {
-        for &case in &source.rivals.cases {
-            if let Some(estimate) = estimate_to_draw(metric, source.rivals, case) {
+        for &case in &source.comparison.cases {
+            if let Some(estimate) = estimate_to_draw(metric, source.comparison, case) {
                 bars.push(Bar {
                     source,
                     case,
@@ -232,7 +231,7 @@ pub(crate) fn bar_rows_of_sources(
             .iter()
             .map(|bar| bar.row(write_value(bar.estimate.value), words))
             .collect(),
-        interval_anchor: anchor_name(sources[0].rivals, metric, words),
+        interval_anchor: anchor_name(sources[0].comparison, metric, words),
     }
 }
 

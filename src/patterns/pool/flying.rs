@@ -30,15 +30,16 @@ impl<T: Projectile> Flying<T> {
         mut put_away: impl FnMut(Box<T>),
     ) {
         let mut index = 0;
-        while let Some(still_flying_count) = Self::fly_until_one_ends(&mut self.0[index..], &is_hit)
-        {
-            index += still_flying_count;
+        while let Some(offset_of_ended) = Self::fly_until_one_ends(&mut self.0[index..], &is_hit) {
+            index += offset_of_ended;
             on_return(self.0[index].bullet());
             // The last object fills the gap and has yet to move, so the next search starts there.
             put_away(self.0.swap_remove(index));
         }
     }
 
+    /// Moves objects in order until one's flight ends, and returns that one's index in `objects`.
+    ///
     /// Kept out of line so that every variant runs the same copy of this loop. Separate copies
     /// differ in speed by as much as a quarter, only because of where they lie in memory.
     #[inline(never)]

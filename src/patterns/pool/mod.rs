@@ -9,8 +9,8 @@
 //! | [`ListPool`] | The search | A shift per shot |
 //! | [`QueuePool`] | The shift | It still drops shots when no object is idle |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
-//! | [`GenericPool`] | Having to write a C# pool class for each kind of object | Callbacks; and that slow frame too, unless it is prewarmed |
-//! | [`VecPool`] | A pointer to follow for each bullet | Nothing can point at a bullet |
+//! | [`GenericPool`] | In C#, one pool class per kind of object (the Rust pools above are already generic) | Callbacks; and that slow frame too, unless it is prewarmed |
+//! | [`VecPool`] | A pointer to follow for each bullet | Bullets move in memory, so the game cannot keep a reference to one |
 //! | [`Packed`] | Moving bullets one at a time | More work per shot |
 //!
 //! With the `libraries` feature there are also pools on `slab`, `slotmap`, `thunderdome` and
@@ -22,7 +22,9 @@
 //! `examples/own_pool.rs` does. To add one to patternbench itself:
 //!
 //! 1. Copy `queue.rs` in this folder to `mine.rs`, rename `QueuePool` to `MyPool`, and change its
-//!    methods. The first paragraph of its `//!` comment describes the pool in the report.
+//!    methods. The first paragraph of its `//!` comment describes the pool in the report. `T` is
+//!    the pooled object: any [`Projectile`], which is a [`Bullet`] or a larger object that holds
+//!    one.
 //! 2. Add its `mod` and `pub use` lines to this file.
 //! 3. Add a line like this to `pools_of_any_object` in `src/suite/pool/variants.rs`:
 //!
@@ -30,7 +32,7 @@
 //!    pool_variant::<pool::MyPool<T>>(builtin_variant!("mine", "pool/mine.rs")),
 //!    ```
 //!
-//!    If it can store only `Bullet`, add the line to `pools_of_plain_bullets` instead, without
+//!    If it can store only `Bullet`, add the line to `rust_style_pools` instead, without
 //!    `<T>`. The report then charts it in a separate group, "Rust-style". Such a pool runs only in
 //!    the workloads `steady` and `scale`, and on a user's own trace or scenario file of plain
 //!    bullets.
@@ -40,10 +42,10 @@
 //! 4. `src/suite/pool/caveats.rs` has four lists of pools. Add `"mine"` to each one whose comment
 //!    is true of your pool. The report then warns that its time depends on the heap's layout, or on
 //!    the spare capacity.
-//! 5. Translate its description, which must be in ASCII, into Korean. Each `PREFILLED_` list puts
-//!    your pool's name in a warning, so translate those too. The translations go in
-//!    `crates/games/src/messages/ko.ftl`, and `cargo test korean_has_every_sentence_of_the_suite`
-//!    prints the ids that are missing there. A sentence's id is `text-` and then its English words.
+//! 5. Write the English description in ASCII only, and translate it into Korean, in
+//!    `crates/games/src/messages/ko.ftl`. If you added the pool to a `PREFILLED_` list in step 4,
+//!    also translate the warnings that name it. `cargo test korean_has_every_sentence_of_the_suite`
+//!    prints the ids that are missing. A sentence's id is `text-` and then its English words.
 //!    `queue.rs` has:
 //!
 //!    ```text

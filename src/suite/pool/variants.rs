@@ -5,7 +5,7 @@
 //! - [`pools_of_any_object`] can hold any [`Projectile`]. They run in every workload but three:
 //!   `payload` has its own pools, `scene` runs only `allocate`, `queue` and `generic`, and `scale`
 //!   leaves out [`TOO_SLOW_FOR_SCALE`].
-//! - [`pools_of_plain_bullets`] run only in `steady` and `scale`, and in traces and scenarios of
+//! - [`rust_style_pools`] run only in `steady` and `scale`, and in traces and scenarios of
 //!   plain bullets.
 
 use super::gun::Gun;
@@ -49,7 +49,7 @@ fn pools_of_any_object<T: Projectile>() -> Vec<Variant> {
 }
 
 /// What a Rust game would use instead. They hold plain bullets only.
-fn pools_of_plain_bullets() -> Vec<Variant> {
+fn rust_style_pools() -> Vec<Variant> {
     let variants = [
         pool_variant::<pool::VecPool>(builtin_variant!("vec", "pool/vec.rs")),
         #[cfg(feature = "libraries")]
@@ -91,7 +91,7 @@ pub struct Pools {
     /// If false, `allocate` is the only built-in pool. It stays because the others are checked
     /// against it.
     has_builtin: bool,
-    /// The user's pools, which hold plain bullets only.
+    /// The user's pools. They run in every workload of plain bullets.
     added: Vec<Variant>,
 }
 
@@ -127,7 +127,7 @@ impl Pools {
         let mut variants = self.builtin_holding(object);
         if object == Object::Plain {
             if self.has_builtin {
-                variants.extend(pools_of_plain_bullets());
+                variants.extend(rust_style_pools());
             }
             // The user's pools come last, so that adding one changes no other variant's colour.
             variants.extend_from_slice(&self.added);

@@ -61,8 +61,8 @@ fn reporter_for(results: &Results) -> Reporter {
     }
 }
 
-/// The words for either kind of report. The games' words hold all the general messages as well as
-/// their own, so they also serve a report on criterion benches.
+/// The translated messages for either report. The `games` crate's set includes the `report`
+/// crate's, so it serves both.
 fn words(language: Language) -> Words<'static> {
     patternbench_games::words(language)
 }

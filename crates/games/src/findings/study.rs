@@ -121,7 +121,7 @@ fn runtime_nearest_to_unity<'a>(sweeps: &[Sweep<'a>]) -> Option<&'a Runtime> {
     })
 }
 
-/// Makes the topic's reference the reference, at each size where it is ranked.
+/// Makes [`Topic::compared_against`] the reference, at each size where it is ranked.
 fn compare_with_the_papers_reference(sweep: &mut Sweep) {
     let Some(topic) = Topic::of_family(&sweep.family.name) else {
         return;

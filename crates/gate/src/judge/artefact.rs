@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use patternbench_results::Case;
-use patternbench_results::analysis::{INSTRUCTIONS, PEAK, varies};
+use patternbench_results::analysis::{INSTRUCTIONS, PEAK, is_shown_steady, varies};
 
 use super::Figures;
 use crate::check::factor;
@@ -57,7 +57,11 @@ pub fn possible_artefact(figures: &Figures, limit: Percent, cores: usize) -> Opt
 /// compiler from inlining that code in the others. That shows as library functions which only one
 /// side has, while as many instructions leave other functions.
 fn cost_of_lost_inlining(old: &Case, new: &Case) -> f64 {
-    if !varies(old) && !varies(new) {
+    // Only a case with a map on both sides can lose inlining. If just one side varies, the case has
+    // gained or lost its map, which is a real change.
+    let may_both_vary = !is_shown_steady(old) && !is_shown_steady(new);
+    let either_varies = varies(old) || varies(new);
+    if !(may_both_vary && either_varies) {
         return 0.0;
     }
     let old_costs = instructions_by_function(old);

@@ -28,8 +28,8 @@ pub fn judge_count(figures: &Figures, limit: Percent, cores: usize) -> CountVerd
         return CountVerdict::WithinTheLimit;
     }
     // 2. Is it within the old side's spread, its highest count minus its lowest? That spread is
-    //    known after 10 counts, or if the case is shown steady. Until then, 1.5 times the wider of
-    //    the old and the new spread so far stands in for it.
+    //    known after 10 counts, or if its instructions were counted again and no count differed.
+    //    Until then, 1.5 times the wider of the old and the new spread so far stands in for it.
     if !figures.new.is_beyond_the_spread_of(&figures.old) {
         return if figures.old.is_spread_known {
             CountVerdict::WithinTheSpread

@@ -126,7 +126,7 @@ fn apply_time_rule(figures: &Figures, limit: Percent, outcome: &mut Outcome) -> 
         outcome.note(heading, quoted(&new.id));
     }
     if old.dropped_share() != new.dropped_share() {
-        let heading = "The two sides dropped different shares of the work, \
+        let heading = "The two sides refused different shares of their operations, \
                        so their times cannot be compared";
         outcome.note(heading, quoted(&new.id));
     }

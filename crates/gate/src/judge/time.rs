@@ -3,7 +3,8 @@
 //! The two builds are timed back to back, in random order, in batches of ten rounds. Each round
 //! gives a ratio of the new time to the old. [`ratio`] takes their median, with an interval of at
 //! least 95% that assumes no distribution. "Surely" below means that both ends of the interval are
-//! on that side of the limit.
+//! on that side of the limit. A round's time is the median of its samples, or their mean if the two
+//! give intervals that do not overlap.
 //!
 //! The rule is applied after each batch, and a case that it leaves inconclusive gets another, up to
 //! [`MOST_BATCHES`].

@@ -142,14 +142,17 @@ struct HashingChange {
 
 impl HashingChange {
     fn status(&self) -> Status {
-        let old = self.side(&[("update", 4000)]);
+        self.status_against(&self.side(&[("update", 4000)]))
+    }
+
+    fn status_against(&self, old: &Results) -> Status {
         let new = self.side(&[
             ("update", self.left_in_own_function),
             ("<std::hash::Hasher>::write", self.in_hashing),
         ]);
         let judged = gate()
             .instruments(&[Instrument::Instructions])
-            .judge(&old, &new);
+            .judge(old, &new);
         judged.outcome.checks[0].status.clone()
     }
 
@@ -191,6 +194,18 @@ fn inlining_does_not_excuse_a_case_whose_counts_are_steady() {
         in_hashing: 1650,
     };
     assert_eq!(change.status(), Status::Failed);
+}
+
+#[test]
+fn inlining_does_not_excuse_a_steady_case_that_gained_a_hash_map() {
+    let change = HashingChange {
+        counts_vary: true,
+        left_in_own_function: 2500,
+        in_hashing: 1650,
+    };
+    let mut old = change.side(&[("update", 4000)]);
+    old.cases[0].recounts.remove(0);
+    assert_eq!(change.status_against(&old), Status::Failed);
 }
 
 #[test]

@@ -14,7 +14,7 @@ const MOST_BARS: usize = 24;
 /// With more functions than this, all bars have one colour.
 const MOST_COLOURS: usize = MOST_LINES;
 
-/// For each group, charts of each metric that is not 0 throughout. A lone benchmark gets none.
+/// For each group, charts of each metric that is not 0 throughout. A group of one case gets none.
 pub fn plan(results: &Results, sweeps: &[Sweep], words: Words) -> Vec<CaptionedChart> {
     let mut charts = Vec::new();
     for sweep in sweeps {
@@ -49,13 +49,14 @@ fn chart_of(plot: Plot, results: &Results, sweep: &Sweep, metric: &Metric, words
     )
 }
 
-/// Times and instructions are lines against the input, where that is a number. The rest are bars.
+/// Times and instructions are lines against the input, where there are several inputs and all are
+/// whole numbers. The rest are bars.
 fn plots_of(sweep: &Sweep, metric: &Metric, words: Words) -> Vec<Plot> {
     let has_several_inputs = sweep.comparisons.len() > 1;
     let inputs_are_numbers = sweep
         .comparisons
         .iter()
-        .all(|rivals| rivals.size.as_f64().is_some());
+        .all(|comparison| comparison.size.as_f64().is_some());
     if has_several_inputs && inputs_are_numbers && metric.instrument != Instrument::Allocations {
         line_plots(sweep, metric, words)
     } else {

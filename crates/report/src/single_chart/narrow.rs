@@ -51,22 +51,22 @@ fn narrow_sweep(request: &Request, sweep: &mut Sweep, kind: Kind, is_unpaired: b
     } else {
         None
     };
-    for rivals in &mut sweep.comparisons {
+    for comparison in &mut sweep.comparisons {
         if let Some(reference) = reference {
             ensure!(
-                rivals.case(reference).is_some(),
+                comparison.case(reference).is_some(),
                 "`{reference}` was not measured in {name} at size {}",
-                rivals.size
+                comparison.size
             );
-            rivals.reference = Some(reference);
+            comparison.reference = Some(reference);
         } else if is_unpaired {
             // With no reference, each time is drawn with the whole interval that tables give it.
-            rivals.reference = None;
+            comparison.reference = None;
         }
-        rivals.cases.retain(|case| {
+        comparison.cases.retain(|case| {
             request.cases.contains(&case.id) || reference == Some(case.id.variant.as_str())
         });
-        for case in &rivals.cases {
+        for case in &comparison.cases {
             ensure_drawable(request, case, kind, &sweep.workload.operation)?;
         }
     }

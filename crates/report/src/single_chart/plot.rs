@@ -132,11 +132,11 @@ fn ratios(
             for source in workload.sources_at(size) {
                 let mut heading = format!("{size_heading}{}", source.suffix);
                 if common_reference.is_none() {
-                    let reference = words.label(source.rivals.reference.unwrap_or_default());
+                    let reference = words.label(source.comparison.reference.unwrap_or_default());
                     heading = words.fill("against", [("what", &heading), ("name", &reference)]);
                 }
                 groups.push(if metric == TIME {
-                    plots::ratio_rows(source.family, source.rivals, heading, words)
+                    plots::ratio_rows(source.family, source.comparison, heading, words)
                 } else {
                     count_ratio_rows(&source, metric, heading, words)?
                 });
@@ -189,13 +189,15 @@ fn count_ratio_rows(
     heading: String,
     words: Words,
 ) -> Result<RowGroup> {
-    let rivals = source.rivals;
-    let count_of = |case: &Case| Some(rivals.estimate(metric, case)?.value);
-    let reference_case = rivals.reference.and_then(|variant| rivals.case(variant));
+    let comparison = source.comparison;
+    let count_of = |case: &Case| Some(comparison.estimate(metric, case)?.value);
+    let reference_case = comparison
+        .reference
+        .and_then(|variant| comparison.case(variant));
     let reference_count = reference_case.and_then(count_of);
 
     let mut rows = Vec::new();
-    for case in &rivals.cases {
+    for case in &comparison.cases {
         let Some(count) = count_of(case) else {
             continue;
         };
@@ -207,7 +209,7 @@ fn count_ratio_rows(
         }
         let variant = case.id.variant.as_str();
         if let Some(reference_count) = reference_count
-            && rivals.reference != Some(variant)
+            && comparison.reference != Some(variant)
         {
             let ratio = count / reference_count;
             rows.push(Row {

@@ -2,11 +2,11 @@
 //!
 //! A case's time comes in three forms:
 //!
-//! | Function | Value | Interval | Used by |
+//! | Function | Value | The interval covers | Used by |
 //! |---|---|---|---|
-//! | [`own_time`] | From the case's rounds alone | Of that time | Cases with no reference |
-//! | [`Comparison::time`] | The reference's time × the case's ratio | Of that time | Tables |
-//! | [`Comparison::time_with_relative_interval`] | The same | Of the ratio only | Charts |
+//! | [`own_time`] | From the case's rounds alone | The noise of those rounds | Cases with no reference |
+//! | [`Comparison::time`] | The reference's time × the case's ratio | The error of both | Tables |
+//! | [`Comparison::time_with_relative_interval`] | The same | The ratio's error only, in nanoseconds | Charts |
 
 use super::{Estimate, Metric, TIME, Verdict, own_time, ratio};
 use crate::{Case, CaseId, SizeName};
