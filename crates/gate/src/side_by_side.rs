@@ -9,6 +9,7 @@ use patternbench_text::code;
 use crate::Config;
 use crate::judge::{MOST_BATCHES, needs_another_batch};
 use crate::repeats::{STAGES, plan_repeats};
+use crate::unchanged::{Coverage, Unchanged};
 
 /// Builds a project at any commit, and opens the result for measuring.
 pub struct Builder<'a> {
@@ -64,7 +65,7 @@ pub enum OldSide<'a> {
     /// Results from a file. Their times are not used, since they cannot be paired with new ones.
     Stored(&'a Results),
     /// A build to measure beside the new one.
-    Built(BuildWithCases<'a>),
+    Built(BuildWithCases<'a>, Coverage),
 }
 
 /// How much is measured, and which changes are measured again to confirm them.
@@ -80,36 +81,39 @@ pub enum Effort {
     ConfirmAllChanges,
 }
 
-/// Measures both sides with the instruments in the new job's settings.
+/// Measures both sides with the instruments in the new job's settings. The figures go into each
+/// job's results.
 ///
-/// The figures go into each job's results.
+/// Returns the cases that were not measured, because they do the same work in both builds.
 pub fn measure_side_by_side(
     old: OldSide,
     new: BuildWithCases,
     config: &Config,
     effort: Effort,
-) -> Result<()> {
+) -> Result<Unchanged> {
     let instruments = new.job.results.settings.instruments.clone();
+    let mut unchanged = Unchanged::default();
     let mut stored = None;
-    let mut old_job = match old {
-        OldSide::Nothing => None,
-        OldSide::Stored(results) => {
-            stored = Some(results);
-            None
+    let mut old_job = None;
+    match old {
+        OldSide::Nothing => {}
+        OldSide::Stored(results) => stored = Some(results),
+        OldSide::Built(old, coverage) => {
+            unchanged = Unchanged::find(&old, &new, coverage)?;
+            check_cases_and_apply_overrides(old.job, &unchanged.changed_among(old.ids), config)?;
+            old.job.results.narrow_selection();
+            old_job = Some(old.job);
         }
-        OldSide::Built(BuildWithCases { job, ids }) => {
-            check_cases_and_apply_overrides(job, ids, config)?;
-            Some(job)
-        }
-    };
+    }
     if let Some(old_results) = old_job.as_ref().map(|job| &job.results).or(stored) {
         new.job.use_iteration_counts_of(old_results);
     }
-    check_cases_and_apply_overrides(new.job, new.ids, config)?;
+    check_cases_and_apply_overrides(new.job, &unchanged.changed_among(new.ids), config)?;
+    new.job.results.narrow_selection();
 
     count(old_job.as_deref_mut(), new.job, &instruments)?;
     if effort == Effort::CountOnce {
-        return Ok(());
+        return Ok(unchanged);
     }
     count_changes_again(old_job.as_deref_mut(), stored, new.job, config)?;
     if let Some(old_job) = old_job
@@ -117,7 +121,21 @@ pub fn measure_side_by_side(
     {
         time(old_job, new.job, config, effort)?;
     }
-    Ok(())
+    Ok(unchanged)
+}
+
+/// Counts the heap of unchanged cases, so that their budgets can be checked.
+pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result<()> {
+    let BuildWithCases { job, ids } = build;
+    check_cases_and_apply_overrides(job, ids, config)?;
+    for case in &mut job.results.cases {
+        for instrument in [Instrument::Time, Instrument::Instructions] {
+            case.set_why_missing(instrument, MissingKind::LeftOut, "it had not changed");
+        }
+    }
+    let instruments = job.results.settings.instruments.clone();
+    count(None, job, &instruments)?;
+    count_changes_again(None, None, job, config)
 }
 
 /// Runs each of `ids` once to see that it works, and marks the instruments that `config` turns off
@@ -140,7 +158,6 @@ fn check_cases_and_apply_overrides(job: &mut Job, ids: &[CaseId], config: &Confi
             }
         }
     }
-    job.results.narrow_selection();
     Ok(())
 }
 

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use patternbench_measure::fingerprint::Fingerprints;
-use patternbench_measure::{Job, interrupt};
+use patternbench_measure::interrupt;
 use patternbench_results::CaseId;
+
+use crate::side_by_side::BuildWithCases;
 
 /// Which of the selected cases are measured when two builds are compared.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,13 +26,14 @@ pub struct Unchanged {
 }
 
 impl Unchanged {
-    /// Looks among `ids`, which both builds have. Each of them runs once on each side.
-    pub fn find(old: &Job, new: &Job, ids: &[CaseId], coverage: Coverage) -> Result<Self> {
+    /// Looks among the cases that both builds have. Each of them runs once on each side.
+    pub fn find(old: &BuildWithCases, new: &BuildWithCases, coverage: Coverage) -> Result<Self> {
+        let ids = in_both(old.ids, new.ids);
         if coverage == Coverage::EveryCase || ids.is_empty() {
             return Ok(Self::default());
         }
-        new.console.note("finding what the change can reach");
-        let sides = rayon::join(|| old.fingerprints(ids), || new.fingerprints(ids));
+        new.job.console.note("finding what the change can reach");
+        let sides = rayon::join(|| old.job.fingerprints(&ids), || new.job.fingerprints(&ids));
         interrupt::check()?;
         let obstacle = match sides {
             (Ok(of_old), Ok(mut fingerprints)) => {
@@ -75,7 +78,7 @@ impl Unchanged {
 }
 
 /// The ids that are in both lists, in the order of the second.
-pub fn in_both(old_ids: &[CaseId], new_ids: &[CaseId]) -> Vec<CaseId> {
+fn in_both(old_ids: &[CaseId], new_ids: &[CaseId]) -> Vec<CaseId> {
     let old_ids: HashSet<&CaseId> = old_ids.iter().collect();
     let is_old = |id: &&CaseId| old_ids.contains(id);
     new_ids.iter().filter(is_old).cloned().collect()

@@ -11,13 +11,10 @@
 //! The other public modules are parts to make a harness from.
 
 mod answers;
-pub mod blame;
-pub mod callgrind;
 mod clock_lock;
 mod console;
 mod counts;
 pub mod criterion;
-pub mod fingerprint;
 mod harness;
 mod instruments;
 mod job;
@@ -38,6 +35,7 @@ pub use instruments::{
 pub use job::Job;
 pub use lane::Lane;
 pub use machine::this_machine;
+pub use patternbench_inspect::{blame, callgrind, fingerprint};
 pub use patternbench_project::{self as project, interrupt, process};
 pub use schedule::Schedule;
 

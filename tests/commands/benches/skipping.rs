@@ -173,6 +173,21 @@ fn a_budget_holds_an_unchanged_benchmark_with_the_data_that_another_leaves_for_i
 }
 
 #[test]
+fn a_changed_benchmark_is_measured_after_one_that_sets_a_variable_for_it() {
+    let sandbox = project();
+    let program = |factor: u64| {
+        let template = include_str!("../../reach/process.rs.in");
+        template.replace("$factor$", &factor.to_string())
+    };
+    sandbox.write("benches/files.rs", program(2));
+    sandbox.commit("variable");
+    sandbox.write("benches/files.rs", program(3));
+    gate(&sandbox, "--bench files")
+        .exits(1)
+        .says("allocations per iteration: 21 to 31");
+}
+
+#[test]
 fn a_history_keeps_the_figures_of_what_a_commit_leaves_unchanged() {
     let sandbox = project();
     write_project(&sandbox, &[("table", 50)].into());

@@ -64,7 +64,8 @@ impl Profile {
                     open: &open,
                 }
                 .job_at(&base.repository, &base.commit, Slot::Old)?;
-                profile(Some(old), new, &Edits::of(&project)?, &instruments)?
+                let edits = Edits::of(&project, &project.edited_files()?);
+                profile(Some(old), new, &edits, &instruments)?
             }
             None => profile(
                 None,

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::path::PathBuf;
 
-use anyhow::Result;
 use patternbench_measure::project::{Project, Slot};
 use patternbench_results::SourceLine;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
@@ -40,18 +40,18 @@ pub enum Place {
 }
 
 impl Edits {
-    /// Compares the two copies that `project` has built.
-    pub fn of(project: &Project) -> Result<Self> {
+    /// Compares `edited_files` in the two copies that `project` has built.
+    pub fn of(project: &Project, edited_files: &[PathBuf]) -> Self {
         let mut edits = Self::default();
-        for file in project.edited_files()? {
+        for file in edited_files {
             if file.extension().is_some_and(|extension| extension == "rs") {
                 let name = file.to_string_lossy().replace('\\', "/");
-                let old = project.text_in(Slot::Old, &file);
-                let new = project.text_in(Slot::New, &file);
+                let old = project.text_in(Slot::Old, file);
+                let new = project.text_in(Slot::New, file);
                 edits.add(name, &old, &new);
             }
         }
-        Ok(edits)
+        edits
     }
 
     pub(super) fn add(&mut self, file: String, old: &str, new: &str) {

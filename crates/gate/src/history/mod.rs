@@ -21,7 +21,6 @@ pub use output::{render, summary};
 pub use steps::Step;
 
 use crate::side_by_side::{BuildWithCases, Effort, OldSide, measure_side_by_side};
-use crate::unchanged::{Unchanged, in_both};
 use crate::{Builder, Config, Coverage};
 
 /// Goes along the commits. The last build stays in its folder, so each commit is compiled once.
@@ -88,6 +87,15 @@ struct BuiltCommit {
     ids: Vec<CaseId>,
     /// All its code comes from the commit, so its figures can be kept.
     is_self_contained: bool,
+}
+
+impl BuiltCommit {
+    fn with_cases(&mut self) -> BuildWithCases<'_> {
+        BuildWithCases {
+            job: &mut self.job,
+            ids: &self.ids,
+        }
+    }
 }
 
 impl History<'_> {
@@ -197,23 +205,18 @@ impl History<'_> {
             None => None,
         };
         let _lock = ClockLock::acquire(self.console)?;
-        let mut unchanged = Unchanged::default();
-        let mut old_side = OldSide::Nothing;
-        if let Some(BuiltCommit { job, ids, .. }) = &mut old {
-            unchanged = Unchanged::find(job, &new.job, &in_both(ids, &new.ids), self.coverage)?;
-            *ids = unchanged.changed_among(ids);
-            old_side = OldSide::Built(BuildWithCases { job, ids });
-        }
+        let old_side = match &mut old {
+            Some(old) => OldSide::Built(old.with_cases(), self.coverage),
+            None => OldSide::Nothing,
+        };
+        let effort = Effort::ConfirmAllChanges;
+        let unchanged = measure_side_by_side(old_side, new.with_cases(), &self.config, effort)?;
         if let Some(obstacle) = &unchanged.obstacle {
-            let note =
-                format!("measuring everything, since nothing can be proved unchanged: {obstacle}");
+            let note = format!(
+                "everything was measured, since nothing could be proved unchanged: {obstacle}"
+            );
             self.console.note(&note);
         }
-        let new_side = BuildWithCases {
-            job: &mut new.job,
-            ids: &unchanged.changed_among(&new.ids),
-        };
-        measure_side_by_side(old_side, new_side, &self.config, Effort::ConfirmAllChanges)?;
         // The first commit has nothing to be timed beside, and its charts need times.
         if new
             .job

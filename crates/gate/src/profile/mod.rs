@@ -12,9 +12,9 @@ use patternbench_results::analysis::{
 use patternbench_results::{Case, CaseId, Instrument, Site};
 use patternbench_text::UserError;
 
-use crate::Config;
 use crate::explain::{Edits, by_line, change_by_line};
 use crate::side_by_side::{BuildWithCases, Effort, OldSide, measure_side_by_side};
+use crate::{Config, Coverage};
 use output::Cost;
 
 /// The name of the new side's file for KCachegrind.
@@ -126,11 +126,12 @@ fn count_allocations(mut old: Option<&mut Job>, new: &mut Job, ids: &[CaseId]) -
         }
     }
     let old_side = match old {
-        Some(job) => OldSide::Built(BuildWithCases { job, ids }),
+        Some(job) => OldSide::Built(BuildWithCases { job, ids }, Coverage::EveryCase),
         None => OldSide::Nothing,
     };
     let new_side = BuildWithCases { job: new, ids };
-    measure_side_by_side(old_side, new_side, &Config::default(), Effort::CountOnce)
+    measure_side_by_side(old_side, new_side, &Config::default(), Effort::CountOnce)?;
+    Ok(())
 }
 
 /// A sentence for each instrument that this machine lacks, or that cannot see one of `cases`.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Error, Result};
 use patternbench_measure::project::{Built, NothingToBuild, Slot, is_vendored};
 use patternbench_measure::{ClockLock, Console, Job, interrupt};
-use patternbench_results::{CaseId, Instrument, MissingKind, Settings};
+use patternbench_results::CaseId;
 use patternbench_text::{code, list, unmarked};
 
 use super::{ChosenCases, Evidence, Gate, record_unlisted};
@@ -15,8 +15,8 @@ use crate::config::{Acceptances, Change, note_loosened_limits};
 use crate::explain::{Edits, blame_lines};
 use crate::judge::{Comparer, check_new_side, note_unused_limits};
 use crate::scope::Scope;
-use crate::side_by_side::{BuildWithCases, Effort, OldSide, measure_side_by_side};
-use crate::unchanged::{Unchanged, in_both};
+use crate::side_by_side::{BuildWithCases, OldSide, count_heaps_for_budgets};
+use crate::unchanged::Unchanged;
 use crate::{Builder, Coverage, Decision, MergeBase, Outcome, renames};
 
 /// Both sides are built with the working tree's version of these files.
@@ -65,30 +65,15 @@ impl Gate<'_> {
         record_what_the_builds_lack(old.as_ref(), &new, &accepted, outcome);
 
         let _lock = ClockLock::acquire(console)?;
-        // Measuring narrows this to the cases that were measured.
-        let settings = new.results.settings.clone();
-        let mut unchanged = Unchanged::default();
+        let mut edits = Edits::default();
         if let Some(old) = &mut old {
             follow_renames(old, &new, &accepted, outcome)?;
-            let old_ids = scope.in_old_suite(&old.results.catalog);
-            unchanged = Unchanged::find(old, &new, &in_both(&old_ids, &scope.ids), coverage)?;
+            let unchanged = self.measure_both(old, &mut new, &scope, coverage)?;
             record_unchanged(&unchanged, &scope, coverage, outcome);
-            let old_ids = unchanged.changed_among(&old_ids);
-            let old_side = OldSide::Built(BuildWithCases {
-                job: old,
-                ids: &old_ids,
-            });
-            self.measure(old_side, &mut new, &unchanged.changed_among(&scope.ids))?;
-            // Measuring keeps a workload's reference variant if it failed, even outside the scope.
-            // Drop it, or it would be reported as vanished.
-            old.results.keep(|id| old_ids.contains(id));
-        } else {
-            self.measure(OldSide::Nothing, &mut new, &scope.ids)?;
-        }
+            self.check_without_old_side(&new, &scope, outcome);
 
-        self.check_without_old_side(&new, &scope, outcome);
-        if let Some(old) = &old {
             let edited_files = builder.project.edited_files()?;
+            edits = Edits::of(builder.project, &edited_files);
             outcome
                 .caveats
                 .extend(caveats_on_edits(&edited_files, base));
@@ -97,14 +82,17 @@ impl Gate<'_> {
             if outcome.decision() == Decision::Regressed {
                 note_edited_files(&edited_files, outcome);
             }
+            self.check_budgets_of_unchanged(&mut new, &unchanged, outcome)?;
+            note_unused_limits(&unchanged.changed_among(&scope.ids), &self.config, outcome);
         } else {
+            self.measure(OldSide::Nothing, &mut new, &scope)?;
+            self.check_without_old_side(&new, &scope, outcome);
             let revision = revision(&new);
             outcome.description =
                 format!("Only heap budgets could apply, to the working tree at {revision}.");
+            note_unused_limits(&scope.ids, &self.config, outcome);
         }
-        self.check_budgets_of_unchanged(&mut new, settings, &unchanged, outcome)?;
-        note_unused_limits(&unchanged.changed_among(&scope.ids), &self.config, outcome);
-        blame_lines(outcome, &new, old.as_ref(), &Edits::of(builder.project)?);
+        blame_lines(outcome, &new, old.as_ref(), &edits);
         evidence.old = old.map(|old| old.results);
         evidence.new = Some(new.results);
         Ok(())
@@ -130,10 +118,24 @@ impl Gate<'_> {
         accepted
     }
 
-    fn measure(&self, old: OldSide, new: &mut Job, ids: &[CaseId]) -> Result<()> {
-        let new_side = BuildWithCases { job: new, ids };
-        let effort = Effort::ConfirmCountChangesAndSlowdowns;
-        measure_side_by_side(old, new_side, &self.config, effort)
+    fn measure_both(
+        &self,
+        old: &mut Job,
+        new: &mut Job,
+        scope: &Scope,
+        coverage: Coverage,
+    ) -> Result<Unchanged> {
+        let old_ids = scope.in_old_suite(&old.results.catalog);
+        let old_build = BuildWithCases {
+            job: old,
+            ids: &old_ids,
+        };
+        let unchanged = self.measure(OldSide::Built(old_build, coverage), new, scope)?;
+        // Measuring keeps a workload's reference variant if it failed, even if it was not asked
+        // for. Drop it, or it would be reported as vanished.
+        let asked_for = unchanged.changed_among(&old_ids);
+        old.results.keep(|id| asked_for.contains(id));
+        Ok(unchanged)
     }
 
     /// A budget may be new, or exceeded on both sides. So the heap of an unchanged case that has one is
@@ -141,7 +143,6 @@ impl Gate<'_> {
     fn check_budgets_of_unchanged(
         &self,
         new: &mut Job,
-        settings: Settings,
         unchanged: &Unchanged,
         outcome: &mut Outcome,
     ) -> Result<()> {
@@ -149,20 +150,16 @@ impl Gate<'_> {
         if ids.is_empty() {
             return Ok(());
         }
+        // Set aside the cases that have been checked already, to which the selection was narrowed.
         let compared_cases = std::mem::take(&mut new.results.cases);
-        new.results.settings = settings.clone();
-        let instruments = &mut new.results.settings.instruments;
-        instruments.retain(|&instrument| instrument == Instrument::Allocations);
-        self.measure(OldSide::Nothing, new, &ids)?;
+        new.results.settings.selection = self.selection.clone();
+        let build = BuildWithCases {
+            job: new,
+            ids: &ids,
+        };
+        count_heaps_for_budgets(build, &self.config)?;
         check_new_side(&new.results, &self.config, &self.instruments, outcome);
-
-        for case in &mut new.results.cases {
-            for instrument in [Instrument::Time, Instrument::Instructions] {
-                case.set_why_missing(instrument, MissingKind::LeftOut, "it had not changed");
-            }
-        }
         new.results.cases.splice(0..0, compared_cases);
-        new.results.settings = settings;
         new.results.narrow_selection();
         Ok(())
     }

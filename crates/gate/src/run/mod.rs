@@ -9,6 +9,8 @@ use patternbench_results::{CaseId, Instrument, Results, Selection};
 use patternbench_text::list;
 
 use crate::scope::Scope;
+use crate::side_by_side::{BuildWithCases, Effort, OldSide, measure_side_by_side};
+use crate::unchanged::Unchanged;
 use crate::{Config, ConfigFile, Outcome};
 
 /// What a gate has been asked to check. The comment that opens this crate lists its entry points.
@@ -48,6 +50,16 @@ impl Gate<'_> {
         let scope = Scope::of_suite(self.selection.clone(), &new.results.catalog)
             .map_err(with_likely_cause)?;
         Ok(ChosenCases { scope, whole_suite })
+    }
+
+    /// Returns the cases that were not measured, because they do the same work in both builds.
+    fn measure(&self, old: OldSide, new: &mut Job, scope: &Scope) -> Result<Unchanged> {
+        let new_side = BuildWithCases {
+            job: new,
+            ids: &scope.ids,
+        };
+        let effort = Effort::ConfirmCountChangesAndSlowdowns;
+        measure_side_by_side(old, new_side, &self.config, effort)
     }
 }
 

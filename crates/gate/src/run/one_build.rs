@@ -12,7 +12,7 @@ use crate::config::{Acceptances, note_loosened_limits};
 use crate::explain::{Edits, blame_lines};
 use crate::judge::{Comparer, check_new_side, note_unused_limits};
 use crate::scope::Scope;
-use crate::side_by_side::{BuildWithCases, Effort, OldSide, measure_side_by_side};
+use crate::side_by_side::OldSide;
 
 impl Gate<'_> {
     /// Measures `new`, and judges it.
@@ -33,16 +33,7 @@ impl Gate<'_> {
 
         let _lock = ClockLock::acquire(new.console)?;
         let old_side = baseline.as_ref().map_or(OldSide::Nothing, OldSide::Stored);
-        let new_side = BuildWithCases {
-            job: &mut new,
-            ids: &scope.ids,
-        };
-        measure_side_by_side(
-            old_side,
-            new_side,
-            &self.config,
-            Effort::ConfirmCountChangesAndSlowdowns,
-        )?;
+        self.measure(old_side, &mut new, &scope)?;
 
         self.judge(baseline, &new.results, &scope, &whole_suite, outcome);
         blame_lines(outcome, &new, None, &Edits::default());

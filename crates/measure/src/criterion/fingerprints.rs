@@ -58,32 +58,33 @@ pub fn take(benchmarks: &Benchmarks, ids: &[CaseId], side: &Side) -> Result<Fing
             .and_then(|linked| linked.divide(&entries_by_level(&siblings)))
             .with_context(|| format!("in the bench program `{}`", program.built.name))?;
         let dependencies = Dependencies::new(&siblings, &parts, &files);
+        let surroundings = (opened_files, fingerprint_of_start(program, side));
         for benchmark in &siblings {
-            let needed = || dependencies.group_functions_of(benchmark);
-            benchmark.needed_functions.get_or_init(needed);
+            let nodes = dependencies.all_of(benchmark);
+            benchmark
+                .needed_functions
+                .get_or_init(|| group_functions_among(&nodes));
+            if working.contains(&benchmark.id) {
+                let code = dependencies.fingerprint_of(&nodes);
+                fingerprints.insert(benchmark.id.clone(), Fingerprint::of((code, surroundings)));
+            }
         }
         let visitor = &group.program.visitor;
         visitor.start_skipping(skippable_functions(&siblings));
-
-        let surroundings = (opened_files, fingerprint_of_start(program, side));
-        for benchmark in working {
-            let code = dependencies.fingerprint_of(benchmark);
-            fingerprints.insert(benchmark.id.clone(), Fingerprint::of((code, surroundings)));
-        }
     }
     Ok(fingerprints)
 }
 
 /// Returns the benchmarks that work.
-fn run_each_once<'a>(group: &ProgramGroup<'a>) -> Result<Vec<&'a Benchmark>> {
+fn run_each_once<'a>(group: &ProgramGroup<'a>) -> Result<HashSet<&'a CaseId>> {
     let visitor = &group.program.visitor;
     let outcomes = visitor.visit(Mode::Watched, &group.names(), &mut |_, session| {
         session.run(ONE_ITERATION, Duration::ZERO)
     })?;
-    let mut working = Vec::new();
+    let mut working = HashSet::new();
     for (member, outcome) in group.members.iter().zip(outcomes) {
         if matches!(outcome, Outcome::Done(_)) {
-            working.push(member.benchmark);
+            working.insert(&member.benchmark.id);
         }
     }
     Ok(working)
@@ -133,6 +134,8 @@ enum Node<'a> {
     /// The local variables of a group function, or else of `main`.
     Locals(Option<Entry>),
     Files,
+    /// The settings of the process, such as its environment variables.
+    Process,
 }
 
 /// What depends on what, in one program.
@@ -151,6 +154,9 @@ impl<'a> Dependencies<'a> {
             .iter()
             .flat_map(|benchmark| places_of(reach_of(benchmark)))
             .collect();
+        let one_may_change_the_process = benchmarks
+            .iter()
+            .any(|benchmark| reach_of(benchmark).may_change_the_process);
         let mut graph = Self::default();
         let mut places_of_main = places_of(&parts.shared);
         let has_own_main = |benchmark: &&Benchmark| benchmark.announcement.group_function.is_none();
@@ -173,7 +179,9 @@ impl<'a> Dependencies<'a> {
                 let function = Node::GroupFunction(entry);
                 graph.add_part(function, files.with_setup(setup), &places_of(setup));
                 graph.depend(node, function);
-                graph.note_settings_changed_by(function, setup);
+                if setup.may_change_the_process {
+                    graph.depend(Node::Main, function);
+                }
             }
 
             // Its setup may hand it what another benchmark has left in one of these.
@@ -190,18 +198,13 @@ impl<'a> Dependencies<'a> {
             } else if an_earlier_one_may_change_locals && has_input(announcement) {
                 places.push(locals);
             }
+            if one_may_change_the_process {
+                places.push(Node::Process);
+            }
             let code = files.with_repeated_code(reach);
             graph.add_part(node, Fingerprint::of((&benchmark.id, code)), &places);
-            graph.note_settings_changed_by(node, reach);
         }
         graph
-    }
-
-    /// A setting of the process, such as an environment variable, can affect every benchmark.
-    fn note_settings_changed_by(&mut self, part: Node<'a>, reach: &Reach) {
-        if reach.may_change_the_process {
-            self.depend(Node::Main, part);
-        }
     }
 
     /// `part` may both read and write each of `places`.
@@ -220,23 +223,12 @@ impl<'a> Dependencies<'a> {
         self.direct.entry(node).or_default().push(on);
     }
 
-    /// A digest of all the parts that `benchmark` depends on.
-    fn fingerprint_of(&self, benchmark: &'a Benchmark) -> Fingerprint {
-        let nodes = self.all_of(benchmark);
+    /// A digest of the parts among `nodes`.
+    fn fingerprint_of(&self, nodes: &HashSet<Node<'a>>) -> Fingerprint {
         let mut parts = Vec::from_iter(nodes.iter().filter_map(|node| self.parts.get(node)));
         parts.sort();
         let in_order: Vec<Fingerprint> = parts.iter().map(|&&(_, part)| part).collect();
         Fingerprint::of(in_order)
-    }
-
-    fn group_functions_of(&self, benchmark: &'a Benchmark) -> Vec<Entry> {
-        let mut entries = Vec::new();
-        for node in self.all_of(benchmark) {
-            if let Node::GroupFunction(entry) = node {
-                entries.push(entry);
-            }
-        }
-        entries
     }
 
     /// `benchmark`, and all that it depends on, directly or not.
@@ -253,6 +245,16 @@ impl<'a> Dependencies<'a> {
         }
         seen
     }
+}
+
+fn group_functions_among(nodes: &HashSet<Node>) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for &node in nodes {
+        if let Node::GroupFunction(entry) = node {
+            entries.push(entry);
+        }
+    }
+    entries
 }
 
 fn places_of<'a>(reach: &Reach) -> Vec<Node<'a>> {

@@ -20,7 +20,7 @@ use super::files::Side;
 use super::inputs::ObjectCache;
 use super::object_file::{Kind, ObjectFile, Reference, Section, SymbolName, names_code_or_data};
 use super::{Fingerprint, runtime};
-use crate::project::link_inputs;
+use patternbench_project::link_inputs;
 
 pub struct LinkedProgram {
     objects: Vec<Arc<ObjectFile>>,

@@ -13,7 +13,7 @@ use patternbench_results::{Cause, Site, SourceLine, StackFrame};
 use patternbench_text::private;
 
 use crate::callgrind::{Cost, Dump};
-use crate::project::{PROBE_SOURCES, is_vendored};
+use patternbench_project::{PROBE_SOURCES, is_vendored};
 
 /// A cost is followed up through at most this many levels of callers.
 const MOST_CALL_LEVELS: u32 = 48;
