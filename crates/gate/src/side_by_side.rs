@@ -3,11 +3,11 @@
 use anyhow::Result;
 use patternbench_measure::project::{Built, Project, Repository, Slot};
 use patternbench_measure::{Job, Schedule};
-use patternbench_results::{Case, CaseId, Instrument, MissingKind, Results, Round};
+use patternbench_results::{Case, CaseId, Instrument, MissingKind, Results};
 use patternbench_text::code;
 
 use crate::Config;
-use crate::judge::{MOST_BATCHES, needs_another_batch};
+use crate::judge::{ROUNDS_BETWEEN_VERDICTS, needs_more_rounds};
 use crate::repeats::{STAGES, plan_repeats};
 use crate::unchanged::{Coverage, Unchanged};
 
@@ -115,6 +115,11 @@ pub fn measure_side_by_side(
     if effort == Effort::CountOnce {
         return Ok(unchanged);
     }
+    if let Some(old_job) = &old_job {
+        // A first count may have stopped early on one side only. Repeats are alike on both.
+        old_job.use_iteration_counts_of(&new.job.results);
+        new.job.use_iteration_counts_of(&old_job.results);
+    }
     count_changes_again(old_job.as_deref_mut(), stored, new.job, config)?;
     if let Some(old_job) = old_job
         && instruments.contains(&Instrument::Time)
@@ -191,8 +196,8 @@ fn count_changes_again(
     Ok(())
 }
 
-/// Times the cases of the new side, and the same ones of the old. Only those that a batch leaves in doubt
-/// get another.
+/// Times the cases of the new side, and the same ones of the old. Only those that are still in
+/// doubt get more rounds.
 fn time(old: &mut Job, new: &mut Job, config: &Config, effort: Effort) -> Result<()> {
     old.results.paired_with = Some(new.results.run);
     new.results.paired_with = Some(old.results.run);
@@ -202,8 +207,7 @@ fn time(old: &mut Job, new: &mut Job, config: &Config, effort: Effort) -> Result
     let mut lanes = old.lanes();
     let old_lane_count = lanes.len();
     lanes.extend(new.lanes());
-    let batches = vec![Round::PER_BATCH; MOST_BATCHES as usize];
-    let schedule = Schedule::new(batches, |cases_by_lane, _, case| {
+    let schedule = Schedule::new(ROUNDS_BETWEEN_VERDICTS.into(), |cases_by_lane, _, case| {
         let (old_cases, new_cases) = cases_by_lane.split_at(old_lane_count);
         let Some(old) = find(old_cases, &case.id) else {
             return case.rounds.is_empty();
@@ -213,8 +217,8 @@ fn time(old: &mut Job, new: &mut Job, config: &Config, effort: Effort) -> Result
         };
         // The sides are swapped on purpose: a fall is a rise from new to old.
         let may_have_fallen =
-            || effort == Effort::ConfirmAllChanges && needs_another_batch(new, old, config);
-        needs_another_batch(old, new, config) || may_have_fallen()
+            || effort == Effort::ConfirmAllChanges && needs_more_rounds(new, old, config);
+        needs_more_rounds(old, new, config) || may_have_fallen()
     });
     schedule.run(&mut lanes, &progress)
 }

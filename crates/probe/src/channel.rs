@@ -1,17 +1,20 @@
 //! The benchmark program's end of its connection to patternbench.
 
 use std::any::type_name;
-use std::fmt::Debug;
+use std::fmt::{Debug, Display};
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::{Ipv4Addr, TcpStream};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::{env, process};
 
 use crate::entry;
-use crate::protocol::{Announcement, Command, Entry, Message, Task, CHANNEL_VARIABLE};
+use crate::protocol::{Announcement, Command, Entry, Message, Step, Task, CHANNEL_VARIABLE};
+use crate::sampler::lock;
 use crate::{allocator, sampler};
 
 static CHANNEL: Mutex<Option<Channel>> = Mutex::new(None);
+/// Held while a benchmark is served, in case the program runs benchmarks on several threads.
+static TURN: Mutex<()> = Mutex::new(());
 
 /// Announces a benchmark, and serves requests until patternbench has had enough of it.
 ///
@@ -31,49 +34,63 @@ pub fn serve<Input: ?Sized>(
         has_captures: closure_size > 0,
         input_type: type_name::<Input>().into(),
     };
-    converse_or_exit(announcement, throughput, &mut || {
+    converse(announcement, throughput, &mut || {
         entry::enter(&mut call_benchmark)
     });
 }
 
 #[inline(never)]
-fn converse_or_exit(
-    announcement: Announcement,
-    throughput: &dyn Debug,
-    call_benchmark: &mut dyn FnMut(),
-) {
+fn converse(announcement: Announcement, throughput: &dyn Debug, call_benchmark: &mut dyn FnMut()) {
     let is_started_by_patternbench = env::var_os(CHANNEL_VARIABLE).is_some();
     if !is_started_by_patternbench {
         call_benchmark();
-    } else if let Err(error) = converse(announcement, throughput, call_benchmark) {
-        eprintln!("the connection to patternbench failed: {error}");
-        process::exit(1);
+        return;
     }
-}
-
-fn converse(
-    announcement: Announcement,
-    throughput: &dyn Debug,
-    call_benchmark: &mut dyn FnMut(),
-) -> io::Result<()> {
-    let mut shared = CHANNEL.lock().unwrap_or_else(PoisonError::into_inner);
-    let channel = match &mut *shared {
-        Some(channel) => channel,
-        None => shared.insert(Channel::connect()?),
-    };
-    channel.send(&[Message::Benchmark(announcement)])?;
+    let _turn = lock(&TURN);
+    send(&[Message::Benchmark(announcement)]);
     loop {
-        match channel.receive()? {
-            Command::Next => return Ok(()),
+        match receive() {
+            Command::Next => return,
             Command::Skip(group_function) => entry::skip(group_function),
             Command::Run(request) => {
                 if request.task == Task::Trial {
-                    channel.send(&[Message::Throughput(format!("{throughput:?}"))])?;
+                    send(&[Message::Throughput(format!("{throughput:?}"))]);
                 }
-                channel.send(&sampler::run(request, call_benchmark))?;
+                send(&sampler::run(request, call_benchmark));
             }
+            Command::Step(_) => exit("it sent a step while no routine was paused"),
         }
     }
+}
+
+/// Pauses the routine until patternbench has chosen its next step.
+pub(crate) fn ask_for_a_step(last_dump: u64) -> Step {
+    send(&[Message::Paused { dump: last_dump }]);
+    match receive() {
+        Command::Step(step) => step,
+        _ => exit("it sent no step to a paused routine"),
+    }
+}
+
+fn send(messages: &[Message]) {
+    with_channel(|channel| channel.send(messages));
+}
+
+fn receive() -> Command {
+    with_channel(Channel::receive)
+}
+
+/// Connects on first use.
+fn with_channel<T>(action: impl FnOnce(&mut Channel) -> io::Result<T>) -> T {
+    let mut shared = lock(&CHANNEL);
+    let connect = || Channel::connect().unwrap_or_else(|error| exit(error));
+    let channel = shared.get_or_insert_with(connect);
+    action(channel).unwrap_or_else(|error| exit(error))
+}
+
+fn exit(cause: impl Display) -> ! {
+    eprintln!("the connection to patternbench failed: {cause}");
+    process::exit(1)
 }
 
 struct Channel(BufReader<TcpStream>);

@@ -17,6 +17,7 @@ mod heap;
 pub mod protocol;
 mod sampler;
 mod sites;
+mod steps;
 mod trial;
 mod watch;
 

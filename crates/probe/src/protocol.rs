@@ -21,6 +21,18 @@ pub enum Command {
     Run(Request),
     /// Do not call this function of a `criterion_group!` when its turn comes.
     Skip(Entry),
+    /// The answer to [`Message::Paused`].
+    Step(Step),
+}
+
+/// What a routine does next while its instructions are counted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    /// Runs so many iterations without counting them, which is much faster.
+    Run(u64),
+    /// Counts so many iterations, and has callgrind write a file.
+    Count(u64),
+    Stop,
 }
 
 /// One call of a benchmark's closure: a warm-up, and then samples of equal length.
@@ -43,7 +55,7 @@ pub enum Task {
     CountHeap,
     /// Counts the heap, and also notes the call stack of each allocation.
     FindSites,
-    /// Has callgrind write a file for each sample.
+    /// Takes one [`Step`] at a time, as patternbench says. The request's numbers are not used.
     CountInstructions,
 }
 
@@ -73,6 +85,11 @@ pub enum Message {
     /// So many equal samples in a row.
     Samples(u64, Sample),
     Site(Site),
+    /// The routine waits for a [`Step`]. `dump` is the number in the label of the last file that the
+    /// probe had callgrind write. The first has the number 1.
+    Paused {
+        dump: u64,
+    },
     /// The request is served. `has_wall_time` is false for another `Measurement` than the default.
     Done {
         method: Method,
@@ -120,8 +137,6 @@ pub struct Sample {
     pub bytes: u64,
     /// The most that was held at once, above what was held when the sample began.
     pub peak_bytes: u64,
-    /// The number in the label of callgrind's file, from 1.
-    pub dump: u64,
 }
 
 /// What other programs did to one sample.
@@ -163,7 +178,7 @@ const METHODS: [Method; 3] = [Method::Plain, Method::Batched, Method::Custom];
 
 impl Sample {
     /// Every field, in the order in which they are sent.
-    fn fields(&mut self) -> [&mut u64; 13] {
+    fn fields(&mut self) -> [&mut u64; 12] {
         [
             &mut self.iterations,
             &mut self.nanos,
@@ -177,7 +192,6 @@ impl Sample {
             &mut self.other_allocations,
             &mut self.bytes,
             &mut self.peak_bytes,
-            &mut self.dump,
         ]
     }
 }
@@ -187,6 +201,9 @@ impl fmt::Display for Command {
         match self {
             Self::Next => write!(f, "next"),
             Self::Skip(entry) => write!(f, "skip {}", entry.0),
+            Self::Step(Step::Run(iterations)) => write!(f, "run-uncounted {iterations}"),
+            Self::Step(Step::Count(iterations)) => write!(f, "count {iterations}"),
+            Self::Step(Step::Stop) => write!(f, "stop"),
             Self::Run(Request {
                 task,
                 warm_up,
@@ -205,6 +222,9 @@ impl Command {
         match words.word()? {
             "next" => Some(Self::Next),
             "skip" => Some(Self::Skip(Entry(words.value()?))),
+            "run-uncounted" => Some(Self::Step(Step::Run(words.value()?))),
+            "count" => Some(Self::Step(Step::Count(words.value()?))),
+            "stop" => Some(Self::Step(Step::Stop)),
             "run" => Some(Self::Run(Request {
                 task: words.one_of(&TASKS)?,
                 warm_up: words.value()?,
@@ -257,6 +277,7 @@ impl fmt::Display for Message {
                 let backtrace = to_hex(backtrace.as_bytes());
                 write!(f, "site {allocations} {bytes} {peak_bytes} {backtrace}")
             }
+            Self::Paused { dump } => write!(f, "paused {dump}"),
             Self::Done {
                 method,
                 has_wall_time,
@@ -297,6 +318,9 @@ impl Message {
                 peak_bytes: words.value()?,
                 backtrace: words.text()?,
             })),
+            "paused" => Some(Self::Paused {
+                dump: words.value()?,
+            }),
             "done" => Some(Self::Done {
                 method: words.one_of(&METHODS)?,
                 has_wall_time: words.value()?,

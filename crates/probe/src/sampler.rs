@@ -5,18 +5,14 @@
 //! are called where criterion starts and stops its clock.
 
 use std::cell::Cell;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::allocator::{self, Role};
 use crate::protocol::{Message, Method, Request, Sample, Task};
+use crate::steps::Steps;
 use crate::watch::Watch;
 use crate::{callgrind, cpu, heap, sites, trial};
-
-/// The probe's dumps so far, over the whole process.
-static DUMPS: AtomicU64 = AtomicU64::new(0);
 
 // These two are not thread-local, since a closure may hand its `Bencher` to another thread, as with
 // rayon's `install`.
@@ -36,7 +32,7 @@ thread_local! {
 
 /// What happens when the routine starts and ends.
 #[derive(Clone, Copy, PartialEq)]
-enum Hook {
+pub(crate) enum Hook {
     Nothing,
     /// Reads the probe's own clocks. CPU times take system calls, so timed samples go without.
     Clocks {
@@ -68,6 +64,10 @@ pub(crate) fn run(request: Request, call_benchmark: &mut dyn FnMut()) -> Vec<Mes
 
 pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) fn set_hook(hook: Hook) {
+    HOOK.set(hook);
 }
 
 /// The routine is about to run.
@@ -162,6 +162,8 @@ pub struct Sampler {
     criterions_iterations: u64,
     stage: Stage,
     samples: Vec<Sample>,
+    /// A count of instructions takes these in place of stages and samples.
+    steps: Steps,
 }
 
 #[derive(Clone, Copy)]
@@ -192,6 +194,7 @@ impl Sampler {
             criterions_iterations,
             stage: Stage::New,
             samples: Vec::new(),
+            steps: Steps::default(),
         }
     }
 
@@ -202,6 +205,13 @@ impl Sampler {
             let stage = std::mem::replace(&mut self.stage, Stage::WarmingUp);
             return matches!(stage, Stage::New).then_some(self.criterions_iterations);
         };
+        if request.task == Task::CountInstructions {
+            let iterations = self.steps.next(self.method);
+            if iterations.is_none() {
+                self.finish(request.task);
+            }
+            return iterations;
+        }
         match self.stage {
             Stage::New if request.warm_up > 0 => {
                 self.stage = Stage::WarmingUp;
@@ -265,11 +275,7 @@ impl Sampler {
                     has_setup: self.method == Method::Batched,
                 }
             }
-            Task::CountInstructions => {
-                allocator::watch(true);
-                callgrind::Request::StartInstrumentation.send();
-                Hook::Callgrind
-            }
+            Task::CountInstructions => unreachable!("it takes steps"),
         });
     }
 
@@ -294,14 +300,7 @@ impl Sampler {
                 sample
             }
             Task::CountHeap | Task::FindSites => heap::take_totals(),
-            Task::CountInstructions => {
-                let dump = DUMPS.fetch_add(1, Relaxed) + 1;
-                callgrind::dump(dump);
-                Sample {
-                    dump,
-                    ..Sample::default()
-                }
-            }
+            Task::CountInstructions => unreachable!("it takes steps"),
         }
     }
 
@@ -309,9 +308,6 @@ impl Sampler {
         HOOK.set(Hook::Nothing);
         allocator::count_other_threads(false);
         allocator::watch(false);
-        if task == Task::CountInstructions {
-            callgrind::Request::StopInstrumentation.send();
-        }
         let mut reply = Vec::new();
         for &sample in &self.samples {
             match reply.last_mut() {

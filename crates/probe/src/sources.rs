@@ -25,6 +25,7 @@ pub const FILES: &[(&str, &str)] = files![
     "src/protocol.rs",
     "src/sampler.rs",
     "src/sites.rs",
+    "src/steps.rs",
     "src/trial.rs",
     "src/watch.rs",
 ];

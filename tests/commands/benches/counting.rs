@@ -97,6 +97,17 @@ fn instructions_are_the_routines_alone_however_a_benchmark_is_written() {
 }
 
 #[test]
+fn one_off_work_in_the_first_sample_is_not_counted() {
+    if !has_valgrind() {
+        return;
+    }
+    let rows = instructions_of("spawn_period=1\nturns=8000", "frame/plain uneven/loading");
+    let plain = rows.number("frame/plain", INSTRUCTIONS);
+    let share = rows.number("uneven/loading", INSTRUCTIONS) / plain;
+    assert!((share - 1.0).abs() < 0.01, "{share}");
+}
+
+#[test]
 fn gaps_in_the_heap_do_not_move_an_instruction_count() {
     if !has_valgrind() {
         return;

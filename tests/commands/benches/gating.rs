@@ -122,6 +122,17 @@ fn other_hash_collisions_pass() {
 }
 
 #[test]
+fn a_routine_that_has_become_even_is_counted_as_the_old_one_was() {
+    if !has_valgrind() {
+        return;
+    }
+    // The old side's cheapest sample comes after the wave. The new side stops at its first.
+    let sandbox = project("turns=4000\nspawn_period=30");
+    sandbox.write("settings.txt", "turns=4000\nspawn_period=1");
+    gate(&sandbox, "uneven/wave", "instructions").exits(0);
+}
+
+#[test]
 fn another_alignment_of_a_constant_is_inconclusive() {
     if !has_valgrind() {
         return;

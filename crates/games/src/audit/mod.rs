@@ -58,7 +58,7 @@ pub fn audit(mut job: Job, worker: &Worker) -> Result<Audit> {
         .collect();
     let schedule = Schedule::new(
         vec![FIRST_ROUNDS, Round::PER_BATCH - FIRST_ROUNDS],
-        needs_another_batch,
+        needs_more_rounds,
     );
     schedule.run(&mut lanes, &job.console.progress_bar())?;
 
@@ -93,7 +93,7 @@ fn cases_to_audit(job: &Job) -> Result<Vec<CaseId>> {
 }
 
 /// The first lane has the usual set-up, and goes on for as long as any other does.
-fn needs_another_batch(lanes: &[Vec<&Case>], lane: usize, case: &Case) -> bool {
+fn needs_more_rounds(lanes: &[Vec<&Case>], lane: usize, case: &Case) -> bool {
     let seems_to_move = |varied: &Vec<&Case>| {
         moves(&lanes[0], varied)
             .iter()

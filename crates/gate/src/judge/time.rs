@@ -8,8 +8,8 @@
 //! A round's time is the median of its samples, or their mean where [`ratio`] finds that medians miss
 //! work which happens only now and then.
 //!
-//! The rule is applied after each batch, and a case that it leaves inconclusive gets another, up to
-//! [`MOST_BATCHES`].
+//! The rule is first applied after seven rounds, and then at the end of each batch. A case goes on
+//! only while it is inconclusive, for up to [`MOST_BATCHES`].
 
 use patternbench_results::analysis::{Estimate, TIME, ratio, unpaired_ratio};
 use patternbench_results::{Case, Instrument, Round};
@@ -18,7 +18,13 @@ use crate::check::Status;
 use crate::config::{Config, Percent};
 
 /// One batch raises a suspicion, a second confirms it, and a third is in case noise spoiled either.
-pub const MOST_BATCHES: u64 = 3;
+const MOST_BATCHES: u64 = 3;
+
+/// The rounds that are timed before each use of the rule. The first batch is split, since seven
+/// rounds are the fewest that give an interval. It then spans them all, so a case passes early only
+/// if every one of them is within the limit.
+pub const ROUNDS_BETWEEN_VERDICTS: [u64; 4] =
+    [7, Round::PER_BATCH - 7, Round::PER_BATCH, Round::PER_BATCH];
 
 /// A single batch can be slow because of the machine, so it takes this many to fail a case.
 const SLOW_BATCHES_TO_FAIL: usize = 2;
@@ -81,8 +87,8 @@ fn with_one_batch(case: &Case, batch: u64) -> Case {
     }
 }
 
-/// Whether a case is still to be timed, or is in doubt after the batches so far.
-pub fn needs_another_batch(old: &Case, new: &Case, config: &Config) -> bool {
+/// Whether a case is still to be timed, or is in doubt after the rounds so far.
+pub fn needs_more_rounds(old: &Case, new: &Case, config: &Config) -> bool {
     if !old.can_be_measured_by(Instrument::Time) || !new.can_be_measured_by(Instrument::Time) {
         return false;
     }

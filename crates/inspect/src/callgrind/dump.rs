@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -61,15 +61,16 @@ pub struct Call {
 
 /// A dump that the probe asked for while its program ran, and the file that it was read from.
 pub struct DumpFile {
-    pub path: PathBuf,
+    pub bytes: Vec<u8>,
     pub dump: Dump,
 }
 
 impl DumpFile {
     /// Reads the probe's dump with this `number`, from among the files of `process` in `folder`.
+    /// The file is then removed.
     ///
     /// Other code may ask for dumps too, so the file is known by its label and not by its name.
-    pub fn find(folder: &Path, process: u32, number: u64) -> Result<Self> {
+    pub fn take(folder: &Path, process: u32, number: u64) -> Result<Self> {
         let label_line = format!("Client Request: {}\n", label_of_dump(number));
         for entry in fs::read_dir(folder)? {
             let path = entry?.path();
@@ -80,10 +81,9 @@ impl DumpFile {
             let bytes = fs::read(&path)?;
             let text = String::from_utf8_lossy(&bytes);
             if text.contains(&label_line) {
-                return Ok(Self {
-                    path,
-                    dump: Dump::from_text(&text)?,
-                });
+                let dump = Dump::from_text(&text)?;
+                fs::remove_file(path)?;
+                return Ok(Self { bytes, dump });
             }
         }
         bail!(NO_FILE)
@@ -221,8 +221,8 @@ totals: 60
         write_dump("callgrind.7.2", &label_of_dump(1));
         write_dump("callgrind.8.1", &label_of_dump(1));
 
-        let found = DumpFile::find(folder.path(), 7, 1).unwrap();
-        assert_eq!(found.path, folder.path().join("callgrind.7.2"));
+        let found = DumpFile::take(folder.path(), 7, 1).unwrap();
+        assert!(!folder.path().join("callgrind.7.2").exists());
         assert_eq!(found.dump.total(), 60);
     }
 }

@@ -10,7 +10,7 @@ use patternbench_results::{Case, CaseId, Heap, InstructionCount, Instrument, Mis
 use super::benchmarks::{Benchmark, Benchmarks, StepProgress};
 use super::fault::Outcome;
 use super::heap;
-use super::instructions::InstructionProfile;
+use super::instructions::{Evenness, InstructionProfile};
 use super::program::{Layout, Mode};
 use super::session::Session;
 use crate::{Progress, Step, callgrind};
@@ -119,7 +119,14 @@ impl Count for Heap {
 
 impl Count for InstructionCount {
     fn take(benchmark: &Benchmark, session: &mut Session) -> Result<Self> {
-        let profile = InstructionProfile::take(session, benchmark.trial()?, None)?;
+        let profile = InstructionProfile::take(session, benchmark)?;
+        match (profile.evenness, benchmark.first_instructions.get()) {
+            (Evenness::Confirmed, Some(first)) => return Ok(first.clone()),
+            (Evenness::Shown(prediction), None) => {
+                benchmark.first_prediction.get_or_init(|| prediction);
+            }
+            _ => {}
+        }
         Ok(profile.count())
     }
 

@@ -4,19 +4,31 @@
 //! switches counting off inside Rust's global allocator. Any call to `malloc` that remains is
 //! therefore from other code, such as a C library. Its instructions are subtracted here, and such
 //! calls are a metric of their own.
+//!
+//! The count is that of the cheapest of a few samples, which leaves out one-off work. callgrind is
+//! slow, so there are two shortcuts for an *even* routine: one whose iterations all cost the same.
+//!
+//! - If the first sample costs what the last iterations of the warm-up predict, the routine is even.
+//!   That sample then has no one-off work, and the others are not counted.
+//! - A later process counts only those last iterations of the warm-up. If they cost exactly what they
+//!   did the first time, the first count stands.
+//!
+//! Iterations that are not counted still run, so that later benchmarks find the same state.
 
-use std::fs;
-use std::path::Path;
-
-use anyhow::{Context, Result, bail};
-use patternbench_probe::protocol::{Method, Request};
+use anyhow::Result;
+use patternbench_probe::protocol::Method;
 use patternbench_results::{FunctionCost, InstructionCount, Iterations, Scans};
 
-use super::fault::Fault;
+use super::benchmarks::Benchmark;
+use super::plan::InstructionPlan;
+use super::routine::Routine;
 use super::session::Session;
-use super::trial::Trial;
-use crate::blame::is_allocator_entry;
 use crate::callgrind::{Dump, DumpFile};
+
+/// A prediction takes three iterations, which is too many beside a shorter sample.
+const SHORTEST_PREDICTED_SAMPLE: u64 = 20;
+/// A sample of an even routine is within this share of its prediction.
+const EVEN_WITHIN: f64 = 0.001;
 
 /// Parts of the names of the library functions that go byte by byte up to an aligned address.
 const SCANNING_FUNCTIONS: [&str; 4] = [
@@ -28,37 +40,135 @@ const SCANNING_FUNCTIONS: [&str; 4] = [
 
 /// What callgrind counted in some iterations after a warm-up.
 pub struct InstructionProfile {
-    pub dump: Dump,
-    /// For `iter_custom`, this is a run of half the length. Subtracting its costs leaves out
-    /// whatever the routine does outside its loop. For other methods it is empty.
+    pub file: DumpFile,
+    /// A shorter run, or nothing. Subtracting its costs leaves out the work outside the routine's loop.
     pub subtracted: Dump,
-    /// The iterations that `dump` has more than `subtracted`.
+    /// The iterations that `file` has more than `subtracted`.
     pub iterations: u64,
+    pub evenness: Evenness,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Evenness {
+    /// Every sample was counted.
+    NotShown,
+    /// The first sample cost what was predicted.
+    Shown(Prediction),
+    /// The prediction is the same as in the benchmark's first count, so no sample was counted. The
+    /// profile is of one iteration.
+    Confirmed,
+}
+
+/// The costs of a run of one iteration and a run of two, which predict that of a longer run.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Prediction {
+    instructions: [u64; 2],
+    c_allocations: [u64; 2],
+}
+
+impl Prediction {
+    fn from_runs(runs: [&Dump; 2]) -> Self {
+        Self {
+            instructions: runs.map(instructions_outside_the_allocator),
+            c_allocations: runs.map(c_allocations),
+        }
+    }
+
+    fn holds_for(self, sample: &Dump, iterations: u64) -> bool {
+        let predict = |[one, two]: [u64; 2]| one + two.saturating_sub(one) * (iterations - 1);
+        let instructions = instructions_outside_the_allocator(sample);
+        let error = instructions.abs_diff(predict(self.instructions));
+        error as f64 <= instructions as f64 * EVEN_WITHIN
+            && c_allocations(sample) == predict(self.c_allocations)
+    }
 }
 
 impl InstructionProfile {
-    /// Profiles the benchmark that `session` has reached. With `copy_to`, callgrind's own file is
-    /// copied there.
-    pub fn take(session: &mut Session, trial: &Trial, copy_to: Option<&Path>) -> Result<Self> {
-        let request = trial.counting_plan.instructions_request();
-        let iterations = request.iterations;
-        let dump = cheapest_sample(session, trial, request, copy_to)?;
-        if trial.method != Method::Custom {
+    /// Profiles `benchmark`, which `session` has reached.
+    pub fn take(session: &mut Session, benchmark: &Benchmark) -> Result<Self> {
+        let trial = benchmark.trial()?;
+        let plan = trial.counting_plan.instruction_plan();
+        let mut step_through = |action: &dyn Fn(&mut Routine) -> Result<Self>| {
+            Routine::step_through(session, trial.counting_plan, action)
+        };
+        if trial.method == Method::Custom {
+            let twice_as_long = InstructionPlan {
+                iterations: 2 * plan.iterations,
+                ..plan
+            };
+            let short = step_through(&|routine| Self::in_full(routine, plan.iterations, plan))?;
+            let long =
+                step_through(&|routine| Self::in_full(routine, plan.iterations, twice_as_long))?;
             return Ok(Self {
-                dump,
-                subtracted: Dump::default(),
-                iterations,
+                subtracted: short.file.dump,
+                iterations: plan.iterations,
+                ..long
             });
         }
-        let twice_as_long = Request {
-            iterations: 2 * iterations,
-            ..request
-        };
-        let longer_dump = cheapest_sample(session, trial, twice_as_long, copy_to)?;
+        if plan.iterations < SHORTEST_PREDICTED_SAMPLE || benchmark.is_known_to_be_uneven() {
+            return step_through(&|routine| Self::in_full(routine, plan.iterations, plan));
+        }
+        let first_prediction = benchmark.first_prediction.get().copied();
+        step_through(&|routine| Self::with_shortcuts(routine, plan, first_prediction))
+    }
+
+    fn in_full(routine: &mut Routine, warm_up: u64, plan: InstructionPlan) -> Result<Self> {
+        routine.run(warm_up)?;
+        let first_sample = routine.count(plan.iterations)?;
+        Self::of_the_cheapest_sample(first_sample, routine, plan)
+    }
+
+    fn with_shortcuts(
+        routine: &mut Routine,
+        plan: InstructionPlan,
+        first_prediction: Option<Prediction>,
+    ) -> Result<Self> {
+        routine.run(plan.iterations - 3)?;
+        let one = routine.count(1)?;
+        let two = routine.count(2)?;
+        let prediction = Prediction::from_runs([&one.dump, &two.dump]);
+        if first_prediction == Some(prediction) {
+            routine.run(plan.samples * plan.iterations)?;
+            return Ok(Self {
+                file: two,
+                subtracted: one.dump,
+                iterations: 1,
+                evenness: Evenness::Confirmed,
+            });
+        }
+
+        let first_sample = routine.count(plan.iterations)?;
+        if !prediction.holds_for(&first_sample.dump, plan.iterations) {
+            return Self::of_the_cheapest_sample(first_sample, routine, plan);
+        }
+        routine.run((plan.samples - 1) * plan.iterations)?;
         Ok(Self {
-            dump: longer_dump,
-            subtracted: dump,
-            iterations,
+            file: first_sample,
+            subtracted: Dump::default(),
+            iterations: plan.iterations,
+            evenness: Evenness::Shown(prediction),
+        })
+    }
+
+    /// Counts the samples after the first.
+    fn of_the_cheapest_sample(
+        first_sample: DumpFile,
+        routine: &mut Routine,
+        plan: InstructionPlan,
+    ) -> Result<Self> {
+        let cost = |sample: &DumpFile| instructions_outside_the_allocator(&sample.dump);
+        let mut cheapest = first_sample;
+        for _ in 1..plan.samples {
+            let sample = routine.count(plan.iterations)?;
+            if cost(&sample) < cost(&cheapest) {
+                cheapest = sample;
+            }
+        }
+        Ok(Self {
+            file: cheapest,
+            subtracted: Dump::default(),
+            iterations: plan.iterations,
+            evenness: Evenness::NotShown,
         })
     }
 
@@ -70,19 +180,20 @@ impl InstructionProfile {
             total: total.max(1),
             c_allocations: Some(self.net(c_allocations)),
             scans: self.scans(),
+            is_even: self.evenness != Evenness::NotShown,
             functions: self.functions_scaled_to(total),
         }
     }
 
-    /// A figure of `dump`, less that of `subtracted`.
+    /// A figure of `file`, less that of `subtracted`.
     fn net(&self, figure: fn(&Dump) -> u64) -> u64 {
-        figure(&self.dump).saturating_sub(figure(&self.subtracted))
+        figure(&self.file.dump).saturating_sub(figure(&self.subtracted))
     }
 
     /// The costliest functions, each with the same share of `total` as it has of the whole dump.
     fn functions_scaled_to(&self, total: u64) -> Vec<FunctionCost> {
-        let scale = total as f64 / self.dump.total().max(1) as f64;
-        let mut functions = self.dump.functions();
+        let scale = total as f64 / self.file.dump.total().max(1) as f64;
+        let mut functions = self.file.dump.functions();
         for function in &mut functions {
             function.instructions = (function.instructions as f64 * scale).round() as u64;
         }
@@ -117,43 +228,6 @@ fn scans_in(dump: &Dump) -> Scans {
         }
     }
     scans
-}
-
-/// Runs `request`, and returns the dump of the sample with the fewest instructions.
-fn cheapest_sample(
-    session: &mut Session,
-    trial: &Trial,
-    request: Request,
-    copy_to: Option<&Path>,
-) -> Result<Dump> {
-    let reply = session.run(request, trial.counting_plan.duration_of(request))?;
-    let mut cheapest: Option<Dump> = None;
-    for sample in &reply.samples {
-        let DumpFile { path, mut dump } = session
-            .read_dump(sample)
-            .map_err(|error| Fault::new(format!("{error:#}")))?;
-        if dump.total() == 0 {
-            bail!(Fault::new("callgrind counted nothing"));
-        }
-        dump.costs
-            .retain(|cost| !is_part_of_the_probe(&cost.function));
-
-        let instructions = instructions_outside_the_allocator(&dump);
-        let fewest_so_far = cheapest.as_ref().map(instructions_outside_the_allocator);
-        if fewest_so_far.is_none_or(|fewest| instructions < fewest) {
-            if let Some(destination) = copy_to {
-                fs::copy(&path, destination)?;
-            }
-            cheapest = Some(dump);
-        }
-        fs::remove_file(path)?;
-    }
-    cheapest.context("the probe took no sample")
-}
-
-/// The entries to the global allocator count too, since the probe's wrapper is inlined into them.
-fn is_part_of_the_probe(function: &str) -> bool {
-    function.contains("patternbench_probe") || is_allocator_entry(function)
 }
 
 fn instructions_outside_the_allocator(dump: &Dump) -> u64 {

@@ -22,6 +22,7 @@ mod ids;
 mod instructions;
 mod plan;
 mod program;
+mod routine;
 mod session;
 mod sharing;
 mod sites;
@@ -32,6 +33,7 @@ mod visitor;
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -49,7 +51,7 @@ use crate::project::{Built, Programs, Skipped, Targets};
 use crate::{Description, Harness, HarnessKind, Progress, Setup, Step, callgrind};
 
 /// Raise this with any change that gives the same code other counts. Version 0.2 recorded none.
-const COUNTING_METHOD: u32 = 2;
+const COUNTING_METHOD: u32 = 3;
 
 pub static KIND: HarnessKind = HarnessKind {
     flag: "criterion",
@@ -135,6 +137,15 @@ impl Harness for Criterion {
     fn use_iteration_counts_of(&self, others: &[Case]) {
         let by_id = others.iter().map(|case| (case.id.clone(), case.clone()));
         *self.other_side() = by_id.collect();
+        for other in others {
+            if let Some(count) = &other.instructions
+                && let Some(benchmark) = self.benchmarks.get(&other.id)
+            {
+                benchmark
+                    .is_uneven_on_the_other_side
+                    .store(!count.is_even, SeqCst);
+            }
+        }
     }
 
     fn renameable_ids(&self) -> Vec<CaseId> {

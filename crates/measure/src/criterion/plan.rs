@@ -32,6 +32,14 @@ pub struct HeapPlan {
     pub window: u64,
 }
 
+/// The iterations of an instruction count. The warm-up is as long as one sample.
+#[derive(Clone, Copy)]
+pub struct InstructionPlan {
+    /// The iterations of each sample.
+    pub iterations: u64,
+    pub samples: u64,
+}
+
 impl IterationPlan {
     pub fn new(iteration_time: Nanos) -> Self {
         Self { iteration_time }
@@ -45,7 +53,11 @@ impl IterationPlan {
 
     /// How long `request` should take without valgrind.
     pub fn duration_of(self, request: Request) -> Duration {
-        let iterations = request.warm_up + request.iterations * request.samples;
+        self.time_of(request.warm_up + request.iterations * request.samples)
+    }
+
+    /// How long so many iterations should take without valgrind.
+    pub fn time_of(self, iterations: u64) -> Duration {
         Duration::from_nanos((iterations as f64 * self.iteration_time.0) as u64)
     }
 
@@ -97,20 +109,18 @@ impl IterationPlan {
         }
     }
 
-    /// Samples for callgrind, which runs them about 50 times slower. The cheapest one is the count.
-    pub fn instructions_request(self) -> Request {
-        let request = |iterations, samples| Request {
-            task: Task::CountInstructions,
-            warm_up: iterations,
+    /// Samples for callgrind, which runs them about 50 times slower.
+    pub fn instruction_plan(self) -> InstructionPlan {
+        let plan = |iterations, samples| InstructionPlan {
             iterations,
             samples,
         };
         match self.iterations_in(Duration::from_millis(20)) {
-            10_000.. => request(10 * GAME_SECOND, 3),
-            720.. => request(2 * GAME_SECOND, 3),
-            180.. => request(GAME_SECOND, 3),
-            20.. => request(GAME_SECOND, 1),
-            affordable => request(affordable, 1),
+            10_000.. => plan(10 * GAME_SECOND, 3),
+            720.. => plan(2 * GAME_SECOND, 3),
+            180.. => plan(GAME_SECOND, 3),
+            20.. => plan(GAME_SECOND, 1),
+            affordable => plan(affordable, 1),
         }
     }
 }
@@ -132,10 +142,8 @@ mod tests {
         let plan = IterationPlan::new(Nanos(378e6));
         assert_eq!(plan.heap_plan().warm_up, 2);
         assert_eq!(plan.heap_plan().counted, 5);
-        assert_eq!(
-            plan.duration_of(plan.instructions_request()),
-            Duration::from_millis(2 * 378)
-        );
+        assert_eq!(plan.instruction_plan().iterations, 1);
+        assert_eq!(plan.instruction_plan().samples, 1);
         assert_eq!(
             plan.duration_of(plan.timing_request()),
             Duration::from_millis(3 * 378)

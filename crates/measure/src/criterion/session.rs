@@ -161,9 +161,7 @@ impl Session {
 
     /// Runs the current benchmark. `planned` is how long that should take without valgrind.
     pub fn run(&mut self, request: Request, planned: Duration) -> Result<Reply> {
-        // It is in whole seconds, since the limit is shown to the user.
-        let allowance = Duration::from_secs((planned * MOST_OVERRUN).as_secs());
-        let mut deadline = Deadline::after((self.timeout + allowance) * self.slowdown);
+        let mut deadline = self.deadline_for(planned);
         let start = Instant::now();
         self.send(Command::Run(request));
         let reply = self.receive_reply(&mut deadline)?;
@@ -172,6 +170,32 @@ impl Session {
         self.effort.iterations += request.warm_up + sampled;
         self.effort.time += start.elapsed();
         Ok(reply)
+    }
+
+    /// Sends `command`, and waits until the routine pauses for its next step. Returns the number of
+    /// the probe's last dump, or `None` if the benchmark's closure returns instead.
+    pub fn until_paused(&mut self, command: Command, planned: Duration) -> Result<Option<u64>> {
+        let mut deadline = self.deadline_for(planned);
+        let start = Instant::now();
+        self.send(command);
+        let message = self.receive(&mut deadline)?;
+        self.effort.time += start.elapsed();
+        match message {
+            Some(Message::Paused { dump }) => Ok(Some(dump)),
+            Some(Message::Done { .. }) => Ok(None),
+            Some(Message::NotSampled) => bail!(Fault::new(UNKNOWN_METHOD)),
+            Some(other) => bail!("the probe sent `{other}` in place of a pause"),
+            None => {
+                let status = self.wait_for_exit(&mut deadline)?;
+                bail!(self.early_exit(status))
+            }
+        }
+    }
+
+    fn deadline_for(&self, planned: Duration) -> Deadline {
+        // It is in whole seconds, since the limit is shown to the user.
+        let allowance = Duration::from_secs((planned * MOST_OVERRUN).as_secs());
+        Deadline::after((self.timeout + allowance) * self.slowdown)
     }
 
     fn receive_reply(&mut self, deadline: &mut Deadline) -> Result<Reply> {
@@ -219,10 +243,10 @@ impl Session {
         self.probe.as_ref().is_some_and(|probe| probe.counts_heap)
     }
 
-    /// Reads the file that callgrind wrote for `sample`.
-    pub fn read_dump(&self, sample: &Sample) -> Result<DumpFile> {
+    /// Reads and removes the file that callgrind wrote for the probe's dump with this number.
+    pub fn take_dump(&self, number: u64) -> Result<DumpFile> {
         let process_id = self.probe.as_ref().map_or(0, |probe| probe.process_id);
-        DumpFile::find(self.folder.path(), process_id, sample.dump)
+        DumpFile::take(self.folder.path(), process_id, number)
     }
 
     /// Waits until the probe connects, or the program ends.

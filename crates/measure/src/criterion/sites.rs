@@ -2,6 +2,7 @@
 //! instructions.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
@@ -99,7 +100,11 @@ fn profile_instructions<'a>(
         with_addresses: true,
     };
     let outcomes = benchmarks.visit(mode, ids, |benchmark, session| {
-        InstructionProfile::take(session, benchmark.trial()?, callgrind_file)
+        let profile = InstructionProfile::take(session, benchmark)?;
+        if let Some(copy) = callgrind_file {
+            fs::write(copy, &profile.file.bytes)?;
+        }
+        Ok(profile)
     })?;
     Ok(ids.iter().copied().zip(outcomes).collect())
 }
@@ -173,7 +178,7 @@ impl HeapProfile {
 fn callgrind_charges(profile: &InstructionProfile, lines: &Lines, cause: Cause) -> Charges {
     let weight = 1.0 / profile.iterations as f64;
     let mut charges = Charges::new();
-    lines.charge(&profile.dump, cause, weight, &mut charges);
+    lines.charge(&profile.file.dump, cause, weight, &mut charges);
     lines.charge(&profile.subtracted, cause, -weight, &mut charges);
     charges
 }

@@ -1,0 +1,81 @@
+//! Steps through a benchmark's routine under callgrind, and counts only some of its iterations.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use patternbench_probe::protocol::{Command, Request, Step, Task};
+
+use super::fault::Fault;
+use super::plan::IterationPlan;
+use super::session::Session;
+use crate::blame::is_allocator_entry;
+use crate::callgrind::DumpFile;
+
+/// The probe takes its iterations from the steps, and ignores these numbers.
+const REQUEST: Request = Request {
+    task: Task::CountInstructions,
+    warm_up: 0,
+    iterations: 0,
+    samples: 0,
+};
+
+/// A routine that is paused between two iterations.
+pub struct Routine<'a> {
+    session: &'a mut Session,
+    plan: IterationPlan,
+}
+
+impl Routine<'_> {
+    /// Calls the closure of the benchmark that `session` has reached, and lets `action` step through
+    /// its routine. If the closure has several routines, the last one counts, as in criterion.
+    pub fn step_through<T>(
+        session: &mut Session,
+        plan: IterationPlan,
+        action: impl Fn(&mut Routine) -> Result<T>,
+    ) -> Result<T> {
+        let mut found = None;
+        let mut command = Command::Run(REQUEST);
+        while session.until_paused(command, Duration::ZERO)?.is_some() {
+            found = Some(action(&mut Routine { session, plan })?);
+            command = Command::Step(Step::Stop);
+        }
+        found.context("the probe did not pause")
+    }
+
+    /// Runs iterations without counting them, which is about ten times faster.
+    pub fn run(&mut self, iterations: u64) -> Result<()> {
+        if iterations > 0 {
+            self.step(Step::Run(iterations), iterations)?;
+        }
+        Ok(())
+    }
+
+    /// Counts iterations. The dump leaves out the probe's own instructions.
+    pub fn count(&mut self, iterations: u64) -> Result<DumpFile> {
+        let number = self.step(Step::Count(iterations), iterations)?;
+        let mut file = self
+            .session
+            .take_dump(number)
+            .map_err(|error| Fault::new(format!("{error:#}")))?;
+        if file.dump.total() == 0 {
+            bail!(Fault::new("callgrind counted nothing"));
+        }
+        file.dump
+            .costs
+            .retain(|cost| !is_part_of_the_probe(&cost.function));
+        Ok(file)
+    }
+
+    /// Returns the number of the probe's last dump.
+    fn step(&mut self, step: Step, iterations: u64) -> Result<u64> {
+        self.session.effort.iterations += iterations;
+        let planned = self.plan.time_of(iterations);
+        let last_dump = self.session.until_paused(Command::Step(step), planned)?;
+        last_dump.context("the routine ended in the middle of its steps")
+    }
+}
+
+/// The entries to the global allocator count too, since the probe's wrapper is inlined into them.
+fn is_part_of_the_probe(function: &str) -> bool {
+    function.contains("patternbench_probe") || is_allocator_entry(function)
+}
