@@ -127,8 +127,8 @@ fn a_routine_that_has_become_even_is_counted_as_the_old_one_was() {
         return;
     }
     // The old side's cheapest sample comes after the wave. The new side stops at its first.
-    let sandbox = project("turns=4000\nspawn_period=30");
-    sandbox.write("settings.txt", "turns=4000\nspawn_period=1");
+    let sandbox = project("turns=20000\nspawn_period=30");
+    sandbox.write("settings.txt", "turns=20000\nspawn_period=1");
     gate(&sandbox, "uneven/wave", "instructions").exits(0);
 }
 
