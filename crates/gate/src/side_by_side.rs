@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use patternbench_measure::project::{Built, Project, Repository, Slot};
-use patternbench_measure::{Job, Schedule};
+use patternbench_measure::{Job, Schedule, share_plans, take_plans_of};
 use patternbench_results::{Case, CaseId, Instrument, MissingKind, Results};
 use patternbench_text::code;
 
@@ -106,19 +106,24 @@ pub fn measure_side_by_side(
         }
     }
     if let Some(old_results) = old_job.as_ref().map(|job| &job.results).or(stored) {
-        new.job.use_iteration_counts_of(old_results);
+        new.job.measure_like(old_results);
     }
     check_cases_and_apply_overrides(new.job, &unchanged.changed_among(new.ids), config)?;
     new.job.results.narrow_selection();
+    if let Some(old_job) = &mut old_job {
+        share_plans(old_job, new.job);
+    } else if let Some(stored) = stored {
+        take_plans_of(stored, new.job);
+    }
 
     count(old_job.as_deref_mut(), new.job, &instruments)?;
     if effort == Effort::CountOnce {
         return Ok(unchanged);
     }
     if let Some(old_job) = &old_job {
-        // A first count may have stopped early on one side only. Repeats are alike on both.
-        old_job.use_iteration_counts_of(&new.job.results);
-        new.job.use_iteration_counts_of(&old_job.results);
+        // One side may have counted fewer samples than the other. Repeats must be alike on both.
+        old_job.measure_like(&new.job.results);
+        new.job.measure_like(&old_job.results);
     }
     count_changes_again(old_job.as_deref_mut(), stored, new.job, config)?;
     if let Some(old_job) = old_job

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use patternbench_results::{
-    Build, Case, CaseId, Catalog, Cause, Checksum, ComparisonId, Instrument, Round, Seed,
+    Build, Case, CaseId, Catalog, Cause, Checksum, ComparisonId, Instrument, Nanos, Round, Seed,
     Selection, Settings, Sites,
 };
 
@@ -64,8 +64,13 @@ pub trait Harness: Sync {
         Ok(())
     }
 
-    /// Gives it the checked cases of another build, so that it can count over as many iterations.
-    fn use_iteration_counts_of(&self, _others: &[Case]) {}
+    /// Gives it the cases of the build that it will be compared with, as far as they have been
+    /// measured. Where it has a choice of how to measure, it chooses as that build did.
+    fn measure_like(&self, _others: &[Case]) {}
+
+    /// Chooses the iterations of a checked case anew, as if one took `iteration_time`. This is for a
+    /// harness that gives its cases a `planned_iteration`.
+    fn plan_with(&mut self, _id: &CaseId, _iteration_time: Nanos) {}
 
     /// Counts the allocations of checked cases, for a harness that counts many in one process.
     fn count_heaps(&self, _cases: &mut [&mut Case], _progress: Progress) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use patternbench_results::analysis::Repeats;
 use patternbench_results::{
-    Case, CaseId, Catalog, Cause, Instrument, Results, Runtime, RuntimeInfo, Settings, Sites,
+    Case, CaseId, Catalog, Cause, Instrument, Nanos, Results, Runtime, RuntimeInfo, Settings, Sites,
 };
 use patternbench_text::{UserError, list};
 
@@ -180,10 +180,24 @@ impl Job {
         self.main_harness().fingerprints(ids)
     }
 
-    /// Allocations and instructions will be counted over as many iterations as they were in `other`.
-    pub fn use_iteration_counts_of(&self, other: &Results) {
+    /// See [`Harness::measure_like`].
+    pub fn measure_like(&self, other: &Results) {
         for RuntimeHarness { harness, .. } in &self.harnesses {
-            harness.use_iteration_counts_of(&other.cases);
+            harness.measure_like(&other.cases);
+        }
+    }
+
+    /// Plans the iterations of checked cases anew. `choose_time` is given a case and the time that
+    /// it is planned with now. See [`Harness::plan_with`].
+    pub(crate) fn plan_with(&mut self, choose_time: impl Fn(&CaseId, Nanos) -> Nanos) {
+        let harness = &mut self.harnesses[0].harness;
+        for case in &mut self.results.cases {
+            if let Some(work) = &mut case.work
+                && let Some(time) = &mut work.planned_iteration
+            {
+                *time = choose_time(&case.id, *time);
+                harness.plan_with(&case.id, *time);
+            }
         }
     }
 

@@ -133,6 +133,20 @@ fn a_routine_that_has_become_even_is_counted_as_the_old_one_was() {
 }
 
 #[test]
+fn both_sides_are_counted_over_the_same_iterations_however_much_slower_one_is() {
+    for (old_turns, new_turns) in [(100, 2_000_000), (2_000_000, 100)] {
+        let sandbox = project(&format!("turns={old_turns}"));
+        sandbox.write("settings.txt", format!("turns={new_turns}"));
+        gate(&sandbox, "frame/plain", "allocations").exits(0);
+        let window = |file| {
+            let results: serde_json::Value = serde_json::from_str(&sandbox.read(file)).unwrap();
+            results["cases"][0]["heap"]["frames"].as_u64().unwrap()
+        };
+        assert_eq!(window("out/old-results.json"), window("out/results.json"));
+    }
+}
+
+#[test]
 fn another_alignment_of_a_constant_is_inconclusive() {
     if !has_valgrind() {
         return;

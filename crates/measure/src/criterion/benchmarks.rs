@@ -165,6 +165,15 @@ impl Benchmarks {
         Some(&self.in_order[position])
     }
 
+    /// `None` unless the benchmark has come through its trial.
+    pub fn trial_mut(&mut self, id: &CaseId) -> Option<&mut Trial> {
+        let position = *self.positions.get(id)?;
+        match self.in_order[position].trial_outcome.get_mut()? {
+            Outcome::Done(trial) => Some(trial),
+            Outcome::Failed(_) => None,
+        }
+    }
+
     /// The visitor of the program that has this benchmark.
     pub fn visitor_of(&self, id: &CaseId) -> &Visitor {
         &self.programs[self[id].program_index].visitor

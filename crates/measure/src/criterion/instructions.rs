@@ -9,11 +9,10 @@
 //! slow, so there are two shortcuts for an *even* routine: one whose iterations all cost the same.
 //!
 //! - If the first sample costs what the last iterations of the warm-up predict, the routine is even.
-//!   That sample then has no one-off work, and the others are not counted.
+//!   That sample then has no one-off work, and the others are not counted. They still run, so that
+//!   later benchmarks find the same state.
 //! - A later process counts only those last iterations of the warm-up. If they cost exactly what they
 //!   did the first time, the first count stands.
-//!
-//! Iterations that are not counted still run, so that later benchmarks find the same state.
 
 use anyhow::Result;
 use patternbench_probe::protocol::Method;
@@ -128,7 +127,9 @@ impl InstructionProfile {
         let two = routine.count(2)?;
         let prediction = Prediction::from_runs([&one.dump, &two.dump]);
         if first_prediction == Some(prediction) {
-            routine.run(plan.samples * plan.iterations)?;
+            if routine.must_leave_its_state() {
+                routine.run(plan.samples * plan.iterations)?;
+            }
             return Ok(Self {
                 file: two,
                 subtracted: one.dump,

@@ -41,7 +41,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use benchmarks::{Benchmark, Benchmarks, StepProgress};
 use counting::Counter;
 use fault::Outcome;
-use patternbench_results::{Build, Case, CaseId, Catalog, Cause, Instrument, Round, Sites};
+use patternbench_results::{Build, Case, CaseId, Catalog, Cause, Instrument, Nanos, Round, Sites};
 use program::{Layout, Mode, Program};
 use session::Session;
 use trial::Trial;
@@ -134,7 +134,7 @@ impl Harness for Criterion {
         Ok(())
     }
 
-    fn use_iteration_counts_of(&self, others: &[Case]) {
+    fn measure_like(&self, others: &[Case]) {
         let by_id = others.iter().map(|case| (case.id.clone(), case.clone()));
         *self.other_side() = by_id.collect();
         for other in others {
@@ -145,6 +145,12 @@ impl Harness for Criterion {
                     .is_uneven_on_the_other_side
                     .store(!count.is_even, SeqCst);
             }
+        }
+    }
+
+    fn plan_with(&mut self, id: &CaseId, iteration_time: Nanos) {
+        if let Some(trial) = self.benchmarks.trial_mut(id) {
+            trial.plan_with(iteration_time);
         }
     }
 

@@ -50,6 +50,11 @@ impl Routine<'_> {
         Ok(())
     }
 
+    /// Whether later benchmarks of the program have been found to need what earlier ones leave.
+    pub fn must_leave_its_state(&self) -> bool {
+        self.session.keeps_state
+    }
+
     /// Counts iterations. The dump leaves out the probe's own instructions.
     pub fn count(&mut self, iterations: u64) -> Result<DumpFile> {
         let number = self.step(Step::Count(iterations), iterations)?;

@@ -49,6 +49,8 @@ pub struct Session {
     pub effort: Effort,
     /// The group functions that the probe will be told to skip, once it has connected.
     pub functions_to_skip: Vec<Entry>,
+    /// A repeat must run all the iterations of a benchmark, since later ones need what they leave.
+    pub keeps_state: bool,
 }
 
 /// A benchmark that the program has come to.
@@ -114,6 +116,7 @@ impl Session {
             slowdown,
             effort: Effort::default(),
             functions_to_skip: Vec::new(),
+            keeps_state: false,
         })
     }
 
