@@ -135,8 +135,8 @@ fn typed_values(option: &Arg, matches: &ArgMatches) -> Vec<Value> {
     if let Ok(Some(paths)) = matches.try_get_many::<PathBuf>(id) {
         return paths.cloned().map(Value::Path).collect();
     }
-    let typed = matches.get_raw(id).into_iter().flatten();
-    let texts: Vec<String> = typed.map(|text| text.to_string_lossy().into()).collect();
+    let values = matches.get_raw(id).into_iter().flatten();
+    let texts: Vec<String> = values.map(|text| text.to_string_lossy().into()).collect();
     match option.get_value_delimiter() {
         Some(delimiter) => vec![Value::Text(texts.join(&delimiter.to_string()))],
         None => texts.into_iter().map(Value::Text).collect(),
@@ -163,11 +163,11 @@ mod tests {
 
     #[test]
     fn what_was_typed_is_kept_and_defaults_are_not() {
-        let typed = record(
+        let command_line = record(
             "patternbench gate --against=-x -p a -p b --criterion --env A --env B --config /home/kim/g.toml",
         );
         assert_eq!(
-            written(&typed),
+            written(&command_line),
             "gate --criterion --package a --package b --against=-x --config g.toml --env A,B"
         );
     }
@@ -176,19 +176,19 @@ mod tests {
     fn every_option_that_reads_a_trace_is_repeated() {
         let options = "--columns a,b --id none --events on,off --fps 59.94 --unit ms \
                        --decimal comma --by=-x --by scene=2 --plays one --same-frame skip";
-        let typed = record(&format!("patternbench trace logs/shots.csv {options}"));
-        assert_eq!(written(&typed), format!("trace shots.csv {options}"));
+        let command_line = record(&format!("patternbench trace logs/shots.csv {options}"));
+        assert_eq!(written(&command_line), format!("trace shots.csv {options}"));
     }
 
     #[test]
     fn a_part_of_the_line_can_be_cut_out() {
-        let typed = record("patternbench sort --criterion --bench a --seed 2 --out here");
+        let command_line = record("patternbench sort --criterion --bench a --seed 2 --out here");
         assert_eq!(
-            written(&typed.clone().only::<ProjectOptions>()),
+            written(&command_line.clone().only::<ProjectOptions>()),
             "run --criterion --bench a"
         );
         assert_eq!(
-            written(&typed.without(&["filters", "out", "bench"])),
+            written(&command_line.without(&["filters", "out", "bench"])),
             "run --criterion --seed 2"
         );
     }

@@ -41,7 +41,7 @@ Saved results:
   patternbench report results.json --title Lab  rebuild a report without measuring
   patternbench chart results.json pool/steady --out pools.png
 
-Exit codes: 0 done or passed; 1 `gate`, `audit` or `reproduce` found a difference; 2 bad input, or something could not be measured.";
+Exit codes: 0 done or passed; 1 `gate`, `audit` or `reproduce` found a difference; 2 bad input, or something could not be measured or checked.";
 
 /// Measures rival implementations of game design patterns, or your own criterion benchmarks, and charts the answer.
 ///
@@ -60,7 +60,7 @@ struct Cli {
 enum Exit {
     Done = 0,
     Regression = 1,
-    /// Bad input, or something could not be measured.
+    /// Bad input, or something could not be measured or checked.
     Error = 2,
 }
 
@@ -72,9 +72,9 @@ pub fn main() -> ExitCode {
         .try_get_matches_from_mut(arguments)
         .unwrap_or_else(|error| error.exit());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let typed = CommandLine::record(&parser, &matches);
+    let command_line = CommandLine::record(&parser, &matches);
     let command = cli.command.unwrap_or(Command::Run(cli.run));
-    let exit = command.execute(&typed).unwrap_or_else(|error| {
+    let exit = command.execute(&command_line).unwrap_or_else(|error| {
         terminal::print_failure(&error);
         Exit::Error
     });

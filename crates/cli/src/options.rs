@@ -314,10 +314,9 @@ pub struct AllowDebug {
 }
 
 impl AllowDebug {
-    /// `job`, set to measure with `instruments`. It fails if the build is not optimised and must be.
-    pub fn ready(&self, mut job: Job, instruments: &[Instrument]) -> Result<Job> {
+    /// Passes `job` on, unless its build is not optimised and must be.
+    pub fn admit(&self, job: Job) -> Result<Job> {
         job.ensure_optimised(self.is_given)?;
-        job.results.settings.instruments = instruments.into();
         Ok(job)
     }
 }

@@ -32,7 +32,7 @@ pub struct Subject<'a> {
     pub cases: &'a Cases,
     pub measuring: &'a Measuring,
     /// The command line that they were parsed from.
-    pub typed: &'a CommandLine,
+    pub command_line: &'a CommandLine,
 }
 
 impl Subject<'_> {
@@ -49,7 +49,12 @@ impl Subject<'_> {
     /// the one compiled into this program.
     pub fn open_current(&self) -> Result<Job> {
         if self.project.harness.is_game_suite() {
-            if let Some(option) = self.typed.clone().only::<BuildOptions>().first_option() {
+            if let Some(option) = self
+                .command_line
+                .clone()
+                .only::<BuildOptions>()
+                .first_option()
+            {
                 bail!(
                     "nothing is built here, so --{option} has no effect; it goes with --criterion or --against"
                 );
@@ -81,7 +86,11 @@ impl Subject<'_> {
             );
             let mut settings = setup.settings(self.cases.selection()?);
             // Whichever command measured them, `run` with the same options measures them again.
-            settings.command = self.typed.clone().only::<ProjectOptions>().words(file_name);
+            settings.command = self
+                .command_line
+                .clone()
+                .only::<ProjectOptions>()
+                .words(file_name);
             settings.command[0] = "run".into();
             Job::new((kind.open)(built, setup)?, settings, &Terminal)
         })

@@ -75,7 +75,7 @@ impl Check {
     /// New over old, or over the budget. It is infinite for a rise from 0.
     pub fn factor(&self) -> f64 {
         match self.bound {
-            Bound::Budget(budget) => factor(budget, self.new),
+            Bound::Budget(budget) => factor_from_to(budget, self.new),
             Bound::Limit { ratio, .. } => ratio.value,
         }
     }
@@ -124,7 +124,7 @@ impl Check {
 }
 
 /// `new / old`, where 0 to 0 is no change.
-pub fn factor(old: f64, new: f64) -> f64 {
+pub fn factor_from_to(old: f64, new: f64) -> f64 {
     if old == new { 1.0 } else { new / old }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! An *instrument* is what `--metrics` chooses: time, allocations or instructions. It gives one or
 //! more *metrics*. A *figure* is one metric's value for one case on one side, the old or the new.
+//! A *count* is any figure but a time: allocations, bytes, peak heap or instructions.
 //!
 //! A [`Gate`] has three entry points, all in the `run` module:
 //!
@@ -12,8 +13,8 @@
 //! A gate decides in four steps:
 //!
 //! 1. `scope` chooses the cases, and `config` reads their limits and budgets from `gate.toml`.
-//!    Against a commit, `unchanged` sets aside the cases that provably do the same work on both sides.
-//! 2. `side_by_side` measures the old and the new build. A count that has changed, or exceeds its
+//! 2. `side_by_side` measures the old and the new build. It first asks `unchanged` which cases provably
+//!    do the same work in both, and leaves those out. A count that has changed, or exceeds its
 //!    budget, is taken again: `repeats` says which counts, and how often. A time gets more rounds,
 //!    up to three batches, until it passes or fails its limit.
 //! 3. For each metric of each case, `judge` checks the rise against its limit, and the new figure

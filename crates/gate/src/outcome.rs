@@ -16,9 +16,10 @@ pub struct Outcome {
     /// A sentence that says what was compared with what.
     pub description: String,
     pub checks: Vec<Check>,
-    /// The cases that provably do the same work on both sides, and so were not compared.
+    /// The cases that provably do the same work on both sides. They need no comparison, and are not doubts.
     pub unchanged: Vec<CaseId>,
-    /// How many other cases the new side has, if the gate could tell which are unchanged.
+    /// How many of the selected cases the change can reach. It is `None` if the gate did not look for
+    /// unchanged cases, or could not tell.
     pub reached: Option<usize>,
     /// The cases that the old side lacks.
     pub new_cases: Vec<CaseId>,
@@ -205,6 +206,11 @@ impl Outcome {
 
     /// Notes something that was left out on purpose. Like any note, it never changes the decision.
     pub fn note_skipped(&mut self, what: impl Into<String>) {
-        self.note("Skipped", what);
+        const HEADING: &str = "Skipped";
+        let what = what.into();
+        let says_so = |note: &Note| note.heading == HEADING && note.items.contains(&what);
+        if !self.notes.iter().any(says_so) {
+            self.note(HEADING, what);
+        }
     }
 }

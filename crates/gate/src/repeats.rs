@@ -2,7 +2,7 @@
 //!
 //! A count can vary from process to process, so a single one cannot tell a change from the case's
 //! own spread. Counting is slow, so it is repeated in stages, each only where the one before left
-//! doubt. Falls are repeated as well as rises. Nothing is repeated for a count that is unchanged
+//! it undecided. Falls are repeated as well as rises. Nothing is repeated for a count that is unchanged
 //! and within its budget. Instructions count as unchanged if they moved by under a tenth of their
 //! limit, and the allocations of C code, which are counted with them, did not move at all.
 
@@ -14,7 +14,7 @@ use patternbench_results::analysis::{
 use patternbench_results::{Case, CaseId, Instrument, Results};
 
 use crate::Config;
-use crate::check::factor;
+use crate::check::factor_from_to;
 use crate::config::Percent;
 use crate::judge::Figures;
 
@@ -70,7 +70,7 @@ fn repeats_for_changed_instructions(
     config: &Config,
 ) -> Option<Repeats> {
     let old = old?;
-    let change = factor(
+    let change = factor_from_to(
         INSTRUCTIONS.first_reading(old)?,
         INSTRUCTIONS.first_reading(new)?,
     ) - 1.0;
@@ -87,8 +87,8 @@ fn repeats_for_instructions_past_the_limit(
     new: &Case,
     config: &Config,
 ) -> Option<Repeats> {
-    let is_in_doubt = any_callgrind_count(old?, new, config, may_be_past_the_limit_by_chance);
-    is_in_doubt.then_some(Repeats::Instructions(COUNTS_WHEN_PAST_THE_LIMIT))
+    let needs_more_counts = any_callgrind_count(old?, new, config, may_be_past_the_limit_by_chance);
+    needs_more_counts.then_some(Repeats::Instructions(COUNTS_WHEN_PAST_THE_LIMIT))
 }
 
 fn repeats_for_varying_instructions(
@@ -96,8 +96,9 @@ fn repeats_for_varying_instructions(
     new: &Case,
     config: &Config,
 ) -> Option<Repeats> {
-    let is_in_doubt = any_callgrind_count(old?, new, config, varies_enough_to_change_the_verdict);
-    is_in_doubt.then_some(Repeats::VARYING_INSTRUCTIONS)
+    let needs_more_counts =
+        any_callgrind_count(old?, new, config, varies_enough_to_change_the_verdict);
+    needs_more_counts.then_some(Repeats::VARYING_INSTRUCTIONS)
 }
 
 /// Whether `test` holds for the instructions or for the C allocations, which are counted together.
@@ -116,8 +117,8 @@ fn any_callgrind_count(
 fn may_be_past_the_limit_by_chance(figures: &Figures, limit: Percent) -> bool {
     let Figures { old, new, .. } = figures;
     let larger_over_smaller = f64::max(
-        factor(old.median, new.median),
-        factor(new.median, old.median),
+        factor_from_to(old.median, new.median),
+        factor_from_to(new.median, old.median),
     );
     // Chance does not double a count.
     let may_be_chance = larger_over_smaller < 2.0;
@@ -132,7 +133,10 @@ fn varies_enough_to_change_the_verdict(figures: &Figures, limit: Percent) -> boo
     // More counts add nothing where the first few are far apart, or are all within the limit.
     let spread = f64::max(new.high - new.low, old.high - old.low);
     let are_far_apart = (new.median - old.median).abs() > SPREADS_TO_BE_FAR_APART * spread;
-    let widest_factor = f64::max(factor(old.low, new.high), factor(new.low, old.high));
+    let widest_factor = f64::max(
+        factor_from_to(old.low, new.high),
+        factor_from_to(new.low, old.high),
+    );
     let is_settled = are_far_apart || limit.allows(widest_factor);
 
     was_repeated && either_varies && !is_settled
@@ -157,7 +161,7 @@ fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Opti
             has_changed |= new_count != old_count;
             would_fail |= !config
                 .limit(&new.id, limit_kind)
-                .allows(factor(old_count, new_count));
+                .allows(factor_from_to(old_count, new_count));
         }
     }
     if !has_changed && !would_fail {

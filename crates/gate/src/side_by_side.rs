@@ -121,7 +121,8 @@ pub fn measure_side_by_side(
         return Ok(unchanged);
     }
     if let Some(old_job) = &old_job {
-        // One side may have counted fewer samples than the other. Repeats must be alike on both.
+        // Each side now learns how the other's instructions were counted, so that both take their
+        // repeats in the same way.
         old_job.measure_like(&new.job.results);
         new.job.measure_like(&old_job.results);
     }
@@ -148,8 +149,8 @@ pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result
     count_changes_again(None, None, job, config)
 }
 
-/// Runs each of `ids` once to see that it works, and marks the instruments that `config` turns off
-/// for it.
+/// Checks that each of `ids` runs, and agrees with its rivals. A game suite's heap is counted here too.
+/// Then marks the instruments that an override in `config` leaves out.
 fn check_cases_and_apply_overrides(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
     // Each workload's reference variant runs too, since its rivals must match its answer. It is
     // kept only if it fails.
@@ -171,7 +172,7 @@ fn check_cases_and_apply_overrides(job: &mut Job, ids: &[CaseId], config: &Confi
     Ok(())
 }
 
-/// Counts do not depend on the machine's load, so both sides are counted at the same time.
+/// Few counts depend on the machine's load, so both sides are counted at the same time.
 fn count(old: Option<&mut Job>, new: &mut Job, instruments: &[Instrument]) -> Result<()> {
     let progress = new.console.progress_bar();
     let mut lanes = old.map(Job::lanes).unwrap_or_default();
@@ -201,8 +202,8 @@ fn count_changes_again(
     Ok(())
 }
 
-/// Times the cases of the new side, and the same ones of the old. Only those that are still in
-/// doubt get more rounds.
+/// Times the cases of the new side, and the same ones of the old. Only those that are still
+/// undecided get more rounds.
 fn time(old: &mut Job, new: &mut Job, config: &Config, effort: Effort) -> Result<()> {
     old.results.paired_with = Some(new.results.run);
     new.results.paired_with = Some(old.results.run);
@@ -215,9 +216,11 @@ fn time(old: &mut Job, new: &mut Job, config: &Config, effort: Effort) -> Result
     let schedule = Schedule::new(ROUNDS_BETWEEN_VERDICTS.into(), |cases_by_lane, _, case| {
         let (old_cases, new_cases) = cases_by_lane.split_at(old_lane_count);
         let Some(old) = find(old_cases, &case.id) else {
+            // A case that only the new side has is timed briefly, for the summary.
             return case.rounds.is_empty();
         };
         let Some(new) = find(new_cases, &case.id) else {
+            // A case that has vanished is not timed.
             return false;
         };
         // The sides are swapped on purpose: a fall is a rise from new to old.

@@ -64,7 +64,8 @@ impl Unchanged {
         ids.iter().filter(may_have_changed).cloned().collect()
     }
 
-    /// Those of `ids` that are unchanged and `wanted`, with any that must run beside those.
+    /// Those of `ids` that are unchanged and `wanted`, with any that must run beside those. Cases that
+    /// may share data have the same fingerprint.
     pub fn with_companions(&self, ids: &[CaseId], wanted: impl Fn(&CaseId) -> bool) -> Vec<CaseId> {
         let mut unchanged = self.among(ids);
         let of_the_wanted: HashSet<_> = unchanged

@@ -81,7 +81,7 @@ pub trait Harness: Sync {
         Ok(())
     }
 
-    /// How many rounds of timing its cases need for a report.
+    /// How many rounds of timing its cases need in a `run`. A gate schedules its own.
     fn schedule_for_a_report<'a>(&self, _catalog: &'a Catalog) -> Schedule<'a> {
         Schedule::one_batch()
     }

@@ -98,6 +98,11 @@ impl Job {
         Ok(catalogs)
     }
 
+    pub fn with_instruments(mut self, instruments: &[Instrument]) -> Self {
+        self.results.settings.instruments = instruments.into();
+        self
+    }
+
     /// Selects the workloads outside the core too.
     pub fn with_every_workload(mut self) -> Self {
         self.results.settings.selection.all = true;
@@ -236,7 +241,8 @@ impl Job {
         counts::count(self.lanes(), &instruments, &progress)
     }
 
-    /// Takes every figure of `ids` that the settings ask for, as a report needs them.
+    /// Takes every figure of `ids` that the settings ask for. This is for `run`: a gate schedules its
+    /// own counts and rounds.
     pub fn measure(&mut self, ids: &[CaseId]) -> Result<()> {
         let instruments = self.results.settings.instruments.clone();
         let catalog = self.results.catalog.clone();

@@ -41,8 +41,8 @@ struct Measure {
 fn exported_cases(results: &Results) -> Vec<ExportedCase<'_>> {
     let mut exported = Vec::new();
     for sweep in sweeps(results) {
-        let metrics =
-            Metric::all().filter(|metric| metric.is_shown && metric.is_a_cost_in(sweep.workload));
+        let metrics = Metric::all()
+            .filter(|metric| metric.is_always_shown && metric.is_a_cost_in(sweep.workload));
         for rivals in &sweep.comparisons {
             for &case in &rivals.cases {
                 if case.failure.is_some() {

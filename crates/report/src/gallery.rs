@@ -105,7 +105,8 @@ impl Gallery {
         })
     }
 
-    /// Renders the templates `NAME.html` and `NAME.md`, which get the variables `page` and `charts`.
+    /// Draws every chart for the page, and renders the templates `NAME.html` and `NAME.md`. They get the
+    /// variables `page` and `charts`.
     pub fn pages(
         &self,
         templates: Templates,
@@ -121,7 +122,7 @@ impl Gallery {
         templates.pages(template_name, &Context { page, charts }, words)
     }
 
-    /// Every file of a report's folder.
+    /// Draws each chart that has a file name, and returns those files with the pages and the results.
     pub fn report_files(&self, results: &Results, pages: Pages) -> Result<Contents> {
         let mut contents = Contents::default();
         contents.add("results.json", results.to_json());

@@ -6,7 +6,7 @@
 //!    at one size, and a `Sweep` holds one workload's comparisons at every size. Neither mixes
 //!    runtimes. What a chart draws is an `Estimate`, a value with its interval. `Metric::estimate`
 //!    makes one from a case alone, which is what the report on a project's benchmarks uses. Where
-//!    cases have a reference, `Comparison` makes it: see the table that opens
+//!    cases have a reference, the estimate of a time comes from `Comparison`: see the table that opens
 //!    `results/src/analysis/comparison.rs`.
 //! 2. A caller chooses which sweeps and metrics to show. [`benches`] chooses for the report on a
 //!    project's benchmarks, and [`single_chart`] for the `chart` command. The report on the game

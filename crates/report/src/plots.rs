@@ -3,10 +3,10 @@
 //! This is where measurements meet drawing: it decides which value and which interval stand for a
 //! case, and what the case is called. The [`crate::chart`] module then needs no knowledge of cases.
 //!
-//! The report on a project's benchmarks takes its values from `benches/figures.rs` instead. Some
-//! callers also build plots of their own: the rows in `benches/charts.rs`, the scatter and the
-//! ratios of counts in `single_chart/plot.rs`, the game report's frames and traces, the paper's charts, and the
-//! gate's bars.
+//! The report on a project's benchmarks gets its lines from here, but supplies their values itself,
+//! from `benches/figures.rs`. Some callers also build plots of their own: `benches/charts.rs` for its
+//! rows, `single_chart/plot.rs` for some of the `chart` command's, the game report for its frames and
+//! traces, the paper, and the gate.
 
 use patternbench_results::analysis::{Comparison, Estimate, Metric, Sweep, TIME, Unit, Verdict};
 use patternbench_results::{Case, SizeName};
@@ -78,7 +78,7 @@ pub(crate) fn tooltip(
     }
 }
 
-/// A value on an axis, in a few letters.
+/// The function that writes an axis's tick labels in `unit`.
 pub(crate) fn tick_writer(unit: Unit) -> fn(f64) -> String {
     match unit {
         Unit::Nanos => |nanos| {
@@ -105,6 +105,8 @@ pub struct PlottedQuantity<'a> {
 type EstimateOf<'a> = dyn Fn(&Comparison, &Case) -> Option<Estimate> + 'a;
 
 impl<'a> PlottedQuantity<'a> {
+    /// The interval of a time is relative to its comparison's anchor, if that has one. For whole
+    /// intervals, clear `Comparison::reference`.
     pub fn metric(metric: &'a Metric, sweep: &Sweep, words: Words) -> Self {
         Self {
             label: words.metric(metric, sweep.terms),

@@ -99,7 +99,7 @@ pub enum MissingKind {
     OutOfReach,
     /// The case times itself, and leaves out work that the instrument would count.
     UntimedWork,
-    /// The gate's file says not to measure it.
+    /// The gate chose not to measure it: an override leaves it out, or the case is unchanged.
     LeftOut,
     /// The instrument failed.
     Broken,

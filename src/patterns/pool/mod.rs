@@ -9,7 +9,7 @@
 //! | [`ListPool`] | The search | A shift per shot |
 //! | [`QueuePool`] | The shift | It still drops shots when no object is idle |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
-//! | [`GenericPool`], as Unity's `ObjectPool<T>` | Having to write a pool class for each type of object (in C# only) | Callbacks, and a slow frame when it grows |
+//! | [`GenericPool`], as Unity's `ObjectPool<T>` | Nothing in Rust, where the pools above are generic too. In C#, it saves writing a pool class for each type of object. | Callbacks, and a slow frame when it grows |
 //! | [`VecPool`] | A pointer to follow for each bullet | Bullets move in memory, so the game cannot keep a reference to one |
 //! | [`Packed`] | Updating bullets one at a time | More work per shot |
 //!
@@ -51,10 +51,18 @@
 //!    under other conditions, such as a fragmented heap or another capacity. It fails if that clearly
 //!    moves the ratio of two pools' times by more than a third, and neither pool has a warning about it.
 //!
-//!    The audit also builds the rival pools in another order, and changes malloc's settings.
-//!    `caveats.rs` has no list for those two conditions. If the audit fails on either, it names a
-//!    workload. Find that in `src/suite/pool/workloads.rs`, and give it a warning with
-//!    `.depends_on(CONDITION, &["mine"], WARNING)`, as `fire_return` does.
+//!    If the audit still fails, it names a workload. Find that in `src/suite/pool/workloads.rs`, and add
+//!    `.depends_on(FACTOR, &["mine"], "A sentence for the report.")` to it, as `fire_return` does.
+//!    The audit's `with` column says which `FACTOR`:
+//!
+//!    | `with` | `FACTOR` |
+//!    |---|---|
+//!    | "… slots an object" | `Factor::Capacity` |
+//!    | "a heap full of small gaps" | `Factor::HeapLayout` |
+//!    | "set up …" | `Factor::Order` |
+//!    | "freed memory is …" | `Factor::Trimming` |
+//!    | "no fast bins", or "a thread cache of 64" | `Factor::Caches`, which means malloc's caches and not the CPU's |
+//!
 //! 6. Run `cargo test korean_has_every_sentence_of_the_suite`. It fails, and prints an id for each
 //!    new sentence: your description, and any warning from step 5. Add a Korean translation for
 //!    each id to `crates/games/src/messages/ko.ftl`, beside the one for `queue.rs`:
@@ -84,8 +92,9 @@
 //! 3. In `crates/games/src/paper/contents.rs`, add `Mine` to the enum `TaughtVariant`, and to
 //!    `TaughtVariant::id` and `Topic::twins`. In `key_lines.rs`, in the same folder, add entries for
 //!    `pool/mine.rs` and `Pools/MyPool.cs`. Each quotes a line or two for the paper to show. In
-//!    `en.ftl` and `ko.ftl`, in `crates/games/src/messages`, copy the messages `name-pool-queue`,
-//!    `about-pool-queue` and `known-pool-queue` for `mine`.
+//!    `en.ftl` and `ko.ftl`, in `crates/games/src/messages`, add three messages like those of `queue`:
+//!    `name-pool-mine` is its name in the paper, `about-pool-mine` is its description there, and
+//!    `known-pool-mine` is its name in the report's advice.
 //! 4. Add it to the table of twins in `docs/csharp.md`.
 //! 5. To measure its collector pauses, add `"mine"` to the list `["queue", "generic"]` in the function
 //!    `scene` of `src/suite/pool/workloads.rs`.
@@ -128,8 +137,8 @@ use super::Vec2;
 
 /// Owns the bullets in flight, and updates them. No method promises an order of bullets.
 ///
-/// `fire` stands for the `Get` of Unity's `ObjectPool<T>`. The game never holds a bullet, so there is
-/// no `Release`: `update` takes back those that have finished, and `recall` takes back all.
+/// `fire` stands for the `Get` of Unity's `ObjectPool<T>`. It hands no bullet to its caller, so there
+/// is no `Release`: `update` takes back those that have finished, and `recall` takes back all.
 ///
 /// ```
 /// use patternbench::patterns::Vec2;
@@ -145,7 +154,8 @@ use super::Vec2;
 /// assert_eq!(returned_count, 1);
 /// ```
 pub trait Pool {
-    /// A pool with room for `capacity` bullets in flight. A pool that grows may ignore it.
+    /// A pool with room for `capacity` bullets in flight. A pool that is filled in advance creates
+    /// its objects here. A pool that grows may ignore `capacity`.
     fn with_capacity(capacity: usize) -> Self;
 
     /// Launches `shot`. Returns `false` if there was no room and the shot was dropped.

@@ -11,7 +11,7 @@ use super::flying::Flying;
 use super::{Bullet, Pool, Projectile};
 use crate::patterns::Vec2;
 
-/// A C# `Queue` with `Dequeue` and `Enqueue`.
+/// A fixed pool on a `VecDeque`, which stands for C#'s `Queue<T>`.
 pub struct QueuePool<T = Bullet> {
     idle: VecDeque<Box<T>>,
     flying: Flying<T>,

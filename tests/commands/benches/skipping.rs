@@ -173,6 +173,19 @@ fn a_budget_holds_an_unchanged_benchmark_with_the_data_that_another_leaves_for_i
 }
 
 #[test]
+fn budgets_that_metrics_leaves_out_are_noted_once_and_run_nothing() {
+    let sandbox = project();
+    let budget = "[[budget]]\ncases = ['table', 'called']\nallocations_per_frame = 99";
+    sandbox.write("ci/gate.toml", budget);
+    write_project(&sandbox, &[("table", 50)].into());
+    sandbox.run("gate table called --criterion --against HEAD --metrics time --out out");
+    let summary = sandbox.read("out/summary.md");
+    assert_eq!(summary.matches("leaves out allocations").count(), 1);
+    let results: Value = serde_json::from_str(&sandbox.read("out/results.json")).unwrap();
+    assert_eq!(results["cases"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn a_changed_benchmark_is_measured_after_one_that_sets_a_variable_for_it() {
     let sandbox = project();
     let program = |factor: u64| {

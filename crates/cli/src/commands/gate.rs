@@ -82,7 +82,7 @@ struct Comparing {
 }
 
 impl GateCommand {
-    pub fn execute(self, typed: &CommandLine) -> Result<Exit> {
+    pub fn execute(self, command_line: &CommandLine) -> Result<Exit> {
         self.cases.ensure_comparable("gate")?;
         let folder = self.output.claim(Purpose::Gate)?;
         for input in self
@@ -102,13 +102,15 @@ impl GateCommand {
             project: &self.project,
             cases: &self.cases,
             measuring: &self.measuring,
-            typed,
+            command_line,
         };
         let mut evidence = Evidence::default();
         evidence.outcome.strict = self.comparing.strict;
-        let mut program = subject.program_words(None);
+        let mut rerun_command = subject.program_words(None);
         let gathered = match &self.comparing.against {
-            Some(git_ref) => self.against_commit(git_ref, &subject, &mut program, &mut evidence),
+            Some(git_ref) => {
+                self.against_commit(git_ref, &subject, &mut rerun_command, &mut evidence)
+            }
             None => self.without_a_commit(&subject, &mut evidence),
         };
         interrupt::check()?;
@@ -116,7 +118,7 @@ impl GateCommand {
             evidence.outcome.problem(None, format!("{error:#}"));
         }
 
-        self.write_up(&mut evidence, &program, typed, &folder)?;
+        self.write_up(&mut evidence, &rerun_command, command_line, &folder)?;
         Ok(match evidence.outcome.decision() {
             Decision::Passed => Exit::Done,
             Decision::Regressed => Exit::Regression,
@@ -124,23 +126,23 @@ impl GateCommand {
         })
     }
 
-    /// Gates against the merge base. Sets `program` to the command line that starts the program
-    /// which it builds, for the summary.
+    /// Gates against the merge base. Sets `rerun_command` to the start of the command that the summary
+    /// gives for gating one case again.
     fn against_commit(
         &self,
         git_ref: &str,
         subject: &Subject,
-        program: &mut Vec<String>,
+        rerun_command: &mut Vec<String>,
         evidence: &mut Evidence,
     ) -> Result<()> {
         let gate = self.prepare(&Instrument::ALL, subject, &mut evidence.outcome)?;
         let base = MergeBase::with(git_ref)?;
         let project = subject.open_project()?;
-        *program = subject.program_words(Some(&project));
+        *rerun_command = subject.program_words(Some(&project));
         let instruments = gate.instruments.clone();
         let open = |built| {
-            self.allow_debug
-                .ready(subject.open_built(built)?, &instruments)
+            let job = subject.open_built(built)?.with_instruments(&instruments);
+            self.allow_debug.admit(job)
         };
         gate.against_commit(
             &base,
@@ -172,9 +174,8 @@ impl GateCommand {
         let Some(new_results) = new_results else {
             subject.ensure_up_to_date()?;
             let gate = self.prepare(possible, subject, &mut evidence.outcome)?;
-            let job = self
-                .allow_debug
-                .ready(subject.open_current()?, &gate.instruments)?;
+            let job = subject.open_current()?.with_instruments(&gate.instruments);
+            let job = self.allow_debug.admit(job)?;
             return gate.measure_one_build(baseline, job, evidence);
         };
         ensure!(
@@ -257,19 +258,20 @@ impl GateCommand {
     fn write_up(
         &self,
         evidence: &mut Evidence,
-        program: &[String],
-        typed: &CommandLine,
+        rerun_command: &[String],
+        command_line: &CommandLine,
         folder: &OutputFolder,
     ) -> Result<()> {
-        let for_the_terminal =
-            self.summarise(evidence, program, typed, |path| path.display().to_string());
+        let for_the_terminal = self.summarise(evidence, rerun_command, command_line, |path| {
+            path.display().to_string()
+        });
         print(&for_the_terminal.terminal())?;
 
         // The files get published, so they hold no path of this machine.
         evidence
             .outcome
-            .reword(|text| private::text(text, &typed.paths()));
-        let summary = self.summarise(evidence, program, typed, private::path);
+            .reword(|text| private::text(text, &command_line.paths()));
+        let summary = self.summarise(evidence, rerun_command, command_line, private::path);
         let old = evidence.old.as_ref();
         let new = evidence.new.as_ref();
         let published = output::render(&evidence.outcome, &summary, old, new)
@@ -288,8 +290,8 @@ impl GateCommand {
     fn summarise(
         &self,
         evidence: &Evidence,
-        program: &[String],
-        typed: &CommandLine,
+        rerun_command: &[String],
+        command_line: &CommandLine,
         show_path: fn(&Path) -> String,
     ) -> Summary {
         let new = evidence.new.as_ref();
@@ -297,9 +299,16 @@ impl GateCommand {
             file: show_path(&self.comparing.config.path()),
             baseline: evidence.baseline_name.clone(),
         };
-        let options = typed.clone().without(&NOT_FOR_ONE_CASE).words(show_path);
+        let options = command_line
+            .clone()
+            .without(&NOT_FOR_ONE_CASE)
+            .words(show_path);
         Summary::new(&evidence.outcome, new, &accept_in, |id| {
-            [program.to_vec(), for_one_case(id, new, options.clone())].concat()
+            [
+                rerun_command.to_vec(),
+                for_one_case(id, new, options.clone()),
+            ]
+            .concat()
         })
     }
 }

@@ -48,7 +48,7 @@ pub struct History {
 }
 
 impl History {
-    pub fn execute(self, typed: &CommandLine) -> Result<Exit> {
+    pub fn execute(self, command_line: &CommandLine) -> Result<Exit> {
         self.cases.ensure_comparable("history")?;
         let ends = self
             .range
@@ -75,17 +75,19 @@ impl History {
             project: &self.project,
             cases: &self.cases,
             measuring: &self.measuring,
-            typed,
+            command_line,
         };
         let project = subject.open_project()?;
         let conditions = self.conditions(
-            typed,
+            command_line,
             &instruments.used,
             project.build_inputs_digest(&repository)?,
         )?;
         let open = |built| {
-            self.allow_debug
-                .ready(subject.open_built(built)?, &instruments.used)
+            let job = subject
+                .open_built(built)?
+                .with_instruments(&instruments.used);
+            self.allow_debug.admit(job)
         };
         let walk = history::History {
             repository: &repository,
@@ -124,7 +126,7 @@ impl History {
     /// A digest of everything but the commit that a figure depends on. It names the cache's folder.
     fn conditions(
         &self,
-        typed: &CommandLine,
+        command_line: &CommandLine,
         instruments: &[Instrument],
         project: Checksum,
     ) -> Result<Checksum> {
@@ -140,7 +142,7 @@ impl History {
             "files": Vec::from_iter(files.iter().map(|file| fs::read(file).ok())),
             "version": env!("CARGO_PKG_VERSION"),
             "program length": std::env::current_exe()?.metadata()?.len(),
-            "options": typed.clone().without(&["range", "out", "force"]).words(file_name),
+            "options": command_line.clone().without(&["range", "out", "force"]).words(file_name),
             "instruments": instruments,
             "variables": self.measuring.setup().digests(),
         });

@@ -20,12 +20,12 @@ pub struct List {
 }
 
 impl List {
-    pub fn execute(self, typed: &CommandLine) -> Result<Exit> {
+    pub fn execute(self, command_line: &CommandLine) -> Result<Exit> {
         let subject = Subject {
             project: &self.project,
             cases: &self.cases,
             measuring: &self.measuring,
-            typed,
+            command_line,
         };
         let job = subject.open_current()?.with_every_workload();
         let ids: Vec<String> = job

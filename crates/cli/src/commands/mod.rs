@@ -43,19 +43,19 @@ pub enum Command {
 
 impl Command {
     /// `typed` is the command line that this was parsed from.
-    pub fn execute(self, typed: &CommandLine) -> Result<Exit> {
+    pub fn execute(self, command_line: &CommandLine) -> Result<Exit> {
         match self {
-            Self::Run(command) => command.execute(typed),
-            Self::List(command) => command.execute(typed),
-            Self::Gate(command) => command.execute(typed),
-            Self::History(command) => command.execute(typed),
-            Self::Profile(command) => command.execute(typed),
+            Self::Run(command) => command.execute(command_line),
+            Self::List(command) => command.execute(command_line),
+            Self::Gate(command) => command.execute(command_line),
+            Self::History(command) => command.execute(command_line),
+            Self::Profile(command) => command.execute(command_line),
             Self::Report(command) => command.execute(),
             Self::Chart(command) => command.execute(),
             Self::Export(command) => command.execute(),
             Self::Reproduce(command) => command.execute(),
             Self::Paper(command) => command.execute(),
-            Self::Trace(command) => command.execute(typed),
+            Self::Trace(command) => command.execute(command_line),
             Self::Verify(command) => command.execute(),
             Self::Heap(command) => command.execute(),
             Self::Audit(command) => command.execute(),

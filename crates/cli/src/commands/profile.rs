@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Args;
 use patternbench_gate::profile::{CALLGRIND_FILE, FLAME_GRAPH_FILE, profile};
 use patternbench_gate::{Builder, Edits, MergeBase};
+use patternbench_measure::Job;
 use patternbench_measure::project::Slot;
 use patternbench_measure::{IfUnavailable, choose_instruments, machine_supports};
 use patternbench_results::Instrument;
@@ -36,7 +37,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn execute(self, typed: &CommandLine) -> Result<Exit> {
+    pub fn execute(self, command_line: &CommandLine) -> Result<Exit> {
         self.cases.ensure_comparable("profile")?;
         let counting = [Instrument::Allocations, Instrument::Instructions];
         let instruments = choose_instruments(
@@ -50,9 +51,12 @@ impl Profile {
             project: &self.project,
             cases: &self.cases,
             measuring: &self.measuring,
-            typed,
+            command_line,
         };
-        let ready = |job| self.allow_debug.ready(job, &instruments.used);
+        let ready = |job: Job| {
+            self.allow_debug
+                .admit(job.with_instruments(&instruments.used))
+        };
         let profile = match &self.against {
             Some(reference) => {
                 let project = subject.open_project()?;

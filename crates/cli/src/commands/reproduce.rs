@@ -92,12 +92,12 @@ impl Reproduce {
         let mut parser = StoredCommand::<ProjectOptions>::command();
         let matches = parser.try_get_matches_from_mut(command)?;
         let project = ProjectOptions::from_arg_matches(&matches)?;
-        let typed = CommandLine::record(&parser, &matches);
+        let command_line = CommandLine::record(&parser, &matches);
         Subject {
             project: &project,
             cases,
             measuring: &self.measuring,
-            typed: &typed,
+            command_line: &command_line,
         }
         .open_current()
     }

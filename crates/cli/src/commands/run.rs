@@ -40,12 +40,12 @@ pub struct RunOptions {
 }
 
 impl Run {
-    pub fn execute(self, typed: &CommandLine) -> Result<Exit> {
+    pub fn execute(self, command_line: &CommandLine) -> Result<Exit> {
         let subject = Subject {
             project: &self.project,
             cases: &self.cases,
             measuring: &self.options.measuring,
-            typed,
+            command_line,
         };
         self.options.measure_and_report(subject.open_current()?)
     }

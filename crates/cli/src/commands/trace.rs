@@ -112,7 +112,7 @@ impl Replay {
 }
 
 impl Trace {
-    pub fn execute(self, typed: &CommandLine) -> Result<Exit> {
+    pub fn execute(self, command_line: &CommandLine) -> Result<Exit> {
         if self.summary {
             let summarise = |group: &Group| report::trace::summary(&self.replay.facts_of(group));
             let summaries: Vec<String> = self.replay.read()?.iter().map(summarise).collect();
@@ -125,7 +125,7 @@ impl Trace {
         cases.exclude = self.exclude;
         cases.games.runtimes = self.runtimes;
         let mut job = open_suite(&self.options.measuring.own_worker(Some(input))?, &cases)?;
-        job.results.settings.command = typed.clone().only::<Replay>().words(file_name);
+        job.results.settings.command = command_line.clone().only::<Replay>().words(file_name);
         job.results.trace = Some(facts);
         self.options.measure_and_report(job)
     }

@@ -228,8 +228,8 @@ impl Workload {
     }
 }
 
-/// A taught variant that has a C# version. Each has the messages `name-FAMILY-ID` and
-/// `about-FAMILY-ID`.
+/// A taught variant that has a C# version. Each has the messages `name-FAMILY-ID`,
+/// `about-FAMILY-ID` and `known-FAMILY-ID`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TaughtVariant {
     Allocate,

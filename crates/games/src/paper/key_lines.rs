@@ -2,7 +2,8 @@
 
 use patternbench_results::Source;
 
-/// The end of a file's path, and pieces of its lines.
+/// Each entry is the end of a source file's path, and the code to quote from that file. Each quotation
+/// must appear there exactly.
 const KEY_LINES: &[(&str, &[&str])] = &[
     ("Pools/NoPool.cs", &["public Bullet Get() => create();"]),
     (

@@ -60,8 +60,7 @@ impl Charts<'_> {
         let sweep = &situations[0].sweep;
         let family = &sweep.family.name;
         let subject = words.find(&format!("topic-{family}"), None, &Default::default());
-        let chart =
-            self.time_and_garbage(&subject.unwrap_or_else(|| sweep.name()), &groups, words)?;
+        let chart = self.costs_chart(&subject.unwrap_or_else(|| sweep.name()), &groups, words)?;
         self.gallery
             .add_one(&format!("answer {family} {}", sweep.runtime.0), chart)
     }
@@ -113,7 +112,7 @@ impl Charts<'_> {
                 comparison,
                 heading: String::new(),
             };
-            let Some(chart) = self.time_and_garbage(&subject, &[bars], words) else {
+            let Some(chart) = self.costs_chart(&subject, &[bars], words) else {
                 continue;
             };
             if comparison.size == clearest_size {
@@ -203,7 +202,7 @@ impl Charts<'_> {
 
     /// Up to two panels. The first shows the time, or the instructions if nothing was timed. The second
     /// shows the allocations, or the bytes if those are missing.
-    fn time_and_garbage(
+    fn costs_chart(
         &self,
         subject: &str,
         groups: &[HeadedComparison],

@@ -112,7 +112,7 @@ fn all_columns<'a>(sweep: &Sweep<'a>, words: Words<'a>) -> Vec<Column<'a>> {
             Some(frame_budget::write_share(rivals.time(case)?.value))
         }),
     ];
-    for metric in Metric::all().filter(|metric| metric.is_shown && *metric != TIME) {
+    for metric in Metric::all().filter(|metric| metric.is_always_shown && *metric != TIME) {
         columns.push(Column::of_metric(sweep, metric, words));
     }
     let quantities = sweep.cases().flat_map(Case::quantities);

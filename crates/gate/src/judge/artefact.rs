@@ -9,7 +9,7 @@ use patternbench_results::Case;
 use patternbench_results::analysis::{INSTRUCTIONS, PEAK, is_known_not_to_vary, varies};
 
 use super::Figures;
-use crate::check::factor;
+use crate::check::factor_from_to;
 use crate::config::Percent;
 
 /// The extra cost of not inlining a small function, as a share of its work. Up to 0.15
@@ -25,7 +25,7 @@ pub fn possible_artefact(figures: &Figures, limit: Percent, cores: usize) -> Opt
     let old = figures.old.median;
     let new = figures.new.median;
     if figures.metric == INSTRUCTIONS {
-        let passes_without = |cost: f64| limit.allows(factor(old, new - cost));
+        let passes_without = |cost: f64| limit.allows(factor_from_to(old, new - cost));
         if passes_without(cost_of_lost_inlining(figures.old_case, figures.new_case)) {
             return Some(
                 "Library code is inlined differently, as a new HashMap anywhere can cause",
@@ -41,7 +41,7 @@ pub fn possible_artefact(figures: &Figures, limit: Percent, cores: usize) -> Opt
     // cannot have been low by chance.
     if figures.metric == PEAK && has_threads(figures.old_case) && has_threads(figures.new_case) {
         let threads_at_once = cores.max(2) as f64;
-        if limit.allows(factor(old * threads_at_once, new)) {
+        if limit.allows(factor_from_to(old * threads_at_once, new)) {
             return Some("The peak heap of several threads depends on how their work overlaps");
         }
     }

@@ -22,11 +22,11 @@ mod unused_limits;
 use patternbench_results::analysis::{Metric, Readings};
 use patternbench_results::{Case, Results};
 
-pub use new_side::check_new_side;
+pub use new_side::{check_new_side, note_budgets_left_out};
 pub use time::{ROUNDS_BETWEEN_VERDICTS, needs_more_rounds};
 pub use unused_limits::note_unused_limits;
 
-use crate::check::factor;
+use crate::check::factor_from_to;
 use crate::config::{Acceptances, Config};
 
 /// Compares two results, each already narrowed to the selected cases.
@@ -64,6 +64,6 @@ impl<'a> Figures<'a> {
 
     /// The new median over the old one.
     fn factor(&self) -> f64 {
-        factor(self.old.median, self.new.median)
+        factor_from_to(self.old.median, self.new.median)
     }
 }

@@ -29,8 +29,12 @@ pub fn check_new_side(
             check_budgets(case, new.catalog.terms(), config, outcome);
         }
     } else if !budgeted.is_empty() {
-        outcome.note_skipped("the heap budgets, since `--metrics` leaves out allocations");
+        note_budgets_left_out(outcome);
     }
+}
+
+pub fn note_budgets_left_out(outcome: &mut Outcome) {
+    outcome.note_skipped("the heap budgets, since `--metrics` leaves out allocations");
 }
 
 /// Records each case that failed to run, or to be counted.

@@ -22,7 +22,8 @@ const MOST_BATCHES: u64 = 3;
 
 /// The rounds that are timed before each use of the rule. The first batch is split, since seven
 /// rounds are the fewest that give an interval. It then spans them all, so a case passes early only
-/// if every one of them is within the limit.
+/// if every one of them is within the limit. `Schedule` calls each of these four a batch, but in this
+/// file a batch is always ten rounds.
 pub const ROUNDS_BETWEEN_VERDICTS: [u64; 4] =
     [7, Round::PER_BATCH - 7, Round::PER_BATCH, Round::PER_BATCH];
 
@@ -87,7 +88,7 @@ fn with_one_batch(case: &Case, batch: u64) -> Case {
     }
 }
 
-/// Whether a case is still to be timed, or is in doubt after the rounds so far.
+/// Whether a case is still to be timed, or is undecided after the rounds so far.
 pub fn needs_more_rounds(old: &Case, new: &Case, config: &Config) -> bool {
     if !old.can_be_measured_by(Instrument::Time) || !new.can_be_measured_by(Instrument::Time) {
         return false;

@@ -56,7 +56,7 @@ pub fn rows(outcome: &Outcome, new: Option<&Results>) -> Vec<Row> {
         let Some(case) = new.and_then(|new| new.case(id)) else {
             continue;
         };
-        for metric in Metric::all().filter(|metric| metric.is_shown) {
+        for metric in Metric::all().filter(|metric| metric.is_always_shown) {
             let Some(value) = metric.of(case) else {
                 continue;
             };

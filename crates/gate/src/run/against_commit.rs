@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use anyhow::{Error, Result};
 use patternbench_measure::project::{Built, NothingToBuild, Slot, is_vendored};
 use patternbench_measure::{ClockLock, Console, Job, interrupt};
-use patternbench_results::CaseId;
+use patternbench_results::{CaseId, Instrument};
 use patternbench_text::{code, list, unmarked};
 
 use super::{ChosenCases, Evidence, Gate, record_unlisted};
 use crate::check::quoted;
 use crate::config::{Acceptances, Change, note_loosened_limits};
 use crate::explain::{Edits, blame_lines};
-use crate::judge::{Comparer, check_new_side, note_unused_limits};
+use crate::judge::{Comparer, check_new_side, note_budgets_left_out, note_unused_limits};
 use crate::scope::Scope;
 use crate::side_by_side::{BuildWithCases, OldSide, count_heaps_for_budgets};
 use crate::unchanged::Unchanged;
@@ -70,7 +70,7 @@ impl Gate<'_> {
             follow_renames(old, &new, &accepted, outcome)?;
             let unchanged = self.measure_both(old, &mut new, &scope, coverage)?;
             record_unchanged(&unchanged, &scope, coverage, outcome);
-            self.check_without_old_side(&new, &scope, outcome);
+            self.check_crashes_and_budgets(&new, &scope, outcome);
 
             let edited_files = builder.project.edited_files()?;
             edits = Edits::of(builder.project, &edited_files);
@@ -86,10 +86,11 @@ impl Gate<'_> {
             note_unused_limits(&unchanged.changed_among(&scope.ids), &self.config, outcome);
         } else {
             self.measure(OldSide::Nothing, &mut new, &scope)?;
-            self.check_without_old_side(&new, &scope, outcome);
+            self.check_crashes_and_budgets(&new, &scope, outcome);
             let revision = revision(&new);
             outcome.description =
                 format!("Only heap budgets could apply, to the working tree at {revision}.");
+            accepted.note_those_not_in_force(outcome);
             note_unused_limits(&scope.ids, &self.config, outcome);
         }
         blame_lines(outcome, &new, old.as_ref(), &edits);
@@ -150,14 +151,22 @@ impl Gate<'_> {
         if ids.is_empty() {
             return Ok(());
         }
-        // Set aside the cases that have been checked already, to which the selection was narrowed.
+        if !self.instruments.contains(&Instrument::Allocations) {
+            note_budgets_left_out(outcome);
+            return Ok(());
+        }
+        // Take out the compared cases, so that they are not counted or checked again.
         let compared_cases = std::mem::take(&mut new.results.cases);
+        // Measuring narrowed the selection to them, so restore it.
         new.results.settings.selection = self.selection.clone();
         let build = BuildWithCases {
             job: new,
             ids: &ids,
         };
         count_heaps_for_budgets(build, &self.config)?;
+        // A reference variant that failed is kept by each measurement of its rivals.
+        let was_compared = |id: &CaseId| compared_cases.iter().any(|case| case.id == *id);
+        new.results.cases.retain(|case| !was_compared(&case.id));
         check_new_side(&new.results, &self.config, &self.instruments, outcome);
         new.results.cases.splice(0..0, compared_cases);
         new.results.narrow_selection();
@@ -166,7 +175,7 @@ impl Gate<'_> {
 
     /// Makes the checks that need no old side. They are the only ones when a `first-gate` entry
     /// excuses a base that cannot be built.
-    fn check_without_old_side(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
+    fn check_crashes_and_budgets(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
         if let Some(left_out) = scope.note_on_cases_that_need_all(&new.results.catalog) {
             outcome.note_skipped(left_out);
         }
@@ -239,7 +248,7 @@ fn record_unchanged(
     }
 }
 
-/// Ends a gate whose base could not be built or opened.
+/// Ends a gate whose base could not be built or opened. Either path leads to exit code 2.
 fn record_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) -> Result<()> {
     let context = format!("cannot measure {}", base.git_ref);
     // A `first-gate` entry would also hide a broken base, so it is suggested only where the base

@@ -63,7 +63,8 @@ impl Gate<'_> {
     }
 }
 
-/// Accounts for the benchmarks of the new side that cannot even be listed.
+/// Records a problem for each program of the new side that could not list its benchmarks, and a caveat
+/// for its targets that are not criterion's.
 fn record_unlisted(new: &Job, outcome: &mut Outcome) {
     for failure in &new.listing_failures {
         outcome.problem(None, failure);

@@ -5,10 +5,10 @@
 //!
 //! The reader can switch between further charts:
 //!
-//! - If the inputs are several positive numbers, each metric gets a line chart against the input.
-//! - If they are not, each metric that the main chart lacks gets a bar chart.
+//! - If there are several inputs, and all are whole numbers above 0, each metric gets a line chart against the input.
+//! - Otherwise, each metric that the main chart lacks gets a bar chart.
 
-use patternbench_results::analysis::{ALLOCATIONS, BYTES, Sweep};
+use patternbench_results::analysis::{ALLOCATIONS, BYTES, Comparison, Sweep};
 use patternbench_results::{Case, Results, Terms};
 
 use super::figures::FigureKind;
@@ -43,20 +43,18 @@ pub fn add(results: &Results, sweep: &Sweep, gallery: &mut Gallery, words: Words
     if cases.iter().filter(|case| case.failure.is_none()).count() < 2 {
         return charts;
     }
-    let mut figures = FigureKind::all_of(&cases);
+    let mut kinds = FigureKind::all_of(&cases);
     // No chart has room below zero.
-    figures.retain(|figure| {
-        let is_negative = |case: &&Case| figure.of(case).is_some_and(|estimate| estimate.low < 0.0);
-        figure.is_ever_above_zero(&cases) && !cases.iter().any(is_negative)
+    kinds.retain(|kind| {
+        let is_negative = |case: &&Case| kind.of(case).is_some_and(|estimate| estimate.low < 0.0);
+        kind.is_ever_above_zero(&cases) && !cases.iter().any(is_negative)
     });
-    let Some(main) = figures.first() else {
+    let Some(main) = kinds.first() else {
         return charts;
     };
     let of_the_heap = [ALLOCATIONS, BYTES].map(FigureKind::Metric);
-    let heap = figures[1..]
-        .iter()
-        .find(|figure| of_the_heap.contains(figure));
-    let main_figures: Vec<&FigureKind> = [main].into_iter().chain(heap).collect();
+    let heap = kinds[1..].iter().find(|kind| of_the_heap.contains(kind));
+    let main_kinds: Vec<&FigureKind> = [main].into_iter().chain(heap).collect();
 
     let group = GroupCharts {
         results,
@@ -64,16 +62,22 @@ pub fn add(results: &Results, sweep: &Sweep, gallery: &mut Gallery, words: Words
         palette: Palette::of(sweep),
         words,
     };
-    let is_a_grid = sweep.comparisons.len() > 1 && sweep.variants().len() > 1;
+    let has_several_functions = |comparison: &&Comparison| comparison.cases.len() > 1;
+    let is_a_grid = sweep
+        .comparisons
+        .iter()
+        .filter(has_several_functions)
+        .count()
+        > 1;
     if is_a_grid && cases.len() > MOST_ROWS_OF_A_WHOLE_GRID && sweep.variants().len() <= MOST_ROWS {
         charts
             .main
-            .extend(gallery.add(group.rows_at_each_input(&main_figures)));
+            .extend(gallery.add(group.rows_at_each_input(&main_kinds)));
     } else {
         for part in in_even_chunks(&cases, MOST_ROWS) {
             charts
                 .main
-                .extend(gallery.add(group.rows_of_main_figures(part, &main_figures)));
+                .extend(gallery.add(group.rows_of_main_kinds(part, &main_kinds)));
         }
     }
 
@@ -81,17 +85,17 @@ pub fn add(results: &Results, sweep: &Sweep, gallery: &mut Gallery, words: Words
         for variants in in_even_chunks(&sweep.variants(), MOST_LINES) {
             charts
                 .side
-                .extend(gallery.add(group.lines_for_each_figure(&sweep.only(variants), &figures)));
+                .extend(gallery.add(group.lines_for_each_kind(&sweep.only(variants), &kinds)));
         }
     } else {
-        let side_figures: Vec<&FigureKind> = figures
+        let side_kinds: Vec<&FigureKind> = kinds
             .iter()
-            .filter(|figure| !main_figures.contains(figure))
+            .filter(|kind| !main_kinds.contains(kind))
             .collect();
         for part in in_even_chunks(&cases, MOST_ROWS) {
             charts
                 .side
-                .extend(gallery.add(group.rows_for_each_figure(part, &side_figures)));
+                .extend(gallery.add(group.rows_for_each_kind(part, &side_kinds)));
         }
     }
     charts
@@ -106,11 +110,11 @@ fn in_even_chunks<T>(items: &[T], most_in_a_chunk: usize) -> impl Iterator<Item 
 
 impl GroupCharts<'_> {
     /// The largest input is shown first.
-    fn rows_at_each_input(&self, figures: &[&FigureKind]) -> Views {
+    fn rows_at_each_input(&self, kinds: &[&FigureKind]) -> Views {
         let mut views = Vec::new();
         for comparison in &self.sweep.comparisons {
             let size = self.words.size(comparison.size, self.sweep);
-            if let Some(mut view) = self.rows(&comparison.cases, figures, Labels::Functions) {
+            if let Some(mut view) = self.rows(&comparison.cases, kinds, Labels::Functions) {
                 view.chart.title = self
                     .words
                     .fill("at-input", [("title", &view.chart.title), ("size", &size)]);
@@ -129,35 +133,35 @@ impl GroupCharts<'_> {
         }
     }
 
-    fn rows_of_main_figures(&self, cases: &[&Case], figures: &[&FigureKind]) -> Views {
-        self.choice_of_figures(Vec::from_iter(self.rows(cases, figures, Labels::Whole)))
+    fn rows_of_main_kinds(&self, cases: &[&Case], kinds: &[&FigureKind]) -> Views {
+        self.choice_of_kinds(Vec::from_iter(self.rows(cases, kinds, Labels::Whole)))
     }
 
-    fn rows_for_each_figure(&self, cases: &[&Case], figures: &[&FigureKind]) -> Views {
-        let view = |&figure| self.rows(cases, &[figure], Labels::Whole);
-        self.choice_of_figures(figures.iter().filter_map(view).collect())
+    fn rows_for_each_kind(&self, cases: &[&Case], kinds: &[&FigureKind]) -> Views {
+        let view = |&kind| self.rows(cases, &[kind], Labels::Whole);
+        self.choice_of_kinds(kinds.iter().filter_map(view).collect())
     }
 
     /// `sweep` is this group with only some of its functions.
-    fn lines_for_each_figure(&self, sweep: &Sweep, figures: &[FigureKind]) -> Views {
+    fn lines_for_each_kind(&self, sweep: &Sweep, kinds: &[FigureKind]) -> Views {
         let mut views = Vec::new();
-        for figure in figures {
+        for kind in kinds {
             let shown = PlottedQuantity {
-                label: figure.label(self.words),
-                unit: figure.unit(),
-                estimate: Box::new(|_, case| figure.of(case)),
+                label: kind.label(self.words),
+                unit: kind.unit(),
+                estimate: Box::new(|_, case| kind.of(case)),
             };
             if let Some(plot) = plots::against_size(sweep, &shown, self.words) {
-                let mut view = self.view(vec![plot], &[figure], &Vec::from_iter(sweep.cases()));
+                let mut view = self.view(vec![plot], &[kind], &Vec::from_iter(sweep.cases()));
                 view.chart.title = self.words.fill("by-input", [("title", &view.chart.title)]);
                 view.file_name = view.file_name.map(|name| name + "-by-input");
                 views.push(view);
             }
         }
-        self.choice_of_figures(views)
+        self.choice_of_kinds(views)
     }
 
-    fn choice_of_figures(&self, views: Vec<View>) -> Views {
+    fn choice_of_kinds(&self, views: Vec<View>) -> Views {
         Views {
             choice: self.words.text("choose-figure"),
             views,
@@ -165,38 +169,38 @@ impl GroupCharts<'_> {
         }
     }
 
-    /// A panel for each of `figures` that any of `cases` has.
-    fn rows(&self, cases: &[&Case], figures: &[&FigureKind], labels: Labels) -> Option<View> {
+    /// A panel for each of `kinds` that any of `cases` has.
+    fn rows(&self, cases: &[&Case], kinds: &[&FigureKind], labels: Labels) -> Option<View> {
         let mut panels = Vec::new();
-        let mut drawn_figures = Vec::new();
-        for &figure in figures {
+        let mut drawn_kinds = Vec::new();
+        for &kind in kinds {
             let group = RowGroup {
                 heading: String::new(),
                 rows: cases
                     .iter()
-                    .filter_map(|case| self.row(case, figure, labels))
+                    .filter_map(|case| self.row(case, kind, labels))
                     .collect(),
                 interval_anchor: None,
             };
             if let Some(plot) =
-                Rows::on_a_fitting_scale(vec![group], plots::tick_writer(figure.unit()))
+                Rows::on_a_fitting_scale(vec![group], plots::tick_writer(kind.unit()))
             {
-                panels.push(plot.titled(figure.label(self.words)));
-                drawn_figures.push(figure);
+                panels.push(plot.titled(kind.label(self.words)));
+                drawn_kinds.push(kind);
             }
         }
         if panels.is_empty() {
             return None;
         }
-        Some(self.view(panels, &drawn_figures, cases))
+        Some(self.view(panels, &drawn_kinds, cases))
     }
 
-    fn row(&self, case: &Case, figure: &FigureKind, labels: Labels) -> Option<Row> {
+    fn row(&self, case: &Case, kind: &FigureKind, labels: Labels) -> Option<Row> {
         // A case that did less work than the others would look cheaper than it is.
         if case.dropped_share() > 0.0 {
             return None;
         }
-        let estimate = figure.of(case)?;
+        let estimate = kind.of(case)?;
         // The chart's title already names the group.
         let mut parts = vec![case.id.variant.clone()];
         if labels == Labels::Whole {
@@ -215,24 +219,24 @@ impl GroupCharts<'_> {
                 Style::PLAIN
             },
             value: estimate,
-            value_text: figure.write(estimate.value),
+            value_text: kind.write(estimate.value),
             tooltip: Some(plots::tooltip(
                 case,
-                &figure.short_label(self.words),
-                figure.unit(),
+                &kind.short_label(self.words),
+                kind.unit(),
                 estimate,
                 self.words,
             )),
         })
     }
 
-    /// A chart of `plots`, which show these `figures` of these `cases`.
-    fn view(&self, plots: Vec<Plot>, figures: &[&FigureKind], cases: &[&Case]) -> View {
+    /// A chart of `plots`, which show these `kinds` of figure for these `cases`.
+    fn view(&self, plots: Vec<Plot>, kinds: &[&FigureKind], cases: &[&Case]) -> View {
         let words = self.words;
         let mut metrics = Vec::new();
         let mut parts = Vec::new();
-        for figure in figures {
-            match figure {
+        for kind in kinds {
+            match kind {
                 FigureKind::Metric(metric) => metrics.push(*metric),
                 FigureKind::Other { label, .. } => parts.push(words.phrase(label)),
             }
@@ -245,9 +249,9 @@ impl GroupCharts<'_> {
         let footer_note = provenance(self.results, cases.iter().copied(), words);
         let stem = chart_stem(&self.sweep.family.name, &self.sweep.workload.name);
         View {
-            label: figures[0].short_label(words),
+            label: kinds[0].short_label(words),
             chart: Chart::new(title, plots, footer_note, words),
-            file_name: Some(format!("{stem}-{}", figures[0].name())),
+            file_name: Some(format!("{stem}-{}", kinds[0].name())),
         }
     }
 }

@@ -17,13 +17,15 @@ pub enum FigureKind {
 }
 
 impl FigureKind {
-    /// Those that any of `cases` has: the time first, then any others, and then the counts.
+    /// Those that any of `cases` has: the time first, then any others, and then the counts. A
+    /// metric that is not always shown must also be above 0 for some case.
     pub fn all_of(cases: &[&Case]) -> Vec<Self> {
         let mut figures = Vec::new();
         for metric in Metric::all().map(Self::Metric) {
             let is_worth_showing = match metric {
                 Self::Metric(Metric {
-                    is_shown: false, ..
+                    is_always_shown: false,
+                    ..
                 }) => metric.is_ever_above_zero(cases),
                 _ => cases.iter().any(|case| metric.of(case).is_some()),
             };

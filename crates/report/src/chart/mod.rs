@@ -81,7 +81,7 @@ impl Plot {
         }
     }
 
-    /// Says above its rows what they show. Lines have the title of their axis for that.
+    /// Puts `title` above a plot of rows. A plot of lines is left as it is, since its axis has a title.
     pub fn titled(mut self, title: String) -> Self {
         if let Self::Rows(rows) = &mut self {
             rows.title = Some(title);

@@ -1,4 +1,4 @@
-//! A plot with a row for each variant: its name, a bar or a marker, and its printed value.
+//! A plot of rows. Each has a label, a bar or a dot, and its printed value.
 
 use patternbench_results::analysis::{Estimate, MARGIN_OF_SAME};
 use patternbench_text::format;

@@ -21,7 +21,7 @@ pub enum Factor {
     Capacity,
     /// When the allocator gives freed memory back to the system.
     Trimming,
-    /// How many freed blocks the allocator keeps at hand.
+    /// The allocator's caches: how many freed blocks it keeps at hand.
     Caches,
     /// What else is on the heap, and so how fragmented it is.
     #[serde(rename = "tenants")]
