@@ -92,7 +92,7 @@ class Inputs:
         return self.run(f"{command} --sizes {1000 * self.scale}")
 
     def run_games(self) -> Cost:
-        return self.on_objects("run pool state event --exclude pool/fire-return --out games --force")
+        return self.on_objects("run pool state event --out games --force")
 
     def on_results(self, arguments: str) -> Cost:
         if not (self.folder / "games").exists():
@@ -102,10 +102,10 @@ class Inputs:
     def on_imported(self, arguments: str) -> Cost:
         """Runs a command on a table of another tool's results."""
         chance = random.Random(1)
-        rows = ["name,time_ns"]
+        rows = ["name,size,value,unit"]
         for group in range(10 * self.functions):
             for size in (10, 30, 100, 300, 1000):
-                rows += [f"sort_{group}/{size},{size * chance.uniform(9, 11):.1f}" for _ in range(20)]
+                rows += [f"sort_{group}/quick,{size},{size * chance.uniform(9, 11):.1f},ns" for _ in range(20)]
         (self.folder / "imported.csv").write_text("\n".join(rows) + "\n")
         return self.run(arguments)
 

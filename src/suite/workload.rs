@@ -151,7 +151,7 @@ impl<S: 'static> Workload<S> {
 
     /// Keeps the rivals whose names are wanted. The reference always stays.
     pub(super) fn keep_rivals(mut self, is_wanted: impl Fn(&str) -> bool) -> Self {
-        let reference = self.info.reference().to_owned();
+        let reference = self.info.first_variant().to_owned();
         self.info
             .variants
             .retain(|name| *name == reference || is_wanted(name));

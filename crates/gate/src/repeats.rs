@@ -2,8 +2,8 @@
 //!
 //! A count can vary from process to process, so a single one cannot tell a change from the case's
 //! own spread. Counting is slow, so it is repeated in stages, each only where the one before left
-//! it undecided. Falls are repeated as well as rises. Nothing is repeated for a count that is unchanged
-//! and within its budget. Instructions count as unchanged if they moved by under a tenth of their
+//! it undecided. Falls are repeated as well as rises. Nothing is repeated for a count that is equal on
+//! both sides and within its budget. Instructions are taken as equal if they moved by under a tenth of their
 //! limit, and the allocations of C code, which are counted with them, did not move at all.
 
 use std::collections::HashMap;
@@ -22,7 +22,7 @@ use crate::judge::Figures;
 const COUNTS_AFTER_A_CHANGE: usize = 3;
 
 /// If a count has few possible values, three processes may agree by chance. So instructions that
-/// have moved past their limit are counted this many times, unless they have doubled or halved.
+/// have risen or fallen by more than their limit are counted this many times, unless they have doubled or halved.
 const COUNTS_WHEN_PAST_THE_LIMIT: usize = 6;
 
 /// If the medians differ by more than this many spreads, more counts cannot change the verdict.
@@ -143,7 +143,7 @@ fn varies_enough_to_change_the_verdict(figures: &Figures, limit: Percent) -> boo
 }
 
 fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    // A case with more than `COUNTS_AFTER_A_CHANGE` heap counts has already been asked for
+    // This stage runs twice. More counts than these mean that its first run asked for
     // `VARYING_HEAP`. Do not ask again, even if those repeats were cut short to save time.
     if heap_counts_taken(new) > COUNTS_AFTER_A_CHANGE {
         return None;

@@ -100,16 +100,22 @@ pub fn measure_side_by_side(
         OldSide::Stored(results) => stored = Some(results),
         OldSide::Built(old, coverage) => {
             unchanged = Unchanged::find(&old, &new, coverage)?;
-            check_cases_and_apply_overrides(old.job, &unchanged.changed_among(old.ids), config)?;
+            verify_and_mark_left_out_instruments(
+                old.job,
+                &unchanged.changed_among(old.ids),
+                config,
+            )?;
             old.job.results.narrow_selection();
             old_job = Some(old.job);
         }
     }
     if let Some(old_results) = old_job.as_ref().map(|job| &job.results).or(stored) {
+        // Where the harness has a choice of how to measure, the new side follows the old.
         new.job.measure_like(old_results);
     }
-    check_cases_and_apply_overrides(new.job, &unchanged.changed_among(new.ids), config)?;
+    verify_and_mark_left_out_instruments(new.job, &unchanged.changed_among(new.ids), config)?;
     new.job.results.narrow_selection();
+    // Count both sides over the same iterations, since a cost can depend on how many have run.
     if let Some(old_job) = &mut old_job {
         share_plans(old_job, new.job);
     } else if let Some(stored) = stored {
@@ -138,7 +144,7 @@ pub fn measure_side_by_side(
 /// Counts the heap of unchanged cases, so that their budgets can be checked.
 pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result<()> {
     let BuildWithCases { job, ids } = build;
-    check_cases_and_apply_overrides(job, ids, config)?;
+    verify_and_mark_left_out_instruments(job, ids, config)?;
     for case in &mut job.results.cases {
         for instrument in [Instrument::Time, Instrument::Instructions] {
             case.set_why_missing(instrument, MissingKind::LeftOut, "it had not changed");
@@ -151,7 +157,11 @@ pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result
 
 /// Checks that each of `ids` runs, and agrees with its rivals. A game suite's heap is counted here too.
 /// Then marks the instruments that an override in `config` leaves out.
-fn check_cases_and_apply_overrides(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
+fn verify_and_mark_left_out_instruments(
+    job: &mut Job,
+    ids: &[CaseId],
+    config: &Config,
+) -> Result<()> {
     // Each workload's reference variant runs too, since its rivals must match its answer. It is
     // kept only if it fails.
     job.check_that_cases_work(&job.with_references(ids))?;

@@ -82,7 +82,7 @@ pub trait Harness: Sync {
     }
 
     /// How many rounds of timing its cases need in a `run`. A gate schedules its own.
-    fn schedule_for_a_report<'a>(&self, _catalog: &'a Catalog) -> Schedule<'a> {
+    fn schedule_for_a_run<'a>(&self, _catalog: &'a Catalog) -> Schedule<'a> {
         Schedule::one_batch()
     }
 

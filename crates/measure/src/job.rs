@@ -254,7 +254,7 @@ impl Job {
         self.check_and_count(ids)?;
         self.recount_user_cases(&catalog)?;
         if instruments.contains(&Instrument::Time) {
-            let schedule = self.main_harness().schedule_for_a_report(&catalog);
+            let schedule = self.main_harness().schedule_for_a_run(&catalog);
             let progress = self.console.progress_bar();
             schedule.run(&mut self.lanes(), &progress)?;
         }

@@ -34,7 +34,7 @@ pub struct Views {
     pub first_shown: usize,
 }
 
-/// Where a template finds some views once they are drawn: `charts[place]`.
+/// The index of one [`Views`] in the gallery. A template gets that, drawn, as `charts[place]`.
 #[derive(Clone, Copy, Serialize)]
 pub struct Place(usize);
 

@@ -2,7 +2,7 @@
 //!
 //! # From results to a chart
 //!
-//! 1. `patternbench_results::analysis` arranges the cases. A `Comparison` holds the rival variants
+//! 1. `patternbench_results::analysis` arranges the cases. A `Comparison` holds one workload's cases
 //!    at one size, and a `Sweep` holds one workload's comparisons at every size. Neither mixes
 //!    runtimes. What a chart draws is an `Estimate`, a value with its interval. `Metric::estimate`
 //!    makes one from a case alone, which is what the report on a project's benchmarks uses. Where

@@ -105,8 +105,9 @@ pub struct PlottedQuantity<'a> {
 type EstimateOf<'a> = dyn Fn(&Comparison, &Case) -> Option<Estimate> + 'a;
 
 impl<'a> PlottedQuantity<'a> {
-    /// The interval of a time is relative to its comparison's anchor, if that has one. For whole
-    /// intervals, clear `Comparison::reference`.
+    /// The interval of a time is relative to its comparison's anchor, if that has one. To draw
+    /// whole intervals, set `Comparison::reference` to `None`. That removes the anchor, and leaves the times
+    /// as they are.
     pub fn metric(metric: &'a Metric, sweep: &Sweep, words: Words) -> Self {
         Self {
             label: words.metric(metric, sweep.terms),
@@ -130,7 +131,7 @@ pub(crate) fn series_of(
     variant: &str,
     style: Style,
     x_of: impl Fn(&Comparison, &Case) -> Option<f64>,
-    shown: &PlottedQuantity,
+    quantity: &PlottedQuantity,
     words: Words,
 ) -> Series {
     let mut points = Vec::new();
@@ -138,9 +139,9 @@ pub(crate) fn series_of(
         if let Some(case) = comparison.case(variant)
             && did_all_the_work(case)
             && let Some(x) = x_of(comparison, case)
-            && let Some(y) = (shown.estimate)(comparison, case)
+            && let Some(y) = (quantity.estimate)(comparison, case)
         {
-            let tooltip = Some(tooltip(case, &shown.label, shown.unit, y, words));
+            let tooltip = Some(tooltip(case, &quantity.label, quantity.unit, y, words));
             points.push(DataPoint { x, y, tooltip });
         }
     }
@@ -181,7 +182,7 @@ pub(crate) fn anchor_names(sweep: &Sweep, metric: &Metric, words: Words) -> Opti
 /// footer does not call the intervals relative.
 fn lines_with_axis(
     sweep: &Sweep,
-    shown: &PlottedQuantity,
+    quantity: &PlottedQuantity,
     y_axis: Axis,
     words: Words,
 ) -> Option<Plot> {
@@ -192,7 +193,7 @@ fn lines_with_axis(
             variant,
             palette.style(variant),
             size_as_x,
-            shown,
+            quantity,
             words,
         )
     };
@@ -200,10 +201,10 @@ fn lines_with_axis(
     Lines::against_size(series, size_axis(sweep, words), y_axis, None)
 }
 
-/// A line for each variant against size. What is `shown` must not have intervals that are relative
-/// to another variant.
-pub fn against_size(sweep: &Sweep, shown: &PlottedQuantity, words: Words) -> Option<Plot> {
-    lines_with_axis(sweep, shown, shown.axis(), words)
+/// A line for each variant against size. The intervals of `quantity` must be whole, since the footer
+/// will name no anchor.
+pub fn against_size(sweep: &Sweep, quantity: &PlottedQuantity, words: Words) -> Option<Plot> {
+    lines_with_axis(sweep, quantity, quantity.axis(), words)
 }
 
 /// A line for each variant's time as a multiple of the reference's. It shows differences that lines
@@ -211,7 +212,7 @@ pub fn against_size(sweep: &Sweep, shown: &PlottedQuantity, words: Words) -> Opt
 pub fn ratios_against_size(sweep: &Sweep, words: Words) -> Option<Plot> {
     let reference = words.label(sweep.largest().reference?);
     let what = words.metric(TIME, sweep.terms);
-    let shown = PlottedQuantity {
+    let quantity = PlottedQuantity {
         label: words.fill("axis-ratio", [("what", &what), ("name", &reference)]),
         unit: Unit::Count,
         estimate: Box::new(|comparison, case| {
@@ -226,9 +227,9 @@ pub fn ratios_against_size(sweep: &Sweep, words: Words) -> Option<Plot> {
     };
     let y_axis = Axis {
         write: |ratio| format!("{}×", format::number(ratio)),
-        ..shown.axis()
+        ..quantity.axis()
     };
-    lines_with_axis(sweep, &shown, y_axis, words)
+    lines_with_axis(sweep, &quantity, y_axis, words)
 }
 
 /// A row for each case but the reference, with its ratio of time and its verdict.

@@ -104,8 +104,8 @@ pub struct WorkloadInfo {
     pub core: bool,
     /// The numbers that shape the script. Results compare only where these are equal.
     pub parameters: BTreeMap<String, f64>,
-    /// A report never ranks its variants, since they may do different tasks. `chart --reference`
-    /// still compares them with the one that the user names.
+    /// A report never ranks its variants, since they may do different tasks. The `chart` command
+    /// still draws their ratios if it is asked to.
     #[serde(default, rename = "has_no_rivals")]
     pub is_unranked: bool,
     /// The pairs of a variant's name and a size for which there is no case.
@@ -279,8 +279,8 @@ impl WorkloadInfo {
         }
     }
 
-    /// The name of its first variant. Unless it is unranked, the others are measured against that.
-    pub fn reference(&self) -> &str {
+    /// The name of its first variant. That is its reference, unless it is unranked and so has none.
+    pub fn first_variant(&self) -> &str {
         self.variants.first().map_or("", String::as_str)
     }
 

@@ -66,7 +66,7 @@ whole_number! {
 }
 
 impl Round {
-    /// The rounds in a batch of the gate, the audit or a history.
+    /// The rounds in a batch of a gate, an audit, a history, or a `run` of criterion benches.
     pub const PER_BATCH: u64 = 10;
 }
 

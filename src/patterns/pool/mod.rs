@@ -1,6 +1,6 @@
 //! Object pools: a gun fires bullets, which fly until their time is up or they hit something.
 //!
-//! Read [`Allocate`] first. Each later variant fixes a flaw of the one before:
+//! Read [`Allocate`] first. Most later variants fix a flaw of the one before:
 //!
 //! | Variant | Fixes | At the price of |
 //! |---|---|---|
@@ -9,7 +9,7 @@
 //! | [`ListPool`] | The search | A shift per shot |
 //! | [`QueuePool`] | The shift | It still drops shots when no object is idle |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
-//! | [`GenericPool`], as Unity's `ObjectPool<T>` | Nothing in Rust, where the pools above are generic too. In C#, it saves writing a pool class for each type of object. | Callbacks, and a slow frame when it grows |
+//! | [`GenericPool`], as Unity's `ObjectPool<T>` | In C#, the need for a pool class for each type of object. The Rust pools above are already generic. | Callbacks, and a slow frame when it grows |
 //! | [`VecPool`] | A pointer to follow for each bullet | Bullets move in memory, so the game cannot keep a reference to one |
 //! | [`Packed`] | Updating bullets one at a time | More work per shot |
 //!
@@ -42,22 +42,23 @@
 //!    the workloads `steady` and `scale`, and on a user's own trace or scenario file of plain bullets.
 //!
 //!    If taking or returning an object takes longer in a larger pool, also add `"mine"` to
-//!    `TOO_SLOW_FOR_SCALE` in that file.
+//!    `TOO_SLOW_FOR_SCALE` in `variants.rs`.
 //! 5. In `src/suite/pool/caveats.rs`, add `"mine"` to every list that describes your pool. In the
 //!    workloads where it matters, the report then warns that your pool's time depends on how
 //!    fragmented the heap is, or on how many idle objects it was given.
 //!
-//!    `cargo run --release -- audit pool` looks for a missing warning. It times the pools again
+//!    Then run `cargo run --release -- audit pool`, which looks for a missing warning. It times the pools again
 //!    under other conditions, such as a fragmented heap or another capacity. It fails if that clearly
 //!    moves the ratio of two pools' times by more than a third, and neither pool has a warning about it.
 //!
-//!    If the audit still fails, it names a workload. Find that in `src/suite/pool/workloads.rs`, and add
+//!    If it fails, and no list in `caveats.rs` fits, find the row marked `MOVES`. Its `case` column names
+//!    a workload. Find that in `src/suite/pool/workloads.rs`, and add
 //!    `.depends_on(FACTOR, &["mine"], "A sentence for the report.")` to it, as `fire_return` does.
 //!    The audit's `with` column says which `FACTOR`:
 //!
 //!    | `with` | `FACTOR` |
 //!    |---|---|
-//!    | "… slots an object" | `Factor::Capacity` |
+//!    | "4 slots per live object", or another number | `Factor::Capacity` |
 //!    | "a heap full of small gaps" | `Factor::HeapLayout` |
 //!    | "set up …" | `Factor::Order` |
 //!    | "freed memory is …" | `Factor::Trimming` |
@@ -71,8 +72,9 @@
 //!    text-idle-objects-wait-in-a-first-in-first-out-queue = 대기 중인 객체를 선입선출 큐에 둔다.
 //!    ```
 //!
-//! 7. If it stands for something in Unity, add it to the table of pools in `docs/patterns.md`. If it
-//!    is Rust-style, add it to the one in `docs/fastest-pool.md`. Any other needs no docs.
+//! 7. If your pool has a counterpart in Unity, add it to the table of pools in `docs/patterns.md`. If it
+//!    is in `pools_for_bullets_only`, add it to the first table in `docs/fastest-pool.md`. Otherwise it
+//!    needs no docs.
 //!
 //!    If it allocates nothing once it is warm, add it to the first budget of `ci/gate.toml`. For a
 //!    copy of `queue.rs`, that is `"pool/steady*/mine"` and `"pool/burst/mine"`. For a copy of

@@ -23,11 +23,11 @@ const BOXES_EACH_OBJECT: &[&str] = &[
 const PREFILLED_LINEAR_TIME: &[&str] = &["list", "array"];
 
 /// The pools that create every object in `with_capacity`, and take or return one in constant time.
-/// Only `cold-start` warns of them.
+/// `cold-start` uses this list, to warn that filling the pool takes longer at a larger capacity.
 const PREFILLED_CONSTANT_TIME: &[&str] = &["queue"];
 
 /// Those of `PREFILLED_CONSTANT_TIME` in which a shot takes the object that has been idle for
-/// longest. Only `scale` warns of them.
+/// longest. `scale` uses this list, to warn that the memory touched depends on the capacity.
 const PREFILLED_FIFO: &[&str] = &["queue"];
 
 impl Workload<Script> {

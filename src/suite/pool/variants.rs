@@ -51,7 +51,7 @@ fn pools_for_any_projectile<T: Projectile>() -> Vec<Variant> {
     ]
 }
 
-/// The pools that store plain bullets by value. Reports call them "Rust-style".
+/// The pools that can hold only a `Bullet`, and no other `Projectile`. Reports call them "Rust-style".
 fn pools_for_bullets_only() -> Vec<Variant> {
     let variants = [
         pool_variant::<pool::VecPool>(builtin_variant!("vec", "pool/vec.rs")),

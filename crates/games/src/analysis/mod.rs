@@ -14,4 +14,4 @@ pub mod spread;
 pub mod standing;
 
 pub use featured::{Featured, clearest_comparison, featured_or_all, headline_sweeps, shows_pauses};
-pub use rounds::schedule_for_a_report;
+pub use rounds::schedule_for_a_run;

@@ -18,7 +18,7 @@ use crate::paper::contents::Topic;
 /// An interval whose ends are within this factor gains little from more rounds.
 const CLOSELY_KNOWN: f64 = 1.04;
 
-pub fn schedule_for_a_report(catalog: &Catalog) -> Schedule<'_> {
+pub fn schedule_for_a_run(catalog: &Catalog) -> Schedule<'_> {
     let mut schedule = Schedule::new(
         ROUNDS_PER_BATCH_OF_A_REPORT.into(),
         |cases_by_lane, lane, case| {
@@ -70,7 +70,7 @@ fn needs_more_rounds(catalog: &Catalog, rivals: &[&Case], case: &Case) -> bool {
     pairs.retain(|pair| pair.both_have_rounds(most_rounds) && pair.can_be_decided());
 
     // The reference goes on with any pair, since every time is worked out from its time.
-    let is_reference = case.id.variant == workload.reference();
+    let is_reference = case.id.variant == workload.first_variant();
     pairs.iter().any(|pair| is_reference || pair.includes(case))
 }
 

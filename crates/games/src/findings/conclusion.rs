@@ -75,7 +75,7 @@ impl Study<'_> {
             let mut message = "own-takes-again";
             if found.is_empty() {
                 message = "own-takes";
-                rivals.push(sweep.workload.reference());
+                rivals.push(sweep.workload.first_variant());
                 if topic == Topic::Pool {
                     rivals.push(TaughtVariant::Generic.id());
                 }

@@ -24,7 +24,7 @@ pub fn trends<'a>(sweep: &Sweep<'a>) -> Vec<Trend<'a>> {
     if sweep.comparisons.len() < 2 {
         return Vec::new();
     }
-    let reference = sweep.workload.reference();
+    let reference = sweep.workload.first_variant();
     let crossovers = crossovers(sweep);
     let mut trends = Vec::new();
     for variant in sweep.variants() {

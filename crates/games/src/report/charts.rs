@@ -268,7 +268,7 @@ fn ratios_or_costs_by_size<'a>(sweep: &Sweep<'a>, words: Words) -> Option<Titled
     if sweep.variants().len() > 1
         && let Some(plot) = plots::ratios_against_size(sweep, words)
     {
-        let what = words.fill("title-ratios", [("name", sweep.workload.reference())]);
+        let what = words.fill("title-ratios", [("name", sweep.workload.first_variant())]);
         return Some(TitledPlot { what, plot, cases });
     }
     let metric = first_measured([TIME, INSTRUCTIONS], &cases)?;
@@ -328,7 +328,7 @@ fn file_name(sweep: &Sweep, ending: &str) -> String {
 /// Splits a sweep's variants into sets that are small enough for one chart. Each set has the
 /// reference, and variants of only one of the suite's groups.
 fn variant_sets<'a>(sweep: &Sweep<'a>) -> Vec<VariantSet<'a>> {
-    let reference = sweep.workload.reference();
+    let reference = sweep.workload.first_variant();
     let mut sets: Vec<VariantSet> = Vec::new();
     for variant in sweep
         .variants()

@@ -89,7 +89,7 @@ impl Group {
 
 /// Every column that a table can have, in order.
 fn all_columns<'a>(sweep: &Sweep<'a>, words: Words<'a>) -> Vec<Column<'a>> {
-    let ratio_heading = words.fill("column-ratio", [("name", sweep.workload.reference())]);
+    let ratio_heading = words.fill("column-ratio", [("name", sweep.workload.first_variant())]);
     let mut columns = vec![
         Column::of_metric(sweep, TIME, words),
         Column::new(ratio_heading, |rivals, case| {

@@ -103,7 +103,7 @@ fn rivals_table(sweep: &Sweep, words: Words) -> String {
     )];
     if shows_times {
         headings.push(words.metric(TIME, sweep.terms));
-        headings.push(words.fill("column-against", [("name", sweep.workload.reference())]));
+        headings.push(words.fill("column-against", [("name", sweep.workload.first_variant())]));
     }
     headings.extend(
         counts

@@ -95,7 +95,7 @@ fn csharp_is_advised_only_for_workloads_that_it_can_play() {
     assert!(!advises(&format!(
         "strategy/{}/{}/10",
         strategy.name,
-        strategy.reference()
+        strategy.first_variant()
     )));
 }
 

@@ -19,7 +19,7 @@ pub struct WorkloadSection {
     question: String,
     why: Option<String>,
     parameters: Option<String>,
-    runs: Vec<InRuntime>,
+    runtimes: Vec<InRuntime>,
 }
 
 #[derive(Serialize)]
@@ -60,7 +60,7 @@ impl WorkloadSection {
             question: words.phrase(&first.workload.question),
             why,
             parameters: method::parameters(first, words),
-            runs: sweeps.iter().map(in_runtime).collect(),
+            runtimes: sweeps.iter().map(in_runtime).collect(),
         }
     }
 }
@@ -69,7 +69,7 @@ impl TrendTable {
     /// It has only the columns that some variant fills. `None` if there are no such columns.
     fn of(sweep: &Sweep, words: Words) -> Option<Self> {
         type Cells = fn(&Trend) -> Vec<Finding>;
-        let reference = Value::name(sweep.workload.reference());
+        let reference = Value::name(sweep.workload.first_variant());
         let operation = Value::prose(&sweep.workload.operation);
         let columns: [(Finding, Cells); 3] = [
             (finding!("column-against", name: reference), |trend| {

@@ -134,7 +134,12 @@ impl<'a> Acceptances<'a> {
     }
 
     /// Lists as not in force each accepted regression whose filter matches no case.
-    pub fn note_mistyped_filters(&mut self, config: &Config, whole_suite: &[CaseId], terms: Terms) {
+    pub fn mark_unmatched_filters(
+        &mut self,
+        config: &Config,
+        whole_suite: &[CaseId],
+        terms: Terms,
+    ) {
         for grant in &self.in_force {
             if grant.accept().change == Change::Regression
                 && let Some(filter) = grant.filter

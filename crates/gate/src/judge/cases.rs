@@ -170,7 +170,9 @@ impl Comparer<'_> {
         let is_accepted = self.accepted.reason(Change::Removal, Some(id)).is_some();
         let only_old_has_a_scenario =
             self.old.settings.scenario.is_some() && self.new.settings.scenario.is_none();
-        let may_have_been_filtered_out = self.new.catalog.lists(id) || only_old_has_a_scenario;
+        // Two builds that are measured together share one command line.
+        let may_have_been_filtered_out =
+            self.is_old_side_stored && (self.new.catalog.lists(id) || only_old_has_a_scenario);
         if may_have_been_filtered_out && !is_accepted {
             let text = "it has vanished from the results. \
                         Give both sides the same filters, sizes and `--scenario`";

@@ -8,8 +8,7 @@
 //! A round's time is the median of its samples, or their mean where [`ratio`] finds that medians miss
 //! work which happens only now and then.
 //!
-//! The rule is first applied after seven rounds, and then at the end of each batch. A case goes on
-//! only while it is inconclusive, for up to [`MOST_BATCHES`].
+//! The rule is applied after 7, 10, 20 and 30 rounds. A case goes on only while it is inconclusive.
 
 use patternbench_results::analysis::{Estimate, TIME, ratio, unpaired_ratio};
 use patternbench_results::{Case, Instrument, Round};
@@ -17,13 +16,12 @@ use patternbench_results::{Case, Instrument, Round};
 use crate::check::Status;
 use crate::config::{Config, Percent};
 
-/// One batch raises a suspicion, a second confirms it, and a third is in case noise spoiled either.
-const MOST_BATCHES: u64 = 3;
-
-/// The rounds that are timed before each use of the rule. The first batch is split, since seven
-/// rounds are the fewest that give an interval. It then spans them all, so a case passes early only
-/// if every one of them is within the limit. `Schedule` calls each of these four a batch, but in this
-/// file a batch is always ten rounds.
+/// The further rounds that an inconclusive case gets each time, until these run out. They add up to
+/// three batches: one raises a suspicion, a second confirms it, and a third is in case noise spoiled
+/// either.
+///
+/// Seven rounds are the fewest that give an interval. That interval runs from the lowest ratio to the
+/// highest, so a case passes early only if all seven are within the limit.
 pub const ROUNDS_BETWEEN_VERDICTS: [u64; 4] =
     [7, Round::PER_BATCH - 7, Round::PER_BATCH, Round::PER_BATCH];
 
@@ -70,8 +68,9 @@ pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<TimeVerdict>
 
 /// The number of batches whose whole interval is past the limit.
 fn batches_past_the_limit(old: &Case, new: &Case, limit: Percent) -> usize {
+    let most_rounds: u64 = ROUNDS_BETWEEN_VERDICTS.iter().sum();
     // `ratio` pairs rounds by their number, so cutting one side to a batch cuts both.
-    (0..MOST_BATCHES)
+    (0..most_rounds / Round::PER_BATCH)
         .filter_map(|batch| ratio(&with_one_batch(new, batch), old))
         .filter(|ratio| !limit.allows(ratio.low))
         .count()

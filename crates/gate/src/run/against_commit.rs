@@ -62,7 +62,7 @@ impl Gate<'_> {
                 return record_unmeasurable(base, error, outcome);
             }
         };
-        record_what_the_builds_lack(old.as_ref(), &new, &accepted, outcome);
+        record_skipped_and_unlisted(old.as_ref(), &new, &accepted, outcome);
 
         let _lock = ClockLock::acquire(console)?;
         let mut edits = Edits::default();
@@ -79,6 +79,7 @@ impl Gate<'_> {
                 .extend(caveats_on_edits(&edited_files, base));
             outcome.caveats.extend(shared_code_caveats);
             self.compare_with_base(base, old, &new, &accepted, outcome);
+            // This only chooses a note, which helps to explain a rise. The caller takes the decision.
             if outcome.decision() == Decision::Regressed {
                 note_edited_files(&edited_files, outcome);
             }
@@ -115,7 +116,7 @@ impl Gate<'_> {
             Some(base_config) => Acceptances::since(config, &base_config),
             None => Acceptances::since_an_unreadable_file(config),
         };
-        accepted.note_mistyped_filters(config, whole_suite, outcome.terms);
+        accepted.mark_unmatched_filters(config, whole_suite, outcome.terms);
         accepted
     }
 
@@ -157,14 +158,16 @@ impl Gate<'_> {
         }
         // Take out the compared cases, so that they are not counted or checked again.
         let compared_cases = std::mem::take(&mut new.results.cases);
-        // Measuring narrowed the selection to them, so restore it.
+        // `measure_both` narrowed the selection to the compared cases. Restore it, since the unchanged
+        // ones are counted next.
         new.results.settings.selection = self.selection.clone();
         let build = BuildWithCases {
             job: new,
             ids: &ids,
         };
         count_heaps_for_budgets(build, &self.config)?;
-        // A reference variant that failed is kept by each measurement of its rivals.
+        // Counting these cases adds their reference again if it fails. Drop that copy if the
+        // comparison has it already, so that it is reported once.
         let was_compared = |id: &CaseId| compared_cases.iter().any(|case| case.id == *id);
         new.results.cases.retain(|case| !was_compared(&case.id));
         check_new_side(&new.results, &self.config, &self.instruments, outcome);
@@ -264,8 +267,9 @@ fn record_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) ->
     Err(error.context(context))
 }
 
-/// Accounts for what either build left out, and for old programs that cannot list their benchmarks.
-fn record_what_the_builds_lack(
+/// Notes what either build skipped. An old program that cannot list its benchmarks is a problem, unless
+/// a `first-gate` entry accepts it.
+fn record_skipped_and_unlisted(
     old: Option<&Job>,
     new: &Job,
     accepted: &Acceptances,

@@ -157,7 +157,7 @@ impl Gate<'_> {
             note_loosened_limits(old_config.as_ref(), config, whole_suite, outcome);
         }
         let mut accepted = Acceptances::for_baseline(config, &old.baseline_name());
-        accepted.note_mistyped_filters(config, whole_suite, outcome.terms);
+        accepted.mark_unmatched_filters(config, whole_suite, outcome.terms);
         let comparer = Comparer {
             old: &old,
             new,

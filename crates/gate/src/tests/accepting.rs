@@ -108,7 +108,7 @@ fn a_rise_of_exactly_the_accepted_size_passes_however_it_rounds() {
 fn a_mistyped_acceptance_is_pointed_out() {
     let config = Config::parse(&entry("'pol'", "x")).unwrap();
     let mut accepted = Acceptances::since(&config, &Config::default());
-    accepted.note_mistyped_filters(&config, &[id("pool/steady/queue/10")], terms());
+    accepted.mark_unmatched_filters(&config, &[id("pool/steady/queue/10")], terms());
     let sentences = accepted.not_in_force;
     assert!(
         sentences[0].starts_with("line 1: no case matches `pol`"),

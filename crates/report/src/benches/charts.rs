@@ -1,7 +1,8 @@
 //! Chooses the charts for one group of benchmarks.
 //!
 //! Every group of two or more gets a main chart, with a bar or a dot for each benchmark's time. If
-//! the group allocates, its allocations, or else its bytes, stand beside the times.
+//! the group allocates, its allocations, or else its bytes, stand beside the times. A large grid of
+//! functions and inputs shows one input at a time, and any other long group is split over several charts.
 //!
 //! The reader can switch between further charts:
 //!
@@ -46,7 +47,10 @@ pub fn add(results: &Results, sweep: &Sweep, gallery: &mut Gallery, words: Words
     let mut kinds = FigureKind::all_of(&cases);
     // No chart has room below zero.
     kinds.retain(|kind| {
-        let is_negative = |case: &&Case| kind.of(case).is_some_and(|estimate| estimate.low < 0.0);
+        let is_negative = |case: &&Case| {
+            kind.estimate(case)
+                .is_some_and(|estimate| estimate.low < 0.0)
+        };
         kind.is_ever_above_zero(&cases) && !cases.iter().any(is_negative)
     });
     let Some(main) = kinds.first() else {
@@ -146,12 +150,12 @@ impl GroupCharts<'_> {
     fn lines_for_each_kind(&self, sweep: &Sweep, kinds: &[FigureKind]) -> Views {
         let mut views = Vec::new();
         for kind in kinds {
-            let shown = PlottedQuantity {
+            let quantity = PlottedQuantity {
                 label: kind.label(self.words),
                 unit: kind.unit(),
-                estimate: Box::new(|_, case| kind.of(case)),
+                estimate: Box::new(|_, case| kind.estimate(case)),
             };
-            if let Some(plot) = plots::against_size(sweep, &shown, self.words) {
+            if let Some(plot) = plots::against_size(sweep, &quantity, self.words) {
                 let mut view = self.view(vec![plot], &[kind], &Vec::from_iter(sweep.cases()));
                 view.chart.title = self.words.fill("by-input", [("title", &view.chart.title)]);
                 view.file_name = view.file_name.map(|name| name + "-by-input");
@@ -200,7 +204,7 @@ impl GroupCharts<'_> {
         if case.dropped_share() > 0.0 {
             return None;
         }
-        let estimate = kind.of(case)?;
+        let estimate = kind.estimate(case)?;
         // The chart's title already names the group.
         let mut parts = vec![case.id.variant.clone()];
         if labels == Labels::Whole {

@@ -27,7 +27,7 @@ impl FigureKind {
                     is_always_shown: false,
                     ..
                 }) => metric.is_ever_above_zero(cases),
-                _ => cases.iter().any(|case| metric.of(case).is_some()),
+                _ => cases.iter().any(|case| metric.estimate(case).is_some()),
             };
             if is_worth_showing {
                 figures.push(metric);
@@ -48,7 +48,8 @@ impl FigureKind {
         figures
     }
 
-    pub fn of(&self, case: &Case) -> Option<Estimate> {
+    /// The value that is drawn or printed for `case`, with its interval.
+    pub fn estimate(&self, case: &Case) -> Option<Estimate> {
         if let Self::Metric(metric) = self {
             return metric.estimate(case);
         }
@@ -58,7 +59,7 @@ impl FigureKind {
     }
 
     pub fn is_ever_above_zero(&self, cases: &[&Case]) -> bool {
-        let mut estimates = cases.iter().filter_map(|case| self.of(case));
+        let mut estimates = cases.iter().filter_map(|case| self.estimate(case));
         estimates.any(|estimate| estimate.value > 0.0)
     }
 

@@ -58,7 +58,7 @@ fn all_columns<'a>(cases: &[&Case], words: Words<'a>) -> Vec<(String, Cell<'a>)>
         };
         columns.push((
             heading,
-            Box::new(move |case| Some(figure.write(figure.of(case)?.value))),
+            Box::new(move |case| Some(figure.write(figure.estimate(case)?.value))),
         ));
         if is_time {
             let interval = move |case: &Case| {

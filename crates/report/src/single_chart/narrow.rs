@@ -22,14 +22,14 @@ pub fn to_chosen_cases(
         || workloads.iter().any(|workload| workload.sources.len() > 1);
     for workload in workloads {
         for source in &mut workload.sources {
-            ensure_metrics_compare(request, &source.sweep)?;
+            ensure_comparable_between_variants(request, &source.sweep)?;
             narrow_sweep(request, &mut source.sweep, kind, has_several_sources)?;
         }
     }
     Ok(())
 }
 
-fn ensure_metrics_compare(request: &Request, sweep: &Sweep) -> Result<()> {
+fn ensure_comparable_between_variants(request: &Request, sweep: &Sweep) -> Result<()> {
     for metric in request.metrics {
         if !metric.is_a_cost_in(sweep.workload) {
             let cause = format!(
@@ -92,7 +92,7 @@ fn narrow_sweep(
 
 /// The variant of `sweep` that ratios are taken against.
 fn find_reference<'a>(request: &Request, sweep: &Sweep<'a>) -> Result<&'a str> {
-    let wanted = request.reference.unwrap_or(sweep.workload.reference());
+    let wanted = request.reference.unwrap_or(sweep.workload.first_variant());
     let variants = sweep.variants();
     let Some(&reference) = variants.iter().find(|&&variant| variant == wanted) else {
         bail!(

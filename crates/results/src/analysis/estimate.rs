@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 /// The highest chance that an interval may have of missing the true median.
 ///
-/// It is half of 5% because a run looks at its results several times: see
-/// [`ROUNDS_PER_BATCH_OF_A_REPORT`](super::ROUNDS_PER_BATCH_OF_A_REPORT).
+/// It is half of 5% because a run looks at its results up to four times. Those looks share their
+/// rounds, so the chance of a miss at any of them stays under 5%. A test below works that out.
 const MISS_PER_LOOK: f64 = 0.025;
 
 /// Student's t for a 95% interval, for 1, 2, 3 and so on degrees of freedom. For more than are

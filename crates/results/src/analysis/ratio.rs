@@ -10,7 +10,8 @@ use super::samples::times_per_iteration;
 use super::{Estimate, TIME, median};
 use crate::{Case, Timing};
 
-/// The number of rounds in each batch of a game suite's report. Criterion benches get one batch.
+/// The number of rounds in each batch of a game suite's report. Criterion benches do not use these:
+/// they get one batch of [`Round::PER_BATCH`](crate::Round::PER_BATCH) rounds.
 ///
 /// The results are looked at after each batch, and a case goes on to the next only while a
 /// statement about it is undecided. After each batch, the chance that the interval misses the true

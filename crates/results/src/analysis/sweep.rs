@@ -83,7 +83,7 @@ impl<'a> Sweep<'a> {
         let reference = if workload.is_unranked {
             None
         } else {
-            Some(workload.reference())
+            Some(workload.first_variant())
         };
         let by_size = cases.chunk_by(|a, b| a.id.size == b.id.size);
         let comparisons = by_size

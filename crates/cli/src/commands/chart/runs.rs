@@ -150,7 +150,7 @@ impl Runs {
                 .iter()
                 .find_map(|run| run.results.catalog.workload(id))
             {
-                ids.insert(workload.reference().into());
+                ids.insert(workload.first_variant().into());
             }
         }
         ids

@@ -66,7 +66,7 @@ pub fn recommend<'a>(sweep: &Sweep<'a>) -> Recommendation<'a> {
 /// The reference is no pool at all. It is left out if there are pools to choose between.
 fn pools_among<'a>(sweep: &Sweep<'a>) -> Sweep<'a> {
     let mut names = sweep.variants();
-    names.retain(|name| *name != sweep.workload.reference());
+    names.retain(|name| *name != sweep.workload.first_variant());
     let pools = sweep.only(&names);
     if pools.largest().ranking().len() > 1 {
         pools
@@ -77,7 +77,7 @@ fn pools_among<'a>(sweep: &Sweep<'a>) -> Sweep<'a> {
 
 /// Says so if only the reference, which is no pool, makes garbage.
 fn garbage_without_a_pool(sweep: &Sweep) -> Option<Finding> {
-    let reference = sweep.workload.reference();
+    let reference = sweep.workload.first_variant();
     let is_as_said = |case: &Case| {
         let amount = garbage::amount(case);
         amount.is_some_and(|amount| (amount > 0.0) == (case.id.variant == reference))

@@ -93,7 +93,7 @@ fn check_choice(recommendation: &Recommendation, sentence: &Finding) {
     let chosen = names(clause(sentence, "use-for").unwrap(), "who");
     let largest = sweep.largest();
     let mut pools = largest.ranking();
-    pools.retain(|case| case.id.variant != sweep.workload.reference());
+    pools.retain(|case| case.id.variant != sweep.workload.first_variant());
     for name in chosen {
         if let Some(&fastest) = pools.first() {
             assert!(!largest.is_slower(largest.case(name).unwrap(), fastest));

@@ -28,7 +28,7 @@ use request::NO_ANSWER;
 use serde_json::value::{RawValue, to_raw_value};
 pub use variation::Variation;
 
-use crate::analysis::schedule_for_a_report;
+use crate::analysis::schedule_for_a_run;
 use crate::protocol::{Input, Reply, Task};
 
 #[derive(Clone)]
@@ -198,8 +198,8 @@ impl Harness for Worker {
         self.count_in_parallel(cases, progress)
     }
 
-    fn schedule_for_a_report<'a>(&self, catalog: &'a Catalog) -> Schedule<'a> {
-        schedule_for_a_report(catalog)
+    fn schedule_for_a_run<'a>(&self, catalog: &'a Catalog) -> Schedule<'a> {
+        schedule_for_a_run(catalog)
     }
 
     fn time_each_iteration(&self, case: &mut Case, catalog: &Catalog) -> Result<()> {

@@ -60,7 +60,7 @@ impl Variation {
     pub fn meaning(self) -> Option<(Factor, String)> {
         Some(match self {
             Self::Usual => return None,
-            Self::Capacity(slots) => (Factor::Capacity, format!("{slots} slots an object")),
+            Self::Capacity(slots) => (Factor::Capacity, format!("{slots} slots per live object")),
             Self::Tuned {
                 factor,
                 description,
