@@ -14,9 +14,9 @@
 //!
 //! 1. `scope` chooses the cases, and `config` reads their limits and budgets from `gate.toml`.
 //! 2. `side_by_side` measures the old and the new build. It first asks `unchanged` which cases provably
-//!    do the same work in both. Those are not compared, but their budgets are still checked. A count that has changed, or exceeds its
+//!    do the same work in both. Those need no comparison, and only their budgets are checked. A count that has changed, or exceeds its
 //!    budget, is taken again: `repeats` says which counts, and how often. A time gets more rounds,
-//!    up to three batches, until it passes or fails its limit.
+//!    up to 30, until it passes or fails its limit.
 //! 3. For each metric of each case, `judge` checks the rise against its limit, and the new figure
 //!    against any budget. Each check has a status, and goes into an [`Outcome`]. An `[[accept]]`
 //!    entry can excuse a rise, an inconclusive check, a removal, a changed workload or an old side that

@@ -74,6 +74,7 @@ impl Serialize for Note {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decision {
     Passed,
+    /// A figure rose past its limit, or exceeds its budget.
     Regressed,
     /// The gate could not check everything.
     CouldNotCheck,
@@ -106,7 +107,7 @@ impl Outcome {
             || self.has_check_that_is(&Status::Inconclusive)
     }
 
-    fn has_check_that_is(&self, status: &Status) -> bool {
+    pub(crate) fn has_check_that_is(&self, status: &Status) -> bool {
         self.with_status(status).next().is_some()
     }
 

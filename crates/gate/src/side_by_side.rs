@@ -7,7 +7,7 @@ use patternbench_results::{Case, CaseId, Instrument, MissingKind, Results};
 use patternbench_text::code;
 
 use crate::Config;
-use crate::judge::{ROUNDS_BETWEEN_VERDICTS, needs_more_rounds};
+use crate::judge::{ROUNDS_PER_STAGE, needs_more_rounds};
 use crate::repeats::{STAGES, plan_repeats};
 use crate::unchanged::{Coverage, Unchanged};
 
@@ -73,9 +73,9 @@ pub enum OldSide<'a> {
 pub enum Effort {
     /// Each count is taken once, and nothing is timed.
     CountOnce,
-    /// A count that has risen or fallen is taken again. A time gets up to three batches of rounds,
+    /// A count that has risen or fallen is taken again. A time gets up to 30 rounds,
     /// and stops once it has passed or failed its limit.
-    ConfirmCountChangesAndSlowdowns,
+    ConfirmChangedCountsAndSlowdowns,
     /// Likewise, but the rule for a time is also applied with the sides swapped, to confirm a
     /// speed-up.
     ConfirmAllChanges,
@@ -105,7 +105,6 @@ pub fn measure_side_by_side(
                 &unchanged.changed_among(old.ids),
                 config,
             )?;
-            old.job.results.narrow_selection();
             old_job = Some(old.job);
         }
     }
@@ -114,7 +113,6 @@ pub fn measure_side_by_side(
         new.job.measure_like(old_results);
     }
     verify_and_mark_left_out_instruments(new.job, &unchanged.changed_among(new.ids), config)?;
-    new.job.results.narrow_selection();
     // Count both sides over the same iterations, since a cost can depend on how many have run.
     if let Some(old_job) = &mut old_job {
         share_plans(old_job, new.job);
@@ -145,6 +143,8 @@ pub fn measure_side_by_side(
 pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result<()> {
     let BuildWithCases { job, ids } = build;
     verify_and_mark_left_out_instruments(job, ids, config)?;
+    // If a reference variant has failed, the comparison has reported it.
+    job.results.cases.retain(|case| ids.contains(&case.id));
     for case in &mut job.results.cases {
         for instrument in [Instrument::Time, Instrument::Instructions] {
             case.set_why_missing(instrument, MissingKind::LeftOut, "it had not changed");
@@ -164,7 +164,7 @@ fn verify_and_mark_left_out_instruments(
 ) -> Result<()> {
     // Each workload's reference variant runs too, since its rivals must match its answer. It is
     // kept only if it fails.
-    job.check_that_cases_work(&job.with_references(ids))?;
+    job.check_that_cases_work(&job.ids_with_references(ids))?;
     job.results
         .cases
         .retain(|case| ids.contains(&case.id) || case.failure.is_some());
@@ -223,7 +223,7 @@ fn time(old: &mut Job, new: &mut Job, config: &Config, effort: Effort) -> Result
     let mut lanes = old.lanes();
     let old_lane_count = lanes.len();
     lanes.extend(new.lanes());
-    let schedule = Schedule::new(ROUNDS_BETWEEN_VERDICTS.into(), |cases_by_lane, _, case| {
+    let schedule = Schedule::new(ROUNDS_PER_STAGE.into(), |cases_by_lane, _, case| {
         let (old_cases, new_cases) = cases_by_lane.split_at(old_lane_count);
         let Some(old) = find(old_cases, &case.id) else {
             // A case that only the new side has is timed briefly, for the summary.

@@ -26,7 +26,8 @@ pub struct Unchanged {
 }
 
 impl Unchanged {
-    /// Looks among the cases that both builds have. Each of them runs once on each side.
+    /// Looks among the cases that both builds have. Taking a case's fingerprint runs one
+    /// iteration of it, on each side.
     pub fn find(old: &BuildWithCases, new: &BuildWithCases, coverage: Coverage) -> Result<Self> {
         let ids = in_both(old.ids, new.ids);
         if coverage == Coverage::EveryCase || ids.is_empty() {
@@ -64,9 +65,13 @@ impl Unchanged {
         ids.iter().filter(may_have_changed).cloned().collect()
     }
 
-    /// Those of `ids` that are unchanged and `wanted`, with any that must run beside those. Cases that
-    /// may share data have the same fingerprint.
-    pub fn with_companions(&self, ids: &[CaseId], wanted: impl Fn(&CaseId) -> bool) -> Vec<CaseId> {
+    /// The unchanged cases among `ids` that are `wanted`, and those that may share data with them.
+    /// Cases that may share data get one fingerprint between them, which is how they are found.
+    pub fn sharing_data_with(
+        &self,
+        ids: &[CaseId],
+        wanted: impl Fn(&CaseId) -> bool,
+    ) -> Vec<CaseId> {
         let mut unchanged = self.among(ids);
         let of_the_wanted: HashSet<_> = unchanged
             .iter()

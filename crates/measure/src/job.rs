@@ -129,7 +129,7 @@ impl Job {
     }
 
     /// `ids`, and the reference of each comparison that they are in.
-    pub fn with_references(&self, ids: &[CaseId]) -> Vec<CaseId> {
+    pub fn ids_with_references(&self, ids: &[CaseId]) -> Vec<CaseId> {
         self.results
             .settings
             .selection

@@ -134,7 +134,7 @@ fn either_lane_may_go_first() {
 }
 
 #[test]
-fn only_the_cases_that_the_schedule_asks_for_get_a_second_batch() {
+fn only_the_cases_that_the_schedule_asks_for_get_a_second_stage() {
     let log = Mutex::default();
     let harness = FakeHarness::undisturbed("", &log);
     let mut cases = two_comparisons();

@@ -26,7 +26,7 @@ pub struct View {
 }
 
 /// Charts of which a page shows one at a time.
-pub struct Views {
+pub struct ViewSet {
     /// What the reader chooses, such as "Size".
     pub choice: String,
     pub views: Vec<View>,
@@ -34,7 +34,7 @@ pub struct Views {
     pub first_shown: usize,
 }
 
-/// The index of one [`Views`] in the gallery. A template gets that, drawn, as `charts[place]`.
+/// The index of a [`ViewSet`] in the gallery. A template finds the drawn set at `charts[place]`.
 #[derive(Clone, Copy, Serialize)]
 pub struct Place(usize);
 
@@ -48,13 +48,13 @@ pub struct SectionCharts {
 
 #[derive(Default)]
 pub struct Gallery {
-    all_views: Vec<Views>,
+    all_views: Vec<ViewSet>,
     file_names: HashSet<String>,
 }
 
-/// [`Views`], as a template gets them.
+/// A [`ViewSet`], as a template gets it.
 #[derive(Serialize)]
-struct DrawnViews<'a> {
+struct DrawnViewSet<'a> {
     choice: &'a str,
     views: Vec<DrawnView<'a>>,
     first_shown: usize,
@@ -71,12 +71,12 @@ struct DrawnView<'a> {
 #[derive(Serialize)]
 struct Context<'a, P> {
     page: &'a P,
-    charts: Vec<DrawnViews<'a>>,
+    charts: Vec<DrawnViewSet<'a>>,
 }
 
 impl Gallery {
     /// `None` if there are no views. A file name is made safe, and unlike any other.
-    pub fn add(&mut self, mut views: Views) -> Option<Place> {
+    pub fn add(&mut self, mut views: ViewSet) -> Option<Place> {
         if views.views.is_empty() {
             return None;
         }
@@ -98,7 +98,7 @@ impl Gallery {
             chart,
             file_name: Some(file_name.into()),
         };
-        self.add(Views {
+        self.add(ViewSet {
             choice: String::new(),
             views: vec![view],
             first_shown: 0,
@@ -117,7 +117,7 @@ impl Gallery {
         let charts = self
             .all_views
             .par_iter()
-            .map(Views::draw)
+            .map(ViewSet::draw)
             .collect::<Result<_>>()?;
         templates.pages(template_name, &Context { page, charts }, words)
     }
@@ -153,8 +153,8 @@ impl Gallery {
     }
 }
 
-impl Views {
-    fn draw(&self) -> Result<DrawnViews<'_>> {
+impl ViewSet {
+    fn draw(&self) -> Result<DrawnViewSet<'_>> {
         let mut views = Vec::new();
         for view in &self.views {
             views.push(DrawnView {
@@ -164,7 +164,7 @@ impl Views {
                 svg: view.chart.svg_parts()?,
             });
         }
-        Ok(DrawnViews {
+        Ok(DrawnViewSet {
             choice: &self.choice,
             views,
             first_shown: self.first_shown,

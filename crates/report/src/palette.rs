@@ -62,7 +62,7 @@ impl<'a> Palette<'a> {
 /// there are colours, only the group's own are taken, so that one chart does not repeat a colour.
 fn variants_to_style<'a>(sweep: &Sweep<'a>) -> Vec<&'a str> {
     let of_the_family = &sweep.family.variants;
-    if sweep.workload.is_unranked && of_the_family.len() > Style::COLOUR_COUNT {
+    if sweep.workload.has_no_reference && of_the_family.len() > Style::COLOUR_COUNT {
         return sweep.workload.variants.iter().map(String::as_str).collect();
     }
     of_the_family

@@ -1,10 +1,10 @@
 //! Turns cases into the lines, ratios and bars of a chart.
 //!
-//! This is where measurements meet drawing: it decides which value and which interval stand for a
-//! case, and what the case is called. The [`crate::chart`] module then needs no knowledge of cases.
+//! For the game report and the `chart` command, this chooses the value, the interval and the label of
+//! each case. The report on a project's benchmarks gets its lines from here too, but takes their values
+//! from `benches/figures.rs`.
 //!
-//! The report on a project's benchmarks gets its lines from here, but supplies their values itself,
-//! from `benches/figures.rs`. Some callers also build plots of their own: `benches/charts.rs` for its
+//! Some callers also build plots of their own: `benches/charts.rs` for its
 //! rows, `single_chart/plot.rs` for some of the `chart` command's, the game report for its frames and
 //! traces, the paper, and the gate.
 
@@ -105,9 +105,8 @@ pub struct PlottedQuantity<'a> {
 type EstimateOf<'a> = dyn Fn(&Comparison, &Case) -> Option<Estimate> + 'a;
 
 impl<'a> PlottedQuantity<'a> {
-    /// The interval of a time is relative to its comparison's anchor, if that has one. To draw
-    /// whole intervals, set `Comparison::reference` to `None`. That removes the anchor, and leaves the times
-    /// as they are.
+    /// Plots `metric`. A time's interval is relative to the anchor, if there is one. For absolute
+    /// intervals, first clear `reference` in each comparison that you plot. The times do not change.
     pub fn metric(metric: &'a Metric, sweep: &Sweep, words: Words) -> Self {
         Self {
             label: words.metric(metric, sweep.terms),
@@ -201,7 +200,7 @@ fn lines_with_axis(
     Lines::against_size(series, size_axis(sweep, words), y_axis, None)
 }
 
-/// A line for each variant against size. The intervals of `quantity` must be whole, since the footer
+/// A line for each variant against size. The intervals of `quantity` must be absolute, since the footer
 /// will name no anchor.
 pub fn against_size(sweep: &Sweep, quantity: &PlottedQuantity, words: Words) -> Option<Plot> {
     lines_with_axis(sweep, quantity, quantity.axis(), words)

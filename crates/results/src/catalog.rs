@@ -104,10 +104,10 @@ pub struct WorkloadInfo {
     pub core: bool,
     /// The numbers that shape the script. Results compare only where these are equal.
     pub parameters: BTreeMap<String, f64>,
-    /// A report never ranks its variants, since they may do different tasks. The `chart` command
-    /// still draws their ratios if it is asked to.
+    /// True for a criterion group or imported results, whose variants may do different jobs. A report
+    /// does not rank them. The `chart` command still draws their ratios if it is asked to.
     #[serde(default, rename = "has_no_rivals")]
-    pub is_unranked: bool,
+    pub has_no_reference: bool,
     /// The pairs of a variant's name and a size for which there is no case.
     #[serde(default)]
     pub absent: Vec<(String, SizeName)>,
@@ -215,7 +215,7 @@ impl Catalog {
         let Some(workload) = self.workload(&comparison.case("")) else {
             return Vec::new();
         };
-        if workload.is_unranked {
+        if workload.has_no_reference {
             return Vec::new();
         }
         let ids = workload
@@ -279,7 +279,7 @@ impl WorkloadInfo {
         }
     }
 
-    /// The name of its first variant. That is its reference, unless it is unranked and so has none.
+    /// The name of its first variant. That is its reference, unless it `has_no_reference`.
     pub fn first_variant(&self) -> &str {
         self.variants.first().map_or("", String::as_str)
     }

@@ -88,7 +88,7 @@ fn find_or_add_workload<'a>(
     workloads.push(WorkloadInfo {
         size_unit: String::new(),
         operation: Terms::OF_BENCHMARKS.iteration.into(),
-        is_unranked: true,
+        has_no_reference: true,
         ..WorkloadInfo::new(name, "")
     });
     workloads.last_mut().expect("it was just added")

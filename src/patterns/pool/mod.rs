@@ -9,7 +9,7 @@
 //! | [`ListPool`] | The search | A shift per shot |
 //! | [`QueuePool`] | The shift | It still drops shots when no object is idle |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
-//! | [`GenericPool`], as Unity's `ObjectPool<T>` | In C#, the need for a pool class for each type of object. The Rust pools above are already generic. | Callbacks, and a slow frame when it grows |
+//! | [`GenericPool`], as Unity's `ObjectPool<T>` | In C# only: writing a pool class for each type of object | Callbacks, and a slow frame when it grows |
 //! | [`VecPool`] | A pointer to follow for each bullet | Bullets move in memory, so the game cannot keep a reference to one |
 //! | [`Packed`] | Updating bullets one at a time | More work per shot |
 //!
@@ -24,6 +24,9 @@
 //! 1. Copy `queue.rs` in this folder to `mine.rs`, rename `QueuePool` to `MyPool`, and change its
 //!    methods. `T` is the pooled object: any [`Projectile`], which is a [`Bullet`] or a larger
 //!    object that holds one. For a pool that can store only `Bullet`, copy `vec.rs` instead.
+//!
+//!    Keep `flying`, the list of objects in flight, so that your pool runs the same update loop as its
+//!    rivals. Change only how idle objects are stored.
 //!
 //!    Rewrite its comments too. The first paragraph of the `//!` comment describes the pool in the
 //!    report, and must be ASCII.
@@ -51,8 +54,8 @@
 //!    under other conditions, such as a fragmented heap or another capacity. It fails if that clearly
 //!    moves the ratio of two pools' times by more than a third, and neither pool has a warning about it.
 //!
-//!    If it fails, and no list in `caveats.rs` fits, find the row marked `MOVES`. Its `case` column names
-//!    a workload. Find that in `src/suite/pool/workloads.rs`, and add
+//!    If it fails, and no list in `caveats.rs` fits, find each `MOVES` row that names `mine`. In
+//!    `pool/burst/mine/100`, the workload is `burst`. Find that in `src/suite/pool/workloads.rs`, and add
 //!    `.depends_on(FACTOR, &["mine"], "A sentence for the report.")` to it, as `fire_return` does.
 //!    The audit's `with` column says which `FACTOR`:
 //!
@@ -65,8 +68,9 @@
 //!    | "no fast bins", or "a thread cache of 64" | `Factor::Caches`, which means malloc's caches and not the CPU's |
 //!
 //! 6. Run `cargo test korean_has_every_sentence_of_the_suite`. It fails, and prints an id for each
-//!    new sentence: your description, and any warning from step 5. Add a Korean translation for
-//!    each id to `crates/games/src/messages/ko.ftl`, beside the one for `queue.rs`:
+//!    new sentence: your description, any that you gave to `depends_on`, and those that the
+//!    `PREFILLED_*` lists make with your pool's name. Add a Korean translation for each id to
+//!    `crates/games/src/messages/ko.ftl`, beside the one for `queue.rs`:
 //!
 //!    ```text
 //!    text-idle-objects-wait-in-a-first-in-first-out-queue = 대기 중인 객체를 선입선출 큐에 둔다.
@@ -75,11 +79,10 @@
 //! 7. If your pool has a counterpart in Unity, add it to the table of pools in `docs/patterns.md`. If it
 //!    is in `pools_for_bullets_only`, add it to the first table in `docs/fastest-pool.md`. Otherwise it
 //!    needs no docs.
-//!
-//!    If it allocates nothing once it is warm, add it to the first budget of `ci/gate.toml`. For a
-//!    copy of `queue.rs`, that is `"pool/steady*/mine"` and `"pool/burst/mine"`. For a copy of
-//!    `vec.rs`, it is `"pool/*/mine"`.
-//! 8. Measure it beside the others with `cargo run --release -- run pool/steady --quick`. It is in the
+//! 8. If it allocates nothing once it is warm, add its cases to the first `[[budget]]` in `ci/gate.toml`:
+//!    `"pool/steady*/mine"` and `"pool/burst/mine"` for a copy of `queue.rs`, or `"pool/*/mine"` for a
+//!    copy of `vec.rs`.
+//! 9. Measure it beside the others with `cargo run --release -- run pool/steady --quick`. It is in the
 //!    report's charts and tables. The advice under "Which bullet pool?" chooses among the pools that
 //!    courses teach, and mentions yours only if it is the fastest of all.
 //!
@@ -96,7 +99,8 @@
 //!    `pool/mine.rs` and `Pools/MyPool.cs`. Each quotes a line or two for the paper to show. In
 //!    `en.ftl` and `ko.ftl`, in `crates/games/src/messages`, add three messages like those of `queue`:
 //!    `name-pool-mine` is its name in the paper, `about-pool-mine` is its description there, and
-//!    `known-pool-mine` is its name in the report's advice.
+//!    `familiar-pool-mine` is its everyday name in the report's advice, such as "fixed queue pool". That
+//!    one has a second line, `.in-a-sentence`, for use within a sentence.
 //! 4. Add it to the table of twins in `docs/csharp.md`.
 //! 5. To measure its collector pauses, add `"mine"` to the list `["queue", "generic"]` in the function
 //!    `scene` of `src/suite/pool/workloads.rs`.

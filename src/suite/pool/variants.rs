@@ -5,7 +5,7 @@
 //! - [`pools_for_any_projectile`] can hold any [`Projectile`]. They run in every workload, with three
 //!   exceptions:
 //!   - `payload` has pools of its own.
-//!   - `scene` runs only those that it names.
+//!   - `scene` runs only `allocate`, `queue` and `generic`.
 //!   - `scale` leaves out [`TOO_SLOW_FOR_SCALE`].
 //! - [`pools_for_bullets_only`] run only in `steady` and `scale`, and in traces and scenarios of
 //!   plain bullets.

@@ -53,7 +53,7 @@ impl Run {
 
 impl RunOptions {
     pub fn measure_and_report(&self, mut job: Job) -> Result<Exit> {
-        let ids = job.with_references(&job.selected()?);
+        let ids = job.ids_with_references(&job.selected()?);
         job.ensure_optimised(self.allow_debug.is_given)?;
         for refusal in job
             .results

@@ -24,7 +24,7 @@ impl Verify {
     pub fn execute(self) -> Result<Exit> {
         let mut job =
             open_suite_of_this_program(&self.cases, &self.measuring)?.with_every_workload();
-        let ids = job.with_references(&job.selected()?);
+        let ids = job.ids_with_references(&job.selected()?);
         let _lock = ClockLock::acquire(&Terminal)?;
         job.check_and_count(&ids)?;
         let cases = job.results.cases;

@@ -1,13 +1,13 @@
 //! Decides how many rounds of timing each case of a game suite gets.
 //!
-//! Every case gets one batch of rounds. It gets more only while a statement in the report would
+//! Every case gets one stage of rounds. It gets more only while a statement in the report would
 //! rest on a pair of variants whose ratio is still undecided.
 
 use std::time::Duration;
 
 use patternbench_measure::Schedule;
 use patternbench_results::analysis::{
-    Comparison, Estimate, ROUNDS_PER_BATCH_OF_A_REPORT, Sweep, Verdict, ratio,
+    Comparison, Estimate, ROUNDS_PER_STAGE_OF_A_GAME_RUN, Sweep, Verdict, ratio,
 };
 use patternbench_results::game::Rule;
 use patternbench_results::{Case, Catalog};
@@ -20,7 +20,7 @@ const CLOSELY_KNOWN: f64 = 1.04;
 
 pub fn schedule_for_a_run(catalog: &Catalog) -> Schedule<'_> {
     let mut schedule = Schedule::new(
-        ROUNDS_PER_BATCH_OF_A_REPORT.into(),
+        ROUNDS_PER_STAGE_OF_A_GAME_RUN.into(),
         |cases_by_lane, lane, case| {
             case.rounds.is_empty() || needs_more_rounds(catalog, &cases_by_lane[lane], case)
         },
@@ -64,7 +64,7 @@ fn needs_more_rounds(catalog: &Catalog, rivals: &[&Case], case: &Case) -> bool {
     let sweep = Sweep::of(catalog.terms(), family, workload, rivals.to_vec());
     let mut pairs = undecided_pairs(&sweep);
 
-    // A case that has missed a batch is not started again.
+    // A case that has missed a stage is not started again.
     let round_counts = rivals.iter().map(|rival| rival.rounds.len());
     let most_rounds = round_counts.max().unwrap_or(0);
     pairs.retain(|pair| pair.both_have_rounds(most_rounds) && pair.can_be_decided());

@@ -81,7 +81,7 @@ pub fn audit(mut job: Job, worker: &Worker) -> Result<Audit> {
 }
 
 fn cases_to_audit(job: &Job) -> Result<Vec<CaseId>> {
-    let mut ids = job.with_references(&job.selected()?);
+    let mut ids = job.ids_with_references(&job.selected()?);
     let is_large = |id: &CaseId| id.size.count() > Some(LARGEST_BY_DEFAULT);
     if job.results.settings.selection.sizes.is_empty() && ids.iter().any(is_large) {
         ids.retain(|id| !is_large(id));

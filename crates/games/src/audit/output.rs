@@ -99,7 +99,7 @@ pub fn summary(catalog: &Catalog, mut moves: Vec<Varied>) -> Summary {
             .into(),
         count => format!(
             "Ratios that move by more than a third: {count}. \
-             Mend each workload, or name the cause with `Workload::depends_on`."
+             Change each workload so that its ratio holds, or declare the cause with `Workload::depends_on`."
         ),
     };
     let headings = ["case", "over", "with", "usual", "varied", ""]

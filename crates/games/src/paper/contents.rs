@@ -229,7 +229,7 @@ impl Workload {
 }
 
 /// A taught variant that has a C# version. Each has the messages `name-FAMILY-ID`,
-/// `about-FAMILY-ID` and `known-FAMILY-ID`.
+/// `about-FAMILY-ID` and `familiar-FAMILY-ID`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TaughtVariant {
     Allocate,

@@ -87,7 +87,7 @@ impl Advice {
 }
 
 /// What a reader of a Unity or Rust course calls the built-in variants, where that is not their id.
-/// A name is the message `known-FAMILY-VARIANT`, or that `attribute` of it.
+/// A name is the message `familiar-FAMILY-VARIANT`, or that `attribute` of it.
 fn familiar_names(
     family: &FamilyInfo,
     attribute: Option<&str>,
@@ -95,7 +95,7 @@ fn familiar_names(
 ) -> Vec<(String, String)> {
     let mut names = Vec::new();
     for variant in family.variants.iter().filter(|variant| variant.builtin) {
-        let id = format!("known-{}-{}", family.name, variant.name);
+        let id = format!("familiar-{}-{}", family.name, variant.name);
         if let Some(name) = words.find(&id, attribute, &Default::default()) {
             names.push((variant.name.clone(), name));
         }

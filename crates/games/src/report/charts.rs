@@ -1,7 +1,7 @@
 //! Chooses the charts of a report on a game suite, and gives them their titles.
 
 use patternbench_report::chart::{Chart, Plot, RowGroup, provenance};
-use patternbench_report::gallery::{Gallery, Place, SectionCharts, View, Views};
+use patternbench_report::gallery::{Gallery, Place, SectionCharts, View, ViewSet};
 use patternbench_report::plots::{self, PlottedQuantity};
 use patternbench_report::{Words, chart_stem};
 use patternbench_results::analysis::{
@@ -98,7 +98,7 @@ impl Charts<'_> {
         charts
     }
 
-    fn costs_at_each_size(&self, sweep: &Sweep, words: Words) -> Views {
+    fn costs_at_each_size(&self, sweep: &Sweep, words: Words) -> ViewSet {
         let clearest_size = clearest_comparison(&featured_or_all(sweep)).size;
         let mut views = no_views(size_choice(sweep, words));
         for comparison in &sweep.comparisons {
@@ -133,7 +133,7 @@ impl Charts<'_> {
     }
 
     /// The collector's pauses at each size. The largest is shown first.
-    fn pauses(&self, sweep: &Sweep, words: Words) -> Views {
+    fn pauses(&self, sweep: &Sweep, words: Words) -> ViewSet {
         let mut views = no_views(size_choice(sweep, words));
         for comparison in &sweep.comparisons {
             let Some(plot) = frames::pauses(sweep, comparison, words) else {
@@ -164,10 +164,10 @@ impl Charts<'_> {
         &self,
         whole: &Sweep,
         sets: &[VariantSet],
-        file_ending: &str,
+        name_suffix: &str,
         words: Words,
         make_plot: for<'s> fn(&Sweep<'s>, Words) -> Option<TitledPlot<'s>>,
-    ) -> Views {
+    ) -> ViewSet {
         let mut views = no_views(words.text("choose-variants"));
         for (index, set) in sets.iter().enumerate() {
             let Some(titled) = make_plot(&whole.only(&set.variants), words) else {
@@ -194,7 +194,7 @@ impl Charts<'_> {
                     titled.cases,
                     words,
                 ),
-                file_name: Some(file_name(whole, &format!("{file_ending} {group}"))),
+                file_name: Some(file_name(whole, &format!("{name_suffix} {group}"))),
             });
         }
         views
@@ -274,7 +274,7 @@ fn ratios_or_costs_by_size<'a>(sweep: &Sweep<'a>, words: Words) -> Option<Titled
     let metric = first_measured([TIME, INSTRUCTIONS], &cases)?;
     let mut unranked = sweep.clone();
     for comparison in &mut unranked.comparisons {
-        // With no reference there is no anchor, so the error bars show whole intervals.
+        // With no reference there is no anchor, so the error bars show absolute intervals.
         comparison.reference = None;
     }
     let quantity = PlottedQuantity::metric(metric, &unranked, words);
@@ -303,8 +303,8 @@ fn first_measured(metrics: [&'static Metric; 2], cases: &[&Case]) -> Option<&'st
     metrics.into_iter().find(is_measured)
 }
 
-fn no_views(choice: String) -> Views {
-    Views {
+fn no_views(choice: String) -> ViewSet {
+    ViewSet {
         choice,
         views: Vec::new(),
         first_shown: 0,
@@ -316,12 +316,12 @@ fn size_choice(sweep: &Sweep, words: Words) -> String {
 }
 
 /// A file's name is the same in every language.
-fn file_name(sweep: &Sweep, ending: &str) -> String {
+fn file_name(sweep: &Sweep, name_suffix: &str) -> String {
     let stem = chart_stem(&sweep.family.name, &sweep.workload.name);
     if sweep.runtime.is_rust() {
-        format!("{stem} {ending}")
+        format!("{stem} {name_suffix}")
     } else {
-        format!("{stem} {} {ending}", sweep.runtime.0)
+        format!("{stem} {} {name_suffix}", sweep.runtime.0)
     }
 }
 

@@ -227,6 +227,9 @@ impl History<'_> {
         {
             Schedule::one_batch().run(&mut new.job.lanes(), &self.console.progress_bar())?;
         }
+        for built in old.iter_mut().chain([&mut *new]) {
+            built.job.results.narrow_selection();
+        }
         Ok(Pair {
             old: old.map(|old| old.job.results),
             new: new.job.results.clone(),

@@ -15,7 +15,8 @@ use crate::config::Change;
 use crate::outcome::NotCompared;
 
 impl Comparer<'_> {
-    /// Adds a check to `outcome` for each figure of `instruments` that both sides have.
+    /// Adds a check to `outcome` for each figure of `instruments` that both sides have. It also
+    /// records a problem or a doubt for whatever cannot be compared.
     pub fn compare(&self, instruments: &[Instrument], outcome: &mut Outcome) {
         let instruments = self.comparable_instruments(instruments, outcome);
         let old_cases: HashMap<&CaseId, &Case> =
@@ -170,7 +171,7 @@ impl Comparer<'_> {
         let is_accepted = self.accepted.reason(Change::Removal, Some(id)).is_some();
         let only_old_has_a_scenario =
             self.old.settings.scenario.is_some() && self.new.settings.scenario.is_none();
-        // Two builds that are measured together share one command line.
+        // Only a stored old side can have been run with other filters.
         let may_have_been_filtered_out =
             self.is_old_side_stored && (self.new.catalog.lists(id) || only_old_has_a_scenario);
         if may_have_been_filtered_out && !is_accepted {

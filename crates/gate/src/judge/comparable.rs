@@ -20,7 +20,7 @@ impl Comparer<'_> {
                 comparable.push(instrument);
                 continue;
             }
-            let remedy = if self.new.catalog.import.is_some() {
+            let remedy = if self.new.catalog.import.is_some() || !self.is_old_side_stored {
                 "Measure both sides alike"
             } else {
                 "Measure both sides alike, use `--against`"

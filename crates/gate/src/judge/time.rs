@@ -1,9 +1,9 @@
 //! The rule for the time of one case.
 //!
-//! The two builds are timed back to back, in random order, in batches of ten rounds. Each round
-//! gives a ratio of the new time to the old. [`ratio`] takes their median, with an interval of at
-//! least 95% that assumes no distribution. A time is "surely" past the limit if that whole interval
-//! is above the limit, and "surely" within it if the whole interval is below.
+//! In each round the two builds are timed back to back, in random order, which gives a ratio of the new
+//! time to the old. [`ratio`] takes the median of those, with a 95% interval that assumes no
+//! distribution. A time is "surely" past the limit if that whole interval is above the limit, and
+//! "surely" within it if the whole interval is below.
 //!
 //! A round's time is the median of its samples, or their mean where [`ratio`] finds that medians miss
 //! work which happens only now and then.
@@ -16,13 +16,12 @@ use patternbench_results::{Case, Instrument, Round};
 use crate::check::Status;
 use crate::config::{Config, Percent};
 
-/// The further rounds that an inconclusive case gets each time, until these run out. They add up to
-/// three batches: one raises a suspicion, a second confirms it, and a third is in case noise spoiled
-/// either.
+/// The rounds of each stage. The first two stages make one batch of ten rounds, so there are three
+/// batches: one raises a suspicion, a second confirms it, and a third is in case noise spoiled either.
 ///
 /// Seven rounds are the fewest that give an interval. That interval runs from the lowest ratio to the
 /// highest, so a case passes early only if all seven are within the limit.
-pub const ROUNDS_BETWEEN_VERDICTS: [u64; 4] =
+pub const ROUNDS_PER_STAGE: [u64; 4] =
     [7, Round::PER_BATCH - 7, Round::PER_BATCH, Round::PER_BATCH];
 
 /// A single batch can be slow because of the machine, so it takes this many to fail a case.
@@ -68,7 +67,7 @@ pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<TimeVerdict>
 
 /// The number of batches whose whole interval is past the limit.
 fn batches_past_the_limit(old: &Case, new: &Case, limit: Percent) -> usize {
-    let most_rounds: u64 = ROUNDS_BETWEEN_VERDICTS.iter().sum();
+    let most_rounds: u64 = ROUNDS_PER_STAGE.iter().sum();
     // `ratio` pairs rounds by their number, so cutting one side to a batch cuts both.
     (0..most_rounds / Round::PER_BATCH)
         .filter_map(|batch| ratio(&with_one_batch(new, batch), old))

@@ -1,31 +1,23 @@
 //! Gates the working tree against a commit. Both are built and measured here.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Error, Result};
-use patternbench_measure::project::{Built, NothingToBuild, Slot, is_vendored};
+use patternbench_measure::project::{NothingToBuild, Slot};
 use patternbench_measure::{ClockLock, Console, Job, interrupt};
 use patternbench_results::{CaseId, Instrument};
-use patternbench_text::{code, list, unmarked};
+use patternbench_text::{code, unmarked};
 
-use super::{ChosenCases, Evidence, Gate, record_unlisted};
-use crate::check::quoted;
+use super::caveats::{caveats_on_edits, caveats_on_shared_code};
+use super::{ChosenCases, Evidence, Gate, record_new_listing_failures};
+use crate::check::{Status, quoted};
 use crate::config::{Acceptances, Change, note_loosened_limits};
 use crate::explain::{Edits, blame_lines};
 use crate::judge::{Comparer, check_new_side, note_budgets_left_out, note_unused_limits};
 use crate::scope::Scope;
 use crate::side_by_side::{BuildWithCases, OldSide, count_heaps_for_budgets};
 use crate::unchanged::Unchanged;
-use crate::{Builder, Coverage, Decision, MergeBase, Outcome, renames};
-
-/// Both sides are built with the working tree's version of these files.
-const SHARED_SETTINGS: [&str; 4] = [
-    ".cargo/config.toml",
-    ".cargo/config",
-    "rust-toolchain.toml",
-    "rust-toolchain",
-];
+use crate::{Builder, Coverage, MergeBase, Outcome, renames};
 
 impl Gate<'_> {
     pub fn against_commit(
@@ -44,17 +36,19 @@ impl Gate<'_> {
         let mut new = (builder.open)(built)?;
         outcome.terms = new.results.catalog.terms();
         let ChosenCases { scope, whole_suite } = self.choose_cases(&new)?;
-        record_unlisted(&new, outcome);
+        record_new_listing_failures(&new, outcome);
         let accepted = self.acceptances_since(base, &whole_suite, outcome);
 
         console.note(&format!("building {}", unmarked(&base.name)));
         let old = builder.job_at(&base.repository, &base.commit, Slot::Old);
         interrupt::check()?;
-        let mut old = match (old, accepted.reason(Change::FirstGate, None)) {
+        let old = match (old, accepted.reason(Change::FirstGate, None)) {
             (Ok(old), _) => Some(old),
             (Err(error), Some(reason)) => {
-                let why = format!("the base cannot be built or has no benchmarks: {error}");
-                outcome.note_skipped(format!("any change, since {why} ({reason})"));
+                let why = format!("it cannot be built or has no benchmarks: {error}");
+                outcome.note_skipped(format!(
+                    "the comparison with the base, since {why} ({reason})"
+                ));
                 None
             }
             (Err(error), None) => {
@@ -62,41 +56,56 @@ impl Gate<'_> {
                 return record_unmeasurable(base, error, outcome);
             }
         };
-        record_skipped_and_unlisted(old.as_ref(), &new, &accepted, outcome);
+        note_what_the_builds_skipped(old.as_ref(), &new, outcome);
 
         let _lock = ClockLock::acquire(console)?;
-        let mut edits = Edits::default();
-        if let Some(old) = &mut old {
-            follow_renames(old, &new, &accepted, outcome)?;
-            let unchanged = self.measure_both(old, &mut new, &scope, coverage)?;
-            record_unchanged(&unchanged, &scope, coverage, outcome);
-            self.check_crashes_and_budgets(&new, &scope, outcome);
-
-            let edited_files = builder.project.edited_files()?;
-            edits = Edits::of(builder.project, &edited_files);
-            outcome
-                .caveats
-                .extend(caveats_on_edits(&edited_files, base));
-            outcome.caveats.extend(shared_code_caveats);
-            self.compare_with_base(base, old, &new, &accepted, outcome);
-            // This only chooses a note, which helps to explain a rise. The caller takes the decision.
-            if outcome.decision() == Decision::Regressed {
-                note_edited_files(&edited_files, outcome);
-            }
-            self.check_budgets_of_unchanged(&mut new, &unchanged, outcome)?;
-            note_unused_limits(&unchanged.changed_among(&scope.ids), &self.config, outcome);
-        } else {
-            self.measure(OldSide::Nothing, &mut new, &scope)?;
-            self.check_crashes_and_budgets(&new, &scope, outcome);
-            let revision = revision(&new);
-            outcome.description =
-                format!("Only heap budgets could apply, to the working tree at {revision}.");
+        let Some(mut old) = old else {
+            self.check_budgets_alone(&mut new, &scope, outcome)?;
             accepted.note_those_not_in_force(outcome);
-            note_unused_limits(&scope.ids, &self.config, outcome);
+            evidence.new = Some(new.results);
+            return Ok(());
+        };
+        record_old_listing_failures(&old, &new, &accepted, outcome);
+        follow_renames(&mut old, &new, &accepted, outcome)?;
+        let unchanged = self.measure_both(&mut old, &mut new, &scope, coverage)?;
+        record_unchanged(&unchanged, &scope, coverage, outcome);
+
+        self.check_crashes_and_budgets(&new, &scope, outcome);
+        self.compare_with_base(base, &old, &new, &accepted, outcome);
+        self.check_budgets_of_unchanged(&mut new, &unchanged, outcome)?;
+
+        let edited_files = builder.project.edited_files()?;
+        outcome
+            .caveats
+            .extend(caveats_on_edits(&edited_files, base));
+        outcome.caveats.extend(shared_code_caveats);
+        note_unused_limits(&unchanged.changed_among(&scope.ids), &self.config, outcome);
+        if outcome.has_check_that_is(&Status::Failed) {
+            note_edited_files(&edited_files, outcome);
+            let edits = Edits::of(builder.project, &edited_files);
+            blame_lines(outcome, &new, Some(&old), &edits);
         }
-        blame_lines(outcome, &new, old.as_ref(), &edits);
-        evidence.old = old.map(|old| old.results);
+        new.results.narrow_selection();
+        evidence.old = Some(old.results);
         evidence.new = Some(new.results);
+        Ok(())
+    }
+
+    /// All that can be checked when a `first-gate` entry excuses the old side.
+    fn check_budgets_alone(
+        &self,
+        new: &mut Job,
+        scope: &Scope,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        self.measure(OldSide::Nothing, new, scope)?;
+        self.check_crashes_and_budgets(new, scope, outcome);
+        let revision = revision(new);
+        outcome.description =
+            format!("Only heap budgets could apply, to the working tree at {revision}.");
+        note_unused_limits(&scope.ids, &self.config, outcome);
+        blame_lines(outcome, new, None, &Edits::default());
+        new.results.narrow_selection();
         Ok(())
     }
 
@@ -148,7 +157,10 @@ impl Gate<'_> {
         unchanged: &Unchanged,
         outcome: &mut Outcome,
     ) -> Result<()> {
-        let ids = unchanged.with_companions(&outcome.unchanged, |id| self.config.has_budget(id));
+        let has_budget = |id: &CaseId| self.config.has_budget(id);
+        let mut ids = unchanged.sharing_data_with(&outcome.unchanged, has_budget);
+        // A reference variant that failed beside its changed rivals is in the results already.
+        ids.retain(|id| new.results.case(id).is_none());
         if ids.is_empty() {
             return Ok(());
         }
@@ -158,26 +170,17 @@ impl Gate<'_> {
         }
         // Take out the compared cases, so that they are not counted or checked again.
         let compared_cases = std::mem::take(&mut new.results.cases);
-        // `measure_both` narrowed the selection to the compared cases. Restore it, since the unchanged
-        // ones are counted next.
-        new.results.settings.selection = self.selection.clone();
         let build = BuildWithCases {
             job: new,
             ids: &ids,
         };
         count_heaps_for_budgets(build, &self.config)?;
-        // Counting these cases adds their reference again if it fails. Drop that copy if the
-        // comparison has it already, so that it is reported once.
-        let was_compared = |id: &CaseId| compared_cases.iter().any(|case| case.id == *id);
-        new.results.cases.retain(|case| !was_compared(&case.id));
         check_new_side(&new.results, &self.config, &self.instruments, outcome);
         new.results.cases.splice(0..0, compared_cases);
-        new.results.narrow_selection();
         Ok(())
     }
 
-    /// Makes the checks that need no old side. They are the only ones when a `first-gate` entry
-    /// excuses a base that cannot be built.
+    /// Makes the checks that need no old side.
     fn check_crashes_and_budgets(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
         if let Some(left_out) = scope.note_on_cases_that_need_all(&new.results.catalog) {
             outcome.note_skipped(left_out);
@@ -251,7 +254,8 @@ fn record_unchanged(
     }
 }
 
-/// Ends a gate whose base could not be built or opened. Either path leads to exit code 2.
+/// Ends a gate whose base could not be built or opened. It records a problem, or returns an error that
+/// the command line records as one.
 fn record_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) -> Result<()> {
     let context = format!("cannot measure {}", base.git_ref);
     // A `first-gate` entry would also hide a broken base, so it is suggested only where the base
@@ -267,20 +271,21 @@ fn record_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) ->
     Err(error.context(context))
 }
 
-/// Notes what either build skipped. An old program that cannot list its benchmarks is a problem, unless
-/// a `first-gate` entry accepts it.
-fn record_skipped_and_unlisted(
-    old: Option<&Job>,
+fn note_what_the_builds_skipped(old: Option<&Job>, new: &Job, outcome: &mut Outcome) {
+    for job in old.into_iter().chain([new]) {
+        for note in &job.results.notes {
+            outcome.note_skipped(note);
+        }
+    }
+}
+
+/// An old program that cannot list its benchmarks is a problem, unless a `first-gate` entry accepts it.
+fn record_old_listing_failures(
+    old: &Job,
     new: &Job,
     accepted: &Acceptances,
     outcome: &mut Outcome,
 ) {
-    let jobs = old.into_iter().chain([new]);
-    let distinct_notes: BTreeSet<&String> = jobs.flat_map(|job| &job.results.notes).collect();
-    for note in distinct_notes {
-        outcome.note_skipped(note);
-    }
-    let Some(old) = old else { return };
     for failure in &old.listing_failures {
         let text = format!("on the old side, {failure}");
         let is_reported_already = !new.listing_failures.is_empty();
@@ -296,59 +301,6 @@ fn note_edited_files(edited_files: &[PathBuf], outcome: &mut Outcome) {
     for file in edited_files {
         outcome.note("Files that differ", code(&file.to_string_lossy()));
     }
-}
-
-/// Why the files that differ between the sides may not be the change that the user means to check.
-fn caveats_on_edits(edited_files: &[PathBuf], base: &MergeBase) -> Vec<String> {
-    let mut caveats = Vec::new();
-    if edited_files.is_empty() {
-        caveats.push("both sides have the very same sources".into());
-    }
-    let mut shared = Vec::new();
-    let is_in_a_vendored_package = |file: &PathBuf| is_vendored(&base.repository.root.join(file));
-    if edited_files.iter().any(is_in_a_vendored_package) {
-        shared.push("a vendored dependency".into());
-    }
-    for file in edited_files {
-        if SHARED_SETTINGS.iter().any(|name| file.ends_with(name)) {
-            shared.push(file.display().to_string());
-        }
-    }
-    for what in shared {
-        caveats.push(format!(
-            "no change to {what} is checked: both sides get the working tree's"
-        ));
-    }
-    caveats
-}
-
-/// A caveat for each kind of code that git does not hold, and that both sides get as it is now.
-fn caveats_on_shared_code(built: &Built) -> Vec<String> {
-    const MOST_NAMED: usize = 3;
-    let mut caveats = Vec::new();
-    if !built.outside.is_empty() {
-        caveats.push(format!(
-            "no change to {} is checked: \
-             a path dependency outside the repository is the same on both sides",
-            list(built.outside.clone())
-        ));
-    }
-    let ignored = &built.compiled_and_ignored;
-    let mut names: Vec<String> = ignored
-        .iter()
-        .take(MOST_NAMED)
-        .map(|file| file.display().to_string())
-        .collect();
-    if ignored.len() > MOST_NAMED {
-        names.push(format!("{} more files", ignored.len() - MOST_NAMED));
-    }
-    if !names.is_empty() {
-        caveats.push(format!(
-            "no change to {} is checked: what git ignores is the same on both sides",
-            list(names)
-        ));
-    }
-    caveats
 }
 
 fn revision(job: &Job) -> String {

@@ -1,6 +1,7 @@
 //! One run of the gate, from its cases to its [`Outcome`].
 
 mod against_commit;
+mod caveats;
 mod one_build;
 
 use anyhow::Result;
@@ -60,14 +61,14 @@ impl Gate<'_> {
             job: new,
             ids: &scope.ids,
         };
-        let effort = Effort::ConfirmCountChangesAndSlowdowns;
+        let effort = Effort::ConfirmChangedCountsAndSlowdowns;
         measure_side_by_side(old, new_side, &self.config, effort)
     }
 }
 
 /// Records a problem for each program of the new side that could not list its benchmarks, and a caveat
 /// for its targets that are not criterion's.
-fn record_unlisted(new: &Job, outcome: &mut Outcome) {
+fn record_new_listing_failures(new: &Job, outcome: &mut Outcome) {
     for failure in &new.listing_failures {
         outcome.problem(None, failure);
     }

@@ -6,7 +6,7 @@ use patternbench_measure::{ClockLock, Job};
 use patternbench_results::{CaseId, Catalog, Results};
 use patternbench_text::code;
 
-use super::{ChosenCases, Evidence, Gate, record_unlisted};
+use super::{ChosenCases, Evidence, Gate, record_new_listing_failures};
 use crate::Outcome;
 use crate::config::{Acceptances, note_loosened_limits};
 use crate::explain::{Edits, blame_lines};
@@ -26,7 +26,7 @@ impl Gate<'_> {
         outcome.terms = new.results.catalog.terms();
         let ChosenCases { scope, whole_suite } = self.choose_cases(&new)?;
         self.ensure_something_to_check(&scope, baseline.as_ref(), outcome)?;
-        record_unlisted(&new, outcome);
+        record_new_listing_failures(&new, outcome);
         for note in &new.results.notes {
             outcome.note_skipped(note);
         }
@@ -37,6 +37,7 @@ impl Gate<'_> {
 
         self.judge(baseline, &new.results, &scope, &whole_suite, outcome);
         blame_lines(outcome, &new, None, &Edits::default());
+        new.results.narrow_selection();
         evidence.new = Some(new.results);
         Ok(())
     }

@@ -4,7 +4,7 @@
 //!   has a lane for each build, and these run one straight after the other, in random order.
 //! - A *round* takes every turn once, so that a slow spell of the machine touches one round of each
 //!   case. A turn that another program disturbed is taken again at the end of its round.
-//! - A *batch* is several rounds. Before each batch, the schedule chooses the cases that go on.
+//! - A *stage* is several rounds. Before each stage, the schedule chooses the cases that go on.
 
 mod case_set;
 mod turn;
@@ -26,40 +26,40 @@ const REPEAT_BUDGET: Duration = Duration::from_secs(3);
 /// Once that is spent, a disturbed turn is repeated at most this many times in a round.
 const MOST_REPEATS: usize = 2;
 
-/// Says whether a case is timed in the next batch. Its arguments are the cases of the same
+/// Says whether a case is timed in the next stage. Its arguments are the cases of the same
 /// comparison in each lane, the index of the case's lane, and the case.
 type GoesOn<'a> = Box<dyn Fn(&[Vec<&Case>], usize, &Case) -> bool + 'a>;
 
 pub struct Schedule<'a> {
-    /// The number of rounds in each batch. At most four batches are run.
-    pub batches: Vec<u64>,
+    /// The number of rounds in each stage. At most four stages are run.
+    pub stages: Vec<u64>,
     pub goes_on: GoesOn<'a>,
-    /// For the second, third and fourth batch. A comparison skips a batch if its expected time per
-    /// case is above that batch's limit.
+    /// For the second, third and fourth stage. A comparison skips a stage if its expected time per
+    /// case is above that stage's limit.
     pub time_limits_per_case: [Duration; 3],
     /// If set, this catalog says which workloads are also timed iteration by iteration, in the
-    /// first batch.
+    /// first stage.
     pub catalog_for_iteration_times: Option<&'a Catalog>,
     /// See [`REPEAT_BUDGET`].
     pub(super) repeat_budget: Duration,
 }
 
 /// The cases of one comparison, in every lane that has it.
-struct RivalCases {
+struct ComparisonCases {
     id: ComparisonId,
     cases: CaseSet,
 }
 
-/// How long one round of one case took for each comparison, in the last batch that it was in.
+/// How long one round of one case took for each comparison, in the last stage that it was in.
 type RoundTimes = HashMap<ComparisonId, Duration>;
 
 impl<'a> Schedule<'a> {
     pub fn new(
-        batches: Vec<u64>,
+        stages: Vec<u64>,
         goes_on: impl Fn(&[Vec<&Case>], usize, &Case) -> bool + 'a,
     ) -> Self {
         Self {
-            batches,
+            stages,
             goes_on: Box::new(goes_on),
             time_limits_per_case: [Duration::MAX; 3],
             catalog_for_iteration_times: None,
@@ -78,10 +78,10 @@ impl<'a> Schedule<'a> {
         let mut round_times = RoundTimes::new();
         let mut repeat_budget = self.repeat_budget;
         let mut first_round = 0;
-        // The first batch has no limit.
+        // The first stage has no limit.
         let time_limits = [Duration::MAX].into_iter().chain(self.time_limits_per_case);
 
-        for (&round_count, time_limit) in self.batches.iter().zip(time_limits) {
+        for (&round_count, time_limit) in self.stages.iter().zip(time_limits) {
             let mut chosen = CaseSet::empty(lanes.len());
             for comparison in &comparisons {
                 let round_time = round_times.get(&comparison.id).copied().unwrap_or_default();
@@ -99,9 +99,9 @@ impl<'a> Schedule<'a> {
                 }
                 end_round(lanes)?;
                 repeat_disturbed_turns(lanes, &mut turns, round, &mut repeat_budget)?;
-                let is_first_batch = first_round == 0;
+                let is_first_stage = first_round == 0;
                 if let Some(catalog) = self.catalog_for_iteration_times
-                    && is_first_batch
+                    && is_first_stage
                 {
                     time_each_iteration(lanes, catalog)?;
                 }
@@ -113,7 +113,12 @@ impl<'a> Schedule<'a> {
         Ok(())
     }
 
-    fn add_cases_that_go_on(&self, lanes: &[Lane], comparison: &RivalCases, chosen: &mut CaseSet) {
+    fn add_cases_that_go_on(
+        &self,
+        lanes: &[Lane],
+        comparison: &ComparisonCases,
+        chosen: &mut CaseSet,
+    ) {
         let rivals_by_lane = comparison.cases.cases_by_lane(lanes);
         for position in comparison.cases.positions() {
             let case = position.case(lanes);
@@ -127,14 +132,14 @@ impl<'a> Schedule<'a> {
 }
 
 /// Every comparison that any lane has a case of, in the order in which they first appear.
-fn comparisons_of(lanes: &[Lane]) -> Vec<RivalCases> {
+fn comparisons_of(lanes: &[Lane]) -> Vec<ComparisonCases> {
     let mut comparisons = Vec::new();
     let mut indices = HashMap::<ComparisonId, usize>::new();
     for position in CaseSet::every_case(lanes).positions() {
         let id = position.case(lanes).id.comparison();
         let index = *indices.entry(id.clone()).or_insert(comparisons.len());
         if index == comparisons.len() {
-            comparisons.push(RivalCases {
+            comparisons.push(ComparisonCases {
                 id,
                 cases: CaseSet::empty(lanes.len()),
             });
@@ -182,7 +187,7 @@ fn time_each_iteration(lanes: &mut [Lane], catalog: &Catalog) -> Result<()> {
     Ok(())
 }
 
-/// Divides the time that each turn of a batch has taken evenly among its rounds and its cases.
+/// Divides the time that each turn of a stage has taken evenly among its rounds and its cases.
 fn record_round_times(
     lanes: &[Lane],
     turns: &[Turn],

@@ -1,8 +1,10 @@
 //! Chooses the charts for one group of benchmarks.
 //!
-//! Every group of two or more gets a main chart, with a bar or a dot for each benchmark's time. If
-//! the group allocates, its allocations, or else its bytes, stand beside the times. A large grid of
-//! functions and inputs shows one input at a time, and any other long group is split over several charts.
+//! Every group of two or more gets a main chart, with a bar or a dot for each benchmark's time. A
+//! second panel shows allocations if any benchmark has some. Failing that, it shows bytes if any has some.
+//!
+//! A large grid of functions and inputs shows one input at a time. Any other long group is split over
+//! several charts.
 //!
 //! The reader can switch between further charts:
 //!
@@ -15,7 +17,7 @@ use patternbench_results::{Case, Results, Terms};
 use super::figures::FigureKind;
 use super::group_name;
 use crate::chart::{Chart, Plot, Row, RowGroup, Rows, Style, provenance};
-use crate::gallery::{Gallery, SectionCharts, View, Views};
+use crate::gallery::{Gallery, SectionCharts, View, ViewSet};
 use crate::plots::{self, PlottedQuantity};
 use crate::{Palette, Words, chart_stem};
 
@@ -114,7 +116,7 @@ fn in_even_chunks<T>(items: &[T], most_in_a_chunk: usize) -> impl Iterator<Item 
 
 impl GroupCharts<'_> {
     /// The largest input is shown first.
-    fn rows_at_each_input(&self, kinds: &[&FigureKind]) -> Views {
+    fn rows_at_each_input(&self, kinds: &[&FigureKind]) -> ViewSet {
         let mut views = Vec::new();
         for comparison in &self.sweep.comparisons {
             let size = self.words.size(comparison.size, self.sweep);
@@ -130,24 +132,24 @@ impl GroupCharts<'_> {
         for view in &mut views[..first_shown] {
             view.file_name = None;
         }
-        Views {
+        ViewSet {
             choice: self.words.text("axis-input"),
             views,
             first_shown,
         }
     }
 
-    fn rows_of_main_kinds(&self, cases: &[&Case], kinds: &[&FigureKind]) -> Views {
+    fn rows_of_main_kinds(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {
         self.choice_of_kinds(Vec::from_iter(self.rows(cases, kinds, Labels::Whole)))
     }
 
-    fn rows_for_each_kind(&self, cases: &[&Case], kinds: &[&FigureKind]) -> Views {
+    fn rows_for_each_kind(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {
         let view = |&kind| self.rows(cases, &[kind], Labels::Whole);
         self.choice_of_kinds(kinds.iter().filter_map(view).collect())
     }
 
     /// `sweep` is this group with only some of its functions.
-    fn lines_for_each_kind(&self, sweep: &Sweep, kinds: &[FigureKind]) -> Views {
+    fn lines_for_each_kind(&self, sweep: &Sweep, kinds: &[FigureKind]) -> ViewSet {
         let mut views = Vec::new();
         for kind in kinds {
             let quantity = PlottedQuantity {
@@ -165,8 +167,8 @@ impl GroupCharts<'_> {
         self.choice_of_kinds(views)
     }
 
-    fn choice_of_kinds(&self, views: Vec<View>) -> Views {
-        Views {
+    fn choice_of_kinds(&self, views: Vec<View>) -> ViewSet {
+        ViewSet {
             choice: self.words.text("choose-figure"),
             views,
             first_shown: 0,

@@ -5,7 +5,7 @@
 
 use anyhow::{Result, bail, ensure};
 use patternbench_results::Case;
-use patternbench_results::analysis::{Sweep, TIME};
+use patternbench_results::analysis::{Sweep, Unit};
 use patternbench_text::{UserError, plural};
 
 use super::{Kind, Request, all_sources};
@@ -68,7 +68,7 @@ fn narrow_sweep(
             );
             comparison.reference = Some(reference);
         } else if has_several_sources {
-            // Without a reference there is no anchor, so each time keeps its whole interval.
+            // Without a reference there is no anchor, so the intervals are absolute.
             comparison.reference = None;
         }
         comparison.cases.retain(|case| {
@@ -111,7 +111,11 @@ fn why_not_drawable(request: &Request, case: &Case, kind: Kind, operation: &str)
         return Some(format!("{id} failed ({reason})"));
     }
     // Only the bar of a count has room to say that some of the work was dropped.
-    let can_show_drops = kind.is_bars() && !request.metrics.contains(&TIME);
+    let has_a_time = request
+        .metrics
+        .iter()
+        .any(|metric| metric.unit == Unit::Nanos);
+    let can_show_drops = kind.is_bars() && !has_a_time;
     if case.dropped_share() > 0.0 && !can_show_drops {
         let operations = plural(operation);
         return Some(format!(

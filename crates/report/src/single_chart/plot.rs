@@ -170,7 +170,7 @@ fn ratios(
                         words,
                     )
                 } else {
-                    count_ratio_rows(&source, metric, heading, words)?
+                    ratio_rows_without_intervals(&source, metric, heading, words)?
                 });
             }
         }
@@ -221,22 +221,22 @@ fn heading(
 }
 
 /// Ratios of any metric but time. They have no interval and no verdict.
-fn count_ratio_rows(
+fn ratio_rows_without_intervals(
     source: &SourceComparison,
     metric: &Metric,
     heading: String,
     words: Words,
 ) -> Result<RowGroup> {
     let comparison = source.comparison;
-    let count_of = |case: &Case| Some(comparison.estimate(metric, case)?.value);
+    let value_of = |case: &Case| Some(comparison.estimate(metric, case)?.value);
     let reference_case = comparison
         .reference
         .and_then(|variant| comparison.case(variant));
-    let reference_count = reference_case.and_then(count_of);
+    let reference_count = reference_case.and_then(value_of);
 
     let mut rows = Vec::new();
     for case in &comparison.cases {
-        let Some(count) = count_of(case) else {
+        let Some(count) = value_of(case) else {
             continue;
         };
         if count == 0.0 {

@@ -187,7 +187,7 @@ fn skipped_at_each_end(count: usize) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::ROUNDS_PER_BATCH_OF_A_REPORT;
+    use crate::analysis::ROUNDS_PER_STAGE_OF_A_GAME_RUN;
 
     /// The low end, the value and the high end for the numbers from 1 to `count`.
     fn estimate_of_first(count: u32) -> Option<[f64; 3]> {
@@ -238,7 +238,7 @@ mod tests {
     fn all_the_looks_together_miss_the_median_less_than_5_times_in_100() {
         // The chance of each number of values below the median, with no miss at any look so far.
         let mut chances = vec![1.0];
-        for rounds in ROUNDS_PER_BATCH_OF_A_REPORT {
+        for rounds in ROUNDS_PER_STAGE_OF_A_GAME_RUN {
             for _ in 0..rounds {
                 chances = after_another_value(&chances);
             }

@@ -1,7 +1,7 @@
 //! Turns samples into figures: medians, intervals, ratios and ranks. All of it is pure functions.
 //!
 //! A [`Metric`] reads one figure from a case, as an [`Estimate`]: a value with its interval. A
-//! [`Comparison`] holds the rivals at one size, and a [`Sweep`] holds one workload's comparisons at
+//! [`Comparison`] holds one workload's cases at one size, and a [`Sweep`] holds one workload's comparisons at
 //! every size.
 
 mod comparison;
@@ -26,7 +26,7 @@ pub use metric::{LimitKind, Metric, Unit};
 pub use other_figures::other_figures;
 pub use pauses::Pauses;
 pub use ratio::{
-    MARGIN_OF_SAME, ROUNDS_PER_BATCH_OF_A_REPORT, SMALLEST_EFFECT, Verdict, own_time,
+    MARGIN_OF_SAME, ROUNDS_PER_STAGE_OF_A_GAME_RUN, SMALLEST_EFFECT, Verdict, own_time,
     per_iteration, ratio, time_samples, unpaired_ratio,
 };
 pub use spread::{

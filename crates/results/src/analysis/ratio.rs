@@ -10,13 +10,13 @@ use super::samples::times_per_iteration;
 use super::{Estimate, TIME, median};
 use crate::{Case, Timing};
 
-/// The number of rounds in each batch of a game suite's report. Criterion benches do not use these:
-/// they get one batch of [`Round::PER_BATCH`](crate::Round::PER_BATCH) rounds.
+/// The rounds in each stage when `run` times a game suite. Criterion benches do not use these: they
+/// get [`Round::PER_BATCH`](crate::Round::PER_BATCH) rounds.
 ///
-/// The results are looked at after each batch, and a case goes on to the next only while a
-/// statement about it is undecided. After each batch, the chance that the interval misses the true
-/// value is well under 5%, so that the chance of a miss after any of them stays under 5%.
-pub const ROUNDS_PER_BATCH_OF_A_REPORT: [u64; 4] = [7, 7, 14, 27];
+/// A case goes on to the next stage only while something that the report will say about it is
+/// undecided. After each stage, the chance that the interval misses the true value is well under 5%,
+/// so that the chance of a miss after any of them stays under 5%.
+pub const ROUNDS_PER_STAGE_OF_A_GAME_RUN: [u64; 4] = [7, 7, 14, 27];
 
 /// Differences below this factor come and go with the layout of code and memory.
 pub const SMALLEST_EFFECT: f64 = 1.05;

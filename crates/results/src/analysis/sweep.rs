@@ -80,7 +80,7 @@ impl<'a> Sweep<'a> {
                 .position(|name| *name == case.id.variant);
             (case.id.size.count(), place_in_list, place_of_variant)
         });
-        let reference = if workload.is_unranked {
+        let reference = if workload.has_no_reference {
             None
         } else {
             Some(workload.first_variant())
