@@ -62,10 +62,10 @@ fn a_group_with_an_input_of_zero_has_all_its_inputs_in_one_chart() {
     // This is how criterion's `fib/0` is read: only a number above 0 is a size.
     let mut text = String::from("name,size,value,unit\nfib/0,,510,ns\n");
     for input in 1..10 {
-        text += &format!("fib,{input},{},ns\n", 510 + 10 * input);
+        text += &format!("fib/n,{input},{},ns\n", 510 + 10 * input);
     }
     let chart = report_of(text).read("out/charts/fib-time.svg");
-    for time in ["510 ns", "550 ns", "600 ns"] {
+    for time in ["510\u{a0}ns", "550\u{a0}ns", "600\u{a0}ns"] {
         assert!(chart.contains(time), "{time}");
     }
 }

@@ -118,7 +118,7 @@ impl Outcome {
     }
 
     /// The checks that held a case to an old figure.
-    pub fn comparisons(&self) -> impl Iterator<Item = &Check> {
+    pub fn checks_against_the_old_side(&self) -> impl Iterator<Item = &Check> {
         self.checks.iter().filter(|check| !check.is_of_a_budget())
     }
 
@@ -127,7 +127,7 @@ impl Outcome {
         let mut instruments_by_count = BTreeMap::<usize, Vec<String>>::new();
         for instrument in Instrument::ALL {
             let checks = self
-                .comparisons()
+                .checks_against_the_old_side()
                 .filter(|check| check.metric.instrument == instrument);
             let cases: BTreeSet<&CaseId> = checks.map(|check| &check.id).collect();
             if !cases.is_empty() {

@@ -143,8 +143,8 @@ fn varies_enough_to_change_the_verdict(figures: &Figures, limit: Percent) -> boo
 }
 
 fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    // `STAGES` lists this function twice. If the heap has more than `COUNTS_AFTER_A_CHANGE` counts, the
-    // first call asked for `VARYING_HEAP`. Do not ask again, even if those repeats were cut short to save time.
+    // This stage comes twice. Skip a case that has already had the long series of repeats, even if
+    // that was cut short to save time.
     if heap_counts_taken(new) > COUNTS_AFTER_A_CHANGE {
         return None;
     }

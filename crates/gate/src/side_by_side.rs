@@ -100,19 +100,16 @@ pub fn measure_side_by_side(
         OldSide::Stored(results) => stored = Some(results),
         OldSide::Built(old, coverage) => {
             unchanged = Unchanged::find(&old, &new, coverage)?;
-            verify_and_mark_left_out_instruments(
-                old.job,
-                &unchanged.changed_among(old.ids),
-                config,
-            )?;
+            run_cases(old.job, &unchanged.changed_among(old.ids), config)?;
             old_job = Some(old.job);
         }
     }
     if let Some(old_results) = old_job.as_ref().map(|job| &job.results).or(stored) {
-        // Where the harness has a choice of how to measure, the new side follows the old.
+        // So that a brief spell of work on another thread does not cost the new side a count that the
+        // old side has.
         new.job.measure_like(old_results);
     }
-    verify_and_mark_left_out_instruments(new.job, &unchanged.changed_among(new.ids), config)?;
+    run_cases(new.job, &unchanged.changed_among(new.ids), config)?;
     // Count both sides over the same iterations, since a cost can depend on how many have run.
     if let Some(old_job) = &mut old_job {
         share_plans(old_job, new.job);
@@ -125,8 +122,8 @@ pub fn measure_side_by_side(
         return Ok(unchanged);
     }
     if let Some(old_job) = &old_job {
-        // Each side now learns how the other's instructions were counted, so that both take their
-        // repeats in the same way.
+        // Tell each side which of the other's routines had uneven instruction counts, so that both
+        // repeat those in full.
         old_job.measure_like(&new.job.results);
         new.job.measure_like(&old_job.results);
     }
@@ -142,9 +139,7 @@ pub fn measure_side_by_side(
 /// Counts the heap of unchanged cases, so that their budgets can be checked.
 pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result<()> {
     let BuildWithCases { job, ids } = build;
-    verify_and_mark_left_out_instruments(job, ids, config)?;
-    // If a reference variant has failed, the comparison has reported it.
-    job.results.cases.retain(|case| ids.contains(&case.id));
+    run_cases(job, ids, config)?;
     for case in &mut job.results.cases {
         for instrument in [Instrument::Time, Instrument::Instructions] {
             case.set_why_missing(instrument, MissingKind::LeftOut, "it had not changed");
@@ -155,13 +150,9 @@ pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result
     count_changes_again(None, None, job, config)
 }
 
-/// Checks that each of `ids` runs, and agrees with its rivals. A game suite's heap is counted here too.
-/// Then marks the instruments that an override in `config` leaves out.
-fn verify_and_mark_left_out_instruments(
-    job: &mut Job,
-    ids: &[CaseId],
-    config: &Config,
-) -> Result<()> {
+/// Adds each of `ids` to the job's results, once it has run and agreed with its rivals, or has failed.
+/// A game suite's heap is counted here too.
+fn run_cases(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
     // Each workload's reference variant runs too, since its rivals must match its answer. It is
     // kept only if it fails.
     job.check_that_cases_work(&job.ids_with_references(ids))?;
@@ -169,17 +160,18 @@ fn verify_and_mark_left_out_instruments(
         .cases
         .retain(|case| ids.contains(&case.id) || case.failure.is_some());
     for case in &mut job.results.cases {
-        for instrument in Instrument::ALL {
-            if !config.measures(&case.id, instrument) {
-                case.set_why_missing(
-                    instrument,
-                    MissingKind::LeftOut,
-                    "an override's `metrics` leaves it out",
-                );
-            }
-        }
+        mark_left_out_instruments(case, config);
     }
     Ok(())
+}
+
+fn mark_left_out_instruments(case: &mut Case, config: &Config) {
+    for instrument in Instrument::ALL {
+        if !config.measures(&case.id, instrument) {
+            let reason = "an override's `metrics` leaves it out";
+            case.set_why_missing(instrument, MissingKind::LeftOut, reason);
+        }
+    }
 }
 
 /// Few counts depend on the machine's load, so both sides are counted at the same time.

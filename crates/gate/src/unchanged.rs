@@ -67,7 +67,7 @@ impl Unchanged {
 
     /// The unchanged cases among `ids` that are `wanted`, and those that may share data with them.
     /// Cases that may share data get one fingerprint between them, which is how they are found.
-    pub fn sharing_data_with(
+    pub fn wanted_and_those_sharing_their_data(
         &self,
         ids: &[CaseId],
         wanted: impl Fn(&CaseId) -> bool,

@@ -48,7 +48,7 @@ pub struct SectionCharts {
 
 #[derive(Default)]
 pub struct Gallery {
-    all_views: Vec<ViewSet>,
+    view_sets: Vec<ViewSet>,
     file_names: HashSet<String>,
 }
 
@@ -75,20 +75,21 @@ struct Context<'a, P> {
 }
 
 impl Gallery {
-    /// `None` if there are no views. A file name is made safe, and unlike any other.
-    pub fn add(&mut self, mut views: ViewSet) -> Option<Place> {
-        if views.views.is_empty() {
+    /// `None` if there are no views. Each file name becomes a slug, with a number added if that slug
+    /// is taken.
+    pub fn add(&mut self, mut set: ViewSet) -> Option<Place> {
+        if set.views.is_empty() {
             return None;
         }
-        for name in views
+        for name in set
             .views
             .iter_mut()
             .filter_map(|view| view.file_name.as_mut())
         {
             *name = unused_slug(name, &mut self.file_names);
         }
-        self.all_views.push(views);
-        Some(Place(self.all_views.len() - 1))
+        self.view_sets.push(set);
+        Some(Place(self.view_sets.len() - 1))
     }
 
     /// Adds a chart with no others to choose between.
@@ -115,7 +116,7 @@ impl Gallery {
         words: Words,
     ) -> Result<Pages> {
         let charts = self
-            .all_views
+            .view_sets
             .par_iter()
             .map(ViewSet::draw)
             .collect::<Result<_>>()?;
@@ -130,7 +131,7 @@ impl Gallery {
         contents.add("index.html", pages.html);
         contents.add("report.md", pages.markdown);
 
-        let views = self.all_views.iter().flat_map(|views| &views.views);
+        let views = self.view_sets.iter().flat_map(|set| &set.views);
         let named: Vec<(&String, &Chart)> = views
             .filter_map(|view| Some((view.file_name.as_ref()?, &view.chart)))
             .collect();

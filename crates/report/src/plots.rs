@@ -1,8 +1,8 @@
 //! Turns cases into the lines, ratios and bars of a chart.
 //!
 //! For the game report and the `chart` command, this chooses the value, the interval and the label of
-//! each case. The report on a project's benchmarks gets its lines from here too, but takes their values
-//! from `benches/figures.rs`.
+//! each case. The report on a project's benchmarks also builds its lines here. It passes a
+//! [`PlottedQuantity`] that reads their values with `FigureKind::estimate`.
 //!
 //! Some callers also build plots of their own: `benches/charts.rs` for its
 //! rows, `single_chart/plot.rs` for some of the `chart` command's, the game report for its frames and
@@ -106,7 +106,8 @@ type EstimateOf<'a> = dyn Fn(&Comparison, &Case) -> Option<Estimate> + 'a;
 
 impl<'a> PlottedQuantity<'a> {
     /// Plots `metric`. A time's interval is relative to the anchor, if there is one. For absolute
-    /// intervals, first clear `reference` in each comparison that you plot. The times do not change.
+    /// intervals, first clear `reference` in each comparison that you plot. The times do not change, since
+    /// `Comparison` worked them out when it was made.
     pub fn metric(metric: &'a Metric, sweep: &Sweep, words: Words) -> Self {
         Self {
             label: words.metric(metric, sweep.terms),
@@ -272,7 +273,7 @@ pub(crate) fn ratio_rows(
 }
 
 /// Bars of `metric` under its name, or markers on a logarithmic axis if bars could not be read.
-pub fn titled_rows(
+pub fn plot_of_row_groups(
     groups: Vec<RowGroup>,
     metric: &Metric,
     sweep: &Sweep,
@@ -282,7 +283,7 @@ pub fn titled_rows(
     Some(plot.titled(words.metric(metric, sweep.terms)))
 }
 
-/// A bar for each case of `comparison`.
+/// A row for each case of `comparison` that has a value to draw. The plot chooses between bars and dots.
 pub fn bar_rows(
     sweep: &Sweep,
     comparison: &Comparison,
@@ -310,7 +311,7 @@ pub(crate) struct SourceComparison<'a> {
     pub name_suffix: &'a str,
 }
 
-/// A bar for each case of `sources`, which must not be empty. Each variant's bars stand together.
+/// Likewise for the cases of `sources`, which must not be empty. Each variant's rows stand together.
 pub(crate) fn bar_rows_of_sources(
     sources: &[SourceComparison],
     metric: &Metric,

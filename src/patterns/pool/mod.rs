@@ -9,7 +9,7 @@
 //! | [`ListPool`] | The search | A shift per shot |
 //! | [`QueuePool`] | The shift | It still drops shots when no object is idle |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
-//! | [`GenericPool`], as Unity's `ObjectPool<T>` | In C# only: writing a pool class for each type of object | Callbacks, and a slow frame when it grows |
+//! | [`GenericPool`], as Unity's `ObjectPool<T>` | Writing a pool class for each type of object, as the C# versions of those above require | Callbacks, and a slow frame when it grows |
 //! | [`VecPool`] | A pointer to follow for each bullet | Bullets move in memory, so the game cannot keep a reference to one |
 //! | [`Packed`] | Updating bullets one at a time | More work per shot |
 //!
@@ -25,8 +25,8 @@
 //!    methods. `T` is the pooled object: any [`Projectile`], which is a [`Bullet`] or a larger
 //!    object that holds one. For a pool that can store only `Bullet`, copy `vec.rs` instead.
 //!
-//!    Keep `flying`, the list of objects in flight, so that your pool runs the same update loop as its
-//!    rivals. Change only how idle objects are stored.
+//!    If you copied `queue.rs`, keep `flying`, the list of objects in flight, so that your pool runs the
+//!    same update loop as its rivals. Change only how idle objects are stored.
 //!
 //!    Rewrite its comments too. The first paragraph of the `//!` comment describes the pool in the
 //!    report, and must be ASCII.
@@ -42,22 +42,22 @@
 //!
 //!    If you copied `vec.rs`, add the line to `pools_for_bullets_only` instead, without `<T>`.
 //!    The report charts the pools of that list as a separate group, "Rust-style". They run only in
-//!    the workloads `steady` and `scale`, and on a user's own trace or scenario file of plain bullets.
+//!    the workloads `steady` and `scale`, on a user's trace, and on a scenario with `object = "plain"`.
 //!
 //!    If taking or returning an object takes longer in a larger pool, also add `"mine"` to
 //!    `TOO_SLOW_FOR_SCALE` in `variants.rs`.
 //! 5. In `src/suite/pool/caveats.rs`, add `"mine"` to every list that describes your pool. In the
 //!    workloads where it matters, the report then warns that your pool's time depends on how
-//!    fragmented the heap is, or on how many idle objects it was given.
+//!    fragmented the heap is, or on its capacity.
 //!
-//!    Then run `cargo run --release -- audit pool`, which looks for a missing warning. It times the pools again
-//!    under other conditions, such as a fragmented heap or another capacity. It fails if that clearly
-//!    moves the ratio of two pools' times by more than a third, and neither pool has a warning about it.
+//!    Then run `cargo run --release -- audit pool`, which looks for a missing warning. It times the
+//!    pools again under other conditions, such as a fragmented heap, and prints a table. A row is marked
+//!    `MOVES` if a condition changes the ratio of two pools' times by more than a third, the change is
+//!    beyond the noise, and neither pool has a warning for that condition.
 //!
-//!    If it fails, and no list in `caveats.rs` fits, find each `MOVES` row that names `mine`. In
-//!    `pool/burst/mine/100`, the workload is `burst`. Find that in `src/suite/pool/workloads.rs`, and add
-//!    `.depends_on(FACTOR, &["mine"], "A sentence for the report.")` to it, as `fire_return` does.
-//!    The audit's `with` column says which `FACTOR`:
+//!    Suppose that the row `pool/burst/mine/100` is marked, and no list in `caveats.rs` fits. Then add
+//!    `.depends_on(FACTOR, &["mine"], "A sentence for the report.")` to the chain of calls in `fn burst`,
+//!    in `src/suite/pool/workloads.rs`. The row's `with` column says which `FACTOR`:
 //!
 //!    | `with` | `FACTOR` |
 //!    |---|---|
@@ -89,7 +89,7 @@
 //! # Adding a C# twin (optional)
 //!
 //! If Unity courses teach your pool, give it a C# version, its twin. The pool must be in
-//! `pools_for_any_projectile`. A twin marks the pool as taught, so `run --taught`, the report's
+//! `pools_for_any_projectile`. Step 2 also marks the pool as taught, so `run --taught`, the report's
 //! advice and the student's paper include it.
 //!
 //! 1. Copy `src/csharp/Pools/QueuePool.cs` to `MyPool.cs`, and name the class after the file.

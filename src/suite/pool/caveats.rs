@@ -19,7 +19,8 @@ const BOXES_EACH_OBJECT: &[&str] = &[
 ];
 
 /// The pools that create every object in `with_capacity`, and in which taking or returning one takes
-/// time in proportion to the size of the pool.
+/// time in proportion to the size of the pool. The report warns that their times depend on the capacity.
+/// A pool that grows on demand does not belong here, even if it scans.
 const PREFILLED_LINEAR_TIME: &[&str] = &["list", "array"];
 
 /// The pools that create every object in `with_capacity`, and take or return one in constant time.
@@ -36,7 +37,7 @@ impl Workload<Script> {
     }
 
     /// Warns, for each pool in [`PREFILLED_LINEAR_TIME`]: "The time of POOL depends on CAUSE."
-    pub(in crate::suite) fn warn_about_scans_and_shifts(self, cause: &str) -> Self {
+    pub(in crate::suite) fn warn_about_prefilled_linear_time(self, cause: &str) -> Self {
         self.warn_about_capacity(PREFILLED_LINEAR_TIME, |pool| {
             format!("The time of `{pool}` depends on {cause}.")
         })

@@ -20,9 +20,8 @@ use crate::suite::variant::builtin_variant;
 ///
 /// Keep `allocate` first: the others are checked and timed against it.
 ///
-/// `csharp:` attaches a C# version, and marks the pool as one that courses teach. `--taught` and a
-/// report's main findings include only those built-in pools that have `csharp:`. The others are
-/// still measured.
+/// `csharp:` attaches a C# version, and marks the pool as one that courses teach. A built-in pool
+/// without it is measured, but `--taught` and the report's main findings leave it out.
 fn pools_for_any_projectile<T: Projectile>() -> Vec<Variant> {
     let allocate = builtin_variant!("allocate", "pool/allocate.rs", csharp: "Pools/NoPool.cs");
     let array = builtin_variant!("array", "pool/array.rs", csharp: "Pools/ArrayPool.cs");
@@ -51,7 +50,8 @@ fn pools_for_any_projectile<T: Projectile>() -> Vec<Variant> {
     ]
 }
 
-/// The pools that can hold only a `Bullet`, and no other `Projectile`. Reports call them "Rust-style".
+/// The built-in pools that can hold only a `Bullet`. Reports call them "Rust-style". A pool that a user
+/// adds with `Suite::pool` is not in this group.
 fn pools_for_bullets_only() -> Vec<Variant> {
     let variants = [
         pool_variant::<pool::VecPool>(builtin_variant!("vec", "pool/vec.rs")),

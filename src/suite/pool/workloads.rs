@@ -241,7 +241,7 @@ impl Workload<Script> {
     fn warn_about_capacity_and_heap(self) -> Self {
         self.parameter("capacity per live object", script::SLOTS_PER_OBJECT)
             .warn_about_heap_layout()
-            .warn_about_scans_and_shifts(
+            .warn_about_prefilled_linear_time(
                 "the spare capacity: here there are twice as many slots as live objects",
             )
     }

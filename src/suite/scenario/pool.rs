@@ -98,7 +98,7 @@ fn firing_workload(name: &str, firing: Firing, capacity: Option<f64>) -> Workloa
         .parameter("shots per burst", cycle.burst_shots)
         .parameter("frames per cycle", cycle.frames)
         .warn_about_heap_layout()
-        .warn_about_scans_and_shifts("the number of idle objects, which the capacity sets");
+        .warn_about_prefilled_linear_time("the number of idle objects, which the capacity sets");
     if cycle.burst_shots > 0 {
         workload = workload.profiled((2 * cycle.frames).into());
     }

@@ -70,7 +70,8 @@ impl RunOptions {
             print_note(&format!("note: {note}"));
         }
 
-        // Drawing the charts would disturb another run too, so the lock is held to the end.
+        // The lock keeps two runs from disturbing each other's times. Drawing also loads the CPU, so it
+        // is held to the end.
         let _lock = ClockLock::acquire(&Terminal)?;
         job.measure(&ids)?;
         let mut results = job.results;

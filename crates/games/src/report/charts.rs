@@ -88,11 +88,11 @@ impl Charts<'_> {
         charts.main.extend(self.gallery.add(costs));
 
         let sets = variant_sets(sweep);
-        let frames = self.for_each_set(sweep, &sets, "frames", words, frame_by_frame);
+        let frames = self.views_of_variant_sets(sweep, &sets, "frames", words, frame_by_frame);
         charts.main.extend(self.gallery.add(frames));
         if sweep.comparisons.len() > 1 {
             let by_size =
-                self.for_each_set(sweep, &sets, "by size", words, ratios_or_costs_by_size);
+                self.views_of_variant_sets(sweep, &sets, "by size", words, ratios_or_costs_by_size);
             charts.side.extend(self.gallery.add(by_size));
         }
         charts
@@ -100,25 +100,25 @@ impl Charts<'_> {
 
     fn costs_at_each_size(&self, sweep: &Sweep, words: Words) -> ViewSet {
         let clearest_size = clearest_comparison(&featured_or_all(sweep)).size;
-        let mut views = no_views(size_choice(sweep, words));
+        let mut set = no_views(size_choice(sweep, words));
         for comparison in &sweep.comparisons {
             let size = words.size(comparison.size, sweep);
             let subject = words.fill(
                 "workload-at",
                 [("workload", &sweep.name()), ("size", &size)],
             );
-            let bars = HeadedComparison {
+            let group = HeadedComparison {
                 sweep,
                 comparison,
                 heading: String::new(),
             };
-            let Some(chart) = self.costs_chart(&subject, &[bars], words) else {
+            let Some(chart) = self.costs_chart(&subject, &[group], words) else {
                 continue;
             };
             if comparison.size == clearest_size {
-                views.first_shown = views.views.len();
+                set.first_shown = set.views.len();
             }
-            views.views.push(View {
+            set.views.push(View {
                 label: words.sizes(std::slice::from_ref(comparison.size), ""),
                 chart,
                 file_name: None,
@@ -126,15 +126,15 @@ impl Charts<'_> {
         }
         // Only the size that `clearest_comparison` picks gets a file. If it has no chart, the
         // smallest size with one does.
-        if let Some(view) = views.views.get_mut(views.first_shown) {
+        if let Some(view) = set.views.get_mut(set.first_shown) {
             view.file_name = Some(file_name(sweep, "costs"));
         }
-        views
+        set
     }
 
     /// The collector's pauses at each size. The largest is shown first.
     fn pauses(&self, sweep: &Sweep, words: Words) -> ViewSet {
-        let mut views = no_views(size_choice(sweep, words));
+        let mut set = no_views(size_choice(sweep, words));
         for comparison in &sweep.comparisons {
             let Some(plot) = frames::pauses(sweep, comparison, words) else {
                 continue;
@@ -143,8 +143,8 @@ impl Charts<'_> {
                 "title-pauses",
                 [("size", &words.size(comparison.size, sweep))],
             );
-            views.first_shown = views.views.len();
-            views.views.push(View {
+            set.first_shown = set.views.len();
+            set.views.push(View {
                 label: words.sizes(std::slice::from_ref(comparison.size), ""),
                 chart: self.chart(
                     &sweep.name(),
@@ -156,11 +156,11 @@ impl Charts<'_> {
                 file_name: Some(file_name(sweep, &format!("pauses {}", comparison.size))),
             });
         }
-        views
+        set
     }
 
     /// A view for each set of variants for which `make_plot` gives a plot.
-    fn for_each_set(
+    fn views_of_variant_sets(
         &self,
         whole: &Sweep,
         sets: &[VariantSet],
@@ -168,7 +168,7 @@ impl Charts<'_> {
         words: Words,
         make_plot: for<'s> fn(&Sweep<'s>, Words) -> Option<TitledPlot<'s>>,
     ) -> ViewSet {
-        let mut views = no_views(words.text("choose-variants"));
+        let mut view_set = no_views(words.text("choose-variants"));
         for (index, set) in sets.iter().enumerate() {
             let Some(titled) = make_plot(&whole.only(&set.variants), words) else {
                 continue;
@@ -185,7 +185,7 @@ impl Charts<'_> {
             if earlier_in_group > 0 {
                 label += &format!(" {}", earlier_in_group + 1);
             }
-            views.views.push(View {
+            view_set.views.push(View {
                 label,
                 chart: self.chart(
                     &whole.name(),
@@ -197,7 +197,7 @@ impl Charts<'_> {
                 file_name: Some(file_name(whole, &format!("{name_suffix} {group}"))),
             });
         }
-        views
+        view_set
     }
 
     /// Up to two panels. The first shows the time, or the instructions if nothing was timed. The second
@@ -210,7 +210,7 @@ impl Charts<'_> {
     ) -> Option<Chart> {
         let cases: Vec<&Case> = groups
             .iter()
-            .flat_map(|bars| bars.comparison.cases.clone())
+            .flat_map(|group| group.comparison.cases.clone())
             .collect();
         let sweep = groups[0].sweep;
         let mut panels = Vec::new();
@@ -219,17 +219,17 @@ impl Charts<'_> {
             let Some(metric) = first_measured(candidates, &cases) else {
                 continue;
             };
-            let rows = |bars: &HeadedComparison| {
+            let rows = |group: &HeadedComparison| {
                 plots::bar_rows(
-                    bars.sweep,
-                    bars.comparison,
+                    group.sweep,
+                    group.comparison,
                     metric,
-                    bars.heading.clone(),
+                    group.heading.clone(),
                     words,
                 )
             };
             let rows: Vec<RowGroup> = groups.iter().map(rows).collect();
-            if let Some(panel) = plots::titled_rows(rows, metric, sweep, words) {
+            if let Some(panel) = plots::plot_of_row_groups(rows, metric, sweep, words) {
                 panels.push(panel);
                 metrics.push(metric);
             }
@@ -265,9 +265,9 @@ struct TitledPlot<'a> {
 /// itself, or the instructions if nothing was timed.
 fn ratios_or_costs_by_size<'a>(sweep: &Sweep<'a>, words: Words) -> Option<TitledPlot<'a>> {
     let cases: Vec<&Case> = sweep.cases().collect();
-    if sweep.variants().len() > 1
-        && let Some(plot) = plots::ratios_against_size(sweep, words)
-    {
+    let mut comparisons = sweep.comparisons.iter();
+    let has_a_ratio = comparisons.any(|comparison| comparison.ranking().len() > 1);
+    if has_a_ratio && let Some(plot) = plots::ratios_against_size(sweep, words) {
         let what = words.fill("title-ratios", [("name", sweep.workload.first_variant())]);
         return Some(TitledPlot { what, plot, cases });
     }

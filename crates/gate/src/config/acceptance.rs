@@ -157,8 +157,9 @@ impl<'a> Acceptances<'a> {
         }
     }
 
-    /// The reason given for this change to this case, if it is accepted.
-    pub fn reason(&self, change: Change, id: Option<&CaseId>) -> Option<&'a str> {
+    /// The reason that an entry gives for this change to this case. With no `id`, any entry of this kind
+    /// counts.
+    pub fn reason_if_accepted(&self, change: Change, id: Option<&CaseId>) -> Option<&'a str> {
         let accept = self.covering(change, id).next()?;
         Some(&accept.reason)
     }

@@ -34,15 +34,18 @@ impl Comparer<'_> {
                 self.record_appeared(&new.id, outcome);
                 continue;
             };
-            let why_work_differs = self.workload_change_or_old_failure(old, new);
-            if let Some(why) = &why_work_differs {
+            // A `workload` entry accepts both a changed workload and a crash on the old side.
+            let why_not_like_for_like = self.workload_change_or_old_failure(old, new);
+            if let Some(why) = &why_not_like_for_like {
                 self.record_change(Change::Workload, &new.id, why, outcome);
             }
             // An accepted change of workload is still compared, so that it cannot hide a
             // regression.
-            let acceptance = self.accepted.reason(Change::Workload, Some(&new.id));
+            let acceptance = self
+                .accepted
+                .reason_if_accepted(Change::Workload, Some(&new.id));
             let ran_on_the_old_side = old.work.is_some();
-            if ran_on_the_old_side && (why_work_differs.is_none() || acceptance.is_some()) {
+            if ran_on_the_old_side && (why_not_like_for_like.is_none() || acceptance.is_some()) {
                 has_a_comparable_case = true;
                 for &instrument in &instruments {
                     self.compare_case(old, new, instrument, outcome);
@@ -168,7 +171,10 @@ impl Comparer<'_> {
 
     /// Accounts for a case that only the old side has.
     fn record_vanished(&self, id: &CaseId, outcome: &mut Outcome) {
-        let is_accepted = self.accepted.reason(Change::Removal, Some(id)).is_some();
+        let is_accepted = self
+            .accepted
+            .reason_if_accepted(Change::Removal, Some(id))
+            .is_some();
         let only_old_has_a_scenario =
             self.old.settings.scenario.is_some() && self.new.settings.scenario.is_none();
         // Only a stored old side can have been run with other filters.
@@ -225,7 +231,7 @@ impl Comparer<'_> {
 
     /// Records a change as a note if `gate.toml` accepts it, and otherwise as a problem.
     fn record_change(&self, change: Change, id: &CaseId, text: &str, outcome: &mut Outcome) {
-        match self.accepted.reason(change, Some(id)) {
+        match self.accepted.reason_if_accepted(change, Some(id)) {
             Some(reason) => outcome.note("Accepted", format!("{}: {text} ({reason})", quoted(id))),
             None => outcome.problem_needing_acceptance(change, Some(id), text),
         }

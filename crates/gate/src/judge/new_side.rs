@@ -1,4 +1,5 @@
-//! The checks that need no old side: every case must run, and must keep to its heap budgets.
+//! Judges the new side alone. A case that does not run is a problem, and a heap budget that is exceeded
+//! is a failed check.
 
 use patternbench_results::analysis::{C_ALLOCATIONS, INSTRUCTIONS, Metric, Readings, varies};
 use patternbench_results::{Case, Catalog, Instrument, Results, Terms};

@@ -19,7 +19,8 @@ use crate::config::{Config, Percent};
 /// The rounds of each stage. The first two stages make one batch of ten rounds, so there are three
 /// batches: one raises a suspicion, a second confirms it, and a third is in case noise spoiled either.
 ///
-/// Seven rounds are the fewest that give an interval. That interval runs from the lowest ratio to the
+/// Seven rounds are the fewest that give an interval, since 95% must hold over all four stages
+/// together. That interval runs from the lowest ratio to the
 /// highest, so a case passes early only if all seven are within the limit.
 pub const ROUNDS_PER_STAGE: [u64; 4] =
     [7, Round::PER_BATCH - 7, Round::PER_BATCH, Round::PER_BATCH];
@@ -86,7 +87,7 @@ fn with_one_batch(case: &Case, batch: u64) -> Case {
     }
 }
 
-/// Whether a case is still to be timed, or is undecided after the rounds so far.
+/// True if a case has no verdict on its time yet, or an inconclusive one.
 pub fn needs_more_rounds(old: &Case, new: &Case, config: &Config) -> bool {
     if !old.can_be_measured_by(Instrument::Time) || !new.can_be_measured_by(Instrument::Time) {
         return false;

@@ -11,7 +11,7 @@ use crate::config::Config;
 /// Names the limits that the file sets for `ids` and that no check has used.
 pub fn note_unused_limits(ids: &[CaseId], config: &Config, outcome: &mut Outcome) {
     let applied: HashSet<(&CaseId, &str)> = outcome
-        .comparisons()
+        .checks_against_the_old_side()
         .filter_map(|check| Some((&check.id, check.metric.limit_kind?.key)))
         .collect();
     let unused = config.unused_limits(ids, |id, key| applied.contains(&(id, key)));

@@ -66,7 +66,7 @@ impl<'a> Entry<'a> {
         let mut ids = BTreeSet::new();
         let mut limits = BTreeSet::new();
         for check in outcome
-            .comparisons()
+            .checks_against_the_old_side()
             .filter(|check| check.status == Status::Failed)
         {
             ids.insert(&check.id);

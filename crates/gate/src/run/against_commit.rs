@@ -42,7 +42,7 @@ impl Gate<'_> {
         console.note(&format!("building {}", unmarked(&base.name)));
         let old = builder.job_at(&base.repository, &base.commit, Slot::Old);
         interrupt::check()?;
-        let old = match (old, accepted.reason(Change::FirstGate, None)) {
+        let old = match (old, accepted.reason_if_accepted(Change::FirstGate, None)) {
             (Ok(old), _) => Some(old),
             (Err(error), Some(reason)) => {
                 let why = format!("it cannot be built or has no benchmarks: {error}");
@@ -70,7 +70,7 @@ impl Gate<'_> {
         let unchanged = self.measure_both(&mut old, &mut new, &scope, coverage)?;
         record_unchanged(&unchanged, &scope, coverage, outcome);
 
-        self.check_crashes_and_budgets(&new, &scope, outcome);
+        self.record_crashes_and_check_budgets(&new, &scope, outcome);
         self.compare_with_base(base, &old, &new, &accepted, outcome);
         self.check_budgets_of_unchanged(&mut new, &unchanged, outcome)?;
 
@@ -99,7 +99,7 @@ impl Gate<'_> {
         outcome: &mut Outcome,
     ) -> Result<()> {
         self.measure(OldSide::Nothing, new, scope)?;
-        self.check_crashes_and_budgets(new, scope, outcome);
+        self.record_crashes_and_check_budgets(new, scope, outcome);
         let revision = revision(new);
         outcome.description =
             format!("Only heap budgets could apply, to the working tree at {revision}.");
@@ -142,8 +142,8 @@ impl Gate<'_> {
             ids: &old_ids,
         };
         let unchanged = self.measure(OldSide::Built(old_build, coverage), new, scope)?;
-        // Measuring keeps a workload's reference variant if it failed, even if it was not asked
-        // for. Drop it, or it would be reported as vanished.
+        // The old results may hold a failed reference variant that was not asked for. The new results
+        // lack that variant if it works there, so it would be reported as vanished.
         let asked_for = unchanged.changed_among(&old_ids);
         old.results.keep(|id| asked_for.contains(id));
         Ok(unchanged)
@@ -158,9 +158,7 @@ impl Gate<'_> {
         outcome: &mut Outcome,
     ) -> Result<()> {
         let has_budget = |id: &CaseId| self.config.has_budget(id);
-        let mut ids = unchanged.sharing_data_with(&outcome.unchanged, has_budget);
-        // A reference variant that failed beside its changed rivals is in the results already.
-        ids.retain(|id| new.results.case(id).is_none());
+        let ids = unchanged.wanted_and_those_sharing_their_data(&outcome.unchanged, has_budget);
         if ids.is_empty() {
             return Ok(());
         }
@@ -175,13 +173,16 @@ impl Gate<'_> {
             ids: &ids,
         };
         count_heaps_for_budgets(build, &self.config)?;
+        // A reference variant that fails may be among both sets of cases. Report it only once.
+        let is_reported = |id: &CaseId| compared_cases.iter().any(|case| case.id == *id);
+        new.results.cases.retain(|case| !is_reported(&case.id));
         check_new_side(&new.results, &self.config, &self.instruments, outcome);
         new.results.cases.splice(0..0, compared_cases);
         Ok(())
     }
 
-    /// Makes the checks that need no old side.
-    fn check_crashes_and_budgets(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
+    /// Judges the new side alone.
+    fn record_crashes_and_check_budgets(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
         if let Some(left_out) = scope.note_on_cases_that_need_all(&new.results.catalog) {
             outcome.note_skipped(left_out);
         }
@@ -225,7 +226,7 @@ fn follow_renames(
     accepted: &Acceptances,
     outcome: &mut Outcome,
 ) -> Result<()> {
-    let reason = |id: &CaseId| accepted.reason(Change::Removal, Some(id));
+    let reason = |id: &CaseId| accepted.reason_if_accepted(Change::Removal, Some(id));
     let renames = renames::find(&old.renameable_ids(), &new.renameable_ids(), |id| {
         reason(id).is_some()
     });
@@ -289,7 +290,7 @@ fn record_old_listing_failures(
     for failure in &old.listing_failures {
         let text = format!("on the old side, {failure}");
         let is_reported_already = !new.listing_failures.is_empty();
-        if let Some(reason) = accepted.reason(Change::FirstGate, None) {
+        if let Some(reason) = accepted.reason_if_accepted(Change::FirstGate, None) {
             outcome.note("Accepted", format!("{text} ({reason})"));
         } else if !is_reported_already {
             outcome.problem_needing_acceptance(Change::FirstGate, None, text);

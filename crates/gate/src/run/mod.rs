@@ -53,7 +53,8 @@ impl Gate<'_> {
         Ok(ChosenCases { scope, whole_suite })
     }
 
-    /// Counts and times both sides, and leaves the figures in each job's results.
+    /// Counts the new side. If `old` is a build, it counts that too, and times both. The figures go into
+    /// each job's results.
     ///
     /// Returns the cases that were not measured, because they do the same work in both builds.
     fn measure(&self, old: OldSide, new: &mut Job, scope: &Scope) -> Result<Unchanged> {

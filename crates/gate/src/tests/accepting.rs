@@ -43,8 +43,9 @@ fn an_acceptance_that_the_base_has_is_spent() {
 #[test]
 fn an_acceptance_applies_only_to_the_baseline_that_it_names() {
     let config = Config::parse(&(entry(QUEUES, "worth it") + "baseline = 'Monday'")).unwrap();
-    let reason_against =
-        |started| Acceptances::for_baseline(&config, started).reason(Change::Regression, None);
+    let reason_against = |started| {
+        Acceptances::for_baseline(&config, started).reason_if_accepted(Change::Regression, None)
+    };
     assert_eq!(reason_against("Monday"), Some("worth it"));
     assert_eq!(reason_against("Tuesday"), None);
 }

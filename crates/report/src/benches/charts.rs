@@ -1,7 +1,7 @@
 //! Chooses the charts for one group of benchmarks.
 //!
-//! Every group of two or more gets a main chart, with a bar or a dot for each benchmark's time. A
-//! second panel shows allocations if any benchmark has some. Failing that, it shows bytes if any has some.
+//! Every group of two or more gets a main chart, with a bar or a dot for each benchmark's time, or
+//! for another figure if nothing was timed. A second panel shows allocations if any benchmark has some. Failing that, it shows bytes if any has some.
 //!
 //! A large grid of functions and inputs shows one input at a time. Any other long group is split over
 //! several charts.

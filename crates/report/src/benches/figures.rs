@@ -17,7 +17,8 @@ pub enum FigureKind {
 }
 
 impl FigureKind {
-    /// Those that any of `cases` has: the time first, then any others, and then the counts. A
+    /// Those that any of `cases` has: the time, then figures that are not our metrics, such as a
+    /// throughput, and then our other metrics. A
     /// metric that is not always shown must also be above 0 for some case.
     pub fn all_of(cases: &[&Case]) -> Vec<Self> {
         let mut figures = Vec::new();

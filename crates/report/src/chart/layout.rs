@@ -76,7 +76,7 @@ fn natural_width(chart: &Chart) -> f64 {
 /// Stacks the parts from the top. The plots grow in height by `added_height`. If that is negative,
 /// they shrink as far as they can.
 fn stack_parts(chart: &Chart, canvas: &mut Canvas, added_height: f64) {
-    draw_title(chart, canvas);
+    lay_out_title(chart, canvas);
     let panel_width = canvas.width / chart.plots.len() as f64;
     let top = canvas.bottom;
     for (index, plot) in chart.plots.iter().enumerate() {
@@ -84,7 +84,7 @@ fn stack_parts(chart: &Chart, canvas: &mut Canvas, added_height: f64) {
         plot.lay_out(&mut panel, added_height);
         canvas.paste(panel, panel_width * index as f64);
     }
-    draw_footer(chart, canvas);
+    lay_out_footer(chart, canvas);
 }
 
 /// A chart in parts, for a page that arranges the panels itself.
@@ -108,7 +108,7 @@ pub fn lay_out_in_parts<'a>(chart: &Chart, lettering: &'a Lettering) -> Parts<'a
         panel_width * chart.plots.len() as f64,
         1.0,
     );
-    draw_title(chart, &mut title_and_footer);
+    lay_out_title(chart, &mut title_and_footer);
     let top = title_and_footer.bottom.round();
     let mut panels = Vec::new();
     for plot in &chart.plots {
@@ -118,7 +118,7 @@ pub fn lay_out_in_parts<'a>(chart: &Chart, lettering: &'a Lettering) -> Parts<'a
         title_and_footer.bottom = title_and_footer.bottom.max(top + panel.bottom);
         panels.push(panel);
     }
-    draw_footer(chart, &mut title_and_footer);
+    lay_out_footer(chart, &mut title_and_footer);
     Parts {
         title_and_footer,
         top,
@@ -138,7 +138,7 @@ fn empty_canvas<'a>(chart: &Chart, lettering: &'a Lettering, width: f64, scale: 
     }
 }
 
-fn draw_title(chart: &Chart, canvas: &mut Canvas) {
+fn lay_out_title(chart: &Chart, canvas: &mut Canvas) {
     canvas.paragraph(&chart.title, Pen::TITLE);
     if let Some(subtitle) = &chart.subtitle {
         canvas.paragraph(subtitle, Pen::BODY);
@@ -146,7 +146,7 @@ fn draw_title(chart: &Chart, canvas: &mut Canvas) {
     canvas.bottom += 4.0;
 }
 
-fn draw_footer(chart: &Chart, canvas: &mut Canvas) {
+fn lay_out_footer(chart: &Chart, canvas: &mut Canvas) {
     canvas.bottom += 6.0;
     let footer = footer::text(chart, canvas.words);
     canvas.paragraph(&footer, Pen::SMALL);

@@ -1,7 +1,7 @@
 //! Turns a canvas into an SVG or a PNG file, with the plotters library.
 //!
-//! plotters places everything on whole pixels and does not smooth wide lines, so both kinds are
-//! drawn oversize on purpose. An SVG is scaled back by its viewer, and a PNG is averaged down to
+//! plotters places everything on whole pixels and does not smooth wide lines, so the SVG and the
+//! PNG are both drawn oversize on purpose. An SVG is scaled back by its viewer, and a PNG is averaged down to
 //! half.
 
 use anyhow::{Context, Result, anyhow};
