@@ -217,7 +217,7 @@ impl Cases {
     }
 
     /// For a command that also measures other builds. An older one may not know what is taught.
-    pub fn ensure_comparable(&self, command: &str) -> Result<()> {
+    pub fn refuse_taught_and_csharp(&self, command: &str) -> Result<()> {
         ensure!(
             !self.games.taught,
             UserError::new(

@@ -74,7 +74,7 @@ impl Serialize for Note {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decision {
     Passed,
-    /// A figure rose past its limit, or exceeds its budget.
+    /// A check failed.
     Regressed,
     /// The gate could not check everything.
     CouldNotCheck,

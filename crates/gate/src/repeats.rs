@@ -3,7 +3,7 @@
 //! A count can vary from process to process, so a single one cannot tell a change from the case's
 //! own spread. Counting is slow, so it is repeated in stages, each only where the one before left
 //! it undecided. Falls are repeated as well as rises. Nothing is repeated for a count that is equal on
-//! both sides and within its budget. Instructions are taken as equal if they moved by under a tenth of their
+//! both sides and within its budget. Nor are instructions repeated if they moved by under a tenth of their
 //! limit, and the allocations of C code, which are counted with them, did not move at all.
 
 use std::collections::HashMap;
@@ -143,8 +143,8 @@ fn varies_enough_to_change_the_verdict(figures: &Figures, limit: Percent) -> boo
 }
 
 fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    // This stage comes twice. Skip a case that has already had the long series of repeats, even if
-    // that was cut short to save time.
+    // More than `COUNTS_AFTER_A_CHANGE` readings mean that `VARYING_HEAP` has already run, perhaps cut
+    // short. Do not start it again.
     if heap_counts_taken(new) > COUNTS_AFTER_A_CHANGE {
         return None;
     }

@@ -105,9 +105,9 @@ pub fn measure_side_by_side(
         }
     }
     if let Some(old_results) = old_job.as_ref().map(|job| &job.results).or(stored) {
-        // So that a brief spell of work on another thread does not cost the new side a count that the
-        // old side has.
-        new.job.measure_like(old_results);
+        // If the old side can count a case, count it on the new side too, even if other threads do a
+        // little of its work. Otherwise its count would seem to have vanished.
+        new.job.set_other_side(old_results);
     }
     run_cases(new.job, &unchanged.changed_among(new.ids), config)?;
     // Count both sides over the same iterations, since a cost can depend on how many have run.
@@ -122,12 +122,12 @@ pub fn measure_side_by_side(
         return Ok(unchanged);
     }
     if let Some(old_job) = &old_job {
-        // Tell each side which of the other's routines had uneven instruction counts, so that both
-        // repeat those in full.
-        old_job.measure_like(&new.job.results);
-        new.job.measure_like(&old_job.results);
+        // If a routine's iterations differ in cost on either side, both sides count every sample when
+        // they repeat it.
+        old_job.set_other_side(&new.job.results);
+        new.job.set_other_side(&old_job.results);
     }
-    count_changes_again(old_job.as_deref_mut(), stored, new.job, config)?;
+    repeat_changed_or_over_budget_counts(old_job.as_deref_mut(), stored, new.job, config)?;
     if let Some(old_job) = old_job
         && instruments.contains(&Instrument::Time)
     {
@@ -147,7 +147,7 @@ pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result
     }
     let instruments = job.results.settings.instruments.clone();
     count(None, job, &instruments)?;
-    count_changes_again(None, None, job, config)
+    repeat_changed_or_over_budget_counts(None, None, job, config)
 }
 
 /// Adds each of `ids` to the job's results, once it has run and agreed with its rivals, or has failed.
@@ -174,7 +174,7 @@ fn mark_left_out_instruments(case: &mut Case, config: &Config) {
     }
 }
 
-/// Few counts depend on the machine's load, so both sides are counted at the same time.
+/// Counts both sides at once, since the machine's load hardly affects a count.
 fn count(old: Option<&mut Job>, new: &mut Job, instruments: &[Instrument]) -> Result<()> {
     let progress = new.console.progress_bar();
     let mut lanes = old.map(Job::lanes).unwrap_or_default();
@@ -183,7 +183,7 @@ fn count(old: Option<&mut Job>, new: &mut Job, instruments: &[Instrument]) -> Re
 }
 
 /// Counts again, in fresh processes, whatever has changed or exceeds a budget.
-fn count_changes_again(
+fn repeat_changed_or_over_budget_counts(
     mut old: Option<&mut Job>,
     stored: Option<&Results>,
     new: &mut Job,
@@ -215,10 +215,10 @@ fn time(old: &mut Job, new: &mut Job, config: &Config, effort: Effort) -> Result
     let mut lanes = old.lanes();
     let old_lane_count = lanes.len();
     lanes.extend(new.lanes());
-    let schedule = Schedule::new(ROUNDS_PER_STAGE.into(), |cases_by_lane, _, case| {
+    let is_timed_in_the_next_stage = |cases_by_lane: &[Vec<&Case>], _, case: &Case| {
         let (old_cases, new_cases) = cases_by_lane.split_at(old_lane_count);
         let Some(old) = find(old_cases, &case.id) else {
-            // A case that only the new side has is timed briefly, for the summary.
+            // A case that only the new side has gets the first stage alone, for the summary.
             return case.rounds.is_empty();
         };
         let Some(new) = find(new_cases, &case.id) else {
@@ -229,7 +229,8 @@ fn time(old: &mut Job, new: &mut Job, config: &Config, effort: Effort) -> Result
         let may_have_fallen =
             || effort == Effort::ConfirmAllChanges && needs_more_rounds(new, old, config);
         needs_more_rounds(old, new, config) || may_have_fallen()
-    });
+    };
+    let schedule = Schedule::new(ROUNDS_PER_STAGE.into(), is_timed_in_the_next_stage);
     schedule.run(&mut lanes, &progress)
 }
 

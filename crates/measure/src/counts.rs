@@ -18,7 +18,7 @@ const HEAP_TIME: Duration = Duration::from_secs(4);
 /// A case gets this many heap counts if it wants them, however long they take.
 const FEWEST_HEAP_COUNTS: usize = 5;
 
-/// Takes the counts that `instruments` ask for. Few counts depend on the machine's load, so the
+/// Takes the counts that `instruments` ask for. The machine's load hardly affects a count, so the
 /// lanes are counted at the same time.
 pub fn count(lanes: Vec<Lane>, instruments: &[Instrument], progress: Progress) -> Result<()> {
     let share_of_a_lane = 1.0 / lanes.len() as f64;

@@ -64,10 +64,10 @@ pub trait Harness: Sync {
         Ok(())
     }
 
-    /// Gives it the cases of the build that it will be compared with, as far as they have been
+    /// Tells it about the cases of the build that it will be compared with, as far as they have been
     /// measured. criterion's harness then keeps counting a benchmark that was counted there although
     /// other threads do a little of its work, and counts every sample of a routine that was uneven there.
-    fn measure_like(&self, _others: &[Case]) {}
+    fn set_other_side(&self, _others: &[Case]) {}
 
     /// Chooses the iterations of a checked case anew, as if one took `iteration_time`. This is for a
     /// harness that gives its cases a `planned_iteration`.

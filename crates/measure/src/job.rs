@@ -185,10 +185,10 @@ impl Job {
         self.main_harness().fingerprints(ids)
     }
 
-    /// See [`Harness::measure_like`].
-    pub fn measure_like(&self, other: &Results) {
+    /// See [`Harness::set_other_side`].
+    pub fn set_other_side(&self, other: &Results) {
         for RuntimeHarness { harness, .. } in &self.harnesses {
-            harness.measure_like(&other.cases);
+            harness.set_other_side(&other.cases);
         }
     }
 

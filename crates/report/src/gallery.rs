@@ -21,7 +21,7 @@ pub struct View {
     /// The text of the button that shows it.
     pub label: String,
     pub chart: Chart,
-    /// What its files are named after. A view with no name is only in the page.
+    /// The stem of its SVG and PNG files. With `None`, the chart appears only in `index.html`.
     pub file_name: Option<String>,
 }
 
@@ -30,20 +30,21 @@ pub struct ViewSet {
     /// What the reader chooses, such as "Size".
     pub choice: String,
     pub views: Vec<View>,
-    /// The index of the view that is shown first. It must have a file name.
+    /// The index of the view that is shown first. It must have a file name, because `report.md` links
+    /// to its SVG.
     pub first_shown: usize,
 }
 
 /// The index of a [`ViewSet`] in the gallery. A template finds the drawn set at `charts[place]`.
 #[derive(Clone, Copy, Serialize)]
-pub struct Place(usize);
+pub struct ViewSetIndex(usize);
 
 /// The charts of one section of a page.
 #[derive(Default, Serialize)]
 pub struct SectionCharts {
-    pub main: Vec<Place>,
+    pub main: Vec<ViewSetIndex>,
     /// On a wide screen these stand beside the rest of the section. Each must have a single panel.
-    pub side: Vec<Place>,
+    pub side: Vec<ViewSetIndex>,
 }
 
 #[derive(Default)]
@@ -77,7 +78,7 @@ struct Context<'a, P> {
 impl Gallery {
     /// `None` if there are no views. Each file name becomes a slug, with a number added if that slug
     /// is taken.
-    pub fn add(&mut self, mut set: ViewSet) -> Option<Place> {
+    pub fn add(&mut self, mut set: ViewSet) -> Option<ViewSetIndex> {
         if set.views.is_empty() {
             return None;
         }
@@ -89,11 +90,11 @@ impl Gallery {
             *name = unused_slug(name, &mut self.file_names);
         }
         self.view_sets.push(set);
-        Some(Place(self.view_sets.len() - 1))
+        Some(ViewSetIndex(self.view_sets.len() - 1))
     }
 
     /// Adds a chart with no others to choose between.
-    pub fn add_one(&mut self, file_name: &str, chart: Chart) -> Option<Place> {
+    pub fn add_one(&mut self, file_name: &str, chart: Chart) -> Option<ViewSetIndex> {
         let view = View {
             label: String::new(),
             chart,
@@ -108,7 +109,7 @@ impl Gallery {
 
     /// Draws every chart for the page, and renders the templates `NAME.html` and `NAME.md`. They get the
     /// variables `page` and `charts`.
-    pub fn pages(
+    pub fn draw_pages(
         &self,
         templates: Templates,
         template_name: &str,
@@ -124,7 +125,7 @@ impl Gallery {
     }
 
     /// Draws each chart that has a file name, and returns those files with the pages and the results.
-    pub fn report_files(&self, results: &Results, pages: Pages) -> Result<Contents> {
+    pub fn draw_files(&self, results: &Results, pages: Pages) -> Result<Contents> {
         let mut contents = Contents::default();
         contents.add("results.json", results.to_json());
         contents.add("results.csv", crate::csv::render(results)?);

@@ -1,8 +1,8 @@
 //! Turns cases into the lines, ratios and bars of a chart.
 //!
 //! For the game report and the `chart` command, this chooses the value, the interval and the label of
-//! each case. The report on a project's benchmarks also builds its lines here. It passes a
-//! [`PlottedQuantity`] that reads their values with `FigureKind::estimate`.
+//! each case. The report on a project's benchmarks builds its lines here too, but supplies the values
+//! itself, through a [`PlottedQuantity`].
 //!
 //! Some callers also build plots of their own: `benches/charts.rs` for its
 //! rows, `single_chart/plot.rs` for some of the `chart` command's, the game report for its frames and
@@ -32,8 +32,8 @@ pub(crate) fn variant_label(sweep: &Sweep, variant: &str, words: Words) -> Strin
     }
 }
 
-/// A case's value and interval. A time's interval is relative to the anchor, and a case that
-/// dropped work has no time to draw.
+/// A case's value and interval. A time's interval is relative to the anchor if there is one, and
+/// absolute otherwise. A case that dropped work has no time to draw.
 fn estimate_to_draw(metric: &Metric, comparison: &Comparison, case: &Case) -> Option<Estimate> {
     if metric != TIME {
         return comparison.estimate(metric, case);
@@ -203,7 +203,11 @@ fn lines_with_axis(
 
 /// A line for each variant against size. The intervals of `quantity` must be absolute, since the footer
 /// will name no anchor.
-pub fn against_size(sweep: &Sweep, quantity: &PlottedQuantity, words: Words) -> Option<Plot> {
+pub fn absolute_lines_against_size(
+    sweep: &Sweep,
+    quantity: &PlottedQuantity,
+    words: Words,
+) -> Option<Plot> {
     lines_with_axis(sweep, quantity, quantity.axis(), words)
 }
 
@@ -272,7 +276,8 @@ pub(crate) fn ratio_rows(
     }
 }
 
-/// Bars of `metric` under its name, or markers on a logarithmic axis if bars could not be read.
+/// A plot titled with the metric's name. It has bars, or dots on a logarithmic axis if the values span
+/// too wide a range.
 pub fn plot_of_row_groups(
     groups: Vec<RowGroup>,
     metric: &Metric,
@@ -283,8 +288,9 @@ pub fn plot_of_row_groups(
     Some(plot.titled(words.metric(metric, sweep.terms)))
 }
 
-/// A row for each case of `comparison` that has a value to draw. The plot chooses between bars and dots.
-pub fn bar_rows(
+/// A row for each case of `comparison` that has a value to draw. [`plot_of_row_groups`] draws them
+/// as bars or dots.
+pub fn metric_rows(
     sweep: &Sweep,
     comparison: &Comparison,
     metric: &Metric,
@@ -298,7 +304,7 @@ pub fn bar_rows(
         source_index: 0,
         name_suffix: "",
     };
-    bar_rows_of_sources(&[only_source], metric, heading, words)
+    metric_rows_of_sources(&[only_source], metric, heading, words)
 }
 
 /// The cases at one size from one [`crate::chosen::Source`], which is one run in one runtime.
@@ -311,8 +317,9 @@ pub(crate) struct SourceComparison<'a> {
     pub name_suffix: &'a str,
 }
 
-/// Likewise for the cases of `sources`, which must not be empty. Each variant's rows stand together.
-pub(crate) fn bar_rows_of_sources(
+/// Like [`metric_rows`], for several runs or runtimes. `sources` must not be empty. Each
+/// variant's rows stand together.
+pub(crate) fn metric_rows_of_sources(
     sources: &[SourceComparison],
     metric: &Metric,
     heading: String,

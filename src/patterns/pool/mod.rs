@@ -9,7 +9,7 @@
 //! | [`ListPool`] | The search | A shift per shot |
 //! | [`QueuePool`] | The shift | It still drops shots when no object is idle |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
-//! | [`GenericPool`], as Unity's `ObjectPool<T>` | Writing a pool class for each type of object, as the C# versions of those above require | Callbacks, and a slow frame when it grows |
+//! | [`GenericPool`], as Unity's `ObjectPool<T>` | In C#, a separate pool class for each type of object. The Rust pools above are already generic. | Callbacks, and a slow frame when it grows |
 //! | [`VecPool`] | A pointer to follow for each bullet | Bullets move in memory, so the game cannot keep a reference to one |
 //! | [`Packed`] | Updating bullets one at a time | More work per shot |
 //!
@@ -43,6 +43,7 @@
 //!    If you copied `vec.rs`, add the line to `pools_for_bullets_only` instead, without `<T>`.
 //!    The report charts the pools of that list as a separate group, "Rust-style". They run only in
 //!    the workloads `steady` and `scale`, on a user's trace, and on a scenario with `object = "plain"`.
+//!    A pool added with `Suite::pool` is not in this group, and runs in more workloads.
 //!
 //!    If taking or returning an object takes longer in a larger pool, also add `"mine"` to
 //!    `TOO_SLOW_FOR_SCALE` in `variants.rs`.
@@ -63,13 +64,14 @@
 //!    |---|---|
 //!    | "4 slots per live object", or another number | `Factor::Capacity` |
 //!    | "a heap full of small gaps" | `Factor::HeapLayout` |
-//!    | "set up …" | `Factor::Order` |
+//!    | "set up first to last", or "set up last to first" | `Factor::Order`: the order in which the rival pools are built |
 //!    | "freed memory is …" | `Factor::Trimming` |
 //!    | "no fast bins", or "a thread cache of 64" | `Factor::Caches`, which means malloc's caches and not the CPU's |
 //!
 //! 6. Run `cargo test korean_has_every_sentence_of_the_suite`. It fails, and prints an id for each
-//!    new sentence: your description, any that you gave to `depends_on`, and those that the
-//!    `PREFILLED_*` lists make with your pool's name. Add a Korean translation for each id to
+//!    new sentence: your description, any that you gave to `depends_on`, and the warnings of each
+//!    `PREFILLED_*` list in `caveats.rs` that has your pool. Those warnings contain the pool's name.
+//!    Add a Korean translation for each id to
 //!    `crates/games/src/messages/ko.ftl`, beside the one for `queue.rs`:
 //!
 //!    ```text
@@ -81,7 +83,8 @@
 //!    needs no docs.
 //! 8. If it allocates nothing once it is warm, add its cases to the first `[[budget]]` in `ci/gate.toml`:
 //!    `"pool/steady*/mine"` and `"pool/burst/mine"` for a copy of `queue.rs`, or `"pool/*/mine"` for a
-//!    copy of `vec.rs`.
+//!    copy of `vec.rs`. A copy of `queue.rs` cannot use `pool/*/mine`, because it also runs in
+//!    `cold-start`, which builds the pool while it measures.
 //! 9. Measure it beside the others with `cargo run --release -- run pool/steady --quick`. It is in the
 //!    report's charts and tables. The advice under "Which bullet pool?" chooses among the pools that
 //!    courses teach, and mentions yours only if it is the fastest of all.
@@ -89,18 +92,21 @@
 //! # Adding a C# twin (optional)
 //!
 //! If Unity courses teach your pool, give it a C# version, its twin. The pool must be in
-//! `pools_for_any_projectile`. Step 2 also marks the pool as taught, so `run --taught`, the report's
+//! `pools_for_any_projectile`. Adding `csharp:` in step 2 below also marks the pool as taught,
+//! so `run --taught`, the report's
 //! advice and the student's paper include it.
 //!
 //! 1. Copy `src/csharp/Pools/QueuePool.cs` to `MyPool.cs`, and name the class after the file.
 //! 2. Add `csharp: "Pools/MyPool.cs"` to its `builtin_variant!`.
-//! 3. In `crates/games/src/paper/contents.rs`, add `Mine` to the enum `TaughtVariant`, and to
-//!    `TaughtVariant::id` and `Topic::twins`. In `key_lines.rs`, in the same folder, add entries for
-//!    `pool/mine.rs` and `Pools/MyPool.cs`. Each quotes a line or two for the paper to show. In
-//!    `en.ftl` and `ko.ftl`, in `crates/games/src/messages`, add three messages like those of `queue`:
-//!    `name-pool-mine` is its name in the paper, `about-pool-mine` is its description there, and
-//!    `familiar-pool-mine` is its everyday name in the report's advice, such as "fixed queue pool". That
-//!    one has a second line, `.in-a-sentence`, for use within a sentence.
+//! 3. Add it to the paper and the advice, in `crates/games/src`:
+//!    - In `paper/contents.rs`, add `Mine` to the enum `TaughtVariant`, and to `TaughtVariant::id` and
+//!      `Topic::twins`.
+//!    - In `paper/key_lines.rs`, add entries for `pool/mine.rs` and `Pools/MyPool.cs`. Each quotes a line
+//!      or two for the paper to show.
+//!    - In `messages/en.ftl` and `messages/ko.ftl`, add three messages like those of `queue`.
+//!      `name-pool-mine` is its name in the paper, and `about-pool-mine` is its description there.
+//!      `familiar-pool-mine` is its everyday name in the report's advice, and needs an `.in-a-sentence`
+//!      line too, such as "the queue pool".
 //! 4. Add it to the table of twins in `docs/csharp.md`.
 //! 5. To measure its collector pauses, add `"mine"` to the list `["queue", "generic"]` in the function
 //!    `scene` of `src/suite/pool/workloads.rs`.
@@ -170,7 +176,8 @@ pub trait Pool {
     /// Calls [`Bullet::fly`] once on every live bullet, and takes back each whose flight ends.
     ///
     /// - `is_hit` is the game's collision test. It is given a bullet's new position, and returns
-    ///   `true` if the bullet hits something there, which ends its flight.
+    ///   `true` if the bullet hits something there, which ends its flight. It is `Sync` so that
+    ///   `PackedParallel` can call it from several threads. Your pool need not use threads.
     /// - `on_return` is called once with each bullet whose flight ends, by a hit or because its
     ///   time is up, before the pool takes it back.
     fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, on_return: impl FnMut(&Bullet));

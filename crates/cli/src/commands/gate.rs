@@ -83,7 +83,7 @@ struct Comparing {
 
 impl GateCommand {
     pub fn execute(self, command_line: &CommandLine) -> Result<Exit> {
-        self.cases.ensure_comparable("gate")?;
+        self.cases.refuse_taught_and_csharp("gate")?;
         let folder = self.output.claim(Purpose::Gate)?;
         for input in self
             .comparing

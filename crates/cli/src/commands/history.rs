@@ -49,7 +49,7 @@ pub struct History {
 
 impl History {
     pub fn execute(self, command_line: &CommandLine) -> Result<Exit> {
-        self.cases.ensure_comparable("history")?;
+        self.cases.refuse_taught_and_csharp("history")?;
         let ends = self
             .range
             .split_once("..")

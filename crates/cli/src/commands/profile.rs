@@ -38,7 +38,7 @@ pub struct Profile {
 
 impl Profile {
     pub fn execute(self, command_line: &CommandLine) -> Result<Exit> {
-        self.cases.ensure_comparable("profile")?;
+        self.cases.refuse_taught_and_csharp("profile")?;
         let counting = [Instrument::Allocations, Instrument::Instructions];
         let instruments = choose_instruments(
             &counting,

@@ -64,14 +64,16 @@ pub fn featured_or_all<'a>(sweep: &Sweep<'a>) -> Sweep<'a> {
     }
 }
 
-/// The comparison to show first: the largest size at which the slowest variant is within
-/// [`WIDEST_CLEAR_GAP`] of the fastest, or failing that the one whose variants lie closest together.
+/// The comparison to show first: the largest size at which the slowest variant takes at most
+/// [`WIDEST_CLEAR_GAP`] times as long as the fastest. Failing that, it is the one whose variants lie closest
+/// together.
 pub fn clearest_comparison<'a, 'b>(sweep: &'b Sweep<'a>) -> &'b Comparison<'a> {
     let slowest_over_fastest = |comparison: &Comparison| match comparison.ranking()[..] {
         [fastest, .., slowest] => comparison
             .ratio_between(slowest, fastest)
             .map_or(1.0, |ratio| ratio.value),
-        _ => 1.0,
+        // A size with nothing to compare is the last choice.
+        _ => f64::INFINITY,
     };
     // All sizes within the limit tie, so the largest of them wins.
     let gap_or_limit =

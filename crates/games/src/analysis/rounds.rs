@@ -25,7 +25,7 @@ pub fn schedule_for_a_run(catalog: &Catalog) -> Schedule<'_> {
             case.rounds.is_empty() || needs_more_rounds(catalog, &cases_by_lane[lane], case)
         },
     );
-    schedule.time_limits_per_case = [2000, 300, 300].map(Duration::from_millis);
+    schedule.longest_stages_per_case = [2000, 300, 300].map(Duration::from_millis);
     schedule.catalog_for_iteration_times = Some(catalog);
     schedule
 }

@@ -168,11 +168,11 @@ axis-frame-time = Time of the frame
 axis-live = Live objects
 frame-budget = { $time }: one frame at 60 fps
 legend-bursts = median { $usual }, p99 { $high }, worst { $worst }
-legend-pauses = { $usual } a frame on average, with { $count } { $count-count ->
+legend-pauses = { $average } a frame on average, with { $count } { $count-count ->
     [1] stop
    *[other] stops
 } of { $time }
-legend-no-pause = { $usual } a frame, and no stop
+legend-no-pause = { $average } a frame, and no stop
 title-live-objects = Live objects over time
 title-ratios = time as a multiple of { $name }, by size
 title-by-size = { $what }, by size

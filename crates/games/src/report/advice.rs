@@ -2,12 +2,12 @@
 //! runtime.
 
 use patternbench_report::Words;
-use patternbench_report::gallery::Place;
+use patternbench_report::gallery::ViewSetIndex;
 use patternbench_results::FamilyInfo;
 use patternbench_results::analysis::Sweep;
 use serde::Serialize;
 
-use super::charts::Charts;
+use super::charts::ChartBuilder;
 use super::runtimes::RuntimeLabel;
 use crate::findings::recommend;
 use crate::sentences::Sentences;
@@ -23,7 +23,7 @@ pub struct Advice {
 struct Reply {
     runtime: RuntimeLabel,
     sentence: Option<String>,
-    chart: Option<Place>,
+    chart: Option<ViewSetIndex>,
 }
 
 /// A sentence that follows the chart. It is written once, however many runtimes it is true in.
@@ -35,7 +35,7 @@ struct Note {
 
 impl Advice {
     /// `family_sweeps` are those of one family, in all its runtimes.
-    pub fn of(family_sweeps: &[Sweep], charts: &mut Charts, words: Words) -> Self {
+    pub fn of(family_sweeps: &[Sweep], charts: &mut ChartBuilder, words: Words) -> Self {
         let family = family_sweeps[0].family;
         let labels = familiar_names(family, None, words);
         let for_a_chart = Words {

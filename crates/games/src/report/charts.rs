@@ -1,7 +1,7 @@
 //! Chooses the charts of a report on a game suite, and gives them their titles.
 
 use patternbench_report::chart::{Chart, Plot, RowGroup, provenance};
-use patternbench_report::gallery::{Gallery, Place, SectionCharts, View, ViewSet};
+use patternbench_report::gallery::{Gallery, SectionCharts, View, ViewSet, ViewSetIndex};
 use patternbench_report::plots::{self, PlottedQuantity};
 use patternbench_report::{Words, chart_stem};
 use patternbench_results::analysis::{
@@ -18,7 +18,7 @@ use crate::findings::Situation;
 const MOST_LINES: usize = 8;
 
 /// Adds charts to the report's gallery.
-pub struct Charts<'a> {
+pub struct ChartBuilder<'a> {
     pub results: &'a Results,
     pub gallery: &'a mut Gallery,
 }
@@ -38,17 +38,21 @@ struct VariantSet<'a> {
     variants: Vec<&'a str>,
 }
 
-impl Charts<'_> {
+impl ChartBuilder<'_> {
     /// The chart that supports the advice on which variant of a family to use.
-    /// `words` give the variants their familiar names.
-    pub fn add_answer_chart(&mut self, situations: &[Situation], words: Words) -> Option<Place> {
+    /// Rows are labelled from `words.names`, so pass the names that the advice uses for the variants.
+    pub fn add_answer_chart(
+        &mut self,
+        situations: &[Situation],
+        words: Words,
+    ) -> Option<ViewSetIndex> {
         let mut groups = Vec::new();
         for situation in situations {
             let mut heading = words.size(situation.size, &situation.sweep);
-            if let Some(name) = situation.name {
+            if let Some(message_id) = situation.when_message_id {
                 heading = words.fill(
                     "size-and-when",
-                    [("size", &heading), ("when", &words.text(name))],
+                    [("size", &heading), ("when", &words.text(message_id))],
                 );
             }
             groups.push(HeadedComparison {
@@ -65,7 +69,7 @@ impl Charts<'_> {
             .add_one(&format!("answer {family} {}", sweep.runtime.0), chart)
     }
 
-    pub fn add_trace_chart(&mut self, words: Words) -> Option<Place> {
+    pub fn add_trace_chart(&mut self, words: Words) -> Option<ViewSetIndex> {
         let plot = trace::live_objects(self.results.trace.as_ref()?, words)?;
         // The chart is of the log alone, so it credits no measurement.
         let chart = Chart::new(
@@ -99,6 +103,7 @@ impl Charts<'_> {
     }
 
     fn costs_at_each_size(&self, sweep: &Sweep, words: Words) -> ViewSet {
+        // The featured variants decide which size is shown first. Each chart still draws every variant.
         let clearest_size = clearest_comparison(&featured_or_all(sweep)).size;
         let mut set = no_views(size_choice(sweep, words));
         for comparison in &sweep.comparisons {
@@ -200,7 +205,7 @@ impl Charts<'_> {
         view_set
     }
 
-    /// Up to two panels. The first shows the time, or the instructions if nothing was timed. The second
+    /// The *costs* chart has up to two panels. The first shows the time, or the instructions if nothing was timed. The second
     /// shows the allocations, or the bytes if those are missing.
     fn costs_chart(
         &self,
@@ -220,7 +225,7 @@ impl Charts<'_> {
                 continue;
             };
             let rows = |group: &HeadedComparison| {
-                plots::bar_rows(
+                plots::metric_rows(
                     group.sweep,
                     group.comparison,
                     metric,
@@ -272,13 +277,13 @@ fn ratios_or_costs_by_size<'a>(sweep: &Sweep<'a>, words: Words) -> Option<Titled
         return Some(TitledPlot { what, plot, cases });
     }
     let metric = first_measured([TIME, INSTRUCTIONS], &cases)?;
-    let mut unranked = sweep.clone();
-    for comparison in &mut unranked.comparisons {
+    let mut without_anchors = sweep.clone();
+    for comparison in &mut without_anchors.comparisons {
         // With no reference there is no anchor, so the error bars show absolute intervals.
         comparison.reference = None;
     }
-    let quantity = PlottedQuantity::metric(metric, &unranked, words);
-    let plot = plots::against_size(&unranked, &quantity, words)?;
+    let quantity = PlottedQuantity::metric(metric, &without_anchors, words);
+    let plot = plots::absolute_lines_against_size(&without_anchors, &quantity, words)?;
     let what = words.fill(
         "title-by-size",
         [("what", &words.phrase(&metric.label(sweep.terms)))],
@@ -286,6 +291,8 @@ fn ratios_or_costs_by_size<'a>(sweep: &Sweep<'a>, words: Words) -> Option<Titled
     Some(TitledPlot { what, plot, cases })
 }
 
+/// Each frame's time at the largest size. It is `None` unless the frames were timed one by one, and no
+/// case paused for a collection.
 fn frame_by_frame<'a>(sweep: &Sweep<'a>, words: Words) -> Option<TitledPlot<'a>> {
     let comparison = sweep.largest();
     Some(TitledPlot {

@@ -7,7 +7,7 @@ use patternbench_report::single_chart::CustomKind;
 use patternbench_report::{Palette, Words};
 use patternbench_results::Case;
 use patternbench_results::analysis::{
-    Comparison, IterationProfile, Metric, Pauses, Sweep, TIME, no_rival_pauses,
+    Comparison, IterationProfile, Metric, Pauses, Sweep, TIME, any_case_has_pauses,
 };
 use patternbench_text::format;
 
@@ -20,7 +20,7 @@ const FRAMES_A_MINUTE: f64 = 3600.0;
 /// Each frame of a script, scaled to the tallest spike.
 pub fn bursts(sweep: &Sweep, rivals: &Comparison, words: Words) -> Option<Plot> {
     // The profiled frames usually miss a collector's pauses, and would understate the worst frame.
-    if !no_rival_pauses(&rivals.cases) {
+    if any_case_has_pauses(&rivals.cases) {
         return None;
     }
     let series: Vec<Series> = rivals
@@ -59,6 +59,10 @@ pub fn pauses(sweep: &Sweep, rivals: &Comparison, words: Words) -> Option<Plot> 
 }
 
 fn pause_series(sweep: &Sweep, rivals: &Comparison, case: &Case, words: Words) -> Option<Series> {
+    // A case that did less work than its rivals would look better than it is.
+    if case.dropped_share() > 0.0 {
+        return None;
+    }
     let pauses = Pauses::of(case)?;
     let point =
         |frame: f64, pause: f64| DataPoint::exact(frame / FRAMES_A_MINUTE, pauses.ordinary + pause);
@@ -75,15 +79,15 @@ fn pause_series(sweep: &Sweep, rivals: &Comparison, case: &Case, words: Words) -
     }
     points.push(point(pauses.iterations.0 as f64, 0.0));
 
-    let usual = Value::time(rivals.time(case)?.value);
+    let average = Value::time(rivals.time(case)?.value);
     let legend = match pauses.median() {
         Some(pause) => finding!(
             "legend-pauses",
-            usual: usual,
+            average: average,
             count: Value::count(pauses.count.value),
             time: Value::time(pause.value),
         ),
-        None => finding!("legend-no-pause", usual: usual),
+        None => finding!("legend-no-pause", average: average),
     };
     Some(series(sweep, case, &legend, points, words))
 }

@@ -29,12 +29,12 @@ const TEMPLATES: Templates = Templates(&[
 pub fn render(results: &Results, words: Words) -> Result<Contents> {
     let mut gallery = Gallery::default();
     let pages = pages(results, &mut gallery, words)?;
-    gallery.report_files(results, pages)
+    gallery.draw_files(results, pages)
 }
 
 fn pages(results: &Results, gallery: &mut Gallery, words: Words) -> Result<Pages> {
     let page = page::Page::new(results, gallery, words);
-    gallery.pages(TEMPLATES, "report", &page, words)
+    gallery.draw_pages(TEMPLATES, "report", &page, words)
 }
 
 #[cfg(test)]

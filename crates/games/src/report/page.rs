@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use patternbench_report::Words;
-use patternbench_report::gallery::{Gallery, Place, unused_slug};
+use patternbench_report::gallery::{Gallery, ViewSetIndex, unused_slug};
 use patternbench_report::method::{Head, facts, reproduction};
 use patternbench_results::analysis::{Sweep, sweeps};
 use patternbench_results::{FamilyInfo, Results, Source, VariantInfo};
@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::advice::Advice;
 use super::answers::Answers;
-use super::charts::Charts;
+use super::charts::ChartBuilder;
 use super::method;
 use super::runtimes::RuntimeLabel;
 use super::trace::TraceSection;
@@ -27,7 +27,7 @@ pub struct Page<'a> {
     head: Head<'a>,
     runtimes: Vec<RuntimeLabel>,
     trace: Option<TraceSection>,
-    trace_chart: Option<Place>,
+    trace_chart: Option<ViewSetIndex>,
     opening_answers: Vec<Advice>,
     /// The id of the message on which languages were measured.
     scope: &'static str,
@@ -69,9 +69,10 @@ struct Caveat {
 }
 
 impl<'a> Page<'a> {
+    /// Builds the page's content, and adds each of its charts to `gallery`.
     pub fn new(results: &'a Results, gallery: &mut Gallery, words: Words) -> Self {
         let sweeps = sweeps(results);
-        let mut charts = Charts { results, gallery };
+        let mut charts = ChartBuilder { results, gallery };
         // Each family's sweeps, in all its runtimes.
         let families: Vec<&[Sweep]> = sweeps
             .chunk_by(|a, b| a.family.name == b.family.name)
@@ -124,7 +125,7 @@ impl<'a> FamilySection<'a> {
         sweeps: &[Sweep<'a>],
         answer: Option<Advice>,
         section_ids: &mut HashSet<String>,
-        charts: &mut Charts,
+        charts: &mut ChartBuilder,
         words: Words,
     ) -> Self {
         let family = sweeps[0].family;

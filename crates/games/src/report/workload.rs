@@ -5,7 +5,7 @@ use patternbench_report::gallery::SectionCharts;
 use patternbench_results::analysis::Sweep;
 use serde::Serialize;
 
-use super::charts::Charts;
+use super::charts::ChartBuilder;
 use super::method;
 use super::runtimes::RuntimeLabel;
 use super::table::Table;
@@ -39,7 +39,12 @@ struct TrendTable {
 
 impl WorkloadSection {
     /// `sweeps` are of one workload, each in another runtime. Rust comes first, if it ran.
-    pub fn new(sweeps: &[&Sweep], section_id: String, charts: &mut Charts, words: Words) -> Self {
+    pub fn new(
+        sweeps: &[&Sweep],
+        section_id: String,
+        charts: &mut ChartBuilder,
+        words: Words,
+    ) -> Self {
         let first = sweeps[0];
         // A workload's explanation is about the Rust code.
         let why = match &first.workload.why {

@@ -48,23 +48,23 @@ impl<'a> Grant<'a> {
         grants
     }
 
-    fn accept(&self) -> &'a Accept {
+    fn contents(&self) -> &'a Accept {
         self.entry.get_ref()
     }
 
     /// Whether both accept the same kind of change to the same cases.
     fn is_like(&self, other: &Grant) -> bool {
-        self.accept().change == other.accept().change && self.filter == other.filter
+        self.contents().change == other.contents().change && self.filter == other.filter
     }
 
     fn has_same_reason(&self, other: &Grant) -> bool {
-        self.accept().reason == other.accept().reason
+        self.contents().reason == other.contents().reason
     }
 
     /// Without an `id`, any grant for this kind of change will do.
     fn covers(&self, change: Change, id: Option<&CaseId>) -> bool {
         let covers_case = |id| self.filter.is_some_and(|filter| filter.matches(id));
-        self.accept().change == change && id.is_none_or(covers_case)
+        self.contents().change == change && id.is_none_or(covers_case)
     }
 
     /// Its line and its filter, by which the user finds it.
@@ -115,9 +115,9 @@ impl<'a> Acceptances<'a> {
     ///
     /// A removal need name no baseline. It then stays in force until it is deleted.
     pub fn for_baseline(config: &'a Config, started: &str) -> Self {
-        let applies = |grant: &Grant| match &grant.accept().baseline {
+        let applies = |grant: &Grant| match &grant.contents().baseline {
             Some(named) => named == started,
-            None => grant.accept().change == Change::Removal,
+            None => grant.contents().change == Change::Removal,
         };
         let (in_force, others): (Vec<_>, Vec<_>) =
             Grant::all_in(config).into_iter().partition(applies);
@@ -141,7 +141,7 @@ impl<'a> Acceptances<'a> {
         terms: Terms,
     ) {
         for grant in &self.in_force {
-            if grant.accept().change == Change::Regression
+            if grant.contents().change == Change::Regression
                 && let Some(filter) = grant.filter
                 && let Err(error) = filter.ensure_matches_any(whole_suite, terms)
             {
@@ -165,7 +165,12 @@ impl<'a> Acceptances<'a> {
     }
 
     /// The reason given for a rise by `factor` in a figure under `limit`, if that is accepted.
-    pub fn reason_for_rise(&self, id: &CaseId, limit: LimitKind, factor: f64) -> Option<&'a str> {
+    pub fn reason_if_rise_is_accepted(
+        &self,
+        id: &CaseId,
+        limit: LimitKind,
+        factor: f64,
+    ) -> Option<&'a str> {
         let accept = self.covering(Change::Regression, Some(id)).find(|accept| {
             let keys = accept.metrics.as_ref();
             let covers_metric = keys.is_none_or(|keys| keys.iter().any(|key| key.0 == limit.key));
@@ -179,6 +184,6 @@ impl<'a> Acceptances<'a> {
         self.in_force
             .iter()
             .filter(move |grant| grant.covers(change, id))
-            .map(Grant::accept)
+            .map(Grant::contents)
     }
 }

@@ -37,7 +37,7 @@ impl Comparer<'_> {
             // A `workload` entry accepts both a changed workload and a crash on the old side.
             let why_not_like_for_like = self.workload_change_or_old_failure(old, new);
             if let Some(why) = &why_not_like_for_like {
-                self.record_change(Change::Workload, &new.id, why, outcome);
+                self.record_problem_unless_accepted(Change::Workload, &new.id, why, outcome);
             }
             // An accepted change of workload is still compared, so that it cannot hide a
             // regression.
@@ -54,10 +54,10 @@ impl Comparer<'_> {
             }
         }
 
-        let has_found_nothing = outcome.checks.is_empty()
+        let has_checked_nothing = outcome.checks.is_empty()
             && outcome.problems.is_empty()
             && outcome.unchanged.is_empty();
-        if has_a_comparable_case && has_found_nothing {
+        if has_a_comparable_case && has_checked_nothing {
             self.record_nothing_to_check(&instruments, outcome);
         }
         if outcome.unchanged.is_empty() && !old_cases.keys().any(|id| new_ids.contains(id)) {
@@ -158,11 +158,11 @@ impl Comparer<'_> {
                     "its figure for {what} has vanished, because {}",
                     new_missing.reason
                 );
-                self.record_change(Change::Removal, id, &text, outcome);
+                self.record_problem_unless_accepted(Change::Removal, id, &text, outcome);
             }
             (Present, Unexplained) => {
                 let text = format!("its figure for {what} has vanished");
-                self.record_change(Change::Removal, id, &text, outcome);
+                self.record_problem_unless_accepted(Change::Removal, id, &text, outcome);
             }
             // Nothing is missing.
             (Present, Present) => {}
@@ -185,7 +185,7 @@ impl Comparer<'_> {
                         Give both sides the same filters, sizes and `--scenario`";
             outcome.problem(Some(id), text);
         } else {
-            self.record_change(
+            self.record_problem_unless_accepted(
                 Change::Removal,
                 id,
                 "it has vanished, or was renamed",
@@ -230,7 +230,13 @@ impl Comparer<'_> {
     }
 
     /// Records a change as a note if `gate.toml` accepts it, and otherwise as a problem.
-    fn record_change(&self, change: Change, id: &CaseId, text: &str, outcome: &mut Outcome) {
+    fn record_problem_unless_accepted(
+        &self,
+        change: Change,
+        id: &CaseId,
+        text: &str,
+        outcome: &mut Outcome,
+    ) {
         match self.accepted.reason_if_accepted(change, Some(id)) {
             Some(reason) => outcome.note("Accepted", format!("{}: {text} ({reason})", quoted(id))),
             None => outcome.problem_needing_acceptance(change, Some(id), text),

@@ -56,9 +56,9 @@ impl Comparer<'_> {
             blamed_line: None,
         };
         if check.status != Status::Passed
-            && let Some(reason) = self
-                .accepted
-                .reason_for_rise(id, limit_kind, check.factor())
+            && let Some(reason) =
+                self.accepted
+                    .reason_if_rise_is_accepted(id, limit_kind, check.factor())
         {
             check.status = Status::Accepted(reason.into());
         }

@@ -1,7 +1,7 @@
 //! The rule for the time of one case.
 //!
 //! In each round the two builds are timed back to back, in random order, which gives a ratio of the new
-//! time to the old. [`ratio`] takes the median of those, with a 95% interval that assumes no
+//! time to the old. [`ratio`] takes the median of those, with an interval that assumes no
 //! distribution. A time is "surely" past the limit if that whole interval is above the limit, and
 //! "surely" within it if the whole interval is below.
 //!
@@ -19,8 +19,8 @@ use crate::config::{Config, Percent};
 /// The rounds of each stage. The first two stages make one batch of ten rounds, so there are three
 /// batches: one raises a suspicion, a second confirms it, and a third is in case noise spoiled either.
 ///
-/// Seven rounds are the fewest that give an interval, since 95% must hold over all four stages
-/// together. That interval runs from the lowest ratio to the
+/// Each stage's interval may miss the true median at most 2.5% of the time, so that the four together keep
+/// 95%. Seven rounds are the fewest that achieve that. That interval runs from the lowest ratio to the
 /// highest, so a case passes early only if all seven are within the limit.
 pub const ROUNDS_PER_STAGE: [u64; 4] =
     [7, Round::PER_BATCH - 7, Round::PER_BATCH, Round::PER_BATCH];

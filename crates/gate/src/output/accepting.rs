@@ -65,10 +65,11 @@ impl<'a> Entry<'a> {
     fn for_regressions(outcome: &'a Outcome) -> Option<Self> {
         let mut ids = BTreeSet::new();
         let mut limits = BTreeSet::new();
-        for check in outcome
-            .checks_against_the_old_side()
-            .filter(|check| check.status == Status::Failed)
-        {
+        let stops_the_gate = |status: &Status| {
+            *status == Status::Failed || (outcome.strict && *status == Status::Inconclusive)
+        };
+        let checks = outcome.checks_against_the_old_side();
+        for check in checks.filter(|check| stops_the_gate(&check.status)) {
             ids.insert(&check.id);
             if let Some(limit) = check.metric.limit_kind {
                 limits.insert(limit.key);

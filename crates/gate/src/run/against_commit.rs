@@ -65,8 +65,9 @@ impl Gate<'_> {
             evidence.new = Some(new.results);
             return Ok(());
         };
+        let edited_files = builder.project.edited_files()?;
         record_old_listing_failures(&old, &new, &accepted, outcome);
-        follow_renames(&mut old, &new, &accepted, outcome)?;
+        follow_accepted_renames(&mut old, &new, &accepted, outcome)?;
         let unchanged = self.measure_both(&mut old, &mut new, &scope, coverage)?;
         record_unchanged(&unchanged, &scope, coverage, outcome);
 
@@ -74,7 +75,6 @@ impl Gate<'_> {
         self.compare_with_base(base, &old, &new, &accepted, outcome);
         self.check_budgets_of_unchanged(&mut new, &unchanged, outcome)?;
 
-        let edited_files = builder.project.edited_files()?;
         outcome
             .caveats
             .extend(caveats_on_edits(&edited_files, base));
@@ -142,15 +142,15 @@ impl Gate<'_> {
             ids: &old_ids,
         };
         let unchanged = self.measure(OldSide::Built(old_build, coverage), new, scope)?;
-        // The old results may hold a failed reference variant that was not asked for. The new results
-        // lack that variant if it works there, so it would be reported as vanished.
-        let asked_for = unchanged.changed_among(&old_ids);
-        old.results.keep(|id| asked_for.contains(id));
+        // `run_cases` keeps a reference variant that failed, even if it was not selected. Drop that from
+        // the old side, or it would seem to have vanished if it works on the new.
+        let selected_and_changed = unchanged.changed_among(&old_ids);
+        old.results.keep(|id| selected_and_changed.contains(id));
         Ok(unchanged)
     }
 
-    /// A budget may be new, or exceeded on both sides. So the heap of an unchanged case that has one is
-    /// counted all the same. Those cases are added to the results of `new`.
+    /// A budget may be new, or exceeded on both sides. So an unchanged case with a budget still has its
+    /// heap counted. Those cases are added to the results of `new`.
     fn check_budgets_of_unchanged(
         &self,
         new: &mut Job,
@@ -181,7 +181,8 @@ impl Gate<'_> {
         Ok(())
     }
 
-    /// Judges the new side alone.
+    /// Covers the cases that have been measured so far. Unchanged ones are left to
+    /// [`Self::check_budgets_of_unchanged`].
     fn record_crashes_and_check_budgets(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
         if let Some(left_out) = scope.note_on_cases_that_need_all(&new.results.catalog) {
             outcome.note_skipped(left_out);
@@ -219,8 +220,9 @@ impl Gate<'_> {
     }
 }
 
-/// Gives each case of the old side that was renamed its new name.
-fn follow_renames(
+/// If a `removal` entry covers an old case, and a new case has taken its position, this gives the old case
+/// the new name, so that the two are compared.
+fn follow_accepted_renames(
     old: &mut Job,
     new: &Job,
     accepted: &Acceptances,
@@ -289,10 +291,10 @@ fn record_old_listing_failures(
 ) {
     for failure in &old.listing_failures {
         let text = format!("on the old side, {failure}");
-        let is_reported_already = !new.listing_failures.is_empty();
+        let is_reported_for_the_new_side = new.listing_failures.contains(failure);
         if let Some(reason) = accepted.reason_if_accepted(Change::FirstGate, None) {
             outcome.note("Accepted", format!("{text} ({reason})"));
-        } else if !is_reported_already {
+        } else if !is_reported_for_the_new_side {
             outcome.problem_needing_acceptance(Change::FirstGate, None, text);
         }
     }

@@ -134,7 +134,7 @@ impl Harness for Criterion {
         Ok(())
     }
 
-    fn measure_like(&self, others: &[Case]) {
+    fn set_other_side(&self, others: &[Case]) {
         let by_id = others.iter().map(|case| (case.id.clone(), case.clone()));
         *self.other_side() = by_id.collect();
         for other in others {

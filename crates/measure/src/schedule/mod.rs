@@ -35,8 +35,8 @@ pub struct Schedule<'a> {
     pub stages: Vec<u64>,
     pub goes_on: GoesOn<'a>,
     /// For the second, third and fourth stage. A comparison skips a stage if its expected time per
-    /// case is above that stage's limit.
-    pub time_limits_per_case: [Duration; 3],
+    /// case is longer than this. A gate sets none of these, and so skips no stage.
+    pub longest_stages_per_case: [Duration; 3],
     /// If set, this catalog says which workloads are also timed iteration by iteration, in the
     /// first stage.
     pub catalog_for_iteration_times: Option<&'a Catalog>,
@@ -61,7 +61,7 @@ impl<'a> Schedule<'a> {
         Self {
             stages,
             goes_on: Box::new(goes_on),
-            time_limits_per_case: [Duration::MAX; 3],
+            longest_stages_per_case: [Duration::MAX; 3],
             catalog_for_iteration_times: None,
             repeat_budget: REPEAT_BUDGET,
         }
@@ -79,7 +79,9 @@ impl<'a> Schedule<'a> {
         let mut repeat_budget = self.repeat_budget;
         let mut first_round = 0;
         // The first stage has no limit.
-        let time_limits = [Duration::MAX].into_iter().chain(self.time_limits_per_case);
+        let time_limits = [Duration::MAX]
+            .into_iter()
+            .chain(self.longest_stages_per_case);
 
         for (&round_count, time_limit) in self.stages.iter().zip(time_limits) {
             let mut chosen = CaseSet::empty(lanes.len());

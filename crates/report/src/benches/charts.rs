@@ -1,10 +1,11 @@
 //! Chooses the charts for one group of benchmarks.
 //!
 //! Every group of two or more gets a main chart, with a bar or a dot for each benchmark's time, or
-//! for another figure if nothing was timed. A second panel shows allocations if any benchmark has some. Failing that, it shows bytes if any has some.
+//! for another figure if nothing was timed. A second panel shows allocations. If those are missing or
+//! all 0, it shows bytes, as for imported results that give only bytes.
 //!
-//! A large grid of functions and inputs shows one input at a time. Any other long group is split over
-//! several charts.
+//! A *grid* is a group in which at least two inputs each have several functions. A large grid shows one
+//! input at a time. Any other long group is split over several charts.
 //!
 //! The reader can switch between further charts:
 //!
@@ -157,7 +158,7 @@ impl GroupCharts<'_> {
                 unit: kind.unit(),
                 estimate: Box::new(|_, case| kind.estimate(case)),
             };
-            if let Some(plot) = plots::against_size(sweep, &quantity, self.words) {
+            if let Some(plot) = plots::absolute_lines_against_size(sweep, &quantity, self.words) {
                 let mut view = self.view(vec![plot], &[kind], &Vec::from_iter(sweep.cases()));
                 view.chart.title = self.words.fill("by-input", [("title", &view.chart.title)]);
                 view.file_name = view.file_name.map(|name| name + "-by-input");
@@ -202,7 +203,8 @@ impl GroupCharts<'_> {
     }
 
     fn row(&self, case: &Case, kind: &FigureKind, labels: Labels) -> Option<Row> {
-        // A case that did less work than the others would look cheaper than it is.
+        // A case that did less work than the others would look cheaper than it is. Here that can only be a
+        // game's case, imported from our own CSV.
         if case.dropped_share() > 0.0 {
             return None;
         }

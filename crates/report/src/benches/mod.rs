@@ -30,8 +30,8 @@ const TEMPLATES: Templates = Templates(&[
 pub fn render(results: &Results, words: Words) -> Result<Contents> {
     let mut gallery = Gallery::default();
     let page = Page::new(results, &mut gallery, words);
-    let pages = gallery.pages(TEMPLATES, "benches", &page, words)?;
-    gallery.report_files(results, pages)
+    let pages = gallery.draw_pages(TEMPLATES, "benches", &page, words)?;
+    gallery.draw_files(results, pages)
 }
 
 /// What a run prints in the terminal.
@@ -69,6 +69,7 @@ struct GroupSection {
 }
 
 impl<'a> Page<'a> {
+    /// Builds the page's content, and adds each of its charts to `gallery`.
     fn new(results: &'a Results, gallery: &mut Gallery, words: Words) -> Self {
         let mut groups = Vec::new();
         let mut section_ids = HashSet::new();

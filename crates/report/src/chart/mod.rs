@@ -90,7 +90,9 @@ impl Plot {
     }
 }
 
-/// A chart as a page holds it. The page shows only the panels, so that they can go below one
+/// A chart, split into parts for the HTML page.
+///
+/// The page shows only the panels, so that they can go below one
 /// another on a phone. To save the chart, it puts them back between the title and the footer.
 #[derive(Serialize)]
 pub struct SvgParts {

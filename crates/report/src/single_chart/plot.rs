@@ -131,7 +131,7 @@ fn bars(request: &Request, workloads: &[ChosenWorkload], metric: &Metric) -> Opt
         for size in workload.sizes() {
             let heading = heading(request, workloads, workload, size, metric);
             let sources = workload.sources_at(size);
-            groups.push(plots::bar_rows_of_sources(
+            groups.push(plots::metric_rows_of_sources(
                 &sources,
                 metric,
                 heading,

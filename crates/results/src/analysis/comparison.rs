@@ -19,7 +19,8 @@ use crate::{Case, CaseId, SizeName};
 pub struct Comparison<'a> {
     /// The size that they ran at.
     pub size: &'a SizeName,
-    /// The name of the variant that ratios are taken against. Without one, nothing is ranked.
+    /// The name of the variant that ratios are taken against. Without one, nothing is ranked and there is
+    /// no anchor. So a chart sets it to `None` to get absolute intervals.
     pub reference: Option<&'a str>,
     /// In the catalog's order.
     pub cases: Vec<&'a Case>,
@@ -187,9 +188,11 @@ impl<'a> Comparison<'a> {
 
 /// The time of each of `cases` that has one.
 ///
-/// Where it can be, a case's time is the reference's multiplied by their ratio, with an interval
-/// that allows for the error of both. Each case's own median is not used: two medians can come from
-/// different rounds, so a change in the machine's speed could rank them wrongly.
+/// A rival's ratio to the reference is taken in each round. Its time is the median of those ratios,
+/// multiplied by the reference's time, with an interval that allows for the error of both.
+///
+/// A rival's own median is used only if it has no such ratio. Two medians can come from different rounds,
+/// so a change in the machine's speed could rank them wrongly.
 fn times_of<'a>(cases: &[&'a Case], reference: Option<&Case>) -> Vec<CaseTime<'a>> {
     let reference_time = reference.and_then(own_time);
     let by_the_reference =

@@ -35,4 +35,4 @@ pub use spread::{
 };
 pub use sweep::{Sweep, sweeps};
 pub use two_speeds::two_speeds;
-pub use worst_iteration::{IterationProfile, no_rival_pauses, worst_iteration};
+pub use worst_iteration::{IterationProfile, any_case_has_pauses, worst_iteration};

@@ -58,7 +58,7 @@ pub fn recommend<'a>(sweep: &Sweep<'a>) -> Recommendation<'a> {
     recommendation.situations.push(Situation {
         sweep: shown,
         size,
-        name: None,
+        when_message_id: None,
     });
     recommendation
 }

@@ -32,7 +32,7 @@ pub struct Situation<'a> {
     pub sweep: Sweep<'a>,
     pub size: &'a SizeName,
     /// The id of the message that tells it from the others, if there are any.
-    pub name: Option<&'static str>,
+    pub when_message_id: Option<&'static str>,
 }
 
 impl<'a> Situation<'a> {

@@ -86,7 +86,7 @@ fn situation<'a>(
     Some(Situation {
         sweep: sweep.only(&pair),
         size,
-        name,
+        when_message_id: name,
     })
 }
 
@@ -177,7 +177,7 @@ fn answer(situations: &[Situation], [first, second]: [&str; 2]) -> Vec<Finding> 
 /// One clause if the variant stands alike in every situation, and otherwise one for each.
 fn speed_in(situations: &[Situation], standings: &[Standing]) -> Finding {
     let clause = |index: usize| speed(&standings[index], &situations[index].sweep);
-    let when = |index: usize| match situations[index].name {
+    let when = |index: usize| match situations[index].when_message_id {
         Some(name) => {
             finding!("speed-when", speed: Value::clause(clause(index)), when: Value::clause(finding!(name)))
         }

@@ -142,7 +142,7 @@ impl Writer<'_> {
         let mut panels = Vec::new();
         for metric in [TIME, BYTES] {
             let rows = |test: &Sweep| {
-                plots::bar_rows(test, test.largest(), metric, self.heading_of(test), words)
+                plots::metric_rows(test, test.largest(), metric, self.heading_of(test), words)
             };
             let panel = Rows::bars_with_own_scales(tests.iter().map(rows).collect());
             panels.extend(panel.map(|panel| panel.titled(words.metric(metric, tests[0].terms))));

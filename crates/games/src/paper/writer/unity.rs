@@ -73,7 +73,7 @@ impl Writer<'_> {
     ) -> RowGroup {
         let mut unranked = comparison.clone();
         unranked.reference = None;
-        let mut bars = plots::bar_rows(sweep, &unranked, TIME, heading, words);
+        let mut bars = plots::metric_rows(sweep, &unranked, TIME, heading, words);
         if let Some(pools) = self.study.main_test(Topic::Pool).first() {
             for (bar, case) in bars.rows.iter_mut().zip(&comparison.cases) {
                 if let Some(pool) = pool_like(&case.id.variant) {
