@@ -35,7 +35,6 @@ pub fn play_counted_cycles(
         total: 0,
         c_allocations: None,
         scans: None,
-        is_even: false,
         functions: Vec::new(),
     };
     // The process is about to end, and under callgrind a drop is slow.

@@ -9,7 +9,7 @@
 use std::collections::HashMap;
 
 use patternbench_results::analysis::{
-    C_ALLOCATIONS, INSTRUCTIONS, Metric, Repeats, heap_counts_taken, is_known_not_to_vary, varies,
+    C_ALLOCATIONS, INSTRUCTIONS, Metric, Repeats, heap_readings, is_known_not_to_vary, varies,
 };
 use patternbench_results::{Case, CaseId, Instrument, Results};
 
@@ -19,11 +19,11 @@ use crate::config::Percent;
 use crate::judge::Figures;
 
 /// A count that has changed is taken in this many processes in all, to see whether it varies.
-const COUNTS_AFTER_A_CHANGE: usize = 3;
+const READINGS_AFTER_A_CHANGE: usize = 3;
 
 /// If a count has few possible values, three processes may agree by chance. So instructions that
 /// have risen or fallen by more than their limit are counted this many times, unless they have doubled or halved.
-const COUNTS_WHEN_PAST_THE_LIMIT: usize = 6;
+const READINGS_WHEN_PAST_THE_LIMIT: usize = 6;
 
 /// If the medians differ by more than this many spreads, more counts cannot change the verdict.
 const SPREADS_TO_BE_FAR_APART: f64 = 20.0;
@@ -79,7 +79,7 @@ fn repeats_for_changed_instructions(
     let has_changed = change.abs() > allowed_rise / 10.0;
     // The same instrument counts the allocations of C code.
     let c_allocations_differ = C_ALLOCATIONS.first_reading(old) != C_ALLOCATIONS.first_reading(new);
-    (has_changed || c_allocations_differ).then_some(Repeats::Instructions(COUNTS_AFTER_A_CHANGE))
+    (has_changed || c_allocations_differ).then_some(Repeats::Instructions(READINGS_AFTER_A_CHANGE))
 }
 
 fn repeats_for_instructions_past_the_limit(
@@ -88,7 +88,7 @@ fn repeats_for_instructions_past_the_limit(
     config: &Config,
 ) -> Option<Repeats> {
     let needs_more_counts = any_callgrind_count(old?, new, config, may_be_past_the_limit_by_chance);
-    needs_more_counts.then_some(Repeats::Instructions(COUNTS_WHEN_PAST_THE_LIMIT))
+    needs_more_counts.then_some(Repeats::Instructions(READINGS_WHEN_PAST_THE_LIMIT))
 }
 
 fn repeats_for_varying_instructions(
@@ -143,9 +143,9 @@ fn varies_enough_to_change_the_verdict(figures: &Figures, limit: Percent) -> boo
 }
 
 fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    // More than `COUNTS_AFTER_A_CHANGE` readings mean that `VARYING_HEAP` has already run, perhaps cut
-    // short. Do not start it again.
-    if heap_counts_taken(new) > COUNTS_AFTER_A_CHANGE {
+    // With more readings than this, the previous stage has already asked for `VARYING_HEAP`. That may
+    // have hit its time limit, so do not ask again.
+    if heap_readings(new) > READINGS_AFTER_A_CHANGE {
         return None;
     }
     let mut has_changed = false;
@@ -174,7 +174,7 @@ fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Opti
     if either_varies || (would_fail && !is_known_not_to_vary(new)) {
         Some(Repeats::VARYING_HEAP)
     } else {
-        Some(Repeats::Heap(COUNTS_AFTER_A_CHANGE))
+        Some(Repeats::Heap(READINGS_AFTER_A_CHANGE))
     }
 }
 

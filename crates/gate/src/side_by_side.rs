@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use patternbench_measure::project::{Built, Project, Repository, Slot};
-use patternbench_measure::{Job, Schedule, share_plans, take_plans_of};
+use patternbench_measure::{Job, Schedule};
 use patternbench_results::{Case, CaseId, Instrument, MissingKind, Results};
 use patternbench_text::code;
 
@@ -105,27 +105,14 @@ pub fn measure_side_by_side(
         }
     }
     if let Some(old_results) = old_job.as_ref().map(|job| &job.results).or(stored) {
-        // If the old side can count a case, count it on the new side too, even if other threads do a
-        // little of its work. Otherwise its count would seem to have vanished.
+        // Count both sides over the same iterations, since a cost can depend on how many have run.
         new.job.set_other_side(old_results);
     }
     run_cases(new.job, &unchanged.changed_among(new.ids), config)?;
-    // Count both sides over the same iterations, since a cost can depend on how many have run.
-    if let Some(old_job) = &mut old_job {
-        share_plans(old_job, new.job);
-    } else if let Some(stored) = stored {
-        take_plans_of(stored, new.job);
-    }
 
     count(old_job.as_deref_mut(), new.job, &instruments)?;
     if effort == Effort::CountOnce {
         return Ok(unchanged);
-    }
-    if let Some(old_job) = &old_job {
-        // If a routine's iterations differ in cost on either side, both sides count every sample when
-        // they repeat it.
-        old_job.set_other_side(&new.job.results);
-        new.job.set_other_side(&old_job.results);
     }
     repeat_changed_or_over_budget_counts(old_job.as_deref_mut(), stored, new.job, config)?;
     if let Some(old_job) = old_job

@@ -4,9 +4,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use patternbench_results::analysis::{
-    KNOWN_SPREAD, Repeats, heap_counts_taken, instruction_counts_taken,
-};
+use patternbench_results::analysis::{KNOWN_SPREAD, Repeats, heap_readings, instruction_readings};
 use patternbench_results::{Case, CaseId, Instrument, MissingKind};
 use rayon::prelude::*;
 
@@ -150,12 +148,12 @@ impl<'a> LaneWithGoals<'a> {
             match *goal {
                 Some(Repeats::Heap(goal)) => {
                     let goal = goal.min(pass.most_heap_counts);
-                    if pass.repeats(heap_counts_taken(case), goal) {
+                    if pass.repeats(heap_readings(case), goal) {
                         for_the_heap.push(case);
                     }
                 }
                 Some(Repeats::Instructions(goal))
-                    if pass.repeats(instruction_counts_taken(case), goal) =>
+                    if pass.repeats(instruction_readings(case), goal) =>
                 {
                     for_instructions.push(case);
                 }

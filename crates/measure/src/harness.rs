@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use patternbench_results::{
-    Build, Case, CaseId, Catalog, Cause, Checksum, ComparisonId, Instrument, Nanos, Round, Seed,
+    Build, Case, CaseId, Catalog, Cause, Checksum, ComparisonId, Instrument, Round, Seed,
     Selection, Settings, Sites,
 };
 
@@ -64,14 +64,9 @@ pub trait Harness: Sync {
         Ok(())
     }
 
-    /// Tells it about the cases of the build that it will be compared with, as far as they have been
-    /// measured. criterion's harness then keeps counting a benchmark that was counted there although
-    /// other threads do a little of its work, and counts every sample of a routine that was uneven there.
+    /// Tells it about the checked cases of the build that it will be compared with, so that it can count
+    /// its own over the same iterations.
     fn set_other_side(&self, _others: &[Case]) {}
-
-    /// Chooses the iterations of a checked case anew, as if one took `iteration_time`. This is for a
-    /// harness that gives its cases a `planned_iteration`.
-    fn plan_with(&mut self, _id: &CaseId, _iteration_time: Nanos) {}
 
     /// Counts the allocations of checked cases, for a harness that counts many in one process.
     fn count_heaps(&self, _cases: &mut [&mut Case], _progress: Progress) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use patternbench_results::analysis::Repeats;
 use patternbench_results::{
-    Case, CaseId, Catalog, Cause, Instrument, Nanos, Results, Runtime, RuntimeInfo, Settings, Sites,
+    Case, CaseId, Catalog, Cause, Instrument, Results, Runtime, RuntimeInfo, Settings, Sites,
 };
 use patternbench_text::{UserError, list};
 
@@ -189,20 +189,6 @@ impl Job {
     pub fn set_other_side(&self, other: &Results) {
         for RuntimeHarness { harness, .. } in &self.harnesses {
             harness.set_other_side(&other.cases);
-        }
-    }
-
-    /// Plans the iterations of checked cases anew. `choose_time` is given a case and the time that
-    /// it is planned with now. See [`Harness::plan_with`].
-    pub(crate) fn plan_with(&mut self, choose_time: impl Fn(&CaseId, Nanos) -> Nanos) {
-        let harness = &mut self.harnesses[0].harness;
-        for case in &mut self.results.cases {
-            if let Some(work) = &mut case.work
-                && let Some(time) = &mut work.planned_iteration
-            {
-                *time = choose_time(&case.id, *time);
-                harness.plan_with(&case.id, *time);
-            }
         }
     }
 

@@ -23,7 +23,6 @@ pub mod launch;
 mod machine;
 pub mod samples;
 mod schedule;
-mod shared_plans;
 pub mod variables;
 
 pub use clock_lock::ClockLock;
@@ -39,7 +38,6 @@ pub use machine::this_machine;
 pub use patternbench_inspect::{blame, callgrind, fingerprint};
 pub use patternbench_project::{self as project, interrupt, process};
 pub use schedule::Schedule;
-pub use shared_plans::{share_plans, take_plans_of};
 
 #[cfg(test)]
 mod tests;

@@ -35,7 +35,8 @@ pub struct ViewSet {
     pub first_shown: usize,
 }
 
-/// The index of a [`ViewSet`] in the gallery. A template finds the drawn set at `charts[place]`.
+/// The index of a [`ViewSet`] in the gallery. A template uses it to index `charts`, the list of drawn
+/// view sets.
 #[derive(Clone, Copy, Serialize)]
 pub struct ViewSetIndex(usize);
 
@@ -125,7 +126,7 @@ impl Gallery {
     }
 
     /// Draws each chart that has a file name, and returns those files with the pages and the results.
-    pub fn draw_files(&self, results: &Results, pages: Pages) -> Result<Contents> {
+    pub fn draw_folder_contents(&self, results: &Results, pages: Pages) -> Result<Contents> {
         let mut contents = Contents::default();
         contents.add("results.json", results.to_json());
         contents.add("results.csv", crate::csv::render(results)?);

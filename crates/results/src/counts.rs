@@ -45,9 +45,6 @@ pub struct InstructionCount {
     /// For a criterion bench: the part of `total` that depends on how its input is aligned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scans: Option<Scans>,
-    /// For a criterion bench: its iterations all cost the same, so one sample was enough.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_even: bool,
     /// The most expensive functions, by their own instructions.
     pub functions: Vec<FunctionCost>,
 }

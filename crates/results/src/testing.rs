@@ -74,7 +74,6 @@ pub fn case(text: &str, nanos: f64, allocations_per_iteration: u64) -> Case {
         total: (nanos * 400.0) as u64,
         c_allocations: None,
         scans: None,
-        is_even: false,
         functions: Vec::new(),
     });
     case

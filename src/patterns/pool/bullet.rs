@@ -1,4 +1,4 @@
-//! The bullet that every pool hands out, and the trait for larger objects that fly as one.
+//! The bullet that every pool fires, and the trait for larger objects that fly as one.
 
 use crate::patterns::Vec2;
 

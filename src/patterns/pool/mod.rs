@@ -9,7 +9,7 @@
 //! | [`ListPool`] | The search | A shift per shot |
 //! | [`QueuePool`] | The shift | It still drops shots when no object is idle |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
-//! | [`GenericPool`], as Unity's `ObjectPool<T>` | In C#, a separate pool class for each type of object. The Rust pools above are already generic. | Callbacks, and a slow frame when it grows |
+//! | [`GenericPool`], as Unity's `ObjectPool<T>` | Having to write a pool class for each type of object, which only C# has to | Callbacks, and a slow frame when it grows |
 //! | [`VecPool`] | A pointer to follow for each bullet | Bullets move in memory, so the game cannot keep a reference to one |
 //! | [`Packed`] | Updating bullets one at a time | More work per shot |
 //!
@@ -19,10 +19,12 @@
 //! # Adding a pool
 //!
 //! To measure a pool in your own project, implement [`Pool`] and pass it to `Suite::pool`, as
-//! `examples/own_pool.rs` does. To add one to patternbench itself:
+//! `examples/own_pool.rs` does. Such a pool runs in `steady`, `occupancy`, `burst`, `cold-start` and `scale`.
 //!
-//! 1. Copy `queue.rs` in this folder to `mine.rs`, rename `QueuePool` to `MyPool`, and change its
-//!    methods. `T` is the pooled object: any [`Projectile`], which is a [`Bullet`] or a larger
+//! To add one to patternbench itself:
+//!
+//! 1. Copy `queue.rs` in this folder to `mine.rs`, rename `QueuePool<T = Bullet>` to `MyPool<T = Bullet>`,
+//!    and change its methods. `T` is the pooled object: any [`Projectile`], which is a [`Bullet`] or a larger
 //!    object that holds one. For a pool that can store only `Bullet`, copy `vec.rs` instead.
 //!
 //!    If you copied `queue.rs`, keep `flying`, the list of objects in flight, so that your pool runs the
@@ -43,18 +45,17 @@
 //!    If you copied `vec.rs`, add the line to `pools_for_bullets_only` instead, without `<T>`.
 //!    The report charts the pools of that list as a separate group, "Rust-style". They run only in
 //!    the workloads `steady` and `scale`, on a user's trace, and on a scenario with `object = "plain"`.
-//!    A pool added with `Suite::pool` is not in this group, and runs in more workloads.
 //!
 //!    If taking or returning an object takes longer in a larger pool, also add `"mine"` to
 //!    `TOO_SLOW_FOR_SCALE` in `variants.rs`.
 //! 5. In `src/suite/pool/caveats.rs`, add `"mine"` to every list that describes your pool. In the
-//!    workloads where it matters, the report then warns that your pool's time depends on how
-//!    fragmented the heap is, or on its capacity.
+//!    workloads where it matters, the report then warns that your pool's time depends on the
+//!    pool's capacity, or on how fragmented the heap is.
 //!
 //!    Then run `cargo run --release -- audit pool`, which looks for a missing warning. It times the
-//!    pools again under other conditions, such as a fragmented heap, and prints a table. A row is marked
-//!    `MOVES` if a condition changes the ratio of two pools' times by more than a third, the change is
-//!    beyond the noise, and neither pool has a warning for that condition.
+//!    pools again in other set-ups, such as a fragmented heap, and prints a table. A row is marked
+//!    `MOVES` if a set-up changes the ratio of two pools' times by more than a third, the change is
+//!    beyond the noise, and neither pool has a warning for that set-up's `Factor`.
 //!
 //!    Suppose that the row `pool/burst/mine/100` is marked, and no list in `caveats.rs` fits. Then add
 //!    `.depends_on(FACTOR, &["mine"], "A sentence for the report.")` to the chain of calls in `fn burst`,
@@ -81,7 +82,7 @@
 //! 7. If your pool has a counterpart in Unity, add it to the table of pools in `docs/patterns.md`. If it
 //!    is in `pools_for_bullets_only`, add it to the first table in `docs/fastest-pool.md`. Otherwise it
 //!    needs no docs.
-//! 8. If it allocates nothing once it is warm, add its cases to the first `[[budget]]` in `ci/gate.toml`:
+//! 8. If it allocates nothing after a workload's warm-up, add its cases to the first `[[budget]]` in `ci/gate.toml`:
 //!    `"pool/steady*/mine"` and `"pool/burst/mine"` for a copy of `queue.rs`, or `"pool/*/mine"` for a
 //!    copy of `vec.rs`. A copy of `queue.rs` cannot use `pool/*/mine`, because it also runs in
 //!    `cold-start`, which builds the pool while it measures.
@@ -96,7 +97,9 @@
 //! so `run --taught`, the report's
 //! advice and the student's paper include it.
 //!
-//! 1. Copy `src/csharp/Pools/QueuePool.cs` to `MyPool.cs`, and name the class after the file.
+//! 1. Copy `src/csharp/Pools/QueuePool.cs` to `MyPool.cs`, and name the class after the file. Rewrite its
+//!    constructor, `Get` and `Release`. `Get` returns `null` to drop a shot. The C# player moves the
+//!    bullets, so there is no `update`.
 //! 2. Add `csharp: "Pools/MyPool.cs"` to its `builtin_variant!`.
 //! 3. Add it to the paper and the advice, in `crates/games/src`:
 //!    - In `paper/contents.rs`, add `Mine` to the enum `TaughtVariant`, and to `TaughtVariant::id` and
@@ -149,7 +152,7 @@ use super::Vec2;
 
 /// Owns the bullets in flight, and updates them. No method promises an order of bullets.
 ///
-/// `fire` stands for the `Get` of Unity's `ObjectPool<T>`. It hands no bullet to its caller, so there
+/// `fire` stands for the `Get` of Unity's `ObjectPool<T>`. The pool keeps the bullet and moves it, so there
 /// is no `Release`: `update` takes back those that have finished, and `recall` takes back all.
 ///
 /// ```

@@ -122,28 +122,23 @@ fn other_hash_collisions_pass() {
 }
 
 #[test]
-fn a_routine_that_has_become_even_is_counted_as_the_old_one_was() {
+fn rare_work_fails_although_the_old_side_has_a_stretch_of_equal_iterations() {
     if !has_valgrind() {
         return;
     }
-    // The old side's cheapest sample comes after the wave. The new side stops at its first.
-    let sandbox = project("turns=20000\nspawn_period=30");
-    sandbox.write("settings.txt", "turns=20000\nspawn_period=1");
-    gate(&sandbox, "uneven/wave", "instructions").exits(0);
+    let sandbox = project("turns=20000\nspawn_period=1");
+    sandbox.write("settings.txt", "turns=20000\nspawn_period=10");
+    gate(&sandbox, "uneven/wave", "instructions").exits(1);
 }
 
 #[test]
-fn both_sides_are_counted_over_the_same_iterations_however_much_slower_one_is() {
-    for (old_turns, new_turns) in [(100, 2_000_000), (2_000_000, 100)] {
-        let sandbox = project(&format!("turns={old_turns}"));
-        sandbox.write("settings.txt", format!("turns={new_turns}"));
-        gate(&sandbox, "frame/plain", "allocations").exits(0);
-        let window = |file| {
-            let results: serde_json::Value = serde_json::from_str(&sandbox.read(file)).unwrap();
-            results["cases"][0]["heap"]["frames"].as_u64().unwrap()
-        };
-        assert_eq!(window("out/old-results.json"), window("out/results.json"));
+fn a_repeat_that_stops_early_does_not_break_a_later_benchmark() {
+    if !has_valgrind() {
+        return;
     }
+    let sandbox = project("turns=20000\nspawn_period=1");
+    on_plain(&sandbox, "run table --metrics instructions").exits(0);
+    assert!(sandbox.rows().number("table/read", INSTRUCTIONS) > 0.0);
 }
 
 #[test]

@@ -96,7 +96,7 @@ impl ChartBuilder<'_> {
         charts.main.extend(self.gallery.add(frames));
         if sweep.comparisons.len() > 1 {
             let by_size =
-                self.views_of_variant_sets(sweep, &sets, "by size", words, ratios_or_costs_by_size);
+                self.views_of_variant_sets(sweep, &sets, "by size", words, ratios_or_times_by_size);
             charts.side.extend(self.gallery.add(by_size));
         }
         charts
@@ -105,7 +105,7 @@ impl ChartBuilder<'_> {
     fn costs_at_each_size(&self, sweep: &Sweep, words: Words) -> ViewSet {
         // The featured variants decide which size is shown first. Each chart still draws every variant.
         let clearest_size = clearest_comparison(&featured_or_all(sweep)).size;
-        let mut set = no_views(size_choice(sweep, words));
+        let mut set = empty_view_set(size_buttons_label(sweep, words));
         for comparison in &sweep.comparisons {
             let size = words.size(comparison.size, sweep);
             let subject = words.fill(
@@ -129,8 +129,8 @@ impl ChartBuilder<'_> {
                 file_name: None,
             });
         }
-        // Only the size that `clearest_comparison` picks gets a file. If it has no chart, the
-        // smallest size with one does.
+        // Only the view shown first gets a file. That is the clearest size, or else the smallest size
+        // that has a chart.
         if let Some(view) = set.views.get_mut(set.first_shown) {
             view.file_name = Some(file_name(sweep, "costs"));
         }
@@ -139,7 +139,7 @@ impl ChartBuilder<'_> {
 
     /// The collector's pauses at each size. The largest is shown first.
     fn pauses(&self, sweep: &Sweep, words: Words) -> ViewSet {
-        let mut set = no_views(size_choice(sweep, words));
+        let mut set = empty_view_set(size_buttons_label(sweep, words));
         for comparison in &sweep.comparisons {
             let Some(plot) = frames::pauses(sweep, comparison, words) else {
                 continue;
@@ -173,7 +173,7 @@ impl ChartBuilder<'_> {
         words: Words,
         make_plot: for<'s> fn(&Sweep<'s>, Words) -> Option<TitledPlot<'s>>,
     ) -> ViewSet {
-        let mut view_set = no_views(words.text("choose-variants"));
+        let mut view_set = empty_view_set(words.text("choose-variants"));
         for (index, set) in sets.iter().enumerate() {
             let Some(titled) = make_plot(&whole.only(&set.variants), words) else {
                 continue;
@@ -268,7 +268,7 @@ struct TitledPlot<'a> {
 
 /// Plots each variant's time over the reference's, against size. With no ratios it plots the time
 /// itself, or the instructions if nothing was timed.
-fn ratios_or_costs_by_size<'a>(sweep: &Sweep<'a>, words: Words) -> Option<TitledPlot<'a>> {
+fn ratios_or_times_by_size<'a>(sweep: &Sweep<'a>, words: Words) -> Option<TitledPlot<'a>> {
     let cases: Vec<&Case> = sweep.cases().collect();
     let mut comparisons = sweep.comparisons.iter();
     let has_a_ratio = comparisons.any(|comparison| comparison.ranking().len() > 1);
@@ -291,8 +291,8 @@ fn ratios_or_costs_by_size<'a>(sweep: &Sweep<'a>, words: Words) -> Option<Titled
     Some(TitledPlot { what, plot, cases })
 }
 
-/// Each frame's time at the largest size. It is `None` unless the frames were timed one by one, and no
-/// case paused for a collection.
+/// Each frame's time at the largest size. It is `None` if the frames were not timed one by one, or if
+/// any case paused for a collection.
 fn frame_by_frame<'a>(sweep: &Sweep<'a>, words: Words) -> Option<TitledPlot<'a>> {
     let comparison = sweep.largest();
     Some(TitledPlot {
@@ -310,7 +310,7 @@ fn first_measured(metrics: [&'static Metric; 2], cases: &[&Case]) -> Option<&'st
     metrics.into_iter().find(is_measured)
 }
 
-fn no_views(choice: String) -> ViewSet {
+fn empty_view_set(choice: String) -> ViewSet {
     ViewSet {
         choice,
         views: Vec::new(),
@@ -318,7 +318,7 @@ fn no_views(choice: String) -> ViewSet {
     }
 }
 
-fn size_choice(sweep: &Sweep, words: Words) -> String {
+fn size_buttons_label(sweep: &Sweep, words: Words) -> String {
     capitalised(&words.phrase(&sweep.workload.size_unit))
 }
 

@@ -10,7 +10,7 @@
 //!
 //! The rule is applied after 7, 10, 20 and 30 rounds. A case goes on only while it is inconclusive.
 
-use patternbench_results::analysis::{Estimate, TIME, ratio, unpaired_ratio};
+use patternbench_results::analysis::{Estimate, TIME, ratio, ratio_of_means, unpaired_ratio};
 use patternbench_results::{Case, Instrument, Round};
 
 use crate::check::Status;
@@ -60,10 +60,17 @@ pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<TimeVerdict>
         return verdict(Status::Failed);
     }
     // 2. Is it surely within the limit, over all rounds together?
-    if limit.allows(overall.high) {
+    if limit.allows(overall.high) && !may_have_periodic_work(old, new, limit) {
         return verdict(Status::Passed);
     }
     verdict(Status::Inconclusive)
+}
+
+/// Before a whole batch, one noisy round can keep [`ratio`] from using the means. So a case then passes
+/// only if its means are within the limit too.
+fn may_have_periodic_work(old: &Case, new: &Case, limit: Percent) -> bool {
+    let has_a_whole_batch = new.rounds.len() as u64 >= Round::PER_BATCH;
+    !has_a_whole_batch && ratio_of_means(new, old).is_some_and(|means| !limit.allows(means.high))
 }
 
 /// The number of batches whose whole interval is past the limit.
@@ -104,6 +111,7 @@ pub fn needs_more_rounds(old: &Case, new: &Case, config: &Config) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use patternbench_results::Timing;
     use patternbench_results::testing::timed;
 
     use super::*;
@@ -125,6 +133,22 @@ mod tests {
     #[test]
     fn one_quiet_batch_passes() {
         assert_eq!(status_after(&[QUIET]), Status::Passed);
+    }
+
+    #[test]
+    fn seven_rounds_do_not_pass_periodic_work_that_one_noisy_round_hides() {
+        let add_a_slow_sample = |timing: &mut Timing| {
+            let usual = timing.nanos[0];
+            timing.nanos = vec![usual, usual, 4 * usual];
+        };
+        let mut old = timed("pool/steady/queue/10", [100.0; 7]);
+        let mut new = old.clone();
+        let status = |old: &Case, new: &Case| judge_time(old, new, Percent(25.0)).unwrap().status;
+        assert_eq!(status(&old, &new), Status::Passed);
+
+        new.rounds.iter_mut().for_each(add_a_slow_sample);
+        add_a_slow_sample(&mut old.rounds[0]);
+        assert_eq!(status(&old, &new), Status::Inconclusive);
     }
 
     #[test]

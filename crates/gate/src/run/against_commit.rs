@@ -71,7 +71,7 @@ impl Gate<'_> {
         let unchanged = self.measure_both(&mut old, &mut new, &scope, coverage)?;
         record_unchanged(&unchanged, &scope, coverage, outcome);
 
-        self.record_crashes_and_check_budgets(&new, &scope, outcome);
+        self.check_measured_new_side(&new, &scope, outcome);
         self.compare_with_base(base, &old, &new, &accepted, outcome);
         self.check_budgets_of_unchanged(&mut new, &unchanged, outcome)?;
 
@@ -99,7 +99,7 @@ impl Gate<'_> {
         outcome: &mut Outcome,
     ) -> Result<()> {
         self.measure(OldSide::Nothing, new, scope)?;
-        self.record_crashes_and_check_budgets(new, scope, outcome);
+        self.check_measured_new_side(new, scope, outcome);
         let revision = revision(new);
         outcome.description =
             format!("Only heap budgets could apply, to the working tree at {revision}.");
@@ -181,9 +181,9 @@ impl Gate<'_> {
         Ok(())
     }
 
-    /// Covers the cases that have been measured so far. Unchanged ones are left to
-    /// [`Self::check_budgets_of_unchanged`].
-    fn record_crashes_and_check_budgets(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
+    /// Records crashes and checks budgets, for the cases that were measured. It also notes the cases that
+    /// need `--all`.
+    fn check_measured_new_side(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
         if let Some(left_out) = scope.note_on_cases_that_need_all(&new.results.catalog) {
             outcome.note_skipped(left_out);
         }

@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -15,7 +13,7 @@ use rayon::prelude::*;
 
 use super::fault::{Fault, Outcome};
 use super::ids::{self, BenchmarkName, NamedProgram};
-use super::instructions::Prediction;
+use super::instructions::EvenCost;
 use super::program::{Mode, Program};
 use super::session::{AnnouncedBenchmark, Session};
 use super::trial::Trial;
@@ -51,9 +49,7 @@ pub struct Benchmark {
     pub first_heap: OnceLock<Heap>,
     pub first_instructions: OnceLock<InstructionCount>,
     /// Set if that first count showed its routine to be [even](super::instructions).
-    pub first_prediction: OnceLock<Prediction>,
-    /// Its routine is uneven in the build that this one is compared with.
-    pub is_uneven_on_the_other_side: AtomicBool,
+    pub even_cost: OnceLock<EvenCost>,
 }
 
 /// Those of some chosen benchmarks that are in one program.
@@ -141,8 +137,7 @@ impl Benchmarks {
             trial_outcome: OnceLock::new(),
             first_heap: OnceLock::new(),
             first_instructions: OnceLock::new(),
-            first_prediction: OnceLock::new(),
-            is_uneven_on_the_other_side: AtomicBool::new(false),
+            even_cost: OnceLock::new(),
         });
     }
 
@@ -163,15 +158,6 @@ impl Benchmarks {
     pub fn get(&self, id: &CaseId) -> Option<&Benchmark> {
         let position = *self.positions.get(id)?;
         Some(&self.in_order[position])
-    }
-
-    /// `None` unless the benchmark has come through its trial.
-    pub fn trial_mut(&mut self, id: &CaseId) -> Option<&mut Trial> {
-        let position = *self.positions.get(id)?;
-        match self.in_order[position].trial_outcome.get_mut()? {
-            Outcome::Done(trial) => Some(trial),
-            Outcome::Failed(_) => None,
-        }
     }
 
     /// The visitor of the program that has this benchmark.
@@ -272,13 +258,6 @@ impl Benchmark {
             Some(Outcome::Done(trial)) => Ok(trial),
             Some(Outcome::Failed(_)) | None => bail!("it has not run"),
         }
-    }
-
-    /// If so, every sample of its instructions is counted, so that all its counts are alike.
-    pub fn is_known_to_be_uneven(&self) -> bool {
-        let first_count = self.first_instructions.get();
-        first_count.is_some_and(|count| !count.is_even)
-            || self.is_uneven_on_the_other_side.load(SeqCst)
     }
 }
 

@@ -103,6 +103,8 @@ trait Count: Send + Sized {
     /// Whether this repeats the benchmark's first count. If it has had none, this becomes the
     /// first.
     fn agrees_with_first(&self, benchmark: &Benchmark) -> bool;
+
+    fn has_been_taken(benchmark: &Benchmark) -> bool;
 }
 
 impl Count for Heap {
@@ -115,6 +117,10 @@ impl Count for Heap {
         // The counts of several threads are not expected to repeat.
         self == first || self.has_threads
     }
+
+    fn has_been_taken(benchmark: &Benchmark) -> bool {
+        benchmark.first_heap.get().is_some()
+    }
 }
 
 impl Count for InstructionCount {
@@ -122,8 +128,8 @@ impl Count for InstructionCount {
         let profile = InstructionProfile::take(session, benchmark)?;
         match (profile.evenness, benchmark.first_instructions.get()) {
             (Evenness::Confirmed, Some(first)) => return Ok(first.clone()),
-            (Evenness::Shown(prediction), None) => {
-                benchmark.first_prediction.get_or_init(|| prediction);
+            (Evenness::Shown(cost), None) => {
+                benchmark.even_cost.get_or_init(|| cost);
             }
             _ => {}
         }
@@ -135,13 +141,17 @@ impl Count for InstructionCount {
         let change = self.total.abs_diff(first.total) as f64 / first.total as f64;
         change < SMALL_CHANGE && self.c_allocations == first.c_allocations
     }
+
+    fn has_been_taken(benchmark: &Benchmark) -> bool {
+        benchmark.first_instructions.get().is_some()
+    }
 }
 
 /// Counts each of `cases`, and returns the outcomes in their order.
 ///
-/// A repeat covers only some of a program's benchmarks, and skips the rest. But a benchmark may use
-/// what a skipped one would have left behind, such as a full cache. So if a count differs from its
-/// first, the counts are taken again with the skipped benchmarks run.
+/// A repeat covers only some of a program's benchmarks, and may stop those early. But a benchmark may use
+/// what an earlier one would have left behind, such as a full cache. So if a repeat fails, or differs from
+/// the first count, the counts are taken again with all those iterations run.
 fn count<C: Count>(
     benchmarks: &Benchmarks,
     cases: &[&mut Case],
@@ -153,11 +163,12 @@ fn count<C: Count>(
 
     let mut must_count_again = false;
     for (&id, outcome) in ids.iter().zip(&outcomes) {
-        let Outcome::Done(count) = outcome else {
-            continue;
+        let differs_from_first = match outcome {
+            Outcome::Done(count) => !count.agrees_with_first(&benchmarks[id]),
+            Outcome::Failed(_) => C::has_been_taken(&benchmarks[id]),
         };
         let visitor = benchmarks.visitor_of(id);
-        if !count.agrees_with_first(&benchmarks[id]) && !visitor.keeps_state() {
+        if differs_from_first && !visitor.keeps_state() {
             visitor.start_keeping_state();
             must_count_again = true;
         }

@@ -5,16 +5,14 @@
 //! therefore from other code, such as a C library. Its instructions are subtracted here, and such
 //! calls are a metric of their own.
 //!
-//! The count is that of the cheapest of a few samples, which leaves out one-off work. callgrind is
-//! slow, so there are two shortcuts for an *even* routine: one whose iterations all cost the same.
+//! The count is that of the cheapest of a few samples, which leaves out one-off work.
 //!
-//! - If the first sample costs what the last iterations of the warm-up predict, the routine is even.
-//!   That sample then has no one-off work, and the others are not counted. They still run, so that
-//!   later benchmarks find the same state.
-//! - A later process counts only those last iterations of the warm-up. If they cost exactly what they
-//!   did the first time, the first count stands.
+//! callgrind is slow, so there is a shortcut for an *even* routine: one whose iterations all cost exactly
+//! the same. A benchmark's first count takes every sample, and also the last three iterations of the
+//! warm-up. If those predict every sample, the routine is even. A later process then counts only those
+//! three iterations. If they cost exactly what they did the first time, the first count stands.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use patternbench_probe::protocol::Method;
 use patternbench_results::{FunctionCost, InstructionCount, Iterations, Scans};
 
@@ -24,10 +22,11 @@ use super::routine::Routine;
 use super::session::Session;
 use crate::callgrind::{Dump, DumpFile};
 
-/// A prediction takes three iterations, which is too many beside a shorter sample.
-const SHORTEST_PREDICTED_SAMPLE: u64 = 20;
-/// A sample of an even routine is within this share of its prediction.
-const EVEN_WITHIN: f64 = 0.001;
+/// The three iterations of the warm-up are too many beside a shorter sample.
+const SHORTEST_SAMPLE_FOR_THE_SHORTCUT: u64 = 20;
+/// A cheaper routine is quick to count in full. And one hash collision could matter to it, which three
+/// iterations might not meet.
+const FEWEST_INSTRUCTIONS_FOR_THE_SHORTCUT: u64 = 20_000;
 
 /// Parts of the names of the library functions that go byte by byte up to an aligned address.
 const SCANNING_FUNCTIONS: [&str; 4] = [
@@ -47,25 +46,24 @@ pub struct InstructionProfile {
     pub evenness: Evenness,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Evenness {
-    /// Every sample was counted.
     NotShown,
-    /// The first sample cost what was predicted.
-    Shown(Prediction),
-    /// The prediction is the same as in the benchmark's first count, so no sample was counted. The
-    /// profile is of one iteration.
+    /// Every sample was counted, and cost what was predicted.
+    Shown(EvenCost),
+    /// The shortcut was taken, so the profile is of one iteration.
     Confirmed,
 }
 
-/// The costs of a run of one iteration and a run of two, which predict that of a longer run.
+/// The costs of a run of one iteration and a run of two. For an even routine, they predict that of any
+/// longer run.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Prediction {
+pub struct EvenCost {
     instructions: [u64; 2],
     c_allocations: [u64; 2],
 }
 
-impl Prediction {
+impl EvenCost {
     fn from_runs(runs: [&Dump; 2]) -> Self {
         Self {
             instructions: runs.map(instructions_outside_the_allocator),
@@ -73,11 +71,9 @@ impl Prediction {
         }
     }
 
-    fn holds_for(self, sample: &Dump, iterations: u64) -> bool {
+    fn predicts(self, sample: &Dump, iterations: u64) -> bool {
         let predict = |[one, two]: [u64; 2]| one + two.saturating_sub(one) * (iterations - 1);
-        let instructions = instructions_outside_the_allocator(sample);
-        let error = instructions.abs_diff(predict(self.instructions));
-        error as f64 <= instructions as f64 * EVEN_WITHIN
+        instructions_outside_the_allocator(sample) == predict(self.instructions)
             && c_allocations(sample) == predict(self.c_allocations)
     }
 }
@@ -104,29 +100,29 @@ impl InstructionProfile {
                 ..long
             });
         }
-        if plan.iterations < SHORTEST_PREDICTED_SAMPLE || benchmark.is_known_to_be_uneven() {
+        if plan.iterations < SHORTEST_SAMPLE_FOR_THE_SHORTCUT {
             return step_through(&|routine| Self::in_full(routine, plan.iterations, plan));
         }
-        let first_prediction = benchmark.first_prediction.get().copied();
-        step_through(&|routine| Self::with_shortcuts(routine, plan, first_prediction))
+        let known_cost = benchmark.even_cost.get().copied();
+        step_through(&|routine| Self::trying_the_shortcut(routine, plan, known_cost))
     }
 
     fn in_full(routine: &mut Routine, warm_up: u64, plan: InstructionPlan) -> Result<Self> {
         routine.run(warm_up)?;
-        let first_sample = routine.count(plan.iterations)?;
-        Self::of_the_cheapest_sample(first_sample, routine, plan)
+        let samples = count_samples(routine, plan)?;
+        Self::of_the_cheapest(samples, plan, Evenness::NotShown)
     }
 
-    fn with_shortcuts(
+    fn trying_the_shortcut(
         routine: &mut Routine,
         plan: InstructionPlan,
-        first_prediction: Option<Prediction>,
+        known_cost: Option<EvenCost>,
     ) -> Result<Self> {
         routine.run(plan.iterations - 3)?;
         let one = routine.count(1)?;
         let two = routine.count(2)?;
-        let prediction = Prediction::from_runs([&one.dump, &two.dump]);
-        if first_prediction == Some(prediction) {
+        let cost = EvenCost::from_runs([&one.dump, &two.dump]);
+        if known_cost == Some(cost) {
             if routine.must_leave_its_state() {
                 routine.run(plan.samples * plan.iterations)?;
             }
@@ -138,38 +134,31 @@ impl InstructionProfile {
             });
         }
 
-        let first_sample = routine.count(plan.iterations)?;
-        if !prediction.holds_for(&first_sample.dump, plan.iterations) {
-            return Self::of_the_cheapest_sample(first_sample, routine, plan);
-        }
-        routine.run((plan.samples - 1) * plan.iterations)?;
-        Ok(Self {
-            file: first_sample,
-            subtracted: Dump::default(),
-            iterations: plan.iterations,
-            evenness: Evenness::Shown(prediction),
-        })
+        let samples = count_samples(routine, plan)?;
+        let is_predicted = |sample: &DumpFile| cost.predicts(&sample.dump, plan.iterations);
+        let is_large =
+            instructions_outside_the_allocator(&one.dump) >= FEWEST_INSTRUCTIONS_FOR_THE_SHORTCUT;
+        let evenness = if is_large && samples.iter().all(is_predicted) {
+            Evenness::Shown(cost)
+        } else {
+            Evenness::NotShown
+        };
+        Self::of_the_cheapest(samples, plan, evenness)
     }
 
-    /// Counts the samples after the first.
-    fn of_the_cheapest_sample(
-        first_sample: DumpFile,
-        routine: &mut Routine,
+    fn of_the_cheapest(
+        samples: Vec<DumpFile>,
         plan: InstructionPlan,
+        evenness: Evenness,
     ) -> Result<Self> {
-        let cost = |sample: &DumpFile| instructions_outside_the_allocator(&sample.dump);
-        let mut cheapest = first_sample;
-        for _ in 1..plan.samples {
-            let sample = routine.count(plan.iterations)?;
-            if cost(&sample) < cost(&cheapest) {
-                cheapest = sample;
-            }
-        }
+        let cheapest = samples
+            .into_iter()
+            .min_by_key(|sample| instructions_outside_the_allocator(&sample.dump));
         Ok(Self {
-            file: cheapest,
+            file: cheapest.context("the plan has no sample")?,
             subtracted: Dump::default(),
             iterations: plan.iterations,
-            evenness: Evenness::NotShown,
+            evenness,
         })
     }
 
@@ -181,7 +170,6 @@ impl InstructionProfile {
             total: total.max(1),
             c_allocations: Some(self.net(c_allocations)),
             scans: self.scans(),
-            is_even: self.evenness != Evenness::NotShown,
             functions: self.functions_scaled_to(total),
         }
     }
@@ -209,6 +197,12 @@ impl InstructionProfile {
             instructions,
         })
     }
+}
+
+fn count_samples(routine: &mut Routine, plan: InstructionPlan) -> Result<Vec<DumpFile>> {
+    (0..plan.samples)
+        .map(|_| routine.count(plan.iterations))
+        .collect()
 }
 
 /// The calls from other code to the scanning functions.

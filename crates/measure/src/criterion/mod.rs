@@ -33,7 +33,6 @@ mod visitor;
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -41,7 +40,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use benchmarks::{Benchmark, Benchmarks, StepProgress};
 use counting::Counter;
 use fault::Outcome;
-use patternbench_results::{Build, Case, CaseId, Catalog, Cause, Instrument, Nanos, Round, Sites};
+use patternbench_results::{Build, Case, CaseId, Catalog, Cause, Instrument, Round, Sites};
 use program::{Layout, Mode, Program};
 use session::Session;
 use trial::Trial;
@@ -137,21 +136,6 @@ impl Harness for Criterion {
     fn set_other_side(&self, others: &[Case]) {
         let by_id = others.iter().map(|case| (case.id.clone(), case.clone()));
         *self.other_side() = by_id.collect();
-        for other in others {
-            if let Some(count) = &other.instructions
-                && let Some(benchmark) = self.benchmarks.get(&other.id)
-            {
-                benchmark
-                    .is_uneven_on_the_other_side
-                    .store(!count.is_even, SeqCst);
-            }
-        }
-    }
-
-    fn plan_with(&mut self, id: &CaseId, iteration_time: Nanos) {
-        if let Some(trial) = self.benchmarks.trial_mut(id) {
-            trial.plan_with(iteration_time);
-        }
     }
 
     fn renameable_ids(&self) -> Vec<CaseId> {

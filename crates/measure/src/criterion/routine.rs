@@ -44,9 +44,7 @@ impl Routine<'_> {
 
     /// Runs iterations without counting them, which is about ten times faster.
     pub fn run(&mut self, iterations: u64) -> Result<()> {
-        if iterations > 0 {
-            self.step(Step::Run(iterations), iterations)?;
-        }
+        self.step(Step::Run(iterations), iterations)?;
         Ok(())
     }
 

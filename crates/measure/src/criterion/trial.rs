@@ -22,8 +22,8 @@ pub const REQUEST: Request = Request {
 const SHARE_OF_HELPERS: f64 = 0.05;
 /// The share is higher where the other side was counted, so that chance cannot take a count away.
 const SHARE_OF_NEW_HELPERS: f64 = 0.25;
-/// With the plan of a side that is this many times slower, samples would be too short to time.
-const TOO_MANY_TIMES_SLOWER: f64 = 16.0;
+/// A benchmark takes the other side's plan unless their times differ by more than this factor.
+const MOST_TIME_RATIO: f64 = 16.0;
 /// An `iter_custom` routine times all its work if it reports such a share of the time that passed.
 const FULLY_TIMED: Range<f64> = 0.9..1.1;
 /// The time to plan with for a routine that does nothing.
@@ -48,10 +48,18 @@ impl Trial {
         other_side: Option<&Case>,
     ) -> Self {
         let measured_time = iteration_time(&reply.samples);
+        let counting_time = time_to_count_by(measured_time, other_side);
+        // A benchmark that has become far faster would get samples that are too short to time.
+        let is_far_faster = counting_time.0 >= measured_time.0 * MOST_TIME_RATIO;
+        let timing_time = if is_far_faster {
+            measured_time
+        } else {
+            counting_time
+        };
         case.work = Some(Work {
             iterations: Iterations(1),
             operations: 1,
-            planned_iteration: Some(measured_time),
+            planned_iteration: Some(counting_time),
             throughput: declared_throughput(&reply.throughput),
             ..Work::default()
         });
@@ -67,19 +75,10 @@ impl Trial {
         }
         Self {
             method: reply.method,
-            counting_plan: IterationPlan::new(measured_time),
-            timing_plan: IterationPlan::new(measured_time),
+            counting_plan: IterationPlan::new(counting_time),
+            timing_plan: IterationPlan::new(timing_time),
             concurrency: concurrency_of(last_sample),
             case,
-        }
-    }
-
-    /// Plans with the other side's time of an iteration, in place of the one that was measured.
-    pub fn plan_with(&mut self, iteration_time: Nanos) {
-        let measured_time = self.timing_plan.iteration_time;
-        self.counting_plan = IterationPlan::new(iteration_time);
-        if iteration_time.0 < measured_time.0 * TOO_MANY_TIMES_SLOWER {
-            self.timing_plan = self.counting_plan;
         }
     }
 }
@@ -109,6 +108,16 @@ fn iteration_time(samples: &[Sample]) -> Nanos {
         fastest = fastest.min(sample.elapsed_nanos as f64 / sample.iterations as f64);
     }
     Nanos(fastest.max(SHORTEST_ITERATION.0))
+}
+
+/// The time that the other side planned with, so that both are counted over the same iterations.
+/// A benchmark that has become far slower would take too long that way, and keeps its own time.
+fn time_to_count_by(measured_time: Nanos, other_side: Option<&Case>) -> Nanos {
+    let other_time = other_side.and_then(|case| case.work.as_ref()?.planned_iteration);
+    match other_time {
+        Some(other_time) if measured_time.0 < other_time.0 * MOST_TIME_RATIO => other_time,
+        _ => measured_time,
+    }
 }
 
 /// A routine is taken to be parallel if the system has no CPU clocks to show that it is not.
@@ -205,11 +214,19 @@ mod tests {
     }
 
     #[test]
-    fn a_far_faster_side_is_counted_like_the_other_and_timed_by_its_own_plan() {
-        let mut fast = trial(1000, 0, None);
-        fast.plan_with(Nanos(900_000.0));
-        assert_eq!(fast.counting_plan.iteration_time, Nanos(900_000.0));
-        assert_eq!(fast.timing_plan.iteration_time, Nanos(1000.0));
+    fn both_sides_are_counted_over_the_same_iterations() {
+        let old = trial(1000, 0, None);
+        for new_nanos in [1, 900, 15_000] {
+            let new = trial(new_nanos, 0, Some(&old));
+            assert_eq!(new.counting_plan.iteration_time, Nanos(1000.0));
+        }
+    }
+
+    #[test]
+    fn a_side_that_has_become_far_slower_is_not_held_to_the_old_plan() {
+        let old = trial(1000, 0, None);
+        let new = trial(900_000, 0, Some(&old));
+        assert_eq!(new.counting_plan.iteration_time, Nanos(900_000.0));
     }
 
     #[test]

@@ -84,15 +84,15 @@ pub fn add(results: &Results, sweep: &Sweep, gallery: &mut Gallery, words: Words
         for part in in_even_chunks(&cases, MOST_ROWS) {
             charts
                 .main
-                .extend(gallery.add(group.rows_of_main_kinds(part, &main_kinds)));
+                .extend(gallery.add(group.rows_of_main_figure_kinds(part, &main_kinds)));
         }
     }
 
     if plots::can_draw_a_line_over(&sweep.sizes()) {
         for variants in in_even_chunks(&sweep.variants(), MOST_LINES) {
-            charts
-                .side
-                .extend(gallery.add(group.lines_for_each_kind(&sweep.only(variants), &kinds)));
+            charts.side.extend(
+                gallery.add(group.lines_for_each_figure_kind(&sweep.only(variants), &kinds)),
+            );
         }
     } else {
         let side_kinds: Vec<&FigureKind> = kinds
@@ -102,7 +102,7 @@ pub fn add(results: &Results, sweep: &Sweep, gallery: &mut Gallery, words: Words
         for part in in_even_chunks(&cases, MOST_ROWS) {
             charts
                 .side
-                .extend(gallery.add(group.rows_for_each_kind(part, &side_kinds)));
+                .extend(gallery.add(group.rows_for_each_figure_kind(part, &side_kinds)));
         }
     }
     charts
@@ -140,17 +140,17 @@ impl GroupCharts<'_> {
         }
     }
 
-    fn rows_of_main_kinds(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {
-        self.choice_of_kinds(Vec::from_iter(self.rows(cases, kinds, Labels::Whole)))
+    fn rows_of_main_figure_kinds(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {
+        self.choice_of_figure_kinds(Vec::from_iter(self.rows(cases, kinds, Labels::Whole)))
     }
 
-    fn rows_for_each_kind(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {
+    fn rows_for_each_figure_kind(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {
         let view = |&kind| self.rows(cases, &[kind], Labels::Whole);
-        self.choice_of_kinds(kinds.iter().filter_map(view).collect())
+        self.choice_of_figure_kinds(kinds.iter().filter_map(view).collect())
     }
 
     /// `sweep` is this group with only some of its functions.
-    fn lines_for_each_kind(&self, sweep: &Sweep, kinds: &[FigureKind]) -> ViewSet {
+    fn lines_for_each_figure_kind(&self, sweep: &Sweep, kinds: &[FigureKind]) -> ViewSet {
         let mut views = Vec::new();
         for kind in kinds {
             let quantity = PlottedQuantity {
@@ -165,10 +165,10 @@ impl GroupCharts<'_> {
                 views.push(view);
             }
         }
-        self.choice_of_kinds(views)
+        self.choice_of_figure_kinds(views)
     }
 
-    fn choice_of_kinds(&self, views: Vec<View>) -> ViewSet {
+    fn choice_of_figure_kinds(&self, views: Vec<View>) -> ViewSet {
         ViewSet {
             choice: self.words.text("choose-figure"),
             views,

@@ -10,6 +10,9 @@
 //! | [`own_time`] | From the case's rounds alone | The noise of those rounds, and the machine's drift | Tables and charts, if the workload has no reference |
 //! | [`Comparison::time`] | The reference's time × the case's ratio to it | The errors of that time and that ratio | If the workload has a reference: all tables, and charts that have no anchor, such as one of several runs |
 //! | [`Comparison::time_with_relative_interval`] | As [`Comparison::time`] | Only the error of the case's ratio to the anchor | Charts with an anchor |
+//!
+//! A chart of rivals always calls the last. With no anchor that gives the second, which in turn gives the
+//! first if the case has no ratio to a reference.
 
 use super::{Estimate, Metric, TIME, Verdict, own_time, ratio};
 use crate::{Case, CaseId, SizeName};

@@ -154,7 +154,7 @@ pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
         return unpaired_ratio(case, rival).filter(is_bounded);
     }
     let of_medians = paired_ratio(case, rival, per_iteration)?;
-    let of_means = paired_ratio(case, rival, mean_per_iteration)?;
+    let of_means = ratio_of_means(case, rival)?;
     // A round's time is usually the median of its samples. But slow samples that one case has in
     // every round are its own periodic work, which medians miss. That shows as two intervals that
     // do not overlap, and then the means are used.
@@ -167,6 +167,11 @@ pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
         return Some(within_this_run);
     }
     Some(with_drift(within_this_run, case, rival))
+}
+
+/// `case`'s time over `rival`'s, from the mean of each round's samples, with no allowance for drift.
+pub fn ratio_of_means(case: &Case, rival: &Case) -> Option<Estimate> {
+    paired_ratio(case, rival, mean_per_iteration)
 }
 
 /// The ratio of two times that were not taken side by side. Its interval holds if both of theirs

@@ -47,14 +47,14 @@ impl Repeats {
 }
 
 /// How many processes have counted the allocations of `case`.
-pub fn heap_counts_taken(case: &Case) -> usize {
+pub fn heap_readings(case: &Case) -> usize {
     processes(case)
         .filter(|process| process.heap.is_some())
         .count()
 }
 
 /// How many processes have counted the instructions of `case`.
-pub fn instruction_counts_taken(case: &Case) -> usize {
+pub fn instruction_readings(case: &Case) -> usize {
     processes(case)
         .filter(|process| process.instructions.is_some())
         .count()
@@ -84,7 +84,7 @@ fn varies_in(case: &Case, metric: &Metric) -> bool {
 ///
 /// Two processes are enough, since instructions move with any change in the path that code takes.
 pub fn is_known_not_to_vary(case: &Case) -> bool {
-    instruction_counts_taken(case) > 1 && !varies(case)
+    instruction_readings(case) > 1 && !varies(case)
 }
 
 /// What each process found for one metric of one case. A time of ours has a single reading.
