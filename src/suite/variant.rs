@@ -127,8 +127,9 @@ macro_rules! builtin_variant {
             .twin(twin.path, twin.text)
     }};
     ($name:literal, $file:literal) => {{
-        // The gate recognises a static named `TEXT_FOR_REPORTS`, and does not count an edit to its text
-        // as a change to any case. `black_box` keeps the text's length out of the code around it.
+        // The gate recognises a static named `TEXT_FOR_REPORTS`, and does not count an edit to its
+        // text as a change to any case. `black_box` keeps the text's length out of the code around
+        // it.
         static TEXT_FOR_REPORTS: &str =
             include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/patterns/", $file));
         let text = *std::hint::black_box(&TEXT_FOR_REPORTS);

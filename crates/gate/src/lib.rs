@@ -12,22 +12,24 @@
 //!
 //! A gate decides in four steps:
 //!
-//! 1. `run` builds the sides that it needs. `scope` chooses the cases, and `config` reads their limits and budgets from `gate.toml`.
-//! 2. `side_by_side` measures the old and the new build. It first asks `unchanged` which cases provably
-//!    do the same work in both. Those need no comparison, and only their budgets are checked. A count that has changed, or exceeds its
-//!    budget, is taken again: `repeats` says which counts, and how often. A time gets more rounds,
-//!    up to 30, until it passes or fails its limit.
+//! 1. `run` builds the sides that it needs. `scope` chooses the cases, and `config` reads their
+//!    limits and budgets from `gate.toml`.
+//! 2. `side_by_side` measures the old and the new build. It first asks `unchanged` which cases
+//!    provably do the same work in both. Those need no comparison, and only their budgets are
+//!    checked. A count that has changed, or exceeds its budget, is taken again: `repeats` says
+//!    which counts, and how often. A time gets more rounds, up to 30, until it passes or fails its
+//!    limit.
 //! 3. For each metric of each case, `judge` checks the rise against its limit, and the new figure
 //!    against any budget. Each check has a status, and goes into an [`Outcome`]. An `[[accept]]`
-//!    entry can excuse a rise, an inconclusive check, a removal, a changed workload or an old side that
-//!    cannot be built, but not an exceeded budget.
+//!    entry can excuse a rise, an inconclusive check, a removal, a changed workload or an old side
+//!    that cannot be built, but not an exceeded budget.
 //!    **The rule for a count is in `judge/count.rs`, and the rule for a time is in
 //!    `judge/time.rs`.** A budget simply must not be exceeded: see `judge/new_side.rs`.
 //!    `explain` finds the code behind a failed check.
 //! 4. [`Outcome::decision`] is "could not check" if there is any problem, such as a case that
 //!    crashed or vanished. Otherwise it is "regressed" if a check failed. If none did, the gate
-//!    passes. With `--strict`, a doubt such as an inconclusive check turns that pass into "could not
-//!    check". [`output`] writes it all up.
+//!    passes. With `--strict`, a doubt such as an inconclusive check turns that pass into "could
+//!    not check". [`output`] writes it all up.
 //!
 //! [`history`] measures and compares neighbouring commits in this way, without budgets. [`profile`]
 //! only counts one case on both sides, once.

@@ -16,10 +16,11 @@ pub struct Outcome {
     /// A sentence that says what was compared with what.
     pub description: String,
     pub checks: Vec<Check>,
-    /// The cases that provably do the same work on both sides. They need no comparison, and are not doubts.
+    /// The cases that provably do the same work on both sides. They need no comparison, and are not
+    /// doubts.
     pub unchanged: Vec<CaseId>,
-    /// How many of the selected cases the change can reach. It is `None` if the gate did not look for
-    /// unchanged cases, or could not tell.
+    /// How many of the selected cases the change can reach. It is `None` if the gate did not look
+    /// for unchanged cases, or could not tell.
     pub reached: Option<usize>,
     /// The cases that the old side lacks.
     pub new_cases: Vec<CaseId>,

@@ -2,9 +2,10 @@
 //!
 //! A count can vary from process to process, so a single one cannot tell a change from the case's
 //! own spread. Counting is slow, so it is repeated in stages, each only where the one before left
-//! it undecided. Falls are repeated as well as rises. Nothing is repeated for a count that is equal on
-//! both sides and within its budget. Nor are instructions repeated if they moved by under a tenth of their
-//! limit, and the allocations of C code, which are counted with them, did not move at all.
+//! it undecided. Falls are repeated as well as rises. Nothing is repeated for a count that is equal
+//! on both sides and within its budget. Nor are instructions repeated if they moved by under a
+//! tenth of their limit, and the allocations of C code, which are counted with them, did not move
+//! at all.
 
 use std::collections::HashMap;
 
@@ -22,7 +23,8 @@ use crate::judge::Figures;
 const READINGS_AFTER_A_CHANGE: usize = 3;
 
 /// If a count has few possible values, three processes may agree by chance. So instructions that
-/// have risen or fallen by more than their limit are counted this many times, unless they have doubled or halved.
+/// have risen or fallen by more than their limit are counted this many times, unless they have
+/// doubled or halved.
 const READINGS_WHEN_PAST_THE_LIMIT: usize = 6;
 
 /// If the medians differ by more than this many spreads, more counts cannot change the verdict.
@@ -143,8 +145,8 @@ fn varies_enough_to_change_the_verdict(figures: &Figures, limit: Percent) -> boo
 }
 
 fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    // With more readings than this, the previous stage has already asked for `VARYING_HEAP`. That may
-    // have hit its time limit, so do not ask again.
+    // With more readings than this, the previous stage has already asked for `VARYING_HEAP`. That
+    // may have hit its time limit, so do not ask again.
     if heap_readings(new) > READINGS_AFTER_A_CHANGE {
         return None;
     }

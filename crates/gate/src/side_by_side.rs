@@ -137,8 +137,8 @@ pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result
     repeat_changed_or_over_budget_counts(None, None, job, config)
 }
 
-/// Adds each of `ids` to the job's results, once it has run and agreed with its rivals, or has failed.
-/// A game suite's heap is counted here too.
+/// Adds each of `ids` to the job's results, once it has run and agreed with its rivals, or has
+/// failed. A game suite's heap is counted here too.
 fn run_cases(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
     // Each workload's reference variant runs too, since its rivals must match its answer. It is
     // kept only if it fails.

@@ -64,8 +64,8 @@ pub trait Harness: Sync {
         Ok(())
     }
 
-    /// Tells it about the checked cases of the build that it will be compared with, so that it can count
-    /// its own over the same iterations.
+    /// Tells it about the checked cases of the build that it will be compared with, so that it can
+    /// count its own over the same iterations.
     fn set_other_side(&self, _others: &[Case]) {}
 
     /// Counts the allocations of checked cases, for a harness that counts many in one process.

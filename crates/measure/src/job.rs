@@ -227,8 +227,8 @@ impl Job {
         counts::count(self.lanes(), &instruments, &progress)
     }
 
-    /// Takes every figure of `ids` that the settings ask for. This is for `run`: a gate schedules its
-    /// own counts and rounds.
+    /// Takes every figure of `ids` that the settings ask for. This is for `run`: a gate schedules
+    /// its own counts and rounds.
     pub fn measure(&mut self, ids: &[CaseId]) -> Result<()> {
         let instruments = self.results.settings.instruments.clone();
         let catalog = self.results.catalog.clone();

@@ -85,8 +85,8 @@ pub enum Message {
     /// So many equal samples in a row.
     Samples(u64, Sample),
     Site(Site),
-    /// The routine waits for a [`Step`]. `dump` is the number in the label of the last file that the
-    /// probe had callgrind write. The first has the number 1.
+    /// The routine waits for a [`Step`]. `dump` is the number in the label of the last file that
+    /// the probe had callgrind write. The first has the number 1.
     Paused {
         dump: u64,
     },

@@ -30,13 +30,13 @@ pub struct ViewSet {
     /// What the reader chooses, such as "Size".
     pub choice: String,
     pub views: Vec<View>,
-    /// The index of the view that is shown first. It must have a file name, because `report.md` links
-    /// to its SVG.
+    /// The index of the view that is shown first. It must have a file name, because `report.md`
+    /// links to its SVG.
     pub first_shown: usize,
 }
 
-/// The index of a [`ViewSet`] in the gallery. A template uses it to index `charts`, the list of drawn
-/// view sets.
+/// The index of a [`ViewSet`] in the gallery. A template uses it to index `charts`, the list of
+/// drawn view sets.
 #[derive(Clone, Copy, Serialize)]
 pub struct ViewSetIndex(usize);
 
@@ -77,8 +77,8 @@ struct Context<'a, P> {
 }
 
 impl Gallery {
-    /// `None` if there are no views. Each file name becomes a slug, with a number added if that slug
-    /// is taken.
+    /// `None` if there are no views. Each file name becomes a slug, with a number added if that
+    /// slug is taken.
     pub fn add(&mut self, mut set: ViewSet) -> Option<ViewSetIndex> {
         if set.views.is_empty() {
             return None;
@@ -108,8 +108,8 @@ impl Gallery {
         })
     }
 
-    /// Draws every chart for the page, and renders the templates `NAME.html` and `NAME.md`. They get the
-    /// variables `page` and `charts`.
+    /// Draws every chart for the page, and renders the templates `NAME.html` and `NAME.md`. They
+    /// get the variables `page` and `charts`.
     pub fn draw_pages(
         &self,
         templates: Templates,
@@ -125,7 +125,8 @@ impl Gallery {
         templates.pages(template_name, &Context { page, charts }, words)
     }
 
-    /// Draws each chart that has a file name, and returns those files with the pages and the results.
+    /// Draws each chart that has a file name, and returns those files with the pages and the
+    /// results.
     pub fn draw_folder_contents(&self, results: &Results, pages: Pages) -> Result<Contents> {
         let mut contents = Contents::default();
         contents.add("results.json", results.to_json());

@@ -2,11 +2,11 @@
 //!
 //! # From results to a chart
 //!
-//! 1. `patternbench_results::analysis` arranges the cases. A `Comparison` holds one workload's cases
-//!    at one size, and a `Sweep` holds one workload's comparisons at every size. Neither mixes
-//!    runtimes. What a chart draws is an `Estimate`, a value with its interval. Without a reference, a
-//!    time comes from the case's own rounds. With one, it comes from `Comparison`: see the table that
-//!    opens `results/src/analysis/comparison.rs`.
+//! 1. `patternbench_results::analysis` arranges the cases. A `Comparison` holds one workload's
+//!    cases at one size, and a `Sweep` holds one workload's comparisons at every size. Neither
+//!    mixes runtimes. What a chart draws is an `Estimate`, a value with its interval. Without a
+//!    reference, a time comes from the case's own rounds. With one, it comes from `Comparison`: see
+//!    the table that opens `results/src/analysis/comparison.rs`.
 //! 2. A caller chooses which sweeps and metrics to show. [`benches`] chooses for the report on a
 //!    project's benchmarks, and [`single_chart`] for the `chart` command. The report on the game
 //!    suite chooses its own, in `games/src/report/charts.rs`.

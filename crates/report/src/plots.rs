@@ -1,11 +1,11 @@
 //! Turns cases into the lines, ratios and bars of a chart.
 //!
-//! For the game report and the `chart` command, this chooses the value, the interval and the label of
-//! each case. The report on a project's benchmarks builds its lines here too, but supplies the values
-//! itself, through a [`PlottedQuantity`].
+//! For the game report and the `chart` command, this chooses the value, the interval and the label
+//! of each case. The report on a project's benchmarks builds its lines here too, but supplies the
+//! values itself, through a [`PlottedQuantity`].
 //!
-//! Some callers also build plots of their own: `benches/charts.rs` for its
-//! rows, `single_chart/plot.rs` for some of the `chart` command's, the game report for its frames and
+//! Some callers also build plots of their own: `benches/charts.rs` for its rows,
+//! `single_chart/plot.rs` for some of the `chart` command's, the game report for its frames and
 //! traces, the paper, and the gate.
 
 use patternbench_results::analysis::{Comparison, Estimate, Metric, Sweep, TIME, Unit, Verdict};
@@ -106,8 +106,8 @@ type EstimateOf<'a> = dyn Fn(&Comparison, &Case) -> Option<Estimate> + 'a;
 
 impl<'a> PlottedQuantity<'a> {
     /// Plots `metric`. A time's interval is relative to the anchor, if there is one. For absolute
-    /// intervals, first clear `reference` in each comparison that you plot. The times do not change, since
-    /// `Comparison` worked them out when it was made.
+    /// intervals, first clear `reference` in each comparison that you plot. The times do not
+    /// change, since `Comparison` worked them out when it was made.
     pub fn metric(metric: &'a Metric, sweep: &Sweep, words: Words) -> Self {
         Self {
             label: words.metric(metric, sweep.terms),
@@ -201,8 +201,8 @@ fn lines_with_axis(
     Lines::against_size(series, size_axis(sweep, words), y_axis, None)
 }
 
-/// A line for each variant against size. The intervals of `quantity` must be absolute, since the footer
-/// will name no anchor.
+/// A line for each variant against size. The intervals of `quantity` must be absolute, since the
+/// footer will name no anchor.
 pub fn absolute_lines_against_size(
     sweep: &Sweep,
     quantity: &PlottedQuantity,
@@ -276,8 +276,8 @@ pub(crate) fn ratio_rows(
     }
 }
 
-/// A plot titled with the metric's name. It has bars, or dots on a logarithmic axis if the values span
-/// too wide a range.
+/// A plot titled with the metric's name. It has bars, or dots on a logarithmic axis if the values
+/// span too wide a range.
 pub fn plot_of_row_groups(
     groups: Vec<RowGroup>,
     metric: &Metric,

@@ -104,8 +104,8 @@ pub struct WorkloadInfo {
     pub core: bool,
     /// The numbers that shape the script. Results compare only where these are equal.
     pub parameters: BTreeMap<String, f64>,
-    /// True for a criterion group or imported results, whose variants may do different jobs. A report
-    /// does not rank them. The `chart` command still draws their ratios if it is asked to.
+    /// True for a criterion group or imported results, whose variants may do different jobs. A
+    /// report does not rank them. The `chart` command still draws their ratios if it is asked to.
     #[serde(default, rename = "has_no_rivals")]
     pub has_no_reference: bool,
     /// The pairs of a variant's name and a size for which there is no case.

@@ -11,8 +11,8 @@ use super::flying::Flying;
 use super::{Bullet, ObjectPool, Pool, Projectile};
 use crate::patterns::Vec2;
 
-/// Implements [`Pool`] with [`ObjectPool`], our version of Unity's `ObjectPool<T>`, so that the suite can
-/// measure it. `CHECKED` turns on the duplicate check that it makes in the editor.
+/// Implements [`Pool`] with [`ObjectPool`], our version of Unity's `ObjectPool<T>`, so that the
+/// suite can measure it. `CHECKED` turns on the duplicate check that it makes in the editor.
 pub struct GenericPool<T = Bullet, const CHECKED: bool = false> {
     objects: ObjectPool<Box<T>>,
     flying: Flying<T>,

@@ -19,16 +19,18 @@
 //! # Adding a pool
 //!
 //! To measure a pool in your own project, implement [`Pool`] and pass it to `Suite::pool`, as
-//! `examples/own_pool.rs` does. Such a pool runs in `steady`, `occupancy`, `burst`, `cold-start` and `scale`.
+//! `examples/own_pool.rs` does. Such a pool runs in `steady`, `occupancy`, `burst`, `cold-start`
+//! and `scale`.
 //!
 //! To add one to patternbench itself:
 //!
-//! 1. Copy `queue.rs` in this folder to `mine.rs`, rename `QueuePool<T = Bullet>` to `MyPool<T = Bullet>`,
-//!    and change its methods. `T` is the pooled object: any [`Projectile`], which is a [`Bullet`] or a larger
-//!    object that holds one. For a pool that can store only `Bullet`, copy `vec.rs` instead.
+//! 1. Copy `queue.rs` in this folder to `mine.rs`, rename `QueuePool<T = Bullet>` to
+//!    `MyPool<T = Bullet>`, and change its methods. `T` is the pooled object: any [`Projectile`],
+//!    which is a [`Bullet`] or a larger object that holds one. For a pool that can store only
+//!    `Bullet`, copy `vec.rs` instead.
 //!
-//!    If you copied `queue.rs`, keep `flying`, the list of objects in flight, so that your pool runs the
-//!    same update loop as its rivals. Change only how idle objects are stored.
+//!    If you copied `queue.rs`, keep `flying`, the list of objects in flight, so that your pool
+//!    runs the same update loop as its rivals. Change only how idle objects are stored.
 //!
 //!    Rewrite its comments too. The first paragraph of the `//!` comment describes the pool in the
 //!    report, and must be ASCII.
@@ -42,9 +44,9 @@
 //!    pool_variant::<pool::MyPool<T>>(builtin_variant!("mine", "pool/mine.rs")),
 //!    ```
 //!
-//!    If you copied `vec.rs`, add the line to `pools_for_bullets_only` instead, without `<T>`.
-//!    The report charts the pools of that list as a separate group, "Rust-style". They run only in
-//!    the workloads `steady` and `scale`, on a user's trace, and on a scenario with `object = "plain"`.
+//!    If you copied `vec.rs`, add the line to `pools_for_bullets_only` instead, without `<T>`. The
+//!    report charts the pools of that list as a separate group, "Rust-style". They run only in the
+//!    workloads `steady` and `scale`, on a user's trace, and on a scenario with `object = "plain"`.
 //!
 //!    If taking or returning an object takes longer in a larger pool, also add `"mine"` to
 //!    `TOO_SLOW_FOR_SCALE` in `variants.rs`.
@@ -57,9 +59,9 @@
 //!    `MOVES` if a set-up changes the ratio of two pools' times by more than a third, the change is
 //!    beyond the noise, and neither pool has a warning for that set-up's `Factor`.
 //!
-//!    Suppose that the row `pool/burst/mine/100` is marked, and no list in `caveats.rs` fits. Then add
-//!    `.depends_on(FACTOR, &["mine"], "A sentence for the report.")` to the chain of calls in `fn burst`,
-//!    in `src/suite/pool/workloads.rs`. The row's `with` column says which `FACTOR`:
+//!    Suppose that the row `pool/burst/mine/100` is marked, and no list in `caveats.rs` fits. Then
+//!    add `.depends_on(FACTOR, &["mine"], "A sentence for the report.")` to the chain of calls in
+//!    `fn burst`, in `src/suite/pool/workloads.rs`. The row's `with` column says which `FACTOR`:
 //!
 //!    | `with` | `FACTOR` |
 //!    |---|---|
@@ -71,45 +73,44 @@
 //!
 //! 6. Run `cargo test korean_has_every_sentence_of_the_suite`. It fails, and prints an id for each
 //!    new sentence: your description, any that you gave to `depends_on`, and the warnings of each
-//!    `PREFILLED_*` list in `caveats.rs` that has your pool. Those warnings contain the pool's name.
-//!    Add a Korean translation for each id to
-//!    `crates/games/src/messages/ko.ftl`, beside the one for `queue.rs`:
+//!    `PREFILLED_*` list in `caveats.rs` that has your pool. Those warnings contain the pool's
+//!    name. Add a Korean translation for each id to `crates/games/src/messages/ko.ftl`, beside the
+//!    one for `queue.rs`:
 //!
 //!    ```text
 //!    text-idle-objects-wait-in-a-first-in-first-out-queue = 대기 중인 객체를 선입선출 큐에 둔다.
 //!    ```
 //!
-//! 7. If your pool has a counterpart in Unity, add it to the table of pools in `docs/patterns.md`. If it
-//!    is in `pools_for_bullets_only`, add it to the first table in `docs/fastest-pool.md`. Otherwise it
-//!    needs no docs.
-//! 8. If it allocates nothing after a workload's warm-up, add its cases to the first `[[budget]]` in `ci/gate.toml`:
-//!    `"pool/steady*/mine"` and `"pool/burst/mine"` for a copy of `queue.rs`, or `"pool/*/mine"` for a
-//!    copy of `vec.rs`. A copy of `queue.rs` cannot use `pool/*/mine`, because it also runs in
-//!    `cold-start`, which builds the pool while it measures.
-//! 9. Measure it beside the others with `cargo run --release -- run pool/steady --quick`. It is in the
-//!    report's charts and tables. The advice under "Which bullet pool?" chooses among the pools that
-//!    courses teach, and mentions yours only if it is the fastest of all.
+//! 7. If your pool has a counterpart in Unity, add it to the table of pools in `docs/patterns.md`.
+//!    If it is in `pools_for_bullets_only`, add it to the first table in `docs/fastest-pool.md`.
+//!    Otherwise it needs no docs.
+//! 8. If it allocates nothing after a workload's warm-up, add its cases to the first `[[budget]]`
+//!    in `ci/gate.toml`: `"pool/steady*/mine"` and `"pool/burst/mine"` for a copy of `queue.rs`, or
+//!    `"pool/*/mine"` for a copy of `vec.rs`. A copy of `queue.rs` cannot use `pool/*/mine`,
+//!    because it also runs in `cold-start`, which builds the pool while it measures.
+//! 9. Measure it beside the others with `cargo run --release -- run pool/steady --quick`. It is in
+//!    the report's charts and tables. The advice under "Which bullet pool?" chooses among the pools
+//!    that courses teach, and mentions yours only if it is the fastest of all.
 //!
 //! # Adding a C# twin (optional)
 //!
 //! If Unity courses teach your pool, give it a C# version, its twin. The pool must be in
-//! `pools_for_any_projectile`. Adding `csharp:` in step 2 below also marks the pool as taught,
-//! so `run --taught`, the report's
-//! advice and the student's paper include it.
+//! `pools_for_any_projectile`. Adding `csharp:` in step 2 below also marks the pool as taught, so
+//! `run --taught`, the report's advice and the student's paper include it.
 //!
-//! 1. Copy `src/csharp/Pools/QueuePool.cs` to `MyPool.cs`, and name the class after the file. Rewrite its
-//!    constructor, `Get` and `Release`. `Get` returns `null` to drop a shot. The C# player moves the
-//!    bullets, so there is no `update`.
+//! 1. Copy `src/csharp/Pools/QueuePool.cs` to `MyPool.cs`, and name the class after the file.
+//!    Rewrite its constructor, `Get` and `Release`. `Get` returns `null` to drop a shot. The C#
+//!    player moves the bullets, so there is no `update`.
 //! 2. Add `csharp: "Pools/MyPool.cs"` to its `builtin_variant!`.
 //! 3. Add it to the paper and the advice, in `crates/games/src`:
-//!    - In `paper/contents.rs`, add `Mine` to the enum `TaughtVariant`, and to `TaughtVariant::id` and
-//!      `Topic::twins`.
-//!    - In `paper/key_lines.rs`, add entries for `pool/mine.rs` and `Pools/MyPool.cs`. Each quotes a line
-//!      or two for the paper to show.
+//!    - In `paper/contents.rs`, add `Mine` to the enum `TaughtVariant`, and to `TaughtVariant::id`
+//!      and `Topic::twins`.
+//!    - In `paper/key_lines.rs`, add entries for `pool/mine.rs` and `Pools/MyPool.cs`. Each quotes
+//!      a line or two for the paper to show.
 //!    - In `messages/en.ftl` and `messages/ko.ftl`, add three messages like those of `queue`.
 //!      `name-pool-mine` is its name in the paper, and `about-pool-mine` is its description there.
-//!      `familiar-pool-mine` is its everyday name in the report's advice, and needs an `.in-a-sentence`
-//!      line too, such as "the queue pool".
+//!      `familiar-pool-mine` is its everyday name in the report's advice, and needs an
+//!      `.in-a-sentence` line too, such as "the queue pool".
 //! 4. Add it to the table of twins in `docs/csharp.md`.
 //! 5. To measure its collector pauses, add `"mine"` to the list `["queue", "generic"]` in the function
 //!    `scene` of `src/suite/pool/workloads.rs`.
@@ -152,8 +153,9 @@ use super::Vec2;
 
 /// Owns the bullets in flight, and updates them. No method promises an order of bullets.
 ///
-/// `fire` stands for the `Get` of Unity's `ObjectPool<T>`. The pool keeps the bullet and moves it, so there
-/// is no `Release`: `update` takes back those that have finished, and `recall` takes back all.
+/// `fire` stands for the `Get` of Unity's `ObjectPool<T>`. The pool keeps the bullet and moves it,
+/// so there is no `Release`: `update` takes back those that have finished, and `recall` takes back
+/// all.
 ///
 /// ```
 /// use patternbench::patterns::Vec2;

@@ -18,9 +18,9 @@ const BOXES_EACH_OBJECT: &[&str] = &[
     "growing-queue",
 ];
 
-/// The pools that create every object in `with_capacity`, and in which taking or returning one takes
-/// time in proportion to the size of the pool. The report warns that their times depend on the capacity.
-/// A pool that grows on demand does not belong here, even if it scans.
+/// The pools that create every object in `with_capacity`, and in which taking or returning one
+/// takes time in proportion to the size of the pool. The report warns that their times depend on
+/// the capacity. A pool that grows on demand does not belong here, even if it scans.
 const PREFILLED_LINEAR_TIME: &[&str] = &["list", "array"];
 
 /// The pools that create every object in `with_capacity`, and take or return one in constant time.

@@ -50,8 +50,8 @@ fn pools_for_any_projectile<T: Projectile>() -> Vec<Variant> {
     ]
 }
 
-/// The built-in pools that can hold only a `Bullet`. Reports call them "Rust-style". A pool that a user
-/// adds with `Suite::pool` is not in this group.
+/// The built-in pools that can hold only a `Bullet`. Reports call them "Rust-style". A pool that a
+/// user adds with `Suite::pool` is not in this group.
 fn pools_for_bullets_only() -> Vec<Variant> {
     let variants = [
         pool_variant::<pool::VecPool>(builtin_variant!("vec", "pool/vec.rs")),

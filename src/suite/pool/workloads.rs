@@ -199,9 +199,8 @@ pub fn trace(
     )
 }
 
-/// Fires and recalls plain bullets as `fire-return` does, to compare the C# twins of `variants`.
-/// In Rust, each of them is played by `allocate`. This is only for
-/// `experiments/trust`.
+/// Fires and recalls plain bullets as `fire-return` does, to compare the C# twins of `variants`. In
+/// Rust, each of them is played by `allocate`. This is only for `experiments/trust`.
 pub fn twins(variants: Vec<Variant>) -> Workload<Script> {
     let question = "What do taking and returning cost?";
     Workload::with_spare_capacity("twins", question, Script::fire_return)

@@ -126,8 +126,8 @@ impl GateCommand {
         })
     }
 
-    /// Gates against the merge base. Sets `rerun_command` to the start of the command that the summary
-    /// gives for gating one case again.
+    /// Gates against the merge base. Sets `rerun_command` to the start of the command that the
+    /// summary gives for gating one case again.
     fn against_commit(
         &self,
         git_ref: &str,

@@ -70,8 +70,8 @@ impl RunOptions {
             print_note(&format!("note: {note}"));
         }
 
-        // The lock keeps two runs from disturbing each other's times. Drawing also loads the CPU, so it
-        // is held to the end.
+        // The lock keeps two runs from disturbing each other's times. Drawing also loads the CPU,
+        // so it is held to the end.
         let _lock = ClockLock::acquire(&Terminal)?;
         job.measure(&ids)?;
         let mut results = job.results;

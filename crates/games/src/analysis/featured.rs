@@ -65,8 +65,8 @@ pub fn featured_or_all<'a>(sweep: &Sweep<'a>) -> Sweep<'a> {
 }
 
 /// The comparison to show first: the largest size at which the slowest variant takes at most
-/// [`WIDEST_CLEAR_GAP`] times as long as the fastest. Failing that, it is the one whose variants lie closest
-/// together.
+/// [`WIDEST_CLEAR_GAP`] times as long as the fastest. Failing that, it is the one whose variants
+/// lie closest together.
 pub fn clearest_comparison<'a, 'b>(sweep: &'b Sweep<'a>) -> &'b Comparison<'a> {
     let slowest_over_fastest = |comparison: &Comparison| match comparison.ranking()[..] {
         [fastest, .., slowest] => comparison

@@ -2,8 +2,8 @@
 
 use patternbench_results::Source;
 
-/// Each entry is the end of a source file's path, and the code to quote from that file. Each quotation
-/// must appear there exactly.
+/// Each entry is the end of a source file's path, and the code to quote from that file. Each
+/// quotation must appear there exactly.
 const KEY_LINES: &[(&str, &[&str])] = &[
     ("Pools/NoPool.cs", &["public Bullet Get() => create();"]),
     (

@@ -39,8 +39,8 @@ struct VariantSet<'a> {
 }
 
 impl ChartBuilder<'_> {
-    /// The chart that supports the advice on which variant of a family to use.
-    /// Rows are labelled from `words.names`, so pass the names that the advice uses for the variants.
+    /// The chart that supports the advice on which variant of a family to use. Rows are labelled
+    /// from `words.names`, so pass the names that the advice uses for the variants.
     pub fn add_answer_chart(
         &mut self,
         situations: &[Situation],
@@ -103,7 +103,8 @@ impl ChartBuilder<'_> {
     }
 
     fn costs_at_each_size(&self, sweep: &Sweep, words: Words) -> ViewSet {
-        // The featured variants decide which size is shown first. Each chart still draws every variant.
+        // The featured variants decide which size is shown first. Each chart still draws every
+        // variant.
         let clearest_size = clearest_comparison(&featured_or_all(sweep)).size;
         let mut set = empty_view_set(size_buttons_label(sweep, words));
         for comparison in &sweep.comparisons {
@@ -129,8 +130,8 @@ impl ChartBuilder<'_> {
                 file_name: None,
             });
         }
-        // Only the view shown first gets a file. That is the clearest size, or else the smallest size
-        // that has a chart.
+        // Only the view shown first gets a file. That is the clearest size, or else the smallest
+        // size that has a chart.
         if let Some(view) = set.views.get_mut(set.first_shown) {
             view.file_name = Some(file_name(sweep, "costs"));
         }
@@ -205,8 +206,8 @@ impl ChartBuilder<'_> {
         view_set
     }
 
-    /// The *costs* chart has up to two panels. The first shows the time, or the instructions if nothing was timed. The second
-    /// shows the allocations, or the bytes if those are missing.
+    /// The *costs* chart has up to two panels. The first shows the time, or the instructions if
+    /// nothing was timed. The second shows the allocations, or the bytes if those are missing.
     fn costs_chart(
         &self,
         subject: &str,
@@ -291,8 +292,8 @@ fn ratios_or_times_by_size<'a>(sweep: &Sweep<'a>, words: Words) -> Option<Titled
     Some(TitledPlot { what, plot, cases })
 }
 
-/// Each frame's time at the largest size. It is `None` if the frames were not timed one by one, or if
-/// any case paused for a collection.
+/// Each frame's time at the largest size. It is `None` if the frames were not timed one by one, or
+/// if any case paused for a collection.
 fn frame_by_frame<'a>(sweep: &Sweep<'a>, words: Words) -> Option<TitledPlot<'a>> {
     let comparison = sweep.largest();
     Some(TitledPlot {

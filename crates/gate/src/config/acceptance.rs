@@ -157,8 +157,8 @@ impl<'a> Acceptances<'a> {
         }
     }
 
-    /// The reason that an entry gives for this change to this case. With no `id`, any entry of this kind
-    /// counts.
+    /// The reason that an entry gives for this change to this case. With no `id`, any entry of this
+    /// kind counts.
     pub fn reason_if_accepted(&self, change: Change, id: Option<&CaseId>) -> Option<&'a str> {
         let accept = self.covering(change, id).next()?;
         Some(&accept.reason)

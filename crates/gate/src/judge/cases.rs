@@ -44,7 +44,8 @@ impl Comparer<'_> {
             let acceptance = self
                 .accepted
                 .reason_if_accepted(Change::Workload, Some(&new.id));
-            // A case that failed on the old side has no figures, so it is not compared even if accepted.
+            // A case that failed on the old side has no figures, so it is not compared even if
+            // accepted.
             let worked_on_the_old_side = old.work.is_some();
             if worked_on_the_old_side && (why_not_like_for_like.is_none() || acceptance.is_some()) {
                 has_a_comparable_case = true;

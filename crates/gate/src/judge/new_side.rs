@@ -1,5 +1,5 @@
-//! Judges the new side alone. A case that does not run is a problem, and a heap budget that is exceeded
-//! is a failed check.
+//! Judges the new side alone. A case that does not run is a problem, and a heap budget that is
+//! exceeded is a failed check.
 
 use patternbench_results::analysis::{C_ALLOCATIONS, INSTRUCTIONS, Metric, Readings, varies};
 use patternbench_results::{Case, Catalog, Instrument, Results, Terms};

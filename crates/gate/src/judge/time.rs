@@ -1,7 +1,7 @@
 //! The rule for the time of one case.
 //!
-//! In each round the two builds are timed back to back, in random order, which gives a ratio of the new
-//! time to the old. [`ratio`] takes the median of those, with an interval that assumes no
+//! In each round the two builds are timed back to back, in random order, which gives a ratio of the
+//! new time to the old. [`ratio`] takes the median of those, with an interval that assumes no
 //! distribution. A time is "surely" past the limit if that whole interval is above the limit, and
 //! "surely" within it if the whole interval is below.
 //!
@@ -17,11 +17,12 @@ use crate::check::Status;
 use crate::config::{Config, Percent};
 
 /// The rounds of each stage. The first two stages make one batch of ten rounds, so there are three
-/// batches: one raises a suspicion, a second confirms it, and a third is in case noise spoiled either.
+/// batches: one raises a suspicion, a second confirms it, and a third is in case noise spoiled
+/// either.
 ///
-/// Each stage's interval may miss the true median at most 2.5% of the time, so that the four together keep
-/// 95%. Seven rounds are the fewest that achieve that. That interval runs from the lowest ratio to the
-/// highest, so a case passes early only if all seven are within the limit.
+/// Each stage's interval may miss the true median at most 2.5% of the time, so that the four
+/// together keep 95%. Seven rounds are the fewest that achieve that. That interval runs from the
+/// lowest ratio to the highest, so a case passes early only if all seven are within the limit.
 pub const ROUNDS_PER_STAGE: [u64; 4] =
     [7, Round::PER_BATCH - 7, Round::PER_BATCH, Round::PER_BATCH];
 
@@ -66,8 +67,8 @@ pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<TimeVerdict>
     verdict(Status::Inconclusive)
 }
 
-/// Before a whole batch, one noisy round can keep [`ratio`] from using the means. So a case then passes
-/// only if its means are within the limit too.
+/// Before a whole batch, one noisy round can keep [`ratio`] from using the means. So a case then
+/// passes only if its means are within the limit too.
 fn may_have_periodic_work(old: &Case, new: &Case, limit: Percent) -> bool {
     let has_a_whole_batch = new.rounds.len() as u64 >= Round::PER_BATCH;
     !has_a_whole_batch && ratio_of_means(new, old).is_some_and(|means| !limit.allows(means.high))

@@ -142,15 +142,15 @@ impl Gate<'_> {
             ids: &old_ids,
         };
         let unchanged = self.measure(OldSide::Built(old_build, coverage), new, scope)?;
-        // `run_cases` keeps a reference variant that failed, even if it was not selected. Drop that from
-        // the old side, or it would seem to have vanished if it works on the new.
+        // `run_cases` keeps a reference variant that failed, even if it was not selected. Drop that
+        // from the old side, or it would seem to have vanished if it works on the new.
         let selected_and_changed = unchanged.changed_among(&old_ids);
         old.results.keep(|id| selected_and_changed.contains(id));
         Ok(unchanged)
     }
 
-    /// A budget may be new, or exceeded on both sides. So an unchanged case with a budget still has its
-    /// heap counted. Those cases are added to the results of `new`.
+    /// A budget may be new, or exceeded on both sides. So an unchanged case with a budget still has
+    /// its heap counted. Those cases are added to the results of `new`.
     fn check_budgets_of_unchanged(
         &self,
         new: &mut Job,
@@ -181,8 +181,8 @@ impl Gate<'_> {
         Ok(())
     }
 
-    /// Records crashes and checks budgets, for the cases that were measured. It also notes the cases that
-    /// need `--all`.
+    /// Records crashes and checks budgets, for the cases that were measured. It also notes the
+    /// cases that need `--all`.
     fn check_measured_new_side(&self, new: &Job, scope: &Scope, outcome: &mut Outcome) {
         if let Some(left_out) = scope.note_on_cases_that_need_all(&new.results.catalog) {
             outcome.note_skipped(left_out);
@@ -220,8 +220,8 @@ impl Gate<'_> {
     }
 }
 
-/// If a `removal` entry covers an old case, and a new case has taken its position, this gives the old case
-/// the new name, so that the two are compared.
+/// If a `removal` entry covers an old case, and a new case has taken its position, this gives the
+/// old case the new name, so that the two are compared.
 fn follow_accepted_renames(
     old: &mut Job,
     new: &Job,
@@ -257,8 +257,8 @@ fn record_unchanged(
     }
 }
 
-/// Ends a gate whose base could not be built or opened. It records a problem, or returns an error that
-/// the command line records as one.
+/// Ends a gate whose base could not be built or opened. It records a problem, or returns an error
+/// that the command line records as one.
 fn record_unmeasurable(base: &MergeBase, error: Error, outcome: &mut Outcome) -> Result<()> {
     let context = format!("cannot measure {}", base.git_ref);
     // A `first-gate` entry would also hide a broken base, so it is suggested only where the base
@@ -282,7 +282,8 @@ fn note_what_the_builds_skipped(old: Option<&Job>, new: &Job, outcome: &mut Outc
     }
 }
 
-/// An old program that cannot list its benchmarks is a problem, unless a `first-gate` entry accepts it.
+/// An old program that cannot list its benchmarks is a problem, unless a `first-gate` entry accepts
+/// it.
 fn record_old_listing_failures(
     old: &Job,
     new: &Job,

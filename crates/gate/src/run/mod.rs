@@ -53,8 +53,8 @@ impl Gate<'_> {
         Ok(ChosenCases { scope, whole_suite })
     }
 
-    /// Counts the new side. If `old` is a build, it counts that too, and times both. The figures go into
-    /// each job's results.
+    /// Counts the new side. If `old` is a build, it counts that too, and times both. The figures go
+    /// into each job's results.
     ///
     /// Returns the cases that were not measured, because they do the same work in both builds.
     fn measure(&self, old: OldSide, new: &mut Job, scope: &Scope) -> Result<Unchanged> {
@@ -67,8 +67,8 @@ impl Gate<'_> {
     }
 }
 
-/// Records a problem for each program of the new side that could not list its benchmarks, and a caveat
-/// for its targets that are not criterion's.
+/// Records a problem for each program of the new side that could not list its benchmarks, and a
+/// caveat for its targets that are not criterion's.
 fn record_new_listing_failures(new: &Job, outcome: &mut Outcome) {
     for failure in &new.listing_failures {
         outcome.problem(None, failure);

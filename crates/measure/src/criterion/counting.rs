@@ -149,9 +149,9 @@ impl Count for InstructionCount {
 
 /// Counts each of `cases`, and returns the outcomes in their order.
 ///
-/// A repeat covers only some of a program's benchmarks, and may stop those early. But a benchmark may use
-/// what an earlier one would have left behind, such as a full cache. So if a repeat fails, or differs from
-/// the first count, the counts are taken again with all those iterations run.
+/// A repeat covers only some of a program's benchmarks, and may stop those early. But a benchmark
+/// may use what an earlier one would have left behind, such as a full cache. So if a repeat fails,
+/// or differs from the first count, the counts are taken again with all those iterations run.
 fn count<C: Count>(
     benchmarks: &Benchmarks,
     cases: &[&mut Case],

@@ -7,10 +7,11 @@
 //!
 //! The count is that of the cheapest of a few samples, which leaves out one-off work.
 //!
-//! callgrind is slow, so there is a shortcut for an *even* routine: one whose iterations all cost exactly
-//! the same. A benchmark's first count takes every sample, and also the last three iterations of the
-//! warm-up. If those predict every sample, the routine is even. A later process then counts only those
-//! three iterations. If they cost exactly what they did the first time, the first count stands.
+//! callgrind is slow, so there is a shortcut for an *even* routine: one whose iterations all cost
+//! exactly the same. A benchmark's first count takes every sample, and also the last three
+//! iterations of the warm-up. If those predict every sample, the routine is even. A later process
+//! then counts only those three iterations. If they cost exactly what they did the first time, the
+//! first count stands.
 
 use anyhow::{Context, Result};
 use patternbench_probe::protocol::Method;
@@ -24,8 +25,8 @@ use crate::callgrind::{Dump, DumpFile};
 
 /// The three iterations of the warm-up are too many beside a shorter sample.
 const SHORTEST_SAMPLE_FOR_THE_SHORTCUT: u64 = 20;
-/// A cheaper routine is quick to count in full. And one hash collision could matter to it, which three
-/// iterations might not meet.
+/// A cheaper routine is quick to count in full. And one hash collision could matter to it, which
+/// three iterations might not meet.
 const FEWEST_INSTRUCTIONS_FOR_THE_SHORTCUT: u64 = 20_000;
 
 /// Parts of the names of the library functions that go byte by byte up to an aligned address.
@@ -39,7 +40,8 @@ const SCANNING_FUNCTIONS: [&str; 4] = [
 /// What callgrind counted in some iterations after a warm-up.
 pub struct InstructionProfile {
     pub file: DumpFile,
-    /// A shorter run, or nothing. Subtracting its costs leaves out the work outside the routine's loop.
+    /// A shorter run, or nothing. Subtracting its costs leaves out the work outside the routine's
+    /// loop.
     pub subtracted: Dump,
     /// The iterations that `file` has more than `subtracted`.
     pub iterations: u64,
@@ -55,8 +57,8 @@ pub enum Evenness {
     Confirmed,
 }
 
-/// The costs of a run of one iteration and a run of two. For an even routine, they predict that of any
-/// longer run.
+/// The costs of a run of one iteration and a run of two. For an even routine, they predict that of
+/// any longer run.
 #[derive(Clone, Copy, PartialEq)]
 pub struct EvenCost {
     instructions: [u64; 2],

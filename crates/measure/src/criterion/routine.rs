@@ -26,8 +26,9 @@ pub struct Routine<'a> {
 }
 
 impl Routine<'_> {
-    /// Calls the closure of the benchmark that `session` has reached, and lets `action` step through
-    /// its routine. If the closure has several routines, the last one counts, as in criterion.
+    /// Calls the closure of the benchmark that `session` has reached, and lets `action` step
+    /// through its routine. If the closure has several routines, the last one counts, as in
+    /// criterion.
     pub fn step_through<T>(
         session: &mut Session,
         plan: IterationPlan,

@@ -1,15 +1,16 @@
 //! Chooses the charts for one group of benchmarks.
 //!
 //! Every group of two or more gets a main chart, with a bar or a dot for each benchmark's time, or
-//! for another figure if nothing was timed. A second panel shows allocations. If those are missing or
-//! all 0, it shows bytes, as for imported results that give only bytes.
+//! for another figure if nothing was timed. A second panel shows allocations. If those are missing
+//! or all 0, it shows bytes, as for imported results that give only bytes.
 //!
-//! A *grid* is a group in which at least two inputs each have several functions. A large grid shows one
-//! input at a time. Any other long group is split over several charts.
+//! A *grid* is a group in which at least two inputs each have several functions. A large grid shows
+//! one input at a time. Any other long group is split over several charts.
 //!
 //! The reader can switch between further charts:
 //!
-//! - If there are several inputs, and all are whole numbers above 0, each metric gets a line chart against the input.
+//! - If there are several inputs, and all are whole numbers above 0, each metric gets a line chart
+//!   against the input.
 //! - Otherwise, each metric that the main chart lacks gets a bar chart.
 
 use patternbench_results::analysis::{ALLOCATIONS, BYTES, Comparison, Sweep};
@@ -203,8 +204,8 @@ impl GroupCharts<'_> {
     }
 
     fn row(&self, case: &Case, kind: &FigureKind, labels: Labels) -> Option<Row> {
-        // A case that did less work than the others would look cheaper than it is. Here that can only be a
-        // game's case, imported from our own CSV.
+        // A case that did less work than the others would look cheaper than it is. Here that can
+        // only be a game's case, imported from our own CSV.
         if case.dropped_share() > 0.0 {
             return None;
         }

@@ -17,9 +17,9 @@ pub enum FigureKind {
 }
 
 impl FigureKind {
-    /// The kinds of figure that any of `cases` has, in this order: the time, figures that are not our
-    /// metrics, such as a throughput, and our other metrics. A metric without `is_always_shown` is left out
-    /// unless some case is above 0.
+    /// The kinds of figure that any of `cases` has, in this order: the time, figures that are not
+    /// our metrics, such as a throughput, and our other metrics. A metric without `is_always_shown`
+    /// is left out unless some case is above 0.
     pub fn all_of(cases: &[&Case]) -> Vec<Self> {
         let mut figures = Vec::new();
         for metric in Metric::all().map(Self::Metric) {

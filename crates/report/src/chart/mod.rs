@@ -81,7 +81,8 @@ impl Plot {
         }
     }
 
-    /// Puts `title` above a plot of rows. A plot of lines is left as it is, since its axis has a title.
+    /// Puts `title` above a plot of rows. A plot of lines is left as it is, since its axis has a
+    /// title.
     pub fn titled(mut self, title: String) -> Self {
         if let Self::Rows(rows) = &mut self {
             rows.title = Some(title);
@@ -92,8 +93,8 @@ impl Plot {
 
 /// A chart, split into parts for the HTML page.
 ///
-/// The page shows only the panels, so that they can go below one
-/// another on a phone. To save the chart, it puts them back between the title and the footer.
+/// The page shows only the panels, so that they can go below one another on a phone. To save the
+/// chart, it puts them back between the title and the footer.
 #[derive(Serialize)]
 pub struct SvgParts {
     pub panels: Vec<String>,

@@ -11,8 +11,8 @@
 //! | [`Comparison::time`] | The reference's time × the case's ratio to it | The errors of that time and that ratio | If the workload has a reference: all tables, and charts that have no anchor, such as one of several runs |
 //! | [`Comparison::time_with_relative_interval`] | As [`Comparison::time`] | Only the error of the case's ratio to the anchor | Charts with an anchor |
 //!
-//! A chart of rivals always calls the last. With no anchor that gives the second, which in turn gives the
-//! first if the case has no ratio to a reference.
+//! A chart of rivals always calls the last. With no anchor that gives the second, which in turn
+//! gives the first if the case has no ratio to a reference.
 
 use super::{Estimate, Metric, TIME, Verdict, own_time, ratio};
 use crate::{Case, CaseId, SizeName};
@@ -22,8 +22,8 @@ use crate::{Case, CaseId, SizeName};
 pub struct Comparison<'a> {
     /// The size that they ran at.
     pub size: &'a SizeName,
-    /// The name of the variant that ratios are taken against. Without one, nothing is ranked and there is
-    /// no anchor. So a chart sets it to `None` to get absolute intervals.
+    /// The name of the variant that ratios are taken against. Without one, nothing is ranked and
+    /// there is no anchor. So a chart sets it to `None` to get absolute intervals.
     pub reference: Option<&'a str>,
     /// In the catalog's order.
     pub cases: Vec<&'a Case>,
@@ -194,8 +194,8 @@ impl<'a> Comparison<'a> {
 /// A rival's ratio to the reference is taken in each round. Its time is the median of those ratios,
 /// multiplied by the reference's time, with an interval that allows for the error of both.
 ///
-/// A rival's own median is used only if it has no such ratio. Two medians can come from different rounds,
-/// so a change in the machine's speed could rank them wrongly.
+/// A rival's own median is used only if it has no such ratio. Two medians can come from different
+/// rounds, so a change in the machine's speed could rank them wrongly.
 fn times_of<'a>(cases: &[&'a Case], reference: Option<&Case>) -> Vec<CaseTime<'a>> {
     let reference_time = reference.and_then(own_time);
     let by_the_reference =

@@ -1,8 +1,8 @@
 //! Turns samples into figures: medians, intervals, ratios and ranks. All of it is pure functions.
 //!
 //! A [`Metric`] reads one figure from a case, as an [`Estimate`]: a value with its interval. A
-//! [`Comparison`] holds one workload's cases at one size, and a [`Sweep`] holds one workload's comparisons at
-//! every size.
+//! [`Comparison`] holds one workload's cases at one size, and a [`Sweep`] holds one workload's
+//! comparisons at every size.
 
 mod comparison;
 mod estimate;

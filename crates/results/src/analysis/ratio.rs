@@ -14,8 +14,8 @@ use crate::{Case, Timing};
 /// get [`Round::PER_BATCH`](crate::Round::PER_BATCH) rounds.
 ///
 /// A case goes on to the next stage only while something that the report will say about it is
-/// undecided. After each stage, the chance that the interval misses the true value is well under 5%,
-/// so that the chance of a miss after any of them stays under 5%.
+/// undecided. After each stage, the chance that the interval misses the true value is well under
+/// 5%, so that the chance of a miss after any of them stays under 5%.
 pub const ROUNDS_PER_STAGE_OF_A_GAME_RUN: [u64; 4] = [7, 7, 14, 27];
 
 /// Differences below this factor come and go with the layout of code and memory.
@@ -169,7 +169,8 @@ pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
     Some(with_drift(within_this_run, case, rival))
 }
 
-/// `case`'s time over `rival`'s, from the mean of each round's samples, with no allowance for drift.
+/// `case`'s time over `rival`'s, from the mean of each round's samples, with no allowance for
+/// drift.
 pub fn ratio_of_means(case: &Case, rival: &Case) -> Option<Estimate> {
     paired_ratio(case, rival, mean_per_iteration)
 }

@@ -79,8 +79,8 @@ pub fn worst_iteration(case: &Case) -> Option<Estimate> {
         .max_by(|a, b| a.value.total_cmp(&b.value))
 }
 
-/// Whether any of these rivals pauses for a garbage collection. A profile seldom meets such a pause,
-/// and so would then miss the worst iteration.
+/// Whether any of these rivals pauses for a garbage collection. A profile seldom meets such a
+/// pause, and so would then miss the worst iteration.
 pub fn any_case_has_pauses(rivals: &[&Case]) -> bool {
     let mut pauses_of_rivals = rivals.iter().filter_map(|case| Pauses::of(case));
     pauses_of_rivals.any(|pauses| !pauses.each.is_empty())

@@ -29,8 +29,9 @@ pub struct Metric {
     pub instrument: Instrument,
     /// Which of the gate's limits applies to it. Without one, the gate does not compare it.
     pub limit_kind: Option<LimitKind>,
-    /// Whether every table and export gives it. If false, exports and the game suite's tables leave it out, and a report on benches gives it only
-    /// where some case is above 0. `results.csv` gives every metric.
+    /// Whether every table and export gives it. If false, exports and the game suite's tables leave
+    /// it out, and a report on benches gives it only where some case is above 0. `results.csv`
+    /// gives every metric.
     pub is_always_shown: bool,
     /// What lines of code are blamed for when it rises.
     pub cause: Option<Cause>,
