@@ -23,8 +23,9 @@ use super::routine::Routine;
 use super::session::Session;
 use crate::callgrind::{Dump, DumpFile};
 
-/// The three iterations of the warm-up are too many beside a shorter sample.
-const SHORTEST_SAMPLE_FOR_THE_SHORTCUT: u64 = 20;
+/// With one sample, a routine that does extra work at random could seem even by luck. With three,
+/// the cheapest leaves such rare work out in any case.
+const FEWEST_SAMPLES_FOR_THE_SHORTCUT: u64 = 3;
 /// A cheaper routine is quick to count in full. And one hash collision could matter to it, which
 /// three iterations might not meet.
 const FEWEST_INSTRUCTIONS_FOR_THE_SHORTCUT: u64 = 20_000;
@@ -102,7 +103,7 @@ impl InstructionProfile {
                 ..long
             });
         }
-        if plan.iterations < SHORTEST_SAMPLE_FOR_THE_SHORTCUT {
+        if plan.samples < FEWEST_SAMPLES_FOR_THE_SHORTCUT {
             return step_through(&|routine| Self::in_full(routine, plan.iterations, plan));
         }
         let known_cost = benchmark.even_cost.get().copied();

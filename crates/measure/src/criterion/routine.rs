@@ -34,9 +34,12 @@ impl Routine<'_> {
         plan: IterationPlan,
         action: impl Fn(&mut Routine) -> Result<T>,
     ) -> Result<T> {
+        let earlier_iterations = session.effort.iterations;
         let mut found = None;
         let mut command = Command::Run(REQUEST);
         while session.until_paused(command, Duration::ZERO)?.is_some() {
+            // The effort is that of one routine, since a request to repeat it applies to each.
+            session.effort.iterations = earlier_iterations;
             found = Some(action(&mut Routine { session, plan })?);
             command = Command::Step(Step::Stop);
         }
