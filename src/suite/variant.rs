@@ -63,8 +63,9 @@ impl Variant {
         self
     }
 
-    /// Gives it a twin in C#, which `--runtime` measures in the workloads of `pool`. Its class
-    /// must be named after the file, and written as the one in `src/csharp/Pools/QueuePool.cs` is.
+    /// Gives it a twin in C#, which `--runtime` measures in the workloads of `pool`. Its class must
+    /// be named after the file, implement `IBulletPool`, and have a constructor like that of
+    /// `src/csharp/Pools/QueuePool.cs`.
     #[must_use]
     pub fn twin(mut self, path: &str, text: &str) -> Self {
         self.info.game.twin = Some(Source {

@@ -1,7 +1,8 @@
-//! Times one round of one comparison with criterion: the variants of one workload at one size.
+//! Times one round of one comparison: the variants of one workload at one size.
 //!
-//! Small rivals share one criterion benchmark, and large ones each have their own. criterion decides
-//! how much work goes into a sample. Each rival's own time is taken here, because criterion does not give samples out.
+//! Small rivals share one criterion benchmark, and large ones each have their own. criterion only
+//! chooses how much work a sample has. This module reads the clock, because criterion does not
+//! expose its samples.
 
 use std::time::{Duration, Instant};
 

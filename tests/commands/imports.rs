@@ -71,6 +71,24 @@ fn a_group_with_an_input_of_zero_has_all_its_inputs_in_one_chart() {
 }
 
 #[test]
+fn a_chart_of_ratios_names_a_time_that_is_too_uncertain_to_draw() {
+    let sandbox = Sandbox::new();
+    let close = "sort/a,1,100,ns\nsort/a,1,101,ns\nsort/b,1,200,ns\nsort/b,1,201,ns\n";
+    let far_apart = "sort/c,1,100,ns\nsort/c,1,130,ns\n";
+    sandbox.write(
+        "theirs",
+        format!("name,size,value,unit\n{close}{far_apart}"),
+    );
+    sandbox
+        .run("chart theirs sort --reference a --out all.svg")
+        .exits(2)
+        .says("sort/c/1 has no ratio");
+    sandbox
+        .run("chart theirs sort/a sort/b --reference a --out two.svg")
+        .exits(0);
+}
+
+#[test]
 fn a_table_reads_the_same_however_it_was_saved() {
     let clean = table(12.5, 60);
     let european = format!(

@@ -113,9 +113,10 @@ impl Subject<'_> {
         }
     }
 
-    /// For a user's benchmarks, the gate skips an instrument that is not installed. For a game suite
-    /// that is an error, unless `--metrics` leaves the instrument out.
-    pub fn if_a_gate_lacks_an_instrument(&self) -> IfUnavailable {
+    /// For a user's benchmarks, the gate skips an instrument that is not installed, unless
+    /// `--metrics` names it. For a game suite that is an error, unless `--metrics` leaves the
+    /// instrument out.
+    pub fn policy_for_a_missing_instrument(&self) -> IfUnavailable {
         match self.project.harness.kind {
             Some(_) => IfUnavailable::LeaveOutIfNotInstalled,
             None => IfUnavailable::Fail,

@@ -47,8 +47,8 @@ pub struct Outcome {
 pub struct Problem {
     pub id: Option<CaseId>,
     pub text: String,
-    /// The kind of `[[accept]]` entry that would settle it.
-    pub acceptable_as: Option<Change>,
+    /// The kind of `[[accept]]` entry that the summary suggests, if any.
+    pub suggested_acceptance: Option<Change>,
 }
 
 pub struct NotCompared {
@@ -175,7 +175,7 @@ impl Outcome {
         self.problems.push(Problem {
             id: id.cloned(),
             text: text.into(),
-            acceptable_as: None,
+            suggested_acceptance: None,
         });
     }
 
@@ -186,11 +186,11 @@ impl Outcome {
         id: Option<&CaseId>,
         text: impl Into<String>,
     ) {
-        let acceptable_as = Some(change);
+        let suggested_acceptance = Some(change);
         self.problems.push(Problem {
             id: id.cloned(),
             text: text.into(),
-            acceptable_as,
+            suggested_acceptance,
         });
     }
 

@@ -27,10 +27,11 @@ const READINGS_AFTER_A_CHANGE: usize = 3;
 /// doubled or halved.
 const READINGS_WHEN_PAST_THE_LIMIT: usize = 6;
 
-/// If the medians differ by more than this many spreads, more counts cannot change the verdict.
+/// If the medians differ by more than this many spreads, more readings cannot change the verdict.
 const SPREADS_TO_BE_FAR_APART: f64 = 20.0;
 
-/// Given a case's old side, if it has one, and its new side, says which counts it should have.
+/// Given a case's old side, if it has one, and its new side, says which instrument to repeat, and
+/// how many readings it should have in all.
 type Stage = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
 
 /// Each stage is planned from what the one before it found.
@@ -39,7 +40,7 @@ pub const STAGES: [Stage; 5] = [
     repeats_for_instructions_past_the_limit,
     repeats_for_varying_instructions,
     repeats_for_the_heap,
-    // The same question again: the counts just taken may show that the heap varies, and then it
+    // The same question again: the readings just taken may show that the heap varies, and then it
     // needs many more.
     repeats_for_the_heap,
 ];
@@ -132,7 +133,7 @@ fn varies_enough_to_change_the_verdict(figures: &Figures, limit: Percent) -> boo
     let was_repeated = new.processes > 1;
     let either_varies = varies(figures.old_case) || varies(figures.new_case);
 
-    // More counts add nothing where the first few are far apart, or are all within the limit.
+    // More readings add nothing where the first few are far apart, or are all within the limit.
     let spread = f64::max(new.high - new.low, old.high - old.low);
     let are_far_apart = (new.median - old.median).abs() > SPREADS_TO_BE_FAR_APART * spread;
     let widest_factor = f64::max(
@@ -145,8 +146,8 @@ fn varies_enough_to_change_the_verdict(figures: &Figures, limit: Percent) -> boo
 }
 
 fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    // With more readings than this, the previous stage has already asked for `VARYING_HEAP`. That
-    // may have hit its time limit, so do not ask again.
+    // This function runs as two stages. More than three readings mean that its first run asked for
+    // `VARYING_HEAP`. That may have run out of time, so do not ask again.
     if heap_readings(new) > READINGS_AFTER_A_CHANGE {
         return None;
     }
@@ -169,9 +170,9 @@ fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Opti
     if !has_changed && !would_fail {
         return None;
     }
-    // A failure must not rest on a few heap counts that agree by chance. So a count that would
-    // fail is repeated as often as one that varies, unless the repeats of the instructions have
-    // shown that the case does not vary.
+    // A failure must not rest on a few readings of the heap that agree by chance. So a count that
+    // would fail is repeated as often as one that varies, unless the repeats of the instructions
+    // have shown that the case does not vary.
     let either_varies = varies(new) || old.is_some_and(varies);
     if either_varies || (would_fail && !is_known_not_to_vary(new)) {
         Some(Repeats::VARYING_HEAP)

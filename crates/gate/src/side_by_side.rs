@@ -100,7 +100,7 @@ pub fn measure_side_by_side(
         OldSide::Stored(results) => stored = Some(results),
         OldSide::Built(old, coverage) => {
             unchanged = Unchanged::find(&old, &new, coverage)?;
-            run_cases(old.job, &unchanged.changed_among(old.ids), config)?;
+            add_cases_after_a_trial_run(old.job, &unchanged.to_measure_among(old.ids), config)?;
             old_job = Some(old.job);
         }
     }
@@ -108,7 +108,7 @@ pub fn measure_side_by_side(
         // Count both sides over the same iterations, since a cost can depend on how many have run.
         new.job.set_other_side(old_results);
     }
-    run_cases(new.job, &unchanged.changed_among(new.ids), config)?;
+    add_cases_after_a_trial_run(new.job, &unchanged.to_measure_among(new.ids), config)?;
 
     count(old_job.as_deref_mut(), new.job, &instruments)?;
     if effort == Effort::CountOnce {
@@ -126,7 +126,7 @@ pub fn measure_side_by_side(
 /// Counts the heap of unchanged cases, so that their budgets can be checked.
 pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result<()> {
     let BuildWithCases { job, ids } = build;
-    run_cases(job, ids, config)?;
+    add_cases_after_a_trial_run(job, ids, config)?;
     for case in &mut job.results.cases {
         for instrument in [Instrument::Time, Instrument::Instructions] {
             case.set_why_missing(instrument, MissingKind::LeftOut, "it had not changed");
@@ -139,7 +139,7 @@ pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result
 
 /// Adds each of `ids` to the job's results, once it has run and agreed with its rivals, or has
 /// failed. A game suite's heap is counted here too.
-fn run_cases(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
+fn add_cases_after_a_trial_run(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
     // Each workload's reference variant runs too, since its rivals must match its answer. It is
     // kept only if it fails.
     job.check_that_cases_work(&job.ids_with_references(ids))?;

@@ -60,13 +60,14 @@ impl Unchanged {
     }
 
     /// Those of `ids` that must be measured.
-    pub fn changed_among(&self, ids: &[CaseId]) -> Vec<CaseId> {
+    pub fn to_measure_among(&self, ids: &[CaseId]) -> Vec<CaseId> {
         let may_have_changed = |id: &&CaseId| !self.fingerprints.contains_key(id);
         ids.iter().filter(may_have_changed).cloned().collect()
     }
 
     /// The unchanged cases among `ids` that are `wanted`, and those that may share data with them.
-    /// Cases that may share data get one fingerprint between them, which is how they are found.
+    /// Those must run together, since one may fill a cache that another uses. Cases that may share
+    /// data get one fingerprint between them, which is how they are found.
     pub fn wanted_and_those_sharing_their_data(
         &self,
         ids: &[CaseId],

@@ -59,7 +59,7 @@ fn anchor_name(comparison: &Comparison, metric: &Metric, words: Words) -> Option
     Some(words.label(&anchor.id.variant))
 }
 
-/// The tooltip of a mark: the case's id, and then `label` with the exact value.
+/// The tooltip of a mark: the case's id, and then `label` with the value to more digits.
 pub(crate) fn tooltip(
     case: &Case,
     label: &str,
@@ -307,7 +307,8 @@ pub fn metric_rows(
     metric_rows_of_sources(&[only_source], metric, heading, words)
 }
 
-/// The cases at one size from one [`crate::chosen::Source`], which is one run in one runtime.
+/// The cases at one size from one [`crate::chosen::Source`], which is a workload as one run
+/// measured it in one runtime.
 pub(crate) struct SourceComparison<'a> {
     pub sweep: &'a Sweep<'a>,
     pub comparison: &'a Comparison<'a>,

@@ -84,7 +84,7 @@ impl OtherFigure {
 impl UnpairedSamples {
     /// `None` if there are no `values`.
     pub fn of(mut values: Vec<f64>) -> Option<Self> {
-        let median = Estimate::of_any_number(values.clone())?;
+        let median = Estimate::median_of_any_count(values.clone())?;
         if values.len() == 1 {
             values.clear();
         }

@@ -18,7 +18,9 @@ pub struct Timing {
     /// The garbage collections in these iterations, in a runtime that has a collector.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pauses: Option<Vec<Pause>>,
-    /// In such a runtime: short samples with no collection, taken in turns with the rivals'.
+    /// In such a runtime: short samples with no collection, taken in turns with the rivals'. A
+    /// round's time comes from these, scaled up by the long sample's share of pauses, unless the
+    /// two disagree.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub between_collections: Option<Samples>,
     /// Other programs disturbed most samples. The samples are kept, less the time that they spent

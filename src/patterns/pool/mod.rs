@@ -9,7 +9,7 @@
 //! | [`ListPool`] | The search | A shift per shot |
 //! | [`QueuePool`] | The shift | It still drops shots when no object is idle |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
-//! | [`GenericPool`], as Unity's `ObjectPool<T>` | Having to write a pool class for each type of object, which only C# has to | Callbacks, and a slow frame when it grows |
+//! | [`GenericPool`], as Unity's `ObjectPool<T>` | A pool class for each type of object, as courses write them in C#. The Rust pools above are already generic. | Callbacks, and a slow frame when it grows |
 //! | [`VecPool`] | A pointer to follow for each bullet | Bullets move in memory, so the game cannot keep a reference to one |
 //! | [`Packed`] | Updating bullets one at a time | More work per shot |
 //!
@@ -20,14 +20,15 @@
 //!
 //! To measure a pool in your own project, implement [`Pool`] and pass it to `Suite::pool`, as
 //! `examples/own_pool.rs` does. Such a pool runs in `steady`, `occupancy`, `burst`, `cold-start`
-//! and `scale`.
+//! and `scale`, on a trace, and on a scenario with `object = "plain"`.
 //!
 //! To add one to patternbench itself:
 //!
 //! 1. Copy `queue.rs` in this folder to `mine.rs`, rename `QueuePool<T = Bullet>` to
 //!    `MyPool<T = Bullet>`, and change its methods. `T` is the pooled object: any [`Projectile`],
 //!    which is a [`Bullet`] or a larger object that holds one. For a pool that can store only
-//!    `Bullet`, copy `vec.rs` instead.
+//!    `Bullet`, copy `vec.rs` instead. Such a pool is charted as "Rust-style", and runs in fewer
+//!    workloads: see step 4.
 //!
 //!    If you copied `queue.rs`, keep `flying`, the list of objects in flight, so that your pool
 //!    runs the same update loop as its rivals. Change only how idle objects are stored.
@@ -44,20 +45,22 @@
 //!    pool_variant::<pool::MyPool<T>>(builtin_variant!("mine", "pool/mine.rs")),
 //!    ```
 //!
-//!    If you copied `vec.rs`, add the line to `pools_for_bullets_only` instead, without `<T>`. The
+//!    If you copied `vec.rs`, add the line to `rust_style_pools` instead, without `<T>`. The
 //!    report charts the pools of that list as a separate group, "Rust-style". They run only in the
 //!    workloads `steady` and `scale`, on a user's trace, and on a scenario with `object = "plain"`.
 //!
 //!    If taking or returning an object takes longer in a larger pool, also add `"mine"` to
 //!    `TOO_SLOW_FOR_SCALE` in `variants.rs`.
-//! 5. In `src/suite/pool/caveats.rs`, add `"mine"` to every list that describes your pool. In the
-//!    workloads where it matters, the report then warns that your pool's time depends on the
-//!    pool's capacity, or on how fragmented the heap is.
+//! 5. In `src/suite/pool/caveats.rs`, add `"mine"` to every list that describes your pool. Each
+//!    list calls `Workload::depends_on` for its pools. In the workloads where it matters, the
+//!    report then warns that your pool's time depends on the pool's capacity, or on how fragmented
+//!    the heap is.
 //!
 //!    Then run `cargo run --release -- audit pool`, which looks for a missing warning. It times the
-//!    pools again in other set-ups, such as a fragmented heap, and prints a table. A row is marked
-//!    `MOVES` if a set-up changes the ratio of two pools' times by more than a third, the change is
-//!    beyond the noise, and neither pool has a warning for that set-up's `Factor`.
+//!    pools again in other set-ups, such as a fragmented heap, and prints a table. Each set-up
+//!    varies one `Factor`, such as the capacity. A row is marked `MOVES` if the ratio of two pools'
+//!    times changes by more than a third, and beyond the noise. A warning about that factor on
+//!    either pool clears the mark.
 //!
 //!    Suppose that the row `pool/burst/mine/100` is marked, and no list in `caveats.rs` fits. Then
 //!    add `.depends_on(FACTOR, &["mine"], "A sentence for the report.")` to the chain of calls in
@@ -82,15 +85,16 @@
 //!    ```
 //!
 //! 7. If your pool has a counterpart in Unity, add it to the table of pools in `docs/patterns.md`.
-//!    If it is in `pools_for_bullets_only`, add it to the first table in `docs/fastest-pool.md`.
+//!    If it is in `rust_style_pools`, add it to the first table in `docs/fastest-pool.md`.
 //!    Otherwise it needs no docs.
 //! 8. If it allocates nothing after a workload's warm-up, add its cases to the first `[[budget]]`
 //!    in `ci/gate.toml`: `"pool/steady*/mine"` and `"pool/burst/mine"` for a copy of `queue.rs`, or
 //!    `"pool/*/mine"` for a copy of `vec.rs`. A copy of `queue.rs` cannot use `pool/*/mine`,
 //!    because it also runs in `cold-start`, which builds the pool while it measures.
 //! 9. Measure it beside the others with `cargo run --release -- run pool/steady --quick`. It is in
-//!    the report's charts and tables. The advice under "Which bullet pool?" chooses among the pools
-//!    that courses teach, and mentions yours only if it is the fastest of all.
+//!    the report's charts and tables. The advice under "Which bullet pool?" chooses among the
+//!    taught pools and those added with `Suite::pool`. It mentions any other built-in pool only if
+//!    that is the fastest of all.
 //!
 //! # Adding a C# twin (optional)
 //!
@@ -99,8 +103,8 @@
 //! `run --taught`, the report's advice and the student's paper include it.
 //!
 //! 1. Copy `src/csharp/Pools/QueuePool.cs` to `MyPool.cs`, and name the class after the file.
-//!    Rewrite its constructor, `Get` and `Release`. `Get` returns `null` to drop a shot. The C#
-//!    player moves the bullets, so there is no `update`.
+//!    Rewrite its constructor, `Get` and `Release`. `Get` returns `null` to drop a shot. Our
+//!    program that runs the twins (`src/csharp/Player`) moves the bullets, so there is no `update`.
 //! 2. Add `csharp: "Pools/MyPool.cs"` to its `builtin_variant!`.
 //! 3. Add it to the paper and the advice, in `crates/games/src`:
 //!    - In `paper/contents.rs`, add `Mine` to the enum `TaughtVariant`, and to `TaughtVariant::id`
@@ -178,7 +182,8 @@ pub trait Pool {
     /// Launches `shot`. Returns `false` if there was no room and the shot was dropped.
     fn fire(&mut self, shot: Bullet) -> bool;
 
-    /// Calls [`Bullet::fly`] once on every live bullet, and takes back each whose flight ends.
+    /// Calls [`Bullet::fly`] once on every live bullet, and takes back each for which it returns
+    /// `true`, which means that its flight has ended.
     ///
     /// - `is_hit` is the game's collision test. It is given a bullet's new position, and returns
     ///   `true` if the bullet hits something there, which ends its flight. It is `Sync` so that

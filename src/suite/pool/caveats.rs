@@ -44,7 +44,7 @@ impl Workload<Script> {
     }
 
     /// For a workload that times the filling of the pool.
-    pub(super) fn warn_about_prefilling(self) -> Self {
+    pub(super) fn warn_about_prefilled_constant_time(self) -> Self {
         self.warn_about_capacity(PREFILLED_CONSTANT_TIME, |pool| {
             format!(
                 "`{pool}` builds an object for every slot, so its time depends on the capacity."
@@ -52,7 +52,7 @@ impl Workload<Script> {
         })
     }
 
-    /// For a workload whose objects outgrow the caches.
+    /// For a workload whose objects outgrow the CPU's caches.
     pub(super) fn warn_about_fifo_reuse(self) -> Self {
         self.warn_about_capacity(PREFILLED_FIFO, |pool| {
             format!(

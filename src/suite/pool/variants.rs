@@ -7,7 +7,7 @@
 //!   - `payload` has pools of its own.
 //!   - `scene` runs only `allocate`, `queue` and `generic`.
 //!   - `scale` leaves out [`TOO_SLOW_FOR_SCALE`].
-//! - [`pools_for_bullets_only`] run only in `steady` and `scale`, and in traces and scenarios of
+//! - [`rust_style_pools`] run only in `steady` and `scale`, and in traces and scenarios of
 //!   plain bullets.
 
 use super::gun::Gun;
@@ -52,7 +52,7 @@ fn pools_for_any_projectile<T: Projectile>() -> Vec<Variant> {
 
 /// The built-in pools that can hold only a `Bullet`. Reports call them "Rust-style". A pool that a
 /// user adds with `Suite::pool` is not in this group.
-fn pools_for_bullets_only() -> Vec<Variant> {
+fn rust_style_pools() -> Vec<Variant> {
     let variants = [
         pool_variant::<pool::VecPool>(builtin_variant!("vec", "pool/vec.rs")),
         #[cfg(feature = "libraries")]
@@ -130,7 +130,7 @@ impl Pools {
         let mut variants = self.builtin_pools_for(object);
         if object == Object::Plain {
             if self.has_builtin {
-                variants.extend(pools_for_bullets_only());
+                variants.extend(rust_style_pools());
             }
             // The user's pools come last, so that the pools before them keep their colours.
             variants.extend_from_slice(&self.added);

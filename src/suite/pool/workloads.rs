@@ -118,7 +118,7 @@ pub fn cold_start(pools: &Pools) -> Workload<Script> {
         .units("bullets in the wave", "shot")
         .sizes([100, 500, 2500])
         .restarts()
-        .warn_about_prefilling()
+        .warn_about_prefilled_constant_time()
         .warm_up(2)
         .variants(pools.without_rust_style(Object::Plain))
         .why(

@@ -238,7 +238,7 @@ impl GateCommand {
         let choice = choose_instruments(
             possible,
             named,
-            subject.if_a_gate_lacks_an_instrument(),
+            subject.policy_for_a_missing_instrument(),
             supports,
         )?;
         for UnavailableInstrument { instrument, reason } in choice.unavailable {

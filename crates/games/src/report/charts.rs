@@ -39,8 +39,9 @@ struct VariantSet<'a> {
 }
 
 impl ChartBuilder<'_> {
-    /// The chart that supports the advice on which variant of a family to use. Rows are labelled
-    /// from `words.names`, so pass the names that the advice uses for the variants.
+    /// Adds the chart for a family's advice: a costs chart, with a group of rows for each
+    /// situation. Rows are labelled from `words.names`, so pass the names that the advice uses for
+    /// the variants.
     pub fn add_answer_chart(
         &mut self,
         situations: &[Situation],

@@ -17,7 +17,7 @@ use crate::sentences::Sentences;
 
 const FRAMES_A_MINUTE: f64 = 3600.0;
 
-/// Each frame of a script, scaled to the tallest spike.
+/// A line for each variant, with the time of each frame.
 pub fn bursts(sweep: &Sweep, rivals: &Comparison, words: Words) -> Option<Plot> {
     // The profiled frames usually miss a collector's pauses, and would understate the worst frame.
     if any_case_has_pauses(&rivals.cases) {
@@ -49,7 +49,8 @@ fn burst_series(sweep: &Sweep, case: &Case, words: Words) -> Option<Series> {
     Some(series(sweep, case, &legend, points, words))
 }
 
-/// Each pause as a spike on the ordinary frame, against the frame's budget.
+/// Frame time against minutes of play. Each pause is a spike above the ordinary frame's time, and a
+/// level line marks the time that a frame may take.
 pub fn pauses(sweep: &Sweep, rivals: &Comparison, words: Words) -> Option<Plot> {
     let series = rivals
         .cases

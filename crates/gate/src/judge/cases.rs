@@ -56,10 +56,12 @@ impl Comparer<'_> {
             }
         }
 
-        let has_checked_nothing = outcome.checks.is_empty()
+        // Having no check is a problem only if no budget was checked, no case was proved unchanged,
+        // and there is no other problem.
+        let has_nothing_to_report = outcome.checks.is_empty()
             && outcome.problems.is_empty()
             && outcome.unchanged.is_empty();
-        if has_a_comparable_case && has_checked_nothing {
+        if has_a_comparable_case && has_nothing_to_report {
             self.record_nothing_to_check(&instruments, outcome);
         }
         if outcome.unchanged.is_empty() && !old_cases.keys().any(|id| new_ids.contains(id)) {

@@ -28,9 +28,9 @@ pub fn judge_count(figures: &Figures, limit: Percent, cores: usize) -> CountVerd
         return CountVerdict::WithinTheLimit;
     }
     // 2. Could the rise be chance? It could if it is no larger than the old side's spread: its
-    //    highest reading minus its lowest. That side may have been counted too few times to know
-    //    its spread. A rise of up to 1.5 times the wider of the two spreads seen is then
-    //    inconclusive.
+    //    highest reading minus its lowest. If that spread is known, a rise no larger than it
+    //    passes. If it is unknown, a rise of up to 1.5 times the wider side's spread is
+    //    inconclusive. `is_beyond_the_spread_of` applies both bounds.
     if !figures.new.is_beyond_the_spread_of(&figures.old) {
         return if figures.old.is_spread_known {
             CountVerdict::WithinTheSpread

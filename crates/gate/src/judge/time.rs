@@ -20,9 +20,10 @@ use crate::config::{Config, Percent};
 /// batches: one raises a suspicion, a second confirms it, and a third is in case noise spoiled
 /// either.
 ///
-/// Each stage's interval may miss the true median at most 2.5% of the time, so that the four
-/// together keep 95%. Seven rounds are the fewest that achieve that. That interval runs from the
-/// lowest ratio to the highest, so a case passes early only if all seven are within the limit.
+/// Each stage's interval misses the true median at most 2.5% of the time. The stages share their
+/// rounds, so the chance of any miss stays under 5%. Seven rounds are the fewest that give such an
+/// interval. With seven, it runs from the lowest ratio to the highest, so a case passes early only
+/// if all seven are within the limit.
 pub const ROUNDS_PER_STAGE: [u64; 4] =
     [7, Round::PER_BATCH - 7, Round::PER_BATCH, Round::PER_BATCH];
 
@@ -61,15 +62,16 @@ pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<TimeVerdict>
         return verdict(Status::Failed);
     }
     // 2. Is it surely within the limit, over all rounds together?
-    if limit.allows(overall.high) && !may_have_periodic_work(old, new, limit) {
+    if limit.allows(overall.high) && !means_forbid_an_early_pass(old, new, limit) {
         return verdict(Status::Passed);
     }
     verdict(Status::Inconclusive)
 }
 
-/// Before a whole batch, one noisy round can keep [`ratio`] from using the means. So a case then
-/// passes only if its means are within the limit too.
-fn may_have_periodic_work(old: &Case, new: &Case, limit: Percent) -> bool {
+/// [`ratio`] uses the means only if their interval does not overlap the medians'. With seven
+/// rounds, one noisy round can make them overlap. So an early pass also needs the means within the
+/// limit.
+fn means_forbid_an_early_pass(old: &Case, new: &Case, limit: Percent) -> bool {
     let has_a_whole_batch = new.rounds.len() as u64 >= Round::PER_BATCH;
     !has_a_whole_batch && ratio_of_means(new, old).is_some_and(|means| !limit.allows(means.high))
 }

@@ -89,7 +89,7 @@ impl<'a> Entry<'a> {
         let problems: Vec<_> = outcome
             .problems
             .iter()
-            .filter(|problem| problem.acceptable_as == Some(change))
+            .filter(|problem| problem.suggested_acceptance == Some(change))
             .collect();
         if problems.is_empty() {
             return None;

@@ -79,7 +79,11 @@ impl Gate<'_> {
             .caveats
             .extend(caveats_on_edits(&edited_files, base));
         outcome.caveats.extend(shared_code_caveats);
-        note_unused_limits(&unchanged.changed_among(&scope.ids), &self.config, outcome);
+        note_unused_limits(
+            &unchanged.to_measure_among(&scope.ids),
+            &self.config,
+            outcome,
+        );
         if outcome.has_check_that_is(&Status::Failed) {
             note_edited_files(&edited_files, outcome);
             let edits = Edits::of(builder.project, &edited_files);
@@ -142,10 +146,10 @@ impl Gate<'_> {
             ids: &old_ids,
         };
         let unchanged = self.measure(OldSide::Built(old_build, coverage), new, scope)?;
-        // `run_cases` keeps a reference variant that failed, even if it was not selected. Drop that
-        // from the old side, or it would seem to have vanished if it works on the new.
-        let selected_and_changed = unchanged.changed_among(&old_ids);
-        old.results.keep(|id| selected_and_changed.contains(id));
+        // An unselected reference variant stays in the results only if it failed. If it failed on
+        // the old side alone, it would look like a vanished case, so drop it.
+        let measured_ids = unchanged.to_measure_among(&old_ids);
+        old.results.keep(|id| measured_ids.contains(id));
         Ok(unchanged)
     }
 

@@ -7,7 +7,7 @@
 //! A *grid* is a group in which at least two inputs each have several functions. A large grid shows
 //! one input at a time. Any other long group is split over several charts.
 //!
-//! The reader can switch between further charts:
+//! The *side* charts stand beside the main one, with a button for each metric:
 //!
 //! - If there are several inputs, and all are whole numbers above 0, each metric gets a line chart
 //!   against the input.
@@ -85,7 +85,7 @@ pub fn add(results: &Results, sweep: &Sweep, gallery: &mut Gallery, words: Words
         for part in in_even_chunks(&cases, MOST_ROWS) {
             charts
                 .main
-                .extend(gallery.add(group.rows_of_main_figure_kinds(part, &main_kinds)));
+                .extend(gallery.add(group.main_bar_chart(part, &main_kinds)));
         }
     }
 
@@ -103,7 +103,7 @@ pub fn add(results: &Results, sweep: &Sweep, gallery: &mut Gallery, words: Words
         for part in in_even_chunks(&cases, MOST_ROWS) {
             charts
                 .side
-                .extend(gallery.add(group.rows_for_each_figure_kind(part, &side_kinds)));
+                .extend(gallery.add(group.bar_chart_for_each_figure_kind(part, &side_kinds)));
         }
     }
     charts
@@ -122,7 +122,7 @@ impl GroupCharts<'_> {
         let mut views = Vec::new();
         for comparison in &self.sweep.comparisons {
             let size = self.words.size(comparison.size, self.sweep);
-            if let Some(mut view) = self.rows(&comparison.cases, kinds, Labels::Functions) {
+            if let Some(mut view) = self.rows(&comparison.cases, kinds, Labels::FunctionOnly) {
                 view.chart.title = self
                     .words
                     .fill("at-input", [("title", &view.chart.title), ("size", &size)]);
@@ -141,12 +141,16 @@ impl GroupCharts<'_> {
         }
     }
 
-    fn rows_of_main_figure_kinds(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {
-        self.choice_of_figure_kinds(Vec::from_iter(self.rows(cases, kinds, Labels::Whole)))
+    fn main_bar_chart(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {
+        self.choice_of_figure_kinds(Vec::from_iter(self.rows(
+            cases,
+            kinds,
+            Labels::FunctionAndInput,
+        )))
     }
 
-    fn rows_for_each_figure_kind(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {
-        let view = |&kind| self.rows(cases, &[kind], Labels::Whole);
+    fn bar_chart_for_each_figure_kind(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {
+        let view = |&kind| self.rows(cases, &[kind], Labels::FunctionAndInput);
         self.choice_of_figure_kinds(kinds.iter().filter_map(view).collect())
     }
 
@@ -212,7 +216,7 @@ impl GroupCharts<'_> {
         let estimate = kind.estimate(case)?;
         // The chart's title already names the group.
         let mut parts = vec![case.id.variant.clone()];
-        if labels == Labels::Whole {
+        if labels == Labels::FunctionAndInput {
             parts.push(case.id.size.to_string());
         }
         parts.retain(|part| !part.is_empty());
@@ -268,9 +272,8 @@ impl GroupCharts<'_> {
 /// What a row is called.
 #[derive(Clone, Copy, PartialEq)]
 enum Labels {
-    /// Its function and its input.
-    Whole,
-    Functions,
+    FunctionAndInput,
+    FunctionOnly,
 }
 
 #[cfg(test)]

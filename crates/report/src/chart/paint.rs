@@ -1,8 +1,8 @@
 //! Turns a canvas into an SVG or a PNG file, with the plotters library.
 //!
 //! plotters places everything on whole pixels and does not smooth wide lines, so the SVG and the
-//! PNG are both drawn oversize on purpose. An SVG is scaled back by its viewer. A PNG's final size
-//! already includes `PNG_SCALE`. It is drawn at twice that size, and averaged down.
+//! PNG are both drawn oversize on purpose. An SVG is scaled back by its viewer. A PNG is drawn at
+//! twice its file's width and height, and averaged down. That comes on top of `PNG_SCALE`.
 
 use anyhow::{Context, Result, anyhow};
 use minijinja::HtmlEscape;

@@ -42,7 +42,7 @@ enum Kind {
 pub struct RowGroup {
     pub heading: String,
     pub rows: Vec<Row>,
-    /// The label of the row that the intervals of bars are relative to, if any.
+    /// The label of the row that these rows' intervals are relative to, if any.
     pub interval_anchor: Option<String>,
 }
 

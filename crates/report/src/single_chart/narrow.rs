@@ -5,7 +5,7 @@
 
 use anyhow::{Result, bail, ensure};
 use patternbench_results::Case;
-use patternbench_results::analysis::{Sweep, Unit};
+use patternbench_results::analysis::{Comparison, Sweep, TIME, Unit};
 use patternbench_text::{UserError, plural};
 
 use super::{Kind, Request, all_sources};
@@ -86,6 +86,27 @@ fn narrow_sweep(
             };
             bail!(UserError::new(cause, remedy));
         }
+        if kind.is_ratio() && request.metrics.contains(&TIME) {
+            ensure_ratios_of_time(comparison)?;
+        }
+    }
+    Ok(())
+}
+
+/// An imported time with few samples can have an interval that reaches 0, and then has no ratio.
+fn ensure_ratios_of_time(comparison: &Comparison) -> Result<()> {
+    for case in &comparison.cases {
+        let is_the_reference = comparison.reference == Some(case.id.variant.as_str());
+        ensure!(
+            is_the_reference || comparison.ratio_to_reference(case).is_some(),
+            UserError::new(
+                format!(
+                    "{} has no ratio, since its time or the reference's is too uncertain",
+                    case.id
+                ),
+                "take more samples, leave it out, or choose another --reference"
+            )
+        );
     }
     Ok(())
 }

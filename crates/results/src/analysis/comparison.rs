@@ -11,8 +11,8 @@
 //! | [`Comparison::time`] | The reference's time × the case's ratio to it | The errors of that time and that ratio | If the workload has a reference: all tables, and charts that have no anchor, such as one of several runs |
 //! | [`Comparison::time_with_relative_interval`] | As [`Comparison::time`] | Only the error of the case's ratio to the anchor | Charts with an anchor |
 //!
-//! A chart of rivals always calls the last. With no anchor that gives the second, which in turn
-//! gives the first if the case has no ratio to a reference.
+//! A chart of rivals always calls `time_with_relative_interval`. With no anchor, that returns
+//! `time`. `time` returns `own_time` if the case has no ratio to a reference.
 
 use super::{Estimate, Metric, TIME, Verdict, own_time, ratio};
 use crate::{Case, CaseId, SizeName};
@@ -23,7 +23,8 @@ pub struct Comparison<'a> {
     /// The size that they ran at.
     pub size: &'a SizeName,
     /// The name of the variant that ratios are taken against. Without one, nothing is ranked and
-    /// there is no anchor. So a chart sets it to `None` to get absolute intervals.
+    /// there is no anchor. So a chart sets it to `None` to get absolute intervals. The times do not
+    /// change.
     pub reference: Option<&'a str>,
     /// In the catalog's order.
     pub cases: Vec<&'a Case>,

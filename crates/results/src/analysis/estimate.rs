@@ -35,7 +35,7 @@ impl Estimate {
     }
 
     /// As [`of`](Self::of), but with too few values the interval spans them all.
-    pub fn of_or_whole_range(mut values: Vec<f64>) -> Option<Self> {
+    pub fn median_or_range(mut values: Vec<f64>) -> Option<Self> {
         if values.is_empty() {
             return None;
         }
@@ -45,7 +45,7 @@ impl Estimate {
 
     /// As [`of`](Self::of), but with too few values the interval assumes that the noise is normal.
     /// A single value has an interval of no width.
-    pub fn of_any_number(mut values: Vec<f64>) -> Option<Self> {
+    pub fn median_of_any_count(mut values: Vec<f64>) -> Option<Self> {
         let count = values.len();
         if let Some(skipped) = skipped_at_each_end(count) {
             return Some(Self::skipping(skipped, &mut values));
@@ -219,7 +219,7 @@ mod tests {
             let mut holds = 0;
             for _ in 0..2000 {
                 let values = (0..count).map(|_| nearly_normal()).collect();
-                let estimate = Estimate::of_any_number(values).unwrap();
+                let estimate = Estimate::median_of_any_count(values).unwrap();
                 holds += usize::from(estimate.exceeds(100.0).is_none());
             }
             assert!((1900..2000).contains(&holds), "{count} values: {holds}");

@@ -84,7 +84,7 @@ impl Pauses {
 }
 
 fn median_over(rounds: &[CollectedRound], figure: fn(&CollectedRound) -> f64) -> Option<Estimate> {
-    Estimate::of_or_whole_range(rounds.iter().map(figure).collect())
+    Estimate::median_or_range(rounds.iter().map(figure).collect())
 }
 
 /// The pause at `index`, over the rounds that have one there.
@@ -97,7 +97,7 @@ fn typical_pause(rounds: &[CollectedRound], index: usize) -> Option<TypicalPause
             lengths.push(pause.nanos as f64);
         }
     }
-    let nanos = Estimate::of_or_whole_range(lengths)?;
+    let nanos = Estimate::median_or_range(lengths)?;
     let iteration = median(&mut iterations);
     Some(TypicalPause { iteration, nanos })
 }

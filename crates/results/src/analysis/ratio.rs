@@ -143,7 +143,11 @@ fn fast_round<'a>(rounds: impl IntoIterator<Item = &'a Timing>) -> f64 {
 }
 
 /// `case`'s time over `rival`'s. Ours are paired by round, so that a slowdown of the machine
-/// cancels. There is no ratio between cases that did different amounts of work.
+/// cancels. There is no ratio between cases that did different amounts of work. In a gate, `case`
+/// is the new side and `rival` is the old side of the same case.
+///
+/// It is of the medians of each round's samples, or of their means if the two ways give intervals
+/// that do not overlap.
 pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
     if case.dropped_share() != rival.dropped_share() {
         return None;

@@ -6,7 +6,7 @@
 use super::{C_ALLOCATIONS, INSTRUCTIONS, Metric, median};
 use crate::Case;
 
-/// A case's spread is known once it has been counted in this many processes.
+/// A count's spread is known once that count has this many readings.
 pub const KNOWN_SPREAD: usize = 10;
 
 /// Where the old spread is not known, a change is beyond chance only if it exceeds this many times
