@@ -341,8 +341,8 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn claim(&self, purpose: Purpose) -> Result<OutputFolder> {
-        OutputFolder::claim(self.out.as_deref(), self.force, purpose)
+    pub fn reserve(&self, purpose: Purpose) -> Result<OutputFolder> {
+        OutputFolder::reserve(self.out.as_deref(), self.force, purpose)
     }
 }
 
@@ -370,10 +370,10 @@ impl Publishing {
         results.author = self.author.clone().or(results.author.take());
     }
 
-    /// Claims the folder for pages about results that are already measured.
-    pub fn claim_for(&self, results: &Results, purpose: Purpose) -> Result<OutputFolder> {
+    /// Reserves the folder for pages about results that are already measured.
+    pub fn reserve_for(&self, results: &Results, purpose: Purpose) -> Result<OutputFolder> {
         interrupt::listen();
-        let folder = self.output.claim(purpose)?;
+        let folder = self.output.reserve(purpose)?;
         if let Ok(earlier) = Results::load(&folder.path().join("results.json")) {
             let is_kept = earlier.run == results.run
                 && earlier

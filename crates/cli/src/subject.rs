@@ -71,6 +71,7 @@ impl Subject<'_> {
         Job::of_built(built, |built| {
             let setup = self.measuring.setup();
             let Some(kind) = self.project.harness.kind else {
+                // No harness was named, so this is a game suite.
                 let Programs::Suite(file) = built.programs else {
                     unreachable!("a binary was asked for")
                 };

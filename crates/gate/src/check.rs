@@ -42,8 +42,7 @@ pub enum Status {
     Failed,
     /// It did not pass, but `gate.toml` accepts the rise for this reason.
     Accepted(String),
-    /// It is shown neither to be within its limit nor to be a regression. The gate still passes,
-    /// unless it is strict.
+    /// The evidence proves neither a pass nor a failure. The gate still passes, unless it is strict.
     Inconclusive,
 }
 

@@ -34,8 +34,8 @@ pub struct Outcome {
     pub not_compared: Vec<NotCompared>,
     /// What a reviewer should know. Notes never change the decision.
     pub notes: Vec<Note>,
-    /// What the decision cannot vouch for. Each is written to follow the word "but". They change
-    /// the decision only if the gate is `strict`.
+    /// Doubts about the whole run, such as code that both sides share. They change the decision only
+    /// if the gate is `strict`. The summary puts each after the word "but".
     pub caveats: Vec<String>,
     /// Whether a doubt keeps the gate from passing.
     ///
@@ -75,8 +75,8 @@ impl Serialize for Note {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decision {
     Passed,
-    /// A check failed.
-    Regressed,
+    /// A limit or a budget was exceeded.
+    Failed,
     /// The gate could not check everything.
     CouldNotCheck,
 }
@@ -87,14 +87,14 @@ impl Outcome {
     /// | The outcome has | Decision | Exit code |
     /// |---|---|---|
     /// | a problem | `CouldNotCheck` | 2 |
-    /// | a failed check | `Regressed` | 1 |
+    /// | a failed check | `Failed` | 1 |
     /// | an inconclusive check, a caveat or a figure not compared, if `strict` | `CouldNotCheck` | 2 |
     /// | anything else, notes included | `Passed` | 0 |
     pub fn decision(&self) -> Decision {
         if !self.problems.is_empty() {
             Decision::CouldNotCheck
         } else if self.has_check_that_is(&Status::Failed) {
-            Decision::Regressed
+            Decision::Failed
         } else if self.strict && self.leaves_doubt() {
             Decision::CouldNotCheck
         } else {

@@ -3,11 +3,12 @@
 use anyhow::Result;
 use patternbench_measure::project::{Built, Project, Repository, Slot};
 use patternbench_measure::{Job, Schedule};
+use patternbench_results::analysis::ROUNDS_PER_STAGE_OF_A_GATE;
 use patternbench_results::{Case, CaseId, Instrument, MissingKind, Results};
 use patternbench_text::code;
 
 use crate::Config;
-use crate::judge::{ROUNDS_PER_STAGE, needs_more_rounds};
+use crate::judge::needs_more_rounds;
 use crate::repeats::{STAGES, plan_repeats};
 use crate::unchanged::{Coverage, Unchanged};
 
@@ -137,11 +138,11 @@ pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result
     repeat_changed_or_over_budget_counts(None, None, job, config)
 }
 
-/// Adds each of `ids` to the job's results, once it has run and agreed with its rivals, or has
-/// failed. A game suite's heap is counted here too.
+/// Runs each of `ids` to see that it works, and adds it to the job's results. A game suite's heap is
+/// counted here too.
 fn add_cases_after_a_trial_run(job: &mut Job, ids: &[CaseId], config: &Config) -> Result<()> {
-    // Each workload's reference variant runs too, since its rivals must match its answer. It is
-    // kept only if it fails.
+    // In a game suite, each variant must give the same answer as its workload's reference variant.
+    // So that one runs too, but is kept only if it fails.
     job.check_that_cases_work(&job.ids_with_references(ids))?;
     job.results
         .cases
@@ -164,6 +165,7 @@ fn mark_left_out_instruments(case: &mut Case, config: &Config) {
 /// Counts both sides at once, since the machine's load hardly affects a count.
 fn count(old: Option<&mut Job>, new: &mut Job, instruments: &[Instrument]) -> Result<()> {
     let progress = new.console.progress_bar();
+    // A lane is one build's harness with its cases.
     let mut lanes = old.map(Job::lanes).unwrap_or_default();
     lanes.extend(new.lanes());
     patternbench_measure::count(lanes, instruments, &progress)
@@ -217,7 +219,10 @@ fn time(old: &mut Job, new: &mut Job, config: &Config, effort: Effort) -> Result
             || effort == Effort::ConfirmAllChanges && needs_more_rounds(new, old, config);
         needs_more_rounds(old, new, config) || may_have_fallen()
     };
-    let schedule = Schedule::new(ROUNDS_PER_STAGE.into(), is_timed_in_the_next_stage);
+    let schedule = Schedule::new(
+        ROUNDS_PER_STAGE_OF_A_GATE.into(),
+        is_timed_in_the_next_stage,
+    );
     schedule.run(&mut lanes, &progress)
 }
 

@@ -101,11 +101,7 @@ impl Gallery {
             chart,
             file_name: Some(file_name.into()),
         };
-        self.add(ViewSet {
-            choice: String::new(),
-            views: vec![view],
-            first_shown: 0,
-        })
+        self.add(ViewSet::single(view))
     }
 
     /// Draws every chart for the page, and renders the templates `NAME.html` and `NAME.md`. They
@@ -127,7 +123,7 @@ impl Gallery {
 
     /// Draws each chart that has a file name, and returns those files with the pages and the
     /// results.
-    pub fn draw_folder_contents(&self, results: &Results, pages: Pages) -> Result<Contents> {
+    pub fn all_files(&self, results: &Results, pages: Pages) -> Result<Contents> {
         let mut contents = Contents::default();
         contents.add("results.json", results.to_json());
         contents.add("results.csv", crate::csv::render(results)?);
@@ -141,7 +137,7 @@ impl Gallery {
         let (with_png, without_png) = named.split_at(named.len().min(MOST_PNGS));
         let drawings: Vec<Drawing> = with_png
             .par_iter()
-            .map(|(_, chart)| chart.drawing())
+            .map(|(_, chart)| chart.draw_svg_and_png())
             .collect::<Result<_>>()?;
         for ((name, _), drawing) in with_png.iter().zip(drawings) {
             contents.add_chart(&format!("charts/{name}"), drawing);
@@ -158,6 +154,15 @@ impl Gallery {
 }
 
 impl ViewSet {
+    /// One view, with no others to choose between.
+    pub fn single(view: View) -> Self {
+        Self {
+            choice: String::new(),
+            views: vec![view],
+            first_shown: 0,
+        }
+    }
+
     fn draw(&self) -> Result<DrawnViewSet<'_>> {
         let mut views = Vec::new();
         for view in &self.views {

@@ -132,17 +132,17 @@ impl Catalog {
         serde_json::to_string(self).expect("a catalog holds only plain data")
     }
 
-    /// Whether it lists a user's own benchmarks, measured here or imported, and not a game suite.
-    pub fn lists_user_benches(&self) -> bool {
-        self.benches_of.is_some()
+    /// Otherwise it lists a user's own benchmarks, which were measured here or imported.
+    pub fn is_game_suite(&self) -> bool {
+        self.benches_of.is_none()
     }
 
     /// The words that messages use for its cases and their iterations.
     pub fn terms(&self) -> Terms {
-        if self.lists_user_benches() {
-            Terms::OF_BENCHMARKS
-        } else {
+        if self.is_game_suite() {
             game::TERMS
+        } else {
+            Terms::OF_BENCHMARKS
         }
     }
 
@@ -150,9 +150,9 @@ impl Catalog {
     pub fn why_it_lacks(&self, metric: &Metric) -> Option<&'static str> {
         if self.import.is_some() {
             None
-        } else if self.lists_user_benches() && metric.needs_setup {
+        } else if !self.is_game_suite() && metric.needs_setup {
             Some("a criterion bench's setup is not measured")
-        } else if !self.lists_user_benches() && metric == C_ALLOCATIONS {
+        } else if self.is_game_suite() && metric == C_ALLOCATIONS {
             Some("a suite's C allocations are not counted")
         } else {
             None

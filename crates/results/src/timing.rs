@@ -18,9 +18,8 @@ pub struct Timing {
     /// The garbage collections in these iterations, in a runtime that has a collector.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pauses: Option<Vec<Pause>>,
-    /// In such a runtime: short samples with no collection, taken in turns with the rivals'. A
-    /// round's time comes from these, scaled up by the long sample's share of pauses, unless the
-    /// two disagree.
+    /// In such a runtime: short samples with no collection, taken in turns with the rivals'.
+    /// [`times_per_iteration`](crate::analysis::times_per_iteration) combines them with the long sample.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub between_collections: Option<Samples>,
     /// Other programs disturbed most samples. The samples are kept, less the time that they spent

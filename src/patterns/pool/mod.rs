@@ -18,17 +18,17 @@
 //!
 //! # Adding a pool
 //!
-//! To measure a pool in your own project, implement [`Pool`] and pass it to `Suite::pool`, as
-//! `examples/own_pool.rs` does. Such a pool runs in `steady`, `occupancy`, `burst`, `cold-start`
-//! and `scale`, on a trace, and on a scenario with `object = "plain"`.
+//! To measure a pool in your own project, copy `examples/own_pool.rs`. It implements [`Pool`], passes
+//! that type to `Suite::pool`, and installs the allocator that counts. Such a pool runs in `steady`,
+//! `occupancy`, `burst`, `cold-start` and `scale`, on a trace, and on a scenario with
+//! `object = "plain"`.
 //!
 //! To add one to patternbench itself:
 //!
 //! 1. Copy `queue.rs` in this folder to `mine.rs`, rename `QueuePool<T = Bullet>` to
 //!    `MyPool<T = Bullet>`, and change its methods. `T` is the pooled object: any [`Projectile`],
 //!    which is a [`Bullet`] or a larger object that holds one. For a pool that can store only
-//!    `Bullet`, copy `vec.rs` instead. Such a pool is charted as "Rust-style", and runs in fewer
-//!    workloads: see step 4.
+//!    `Bullet`, copy `vec.rs` instead.
 //!
 //!    If you copied `queue.rs`, keep `flying`, the list of objects in flight, so that your pool
 //!    runs the same update loop as its rivals. Change only how idle objects are stored.
@@ -51,28 +51,27 @@
 //!
 //!    If taking or returning an object takes longer in a larger pool, also add `"mine"` to
 //!    `TOO_SLOW_FOR_SCALE` in `variants.rs`.
-//! 5. In `src/suite/pool/caveats.rs`, add `"mine"` to every list that describes your pool. Each
-//!    list calls `Workload::depends_on` for its pools. In the workloads where it matters, the
-//!    report then warns that your pool's time depends on the pool's capacity, or on how fragmented
-//!    the heap is.
+//! 5. In `src/suite/pool/caveats.rs`, add `"mine"` to every list that describes your pool. In the
+//!    workloads where it matters, the report then warns that your pool's time depends on the pool's
+//!    capacity, or on how fragmented the heap is.
 //!
 //!    Then run `cargo run --release -- audit pool`, which looks for a missing warning. It times the
 //!    pools again in other set-ups, such as a fragmented heap, and prints a table. Each set-up
 //!    varies one `Factor`, such as the capacity. A row is marked `MOVES` if the ratio of two pools'
-//!    times changes by more than a third, and beyond the noise. A warning about that factor on
-//!    either pool clears the mark.
+//!    times changes by more than a third, and beyond the noise. It is not marked if the report
+//!    already warns of that factor for either pool.
 //!
 //!    Suppose that the row `pool/burst/mine/100` is marked, and no list in `caveats.rs` fits. Then
-//!    add `.depends_on(FACTOR, &["mine"], "A sentence for the report.")` to the chain of calls in
-//!    `fn burst`, in `src/suite/pool/workloads.rs`. The row's `with` column says which `FACTOR`:
+//!    add ``.depends_on(FACTOR, &["mine"], "The time of `mine` depends on …")`` to the chain of calls
+//!    in `fn burst`, in `src/suite/pool/workloads.rs`. The row's `with` column says which `FACTOR`:
 //!
 //!    | `with` | `FACTOR` |
 //!    |---|---|
 //!    | "4 slots per live object", or another number | `Factor::Capacity` |
 //!    | "a heap full of small gaps" | `Factor::HeapLayout` |
 //!    | "set up first to last", or "set up last to first" | `Factor::Order`: the order in which the rival pools are built |
-//!    | "freed memory is …" | `Factor::Trimming` |
-//!    | "no fast bins", or "a thread cache of 64" | `Factor::Caches`, which means malloc's caches and not the CPU's |
+//!    | "freed memory is …" | `Factor::Trimming`: when malloc gives freed memory back to the system |
+//!    | "no fast bins", or "a thread cache of 64" | `Factor::Caches`: how many freed blocks malloc keeps at hand |
 //!
 //! 6. Run `cargo test korean_has_every_sentence_of_the_suite`. It fails, and prints an id for each
 //!    new sentence: your description, any that you gave to `depends_on`, and the warnings of each
@@ -92,9 +91,8 @@
 //!    `"pool/*/mine"` for a copy of `vec.rs`. A copy of `queue.rs` cannot use `pool/*/mine`,
 //!    because it also runs in `cold-start`, which builds the pool while it measures.
 //! 9. Measure it beside the others with `cargo run --release -- run pool/steady --quick`. It is in
-//!    the report's charts and tables. The advice under "Which bullet pool?" chooses among the
-//!    taught pools and those added with `Suite::pool`. It mentions any other built-in pool only if
-//!    that is the fastest of all.
+//!    the report's charts and tables. Unless it has a C# twin, the advice under "Which bullet
+//!    pool?" mentions it only if it is the fastest of all.
 //!
 //! # Adding a C# twin (optional)
 //!

@@ -8,7 +8,7 @@ use super::script::Script;
 use crate::suite::{HEAP_LAYOUT_CAVEAT, Workload};
 
 /// The pools that put each object in its own `Box`. A fragmented heap spreads those objects out,
-/// which slows the pool.
+/// which slows the pool. `array` is not here, since it stores its objects inline.
 const BOXES_EACH_OBJECT: &[&str] = &[
     "allocate",
     "list",

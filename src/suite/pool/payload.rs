@@ -9,7 +9,7 @@ use patternbench_results::game::Factor;
 
 use super::script::{Script, Trigger};
 use super::variants::RUST_STYLE_GROUP;
-use super::workloads::refilled;
+use super::workloads::at_a_constant_count;
 use crate::patterns::pool::payload::{self, PoolWith};
 use crate::patterns::pool::{Bullet, PackedWith};
 use crate::suite::script::bits;
@@ -26,7 +26,7 @@ struct Payload {
 
 pub fn workload() -> Workload<Script> {
     let question = "And when each bullet has an owner and a damage, and never hits its owner?";
-    refilled("payload", question, Script::steady)
+    at_a_constant_count("payload", question, Script::steady)
         .not_run_by_default()
         .sizes([100, 1000, 10_000, 100_000])
         .parameter("object bytes", size_of::<(Bullet, Payload)>() as f64)

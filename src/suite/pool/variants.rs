@@ -21,7 +21,8 @@ use crate::suite::variant::builtin_variant;
 /// Keep `allocate` first: the others are checked and timed against it.
 ///
 /// `csharp:` attaches a C# version, and marks the pool as one that courses teach. A built-in pool
-/// without it is measured, but `--taught` and the report's main findings leave it out.
+/// without it is measured and charted, but `--taught` leaves it out, and the report's advice mentions
+/// it only if it is the fastest.
 fn pools_for_any_projectile<T: Projectile>() -> Vec<Variant> {
     let allocate = builtin_variant!("allocate", "pool/allocate.rs", csharp: "Pools/NoPool.cs");
     let array = builtin_variant!("array", "pool/array.rs", csharp: "Pools/ArrayPool.cs");

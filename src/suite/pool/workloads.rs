@@ -13,7 +13,7 @@ use crate::suite::{ALLOCATOR_CACHE_CAVEAT, Variant, Workload};
 
 pub fn steady(pools: &Pools) -> Workload<Script> {
     let question = "With small, plain bullets, what does a whole frame cost?";
-    refilled("steady", question, Script::steady)
+    at_a_constant_count("steady", question, Script::steady)
         .warn_about_capacity_and_heap()
         .holding(Object::Plain)
         .sizes([10, 100, 1000, 10_000])
@@ -29,7 +29,7 @@ pub fn steady(pools: &Pools) -> Workload<Script> {
 
 pub fn steady_prefab(pools: &Pools) -> Workload<Script> {
     let question = "With an engine-like object that is costly to build, what does a frame cost?";
-    refilled("steady-prefab", question, Script::steady)
+    at_a_constant_count("steady-prefab", question, Script::steady)
         .warn_about_capacity_and_heap()
         .holding(Object::Prefab)
         .variants(pools.without_rust_style(Object::Prefab))
@@ -75,7 +75,7 @@ pub fn occupancy(pools: &Pools) -> Workload<Script> {
         Script::refill(live, CAPACITY, seed)
     };
     let question = "In a pool of 1,000 objects, does it matter how many are in use?";
-    refilled("occupancy", question, script)
+    at_a_constant_count("occupancy", question, script)
         .warn_about_heap_layout()
         .holding(Object::Plain)
         .units("percent full", "shot")
@@ -132,7 +132,7 @@ pub fn cold_start(pools: &Pools) -> Workload<Script> {
 
 pub fn scale(pools: &Pools) -> Workload<Script> {
     let question = "Up to a million bullets: how fast can a pool be?";
-    refilled("scale", question, Script::steady)
+    at_a_constant_count("scale", question, Script::steady)
         .warn_about_capacity_and_heap()
         .holding(Object::Plain)
         .rust_only()
@@ -152,7 +152,7 @@ pub fn scene(pools: &Pools, bullets: Size) -> Workload<Script> {
         Script::scene(bullets, other_objects, seed, spare_capacity)
     };
     let question = "In ten minutes of play, how often does the game stop, and for how long?";
-    refilled("scene", question, script)
+    at_a_constant_count("scene", question, script)
         .warn_about_capacity_and_heap()
         .holding(Object::Prefab)
         .not_run_by_default()
@@ -210,7 +210,7 @@ pub fn twins(variants: Vec<Variant>) -> Workload<Script> {
 }
 
 /// A workload that replaces each returned bullet, so that the number in flight stays the same.
-pub fn refilled(
+pub fn at_a_constant_count(
     name: &str,
     question: &str,
     script: impl Fn(Size, Seed, SpareCapacity) -> Script + 'static,

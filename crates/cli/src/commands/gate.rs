@@ -84,7 +84,7 @@ struct Comparing {
 impl GateCommand {
     pub fn execute(self, command_line: &CommandLine) -> Result<Exit> {
         self.cases.refuse_taught_and_csharp("gate")?;
-        let folder = self.output.claim(Purpose::Gate)?;
+        let folder = self.output.reserve(Purpose::Gate)?;
         for input in self
             .comparing
             .baseline
@@ -121,7 +121,7 @@ impl GateCommand {
         self.write_up(&mut evidence, &rerun_command, command_line, &folder)?;
         Ok(match evidence.outcome.decision() {
             Decision::Passed => Exit::Done,
-            Decision::Regressed => Exit::Regression,
+            Decision::Failed => Exit::Regression,
             Decision::CouldNotCheck => Exit::Error,
         })
     }
@@ -196,7 +196,7 @@ impl GateCommand {
         // `gate.toml` may name cases that were added after these results were stored, so its filters
         // are checked against this program's catalog too.
         let mut other_catalogs = Vec::new();
-        if !new_results.catalog.lists_user_benches() {
+        if new_results.catalog.is_game_suite() {
             other_catalogs =
                 open_suite_of_this_program(&self.cases, &self.measuring)?.catalogs()?;
         }

@@ -62,7 +62,7 @@ impl History {
             "the range has {} commits, and the limit is {MOST_COMMITS}",
             range.len()
         );
-        let folder = self.output.claim(Purpose::History)?;
+        let folder = self.output.reserve(Purpose::History)?;
         let config = self.config.load(&mut Outcome::default())?;
         let instruments = choose_instruments(
             &Instrument::ALL,

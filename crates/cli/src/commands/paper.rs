@@ -80,12 +80,12 @@ impl Paper {
         if let Some(path) = &self.results {
             let mut results = self.load(path)?;
             choices.size = results.settings.bullets.unwrap_or(choices.size);
-            let folder = self.publishing.claim_for(&results, Purpose::Paper)?;
+            let folder = self.publishing.reserve_for(&results, Purpose::Paper)?;
             let summary = self.write(&mut results, &choices, &folder)?;
             print(&summary)?;
             return Ok(Exit::Done);
         }
-        let folder = self.publishing.output.claim(Purpose::Paper)?;
+        let folder = self.publishing.output.reserve(Purpose::Paper)?;
         let mut results = self.measure(&choices)?;
         // The paper is about all that has just been measured, in whichever runtimes each topic has.
         choices.runtimes.clear();

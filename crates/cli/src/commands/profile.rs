@@ -46,7 +46,7 @@ impl Profile {
             IfUnavailable::LeaveOutIfNotInstalled,
             machine_supports,
         )?;
-        let folder = self.output.claim(Purpose::Profile)?;
+        let folder = self.output.reserve(Purpose::Profile)?;
         let subject = Subject {
             project: &self.project,
             cases: &self.cases,

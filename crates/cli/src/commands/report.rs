@@ -34,7 +34,7 @@ impl Report {
         self.publishing.set_title_and_author(&mut results);
         let folder = self
             .publishing
-            .claim_for(&results, Purpose::Report(&results.ids()))?;
+            .reserve_for(&results, Purpose::Report(&results.ids()))?;
         folder.publish(render(&results, self.publishing.language)?)?;
         print_summary(&results, &folder, self.publishing.language)?;
         Ok(Exit::Done)
@@ -48,15 +48,15 @@ struct Reporter {
 }
 
 fn reporter_for(results: &Results) -> Reporter {
-    if results.catalog.lists_user_benches() {
-        Reporter {
-            render: patternbench_report::benches::render,
-            summary: patternbench_report::benches::summary,
-        }
-    } else {
+    if results.catalog.is_game_suite() {
         Reporter {
             render: patternbench_games::report::render,
             summary: patternbench_games::report::summary,
+        }
+    } else {
+        Reporter {
+            render: patternbench_report::benches::render,
+            summary: patternbench_report::benches::summary,
         }
     }
 }

@@ -65,7 +65,7 @@ impl RunOptions {
         }
         self.choose_instruments(&mut job)?;
         self.publishing.set_title_and_author(&mut job.results);
-        let folder = self.publishing.output.claim(Purpose::Report(&ids))?;
+        let folder = self.publishing.output.reserve(Purpose::Report(&ids))?;
         for note in &job.results.notes {
             print_note(&format!("note: {note}"));
         }

@@ -1,6 +1,6 @@
 //! The folder that a command writes to.
 //!
-//! It is claimed before anything is measured, so that a folder which cannot be used costs no time.
+//! It is reserved before anything is measured, so that a folder which cannot be used costs no time.
 //! The files are moved into it only once all of them are written.
 
 mod manifest;
@@ -19,7 +19,7 @@ pub use purpose::Purpose;
 use crate::terminal::print_note;
 
 /// Holds a file that is locked for as long as a command has the folder.
-const CLAIM: &str = ".patternbench-claim";
+const LOCK_FOLDER: &str = ".patternbench-claim";
 
 const CHOOSE_ANOTHER: &str = "choose another --out";
 const MOVE_OR_CHOOSE_ANOTHER: &str = "move it, or choose another --out";
@@ -32,12 +32,12 @@ pub struct OutputFolder {
     /// Whether git is told to ignore it.
     is_ignored: bool,
     /// The locked file that keeps other commands out.
-    claim: Option<File>,
+    lock: Option<File>,
 }
 
 impl OutputFolder {
-    /// Claims `out`, or without it a new folder under `reports/`. With `force`, earlier files may be replaced.
-    pub fn claim(out: Option<&Path>, force: bool, purpose: Purpose) -> Result<Self> {
+    /// Reserves `out`, or without it a new folder under `reports/`. With `force`, earlier files may be replaced.
+    pub fn reserve(out: Option<&Path>, force: bool, purpose: Purpose) -> Result<Self> {
         let (path, created) = match out {
             Some(path) => (path.to_owned(), create(path)?),
             None => {
@@ -51,18 +51,18 @@ impl OutputFolder {
             created,
             may_replace: force,
             is_ignored,
-            claim: None,
+            lock: None,
         };
         let shown = folder.path.display();
-        let claim = open_lock_file(&folder.path.join(CLAIM))
+        let lock = open_lock_file(&folder.path.join(LOCK_FOLDER))
             .with_context(|| format!("cannot write to {shown}"))?;
-        if let Err(TryLockError::WouldBlock) = claim.try_lock() {
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             bail!(UserError::new(
                 format!("another run is writing to {shown}"),
                 CHOOSE_ANOTHER
             ));
         }
-        folder.claim = Some(claim);
+        folder.lock = Some(lock);
         let prefixes = purpose.name_prefixes();
         folder.ensure_free(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))?;
         Ok(folder)
@@ -143,7 +143,7 @@ impl OutputFolder {
         let shown = self.path.display();
         let present = self.present_files();
         ensure!(
-            self.may_replace || present.iter().all(|name| name == CLAIM),
+            self.may_replace || present.iter().all(|name| name == LOCK_FOLDER),
             UserError::new(
                 format!("{shown} already holds files"),
                 "choose another --out, or add --force to replace the run in it"
@@ -225,10 +225,10 @@ impl OutputFolder {
 }
 
 /// Opens the file to lock. git must not see it, or a clean checkout would count as edited.
-fn open_lock_file(claim: &Path) -> std::io::Result<File> {
-    fs::create_dir_all(claim)?;
-    fs::write(claim.join(".gitignore"), "*")?;
-    File::create(claim.join("lock"))
+fn open_lock_file(folder: &Path) -> std::io::Result<File> {
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join(".gitignore"), "*")?;
+    File::create(folder.join("lock"))
 }
 
 fn save_in_a_new_folder(parent: &Path, files: &[(&str, String)]) -> Result<PathBuf> {
@@ -273,9 +273,9 @@ fn create(path: &Path) -> Result<Vec<PathBuf>> {
 
 impl Drop for OutputFolder {
     fn drop(&mut self) {
-        if self.claim.take().is_some() {
+        if self.lock.take().is_some() {
             // One that stays behind is not locked, and so is in nobody's way.
-            let _ = fs::remove_dir_all(self.path.join(CLAIM));
+            let _ = fs::remove_dir_all(self.path.join(LOCK_FOLDER));
         }
         for folder in &self.created {
             // This fails on a folder that has files, which is then meant to stay.

@@ -3,7 +3,7 @@
 use patternbench_report::chart_stem;
 use patternbench_results::CaseId;
 
-/// What a folder is claimed for.
+/// What a folder is reserved for.
 #[derive(Clone, Copy)]
 pub enum Purpose<'a> {
     /// A report on these cases.

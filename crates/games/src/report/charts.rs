@@ -40,8 +40,8 @@ struct VariantSet<'a> {
 
 impl ChartBuilder<'_> {
     /// Adds the chart for a family's advice: a costs chart, with a group of rows for each
-    /// situation. Rows are labelled from `words.names`, so pass the names that the advice uses for
-    /// the variants.
+    /// situation. `words.names` must hold the advice's names for the variants, since those label the
+    /// rows.
     pub fn add_answer_chart(
         &mut self,
         situations: &[Situation],
@@ -268,21 +268,26 @@ struct TitledPlot<'a> {
     cases: Vec<&'a Case>,
 }
 
-/// Plots each variant's time over the reference's, against size. With no ratios it plots the time
-/// itself, or the instructions if nothing was timed.
+/// Plots each variant's time over the reference's, against size. If there are no ratios, or some size
+/// would be lost for want of its reference, it plots the time itself. If nothing was timed, it plots
+/// the instructions.
 fn ratios_or_times_by_size<'a>(sweep: &Sweep<'a>, words: Words) -> Option<TitledPlot<'a>> {
     let cases: Vec<&Case> = sweep.cases().collect();
-    let mut comparisons = sweep.comparisons.iter();
-    let has_a_ratio = comparisons.any(|comparison| comparison.ranking().len() > 1);
-    if has_a_ratio && let Some(plot) = plots::ratios_against_size(sweep, words) {
+    let has_rivals = |comparison: &Comparison| comparison.ranking().len() > 1;
+    let lacks_a_ratio = |comparison: &Comparison| {
+        let has_no_ratio = |case: &Case| comparison.ratio_to_reference(case).is_none();
+        comparison.ranking().into_iter().any(has_no_ratio)
+    };
+    let suits_ratios =
+        sweep.comparisons.iter().any(has_rivals) && !sweep.comparisons.iter().any(lacks_a_ratio);
+    if suits_ratios && let Some(plot) = plots::ratios_against_size(sweep, words) {
         let what = words.fill("title-ratios", [("name", sweep.workload.first_variant())]);
         return Some(TitledPlot { what, plot, cases });
     }
     let metric = first_measured([TIME, INSTRUCTIONS], &cases)?;
     let mut without_anchors = sweep.clone();
     for comparison in &mut without_anchors.comparisons {
-        // With no reference there is no anchor, so the error bars show absolute intervals.
-        comparison.reference = None;
+        comparison.use_absolute_intervals();
     }
     let quantity = PlottedQuantity::metric(metric, &without_anchors, words);
     let plot = plots::absolute_lines_against_size(&without_anchors, &quantity, words)?;

@@ -35,6 +35,7 @@ pub fn bursts(sweep: &Sweep, rivals: &Comparison, words: Words) -> Option<Plot> 
 }
 
 fn burst_series(sweep: &Sweep, case: &Case, words: Words) -> Option<Series> {
+    // A case that dropped some of its work has no profile.
     let profile = IterationProfile::of(case)?;
     let legend = finding!(
         "legend-bursts",
@@ -140,8 +141,13 @@ pub struct FramesChart;
 
 impl CustomKind for FramesChart {
     fn title(&self, sweep: &Sweep, words: Words) -> String {
+        let message = if records_pauses(sweep) {
+            "title-pauses"
+        } else {
+            "title-frames"
+        };
         words.fill(
-            "title-frames",
+            message,
             [("size", &words.size(sweep.largest().size, sweep))],
         )
     }
@@ -156,7 +162,7 @@ impl CustomKind for FramesChart {
             bail!("--kind frames takes one run and one runtime, as in 'pool/scene@mono'")
         };
         let sweep = &source.sweep;
-        let has_pauses = sweep.workload.game.scene.is_some() && !sweep.runtime.is_rust();
+        let has_pauses = records_pauses(sweep);
         let has_bursts = sweep.workload.game.profiled_frames.is_some();
         ensure!(
             metric == TIME && (has_pauses || has_bursts),
@@ -165,4 +171,8 @@ impl CustomKind for FramesChart {
         let draw = if has_pauses { pauses } else { bursts };
         Ok(draw(sweep, sweep.largest(), words))
     }
+}
+
+fn records_pauses(sweep: &Sweep) -> bool {
+    sweep.workload.game.scene.is_some() && !sweep.runtime.is_rust()
 }

@@ -29,7 +29,7 @@ const TEMPLATES: Templates = Templates(&[
 pub fn render(results: &Results, words: Words) -> Result<Contents> {
     let mut gallery = Gallery::default();
     let pages = pages(results, &mut gallery, words)?;
-    gallery.draw_folder_contents(results, pages)
+    gallery.all_files(results, pages)
 }
 
 fn pages(results: &Results, gallery: &mut Gallery, words: Words) -> Result<Pages> {

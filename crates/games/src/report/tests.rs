@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use patternbench_report::Language;
 use patternbench_results::analysis::TIME;
-use patternbench_results::{CaseId, Selection};
+use patternbench_results::{Case, CaseId, Selection};
 use patternbench_text as text;
 
 use super::*;
@@ -111,6 +111,22 @@ fn the_chart_of_pauses_gives_the_time_that_the_ratio_is_made_from() {
         chart.contains("allocate: 2 µs a frame") && chart.contains("queue: 1 µs a frame"),
         "{chart}"
     );
+}
+
+#[test]
+fn the_chart_against_size_keeps_a_size_at_which_the_reference_failed() {
+    let mut cases = Vec::new();
+    for size in [10, 100, 1000] {
+        cases.push(case(&format!("pool/steady/allocate/{size}"), 900.0, 1));
+        cases.push(case(&format!("pool/steady/queue/{size}"), 100.0, 0));
+    }
+    let shows_ratios = |cases: &[Case]| {
+        let files = files(&results(cases.to_vec()));
+        files["charts/pool-steady-sizes.svg"].contains('×')
+    };
+    assert!(shows_ratios(&cases));
+    cases[4].fail("it crashed".into());
+    assert!(!shows_ratios(&cases));
 }
 
 #[test]

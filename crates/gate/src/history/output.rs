@@ -50,7 +50,7 @@ pub fn render(commits: &[Commit]) -> Result<Contents> {
     let charts = charts(&measured);
     let drawings: Vec<_> = charts
         .par_iter()
-        .map(Chart::drawing)
+        .map(Chart::draw_svg_and_png)
         .collect::<Result<_>>()?;
     let mut chart_names = Vec::new();
     for (number, chart) in (1..).zip(&charts) {

@@ -56,8 +56,8 @@ impl Comparer<'_> {
             }
         }
 
-        // Having no check is a problem only if no budget was checked, no case was proved unchanged,
-        // and there is no other problem.
+        // If no figure was compared, that is a problem, unless a budget was checked, a case was proved
+        // unchanged, or a problem is already recorded.
         let has_nothing_to_report = outcome.checks.is_empty()
             && outcome.problems.is_empty()
             && outcome.unchanged.is_empty();

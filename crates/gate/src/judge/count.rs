@@ -18,7 +18,7 @@ pub enum CountVerdict {
     SpreadUnknown,
     /// Something other than more work may have caused the rise. The sentence says what.
     MayBeAnArtefact(&'static str),
-    Regressed,
+    Failed,
 }
 
 /// `cores` is the number of cores on the machine that took the new count.
@@ -30,8 +30,8 @@ pub fn judge_count(figures: &Figures, limit: Percent, cores: usize) -> CountVerd
     // 2. Could the rise be chance? It could if it is no larger than the old side's spread: its
     //    highest reading minus its lowest. If that spread is known, a rise no larger than it
     //    passes. If it is unknown, a rise of up to 1.5 times the wider side's spread is
-    //    inconclusive. `is_beyond_the_spread_of` applies both bounds.
-    if !figures.new.is_beyond_the_spread_of(&figures.old) {
+    //    inconclusive.
+    if !figures.new.differs_by_more_than_chance_from(&figures.old) {
         return if figures.old.is_spread_known {
             CountVerdict::WithinTheSpread
         } else {
@@ -42,7 +42,7 @@ pub fn judge_count(figures: &Figures, limit: Percent, cores: usize) -> CountVerd
     if let Some(explanation) = artefact::possible_artefact(figures, limit, cores) {
         return CountVerdict::MayBeAnArtefact(explanation);
     }
-    CountVerdict::Regressed
+    CountVerdict::Failed
 }
 
 impl CountVerdict {
@@ -50,7 +50,7 @@ impl CountVerdict {
         match self {
             Self::WithinTheLimit | Self::WithinTheSpread => Status::Passed,
             Self::SpreadUnknown | Self::MayBeAnArtefact(_) => Status::Inconclusive,
-            Self::Regressed => Status::Failed,
+            Self::Failed => Status::Failed,
         }
     }
 }

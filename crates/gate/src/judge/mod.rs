@@ -23,7 +23,7 @@ use patternbench_results::analysis::{Metric, Readings};
 use patternbench_results::{Case, Results};
 
 pub use new_side::{check_new_side, note_budgets_left_out};
-pub use time::{ROUNDS_PER_STAGE, needs_more_rounds};
+pub use time::needs_more_rounds;
 pub use unused_limits::note_unused_limits;
 
 use crate::check::factor_from_to;

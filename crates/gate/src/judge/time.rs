@@ -9,25 +9,19 @@
 //! work which happens only now and then.
 //!
 //! The rule is applied after 7, 10, 20 and 30 rounds. A case goes on only while it is inconclusive.
+//! A *batch* is rounds 1 to 10, 11 to 20 or 21 to 30. After 7 rounds the interval runs from the
+//! lowest ratio to the highest, so a case passes that early only if all seven are within the limit.
 
-use patternbench_results::analysis::{Estimate, TIME, ratio, ratio_of_means, unpaired_ratio};
+use patternbench_results::analysis::{
+    Estimate, ROUNDS_PER_STAGE_OF_A_GATE, TIME, ratio, ratio_of_means, unpaired_ratio,
+};
 use patternbench_results::{Case, Instrument, Round};
 
 use crate::check::Status;
 use crate::config::{Config, Percent};
 
-/// The rounds of each stage. The first two stages make one batch of ten rounds, so there are three
-/// batches: one raises a suspicion, a second confirms it, and a third is in case noise spoiled
-/// either.
-///
-/// Each stage's interval misses the true median at most 2.5% of the time. The stages share their
-/// rounds, so the chance of any miss stays under 5%. Seven rounds are the fewest that give such an
-/// interval. With seven, it runs from the lowest ratio to the highest, so a case passes early only
-/// if all seven are within the limit.
-pub const ROUNDS_PER_STAGE: [u64; 4] =
-    [7, Round::PER_BATCH - 7, Round::PER_BATCH, Round::PER_BATCH];
-
-/// A single batch can be slow because of the machine, so it takes this many to fail a case.
+/// A single batch can be slow because of the machine, so it takes this many to fail a case. One
+/// raises a suspicion, a second confirms it, and the third is in case noise spoiled either.
 const SLOW_BATCHES_TO_FAIL: usize = 2;
 
 pub struct TimeVerdict {
@@ -78,7 +72,7 @@ fn means_forbid_an_early_pass(old: &Case, new: &Case, limit: Percent) -> bool {
 
 /// The number of batches whose whole interval is past the limit.
 fn batches_past_the_limit(old: &Case, new: &Case, limit: Percent) -> usize {
-    let most_rounds: u64 = ROUNDS_PER_STAGE.iter().sum();
+    let most_rounds: u64 = ROUNDS_PER_STAGE_OF_A_GATE.iter().sum();
     // `ratio` pairs rounds by their number, so cutting one side to a batch cuts both.
     (0..most_rounds / Round::PER_BATCH)
         .filter_map(|batch| ratio(&with_one_batch(new, batch), old))

@@ -29,7 +29,7 @@ pub fn render(
     contents.add("summary.md", summary.markdown()?);
     contents.add("junit.xml", junit::render(outcome, summary)?);
     if let Some(chart) = new.and_then(|new| chart::before_and_after(outcome, new)) {
-        contents.add_chart("before-after", chart.drawing()?);
+        contents.add_chart("before-after", chart.draw_svg_and_png()?);
     }
     for (name, json) in measurements(old, new) {
         contents.add(name, json);

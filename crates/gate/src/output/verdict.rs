@@ -13,7 +13,7 @@ use crate::{Decision, Outcome};
 pub fn verdict(outcome: &Outcome, regressed: usize, problems: usize) -> String {
     let decision = match outcome.decision() {
         Decision::Passed => "Gate passed",
-        Decision::Regressed => "Gate failed",
+        Decision::Failed => "Gate failed",
         Decision::CouldNotCheck => "Gate could not check everything",
     };
     let tally = tally(outcome, regressed, problems);

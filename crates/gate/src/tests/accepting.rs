@@ -4,7 +4,7 @@ use patternbench_results::testing::id;
 
 use super::{gate, more_instructions, one_allocation, other_checksum, terms};
 use crate::Config;
-use crate::Decision::{Passed, Regressed};
+use crate::Decision::{Failed, Passed};
 use crate::config::{Acceptances, Change};
 
 const QUEUES: &str = "'pool/*/queue'";
@@ -37,7 +37,7 @@ fn an_acceptance_that_the_base_has_is_spent() {
         .config(&config)
         .base_config(&config)
         .judge_edit(more_instructions(9));
-    judged.assert(Regressed, "spent");
+    judged.assert(Failed, "spent");
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn editing_a_spent_acceptance_does_not_revive_it() {
             .config(&edited)
             .base_config(&base)
             .judge_edit(more_instructions(9));
-        judged.assert(Regressed, "spent");
+        judged.assert(Failed, "spent");
     }
 }
 
@@ -83,7 +83,7 @@ fn an_acceptance_of_one_metric_does_not_cover_another() {
     let judged = gate()
         .config(&entry_for_instructions())
         .judge_edit(one_allocation);
-    judged.assert(Regressed, "up from 0");
+    judged.assert(Failed, "up from 0");
 }
 
 #[test]
@@ -91,8 +91,7 @@ fn an_acceptance_covers_no_more_than_its_largest_rise() {
     let config = entry_up_to(5);
     let gate = gate().config(&config);
     gate.judge_edit(more_instructions(4)).assert(Passed, "(x)");
-    gate.judge_edit(more_instructions(6))
-        .assert(Regressed, "+6%");
+    gate.judge_edit(more_instructions(6)).assert(Failed, "+6%");
 }
 
 #[test]
@@ -129,5 +128,5 @@ fn accepting_a_workload_does_not_accept_its_costs() {
         other_checksum(new);
         one_allocation(new);
     });
-    judged.assert(Regressed, "up from 0");
+    judged.assert(Failed, "up from 0");
 }

@@ -4,7 +4,7 @@ use patternbench_results::testing::{case, results, small_run};
 use patternbench_results::{Bytes, Case, FunctionCost, Instrument, Results};
 
 use super::{Judged, QUEUE, gate, more_instructions, no_edit, one_allocation};
-use crate::Decision::{self, Passed, Regressed};
+use crate::Decision::{self, Failed, Passed};
 use crate::check::Status;
 
 const NO_ALLOCATIONS_BUDGET: &str =
@@ -29,7 +29,7 @@ fn a_rise_from_zero_fails_at_any_limit() {
     let judged = gate()
         .config("limits.allocations = '900%'")
         .judge_edit(one_allocation);
-    judged.assert(Regressed, "0 to 0.01, up from 0");
+    judged.assert(Failed, "0 to 0.01, up from 0");
 }
 
 #[test]
@@ -41,13 +41,13 @@ fn the_last_matching_override_wins() {
     gate.judge_edit(more_instructions(5))
         .assert(Passed, "passed");
     gate.judge_edit(more_instructions(6))
-        .assert(Regressed, "limit: +5%");
+        .assert(Failed, "limit: +5%");
 }
 
 #[test]
 fn a_budget_holds_even_where_nothing_changed() {
     let judged = gate().config(NO_ALLOCATIONS_BUDGET).judge_edit(no_edit);
-    judged.assert(Regressed, "budget: at most 0");
+    judged.assert(Failed, "budget: at most 0");
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn around(middle: u64) -> Vec<u64> {
 
 #[test]
 fn a_steady_count_fails_just_past_its_limit() {
-    judge_totals(&[1000], &[1021; 3]).assert(Regressed, "+2.1%");
+    judge_totals(&[1000], &[1021; 3]).assert(Failed, "+2.1%");
 }
 
 #[test]
@@ -104,12 +104,12 @@ fn a_rise_near_the_spread_is_inconclusive_against_a_single_old_count() {
 
 #[test]
 fn a_rise_near_the_spread_fails_against_a_steady_old_count() {
-    judge_totals(&[1000; 2], &around(1050)).assert(Regressed, "+5%");
+    judge_totals(&[1000; 2], &around(1050)).assert(Failed, "+5%");
 }
 
 #[test]
 fn a_rise_well_beyond_the_spread_fails_against_a_single_old_count() {
-    judge_totals(&[1000], &around(1070)).assert(Regressed, "+7%");
+    judge_totals(&[1000], &around(1070)).assert(Failed, "+7%");
 }
 
 #[test]
@@ -119,12 +119,12 @@ fn a_rise_within_the_old_spread_passes() {
 
 #[test]
 fn a_rise_beyond_the_old_spread_fails() {
-    judge_totals(&around(1000), &around(1050)).assert(Regressed, "+5%");
+    judge_totals(&around(1000), &around(1050)).assert(Failed, "+5%");
 }
 
 #[test]
 fn a_wide_new_spread_does_not_excuse_a_rise_from_a_steady_count() {
-    judge_totals(&[1000; 15], &[1000, 1100, 2000].repeat(5)).assert(Regressed, "+10%");
+    judge_totals(&[1000; 15], &[1000, 1100, 2000].repeat(5)).assert(Failed, "+10%");
 }
 
 #[test]
@@ -245,5 +245,5 @@ fn decision_on_a_higher_peak_with_threads(old_has_threads: bool) -> Decision {
 #[test]
 fn the_overlap_of_threads_excuses_a_peak_only_if_the_old_side_had_threads_too() {
     assert_eq!(decision_on_a_higher_peak_with_threads(true), Passed);
-    assert_eq!(decision_on_a_higher_peak_with_threads(false), Regressed);
+    assert_eq!(decision_on_a_higher_peak_with_threads(false), Failed);
 }

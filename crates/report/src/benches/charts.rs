@@ -1,8 +1,9 @@
 //! Chooses the charts for one group of benchmarks.
 //!
-//! Every group of two or more gets a main chart, with a bar or a dot for each benchmark's time, or
-//! for another figure if nothing was timed. A second panel shows allocations. If those are missing
-//! or all 0, it shows bytes, as for imported results that give only bytes.
+//! A group gets a main chart if two or more of its benchmarks have not failed. It has a bar or a dot
+//! for each benchmark's time, or for another figure if nothing was timed. A second panel shows
+//! allocations. If those are missing or all 0, it shows bytes, as for imported results that give only
+//! bytes. A figure that can be negative is in the table alone.
 //!
 //! A *grid* is a group in which at least two inputs each have several functions. A large grid shows
 //! one input at a time. Any other long group is split over several charts.
@@ -83,9 +84,9 @@ pub fn add(results: &Results, sweep: &Sweep, gallery: &mut Gallery, words: Words
             .extend(gallery.add(group.rows_at_each_input(&main_kinds)));
     } else {
         for part in in_even_chunks(&cases, MOST_ROWS) {
-            charts
-                .main
-                .extend(gallery.add(group.main_bar_chart(part, &main_kinds)));
+            if let Some(chart) = group.main_bar_chart(part, &main_kinds) {
+                charts.main.extend(gallery.add(chart));
+            }
         }
     }
 
@@ -141,12 +142,9 @@ impl GroupCharts<'_> {
         }
     }
 
-    fn main_bar_chart(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {
-        self.choice_of_figure_kinds(Vec::from_iter(self.rows(
-            cases,
-            kinds,
-            Labels::FunctionAndInput,
-        )))
+    fn main_bar_chart(&self, cases: &[&Case], kinds: &[&FigureKind]) -> Option<ViewSet> {
+        let view = self.rows(cases, kinds, Labels::FunctionAndInput)?;
+        Some(ViewSet::single(view))
     }
 
     fn bar_chart_for_each_figure_kind(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {

@@ -31,7 +31,7 @@ pub fn render(results: &Results, words: Words) -> Result<Contents> {
     let mut gallery = Gallery::default();
     let page = Page::new(results, &mut gallery, words);
     let pages = gallery.draw_pages(TEMPLATES, "benches", &page, words)?;
-    gallery.draw_folder_contents(results, pages)
+    gallery.all_files(results, pages)
 }
 
 /// What a run prints in the terminal.

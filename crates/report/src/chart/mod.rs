@@ -134,7 +134,7 @@ impl Chart {
     }
 
     /// Draws both files. A missing font is not an error here, since the SVG is still of use.
-    pub fn drawing(&self) -> Result<Drawing> {
+    pub fn draw_svg_and_png(&self) -> Result<Drawing> {
         let png = match self.png(&Lettering::for_png()) {
             Ok(bytes) => Ok(bytes),
             Err(error) => Err(error.downcast::<NoFont>()?),

@@ -207,7 +207,7 @@ fn a_png_shows_its_text() {
 
 #[test]
 fn a_letter_that_no_font_has_is_kept_in_the_svg_and_stops_the_png() {
-    let drawing = bar_chart("\u{10fff0}", &[1.0]).drawing().unwrap();
+    let drawing = bar_chart("\u{10fff0}", &[1.0]).draw_svg_and_png().unwrap();
     assert!(drawing.svg.contains('\u{10fff0}'));
     assert!(
         drawing
@@ -220,7 +220,7 @@ fn a_letter_that_no_font_has_is_kept_in_the_svg_and_stops_the_png() {
 
 #[test]
 fn hangul_comes_from_the_systems_fonts() {
-    let png = |name| bar_chart(name, &[1.0]).drawing().unwrap().png;
+    let png = |name| bar_chart(name, &[1.0]).draw_svg_and_png().unwrap().png;
     if png("풀").is_err() && std::env::var_os("CI").is_none() {
         // A passing test would hide the output of `eprintln!`.
         std::io::stderr()

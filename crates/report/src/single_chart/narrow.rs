@@ -68,8 +68,7 @@ fn narrow_sweep(
             );
             comparison.reference = Some(reference);
         } else if has_several_sources {
-            // Without a reference there is no anchor, so the intervals are absolute.
-            comparison.reference = None;
+            comparison.use_absolute_intervals();
         }
         comparison.cases.retain(|case| {
             request.cases.contains(&case.id) || reference == Some(case.id.variant.as_str())

@@ -5,14 +5,11 @@
 //!
 //! A case's time comes in three forms:
 //!
-//! | Function | Value | The interval covers | Used by |
+//! | Function | Value | The interval covers | Where that does not apply, it gives |
 //! |---|---|---|---|
-//! | [`own_time`] | From the case's rounds alone | The noise of those rounds, and the machine's drift | Tables and charts, if the workload has no reference |
-//! | [`Comparison::time`] | The reference's time × the case's ratio to it | The errors of that time and that ratio | If the workload has a reference: all tables, and charts that have no anchor, such as one of several runs |
-//! | [`Comparison::time_with_relative_interval`] | As [`Comparison::time`] | Only the error of the case's ratio to the anchor | Charts with an anchor |
-//!
-//! A chart of rivals always calls `time_with_relative_interval`. With no anchor, that returns
-//! `time`. `time` returns `own_time` if the case has no ratio to a reference.
+//! | [`own_time`] | From the case's rounds alone | The noise of those rounds, and the machine's drift | |
+//! | [`Comparison::time`], for tables | The reference's time × the case's ratio to it | The errors of that time and that ratio | `own_time` |
+//! | [`Comparison::time_with_relative_interval`], for plots of times | As `time` | Only the error of the case's ratio to the anchor | `time` |
 
 use super::{Estimate, Metric, TIME, Verdict, own_time, ratio};
 use crate::{Case, CaseId, SizeName};
@@ -22,9 +19,7 @@ use crate::{Case, CaseId, SizeName};
 pub struct Comparison<'a> {
     /// The size that they ran at.
     pub size: &'a SizeName,
-    /// The name of the variant that ratios are taken against. Without one, nothing is ranked and
-    /// there is no anchor. So a chart sets it to `None` to get absolute intervals. The times do not
-    /// change.
+    /// The name of the variant that ratios are taken against. Without one, nothing is ranked.
     pub reference: Option<&'a str>,
     /// In the catalog's order.
     pub cases: Vec<&'a Case>,
@@ -50,6 +45,12 @@ impl<'a> Comparison<'a> {
         };
         comparison.times = times_of(cases, comparison.reference_case());
         comparison
+    }
+
+    /// Makes a plot of these times show each one's whole interval. Without a reference there is no
+    /// anchor for the intervals to be relative to. The times stay as they are.
+    pub fn use_absolute_intervals(&mut self) {
+        self.reference = None;
     }
 
     /// The case of this variant.

@@ -15,7 +15,7 @@ const STUDENTS_T: [f64; 10] = [12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 
 /// With normal noise, a median's standard error is up to this many times the mean's.
 const MEDIAN_OVER_MEAN_ERROR: f64 = 1.25;
 
-/// A value and its 95% interval.
+/// A value, and an interval that has at least 95% confidence.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     /// The best estimate.
@@ -187,7 +187,7 @@ fn skipped_at_each_end(count: usize) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::ROUNDS_PER_STAGE_OF_A_GAME_RUN;
+    use crate::analysis::{ROUNDS_PER_STAGE_OF_A_GAME_RUN, ROUNDS_PER_STAGE_OF_A_GATE};
 
     /// The low end, the value and the high end for the numbers from 1 to `count`.
     fn estimate_of_first(count: u32) -> Option<[f64; 3]> {
@@ -234,11 +234,10 @@ mod tests {
         assert_eq!(estimate_of_first(100), Some([39.0, 50.5, 62.0]));
     }
 
-    #[test]
-    fn all_the_looks_together_miss_the_median_less_than_5_times_in_100() {
+    fn chance_that_no_look_misses(rounds_per_stage: [u64; 4]) -> f64 {
         // The chance of each number of values below the median, with no miss at any look so far.
         let mut chances = vec![1.0];
-        for rounds in ROUNDS_PER_STAGE_OF_A_GAME_RUN {
+        for rounds in rounds_per_stage {
             for _ in 0..rounds {
                 chances = after_another_value(&chances);
             }
@@ -247,7 +246,17 @@ mod tests {
             chances[..=skipped].fill(0.0);
             chances[count - skipped..].fill(0.0);
         }
-        let never_missed: f64 = chances.iter().sum();
-        assert!((0.95..0.96).contains(&never_missed), "{never_missed}");
+        chances.iter().sum()
+    }
+
+    #[test]
+    fn all_the_looks_together_miss_the_median_less_than_5_times_in_100() {
+        for stages in [ROUNDS_PER_STAGE_OF_A_GAME_RUN, ROUNDS_PER_STAGE_OF_A_GATE] {
+            let never_missed = chance_that_no_look_misses(stages);
+            assert!(
+                (0.95..0.97).contains(&never_missed),
+                "{stages:?}: {never_missed}"
+            );
+        }
     }
 }

@@ -26,8 +26,8 @@ pub use metric::{LimitKind, Metric, Unit};
 pub use other_figures::other_figures;
 pub use pauses::Pauses;
 pub use ratio::{
-    MARGIN_OF_SAME, ROUNDS_PER_STAGE_OF_A_GAME_RUN, SMALLEST_EFFECT, Verdict, own_time,
-    per_iteration, ratio, ratio_of_means, time_samples, unpaired_ratio,
+    MARGIN_OF_SAME, ROUNDS_PER_STAGE_OF_A_GAME_RUN, ROUNDS_PER_STAGE_OF_A_GATE, SMALLEST_EFFECT,
+    Verdict, own_time, per_iteration, ratio, ratio_of_means, time_samples, unpaired_ratio,
 };
 pub use spread::{
     KNOWN_SPREAD, Readings, Repeats, heap_readings, instruction_readings, is_known_not_to_vary,

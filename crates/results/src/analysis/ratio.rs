@@ -18,6 +18,10 @@ use crate::{Case, Timing};
 /// 5%, so that the chance of a miss after any of them stays under 5%.
 pub const ROUNDS_PER_STAGE_OF_A_GAME_RUN: [u64; 4] = [7, 7, 14, 27];
 
+/// The rounds that each stage of a gate adds, so that it judges after 7, 10, 20 and 30. Seven are the
+/// fewest that give an interval.
+pub const ROUNDS_PER_STAGE_OF_A_GATE: [u64; 4] = [7, 3, 10, 10];
+
 /// Differences below this factor come and go with the layout of code and memory.
 pub const SMALLEST_EFFECT: f64 = 1.05;
 

@@ -116,7 +116,7 @@ impl Readings {
 
     /// Whether the change from `old` is too large to be chance. It must exceed the old spread or,
     /// if that is unknown, 1.5 times the wider of the two. If neither varies, any change does.
-    pub fn is_beyond_the_spread_of(&self, old: &Self) -> bool {
+    pub fn differs_by_more_than_chance_from(&self, old: &Self) -> bool {
         let change = (self.median - old.median).abs();
         let most_by_chance = if old.is_spread_known {
             old.spread()

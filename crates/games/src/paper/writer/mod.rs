@@ -154,7 +154,7 @@ impl<'a> Writer<'a> {
 
     /// Draws the chart of `section`, and keeps its files.
     fn chart(&mut self, section: Section, chart: &Chart, caption: &str) -> Result<Block> {
-        let drawing = chart.drawing()?;
+        let drawing = chart.draw_svg_and_png()?;
         let name = format!("charts/paper-{}", section.id());
         let block = Block::Chart {
             caption: self.caption_of_evidence(Numbered::Chart, section, caption),

@@ -71,9 +71,9 @@ impl Writer<'_> {
         heading: String,
         words: Words,
     ) -> RowGroup {
-        let mut unranked = comparison.clone();
-        unranked.reference = None;
-        let mut bars = plots::metric_rows(sweep, &unranked, TIME, heading, words);
+        let mut comparison = comparison.clone();
+        comparison.use_absolute_intervals();
+        let mut bars = plots::metric_rows(sweep, &comparison, TIME, heading, words);
         if let Some(pools) = self.study.main_test(Topic::Pool).first() {
             for (bar, case) in bars.rows.iter_mut().zip(&comparison.cases) {
                 if let Some(pool) = pool_like(&case.id.variant) {
