@@ -28,10 +28,7 @@ pub fn count(lanes: Vec<Lane>, instruments: &[Instrument], progress: Progress) -
 }
 
 fn count_lane(lane: Lane, instruments: &[Instrument], progress: Progress) -> Result<()> {
-    if instruments.contains(&Instrument::Allocations) {
-        let mut countable = measurable_by(Instrument::Allocations, lane.cases);
-        lane.harness.count_heaps(&mut countable, progress)?;
-    }
+    // Instructions come first, since they can show that the heap needs only a few iterations.
     if instruments.contains(&Instrument::Instructions) {
         let mut countable = measurable_by(Instrument::Instructions, lane.cases);
         countable.retain(|case| case.id.runtime.is_rust());
@@ -39,6 +36,10 @@ fn count_lane(lane: Lane, instruments: &[Instrument], progress: Progress) -> Res
             progress(Step::CountInstructions, 0.0, None);
             lane.harness.count_instructions(&mut countable, progress)?;
         }
+    }
+    if instruments.contains(&Instrument::Allocations) {
+        let mut countable = measurable_by(Instrument::Allocations, lane.cases);
+        lane.harness.count_heaps(&mut countable, progress)?;
     }
     Ok(())
 }

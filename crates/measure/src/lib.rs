@@ -35,7 +35,7 @@ pub use instruments::{
 pub use job::Job;
 pub use lane::Lane;
 pub use machine::this_machine;
-pub use patternbench_inspect::{blame, callgrind, fingerprint};
+pub use patternbench_inspect::{blame, callgrind, fingerprint, memory};
 pub use patternbench_project::{self as project, interrupt, process};
 pub use schedule::Schedule;
 

@@ -370,6 +370,9 @@ fn criterion_edits(folder: &Path) -> Option<Vec<Edit>> {
     Some(vec![
         edit("benchmark_group.rs", edits::serve_benchmarks)?,
         edit("bencher.rs", edits::sample_in_bencher)?,
+        edit("measurement.rs", |text| {
+            Some(edits::use_the_probes_clock(text))
+        })?,
         edit("macros.rs", |text| Some(edits::call_group_functions(text)))?,
     ])
 }

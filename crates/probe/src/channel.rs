@@ -10,7 +10,7 @@ use std::{env, process};
 use crate::entry;
 use crate::protocol::{Announcement, Command, Entry, Message, Step, Task, CHANNEL_VARIABLE};
 use crate::sampler::lock;
-use crate::{allocator, sampler};
+use crate::{allocator, glibc, sampler};
 
 static CHANNEL: Mutex<Option<Channel>> = Mutex::new(None);
 /// Held while a benchmark is served, in case the program runs benchmarks on several threads.
@@ -58,17 +58,22 @@ fn converse(announcement: Announcement, throughput: &dyn Debug, call_benchmark: 
                 }
                 send(&sampler::run(request, call_benchmark));
             }
-            Command::Step(_) => exit("it sent a step while no routine was paused"),
+            Command::Step(_) | Command::FillHeapGaps => {
+                exit("it sent a step while no routine was paused")
+            }
         }
     }
 }
 
 /// Pauses the routine until patternbench has chosen its next step.
 pub(crate) fn ask_for_a_step(last_dump: u64) -> Step {
-    send(&[Message::Paused { dump: last_dump }]);
-    match receive() {
-        Command::Step(step) => step,
-        _ => exit("it sent no step to a paused routine"),
+    loop {
+        send(&[Message::Paused { dump: last_dump }]);
+        match receive() {
+            Command::Step(step) => return step,
+            Command::FillHeapGaps => glibc::fill_heap_gaps(),
+            _ => exit("it sent no step to a paused routine"),
+        }
     }
 }
 

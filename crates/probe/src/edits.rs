@@ -72,6 +72,18 @@ pub fn call_group_functions(source: &str) -> String {
     source.replace(CALL, &by_the_probe)
 }
 
+/// One of criterion's files, with its clock replaced by [the probe's](crate::clock).
+pub fn use_the_probes_clock(source: &str) -> String {
+    const CLOCK: &str = "::patternbench_probe::clock";
+    // The conversion does nothing, but keeps the file's import of `Instant` in use.
+    let mut edited = source.replace("Instant::now()", &format!("Instant::from({CLOCK}::now())"));
+    for start in ["time_start", "i"] {
+        let call = format!(" {start}.elapsed()");
+        edited = edited.replace(&call, &format!(" {CLOCK}::since(&{start})"));
+    }
+    edited
+}
+
 /// criterion's `bencher.rs`, with each method's body run by a `Sampler`, and with the probe told
 /// when the clock starts and stops. `None` if this version lacks the expected text.
 pub fn sample_in_bencher(source: &str) -> Option<String> {
@@ -91,7 +103,7 @@ pub fn sample_in_bencher(source: &str) -> Option<String> {
                 measurement.end(started)
             }
         }";
-    let edited = loop_over_samples(source)?;
+    let edited = loop_over_samples(&use_the_probes_clock(source))?;
     let edited = call_hook(&edited, "start")?;
     Some(call_hook(&edited, "end")? + HOOKS)
 }

@@ -10,9 +10,11 @@
 pub mod allocator;
 pub mod callgrind;
 mod channel;
+pub mod clock;
 mod contention;
 mod cpu;
 pub mod entry;
+mod glibc;
 mod heap;
 pub mod protocol;
 mod sampler;

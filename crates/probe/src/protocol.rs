@@ -23,9 +23,11 @@ pub enum Command {
     Skip(Entry),
     /// The answer to [`Message::Paused`].
     Step(Step),
+    /// Has a paused routine's process fill the gaps in its heap. The routine then pauses again.
+    FillHeapGaps,
 }
 
-/// What a routine does next while its instructions are counted.
+/// What a paused routine does next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
     /// Runs so many iterations without counting them, which is much faster.
@@ -56,7 +58,7 @@ pub enum Task {
     /// Counts the heap, and also notes the call stack of each allocation.
     FindSites,
     /// Takes one [`Step`] at a time, as patternbench says. The request's numbers are not used.
-    CountInstructions,
+    TakeSteps,
 }
 
 /// The kind of `Bencher` method that a benchmark calls.
@@ -172,7 +174,7 @@ const TASKS: [Task; 5] = [
     Task::Time,
     Task::CountHeap,
     Task::FindSites,
-    Task::CountInstructions,
+    Task::TakeSteps,
 ];
 const METHODS: [Method; 3] = [Method::Plain, Method::Batched, Method::Custom];
 
@@ -201,6 +203,7 @@ impl fmt::Display for Command {
         match self {
             Self::Next => write!(f, "next"),
             Self::Skip(entry) => write!(f, "skip {}", entry.0),
+            Self::FillHeapGaps => write!(f, "fill-gaps"),
             Self::Step(Step::Run(iterations)) => write!(f, "run-uncounted {iterations}"),
             Self::Step(Step::Count(iterations)) => write!(f, "count {iterations}"),
             Self::Step(Step::Stop) => write!(f, "stop"),
@@ -222,6 +225,7 @@ impl Command {
         match words.word()? {
             "next" => Some(Self::Next),
             "skip" => Some(Self::Skip(Entry(words.value()?))),
+            "fill-gaps" => Some(Self::FillHeapGaps),
             "run-uncounted" => Some(Self::Step(Step::Run(words.value()?))),
             "count" => Some(Self::Step(Step::Count(words.value()?))),
             "stop" => Some(Self::Step(Step::Stop)),

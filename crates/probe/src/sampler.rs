@@ -205,7 +205,7 @@ impl Sampler {
             let stage = std::mem::replace(&mut self.stage, Stage::WarmingUp);
             return matches!(stage, Stage::New).then_some(self.criterions_iterations);
         };
-        if request.task == Task::CountInstructions {
+        if request.task == Task::TakeSteps {
             let iterations = self.steps.next(self.method);
             if iterations.is_none() {
                 self.finish(request.task);
@@ -275,7 +275,7 @@ impl Sampler {
                     has_setup: self.method == Method::Batched,
                 }
             }
-            Task::CountInstructions => unreachable!("it takes steps"),
+            Task::TakeSteps => unreachable!("it takes steps"),
         });
     }
 
@@ -300,7 +300,7 @@ impl Sampler {
                 sample
             }
             Task::CountHeap | Task::FindSites => heap::take_totals(),
-            Task::CountInstructions => unreachable!("it takes steps"),
+            Task::TakeSteps => unreachable!("it takes steps"),
         }
     }
 

@@ -1,7 +1,8 @@
-//! Runs a routine under callgrind, one [`Step`] at a time.
+//! Runs a routine one [`Step`] at a time.
 //!
-//! Only patternbench can read callgrind's counts, so it chooses each step. The routine keeps its
-//! state meanwhile, since all the steps are in one call of the user's closure.
+//! Between steps patternbench reads callgrind's counts or this process's memory, and then chooses
+//! the next. The routine keeps its state meanwhile, since all the steps are in one call of the
+//! user's closure.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -9,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::allocator::{self, Role};
 use crate::protocol::{Method, Step};
 use crate::sampler::{self, Hook};
-use crate::{callgrind, channel};
+use crate::{callgrind, channel, clock, glibc};
 
 /// The probe's dumps so far, over the whole process.
 static DUMPS: AtomicU64 = AtomicU64::new(0);
@@ -33,7 +34,14 @@ impl Steps {
             callgrind::dump(number);
         }
 
-        let step = channel::ask_for_a_step(DUMPS.load(Relaxed));
+        let step = glibc::with_registers_in_memory(|| channel::ask_for_a_step(DUMPS.load(Relaxed)));
+        if step == Step::Stop {
+            clock::resume();
+        } else if glibc::IS_AVAILABLE {
+            // Without the registers, equal memory would prove nothing. The clock then runs on, so
+            // that it is never equal.
+            clock::stop();
+        }
         self.set_counting(matches!(step, Step::Count(_)));
         if self.is_counting && has_own_loop {
             sampler::start();

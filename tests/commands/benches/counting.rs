@@ -178,3 +178,52 @@ fn a_library_that_talks_to_callgrind_moves_no_count() {
         "{with_library} is not {without_library}"
     );
 }
+
+#[test]
+fn rare_work_is_counted_wherever_a_routine_keeps_its_state() {
+    if !has_valgrind() {
+        return;
+    }
+    let sandbox = project("turns=20000\nextra_plays=30");
+    on_plain(&sandbox, "run rare --metrics allocations,instructions").exits(0);
+    let rows = sandbox.rows();
+    let plays = |id: &str| rows.number(id, INSTRUCTIONS) / rows.number("rare/never", INSTRUCTIONS);
+    for (place, expected) in [
+        ("register", 2.0),
+        ("heap", 2.0),
+        ("static", 2.0),
+        ("setup", 2.0),
+        ("file", 2.0),
+        ("system", 2.0),
+        ("every third", 11.0),
+    ] {
+        let id = format!("rare/{place}");
+        assert_eq!(rows.number(&id, ALLOCATIONS), expected, "{id}");
+        assert!(
+            (plays(&id) / expected - 1.0).abs() < 0.01,
+            "{id}: {}",
+            plays(&id)
+        );
+    }
+}
+
+#[test]
+#[cfg(target_env = "gnu")]
+fn a_routine_with_no_state_is_counted_over_one_iteration() {
+    if !has_valgrind() {
+        return;
+    }
+    let sandbox = project("turns=20000\nallocations=3");
+    on_plain(
+        &sandbox,
+        "run frame/plain --metrics allocations,instructions",
+    )
+    .exits(0);
+    let results: serde_json::Value =
+        serde_json::from_str(&sandbox.read("out/results.json")).unwrap();
+    assert_eq!(results["cases"][0]["instructions"]["frames"], 1);
+    assert_eq!(
+        heap_figures(&sandbox.rows(), "frame/plain"),
+        [3.0, 48.0, 16.0]
+    );
+}

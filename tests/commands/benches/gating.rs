@@ -132,7 +132,7 @@ fn rare_work_fails_although_the_old_side_has_a_stretch_of_equal_iterations() {
 }
 
 #[test]
-fn a_repeat_that_stops_early_does_not_break_a_later_benchmark() {
+fn a_repeat_leaves_a_later_benchmark_the_state_that_it_had_at_first() {
     if !has_valgrind() {
         return;
     }

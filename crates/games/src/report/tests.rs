@@ -122,7 +122,7 @@ fn the_chart_against_size_keeps_a_size_at_which_the_reference_failed() {
     }
     let shows_ratios = |cases: &[Case]| {
         let files = files(&results(cases.to_vec()));
-        files["charts/pool-steady-sizes.svg"].contains('×')
+        files["charts/pool-steady-by-size.svg"].contains('×')
     };
     assert!(shows_ratios(&cases));
     cases[4].fail("it crashed".into());

@@ -11,9 +11,9 @@ use patternbench_results::{CaseId, Heap, InstructionCount};
 use patternbench_text::code;
 use rayon::prelude::*;
 
+use super::cycle::Cycle;
 use super::fault::{Fault, Outcome};
 use super::ids::{self, BenchmarkName, NamedProgram};
-use super::instructions::EvenCost;
 use super::program::{Mode, Program};
 use super::session::{AnnouncedBenchmark, Session};
 use super::trial::Trial;
@@ -48,8 +48,10 @@ pub struct Benchmark {
     pub trial_outcome: OnceLock<Outcome<Trial>>,
     pub first_heap: OnceLock<Heap>,
     pub first_instructions: OnceLock<InstructionCount>,
-    /// Set if that first count showed its routine to be [even](super::instructions).
-    pub even_cost: OnceLock<EvenCost>,
+    /// What the search for a [cycle](super::cycle) found, once there has been one.
+    pub cycle: OnceLock<Option<Cycle>>,
+    /// What its first count of instructions showed, once it has had one.
+    pub can_ask_the_system: OnceLock<bool>,
 }
 
 /// Those of some chosen benchmarks that are in one program.
@@ -137,7 +139,8 @@ impl Benchmarks {
             trial_outcome: OnceLock::new(),
             first_heap: OnceLock::new(),
             first_instructions: OnceLock::new(),
-            even_cost: OnceLock::new(),
+            cycle: OnceLock::new(),
+            can_ask_the_system: OnceLock::new(),
         });
     }
 
@@ -257,6 +260,14 @@ impl Benchmark {
         match self.trial_outcome.get() {
             Some(Outcome::Done(trial)) => Ok(trial),
             Some(Outcome::Failed(_)) | None => bail!("it has not run"),
+        }
+    }
+
+    /// Its cycle, if it is known that nothing can break that.
+    pub fn proven_cycle(&self) -> Option<Cycle> {
+        match self.can_ask_the_system.get() {
+            Some(false) => *self.cycle.get()?,
+            Some(true) | None => None,
         }
     }
 }

@@ -9,10 +9,10 @@ use patternbench_results::{Case, CaseId, Heap, InstructionCount, Instrument, Mis
 
 use super::benchmarks::{Benchmark, Benchmarks, StepProgress};
 use super::fault::Outcome;
-use super::heap;
-use super::instructions::{Evenness, InstructionProfile};
+use super::instructions::InstructionProfile;
 use super::program::{Layout, Mode};
 use super::session::Session;
+use super::{cycle, heap};
 use crate::{Progress, Step, callgrind};
 
 /// A share of an instruction count that is too small to hide a regression.
@@ -70,6 +70,7 @@ impl Counter {
         if cases.is_empty() {
             return Ok(());
         }
+        find_cycles(benchmarks, cases)?;
         let layout = Layout(self.next_instruction_layout.fetch_add(1, SeqCst));
         let mode = Mode::Callgrind {
             layout,
@@ -95,6 +96,23 @@ impl Counter {
     }
 }
 
+/// Looks for a cycle in each of `cases` that has had no search. One that fails meanwhile has none,
+/// and its count will say why.
+fn find_cycles(benchmarks: &Benchmarks, cases: &[&mut Case]) -> Result<()> {
+    let mut ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
+    ids.retain(|&id| benchmarks[id].cycle.get().is_none());
+    let outcomes = benchmarks.visit(Mode::CycleSearch, &ids, |benchmark, session| {
+        cycle::find(session, benchmark.trial()?)
+    })?;
+    for (id, outcome) in ids.into_iter().zip(outcomes) {
+        benchmarks[id].cycle.get_or_init(|| match outcome {
+            Outcome::Done(cycle) => cycle,
+            Outcome::Failed(_) => None,
+        });
+    }
+    Ok(())
+}
+
 /// What one counting instrument finds for a benchmark.
 trait Count: Send + Sized {
     /// Counts the benchmark that `session` has reached.
@@ -109,7 +127,7 @@ trait Count: Send + Sized {
 
 impl Count for Heap {
     fn take(benchmark: &Benchmark, session: &mut Session) -> Result<Self> {
-        heap::count(session, benchmark.trial()?)
+        heap::count(session, benchmark.trial()?, benchmark.proven_cycle())
     }
 
     fn agrees_with_first(&self, benchmark: &Benchmark) -> bool {
@@ -125,15 +143,7 @@ impl Count for Heap {
 
 impl Count for InstructionCount {
     fn take(benchmark: &Benchmark, session: &mut Session) -> Result<Self> {
-        let profile = InstructionProfile::take(session, benchmark)?;
-        match (profile.evenness, benchmark.first_instructions.get()) {
-            (Evenness::Confirmed, Some(first)) => return Ok(first.clone()),
-            (Evenness::Shown(cost), None) => {
-                benchmark.even_cost.get_or_init(|| cost);
-            }
-            _ => {}
-        }
-        Ok(profile.count())
+        Ok(InstructionProfile::take(session, benchmark)?.count())
     }
 
     fn agrees_with_first(&self, benchmark: &Benchmark) -> bool {
@@ -149,7 +159,7 @@ impl Count for InstructionCount {
 
 /// Counts each of `cases`, and returns the outcomes in their order.
 ///
-/// A repeat covers only some of a program's benchmarks, and may stop those early. But a benchmark
+/// A repeat covers only some of a program's benchmarks. But a benchmark
 /// may use what an earlier one would have left behind, such as a full cache. So if a repeat fails,
 /// or differs from the first count, the counts are taken again with all those iterations run.
 fn count<C: Count>(

@@ -3,6 +3,8 @@
 //! Each iteration is counted by itself. Each figure is then that of the cheapest window, which is
 //! a set number of iterations in a row. Work that recurs is in every window, whichever iteration it
 //! starts on, and one-off growth is not.
+//!
+//! A routine that has a [`Cycle`] is counted over two cycles, which stand for all the others.
 
 use std::collections::VecDeque;
 
@@ -10,6 +12,7 @@ use anyhow::Result;
 use patternbench_probe::protocol::{Method, Request, Sample, Task};
 use patternbench_results::{Bytes, Heap, Iterations};
 
+use super::cycle::Cycle;
 use super::plan::{HeapPlan, IterationPlan};
 use super::session::Session;
 use super::trial::Trial;
@@ -18,7 +21,7 @@ use super::trial::Trial;
 pub const NO_PEAK: &str = "its `iter_custom` allocates outside its loop too";
 
 /// Counts the benchmark that `session` has reached.
-pub fn count(session: &mut Session, trial: &Trial) -> Result<Heap> {
+pub fn count(session: &mut Session, trial: &Trial, cycle: Option<Cycle>) -> Result<Heap> {
     let plan = trial.counting_plan;
     if trial.method == Method::Custom {
         return count_custom(session, plan);
@@ -28,14 +31,29 @@ pub fn count(session: &mut Session, trial: &Trial) -> Result<Heap> {
         counted,
         window,
     } = plan.heap_plan();
-    let request = Request {
-        task: Task::CountHeap,
-        warm_up,
-        iterations: 1,
-        samples: counted,
+    let mut count_each = |warm_up, samples| {
+        let request = Request {
+            task: Task::CountHeap,
+            warm_up,
+            iterations: 1,
+            samples,
+        };
+        let reply = session.run(request, plan.duration_of(request))?;
+        anyhow::Ok(reply.samples)
     };
-    let reply = session.run(request, plan.duration_of(request))?;
-    Ok(steady_state(&reply.samples, window as usize))
+
+    if let Some(cycle) = cycle {
+        let two_cycles = count_each(cycle.warm_up, 2 * cycle.length)?;
+        let (first, second) = two_cycles.split_at(two_cycles.len() / 2);
+        // The cycle was found with one set of hash keys, and may start later with another.
+        if first == second {
+            let repeated = first.iter().copied().cycle();
+            let samples: Vec<Sample> = repeated.take(counted as usize).collect();
+            return Ok(steady_state(&samples, window as usize));
+        }
+    }
+    let samples = count_each(warm_up, counted)?;
+    Ok(steady_state(&samples, window as usize))
 }
 
 /// Each of `samples` is one iteration.

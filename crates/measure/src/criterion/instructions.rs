@@ -7,28 +7,26 @@
 //!
 //! The count is that of the cheapest of a few samples, which leaves out one-off work.
 //!
-//! callgrind is slow, so there is a shortcut for an *even* routine: one whose iterations all cost
-//! exactly the same. A benchmark's first count takes every sample, and also the last three
-//! iterations of the warm-up. If those predict every sample, the routine is even. A later process
-//! then counts only those three iterations. If they cost exactly what they did the first time, the
-//! first count stands.
+//! callgrind is slow, so a routine that has a [`Cycle`] is counted over a few cycles instead.
 
 use anyhow::{Context, Result};
 use patternbench_probe::protocol::Method;
 use patternbench_results::{FunctionCost, InstructionCount, Iterations, Scans};
 
 use super::benchmarks::Benchmark;
+use super::cycle::{Cycle, can_ask_the_system};
 use super::plan::InstructionPlan;
 use super::routine::Routine;
 use super::session::Session;
 use crate::callgrind::{Dump, DumpFile};
 
-/// With one sample, a routine that does extra work at random could seem even by luck. With three,
-/// the cheapest leaves such rare work out in any case.
-const FEWEST_SAMPLES_FOR_THE_SHORTCUT: u64 = 3;
-/// A cheaper routine is quick to count in full. And one hash collision could matter to it, which
-/// three iterations might not meet.
-const FEWEST_INSTRUCTIONS_FOR_THE_SHORTCUT: u64 = 20_000;
+/// The compiler may unroll criterion's loop around a routine with fewer instructions than this, and
+/// a long run then costs less for each iteration than a short one.
+const FEWEST_INSTRUCTIONS_FOR_CYCLES: u64 = 1_000;
+/// With `iter_batched`, a short run also has a few dozen more of criterion's own in each iteration.
+const FEWEST_INSTRUCTIONS_FOR_BATCHED_CYCLES: u64 = 50_000;
+/// Cycles stand for a full count only if they give its figure to within this share.
+const MOST_ERROR: f64 = 0.001;
 
 /// Parts of the names of the library functions that go byte by byte up to an aligned address.
 const SCANNING_FUNCTIONS: [&str; 4] = [
@@ -46,39 +44,6 @@ pub struct InstructionProfile {
     pub subtracted: Dump,
     /// The iterations that `file` has more than `subtracted`.
     pub iterations: u64,
-    pub evenness: Evenness,
-}
-
-#[derive(Clone, Copy)]
-pub enum Evenness {
-    NotShown,
-    /// Every sample was counted, and cost what was predicted.
-    Shown(EvenCost),
-    /// The shortcut was taken, so the profile is of one iteration.
-    Confirmed,
-}
-
-/// The costs of a run of one iteration and a run of two. For an even routine, they predict that of
-/// any longer run.
-#[derive(Clone, Copy, PartialEq)]
-pub struct EvenCost {
-    instructions: [u64; 2],
-    c_allocations: [u64; 2],
-}
-
-impl EvenCost {
-    fn from_runs(runs: [&Dump; 2]) -> Self {
-        Self {
-            instructions: runs.map(instructions_outside_the_allocator),
-            c_allocations: runs.map(c_allocations),
-        }
-    }
-
-    fn predicts(self, sample: &Dump, iterations: u64) -> bool {
-        let predict = |[one, two]: [u64; 2]| one + two.saturating_sub(one) * (iterations - 1);
-        instructions_outside_the_allocator(sample) == predict(self.instructions)
-            && c_allocations(sample) == predict(self.c_allocations)
-    }
 }
 
 impl InstructionProfile {
@@ -103,57 +68,23 @@ impl InstructionProfile {
                 ..long
             });
         }
-        if plan.samples < FEWEST_SAMPLES_FOR_THE_SHORTCUT {
-            return step_through(&|routine| Self::in_full(routine, plan.iterations, plan));
-        }
-        let known_cost = benchmark.even_cost.get().copied();
-        step_through(&|routine| Self::trying_the_shortcut(routine, plan, known_cost))
+        let cycle = benchmark.cycle.get().copied().flatten();
+        let profile = step_through(&|routine| match cycle {
+            Some(cycle) => Self::of_cycles_or_in_full(routine, cycle, plan, trial.method),
+            None => Self::in_full(routine, plan.iterations, plan),
+        })?;
+        benchmark
+            .can_ask_the_system
+            .get_or_init(|| can_ask_the_system(&profile.file.dump));
+        Ok(profile)
     }
 
     fn in_full(routine: &mut Routine, warm_up: u64, plan: InstructionPlan) -> Result<Self> {
         routine.run(warm_up)?;
-        let samples = count_samples(routine, plan)?;
-        Self::of_the_cheapest(samples, plan, Evenness::NotShown)
-    }
-
-    fn trying_the_shortcut(
-        routine: &mut Routine,
-        plan: InstructionPlan,
-        known_cost: Option<EvenCost>,
-    ) -> Result<Self> {
-        routine.run(plan.iterations - 3)?;
-        let one = routine.count(1)?;
-        let two = routine.count(2)?;
-        let cost = EvenCost::from_runs([&one.dump, &two.dump]);
-        if known_cost == Some(cost) {
-            if routine.must_leave_its_state() {
-                routine.run(plan.samples * plan.iterations)?;
-            }
-            return Ok(Self {
-                file: two,
-                subtracted: one.dump,
-                iterations: 1,
-                evenness: Evenness::Confirmed,
-            });
+        let mut samples = Vec::new();
+        for _ in 0..plan.samples {
+            samples.push(routine.count(plan.iterations)?);
         }
-
-        let samples = count_samples(routine, plan)?;
-        let is_predicted = |sample: &DumpFile| cost.predicts(&sample.dump, plan.iterations);
-        let is_large =
-            instructions_outside_the_allocator(&one.dump) >= FEWEST_INSTRUCTIONS_FOR_THE_SHORTCUT;
-        let evenness = if is_large && samples.iter().all(is_predicted) {
-            Evenness::Shown(cost)
-        } else {
-            Evenness::NotShown
-        };
-        Self::of_the_cheapest(samples, plan, evenness)
-    }
-
-    fn of_the_cheapest(
-        samples: Vec<DumpFile>,
-        plan: InstructionPlan,
-        evenness: Evenness,
-    ) -> Result<Self> {
         let cheapest = samples
             .into_iter()
             .min_by_key(|sample| instructions_outside_the_allocator(&sample.dump));
@@ -161,8 +92,35 @@ impl InstructionProfile {
             file: cheapest.context("the plan has no sample")?,
             subtracted: Dump::default(),
             iterations: plan.iterations,
-            evenness,
         })
+    }
+
+    /// Counts runs of one, two and three cycles, in what would be the warm-up of a full count. That
+    /// count goes on if these cannot stand for it.
+    fn of_cycles_or_in_full(
+        routine: &mut Routine,
+        cycle: Cycle,
+        plan: InstructionPlan,
+        method: Method,
+    ) -> Result<Self> {
+        let iterations_of_the_runs = cycle.warm_up + (1 + 2 + 3) * cycle.length;
+        let Some(rest_of_the_warm_up) = plan.iterations.checked_sub(iterations_of_the_runs) else {
+            return Self::in_full(routine, plan.iterations, plan);
+        };
+        routine.run(cycle.warm_up)?;
+        let one = routine.count(cycle.length)?;
+        let two = routine.count(2 * cycle.length)?;
+        let three = routine.count(3 * cycle.length)?;
+
+        let totals = [&one, &two, &three].map(|run| instructions_outside_the_allocator(&run.dump));
+        if predicts_a_full_count(totals, cycle, plan, method) && !can_ask_the_system(&three.dump) {
+            return Ok(Self {
+                file: three,
+                subtracted: two.dump,
+                iterations: cycle.length,
+            });
+        }
+        Self::in_full(routine, rest_of_the_warm_up, plan)
     }
 
     pub fn count(&self) -> InstructionCount {
@@ -202,10 +160,30 @@ impl InstructionProfile {
     }
 }
 
-fn count_samples(routine: &mut Routine, plan: InstructionPlan) -> Result<Vec<DumpFile>> {
-    (0..plan.samples)
-        .map(|_| routine.count(plan.iterations))
-        .collect()
+/// Whether runs of one, two and three cycles with these totals show what a full count would give.
+fn predicts_a_full_count(
+    [one, two, three]: [u64; 3],
+    cycle: Cycle,
+    plan: InstructionPlan,
+    method: Method,
+) -> bool {
+    let second_cycle = two.saturating_sub(one);
+    let third_cycle = three.saturating_sub(two);
+    let fewest_instructions = match method {
+        Method::Batched => FEWEST_INSTRUCTIONS_FOR_BATCHED_CYCLES,
+        Method::Plain | Method::Custom => FEWEST_INSTRUCTIONS_FOR_CYCLES,
+    };
+    let is_large = third_cycle >= fewest_instructions * cycle.length;
+
+    let most_error = MOST_ERROR * third_cycle as f64;
+    // Cycles can differ here if their work depends on the addresses that the allocator gives.
+    let is_even = second_cycle.abs_diff(third_cycle) as f64 <= most_error;
+    // The compiler may have moved work out of the loop. A full count shares that among its cycles.
+    let outside_the_loop = one.abs_diff(third_cycle) as f64;
+    let cycles_of_a_full_count = plan.iterations as f64 / cycle.length as f64;
+    let is_nearly_all_in_the_loop = outside_the_loop / cycles_of_a_full_count <= most_error;
+
+    is_large && is_even && is_nearly_all_in_the_loop
 }
 
 /// The calls from other code to the scanning functions.
@@ -238,4 +216,42 @@ fn instructions_outside_the_allocator(dump: &Dump) -> u64 {
 
 fn c_allocations(dump: &Dump) -> u64 {
     dump.allocations().map(|call| call.count).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn predicts(totals: [u64; 3], method: Method) -> bool {
+        let cycle = Cycle {
+            warm_up: 1,
+            length: 1,
+        };
+        let plan = InstructionPlan {
+            iterations: 120,
+            samples: 3,
+        };
+        predicts_a_full_count(totals, cycle, plan, method)
+    }
+
+    #[test]
+    fn equal_cycles_stand_for_a_full_count_despite_the_start_of_the_loop() {
+        assert!(predicts([5_020, 10_020, 15_020], Method::Plain));
+    }
+
+    #[test]
+    fn cycles_that_differ_do_not() {
+        assert!(!predicts([5_020, 10_020, 15_050], Method::Plain));
+    }
+
+    #[test]
+    fn nor_do_those_of_a_routine_whose_work_has_left_the_loop() {
+        assert!(!predicts([9_000, 14_000, 19_000], Method::Plain));
+    }
+
+    #[test]
+    fn nor_do_those_of_a_small_routine() {
+        assert!(!predicts([100, 200, 300], Method::Plain));
+        assert!(!predicts([5_020, 10_020, 15_020], Method::Batched));
+    }
 }

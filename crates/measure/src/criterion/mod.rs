@@ -3,9 +3,10 @@
 //! Their programs are built with a probe inside criterion. The probe announces each benchmark that
 //! its program reaches, and runs as many iterations of it as we ask for.
 //!
-//! Each benchmark first gets a [trial] run, which decides its [plan] of iterations. Its [heap] is
-//! then counted natively, its [instructions] are counted under callgrind, and its [timing] is taken
-//! in rounds. All of these reach a benchmark through the same layers:
+//! Each benchmark first gets a [trial] run, which decides its [plan] of iterations. Its
+//! [instructions] are then counted under callgrind, its [heap] is counted natively, and its [timing]
+//! is taken in rounds. The counts take fewer iterations of a routine that has a [cycle]. All of these
+//! reach a benchmark through the same layers:
 //!
 //! - [`benchmarks`] knows which program has which benchmark, and runs the programs in parallel.
 //! - [`visitor`] takes one program to the wanted benchmarks, and recovers when it fails.
@@ -14,6 +15,7 @@
 
 mod benchmarks;
 mod counting;
+mod cycle;
 mod deadline;
 mod fault;
 mod fingerprints;
@@ -50,7 +52,7 @@ use crate::project::{Built, Programs, Skipped, Targets};
 use crate::{Description, Harness, HarnessKind, Progress, Setup, Step, callgrind};
 
 /// Raise this with any change that gives the same code other counts. Version 0.2 recorded none.
-const COUNTING_METHOD: u32 = 3;
+const COUNTING_METHOD: u32 = 4;
 
 pub static KIND: HarnessKind = HarnessKind {
     flag: "criterion",

@@ -10,7 +10,7 @@ use patternbench_probe::protocol::{Request, Task};
 use patternbench_results::Nanos;
 
 /// The iterations that make one second of a game.
-const GAME_SECOND: u64 = 60;
+pub const GAME_SECOND: u64 = 60;
 const MOST_TIMED_SAMPLES: u64 = 5;
 /// What counting the heap is taken to add to each iteration.
 const COUNTING_OVERHEAD: Nanos = Nanos(100.0);
@@ -46,7 +46,7 @@ impl IterationPlan {
     }
 
     /// How many iterations fit into `time`, and at least one.
-    fn iterations_in(self, time: Duration) -> u64 {
+    pub fn iterations_in(self, time: Duration) -> u64 {
         let iterations = time.as_nanos() as f64 / self.iteration_time.0;
         (iterations as u64).max(1)
     }

@@ -1,4 +1,5 @@
-//! Steps through a benchmark's routine under callgrind, and counts only some of its iterations.
+//! Steps through a benchmark's routine. Between steps, its memory can be read. Under callgrind,
+//! chosen steps can be counted.
 
 use std::time::Duration;
 
@@ -10,10 +11,11 @@ use super::plan::IterationPlan;
 use super::session::Session;
 use crate::blame::is_allocator_entry;
 use crate::callgrind::DumpFile;
+use crate::memory::Snapshot;
 
 /// The probe takes its iterations from the steps, and ignores these numbers.
 const REQUEST: Request = Request {
-    task: Task::CountInstructions,
+    task: Task::TakeSteps,
     warm_up: 0,
     iterations: 0,
     samples: 0,
@@ -52,9 +54,16 @@ impl Routine<'_> {
         Ok(())
     }
 
-    /// Whether later benchmarks of the program have been found to need what earlier ones leave.
-    pub fn must_leave_its_state(&self) -> bool {
-        self.session.keeps_state
+    /// See [`Command::FillHeapGaps`].
+    pub fn fill_heap_gaps(&mut self) -> Result<()> {
+        self.session
+            .until_paused(Command::FillHeapGaps, Duration::ZERO)?;
+        Ok(())
+    }
+
+    /// See [`Snapshot::take`].
+    pub fn snapshot(&self, most_bytes: u64) -> Result<Snapshot> {
+        self.session.snapshot(most_bytes)
     }
 
     /// Counts iterations. The dump leaves out the probe's own instructions.

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -22,6 +23,7 @@ use super::program::{Mode, Program};
 use crate::callgrind::DumpFile;
 use crate::interrupt;
 use crate::launch::{INSTRUMENT_SLOWDOWN, temporary_folder};
+use crate::memory::Snapshot;
 use crate::process::{Capture, Process, TICK};
 
 /// A request may take this many times as long as planned, on top of the time limit.
@@ -31,6 +33,7 @@ const UNKNOWN_METHOD: &str = "it calls a `Bencher` method that patternbench does
                               leave it out with --exclude";
 
 pub struct Session {
+    program_file: PathBuf,
     process: Process,
     stderr: Capture,
     /// Holds callgrind's files.
@@ -49,8 +52,6 @@ pub struct Session {
     pub effort: Effort,
     /// The group functions that the probe will be told to skip, once it has connected.
     pub functions_to_skip: Vec<Entry>,
-    /// A repeat must run all the iterations of a benchmark, since later ones need what they leave.
-    pub keeps_state: bool,
 }
 
 /// A benchmark that the program has come to.
@@ -102,9 +103,10 @@ impl Session {
         let stderr = process.capture_stderr();
         let slowdown = match mode {
             Mode::Callgrind { .. } => INSTRUMENT_SLOWDOWN,
-            Mode::Plain { .. } | Mode::Watched | Mode::HeapCount { .. } => 1,
+            Mode::Plain { .. } | Mode::Watched | Mode::CycleSearch | Mode::HeapCount { .. } => 1,
         };
         Ok(Self {
+            program_file: program.file().into(),
             process,
             stderr,
             folder,
@@ -116,7 +118,6 @@ impl Session {
             slowdown,
             effort: Effort::default(),
             functions_to_skip: Vec::new(),
-            keeps_state: false,
         })
     }
 
@@ -248,8 +249,16 @@ impl Session {
 
     /// Reads and removes the file that callgrind wrote for the probe's dump with this number.
     pub fn take_dump(&self, number: u64) -> Result<DumpFile> {
-        let process_id = self.probe.as_ref().map_or(0, |probe| probe.process_id);
-        DumpFile::take(self.folder.path(), process_id, number)
+        DumpFile::take(self.folder.path(), self.process_id(), number)
+    }
+
+    /// See [`Snapshot::take`].
+    pub fn snapshot(&self, most_bytes: u64) -> Result<Snapshot> {
+        Snapshot::take(self.process_id(), &self.program_file, most_bytes)
+    }
+
+    fn process_id(&self) -> u32 {
+        self.probe.as_ref().map_or(0, |probe| probe.process_id)
     }
 
     /// Waits until the probe connects, or the program ends.

@@ -9,13 +9,12 @@ use anyhow::Result;
 use patternbench_probe::protocol::{Method, Request, Site, Task};
 use patternbench_results::{Case, CaseId, Cause, Sites};
 
-use super::benchmarks::Benchmarks;
+use super::benchmarks::{Benchmark, Benchmarks};
 use super::fault::Outcome;
 use super::instructions::InstructionProfile;
 use super::plan::HeapPlan;
 use super::program::{Layout, Mode};
 use super::session::Session;
-use super::trial::Trial;
 use crate::blame::{
     self, Charges, Frame, Line, Lines, is_allocator_entry, is_users_file, without_type_arguments,
 };
@@ -85,7 +84,7 @@ fn profile_heaps<'a>(
         layout: Layout::FIRST,
     };
     let outcomes = benchmarks.visit(mode, &ids, |benchmark, session| {
-        HeapProfile::take(session, benchmark.trial()?, cases[&benchmark.id])
+        HeapProfile::take(session, benchmark, cases[&benchmark.id])
     })?;
     Ok(ids.into_iter().zip(outcomes).collect())
 }
@@ -129,13 +128,15 @@ struct HeapProfile {
 
 impl HeapProfile {
     /// Profiles the benchmark that `session` has reached. `case` holds its heap count.
-    fn take(session: &mut Session, trial: &Trial, case: &Case) -> Result<Self> {
-        let HeapPlan {
-            warm_up, window, ..
-        } = trial.counting_plan.heap_plan();
-        let allocations_per_window = case.heap.as_ref().and_then(|heap| heap.allocations);
-        let affordable = window * MOST_ALLOCATIONS / allocations_per_window.unwrap_or(0).max(1);
-        let iterations = affordable.clamp(1, window);
+    fn take(session: &mut Session, benchmark: &Benchmark, case: &Case) -> Result<Self> {
+        let trial = benchmark.trial()?;
+        let (warm_up, iterations) = match benchmark.proven_cycle() {
+            Some(cycle) => (cycle.warm_up, cycle.length),
+            None => {
+                let plan = trial.counting_plan.heap_plan();
+                (plan.warm_up, affordable_iterations(plan, case))
+            }
+        };
 
         let task = Task::FindSites;
         let request = if trial.method == Method::Custom {
@@ -172,6 +173,13 @@ impl HeapProfile {
         }
         charges
     }
+}
+
+/// As much of one window as stays within [`MOST_ALLOCATIONS`]. `case` holds its heap count.
+fn affordable_iterations(plan: HeapPlan, case: &Case) -> u64 {
+    let allocations_per_window = case.heap.as_ref().and_then(|heap| heap.allocations);
+    let affordable = plan.window * MOST_ALLOCATIONS / allocations_per_window.unwrap_or(0).max(1);
+    affordable.clamp(1, plan.window)
 }
 
 /// The instructions or the C allocations of one iteration.

@@ -315,7 +315,6 @@ impl Visitor {
             session.finish()?;
         }
         let mut session = Session::start(&self.program, visit.mode)?;
-        session.keeps_state = self.keeps_state();
         if !precautions.runs_every_benchmark {
             session
                 .functions_to_skip
