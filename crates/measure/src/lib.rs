@@ -21,6 +21,7 @@ mod job;
 mod lane;
 pub mod launch;
 mod machine;
+pub mod page_cache;
 pub mod samples;
 mod schedule;
 pub mod variables;
