@@ -106,7 +106,7 @@ pub fn measure_side_by_side(
         }
     }
     if let Some(old_results) = old_job.as_ref().map(|job| &job.results).or(stored) {
-        // Count both sides over the same iterations, since a cost can depend on how many have run.
+        // Plan both sides' iterations alike, since a cost can depend on how many have run.
         new.job.set_other_side(old_results);
     }
     add_cases_after_a_trial_run(new.job, &unchanged.to_measure_among(new.ids), config)?;

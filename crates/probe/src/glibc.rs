@@ -44,7 +44,7 @@ mod calls {
         unsafe { getcontext(registers) };
     }
 
-    /// malloc hands out the gaps in its heap in turn, which can take many iterations to come round.
+    /// malloc hands out the gaps in its heap in turn, so each iteration leaves other bytes there.
     /// Once they are filled, each iteration takes the same blocks from the end of the heap.
     pub fn fill_heap_gaps() {
         const SMALLEST_BLOCK: c_int = 32;

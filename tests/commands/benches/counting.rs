@@ -195,6 +195,7 @@ fn rare_work_is_counted_wherever_a_routine_keeps_its_state() {
         ("setup", 2.0),
         ("file", 2.0),
         ("system", 2.0),
+        ("queue", 2.0),
         ("every third", 11.0),
     ] {
         let id = format!("rare/{place}");

@@ -11,11 +11,11 @@ use patternbench_results::{CaseId, Heap, InstructionCount};
 use patternbench_text::code;
 use rayon::prelude::*;
 
-use super::cycle::Cycle;
 use super::fault::{Fault, Outcome};
 use super::ids::{self, BenchmarkName, NamedProgram};
 use super::program::{Mode, Program};
 use super::session::{AnnouncedBenchmark, Session};
+use super::stateless::WarmUp;
 use super::trial::Trial;
 use super::visitor::Visitor;
 use crate::{Progress, Step};
@@ -48,8 +48,8 @@ pub struct Benchmark {
     pub trial_outcome: OnceLock<Outcome<Trial>>,
     pub first_heap: OnceLock<Heap>,
     pub first_instructions: OnceLock<InstructionCount>,
-    /// What the search for a [cycle](super::cycle) found, once there has been one.
-    pub cycle: OnceLock<Option<Cycle>>,
+    /// What the [check for state](super::stateless) found, once there has been one.
+    pub state_check: OnceLock<Option<WarmUp>>,
     /// What its first count of instructions showed, once it has had one.
     pub can_ask_the_system: OnceLock<bool>,
 }
@@ -139,7 +139,7 @@ impl Benchmarks {
             trial_outcome: OnceLock::new(),
             first_heap: OnceLock::new(),
             first_instructions: OnceLock::new(),
-            cycle: OnceLock::new(),
+            state_check: OnceLock::new(),
             can_ask_the_system: OnceLock::new(),
         });
     }
@@ -263,10 +263,10 @@ impl Benchmark {
         }
     }
 
-    /// Its cycle, if it is known that nothing can break that.
-    pub fn proven_cycle(&self) -> Option<Cycle> {
+    /// Its warm-up, if both parts of the proof that it is stateless have held.
+    pub fn warm_up_if_stateless(&self) -> Option<WarmUp> {
         match self.can_ask_the_system.get() {
-            Some(false) => *self.cycle.get()?,
+            Some(false) => *self.state_check.get()?,
             Some(true) | None => None,
         }
     }

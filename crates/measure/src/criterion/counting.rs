@@ -12,7 +12,7 @@ use super::fault::Outcome;
 use super::instructions::InstructionProfile;
 use super::program::{Layout, Mode};
 use super::session::Session;
-use super::{cycle, heap};
+use super::{heap, stateless};
 use crate::{Progress, Step, callgrind};
 
 /// A share of an instruction count that is too small to hide a regression.
@@ -70,7 +70,7 @@ impl Counter {
         if cases.is_empty() {
             return Ok(());
         }
-        find_cycles(benchmarks, cases)?;
+        check_for_state(benchmarks, cases)?;
         let layout = Layout(self.next_instruction_layout.fetch_add(1, SeqCst));
         let mode = Mode::Callgrind {
             layout,
@@ -96,18 +96,22 @@ impl Counter {
     }
 }
 
-/// Looks for a cycle in each of `cases` that has had no search. One that fails meanwhile has none,
-/// and its count will say why.
-fn find_cycles(benchmarks: &Benchmarks, cases: &[&mut Case]) -> Result<()> {
+/// Finds which of `cases` change their process's memory, unless that is known.
+fn check_for_state(benchmarks: &Benchmarks, cases: &[&mut Case]) -> Result<()> {
     let mut ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
-    ids.retain(|&id| benchmarks[id].cycle.get().is_none());
-    let outcomes = benchmarks.visit(Mode::CycleSearch, &ids, |benchmark, session| {
-        cycle::find(session, benchmark.trial()?)
+    ids.retain(|&id| benchmarks[id].state_check.get().is_none());
+    let outcomes = benchmarks.visit(Mode::StateCheck, &ids, |benchmark, session| {
+        stateless::find_warm_up(session, benchmark.trial()?)
     })?;
+    // After a failure, the later benchmarks were checked without what the earlier ones had left.
+    // The count that follows reports the failure.
+    let have_all_run = outcomes
+        .iter()
+        .all(|outcome| matches!(outcome, Outcome::Done(_)));
     for (id, outcome) in ids.into_iter().zip(outcomes) {
-        benchmarks[id].cycle.get_or_init(|| match outcome {
-            Outcome::Done(cycle) => cycle,
-            Outcome::Failed(_) => None,
+        benchmarks[id].state_check.get_or_init(|| match outcome {
+            Outcome::Done(warm_up) if have_all_run => warm_up,
+            _ => None,
         });
     }
     Ok(())
@@ -127,7 +131,11 @@ trait Count: Send + Sized {
 
 impl Count for Heap {
     fn take(benchmark: &Benchmark, session: &mut Session) -> Result<Self> {
-        heap::count(session, benchmark.trial()?, benchmark.proven_cycle())
+        heap::count(
+            session,
+            benchmark.trial()?,
+            benchmark.warm_up_if_stateless(),
+        )
     }
 
     fn agrees_with_first(&self, benchmark: &Benchmark) -> bool {

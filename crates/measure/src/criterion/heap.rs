@@ -4,7 +4,7 @@
 //! a set number of iterations in a row. Work that recurs is in every window, whichever iteration it
 //! starts on, and one-off growth is not.
 //!
-//! A routine that has a [`Cycle`] is counted over two cycles, which stand for all the others.
+//! A [stateless](super::stateless) routine is counted over two iterations, which stand for all the others.
 
 use std::collections::VecDeque;
 
@@ -12,16 +12,20 @@ use anyhow::Result;
 use patternbench_probe::protocol::{Method, Request, Sample, Task};
 use patternbench_results::{Bytes, Heap, Iterations};
 
-use super::cycle::Cycle;
 use super::plan::{HeapPlan, IterationPlan};
 use super::session::Session;
+use super::stateless::WarmUp;
 use super::trial::Trial;
 
 /// Why [`count`] may give no peak.
 pub const NO_PEAK: &str = "its `iter_custom` allocates outside its loop too";
 
 /// Counts the benchmark that `session` has reached.
-pub fn count(session: &mut Session, trial: &Trial, cycle: Option<Cycle>) -> Result<Heap> {
+pub fn count(
+    session: &mut Session,
+    trial: &Trial,
+    warm_up_if_stateless: Option<WarmUp>,
+) -> Result<Heap> {
     let plan = trial.counting_plan;
     if trial.method == Method::Custom {
         return count_custom(session, plan);
@@ -42,14 +46,14 @@ pub fn count(session: &mut Session, trial: &Trial, cycle: Option<Cycle>) -> Resu
         anyhow::Ok(reply.samples)
     };
 
-    if let Some(cycle) = cycle {
-        let two_cycles = count_each(cycle.warm_up, 2 * cycle.length)?;
-        let (first, second) = two_cycles.split_at(two_cycles.len() / 2);
-        // The cycle was found with one set of hash keys, and may start later with another.
-        if first == second {
-            let repeated = first.iter().copied().cycle();
-            let samples: Vec<Sample> = repeated.take(counted as usize).collect();
-            return Ok(steady_state(&samples, window as usize));
+    if let Some(WarmUp(short_warm_up)) = warm_up_if_stateless {
+        let samples = count_each(short_warm_up, 2)?;
+        // The warm-up was found with one set of hash keys, and may be longer with another.
+        if let [first, second] = samples[..]
+            && first == second
+        {
+            let whole_window = vec![first; window as usize];
+            return Ok(steady_state(&whole_window, window as usize));
         }
     }
     let samples = count_each(warm_up, counted)?;

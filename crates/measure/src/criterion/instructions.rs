@@ -7,26 +7,27 @@
 //!
 //! The count is that of the cheapest of a few samples, which leaves out one-off work.
 //!
-//! callgrind is slow, so a routine that has a [`Cycle`] is counted over a few cycles instead.
+//! callgrind is slow, so a [stateless](super::stateless) routine is counted over five iterations
+//! instead.
 
 use anyhow::{Context, Result};
 use patternbench_probe::protocol::Method;
 use patternbench_results::{FunctionCost, InstructionCount, Iterations, Scans};
 
 use super::benchmarks::Benchmark;
-use super::cycle::{Cycle, can_ask_the_system};
 use super::plan::InstructionPlan;
 use super::routine::Routine;
 use super::session::Session;
+use super::stateless::{WarmUp, can_ask_the_system};
 use crate::callgrind::{Dump, DumpFile};
 
 /// The compiler may unroll criterion's loop around a routine with fewer instructions than this, and
 /// a long run then costs less for each iteration than a short one.
-const FEWEST_INSTRUCTIONS_FOR_CYCLES: u64 = 1_000;
-/// With `iter_batched`, a short run also has a few dozen more of criterion's own in each iteration.
-const FEWEST_INSTRUCTIONS_FOR_BATCHED_CYCLES: u64 = 50_000;
-/// Cycles stand for a full count only if they give its figure to within this share.
-const MOST_ERROR: f64 = 0.001;
+const FEWEST_INSTRUCTIONS_FOR_A_SHORT_COUNT: u64 = 1_000;
+/// The iterations of a short count must agree to within this share.
+const MOST_DISAGREEMENT: f64 = 0.001;
+/// criterion's loop takes fewer instructions than this to start and end.
+const MOST_INSTRUCTIONS_AROUND_THE_LOOP: u64 = 100;
 
 /// Parts of the names of the library functions that go byte by byte up to an aligned address.
 const SCANNING_FUNCTIONS: [&str; 4] = [
@@ -68,10 +69,13 @@ impl InstructionProfile {
                 ..long
             });
         }
-        let cycle = benchmark.cycle.get().copied().flatten();
-        let profile = step_through(&|routine| match cycle {
-            Some(cycle) => Self::of_cycles_or_in_full(routine, cycle, plan, trial.method),
-            None => Self::in_full(routine, plan.iterations, plan),
+        let state_check = benchmark.state_check.get().copied().flatten();
+        let profile = step_through(&|routine| match state_check {
+            // `iter_batched` runs a few iterations in another way than many: in batches of one.
+            Some(warm_up) if trial.method == Method::Plain => {
+                Self::short_or_in_full(routine, warm_up, plan)
+            }
+            _ => Self::in_full(routine, plan.iterations, plan),
         })?;
         benchmark
             .can_ask_the_system
@@ -95,32 +99,31 @@ impl InstructionProfile {
         })
     }
 
-    /// Counts runs of one, two and three cycles, in what would be the warm-up of a full count. That
-    /// count goes on if these cannot stand for it.
-    fn of_cycles_or_in_full(
+    /// Counts three single iterations and then a pair, in what would be the warm-up of a full count.
+    /// That count goes on if these cannot stand for it.
+    fn short_or_in_full(
         routine: &mut Routine,
-        cycle: Cycle,
+        WarmUp(warm_up): WarmUp,
         plan: InstructionPlan,
-        method: Method,
     ) -> Result<Self> {
-        let iterations_of_the_runs = cycle.warm_up + (1 + 2 + 3) * cycle.length;
-        let Some(rest_of_the_warm_up) = plan.iterations.checked_sub(iterations_of_the_runs) else {
+        let Some(rest_of_the_warm_up) = plan.iterations.checked_sub(warm_up + 3 + 2) else {
             return Self::in_full(routine, plan.iterations, plan);
         };
-        routine.run(cycle.warm_up)?;
-        let one = routine.count(cycle.length)?;
-        let two = routine.count(2 * cycle.length)?;
-        let three = routine.count(3 * cycle.length)?;
+        routine.run(warm_up)?;
+        let singles = [routine.count(1)?, routine.count(1)?, routine.count(1)?];
+        let pair = routine.count(2)?;
 
-        let totals = [&one, &two, &three].map(|run| instructions_outside_the_allocator(&run.dump));
-        if predicts_a_full_count(totals, cycle, plan, method) && !can_ask_the_system(&three.dump) {
-            return Ok(Self {
-                file: three,
-                subtracted: two.dump,
-                iterations: cycle.length,
-            });
+        let total_of = |run: &DumpFile| instructions_outside_the_allocator(&run.dump);
+        let are_alike = predict_a_full_count(singles.each_ref().map(total_of), total_of(&pair));
+        if !are_alike || can_ask_the_system(&pair.dump) {
+            return Self::in_full(routine, rest_of_the_warm_up, plan);
         }
-        Self::in_full(routine, rest_of_the_warm_up, plan)
+        let [.., single] = singles;
+        Ok(Self {
+            file: pair,
+            subtracted: single.dump,
+            iterations: 1,
+        })
     }
 
     pub fn count(&self) -> InstructionCount {
@@ -160,30 +163,22 @@ impl InstructionProfile {
     }
 }
 
-/// Whether runs of one, two and three cycles with these totals show what a full count would give.
-fn predicts_a_full_count(
-    [one, two, three]: [u64; 3],
-    cycle: Cycle,
-    plan: InstructionPlan,
-    method: Method,
-) -> bool {
-    let second_cycle = two.saturating_sub(one);
-    let third_cycle = three.saturating_sub(two);
-    let fewest_instructions = match method {
-        Method::Batched => FEWEST_INSTRUCTIONS_FOR_BATCHED_CYCLES,
-        Method::Plain | Method::Custom => FEWEST_INSTRUCTIONS_FOR_CYCLES,
-    };
-    let is_large = third_cycle >= fewest_instructions * cycle.length;
+/// Whether three single iterations and a pair with these totals show what a full count would give.
+fn predict_a_full_count(singles: [u64; 3], pair: u64) -> bool {
+    let [.., single] = singles;
+    let iteration = pair.saturating_sub(single);
+    let tolerance = (MOST_DISAGREEMENT * iteration as f64) as u64;
 
-    let most_error = MOST_ERROR * third_cycle as f64;
-    // Cycles can differ here if their work depends on the addresses that the allocator gives.
-    let is_even = second_cycle.abs_diff(third_cycle) as f64 <= most_error;
-    // The compiler may have moved work out of the loop. A full count shares that among its cycles.
-    let outside_the_loop = one.abs_diff(third_cycle) as f64;
-    let cycles_of_a_full_count = plan.iterations as f64 / cycle.length as f64;
-    let is_nearly_all_in_the_loop = outside_the_loop / cycles_of_a_full_count <= most_error;
+    let is_large = iteration >= FEWEST_INSTRUCTIONS_FOR_A_SHORT_COUNT;
+    // Even a stateless routine's work can depend on the addresses that the allocator gives it.
+    let singles_agree = singles
+        .iter()
+        .all(|other| other.abs_diff(single) <= tolerance);
+    // A single costs far more than an iteration if the compiler has moved work out of the loop.
+    let expected_single =
+        iteration - tolerance..=iteration + tolerance + MOST_INSTRUCTIONS_AROUND_THE_LOOP;
 
-    is_large && is_even && is_nearly_all_in_the_loop
+    is_large && singles_agree && expected_single.contains(&single)
 }
 
 /// The calls from other code to the scanning functions.
@@ -222,36 +217,28 @@ fn c_allocations(dump: &Dump) -> u64 {
 mod tests {
     use super::*;
 
-    fn predicts(totals: [u64; 3], method: Method) -> bool {
-        let cycle = Cycle {
-            warm_up: 1,
-            length: 1,
-        };
-        let plan = InstructionPlan {
-            iterations: 120,
-            samples: 3,
-        };
-        predicts_a_full_count(totals, cycle, plan, method)
+    #[test]
+    fn equal_iterations_stand_for_a_full_count_despite_the_start_of_the_loop() {
+        assert!(predict_a_full_count([5_020; 3], 10_020));
     }
 
     #[test]
-    fn equal_cycles_stand_for_a_full_count_despite_the_start_of_the_loop() {
-        assert!(predicts([5_020, 10_020, 15_020], Method::Plain));
+    fn iterations_whose_costs_alternate_do_not() {
+        assert!(!predict_a_full_count([5_020, 4_990, 5_020], 9_990));
     }
 
     #[test]
-    fn cycles_that_differ_do_not() {
-        assert!(!predicts([5_020, 10_020, 15_050], Method::Plain));
+    fn a_pair_that_costs_more_than_two_singles_does_not() {
+        assert!(!predict_a_full_count([5_020; 3], 10_090));
     }
 
     #[test]
-    fn nor_do_those_of_a_routine_whose_work_has_left_the_loop() {
-        assert!(!predicts([9_000, 14_000, 19_000], Method::Plain));
+    fn a_routine_whose_work_has_left_the_loop_is_counted_in_full() {
+        assert!(!predict_a_full_count([9_000; 3], 14_000));
     }
 
     #[test]
-    fn nor_do_those_of_a_small_routine() {
-        assert!(!predicts([100, 200, 300], Method::Plain));
-        assert!(!predicts([5_020, 10_020, 15_020], Method::Batched));
+    fn a_small_routine_is_counted_in_full() {
+        assert!(!predict_a_full_count([100; 3], 200));
     }
 }

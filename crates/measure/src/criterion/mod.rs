@@ -5,7 +5,7 @@
 //!
 //! Each benchmark first gets a [trial] run, which decides its [plan] of iterations. Its
 //! [instructions] are then counted under callgrind, its [heap] is counted natively, and its [timing]
-//! is taken in rounds. The counts take fewer iterations of a routine that has a [cycle]. All of these
+//! is taken in rounds. The counts take fewer iterations of a routine that is [stateless]. All of these
 //! reach a benchmark through the same layers:
 //!
 //! - [`benchmarks`] knows which program has which benchmark, and runs the programs in parallel.
@@ -15,7 +15,6 @@
 
 mod benchmarks;
 mod counting;
-mod cycle;
 mod deadline;
 mod fault;
 mod fingerprints;
@@ -28,6 +27,7 @@ mod routine;
 mod session;
 mod sharing;
 mod sites;
+mod stateless;
 mod timing;
 mod trial;
 mod visit;

@@ -10,7 +10,7 @@ use patternbench_probe::protocol::{Request, Task};
 use patternbench_results::Nanos;
 
 /// The iterations that make one second of a game.
-pub const GAME_SECOND: u64 = 60;
+const GAME_SECOND: u64 = 60;
 const MOST_TIMED_SAMPLES: u64 = 5;
 /// What counting the heap is taken to add to each iteration.
 const COUNTING_OVERHEAD: Nanos = Nanos(100.0);

@@ -16,7 +16,7 @@ use crate::{Setup, callgrind};
 /// These keep what is not the routine's own state out of its process's memory. Without its two caches,
 /// malloc merges each freed block at once, and so forgets their order. Without `rseq`, Linux does not
 /// store the number of the current CPU there.
-const TUNABLES_FOR_A_SEARCH: &str =
+const TUNABLES_FOR_A_STATE_CHECK: &str =
     "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0:glibc.pthread.rseq=0";
 
 pub struct Program {
@@ -33,8 +33,8 @@ pub enum Mode {
     Plain { layout: Layout },
     /// Running each benchmark once, to see which files it opens. Nothing is changed.
     Watched,
-    /// Looking for a cycle in each routine's memory. The program's random bytes are seeded.
-    CycleSearch,
+    /// Finding the routines that are stateless. The program's random bytes are seeded.
+    StateCheck,
     /// Counting allocations. The program's random bytes are seeded too.
     HeapCount { layout: Layout },
     /// Counting instructions. The random bytes are seeded, and the stack is placed too.
@@ -121,13 +121,13 @@ impl Program {
         match mode {
             Mode::Watched => self.set_heap_layout(Layout::FIRST, &mut variables),
             Mode::Plain { layout } => self.set_heap_layout(layout, &mut variables),
-            Mode::CycleSearch => {
+            Mode::StateCheck => {
                 self.set_heap_layout(Layout::FIRST, &mut variables);
                 self.seed_random_bytes(Layout::FIRST, &mut variables);
                 append_to_list(
                     &mut variables,
                     "GLIBC_TUNABLES",
-                    TUNABLES_FOR_A_SEARCH.as_ref(),
+                    TUNABLES_FOR_A_STATE_CHECK.as_ref(),
                 );
             }
             Mode::HeapCount { layout } => {

@@ -103,7 +103,7 @@ impl Session {
         let stderr = process.capture_stderr();
         let slowdown = match mode {
             Mode::Callgrind { .. } => INSTRUMENT_SLOWDOWN,
-            Mode::Plain { .. } | Mode::Watched | Mode::CycleSearch | Mode::HeapCount { .. } => 1,
+            Mode::Plain { .. } | Mode::Watched | Mode::StateCheck | Mode::HeapCount { .. } => 1,
         };
         Ok(Self {
             program_file: program.file().into(),

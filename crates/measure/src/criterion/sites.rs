@@ -15,6 +15,7 @@ use super::instructions::InstructionProfile;
 use super::plan::HeapPlan;
 use super::program::{Layout, Mode};
 use super::session::Session;
+use super::stateless::WarmUp;
 use crate::blame::{
     self, Charges, Frame, Line, Lines, is_allocator_entry, is_users_file, without_type_arguments,
 };
@@ -130,8 +131,8 @@ impl HeapProfile {
     /// Profiles the benchmark that `session` has reached. `case` holds its heap count.
     fn take(session: &mut Session, benchmark: &Benchmark, case: &Case) -> Result<Self> {
         let trial = benchmark.trial()?;
-        let (warm_up, iterations) = match benchmark.proven_cycle() {
-            Some(cycle) => (cycle.warm_up, cycle.length),
+        let (warm_up, iterations) = match benchmark.warm_up_if_stateless() {
+            Some(WarmUp(warm_up)) => (warm_up, 1),
             None => {
                 let plan = trial.counting_plan.heap_plan();
                 (plan.warm_up, affordable_iterations(plan, case))

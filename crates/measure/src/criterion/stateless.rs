@@ -1,12 +1,12 @@
-//! Proves that a routine only repeats itself, so that a few iterations can stand for any number.
+//! Proves that a routine keeps no state, so that a few iterations can stand for any number.
 //!
 //! A count usually takes hundreds of iterations, in case some do more work than others. But most
 //! routines keep nothing from one iteration to the next. The proof of that has two parts:
 //!
-//! 1. [`find`] runs the routine one iteration at a time, and takes a [`Snapshot`] of its process's
-//!    memory after each. If two are the same, the iterations between them are a *cycle*.
-//! 2. The cycle comes round for ever, unless the routine asks the system for something, such as the
-//!    time. [`can_ask_the_system`] sees that in its first count under callgrind.
+//! 1. [`find_warm_up`] runs the routine one iteration at a time, and takes a snapshot of its
+//!    process's memory after each. It looks for an iteration that leaves that exactly as it was.
+//! 2. Every later iteration must then do the same, unless the routine asks the system for something,
+//!    such as the time. [`can_ask_the_system`] sees that in its first count under callgrind.
 //!
 //! A routine that fails either part is counted in full.
 
@@ -17,7 +17,7 @@ use anyhow::Result;
 use patternbench_probe::protocol::Method;
 use patternbench_results::Nanos;
 
-use super::plan::GAME_SECOND;
+use super::plan::InstructionPlan;
 use super::routine::Routine;
 use super::session::Session;
 use super::trial::Trial;
@@ -25,11 +25,11 @@ use crate::callgrind::{Cost, Dump};
 
 /// A faster routine is quick to count in full.
 const SHORTEST_ITERATION: Nanos = Nanos(200.0);
-/// The search for one routine's cycle stays within these three limits.
-const MOST_ITERATIONS: u64 = 12;
+/// The check of one routine stays within these three limits.
+const MOST_ITERATIONS: u64 = 8;
 const MOST_TIME: Duration = Duration::from_millis(400);
 const MOST_BYTES_READ: u64 = 256 << 20;
-/// The first iteration is seldom like the others, so a cycle takes this many to show.
+/// The first iteration is seldom like the others, so a check takes at least this many.
 const FEWEST_ITERATIONS: u64 = 3;
 
 /// The C library's functions that compiled code calls, and that touch only the memory that they are
@@ -38,57 +38,52 @@ const PURE_FUNCTIONS: [&str; 8] = [
     "bcmp", "memchr", "memcmp", "memcpy", "memmove", "memrchr", "memset", "strlen",
 ];
 
-/// Iterations that leave the process's memory exactly as they found it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cycle {
-    /// The iterations before the cycle is first reached.
-    pub warm_up: u64,
-    /// The cycle's own iterations. A routine that swaps two buffers has two.
-    pub length: u64,
-}
+/// The iterations after which a routine no longer changes its process's memory.
+#[derive(Clone, Copy)]
+pub struct WarmUp(pub u64);
 
-/// Looks for a cycle in the benchmark that `session` has reached.
-///
-/// Every routine runs at least once, since a later benchmark may use what it leaves.
-pub fn find(session: &mut Session, trial: &Trial) -> Result<Option<Cycle>> {
+/// Checks the benchmark that `session` has reached. Returns `None` if it may keep state.
+pub fn find_warm_up(session: &mut Session, trial: &Trial) -> Result<Option<WarmUp>> {
     let plan = trial.counting_plan;
     let affordable = plan.iterations_in(MOST_TIME).min(MOST_ITERATIONS);
-    let is_worth_a_search = trial.method != Method::Custom
+    let is_worth_a_check = trial.method != Method::Custom
         && plan.iteration_time.0 >= SHORTEST_ITERATION.0
         && affordable >= FEWEST_ITERATIONS;
 
     let routines = Cell::new(0);
-    let cycle = Routine::step_through(session, plan, |routine| {
+    let warm_up = Routine::step_through(session, plan, |routine| {
         routines.set(routines.get() + 1);
-        if !is_worth_a_search {
-            routine.run(1)?;
-            return Ok(None);
+        if is_worth_a_check && let Some(warm_up) = run_until_unchanged(routine, affordable)? {
+            return Ok(Some(warm_up));
         }
-        search(routine, affordable)
+        // A later benchmark may use what this one leaves, such as a full queue. It must be checked
+        // with as much of that as it will be counted with.
+        let InstructionPlan {
+            iterations,
+            samples,
+        } = plan.instruction_plan();
+        routine.run(iterations * (1 + samples))?;
+        Ok(None)
     })?;
     // In a closure with several routines, the last may depend on how long the others have run.
-    Ok(cycle.filter(|_| routines.get() == 1))
+    Ok(warm_up.filter(|_| routines.get() == 1))
 }
 
-fn search(routine: &mut Routine, most_iterations: u64) -> Result<Option<Cycle>> {
+fn run_until_unchanged(routine: &mut Routine, most_iterations: u64) -> Result<Option<WarmUp>> {
     routine.fill_heap_gaps()?;
-    let mut digests = Vec::new();
+    let mut last_digest = None;
     let mut bytes_left = MOST_BYTES_READ;
-    for iterations in 1..=most_iterations {
+    for earlier_iterations in 0..most_iterations {
         routine.run(1)?;
         let most_bytes = bytes_left.min(MOST_BYTES_READ / FEWEST_ITERATIONS);
         let Ok(snapshot) = routine.snapshot(most_bytes) else {
             return Ok(None);
         };
-        bytes_left -= snapshot.bytes;
-        if let Some(index) = digests.iter().position(|&digest| digest == snapshot.digest) {
-            let warm_up = index as u64 + 1;
-            let length = iterations - warm_up;
-            // A full count then holds whole cycles, and so gives the same figure.
-            let fits_a_full_count = GAME_SECOND.is_multiple_of(length);
-            return Ok(fits_a_full_count.then_some(Cycle { warm_up, length }));
+        if last_digest == Some(snapshot.digest) {
+            return Ok(Some(WarmUp(earlier_iterations)));
         }
-        digests.push(snapshot.digest);
+        last_digest = Some(snapshot.digest);
+        bytes_left -= snapshot.bytes;
     }
     Ok(None)
 }
