@@ -2,7 +2,7 @@
 //!
 //! An *instrument* is what `--metrics` chooses: time, allocations or instructions. It gives one or
 //! more *metrics*. A *figure* is one metric's value for one case on one side, the old or the new.
-//! A *count* is any figure but a time: allocations, bytes, peak heap or instructions.
+//! A *count* is any figure but a time, such as allocations, bytes or instructions.
 //!
 //! A [`Gate`] has three entry points, all in the `run` module:
 //!
@@ -26,10 +26,10 @@
 //!    **The rule for a count is in `judge/count.rs`, and the rule for a time is in
 //!    `judge/time.rs`.** A budget simply must not be exceeded: see `judge/new_side.rs`.
 //!    `explain` finds the code behind a failed check.
-//! 4. [`Outcome::decision`] is "could not check" if there is any problem, such as a case that
-//!    crashed or vanished. Otherwise it is "regressed" if a check failed. If none did, the gate
-//!    passes. With `--strict`, a doubt such as an inconclusive check turns that pass into "could
-//!    not check". [`output`] writes it all up.
+//! 4. [`Outcome::decision`] is `CouldNotCheck` if there is any problem, such as a case that crashed
+//!    or vanished. Otherwise it is `Failed` if a check failed, and `Passed` if none did. With
+//!    `--strict`, a *doubt* turns that pass into `CouldNotCheck`. A doubt is an inconclusive check,
+//!    a caveat or a figure that was not compared. [`output`] writes it all up.
 //!
 //! [`history`] measures and compares neighbouring commits in this way, without budgets. [`profile`]
 //! only counts one case on both sides, once.

@@ -1,7 +1,7 @@
 //! Decides which counts to take again, and in how many processes.
 //!
 //! A count can vary from process to process, so a single one cannot tell a change from the case's
-//! own spread. Counting is slow, so it is repeated in stages, each only where the one before left
+//! own spread. Counting is slow, so it is repeated in steps, each only where the one before left
 //! it undecided. Falls are repeated as well as rises. Nothing is repeated for a count that is equal
 //! on both sides and within its budget. Nor are instructions repeated if they moved by under a
 //! tenth of their limit, and the allocations of C code, which are counted with them, did not move
@@ -32,10 +32,10 @@ const SPREADS_TO_BE_FAR_APART: f64 = 20.0;
 
 /// Given a case's old side, if it has one, and its new side, says which instrument to repeat, and
 /// how many readings it should have in all.
-type Stage = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
+type RepeatStep = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
 
-/// Each stage is planned from what the one before it found.
-pub const STAGES: [Stage; 5] = [
+/// Each step is planned from what the one before it found.
+pub const STEPS: [RepeatStep; 5] = [
     repeats_for_changed_instructions,
     repeats_for_instructions_past_the_limit,
     repeats_for_varying_instructions,
@@ -45,9 +45,9 @@ pub const STAGES: [Stage; 5] = [
     repeats_for_the_heap,
 ];
 
-/// What one stage wants of each case, on both sides.
+/// What one step wants of each case, on both sides.
 pub fn plan_repeats(
-    stage: Stage,
+    step: RepeatStep,
     old: Option<&Results>,
     new: &Results,
     config: &Config,
@@ -60,7 +60,7 @@ pub fn plan_repeats(
     let mut plan = HashMap::new();
     for new_case in &new.cases {
         let old_case = old_cases.get(&new_case.id).copied();
-        if let Some(repeats) = stage(old_case, new_case, config) {
+        if let Some(repeats) = step(old_case, new_case, config) {
             plan.insert(new_case.id.clone(), repeats);
         }
     }
@@ -146,8 +146,8 @@ fn varies_enough_to_change_the_verdict(figures: &Figures, limit: Percent) -> boo
 }
 
 fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
-    // This function runs as two stages. More than three readings mean that its first run asked for
-    // `VARYING_HEAP`. That may have run out of time, so do not ask again.
+    // `STEPS` calls this twice. If the first call asked for `VARYING_HEAP`, do not ask again, even if
+    // its time ran out.
     if heap_readings(new) > READINGS_AFTER_A_CHANGE {
         return None;
     }

@@ -9,7 +9,7 @@ use patternbench_text::code;
 
 use crate::Config;
 use crate::judge::needs_more_rounds;
-use crate::repeats::{STAGES, plan_repeats};
+use crate::repeats::{STEPS, plan_repeats};
 use crate::unchanged::{Coverage, Unchanged};
 
 /// Builds a project at any commit, and opens the result for measuring.
@@ -179,9 +179,9 @@ fn repeat_changed_or_over_budget_counts(
     config: &Config,
 ) -> Result<()> {
     let mut has_said_so = false;
-    for stage in STAGES {
+    for step in STEPS {
         let old_results = old.as_ref().map(|old| &old.results).or(stored);
-        let wanted = plan_repeats(stage, old_results, &new.results, config);
+        let wanted = plan_repeats(step, old_results, &new.results, config);
         if !wanted.is_empty() && !has_said_so {
             new.console.note("counting again what has changed");
             has_said_so = true;

@@ -192,8 +192,8 @@ impl Job {
         }
     }
 
-    /// Adds each of `ids` to the results, with what it did or why it failed. Some harnesses count
-    /// allocations meanwhile.
+    /// Adds each of `ids` to the results, with what it did or why it failed. A game suite's heap is
+    /// counted here, and not again. A criterion bench's is counted later.
     pub fn check_that_cases_work(&mut self, ids: &[CaseId]) -> Result<()> {
         let count_heap = self
             .results

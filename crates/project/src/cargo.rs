@@ -166,6 +166,12 @@ impl CargoBuild<'_> {
             )
             .env("RUSTC_WRAPPER", self.helpers.wrapper())
             .env_remove(HELPERS);
+        // Some libraries, such as mimalloc, compile in the time of their build. Two sides would then
+        // never have the same code. C compilers take the time from this variable instead.
+        if env::var_os("SOURCE_DATE_EPOCH").is_none() {
+            const START_OF_THE_YEAR_2000: &str = "946684800";
+            command.env("SOURCE_DATE_EPOCH", START_OF_THE_YEAR_2000);
+        }
         command
     }
 

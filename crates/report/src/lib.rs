@@ -11,12 +11,13 @@
 //!    project's benchmarks, and [`single_chart`] for the `chart` command. The report on the game
 //!    suite chooses its own, in `games/src/report/charts.rs`.
 //! 3. For each chosen sweep and metric, the caller makes a [`chart::Plot`]: lines against the size,
-//!    or a row (a horizontal bar or a dot) for each case. [`plots`] builds most of them. Its opening
-//!    comment lists the plots that are built elsewhere.
-//! 4. The caller puts its plots in a [`chart::Chart`], between a title and a footer.
-//! 5. [`chart::Chart::svg`] and [`chart::Chart::png`] lay it out as shapes, and draw those. For a
-//!    report, a [`gallery::Gallery`] draws all the charts, and gathers them with the pages into
-//!    [`Contents`]: the files of the output folder.
+//!    or a row (a horizontal bar or a dot) for each case. [`benches`] builds its own rows, and
+//!    [`plots`] builds most other plots.
+//! 4. The caller puts its plots in a [`chart::Chart`], between a title and a footer. In a report, a
+//!    chart is a *view*, and views that a page's buttons switch between are a *view set*.
+//! 5. [`chart::Chart`]'s methods lay it out as shapes, and draw those as a page's SVG, an SVG file or
+//!    a PNG. For a report, a [`gallery::Gallery`] draws all the view sets, and gathers them with the
+//!    pages into [`Contents`]: the files of the output folder.
 //!
 //! # The other outputs
 //!

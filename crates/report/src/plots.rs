@@ -106,8 +106,7 @@ type EstimateOf<'a> = dyn Fn(&Comparison, &Case) -> Option<Estimate> + 'a;
 
 impl<'a> PlottedQuantity<'a> {
     /// Plots `metric`. A time's interval is relative to the anchor, if there is one. For absolute
-    /// intervals, first clear `reference` in each comparison that you plot. The times do not
-    /// change, since `Comparison` worked them out when it was made.
+    /// intervals, first call [`Comparison::forget_the_reference`].
     pub fn metric(metric: &'a Metric, sweep: &Sweep, words: Words) -> Self {
         Self {
             label: words.metric(metric, sweep.terms),

@@ -9,7 +9,7 @@
 //! | [`ListPool`] | The search | A shift per shot |
 //! | [`QueuePool`] | The shift | It still drops shots when no object is idle |
 //! | [`GrowingQueue`] | Dropped shots | A slow frame when it grows |
-//! | [`GenericPool`], as Unity's `ObjectPool<T>` | A pool class for each type of object, as courses write them in C#. The Rust pools above are already generic. | Callbacks, and a slow frame when it grows |
+//! | [`GenericPool`], as Unity's `ObjectPool<T>` | In C#, having to write a pool class for each type of object | Callbacks, and a slow frame when it grows |
 //! | [`VecPool`] | A pointer to follow for each bullet | Bullets move in memory, so the game cannot keep a reference to one |
 //! | [`Packed`] | Updating bullets one at a time | More work per shot |
 //!
@@ -33,8 +33,8 @@
 //!    If you copied `queue.rs`, keep `flying`, the list of objects in flight, so that your pool
 //!    runs the same update loop as its rivals. Change only how idle objects are stored.
 //!
-//!    Rewrite its comments too. The first paragraph of the `//!` comment describes the pool in the
-//!    report, and must be ASCII.
+//!    Whichever file you copied, rewrite the comments in `mine.rs`. The first paragraph of its `//!`
+//!    comment describes the pool in the report, and must be ASCII.
 //! 2. Add its `mod` and `pub use` lines to this file.
 //! 3. In `tests/patterns/pool.rs`, add `follows_the_model::<MyPool>(Drops, capacity, &steps);` to
 //!    `every_pool_follows_the_model`, and run that test. `Drops` is for a pool that refuses a shot
@@ -55,15 +55,16 @@
 //!    workloads where it matters, the report then warns that your pool's time depends on the pool's
 //!    capacity, or on how fragmented the heap is.
 //!
-//!    Then run `cargo run --release -- audit pool`, which looks for a missing warning. It times the
-//!    pools again in other set-ups, such as a fragmented heap, and prints a table. Each set-up
-//!    varies one `Factor`, such as the capacity. A row is marked `MOVES` if the ratio of two pools'
-//!    times changes by more than a third, and beyond the noise. It is not marked if the report
-//!    already warns of that factor for either pool.
+//!    Then run `cargo run --release -- audit pool`, which looks for a missing warning. You are
+//!    done when no row for `mine` says `MOVES`. The audit times the pools again in other set-ups,
+//!    each of which varies one `Factor`, such as the capacity. A row gives one pool's time over that
+//!    of the pool in its `over` column. It says `MOVES` if that ratio changes by more than a third,
+//!    and the report warns of that factor for neither pool.
 //!
-//!    Suppose that the row `pool/burst/mine/100` is marked, and no list in `caveats.rs` fits. Then
-//!    add ``.depends_on(FACTOR, &["mine"], "The time of `mine` depends on …")`` to the chain of calls
-//!    in `fn burst`, in `src/suite/pool/workloads.rs`. The row's `with` column says which `FACTOR`:
+//!    Suppose that the row `pool/burst/mine/100` (family, workload, pool and size) says so, and no
+//!    list in `caveats.rs` fits. Then add ``.depends_on(FACTOR, &["mine"], "The time of `mine`
+//!    depends on …")`` to the chain of calls in `fn burst`, in `src/suite/pool/workloads.rs`. The
+//!    row's `with` column says which `FACTOR`:
 //!
 //!    | `with` | `FACTOR` |
 //!    |---|---|
@@ -76,8 +77,8 @@
 //! 6. Run `cargo test korean_has_every_sentence_of_the_suite`. It fails, and prints an id for each
 //!    new sentence: your description, any that you gave to `depends_on`, and the warnings of each
 //!    `PREFILLED_*` list in `caveats.rs` that has your pool. Those warnings contain the pool's
-//!    name. Add a Korean translation for each id to `crates/games/src/messages/ko.ftl`, beside the
-//!    one for `queue.rs`:
+//!    name. Add each id to `crates/games/src/messages/ko.ftl`, with the sentence in Korean. An id is
+//!    its English sentence with hyphens, so this is the line for the description of `queue.rs`:
 //!
 //!    ```text
 //!    text-idle-objects-wait-in-a-first-in-first-out-queue = 대기 중인 객체를 선입선출 큐에 둔다.
@@ -85,13 +86,13 @@
 //!
 //! 7. If your pool has a counterpart in Unity, add it to the table of pools in `docs/patterns.md`.
 //!    If it is in `rust_style_pools`, add it to the first table in `docs/fastest-pool.md`.
-//!    Otherwise it needs no docs.
+//!    If it fixes a flaw of another pool, add it to the table above.
 //! 8. If it allocates nothing after a workload's warm-up, add its cases to the first `[[budget]]`
 //!    in `ci/gate.toml`: `"pool/steady*/mine"` and `"pool/burst/mine"` for a copy of `queue.rs`, or
 //!    `"pool/*/mine"` for a copy of `vec.rs`. A copy of `queue.rs` cannot use `pool/*/mine`,
 //!    because it also runs in `cold-start`, which builds the pool while it measures.
 //! 9. Measure it beside the others with `cargo run --release -- run pool/steady --quick`. It is in
-//!    the report's charts and tables. Unless it has a C# twin, the advice under "Which bullet
+//!    the report's charts and tables. Unless it has a C# twin, the report's section "Which bullet
 //!    pool?" mentions it only if it is the fastest of all.
 //!
 //! # Adding a C# twin (optional)
@@ -187,7 +188,7 @@ pub trait Pool {
     ///   `true` if the bullet hits something there, which ends its flight. It is `Sync` so that
     ///   `PackedParallel` can call it from several threads. Your pool need not use threads.
     /// - `on_return` is called once with each bullet whose flight ends, by a hit or because its
-    ///   time is up, before the pool takes it back.
+    ///   time is up.
     fn update(&mut self, is_hit: impl Fn(Vec2) -> bool + Sync, on_return: impl FnMut(&Bullet));
 
     /// Takes back every live bullet without moving it, and calls `on_return` with each.

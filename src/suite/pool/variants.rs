@@ -2,8 +2,8 @@
 //!
 //! `src/patterns/pool/mod.rs` gives the steps for adding one. There are two lists:
 //!
-//! - [`pools_for_any_projectile`] can hold any [`Projectile`]. They run in every workload, with three
-//!   exceptions:
+//! - The pools in [`pools_for_any_projectile`] can hold any [`Projectile`]. They run in every
+//!   workload, with three exceptions:
 //!   - `payload` has pools of its own.
 //!   - `scene` runs only `allocate`, `queue` and `generic`.
 //!   - `scale` leaves out [`TOO_SLOW_FOR_SCALE`].

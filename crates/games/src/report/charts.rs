@@ -287,7 +287,8 @@ fn ratios_or_times_by_size<'a>(sweep: &Sweep<'a>, words: Words) -> Option<Titled
     let metric = first_measured([TIME, INSTRUCTIONS], &cases)?;
     let mut without_anchors = sweep.clone();
     for comparison in &mut without_anchors.comparisons {
-        comparison.use_absolute_intervals();
+        // This makes the intervals absolute.
+        comparison.forget_the_reference();
     }
     let quantity = PlottedQuantity::metric(metric, &without_anchors, words);
     let plot = plots::absolute_lines_against_size(&without_anchors, &quantity, words)?;
@@ -307,7 +308,7 @@ fn frame_by_frame<'a>(sweep: &Sweep<'a>, words: Words) -> Option<TitledPlot<'a>>
             "title-frames",
             [("size", &words.size(comparison.size, sweep))],
         ),
-        plot: frames::bursts(sweep, comparison, words)?,
+        plot: frames::frame_times(sweep, comparison, words)?,
         cases: comparison.cases.clone(),
     })
 }

@@ -18,7 +18,7 @@ use crate::sentences::Sentences;
 const FRAMES_A_MINUTE: f64 = 3600.0;
 
 /// A line for each variant, with the time of each frame.
-pub fn bursts(sweep: &Sweep, rivals: &Comparison, words: Words) -> Option<Plot> {
+pub fn frame_times(sweep: &Sweep, rivals: &Comparison, words: Words) -> Option<Plot> {
     // The profiled frames usually miss a collector's pauses, and would understate the worst frame.
     if any_case_has_pauses(&rivals.cases) {
         return None;
@@ -26,7 +26,7 @@ pub fn bursts(sweep: &Sweep, rivals: &Comparison, words: Words) -> Option<Plot> 
     let series: Vec<Series> = rivals
         .cases
         .iter()
-        .filter_map(|case| burst_series(sweep, case, words))
+        .filter_map(|case| frame_series(sweep, case, words))
         .collect();
     // A line for the frame's budget would flatten spikes that are far below it.
     let mut points = series.iter().flat_map(|series| &series.points);
@@ -34,7 +34,7 @@ pub fn bursts(sweep: &Sweep, rivals: &Comparison, words: Words) -> Option<Plot> 
     plot(series, "axis-frame", is_near_the_budget, words)
 }
 
-fn burst_series(sweep: &Sweep, case: &Case, words: Words) -> Option<Series> {
+fn frame_series(sweep: &Sweep, case: &Case, words: Words) -> Option<Series> {
     // A case that dropped some of its work has no profile.
     let profile = IterationProfile::of(case)?;
     let legend = finding!(
@@ -168,7 +168,7 @@ impl CustomKind for FramesChart {
             metric == TIME && (has_pauses || has_bursts),
             "--kind frames takes the time of a workload with bursts, such as pool/burst, or of pool/scene in C#"
         );
-        let draw = if has_pauses { pauses } else { bursts };
+        let draw = if has_pauses { pauses } else { frame_times };
         Ok(draw(sweep, sweep.largest(), words))
     }
 }

@@ -34,20 +34,17 @@ impl Comparer<'_> {
                 self.record_appeared(&new.id, outcome);
                 continue;
             };
-            // A `workload` entry accepts both a changed workload and a crash on the old side.
             let why_not_like_for_like = self.workload_change_or_old_failure(old, new);
             if let Some(why) = &why_not_like_for_like {
                 self.record_problem_unless_accepted(Change::Workload, &new.id, why, outcome);
             }
-            // An accepted change of workload is still compared, so that it cannot hide a
-            // regression.
+            // Compare if the old case ran, and its workload is the same or the change is accepted.
+            // So accepting a new workload cannot hide a regression.
+            let has_run = old.work.is_some();
             let acceptance = self
                 .accepted
                 .reason_if_accepted(Change::Workload, Some(&new.id));
-            // A case that failed on the old side has no figures, so it is not compared even if
-            // accepted.
-            let worked_on_the_old_side = old.work.is_some();
-            if worked_on_the_old_side && (why_not_like_for_like.is_none() || acceptance.is_some()) {
+            if has_run && (why_not_like_for_like.is_none() || acceptance.is_some()) {
                 has_a_comparable_case = true;
                 for &instrument in &instruments {
                     self.compare_case(old, new, instrument, outcome);
@@ -56,8 +53,8 @@ impl Comparer<'_> {
             }
         }
 
-        // If no figure was compared, that is a problem, unless a budget was checked, a case was proved
-        // unchanged, or a problem is already recorded.
+        // If some case could be compared but no figure was, that is a problem, unless a budget was
+        // checked, a case was proved unchanged, or a problem is already recorded.
         let has_nothing_to_report = outcome.checks.is_empty()
             && outcome.problems.is_empty()
             && outcome.unchanged.is_empty();

@@ -31,7 +31,7 @@ pub fn judge_count(figures: &Figures, limit: Percent, cores: usize) -> CountVerd
     //    highest reading minus its lowest. If that spread is known, a rise no larger than it
     //    passes. If it is unknown, a rise of up to 1.5 times the wider side's spread is
     //    inconclusive.
-    if !figures.new.differs_by_more_than_chance_from(&figures.old) {
+    if figures.new.is_within_the_spread_of(&figures.old) {
         return if figures.old.is_spread_known {
             CountVerdict::WithinTheSpread
         } else {

@@ -116,7 +116,7 @@ fn apply_count_rule(
         status: verdict.status(),
         ratio: Estimate::exact(figures.factor()),
         new: figures.new.median,
-        may_be_chance: !figures.new.differs_by_more_than_chance_from(&figures.old),
+        may_be_chance: figures.new.is_within_the_spread_of(&figures.old),
     }
 }
 

@@ -62,9 +62,8 @@ pub fn judge_time(old: &Case, new: &Case, limit: Percent) -> Option<TimeVerdict>
     verdict(Status::Inconclusive)
 }
 
-/// [`ratio`] uses the means only if their interval does not overlap the medians'. With seven
-/// rounds, one noisy round can make them overlap. So an early pass also needs the means within the
-/// limit.
+/// With seven rounds, noise can hide periodic work that only the means show. So an early pass also
+/// needs the means within the limit.
 fn means_forbid_an_early_pass(old: &Case, new: &Case, limit: Percent) -> bool {
     let has_a_whole_batch = new.rounds.len() as u64 >= Round::PER_BATCH;
     !has_a_whole_batch && ratio_of_means(new, old).is_some_and(|means| !limit.allows(means.high))

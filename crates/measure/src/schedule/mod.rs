@@ -37,8 +37,8 @@ pub struct Schedule<'a> {
     /// For the second, third and fourth stage. A comparison skips a stage if its expected time per
     /// case is longer than this. A gate sets none of these, and so skips no stage.
     pub longest_stages_per_case: [Duration; 3],
-    /// If set, this catalog says which workloads are also timed iteration by iteration, in the
-    /// first stage.
+    /// `None` turns off the timing of single iterations. Otherwise this says which workloads get
+    /// that, in the first stage.
     pub catalog_for_iteration_times: Option<&'a Catalog>,
     /// See [`REPEAT_BUDGET`].
     pub(super) repeat_budget: Duration,

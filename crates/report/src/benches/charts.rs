@@ -81,7 +81,7 @@ pub fn add(results: &Results, sweep: &Sweep, gallery: &mut Gallery, words: Words
     if is_a_grid && cases.len() > MOST_ROWS_OF_A_WHOLE_GRID && sweep.variants().len() <= MOST_ROWS {
         charts
             .main
-            .extend(gallery.add(group.rows_at_each_input(&main_kinds)));
+            .extend(gallery.add(group.bar_chart_for_each_input(&main_kinds)));
     } else {
         for part in in_even_chunks(&cases, MOST_ROWS) {
             if let Some(chart) = group.main_bar_chart(part, &main_kinds) {
@@ -119,11 +119,11 @@ fn in_even_chunks<T>(items: &[T], most_in_a_chunk: usize) -> impl Iterator<Item 
 
 impl GroupCharts<'_> {
     /// The largest input is shown first.
-    fn rows_at_each_input(&self, kinds: &[&FigureKind]) -> ViewSet {
+    fn bar_chart_for_each_input(&self, kinds: &[&FigureKind]) -> ViewSet {
         let mut views = Vec::new();
         for comparison in &self.sweep.comparisons {
             let size = self.words.size(comparison.size, self.sweep);
-            if let Some(mut view) = self.rows(&comparison.cases, kinds, Labels::FunctionOnly) {
+            if let Some(mut view) = self.bar_chart(&comparison.cases, kinds, Labels::FunctionOnly) {
                 view.chart.title = self
                     .words
                     .fill("at-input", [("title", &view.chart.title), ("size", &size)]);
@@ -143,12 +143,12 @@ impl GroupCharts<'_> {
     }
 
     fn main_bar_chart(&self, cases: &[&Case], kinds: &[&FigureKind]) -> Option<ViewSet> {
-        let view = self.rows(cases, kinds, Labels::FunctionAndInput)?;
+        let view = self.bar_chart(cases, kinds, Labels::FunctionAndInput)?;
         Some(ViewSet::single(view))
     }
 
     fn bar_chart_for_each_figure_kind(&self, cases: &[&Case], kinds: &[&FigureKind]) -> ViewSet {
-        let view = |&kind| self.rows(cases, &[kind], Labels::FunctionAndInput);
+        let view = |&kind| self.bar_chart(cases, &[kind], Labels::FunctionAndInput);
         self.choice_of_figure_kinds(kinds.iter().filter_map(view).collect())
     }
 
@@ -180,7 +180,7 @@ impl GroupCharts<'_> {
     }
 
     /// A panel for each of `kinds` that any of `cases` has.
-    fn rows(&self, cases: &[&Case], kinds: &[&FigureKind], labels: Labels) -> Option<View> {
+    fn bar_chart(&self, cases: &[&Case], kinds: &[&FigureKind], labels: Labels) -> Option<View> {
         let mut panels = Vec::new();
         let mut drawn_kinds = Vec::new();
         for &kind in kinds {

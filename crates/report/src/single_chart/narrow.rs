@@ -68,7 +68,8 @@ fn narrow_sweep(
             );
             comparison.reference = Some(reference);
         } else if has_several_sources {
-            comparison.use_absolute_intervals();
+            // This makes the intervals absolute.
+            comparison.forget_the_reference();
         }
         comparison.cases.retain(|case| {
             request.cases.contains(&case.id) || reference == Some(case.id.variant.as_str())

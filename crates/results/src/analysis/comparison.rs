@@ -5,12 +5,13 @@
 //!
 //! A case's time comes in three forms:
 //!
-//! | Function | Value | The interval covers | Where that does not apply, it gives |
+//! | Function | Value | The interval covers | Fallback |
 //! |---|---|---|---|
 //! | [`own_time`] | From the case's rounds alone | The noise of those rounds, and the machine's drift | |
-//! | [`Comparison::time`], for tables | The reference's time × the case's ratio to it | The errors of that time and that ratio | `own_time` |
-//! | [`Comparison::time_with_relative_interval`], for plots of times | As `time` | Only the error of the case's ratio to the anchor | `time` |
+//! | [`Comparison::time`], for tables | The reference's time × the case's ratio to it | The errors of that time and that ratio | `own_time`, if there is no ratio |
+//! | [`Comparison::time_with_relative_interval`], for plots of times | As `time` | Only the error of the case's ratio to the anchor | `time`, if there is no anchor |
 
+use super::ratio::time_of_a_reference;
 use super::{Estimate, Metric, TIME, Verdict, own_time, ratio};
 use crate::{Case, CaseId, SizeName};
 
@@ -47,9 +48,9 @@ impl<'a> Comparison<'a> {
         comparison
     }
 
-    /// Makes a plot of these times show each one's whole interval. Without a reference there is no
-    /// anchor for the intervals to be relative to. The times stay as they are.
-    pub fn use_absolute_intervals(&mut self) {
+    /// Ends its ranking and its ratios, and keeps its times. A plot of those then shows each one's
+    /// whole interval, since there is no anchor for the intervals to be relative to.
+    pub fn forget_the_reference(&mut self) {
         self.reference = None;
     }
 
@@ -199,7 +200,7 @@ impl<'a> Comparison<'a> {
 /// A rival's own median is used only if it has no such ratio. Two medians can come from different
 /// rounds, so a change in the machine's speed could rank them wrongly.
 fn times_of<'a>(cases: &[&'a Case], reference: Option<&Case>) -> Vec<CaseTime<'a>> {
-    let reference_time = reference.and_then(own_time);
+    let reference_time = reference.and_then(time_of_a_reference);
     let by_the_reference =
         |case: &Case| Some(reference_time?.multiplied_by(ratio(case, reference?)?));
     let mut times = Vec::new();

@@ -15,7 +15,8 @@ const STUDENTS_T: [f64; 10] = [12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 
 /// With normal noise, a median's standard error is up to this many times the mean's.
 const MEDIAN_OVER_MEAN_ERROR: f64 = 1.25;
 
-/// A value, and an interval that has at least 95% confidence.
+/// A value and an interval. That has at least 95% confidence, unless the function that makes it says
+/// otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     /// The best estimate.

@@ -128,6 +128,19 @@ pub fn own_time(case: &Case) -> Option<Estimate> {
     Some(time)
 }
 
+/// The time that a reference's ratios are multiplied by. It is its [`own_time`], unless that misses
+/// periodic work. [`ratio`] counts such work, so the rivals would seem faster than they ever were.
+pub(super) fn time_of_a_reference(reference: &Case) -> Option<Estimate> {
+    let of_medians = own_time(reference)?;
+    let means = reference.rounds.iter().map(mean_per_iteration).collect();
+    match Estimate::of(means) {
+        Some(of_means) if of_means.low > of_medians.high * SMALLEST_EFFECT => {
+            Some(of_means.widened(DRIFT_OF_A_TIME))
+        }
+        _ => Some(of_medians),
+    }
+}
+
 /// Every sample of a case's time, in nanoseconds per iteration.
 pub fn time_samples(case: &Case) -> Vec<f64> {
     match case.imported_samples(TIME) {
@@ -146,23 +159,23 @@ fn fast_round<'a>(rounds: impl IntoIterator<Item = &'a Timing>) -> f64 {
     times[(times.len() - 1) / 10]
 }
 
-/// `case`'s time over `rival`'s. Ours are paired by round, so that a slowdown of the machine
+/// `case`'s time over `other`'s. Ours are paired by round, so that a slowdown of the machine
 /// cancels. There is no ratio between cases that did different amounts of work. In a gate, `case`
-/// is the new side and `rival` is the old side of the same case.
+/// is the new side and `other` is the old side of the same case.
 ///
 /// It is of the medians of each round's samples, or of their means if the two ways give intervals
 /// that do not overlap.
-pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
-    if case.dropped_share() != rival.dropped_share() {
+pub fn ratio(case: &Case, other: &Case) -> Option<Estimate> {
+    if case.dropped_share() != other.dropped_share() {
         return None;
     }
-    if case.imported.is_some() || rival.imported.is_some() {
+    if case.imported.is_some() || other.imported.is_some() {
         // A report can neither print nor draw a ratio that may be 0 or infinite.
         let is_bounded = |ratio: &Estimate| ratio.low > 0.0 && ratio.high.is_finite();
-        return unpaired_ratio(case, rival).filter(is_bounded);
+        return unpaired_ratio(case, other).filter(is_bounded);
     }
-    let of_medians = paired_ratio(case, rival, per_iteration)?;
-    let of_means = ratio_of_means(case, rival)?;
+    let of_medians = paired_ratio(case, other, per_iteration)?;
+    let of_means = ratio_of_means(case, other)?;
     // A round's time is usually the median of its samples. But slow samples that one case has in
     // every round are its own periodic work, which medians miss. That shows as two intervals that
     // do not overlap, and then the means are used.
@@ -171,10 +184,10 @@ pub fn ratio(case: &Case, rival: &Case) -> Option<Estimate> {
 
     // Two builds of one case, as the gate compares, run nearly the same code and drift together.
     // A case against itself also ends here, so its ratio is exactly 1.
-    if case.id == rival.id {
+    if case.id == other.id {
         return Some(within_this_run);
     }
-    Some(with_drift(within_this_run, case, rival))
+    Some(with_drift(within_this_run, case, other))
 }
 
 /// `case`'s time over `rival`'s, from the mean of each round's samples, with no allowance for
@@ -252,6 +265,7 @@ fn shared_rounds<'a>(case: &'a Case, other: &Case) -> impl Iterator<Item = &'a T
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::analysis::Comparison;
     use crate::testing::timed;
 
     /// A case that always takes `factor` times as long as [`rival`].
@@ -374,5 +388,18 @@ mod tests {
         let ratio = ratio(&case(1100.0), &case(990.0)).unwrap();
         assert!((ratio.low - 1.111).abs() < 0.001);
         assert!((ratio.high - 1.111).abs() < 0.001);
+    }
+
+    #[test]
+    fn a_rival_keeps_its_time_beside_a_reference_with_periodic_work() {
+        let rival = timed("pool/steady/queue/10", [100.0; 10]);
+        let mut reference = timed("pool/steady/allocate/10", [100.0; 10]);
+        for round in &mut reference.rounds {
+            let usual = round.nanos[0];
+            round.nanos = vec![usual, usual, usual, 5 * usual];
+        }
+        let comparison = Comparison::of(&[&reference, &rival], Some("allocate"));
+        assert_eq!(comparison.time(&reference).unwrap().value, 200.0);
+        assert_eq!(comparison.time(&rival).unwrap().value, 100.0);
     }
 }

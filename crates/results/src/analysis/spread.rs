@@ -30,8 +30,8 @@ impl Repeats {
     /// table may grow in only one out of many.
     pub const VARYING_HEAP: Self = Self::Heap(40);
 
-    /// The stages that find the spread of a case of which nothing is known. Each says what to
-    /// count next, if anything, given the counts of the stages before it.
+    /// The steps that find the spread of a case of which nothing is known. Each says what to
+    /// count next, if anything, given the counts of the steps before it.
     pub const TO_FIND_A_SPREAD: [fn(&Case) -> Option<Self>; 4] = [
         |_| Some(Self::Instructions(2)),
         |case| varies(case).then_some(Self::VARYING_INSTRUCTIONS),
@@ -114,16 +114,16 @@ impl Readings {
         })
     }
 
-    /// Whether the change from `old` is too large to be chance. It must exceed the old spread or,
-    /// if that is unknown, 1.5 times the wider of the two. If neither varies, any change does.
-    pub fn differs_by_more_than_chance_from(&self, old: &Self) -> bool {
+    /// Whether the change from `old` may be chance. It may if it is no larger than the old spread
+    /// or, if that is unknown, than 1.5 times the wider of the two.
+    pub fn is_within_the_spread_of(&self, old: &Self) -> bool {
         let change = (self.median - old.median).abs();
         let most_by_chance = if old.is_spread_known {
             old.spread()
         } else {
             MARGIN_FOR_AN_UNKNOWN_SPREAD * self.spread().max(old.spread())
         };
-        change > most_by_chance
+        change <= most_by_chance
     }
 
     fn spread(&self) -> f64 {

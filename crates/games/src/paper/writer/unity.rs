@@ -72,7 +72,7 @@ impl Writer<'_> {
         words: Words,
     ) -> RowGroup {
         let mut comparison = comparison.clone();
-        comparison.use_absolute_intervals();
+        comparison.forget_the_reference();
         let mut bars = plots::metric_rows(sweep, &comparison, TIME, heading, words);
         if let Some(pools) = self.study.main_test(Topic::Pool).first() {
             for (bar, case) in bars.rows.iter_mut().zip(&comparison.cases) {
