@@ -135,7 +135,9 @@ pub(super) fn time_of_a_reference(reference: &Case) -> Option<Estimate> {
     let means = reference.rounds.iter().map(mean_per_iteration).collect();
     match Estimate::of(means) {
         Some(of_means) if of_means.low > of_medians.high * SMALLEST_EFFECT => {
-            Some(of_means.widened(DRIFT_OF_A_TIME))
+            // The slow samples may have been the machine's doing after all.
+            let time = of_means.widened(DRIFT_OF_A_TIME);
+            Some(time.widened_to_include(of_medians.low))
         }
         _ => Some(of_medians),
     }
