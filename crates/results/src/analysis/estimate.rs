@@ -255,7 +255,7 @@ mod tests {
         for stages in [ROUNDS_PER_STAGE_OF_A_GAME_RUN, ROUNDS_PER_STAGE_OF_A_GATE] {
             let never_missed = chance_that_no_look_misses(stages);
             assert!(
-                (0.95..0.97).contains(&never_missed),
+                (0.95..0.96).contains(&never_missed),
                 "{stages:?}: {never_missed}"
             );
         }
