@@ -1,15 +1,16 @@
-//! Plays a case once to find its answer. If asked, dhat counts its allocations meanwhile.
+//! Plays a case once to find its answer. If asked, it counts its allocations meanwhile, or has dhat
+//! find their call stacks.
 
 use std::hint::black_box;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use dhat::{HeapStats, Profiler};
+use dhat::Profiler;
 use patternbench_games::protocol::Reply;
 use patternbench_results::{Bytes, Heap, Quantity, Work};
 
-use super::hook;
 use super::threads::ThreadWatch;
+use super::{hook, ledger};
 use crate::suite::{Observed, PreparedWorkload, Runner};
 
 /// What one case did, from its set-up until it was dropped.
@@ -26,17 +27,14 @@ pub(super) fn check(workload: &PreparedWorkload, variant: &str, count_heap: bool
         ensure_allocations_are_seen()?;
     }
     let watch = ThreadWatch::start();
-    let counter = if count_heap {
-        HeapCounter::start()
-    } else {
-        HeapCounter::off()
-    };
+    if count_heap {
+        ledger::open();
+    }
     let Played {
         observed,
         operations,
         heap,
-    } = play(workload, variant, &counter)?;
-    drop(counter);
+    } = play(workload, variant)?;
     let other_threads = watch.finish();
 
     if let Some(reason) = impossible_figure(&observed) {
@@ -60,17 +58,16 @@ pub(super) fn check(workload: &PreparedWorkload, variant: &str, count_heap: bool
 }
 
 /// Takes a case through its whole life. Any allocation made in here would be charged to it.
-fn play(workload: &PreparedWorkload, variant: &str, counter: &HeapCounter) -> Result<Played> {
+fn play(workload: &PreparedWorkload, variant: &str) -> Result<Played> {
     let mut runner = workload.set_up(variant)?;
     // The box that the runner keeps the simulation in is not the variant's, so it is taken off
     // these allocations and off the peak.
-    let setup_allocations = counter.totals().allocations.saturating_sub(1);
+    let setup_allocations = ledger::totals().allocations.saturating_sub(1);
     runner.warm_up();
 
     let operations_before = runner.operations();
-    let mut heap = count_checked_cycles(&mut runner, counter);
-    let peak_bytes = counter
-        .totals()
+    let mut heap = count_checked_cycles(&mut runner);
+    let peak_bytes = ledger::totals()
         .peak_bytes
         .saturating_sub(runner.box_bytes());
     let operations = runner.operations() - operations_before;
@@ -79,7 +76,7 @@ fn play(workload: &PreparedWorkload, variant: &str, counter: &HeapCounter) -> Re
 
     heap.setup_allocations = Some(setup_allocations);
     heap.peak_bytes = Some(Bytes(peak_bytes));
-    heap.leaked_bytes = Some(leaked_bytes(&mut observed.quantities, counter));
+    heap.leaked_bytes = Some(leaked_bytes(&mut observed.quantities));
     Ok(Played {
         observed,
         operations,
@@ -88,16 +85,16 @@ fn play(workload: &PreparedWorkload, variant: &str, counter: &HeapCounter) -> Re
 }
 
 /// Counts what the frames allocate, leaving out whatever a restart between cycles does.
-fn count_checked_cycles(runner: &mut Runner, counter: &HeapCounter) -> Heap {
+fn count_checked_cycles(runner: &mut Runner) -> Heap {
     let cycles = runner.checked_cycles();
     let mut allocations = 0;
     let mut bytes = 0;
     let mut last_allocating_cycle = None;
     for cycle in 1..=cycles {
         runner.play(1, |play_cycle| {
-            let before = counter.totals();
+            let before = ledger::totals();
             play_cycle();
-            let after = counter.totals();
+            let after = ledger::totals();
             allocations += after.allocations - before.allocations;
             bytes += after.allocated_bytes - before.allocated_bytes;
             if after.allocations > before.allocations {
@@ -117,12 +114,12 @@ fn count_checked_cycles(runner: &mut Runner, counter: &HeapCounter) -> Heap {
 /// What is still allocated once the simulation has been dropped, apart from its `quantities`.
 ///
 /// Those are still needed, so they are replaced by a copy, whose size can be measured.
-fn leaked_bytes(quantities: &mut Vec<Quantity>, counter: &HeapCounter) -> Bytes {
-    let before_copy = counter.totals().live_bytes;
+fn leaked_bytes(quantities: &mut Vec<Quantity>) -> Bytes {
+    let before_copy = ledger::totals().live_bytes;
     let copy = quantities.clone();
-    let copy_bytes = counter.totals().live_bytes - before_copy;
+    let copy_bytes = ledger::totals().live_bytes - before_copy;
     *quantities = copy;
-    Bytes(counter.totals().live_bytes - copy_bytes)
+    Bytes(ledger::totals().live_bytes - copy_bytes)
 }
 
 /// Says what is wrong, if the simulation reported a figure that no report could use.
@@ -164,56 +161,11 @@ pub(super) fn profile(
     Ok(())
 }
 
-/// Counts allocations with dhat, until it is dropped.
-struct HeapCounter {
-    profiler: Option<Profiler>,
-}
-
-/// What a [`HeapCounter`] has seen since it started.
-#[derive(Default)]
-struct Totals {
-    allocations: u64,
-    allocated_bytes: u64,
-    live_bytes: u64,
-    peak_bytes: u64,
-}
-
-impl HeapCounter {
-    fn start() -> Self {
-        // Short backtraces keep counting cheap, and nothing reads them here.
-        let profiler = Profiler::builder()
-            .testing()
-            .trim_backtraces(Some(4))
-            .build();
-        Self {
-            profiler: Some(profiler),
-        }
-    }
-
-    /// A counter whose totals stay at 0.
-    fn off() -> Self {
-        Self { profiler: None }
-    }
-
-    fn totals(&self) -> Totals {
-        if self.profiler.is_none() {
-            return Totals::default();
-        }
-        let stats = HeapStats::get();
-        Totals {
-            allocations: stats.total_blocks,
-            allocated_bytes: stats.total_bytes,
-            live_bytes: stats.curr_bytes as u64,
-            peak_bytes: stats.max_bytes as u64,
-        }
-    }
-}
-
-/// Fails unless dhat sees a trial allocation.
+/// Fails unless the ledger sees a trial allocation.
 fn ensure_allocations_are_seen() -> Result<()> {
-    let counter = HeapCounter::start();
+    ledger::open();
     // Keeps the allocation from being optimised away.
     drop(black_box(Box::new(0_u64)));
-    ensure!(counter.totals().allocations == 1, hook::NOT_INSTALLED);
+    ensure!(ledger::totals().allocations == 1, hook::NOT_INSTALLED);
     Ok(())
 }

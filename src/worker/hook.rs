@@ -1,7 +1,7 @@
 //! The global allocator of a measuring program.
 //!
-//! In a worker that counts the heap, it sends the measured thread's allocations to dhat. In every
-//! other process it passes each call straight on to the allocator that it wraps.
+//! In a worker that counts the heap, it sends the measured thread's allocations to the [`ledger`], or to
+//! dhat if their call stacks are wanted. In every other process it passes each call straight on to the allocator that it wraps.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -9,6 +9,8 @@ use std::ffi::c_char;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
 use patternbench_games::protocol::HEAP_VARIABLE;
+
+use super::ledger;
 
 /// Where allocations go. It is `UNDECIDED` until the first one, and never changes after that.
 static MODE: AtomicU8 = AtomicU8::new(UNDECIDED);
@@ -24,15 +26,15 @@ static ANOTHER_THREAD_ALLOCATED: AtomicBool = AtomicBool::new(false);
 thread_local! {
     /// This thread has nothing to do with the case, so it may allocate freely.
     static IS_IGNORED: Cell<bool> = const { Cell::new(false) };
-    /// This thread plays the case, so dhat counts its allocations.
+    /// This thread plays the case, so its allocations are counted.
     static IS_MEASURED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// The allocator that a measuring program installs, around the one that it would use anyway.
 ///
-/// dhat's allocator takes a lock even when idle, which would slow every allocating variant and
-/// so flatter every pool. This one forwards to dhat only in the process that counts the heap.
-/// Everywhere else, timing included, it costs one predictable branch.
+/// Counting takes a lock, which would slow every allocating variant and so flatter every pool. So this
+/// counts only in the process that measures the heap. Everywhere else, timing included, it costs one
+/// predictable branch.
 ///
 /// ```
 /// #[global_allocator]
@@ -96,17 +98,26 @@ fn replacement() -> Option<&'static dyn GlobalAlloc> {
     if MODE.load(Relaxed) != COUNTING {
         None
     } else if IS_MEASURED.get() {
-        Some(&dhat::Alloc)
+        Some(counter())
     } else {
         Some(&Uncounted)
     }
 }
 
-/// The allocator of the threads that are not measured. Their frees still pass through dhat, which
-/// may have made the block.
+/// dhat counts nothing unless a profile is being taken.
+fn counter() -> &'static dyn GlobalAlloc {
+    if ledger::is_open() {
+        &ledger::Counted
+    } else {
+        &dhat::Alloc
+    }
+}
+
+/// The allocator of the threads that are not measured. Their frees still pass through the counter,
+/// which may have made the block.
 struct Uncounted;
 
-// SAFETY: dhat takes its blocks from `System` too, and frees any block that it does not know.
+// SAFETY: both counters take their blocks from `System` too, and free any block that they do not know.
 unsafe impl GlobalAlloc for Uncounted {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         if IS_FINDING_THREADS_TO_IGNORE.load(Relaxed) {
@@ -120,7 +131,7 @@ unsafe impl GlobalAlloc for Uncounted {
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: the caller's promises are passed on unchanged.
-        unsafe { dhat::Alloc.dealloc(block, layout) }
+        unsafe { counter().dealloc(block, layout) }
     }
 }
 

@@ -13,6 +13,7 @@
 mod check;
 mod count;
 mod hook;
+mod ledger;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod settle;
 mod threads;

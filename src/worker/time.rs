@@ -130,13 +130,13 @@ fn sample_interleaved(
 
 fn criterion_lasting(measurement_time: Duration) -> Criterion {
     // Never `configure_from_args`: the command line is not criterion's. Its own statistics go
-    // unused, so it gets the fewest resamples that it takes without a warning.
+    // unused, so it gets few resamples. Nobody sees its warning about that.
     Criterion::default()
         .without_plots()
         .warm_up_time(measurement_time / 10)
         .measurement_time(measurement_time)
         .sample_size(SAMPLES)
-        .nresamples(1001)
+        .nresamples(10)
 }
 
 impl<'a> Rival<'a> {

@@ -3,7 +3,7 @@
 //! A count can vary from process to process, so a single one cannot tell a change from the case's
 //! own spread. Counting is slow, so it is repeated in steps, each only where the one before left
 //! it undecided. Falls are repeated as well as rises. Nothing is repeated for a count that is equal
-//! on both sides and within its budget. Nor are instructions repeated if they moved by under a
+//! on both sides and has no budget. Nor are instructions repeated if they moved by under a
 //! tenth of their limit, and the allocations of C code, which are counted with them, did not move
 //! at all.
 
@@ -167,7 +167,8 @@ fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Opti
                 .allows(factor_from_to(old_count, new_count));
         }
     }
-    if !has_changed && !would_fail {
+    // A count that varies could meet its budget by chance, in a single reading.
+    if !has_changed && !config.has_budget(&new.id) {
         return None;
     }
     // A failure must not rest on a few readings of the heap that agree by chance. So a count that

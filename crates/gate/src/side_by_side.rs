@@ -115,7 +115,7 @@ pub fn measure_side_by_side(
     if effort == Effort::CountOnce {
         return Ok(unchanged);
     }
-    repeat_changed_or_over_budget_counts(old_job.as_deref_mut(), stored, new.job, config)?;
+    repeat_changed_or_budgeted_counts(old_job.as_deref_mut(), stored, new.job, config)?;
     if let Some(old_job) = old_job
         && instruments.contains(&Instrument::Time)
     {
@@ -135,7 +135,7 @@ pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result
     }
     let instruments = job.results.settings.instruments.clone();
     count(None, job, &instruments)?;
-    repeat_changed_or_over_budget_counts(None, None, job, config)
+    repeat_changed_or_budgeted_counts(None, None, job, config)
 }
 
 /// Runs each of `ids` to see that it works, and adds it to the job's results. A game suite's heap is
@@ -171,8 +171,8 @@ fn count(old: Option<&mut Job>, new: &mut Job, instruments: &[Instrument]) -> Re
     patternbench_measure::count(lanes, instruments, &progress)
 }
 
-/// Counts again, in fresh processes, whatever has changed or exceeds a budget.
-fn repeat_changed_or_over_budget_counts(
+/// Counts again, in fresh processes, whatever has changed or has a budget.
+fn repeat_changed_or_budgeted_counts(
     mut old: Option<&mut Job>,
     stored: Option<&Results>,
     new: &mut Job,
@@ -183,7 +183,8 @@ fn repeat_changed_or_over_budget_counts(
         let old_results = old.as_ref().map(|old| &old.results).or(stored);
         let wanted = plan_repeats(step, old_results, &new.results, config);
         if !wanted.is_empty() && !has_said_so {
-            new.console.note("counting again what has changed");
+            new.console
+                .note("counting again, to see whether the counts vary");
             has_said_so = true;
         }
         let mut lanes = new.lanes();

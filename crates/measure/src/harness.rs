@@ -69,11 +69,22 @@ pub trait Harness: Sync {
     fn set_other_side(&self, _others: &[Case]) {}
 
     /// Counts the allocations of checked cases, for a harness that counts many in one process.
-    fn count_heaps(&self, _cases: &mut [&mut Case], _progress: Progress) -> Result<()> {
+    fn count_heaps(
+        &self,
+        _cases: &mut [&mut Case],
+        _reading: Reading,
+        _progress: Progress,
+    ) -> Result<()> {
         Ok(())
     }
 
-    fn count_instructions(&self, _cases: &mut [&mut Case], _progress: Progress) -> Result<()> {
+    /// After the first reading, it may be asked for several others at the same time.
+    fn count_instructions(
+        &self,
+        _cases: &mut [&mut Case],
+        _reading: Reading,
+        _progress: Progress,
+    ) -> Result<()> {
         Ok(())
     }
 
@@ -124,6 +135,15 @@ pub trait Harness: Sync {
     fn how_to_optimise(&self) -> &'static str {
         "give the project's bench profile an opt-level of 2 or more, and no debug assertions"
     }
+}
+
+/// Which of a case's counts is being taken. Each comes from a process of its own, in which a harness
+/// may vary what should not matter.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Reading(pub usize);
+
+impl Reading {
+    pub const FIRST: Self = Self(0);
 }
 
 /// What a harness says about its build, before anything is measured.

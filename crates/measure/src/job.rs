@@ -11,7 +11,7 @@ use patternbench_text::{UserError, list};
 
 use crate::fingerprint::Fingerprints;
 use crate::project::{Built, Project};
-use crate::{Console, Harness, Lane, answers, counts, this_machine};
+use crate::{Console, Harness, Lane, answers, counts, repeat, this_machine};
 
 pub struct Job {
     pub results: Results,
@@ -258,7 +258,7 @@ impl Job {
         };
         // Each rule is one pass: given a case, it says which counts to take again.
         for rule in Repeats::TO_FIND_A_SPREAD {
-            counts::repeat(&mut self.lanes(), |case| {
+            repeat(&mut self.lanes(), |case| {
                 if is_users(case) { rule(case) } else { None }
             })?;
         }

@@ -22,14 +22,15 @@ mod lane;
 pub mod launch;
 mod machine;
 pub mod page_cache;
+mod repeats;
 pub mod samples;
 mod schedule;
 pub mod variables;
 
 pub use clock_lock::ClockLock;
 pub use console::{Console, Progress, ProgressBar, Step};
-pub use counts::{count, repeat};
-pub use harness::{Description, Harness, HarnessKind, Setup};
+pub use counts::count;
+pub use harness::{Description, Harness, HarnessKind, Reading, Setup};
 pub use instruments::{
     IfUnavailable, InstrumentChoice, UnavailableInstrument, choose_instruments, machine_supports,
 };
@@ -38,6 +39,7 @@ pub use lane::Lane;
 pub use machine::this_machine;
 pub use patternbench_inspect::{blame, callgrind, fingerprint, memory};
 pub use patternbench_project::{self as project, interrupt, process};
+pub use repeats::repeat;
 pub use schedule::Schedule;
 
 #[cfg(test)]

@@ -23,17 +23,13 @@ impl Request {
     }
 }
 
-/// The label of the probe's dump with this number. A library may ask for dumps too, as CodSpeed's
-/// does, so the number that callgrind gives a file can be higher.
-pub fn label_of_dump(number: u64) -> String {
-    format!("patternbench dump {number}")
-}
+/// The label of the probe's dumps, as a C string. A library may ask for dumps too, as CodSpeed's does.
+pub const DUMP_LABEL: &str = "patternbench\0";
 
 /// Writes the counts so far to a file, and sets them to zero.
-pub fn dump(number: u64) {
+pub fn dump() {
     const DUMP_WITH_LABEL: usize = 0x4354_0003;
-    let label = label_of_dump(number) + "\0";
-    signal(&[DUMP_WITH_LABEL, label.as_ptr() as usize, 0, 0, 0, 0]);
+    signal(&[DUMP_WITH_LABEL, DUMP_LABEL.as_ptr() as usize, 0, 0, 0, 0]);
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -66,9 +66,9 @@ fn converse(announcement: Announcement, throughput: &dyn Debug, call_benchmark: 
 }
 
 /// Pauses the routine until patternbench has chosen its next step.
-pub(crate) fn ask_for_a_step(last_dump: u64) -> Step {
+pub(crate) fn ask_for_a_step() -> Step {
     loop {
-        send(&[Message::Paused { dump: last_dump }]);
+        send(&[Message::Paused]);
         match receive() {
             Command::Step(step) => return step,
             Command::FillHeapGaps => glibc::fill_heap_gaps(),

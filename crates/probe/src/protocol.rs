@@ -14,7 +14,7 @@ pub const LAYOUT_VARIABLE: &str = "PATTERNBENCH_LAYOUT";
 /// The variable that holds the seed of the program's random bytes, on Linux.
 pub const SEED_VARIABLE: &str = "PATTERNBENCH_SEED";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     /// Go on to the next benchmark.
     Next,
@@ -28,12 +28,12 @@ pub enum Command {
 }
 
 /// What a paused routine does next.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// Runs so many iterations without counting them, which is much faster.
     Run(u64),
-    /// Counts so many iterations, and has callgrind write a file.
-    Count(u64),
+    /// Counts one or more samples of so many iterations, and has callgrind write a file for each.
+    Count(Vec<u64>),
     Stop,
 }
 
@@ -87,11 +87,8 @@ pub enum Message {
     /// So many equal samples in a row.
     Samples(u64, Sample),
     Site(Site),
-    /// The routine waits for a [`Step`]. `dump` is the number in the label of the last file that
-    /// the probe had callgrind write. The first has the number 1.
-    Paused {
-        dump: u64,
-    },
+    /// The routine waits for a [`Step`].
+    Paused,
     /// The request is served. `has_wall_time` is false for another `Measurement` than the default.
     Done {
         method: Method,
@@ -205,7 +202,10 @@ impl fmt::Display for Command {
             Self::Skip(entry) => write!(f, "skip {}", entry.0),
             Self::FillHeapGaps => write!(f, "fill-gaps"),
             Self::Step(Step::Run(iterations)) => write!(f, "run-uncounted {iterations}"),
-            Self::Step(Step::Count(iterations)) => write!(f, "count {iterations}"),
+            Self::Step(Step::Count(samples)) => {
+                write!(f, "count")?;
+                samples.iter().try_for_each(|sample| write!(f, " {sample}"))
+            }
             Self::Step(Step::Stop) => write!(f, "stop"),
             Self::Run(Request {
                 task,
@@ -227,7 +227,10 @@ impl Command {
             "skip" => Some(Self::Skip(Entry(words.value()?))),
             "fill-gaps" => Some(Self::FillHeapGaps),
             "run-uncounted" => Some(Self::Step(Step::Run(words.value()?))),
-            "count" => Some(Self::Step(Step::Count(words.value()?))),
+            "count" => {
+                let samples = std::iter::from_fn(|| words.value()).collect();
+                Some(Self::Step(Step::Count(samples)))
+            }
             "stop" => Some(Self::Step(Step::Stop)),
             "run" => Some(Self::Run(Request {
                 task: words.one_of(&TASKS)?,
@@ -281,7 +284,7 @@ impl fmt::Display for Message {
                 let backtrace = to_hex(backtrace.as_bytes());
                 write!(f, "site {allocations} {bytes} {peak_bytes} {backtrace}")
             }
-            Self::Paused { dump } => write!(f, "paused {dump}"),
+            Self::Paused => write!(f, "paused"),
             Self::Done {
                 method,
                 has_wall_time,
@@ -322,9 +325,7 @@ impl Message {
                 peak_bytes: words.value()?,
                 backtrace: words.text()?,
             })),
-            "paused" => Some(Self::Paused {
-                dump: words.value()?,
-            }),
+            "paused" => Some(Self::Paused),
             "done" => Some(Self::Done {
                 method: words.one_of(&METHODS)?,
                 has_wall_time: words.value()?,

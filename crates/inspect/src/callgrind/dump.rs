@@ -7,8 +7,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
-use patternbench_probe::callgrind::label_of_dump;
+use anyhow::{Result, ensure};
+use patternbench_probe::callgrind::DUMP_LABEL;
 use patternbench_results::FunctionCost;
 use patternbench_text::private;
 
@@ -66,28 +66,37 @@ pub struct DumpFile {
 }
 
 impl DumpFile {
-    /// Reads the probe's dump with this `number`, from among the files of `process` in `folder`.
-    /// The file is then removed.
+    /// Reads the `count` dumps that the probe in `process` has left in `folder`, the oldest first.
+    /// Their files are then removed.
     ///
-    /// Other code may ask for dumps too, so the file is known by its label and not by its name.
-    pub fn take(folder: &Path, process: u32, number: u64) -> Result<Self> {
-        let label_line = format!("Client Request: {}\n", label_of_dump(number));
+    /// Other code may ask for dumps too, so a file is known by its label.
+    pub fn take(folder: &Path, process: u32, count: usize) -> Result<Vec<Self>> {
+        let label_line = format!("Client Request: {}\n", DUMP_LABEL.trim_end_matches('\0'));
+        let mut by_number = BTreeMap::new();
         for entry in fs::read_dir(folder)? {
             let path = entry?.path();
-            let is_of_the_process = path.with_extension("") == file_of(folder, process);
-            if !is_of_the_process {
+            let Some(number) = number_of_dump(&path, &file_of(folder, process)) else {
                 continue;
-            }
+            };
             let bytes = fs::read(&path)?;
+            fs::remove_file(path)?;
             let text = String::from_utf8_lossy(&bytes);
             if text.contains(&label_line) {
                 let dump = Dump::from_text(&text)?;
-                fs::remove_file(path)?;
-                return Ok(Self { bytes, dump });
+                by_number.insert(number, Self { bytes, dump });
             }
         }
-        bail!(NO_FILE)
+        ensure!(by_number.len() == count, NO_FILE);
+        Ok(by_number.into_values().collect())
     }
+}
+
+/// callgrind names a dump after the file of its process, with a dot and a number.
+fn number_of_dump(path: &Path, file_of_process: &Path) -> Option<u64> {
+    if path.with_extension("") != file_of_process {
+        return None;
+    }
+    path.extension()?.to_str()?.parse().ok()
 }
 
 impl Dump {
@@ -211,18 +220,22 @@ totals: 60
     }
 
     #[test]
-    fn a_dump_is_found_by_its_process_and_its_label() {
+    fn dumps_are_found_by_their_process_and_their_label_in_the_order_of_their_numbers() {
         let folder = tempfile::tempdir().unwrap();
-        let write_dump = |name: &str, label: &str| {
-            let text = format!("desc: Trigger: Client Request: {label}\n{WITH_A_CALL}");
+        let write_dump = |name: &str, label: &str, total: u64| {
+            let text = format!(
+                "desc: Trigger: Client Request: {label}\nfn=frame\n1 {total}\ntotals: {total}\n"
+            );
             fs::write(folder.path().join(name), text).unwrap();
         };
-        write_dump("callgrind.7.1", "of another library");
-        write_dump("callgrind.7.2", &label_of_dump(1));
-        write_dump("callgrind.8.1", &label_of_dump(1));
+        write_dump("callgrind.7.8", "of another library", 1);
+        write_dump("callgrind.7.9", "patternbench", 2);
+        write_dump("callgrind.7.10", "patternbench", 3);
+        write_dump("callgrind.8.1", "patternbench", 4);
 
-        let found = DumpFile::take(folder.path(), 7, 1).unwrap();
-        assert!(!folder.path().join("callgrind.7.2").exists());
-        assert_eq!(found.dump.total(), 60);
+        let found = DumpFile::take(folder.path(), 7, 2).unwrap();
+        let totals: Vec<u64> = found.iter().map(|file| file.dump.total()).collect();
+        assert_eq!(totals, [2, 3]);
+        assert!(DumpFile::take(folder.path(), 7, 1).is_err());
     }
 }

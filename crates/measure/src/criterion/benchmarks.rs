@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use super::fault::{Fault, Outcome};
 use super::ids::{self, BenchmarkName, NamedProgram};
+use super::kept_readings::KeptReadings;
 use super::program::{Mode, Program};
 use super::session::{AnnouncedBenchmark, Session};
 use super::stateless::WarmUp;
@@ -35,12 +36,14 @@ pub struct ListedProgram {
     pub visitor: Visitor,
     /// How long it runs with every benchmark skipped. The setup of every group runs all the same.
     pub start_up: Duration,
+    /// These are read from their file when they are first needed.
+    pub kept_readings: Mutex<Option<KeptReadings>>,
 }
 
 /// One benchmark, and what is remembered about it from one process to the next.
 pub struct Benchmark {
     pub id: CaseId,
-    name: BenchmarkName,
+    pub name: BenchmarkName,
     pub announcement: Announcement,
     program_index: usize,
     /// The group functions that it depends on, if that has been worked out.
@@ -48,8 +51,8 @@ pub struct Benchmark {
     pub trial_outcome: OnceLock<Outcome<Trial>>,
     pub first_heap: OnceLock<Heap>,
     pub first_instructions: OnceLock<InstructionCount>,
-    /// What the [check for state](super::stateless) found, once there has been one.
-    pub state_check: OnceLock<Option<WarmUp>>,
+    /// It has one if it has passed the [check for state](super::stateless).
+    pub warm_up: OnceLock<WarmUp>,
     /// What its first count of instructions showed, once it has had one.
     pub can_ask_the_system: OnceLock<bool>,
 }
@@ -120,6 +123,7 @@ impl Benchmarks {
         self.programs.push(ListedProgram {
             visitor,
             start_up: start.elapsed(),
+            kept_readings: Mutex::default(),
         });
         if let Some(fault) = &listing.fault {
             let failure = listing_failure(name, listing.benchmarks.last(), fault);
@@ -139,7 +143,7 @@ impl Benchmarks {
             trial_outcome: OnceLock::new(),
             first_heap: OnceLock::new(),
             first_instructions: OnceLock::new(),
-            state_check: OnceLock::new(),
+            warm_up: OnceLock::new(),
             can_ask_the_system: OnceLock::new(),
         });
     }
@@ -163,9 +167,13 @@ impl Benchmarks {
         Some(&self.in_order[position])
     }
 
-    /// The visitor of the program that has this benchmark.
+    /// The program that has this benchmark.
+    pub fn program_of(&self, id: &CaseId) -> &ListedProgram {
+        &self.programs[self[id].program_index]
+    }
+
     pub fn visitor_of(&self, id: &CaseId) -> &Visitor {
-        &self.programs[self[id].program_index].visitor
+        &self.program_of(id).visitor
     }
 
     /// `benchmark` and all the others of its program, in the order in which they run.
@@ -266,7 +274,7 @@ impl Benchmark {
     /// Its warm-up, if both parts of the proof that it is stateless have held.
     pub fn warm_up_if_stateless(&self) -> Option<WarmUp> {
         match self.can_ask_the_system.get() {
-            Some(false) => *self.state_check.get()?,
+            Some(false) => self.warm_up.get().copied(),
             Some(true) | None => None,
         }
     }

@@ -1,9 +1,6 @@
 //! Counts the allocations or the instructions of many criterion benchmarks, and stores the counts
 //! in their cases.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::SeqCst;
-
 use anyhow::Result;
 use patternbench_results::{Case, CaseId, Heap, InstructionCount, Instrument, MissingKind};
 
@@ -12,107 +9,116 @@ use super::fault::Outcome;
 use super::instructions::InstructionProfile;
 use super::program::{Layout, Mode};
 use super::session::Session;
-use super::{heap, stateless};
-use crate::{Progress, Step, callgrind};
+use super::{heap, kept_readings, stateless};
+use crate::{Progress, Reading, Step, callgrind};
 
 /// A share of an instruction count that is too small to hide a regression.
 const SMALL_CHANGE: f64 = 0.005;
 
-/// Takes each count with the next [`Layout`], so that repeats show how far chance moves a count.
-#[derive(Default)]
-pub struct Counter {
-    next_heap_layout: AtomicU64,
-    next_instruction_layout: AtomicU64,
+pub fn count_heaps(
+    benchmarks: &Benchmarks,
+    cases: &mut [&mut Case],
+    reading: Reading,
+    progress: Progress,
+) -> Result<()> {
+    let mode = Mode::HeapCount {
+        layout: Layout::of_reading(reading),
+    };
+    let progress = StepProgress {
+        step: Step::CountHeaps,
+        progress,
+    };
+    let outcomes = count::<Heap>(benchmarks, &ids_of(cases), mode, progress)?;
+
+    for (case, outcome) in cases.iter_mut().zip(outcomes) {
+        match outcome {
+            Outcome::Done(heap) => {
+                if heap.peak_bytes.is_none() {
+                    case.set_why_missing(
+                        Instrument::Allocations,
+                        MissingKind::UntimedWork,
+                        heap::NO_PEAK,
+                    );
+                }
+                case.heap = Some(heap);
+            }
+            Outcome::Failed(fault) => case.fail(fault.reason),
+        }
+    }
+    Ok(())
 }
 
-impl Counter {
-    pub fn count_heaps(
-        &self,
-        benchmarks: &Benchmarks,
-        cases: &mut [&mut Case],
-        progress: Progress,
-    ) -> Result<()> {
-        if cases.is_empty() {
-            return Ok(());
-        }
-        let layout = Layout(self.next_heap_layout.fetch_add(1, SeqCst));
-        let mode = Mode::HeapCount { layout };
-        let progress = StepProgress {
-            step: Step::CountHeaps,
-            progress,
-        };
-        let outcomes = count::<Heap>(benchmarks, cases, mode, progress)?;
-
-        for (case, outcome) in cases.iter_mut().zip(outcomes) {
-            match outcome {
-                Outcome::Done(heap) => {
-                    if heap.peak_bytes.is_none() {
-                        case.set_why_missing(
-                            Instrument::Allocations,
-                            MissingKind::UntimedWork,
-                            heap::NO_PEAK,
-                        );
-                    }
-                    case.heap = Some(heap);
-                }
-                Outcome::Failed(fault) => case.fail(fault.reason),
-            }
-        }
-        Ok(())
+pub fn count_instructions(
+    benchmarks: &Benchmarks,
+    cases: &mut [&mut Case],
+    reading: Reading,
+    progress: Progress,
+) -> Result<()> {
+    if reading == Reading::FIRST {
+        check_for_state(benchmarks, &ids_of(cases))?;
+        return count_under_callgrind(benchmarks, cases, reading, progress);
     }
-
-    pub fn count_instructions(
-        &self,
-        benchmarks: &Benchmarks,
-        cases: &mut [&mut Case],
-        progress: Progress,
-    ) -> Result<()> {
-        if cases.is_empty() {
-            return Ok(());
+    let mut to_count = Vec::new();
+    for case in cases {
+        case.instructions = kept_readings::find(benchmarks, &case.id, reading)?;
+        if case.instructions.is_none() {
+            to_count.push(&mut **case);
         }
-        check_for_state(benchmarks, cases)?;
-        let layout = Layout(self.next_instruction_layout.fetch_add(1, SeqCst));
-        let mode = Mode::Callgrind {
-            layout,
-            with_addresses: false,
-        };
-        let progress = StepProgress {
-            step: Step::CountInstructions,
-            progress,
-        };
-        let outcomes = count::<InstructionCount>(benchmarks, cases, mode, progress)?;
-
-        for (case, outcome) in cases.iter_mut().zip(outcomes) {
-            match outcome {
-                Outcome::Done(count) => case.instructions = Some(count),
-                // The benchmark has run without valgrind, so only this instrument is broken.
-                Outcome::Failed(fault) => {
-                    let reason = callgrind::with_remedy(format!("under valgrind, {fault}"));
-                    case.set_why_missing(Instrument::Instructions, MissingKind::Broken, reason);
-                }
-            }
-        }
-        Ok(())
     }
+    count_under_callgrind(benchmarks, &mut to_count, reading, progress)?;
+    kept_readings::keep(benchmarks, &to_count, reading)
 }
 
-/// Finds which of `cases` change their process's memory, unless that is known.
-fn check_for_state(benchmarks: &Benchmarks, cases: &[&mut Case]) -> Result<()> {
-    let mut ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
-    ids.retain(|&id| benchmarks[id].state_check.get().is_none());
-    let outcomes = benchmarks.visit(Mode::StateCheck, &ids, |benchmark, session| {
+fn count_under_callgrind(
+    benchmarks: &Benchmarks,
+    cases: &mut [&mut Case],
+    reading: Reading,
+    progress: Progress,
+) -> Result<()> {
+    let mode = Mode::Callgrind {
+        layout: Layout::of_reading(reading),
+        with_addresses: false,
+    };
+    let progress = StepProgress {
+        step: Step::CountInstructions,
+        progress,
+    };
+    let outcomes = count::<InstructionCount>(benchmarks, &ids_of(cases), mode, progress)?;
+
+    for (case, outcome) in cases.iter_mut().zip(outcomes) {
+        match outcome {
+            Outcome::Done(count) => case.instructions = Some(count),
+            // The benchmark has run without valgrind, so only this instrument is broken.
+            Outcome::Failed(fault) => {
+                let reason = callgrind::with_remedy(format!("under valgrind, {fault}"));
+                case.set_why_missing(Instrument::Instructions, MissingKind::Broken, reason);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn ids_of<'a>(cases: &'a [&mut Case]) -> Vec<&'a CaseId> {
+    cases.iter().map(|case| &case.id).collect()
+}
+
+/// Finds which of these benchmarks change their process's memory.
+fn check_for_state(benchmarks: &Benchmarks, ids: &[&CaseId]) -> Result<()> {
+    let outcomes = benchmarks.visit(Mode::StateCheck, ids, |benchmark, session| {
         stateless::find_warm_up(session, benchmark.trial()?)
     })?;
-    // After a failure, the later benchmarks were checked without what the earlier ones had left.
-    // The count that follows reports the failure.
-    let have_all_run = outcomes
-        .iter()
-        .all(|outcome| matches!(outcome, Outcome::Done(_)));
-    for (id, outcome) in ids.into_iter().zip(outcomes) {
-        benchmarks[id].state_check.get_or_init(|| match outcome {
-            Outcome::Done(warm_up) if have_all_run => warm_up,
-            _ => None,
-        });
+    for group in benchmarks.group_by_program(ids) {
+        for member in group.members {
+            match outcomes[member.index] {
+                Outcome::Done(Some(warm_up)) => {
+                    member.benchmark.warm_up.get_or_init(|| warm_up);
+                }
+                Outcome::Done(None) => {}
+                // The program's later benchmarks were checked without what the earlier ones had left.
+                // The count that follows reports the failure.
+                Outcome::Failed(_) => break,
+            }
+        }
     }
     Ok(())
 }
@@ -165,34 +171,38 @@ impl Count for InstructionCount {
     }
 }
 
-/// Counts each of `cases`, and returns the outcomes in their order.
+/// Counts each of these benchmarks, and returns the outcomes in their order.
 ///
-/// A repeat covers only some of a program's benchmarks. But a benchmark
-/// may use what an earlier one would have left behind, such as a full cache. So if a repeat fails,
-/// or differs from the first count, the counts are taken again with all those iterations run.
+/// A repeat takes two shortcuts. It covers only some of a program's benchmarks, although one may use
+/// what an earlier one would have left behind, such as a full cache. And it may run beside another
+/// process of the same program, although both may write to one file. So if a repeat fails, or differs
+/// from the first count, the counts are taken again without those shortcuts.
 fn count<C: Count>(
     benchmarks: &Benchmarks,
-    cases: &[&mut Case],
+    ids: &[&CaseId],
     mode: Mode,
     progress: StepProgress,
 ) -> Result<Vec<Outcome<C>>> {
-    let ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
-    let outcomes = benchmarks.visit_with_progress(mode, &ids, progress, C::take)?;
+    // This is asked first, since another reading may end the shortcuts meanwhile.
+    let took_shortcuts: Vec<bool> = ids
+        .iter()
+        .map(|id| !benchmarks.visitor_of(id).keeps_state())
+        .collect();
+    let outcomes = benchmarks.visit_with_progress(mode, ids, progress, C::take)?;
 
     let mut must_count_again = false;
-    for (&id, outcome) in ids.iter().zip(&outcomes) {
-        let differs_from_first = match outcome {
+    for (index, &id) in ids.iter().enumerate() {
+        let differs_from_first = match &outcomes[index] {
             Outcome::Done(count) => !count.agrees_with_first(&benchmarks[id]),
             Outcome::Failed(_) => C::has_been_taken(&benchmarks[id]),
         };
-        let visitor = benchmarks.visitor_of(id);
-        if differs_from_first && !visitor.keeps_state() {
-            visitor.start_keeping_state();
+        if differs_from_first && took_shortcuts[index] {
+            benchmarks.visitor_of(id).start_keeping_state();
             must_count_again = true;
         }
     }
     if must_count_again {
-        return benchmarks.visit_with_progress(mode, &ids, progress, C::take);
+        return benchmarks.visit_with_progress(mode, ids, progress, C::take);
     }
     Ok(outcomes)
 }

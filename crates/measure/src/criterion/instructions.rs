@@ -69,10 +69,9 @@ impl InstructionProfile {
                 ..long
             });
         }
-        let state_check = benchmark.state_check.get().copied().flatten();
-        let profile = step_through(&|routine| match state_check {
+        let profile = step_through(&|routine| match benchmark.warm_up.get() {
             // `iter_batched` runs a few iterations in another way than many: in batches of one.
-            Some(warm_up) if trial.method == Method::Plain => {
+            Some(&warm_up) if trial.method == Method::Plain => {
                 Self::short_or_in_full(routine, warm_up, plan)
             }
             _ => Self::in_full(routine, plan.iterations, plan),
@@ -85,10 +84,7 @@ impl InstructionProfile {
 
     fn in_full(routine: &mut Routine, warm_up: u64, plan: InstructionPlan) -> Result<Self> {
         routine.run(warm_up)?;
-        let mut samples = Vec::new();
-        for _ in 0..plan.samples {
-            samples.push(routine.count(plan.iterations)?);
-        }
+        let samples = routine.count(&vec![plan.iterations; plan.samples as usize])?;
         let cheapest = samples
             .into_iter()
             .min_by_key(|sample| instructions_outside_the_allocator(&sample.dump));
@@ -110,15 +106,17 @@ impl InstructionProfile {
             return Self::in_full(routine, plan.iterations, plan);
         };
         routine.run(warm_up)?;
-        let singles = [routine.count(1)?, routine.count(1)?, routine.count(1)?];
-        let pair = routine.count(2)?;
+        let Ok([first, second, single, pair]) = <[_; 4]>::try_from(routine.count(&[1, 1, 1, 2])?)
+        else {
+            unreachable!("each sample has a dump");
+        };
 
         let total_of = |run: &DumpFile| instructions_outside_the_allocator(&run.dump);
-        let are_alike = predict_a_full_count(singles.each_ref().map(total_of), total_of(&pair));
+        let singles = [&first, &second, &single].map(total_of);
+        let are_alike = predict_a_full_count(singles, total_of(&pair));
         if !are_alike || can_ask_the_system(&pair.dump) {
             return Self::in_full(routine, rest_of_the_warm_up, plan);
         }
-        let [.., single] = singles;
         Ok(Self {
             file: pair,
             subtracted: single.dump,

@@ -21,6 +21,7 @@ mod fingerprints;
 mod heap;
 mod ids;
 mod instructions;
+mod kept_readings;
 mod plan;
 mod program;
 mod routine;
@@ -40,7 +41,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use benchmarks::{Benchmark, Benchmarks, StepProgress};
-use counting::Counter;
 use fault::Outcome;
 use patternbench_results::{Build, Case, CaseId, Catalog, Cause, Instrument, Round, Sites};
 use program::{Layout, Mode, Program};
@@ -49,10 +49,10 @@ use trial::Trial;
 
 use crate::fingerprint::{Fingerprints, Side};
 use crate::project::{Built, Programs, Skipped, Targets};
-use crate::{Description, Harness, HarnessKind, Progress, Setup, Step, callgrind};
+use crate::{Description, Harness, HarnessKind, Progress, Reading, Setup, Step, callgrind};
 
 /// Raise this with any change that gives the same code other counts. Version 0.2 recorded none.
-const COUNTING_METHOD: u32 = 4;
+const COUNTING_METHOD: u32 = 5;
 
 pub static KIND: HarnessKind = HarnessKind {
     flag: "criterion",
@@ -66,7 +66,6 @@ struct Criterion {
     side: Side,
     benchmarks: Benchmarks,
     skipped: Vec<Skipped>,
-    counter: Counter,
     /// The cases of the build that this one will be compared with.
     other_side: Mutex<HashMap<CaseId, Case>>,
 }
@@ -90,7 +89,6 @@ impl Criterion {
             side: Side::new(built.slot_folder, built.root),
             benchmarks: Benchmarks::list(programs)?,
             skipped: benches.skipped,
-            counter: Counter::default(),
             other_side: Mutex::default(),
         })
     }
@@ -203,13 +201,22 @@ impl Harness for Criterion {
         }
     }
 
-    fn count_heaps(&self, cases: &mut [&mut Case], progress: Progress) -> Result<()> {
-        self.counter.count_heaps(&self.benchmarks, cases, progress)
+    fn count_heaps(
+        &self,
+        cases: &mut [&mut Case],
+        reading: Reading,
+        progress: Progress,
+    ) -> Result<()> {
+        counting::count_heaps(&self.benchmarks, cases, reading, progress)
     }
 
-    fn count_instructions(&self, cases: &mut [&mut Case], progress: Progress) -> Result<()> {
-        self.counter
-            .count_instructions(&self.benchmarks, cases, progress)
+    fn count_instructions(
+        &self,
+        cases: &mut [&mut Case],
+        reading: Reading,
+        progress: Progress,
+    ) -> Result<()> {
+        counting::count_instructions(&self.benchmarks, cases, reading, progress)
     }
 
     fn turns<'a>(&self, ids: Vec<&'a CaseId>) -> Vec<Vec<&'a CaseId>> {

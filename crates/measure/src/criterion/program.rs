@@ -11,7 +11,7 @@ use patternbench_results::{Checksum, Round};
 
 use crate::project::BenchProgram;
 use crate::variables::COUNTING_TUNABLES;
-use crate::{Setup, callgrind};
+use crate::{Reading, Setup, callgrind};
 
 /// These keep what is not the routine's own state out of its process's memory. Without its two caches,
 /// malloc merges each freed block at once, and so forgets their order. Without `rseq`, Linux does not
@@ -53,6 +53,11 @@ pub struct Layout(pub u64);
 impl Layout {
     /// The layout of a first count. It leaves the heap untouched.
     pub const FIRST: Self = Self(0);
+
+    /// Each reading of a count has a layout of its own, so that repeats show how far chance moves it.
+    pub fn of_reading(reading: Reading) -> Self {
+        Self(reading.0 as u64)
+    }
 
     /// The first batch of rounds is timed on an untouched heap, as by `cargo bench`.
     ///

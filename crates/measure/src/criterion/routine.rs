@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use patternbench_probe::protocol::{Command, Request, Step, Task};
 
 use super::fault::Fault;
@@ -39,7 +39,7 @@ impl Routine<'_> {
         let earlier_iterations = session.effort.iterations;
         let mut found = None;
         let mut command = Command::Run(REQUEST);
-        while session.until_paused(command, Duration::ZERO)?.is_some() {
+        while session.until_paused(command, Duration::ZERO)? {
             // The effort is that of one routine, since a request to repeat it applies to each.
             session.effort.iterations = earlier_iterations;
             found = Some(action(&mut Routine { session, plan })?);
@@ -50,8 +50,7 @@ impl Routine<'_> {
 
     /// Runs iterations without counting them, which is about ten times faster.
     pub fn run(&mut self, iterations: u64) -> Result<()> {
-        self.step(Step::Run(iterations), iterations)?;
-        Ok(())
+        self.step(Step::Run(iterations), iterations)
     }
 
     /// See [`Command::FillHeapGaps`].
@@ -66,28 +65,31 @@ impl Routine<'_> {
         self.session.snapshot(most_bytes)
     }
 
-    /// Counts iterations. The dump leaves out the probe's own instructions.
-    pub fn count(&mut self, iterations: u64) -> Result<DumpFile> {
-        let number = self.step(Step::Count(iterations), iterations)?;
-        let mut file = self
+    /// Counts a sample of each of these numbers of iterations. The dumps leave out the probe's own
+    /// instructions.
+    pub fn count(&mut self, samples: &[u64]) -> Result<Vec<DumpFile>> {
+        self.step(Step::Count(samples.into()), samples.iter().sum())?;
+        let mut files = self
             .session
-            .take_dump(number)
+            .take_dumps(samples.len())
             .map_err(|error| Fault::new(format!("{error:#}")))?;
-        if file.dump.total() == 0 {
-            bail!(Fault::new("callgrind counted nothing"));
+        for file in &mut files {
+            if file.dump.total() == 0 {
+                bail!(Fault::new("callgrind counted nothing"));
+            }
+            file.dump
+                .costs
+                .retain(|cost| !is_part_of_the_probe(&cost.function));
         }
-        file.dump
-            .costs
-            .retain(|cost| !is_part_of_the_probe(&cost.function));
-        Ok(file)
+        Ok(files)
     }
 
-    /// Returns the number of the probe's last dump.
-    fn step(&mut self, step: Step, iterations: u64) -> Result<u64> {
+    fn step(&mut self, step: Step, iterations: u64) -> Result<()> {
         self.session.effort.iterations += iterations;
         let planned = self.plan.time_of(iterations);
-        let last_dump = self.session.until_paused(Command::Step(step), planned)?;
-        last_dump.context("the routine ended in the middle of its steps")
+        let is_paused = self.session.until_paused(Command::Step(step), planned)?;
+        ensure!(is_paused, "the routine ended in the middle of its steps");
+        Ok(())
     }
 }
 

@@ -176,17 +176,17 @@ impl Session {
         Ok(reply)
     }
 
-    /// Sends `command`, and waits until the routine pauses for its next step. Returns the number of
-    /// the probe's last dump, or `None` if the benchmark's closure returns instead.
-    pub fn until_paused(&mut self, command: Command, planned: Duration) -> Result<Option<u64>> {
+    /// Sends `command`, and waits until the routine pauses for its next step. Returns `false` if the
+    /// benchmark's closure returns instead.
+    pub fn until_paused(&mut self, command: Command, planned: Duration) -> Result<bool> {
         let mut deadline = self.deadline_for(planned);
         let start = Instant::now();
         self.send(command);
         let message = self.receive(&mut deadline)?;
         self.effort.time += start.elapsed();
         match message {
-            Some(Message::Paused { dump }) => Ok(Some(dump)),
-            Some(Message::Done { .. }) => Ok(None),
+            Some(Message::Paused) => Ok(true),
+            Some(Message::Done { .. }) => Ok(false),
             Some(Message::NotSampled) => bail!(Fault::new(UNKNOWN_METHOD)),
             Some(other) => bail!("the probe sent `{other}` in place of a pause"),
             None => {
@@ -247,9 +247,9 @@ impl Session {
         self.probe.as_ref().is_some_and(|probe| probe.counts_heap)
     }
 
-    /// Reads and removes the file that callgrind wrote for the probe's dump with this number.
-    pub fn take_dump(&self, number: u64) -> Result<DumpFile> {
-        DumpFile::take(self.folder.path(), self.process_id(), number)
+    /// See [`DumpFile::take`].
+    pub fn take_dumps(&self, count: usize) -> Result<Vec<DumpFile>> {
+        DumpFile::take(self.folder.path(), self.process_id(), count)
     }
 
     /// See [`Snapshot::take`].

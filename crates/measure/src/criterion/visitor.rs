@@ -14,7 +14,7 @@ use std::collections::{HashMap, HashSet};
 use std::mem::{Discriminant, discriminant};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -42,6 +42,9 @@ pub struct Visitor {
     /// The benchmarks that have failed. They never run in passing, whatever later ones need.
     failed: Mutex<HashSet<BenchmarkName>>,
     keeps_state: AtomicBool,
+    /// A visit holds this for writing if it must have the program's files to itself, and else for
+    /// reading.
+    files: RwLock<()>,
     /// The group functions that no benchmark needs, of those that are to be measured.
     needless_functions: Mutex<HashSet<Entry>>,
     /// What was run of each benchmark, the first time that it was wanted in each kind of mode.
@@ -84,13 +87,15 @@ impl Visitor {
             needs_every_benchmark: AtomicBool::new(false),
             failed: Mutex::default(),
             keeps_state: AtomicBool::new(false),
+            files: RwLock::default(),
             needless_functions: Mutex::default(),
             first_efforts: Mutex::default(),
         }
     }
 
     /// From now on, a benchmark that was wanted before is never skipped. It runs as many iterations
-    /// as it did then, and so leaves the same state for later benchmarks.
+    /// as it did then, and so leaves the same state for later benchmarks. The program also runs in one
+    /// process at a time, since it may keep some of that state in files.
     pub fn start_keeping_state(&self) {
         self.keeps_state.store(true, SeqCst);
     }
@@ -152,7 +157,14 @@ impl Visitor {
         wanted: &[&BenchmarkName],
         action: Action<T>,
     ) -> Result<Vec<Outcome<T>>> {
-        self.complete(Visit::new(mode, wanted, action, Afterwards::RunToItsEnd))
+        let visit = Visit::new(mode, wanted, action, Afterwards::RunToItsEnd);
+        if self.keeps_state() {
+            let _exclusive = self.files.write();
+            self.complete(visit)
+        } else {
+            let _shared = self.files.read();
+            self.complete(visit)
+        }
     }
 
     /// Like [`Self::visit`], but the program then waits, so that its next turn needs no new

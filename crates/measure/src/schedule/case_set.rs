@@ -48,8 +48,18 @@ impl CaseSet {
         self.indices_by_lane[position.lane].push(position.index);
     }
 
-    pub fn contains(&self, position: CasePosition) -> bool {
-        self.indices_by_lane[position.lane].contains(&position.index)
+    /// Those of one lane's `cases` that are in this set, in the lane's order.
+    pub fn pick_from<'a>(&self, lane: usize, mut cases: &'a mut [Case]) -> Vec<&'a mut Case> {
+        let mut indices = self.indices_by_lane[lane].clone();
+        indices.sort_unstable();
+        let mut picked = Vec::new();
+        for &index in indices.iter().rev() {
+            let (earlier, from_index) = cases.split_at_mut(index);
+            picked.push(&mut from_index[0]);
+            cases = earlier;
+        }
+        picked.reverse();
+        picked
     }
 
     /// The positions in one lane, in the order in which they were added.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use patternbench_results::{CaseId, Round};
 
-use super::case_set::{CasePosition, CaseSet};
+use super::case_set::CaseSet;
 use crate::Lane;
 
 pub struct Turn {
@@ -52,12 +52,8 @@ impl Turn {
         fastrand::shuffle(&mut order);
         for lane in order {
             let Lane { harness, cases } = &mut lanes[lane];
-            let mut to_time = Vec::new();
-            for (index, case) in cases.iter_mut().enumerate() {
-                if self.cases.contains(CasePosition { lane, index }) && case.failure.is_none() {
-                    to_time.push(case);
-                }
-            }
+            let mut to_time = self.cases.pick_from(lane, cases);
+            to_time.retain(|case| case.failure.is_none());
             if !to_time.is_empty() {
                 harness.time(&mut to_time, round)?;
             }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use patternbench_measure::fingerprint::Fingerprints;
 use patternbench_measure::{
-    Description, Harness, Progress, Schedule, Setup, blame, machine_supports,
+    Description, Harness, Progress, Reading, Schedule, Setup, blame, machine_supports,
 };
 use patternbench_results::{Case, CaseId, Catalog, Cause, Instrument, Round, Sites, Source};
 use patternbench_text::UserError;
@@ -194,7 +194,12 @@ impl Harness for Worker {
         self.take_fingerprints(ids)
     }
 
-    fn count_instructions(&self, cases: &mut [&mut Case], progress: Progress) -> Result<()> {
+    fn count_instructions(
+        &self,
+        cases: &mut [&mut Case],
+        _reading: Reading,
+        progress: Progress,
+    ) -> Result<()> {
         self.count_in_parallel(cases, progress)
     }
 

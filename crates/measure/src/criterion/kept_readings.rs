@@ -1,0 +1,114 @@
+//! Keeps a program's repeated instruction counts in a file beside it, for later commands.
+//!
+//! A gate's old side is often the same program from one pull request to the next, and its repeats are
+//! the slowest part of a gate that fails.
+//!
+//! A benchmark's work can also depend on its environment and its files. So its first reading is always
+//! taken afresh, and the later ones are reused only if that is exactly as it was.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::PoisonError;
+
+use anyhow::Result;
+use patternbench_results::{Case, CaseId, Checksum, InstructionCount};
+use serde::{Deserialize, Serialize};
+
+use super::COUNTING_METHOD;
+use super::benchmarks::{Benchmark, Benchmarks, ListedProgram};
+use super::program::Program;
+use crate::Reading;
+
+/// What is kept of one program.
+#[derive(Serialize, Deserialize)]
+pub struct KeptReadings {
+    /// A digest of the program's file, and of how it was counted.
+    program: Checksum,
+    /// See [`Visitor::start_keeping_state`](super::visitor::Visitor::start_keeping_state).
+    keeps_state: bool,
+    /// By their [`key`].
+    counts: BTreeMap<String, InstructionCount>,
+}
+
+/// This reading of a benchmark, if an earlier command took it.
+pub fn find(
+    benchmarks: &Benchmarks,
+    id: &CaseId,
+    reading: Reading,
+) -> Result<Option<InstructionCount>> {
+    let program = benchmarks.program_of(id);
+    let key = key(&benchmarks[id], reading)?;
+    with_kept_readings(program, |kept| {
+        let count = kept.counts.get(&key).cloned();
+        // Taking that reading again would have shown this too.
+        if count.is_some() && kept.keeps_state {
+            program.visitor.start_keeping_state();
+        }
+        Ok(count)
+    })
+}
+
+/// Keeps the instructions that `cases` have just got in this reading.
+pub fn keep(benchmarks: &Benchmarks, cases: &[&mut Case], reading: Reading) -> Result<()> {
+    let ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
+    for group in benchmarks.group_by_program(&ids) {
+        let visitor = &group.program.visitor;
+        with_kept_readings(group.program, |kept| {
+            for member in &group.members {
+                if let Some(mut count) = cases[member.index].instructions.clone() {
+                    count.functions.clear();
+                    kept.counts.insert(key(member.benchmark, reading)?, count);
+                }
+            }
+            kept.keeps_state |= visitor.keeps_state();
+            // If this fails, the next command only takes longer.
+            let _ = fs::write(file_of(&visitor.program), serde_json::to_vec(kept)?);
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+/// A digest of a benchmark's name, all of its first count, and the number of the reading.
+fn key(benchmark: &Benchmark, reading: Reading) -> Result<String> {
+    let name = &benchmark.name;
+    let first_count = benchmark.first_instructions.get();
+    let parts = (&name.id, name.earlier_uses, first_count, reading.0);
+    Ok(Checksum::of_bytes(&serde_json::to_vec(&parts)?).to_string())
+}
+
+fn with_kept_readings<T>(
+    program: &ListedProgram,
+    action: impl FnOnce(&mut KeptReadings) -> Result<T>,
+) -> Result<T> {
+    let lock = program.kept_readings.lock();
+    let mut shared = lock.unwrap_or_else(PoisonError::into_inner);
+    let kept = match shared.take() {
+        Some(kept) => kept,
+        None => read(&program.visitor.program)?,
+    };
+    action(shared.insert(kept))
+}
+
+/// There are none if the program has been built again, or if the file cannot be read.
+fn read(program: &Program) -> Result<KeptReadings> {
+    let digest = Checksum::of([
+        Checksum::of_bytes(&fs::read(program.file())?).as_u64(),
+        program.setup.seed.0,
+        COUNTING_METHOD.into(),
+    ]);
+    let bytes = fs::read(file_of(program)).unwrap_or_default();
+    Ok(match serde_json::from_slice::<KeptReadings>(&bytes) {
+        Ok(kept) if kept.program == digest => kept,
+        _ => KeptReadings {
+            program: digest,
+            keeps_state: false,
+            counts: BTreeMap::new(),
+        },
+    })
+}
+
+fn file_of(program: &Program) -> PathBuf {
+    program.file().with_extension("readings.json")
+}
