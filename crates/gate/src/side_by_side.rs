@@ -6,6 +6,7 @@ use patternbench_measure::{Job, Schedule};
 use patternbench_results::analysis::ROUNDS_PER_STAGE_OF_A_GATE;
 use patternbench_results::{Case, CaseId, Instrument, MissingKind, Results};
 use patternbench_text::code;
+use rayon::prelude::*;
 
 use crate::Config;
 use crate::judge::needs_more_rounds;
@@ -101,6 +102,7 @@ pub fn measure_side_by_side(
         OldSide::Stored(results) => stored = Some(results),
         OldSide::Built(old, coverage) => {
             unchanged = Unchanged::find(&old, &new, coverage)?;
+            prepare_checks_at_once([&old, &new], &unchanged)?;
             add_cases_after_a_trial_run(old.job, &unchanged.to_measure_among(old.ids), config)?;
             old_job = Some(old.job);
         }
@@ -136,6 +138,15 @@ pub fn count_heaps_for_budgets(build: BuildWithCases, config: &Config) -> Result
     let instruments = job.results.settings.instruments.clone();
     count(None, job, &instruments)?;
     repeat_changed_or_budgeted_counts(None, None, job, config)
+}
+
+fn prepare_checks_at_once(sides: [&BuildWithCases; 2], unchanged: &Unchanged) -> Result<()> {
+    let progress = sides[0].job.console.progress_bar();
+    let half_progress = |step, share: f64, next: Option<&CaseId>| progress(step, share / 2.0, next);
+    sides.into_par_iter().try_for_each(|side| {
+        let ids = unchanged.to_measure_among(side.ids);
+        side.job.prepare_checks(&ids, &half_progress)
+    })
 }
 
 /// Runs each of `ids` to see that it works, and adds it to the job's results. A game suite's heap is

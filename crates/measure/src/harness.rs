@@ -59,7 +59,8 @@ pub trait Harness: Sync {
     /// From now on, calls the case `from` by the id `to`, which no other case has.
     fn rename(&mut self, _from: &CaseId, _to: &CaseId) {}
 
-    /// Called before these cases are checked, for a harness that can run many in one process.
+    /// Called at least once before these cases are checked, for a harness that can run many in one
+    /// process.
     fn prepare_checks(&self, _ids: &[CaseId], _progress: Progress) -> Result<()> {
         Ok(())
     }

@@ -11,7 +11,7 @@ use patternbench_text::{UserError, list};
 
 use crate::fingerprint::Fingerprints;
 use crate::project::{Built, Project};
-use crate::{Console, Harness, Lane, answers, counts, repeat, this_machine};
+use crate::{Console, Harness, Lane, Progress, answers, counts, repeat, this_machine};
 
 pub struct Job {
     pub results: Results,
@@ -190,6 +190,11 @@ impl Job {
         for RuntimeHarness { harness, .. } in &self.harnesses {
             harness.set_other_side(&other.cases);
         }
+    }
+
+    /// Does that part of [`Self::check_that_cases_work`] which does not depend on the other side.
+    pub fn prepare_checks(&self, ids: &[CaseId], progress: Progress) -> Result<()> {
+        self.main_harness().prepare_checks(ids, progress)
     }
 
     /// Adds each of `ids` to the results, with what it did or why it failed. A game suite's heap is

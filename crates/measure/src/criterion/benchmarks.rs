@@ -5,8 +5,8 @@ use std::ops::Index;
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
-use patternbench_probe::protocol::{Announcement, Entry};
+use anyhow::{Context, Result, bail};
+use patternbench_probe::protocol::{Announcement, Entry, Request};
 use patternbench_results::{CaseId, Heap, InstructionCount};
 use patternbench_text::code;
 use rayon::prelude::*;
@@ -17,9 +17,12 @@ use super::kept_readings::KeptReadings;
 use super::program::{Mode, Program};
 use super::session::{AnnouncedBenchmark, Session};
 use super::stateless::WarmUp;
-use super::trial::Trial;
+use super::trial::{Trial, TrialRun};
 use super::visitor::Visitor;
 use crate::{Progress, Step};
+
+/// Further samples are for work that only some iterations do, and a stateless routine has none.
+const TIMED_SAMPLES_IF_STATELESS: u64 = 3;
 
 /// Every benchmark of a build. Index it with a case's id.
 pub struct Benchmarks {
@@ -48,7 +51,9 @@ pub struct Benchmark {
     program_index: usize,
     /// The group functions that it depends on, if that has been worked out.
     pub needed_functions: OnceLock<Vec<Entry>>,
-    pub trial_outcome: OnceLock<Outcome<Trial>>,
+    pub trial_run: OnceLock<Outcome<TrialRun>>,
+    /// This is read from the trial's run when the benchmark is checked.
+    pub trial: OnceLock<Trial>,
     pub first_heap: OnceLock<Heap>,
     pub first_instructions: OnceLock<InstructionCount>,
     /// It has one if it has passed the [check for state](super::stateless).
@@ -140,7 +145,8 @@ impl Benchmarks {
             announcement: found.announcement,
             program_index,
             needed_functions: OnceLock::new(),
-            trial_outcome: OnceLock::new(),
+            trial_run: OnceLock::new(),
+            trial: OnceLock::new(),
             first_heap: OnceLock::new(),
             first_instructions: OnceLock::new(),
             warm_up: OnceLock::new(),
@@ -265,10 +271,16 @@ impl Index<&CaseId> for Benchmarks {
 impl Benchmark {
     /// Fails unless the benchmark has come through its trial.
     pub fn trial(&self) -> Result<&Trial> {
-        match self.trial_outcome.get() {
-            Some(Outcome::Done(trial)) => Ok(trial),
-            Some(Outcome::Failed(_)) | None => bail!("it has not run"),
+        self.trial.get().context("it has not run")
+    }
+
+    /// What one round of timing asks of it.
+    pub fn timing_request(&self) -> Result<Request> {
+        let mut request = self.trial()?.timing_plan.timing_request();
+        if self.warm_up_if_stateless().is_some() {
+            request.samples = request.samples.min(TIMED_SAMPLES_IF_STATELESS);
         }
+        Ok(request)
     }
 
     /// Its warm-up, if both parts of the proof that it is stateless have held.

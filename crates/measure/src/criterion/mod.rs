@@ -37,7 +37,6 @@ mod visitor;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use benchmarks::{Benchmark, Benchmarks, StepProgress};
@@ -45,7 +44,7 @@ use fault::Outcome;
 use patternbench_results::{Build, Case, CaseId, Catalog, Cause, Instrument, Round, Sites};
 use program::{Layout, Mode, Program};
 use session::Session;
-use trial::Trial;
+use trial::{Trial, TrialRun};
 
 use crate::fingerprint::{Fingerprints, Side};
 use crate::project::{Built, Programs, Skipped, Targets};
@@ -156,21 +155,10 @@ impl Harness for Criterion {
             let needed_functions = self.benchmarks[id].needed_functions.get();
             self.benchmarks.visitor_of(id).need(needed_functions);
         }
-        let other_side = self.other_side().clone();
-        let run_trial = |benchmark: &Benchmark, session: &mut Session| {
-            let reply = session.run(trial::REQUEST, Duration::ZERO)?;
-            let case = Case::new(benchmark.id.clone());
-            let counterpart = other_side.get(&benchmark.id);
-            Ok(Trial::read(
-                case,
-                &reply,
-                session.counts_heap(),
-                counterpart,
-            ))
-        };
+        let run_trial = |_: &Benchmark, session: &mut Session| TrialRun::take(session);
 
         let mut untried: Vec<&CaseId> = ids.iter().collect();
-        untried.retain(|&id| self.benchmarks[id].trial_outcome.get().is_none());
+        untried.retain(|&id| self.benchmarks[id].trial_run.get().is_none());
         let mode = Mode::Plain {
             layout: Layout::FIRST,
         };
@@ -182,7 +170,7 @@ impl Harness for Criterion {
             .benchmarks
             .visit_with_progress(mode, &untried, progress, run_trial)?;
         for (id, outcome) in untried.into_iter().zip(outcomes) {
-            self.benchmarks[id].trial_outcome.get_or_init(|| outcome);
+            self.benchmarks[id].trial_run.get_or_init(|| outcome);
         }
         Ok(())
     }
@@ -190,9 +178,16 @@ impl Harness for Criterion {
     /// A benchmark gives no answer to check, so this only says whether it ran in its trial.
     fn check(&self, id: &CaseId, _count_heap: bool) -> Result<Case> {
         let benchmark = self.benchmarks.get(id);
-        let outcome = benchmark.and_then(|benchmark| benchmark.trial_outcome.get());
-        match outcome.context("the benchmark has had no trial")? {
-            Outcome::Done(trial) => Ok(trial.case.clone()),
+        let benchmark = benchmark.context("there is no such benchmark")?;
+        match benchmark
+            .trial_run
+            .get()
+            .context("the benchmark has had no trial")?
+        {
+            Outcome::Done(run) => {
+                let read = || Trial::read(Case::new(id.clone()), run, self.other_side().get(id));
+                Ok(benchmark.trial.get_or_init(read).case.clone())
+            }
             Outcome::Failed(fault) => {
                 let mut case = Case::new(id.clone());
                 case.fail(fault.reason.clone());

@@ -5,12 +5,11 @@ use std::time::Duration;
 use anyhow::Result;
 use patternbench_results::{Case, CaseId, Iterations, Round, Timing};
 
-use super::benchmarks::Benchmarks;
+use super::benchmarks::{Benchmark, Benchmarks};
 use super::fault::Outcome;
 use super::program::Layout;
 use super::session::Session;
 use super::sharing;
-use super::trial::Trial;
 use crate::page_cache;
 use crate::samples::{self, Sample};
 
@@ -60,7 +59,7 @@ pub fn time_turn(benchmarks: &Benchmarks, cases: &mut [&mut Case], round: Round)
             page_cache::reload_in_later_rounds(file, round);
         }
         let outcomes = visitor.take_turn(layout, &group.names(), &mut |member, session| {
-            time_benchmark(session, group.members[member].benchmark.trial()?, round)
+            time_benchmark(session, group.members[member].benchmark, round)
         })?;
         for (member, outcome) in group.members.iter().zip(outcomes) {
             let case = &mut cases[member.index];
@@ -74,8 +73,9 @@ pub fn time_turn(benchmarks: &Benchmarks, cases: &mut [&mut Case], round: Round)
 }
 
 /// Times the benchmark that `session` has reached.
-fn time_benchmark(session: &mut Session, trial: &Trial, round: Round) -> Result<Timing> {
-    let request = trial.timing_plan.timing_request();
+fn time_benchmark(session: &mut Session, benchmark: &Benchmark, round: Round) -> Result<Timing> {
+    let trial = benchmark.trial()?;
+    let request = benchmark.timing_request()?;
     let reply = session.run(request, trial.timing_plan.duration_of(request))?;
     let mut taken = Vec::new();
     for sample in reply.samples {

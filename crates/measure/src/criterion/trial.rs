@@ -2,16 +2,18 @@
 //! instruments can measure it.
 
 use std::ops::Range;
+use std::time::Duration;
 
+use anyhow::Result;
 use patternbench_probe::protocol::{Method, Request, Sample, Task};
 use patternbench_results::{Case, Instrument, Iterations, MissingKind, Nanos, Throughput, Work};
 
 use super::plan::IterationPlan;
-use super::session::Reply;
+use super::session::{Reply, Session};
 use crate::samples::Concurrency;
 
 /// The probe chooses the samples of a trial itself, and ignores these numbers.
-pub const REQUEST: Request = Request {
+const REQUEST: Request = Request {
     task: Task::Trial,
     warm_up: 0,
     iterations: 0,
@@ -29,6 +31,23 @@ const FULLY_TIMED: Range<f64> = 0.9..1.1;
 /// The time to plan with for a routine that does nothing.
 const SHORTEST_ITERATION: Nanos = Nanos(0.01);
 
+/// What a trial measured.
+pub struct TrialRun {
+    reply: Reply,
+    /// Whether the program's global allocator is the counting one.
+    counts_heap: bool,
+}
+
+impl TrialRun {
+    /// Runs the benchmark that `session` has reached.
+    pub fn take(session: &mut Session) -> Result<Self> {
+        Ok(Self {
+            reply: session.run(REQUEST, Duration::ZERO)?,
+            counts_heap: session.counts_heap(),
+        })
+    }
+}
+
 /// What a trial has shown.
 pub struct Trial {
     pub method: Method,
@@ -41,12 +60,8 @@ pub struct Trial {
 
 impl Trial {
     /// `other_side` is the same benchmark in the build that this one will be compared with.
-    pub fn read(
-        mut case: Case,
-        reply: &Reply,
-        counts_heap: bool,
-        other_side: Option<&Case>,
-    ) -> Self {
+    pub fn read(mut case: Case, run: &TrialRun, other_side: Option<&Case>) -> Self {
+        let TrialRun { reply, counts_heap } = run;
         let measured_time = iteration_time(&reply.samples);
         let counting_time = time_to_count_by(measured_time, other_side);
         // A benchmark that has become far faster would get samples that are too short to time.
@@ -194,7 +209,11 @@ mod tests {
             has_wall_time: true,
         };
         let other_case = other_side.map(|trial| &trial.case);
-        Trial::read(Case::new(id("a/b/c/1")), &reply, true, other_case)
+        let run = TrialRun {
+            reply,
+            counts_heap: true,
+        };
+        Trial::read(Case::new(id("a/b/c/1")), &run, other_case)
     }
 
     fn counts_instructions(trial: Trial) -> bool {
