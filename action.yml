@@ -29,13 +29,22 @@ runs:
         GH_TOKEN: ${{ inputs.token }}
         RELEASES: ${{ github.action_repository }}
 
+    - id: base
+      name: Find the base commit
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      run: '"$GITHUB_ACTION_PATH/ci/action/base"'
+      env:
+        TARGET_COMMIT: ${{ github.event.pull_request.base.sha }}
+
+    # Each base commit gets a cache of its own, so that no pull request has to build it again.
     - id: cache
       uses: actions/cache/restore@v5
       with:
         path: |
           ~/.cargo/registry
           ${{ inputs.working-directory }}/target/patternbench-gate
-        key: ${{ steps.install.outputs.cache-prefix }}-${{ hashFiles('**/Cargo.lock', '**/Cargo.toml') }}
+        key: ${{ steps.install.outputs.cache-prefix }}-${{ steps.base.outputs.commit }}
         restore-keys: ${{ steps.install.outputs.cache-prefix }}-
 
     # This runs the pull request's code, and so is not given the token.
@@ -46,7 +55,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/ci/action/gate"'
       env:
         ARGUMENTS: ${{ inputs.arguments }}
-        BASE_COMMIT: ${{ github.event.pull_request.base.sha }}
+        BASE_COMMIT: ${{ steps.base.outputs.commit }}
 
     # Exit code 2 may mean that nothing was built, and a cache cannot be replaced once it is saved.
     - if: steps.cache.outputs.cache-hit != 'true' && steps.gate.outputs.exit-code != '2'

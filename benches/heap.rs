@@ -1,4 +1,4 @@
-//! Prints dhat's heap table, by running `patternbench heap`:
+//! Prints the heap table, by running `patternbench heap`:
 //! `cargo bench --bench heap -- [FILTER...] [--profile FILE.json]`.
 
 use std::process::{Command, ExitCode};

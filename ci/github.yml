@@ -4,7 +4,7 @@ name: Gate
 
 on:
   pull_request:
-  # Only to fill the cache that new pull requests can read.
+  # Only to build each commit of main once, into the cache that new pull requests can read.
   push:
     branches: [main]
 

@@ -109,7 +109,8 @@ pub trait Harness: Sync {
             .collect()
     }
 
-    /// Ends any process that it has kept alive from one turn to the next.
+    /// Ends any process that it has kept alive from one turn to the next, and may
+    /// [move its programs](crate::page_cache).
     fn end_round(&self) -> Result<()> {
         Ok(())
     }

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use crate::process::{Capture, Process, TICK};
 
-/// How many times the time limit a case may take under valgrind or dhat.
+/// How many times the time limit a case may take under valgrind, or while its heap is counted.
 pub const INSTRUMENT_SLOWDOWN: u32 = 10;
 
 /// How often a timed worker is run again because of a pause. What looks like a pause on every

@@ -1,21 +1,17 @@
 //! Moves a program's code to other pages of physical memory.
 //!
 //! Linux loads a file once, and every process that runs it shares those pages. Some placements make
-//! a tight loop a third slower, in every process alike. So before a slowdown is confirmed, each side
-//! must have been timed in many placements.
+//! a tight loop a third slower, in every process alike. That could pass for a slowdown or a gain, or
+//! hide a real one. So each round of timing gets another placement.
 
 use std::path::Path;
 
-use patternbench_results::Round;
-
-/// Has the next process load `program` afresh, in any round but those of the first batch.
+/// Has the next process load `program` afresh.
 ///
 /// Nothing happens to a file that is in use or is kept only in memory, nor on other systems.
-pub fn reload_in_later_rounds(program: &Path, round: Round) {
-    if round.0 >= Round::PER_BATCH {
-        // If this fails, the program is still timed rightly in the placement that it has.
-        let _ = evict(program);
-    }
+pub fn reload(program: &Path) {
+    // If this fails, the program is still timed rightly in the placement that it has.
+    let _ = evict(program);
 }
 
 #[cfg(target_os = "linux")]

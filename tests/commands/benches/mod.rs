@@ -7,6 +7,8 @@ mod counting;
 mod finding;
 mod gating;
 #[cfg(target_os = "linux")]
+mod repeating;
+#[cfg(target_os = "linux")]
 mod skipping;
 mod tracing;
 mod troubles;
@@ -18,6 +20,7 @@ const BYTES: &str = "bytes_per_frame";
 const PEAK: &str = "peak_bytes";
 const INSTRUCTIONS: &str = "instructions_per_frame";
 
+const TARGET_FOLDER: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/benches");
 const LIBRARY: &str = include_str!("../../benches/lib.rs.in");
 const OWN_ALLOCATOR: &str = include_str!("../../benches/own_allocator.rs.in");
 
@@ -25,10 +28,7 @@ const OWN_ALLOCATOR: &str = include_str!("../../benches/own_allocator.rs.in");
 fn project(settings: &str) -> Sandbox {
     let mut sandbox = Sandbox::new();
     sandbox.environment.extend([
-        (
-            "CARGO_TARGET_DIR",
-            concat!(env!("CARGO_TARGET_TMPDIR"), "/benches").into(),
-        ),
+        ("CARGO_TARGET_DIR", TARGET_FOLDER.into()),
         ("CARGO_NET_OFFLINE", "true".into()),
     ]);
     for (name, text) in [

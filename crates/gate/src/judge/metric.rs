@@ -14,6 +14,9 @@ use crate::{Outcome, explain};
 /// A ratio below this leaves so much slack in a stored baseline that it should be refreshed.
 const LARGE_GAIN: f64 = 0.9;
 
+/// Instructions that move by more than this factor show that the work itself has changed.
+const CHANGE_OF_WORK: f64 = 1.01;
+
 /// What either rule says of a figure.
 struct RuleResult {
     status: Status,
@@ -21,7 +24,8 @@ struct RuleResult {
     ratio: Estimate,
     /// The figure to show for the new side.
     new: f64,
-    /// The change is within a count's spread, so it is not reported as a change.
+    /// The change is within a count's spread, or may come from where the code lies. So it is not
+    /// reported as a change.
     may_be_chance: bool,
 }
 
@@ -144,7 +148,19 @@ fn apply_time_rule(figures: &Figures, limit: Percent, outcome: &mut Outcome) -> 
         // The machine's speed drifts, so the new side's own median may come from a slower or a
         // faster period than the old side's. The ratio is taken round by round.
         new: figures.old.median * verdict.ratio.value,
-        may_be_chance: false,
+        may_be_chance: may_come_from_placement(figures, verdict.ratio, limit),
+    }
+}
+
+/// The same loop has taken a fifth longer at another address, in every round. So a change of time
+/// that is within the limit, either way, is believed only if the instructions have moved with it.
+fn may_come_from_placement(time: &Figures, ratio: Estimate, limit: Percent) -> bool {
+    let instructions = Figures::of(INSTRUCTIONS, time.old_case, time.new_case);
+    let work = instructions.map_or(1.0, |instructions| instructions.factor());
+    if ratio.value > 1.0 {
+        limit.allows(ratio.low) && work < CHANGE_OF_WORK
+    } else {
+        limit.allows(1.0 / ratio.high) && 1.0 / work < CHANGE_OF_WORK
     }
 }
 

@@ -1,5 +1,6 @@
 //! Tests of what a gate reports about a time. The rule itself is tested in `judge/time.rs`.
 
+use patternbench_results::analysis::TIME;
 use patternbench_results::testing::{results, timed};
 use patternbench_results::{Instrument, Results};
 
@@ -58,4 +59,35 @@ fn times_of_sides_that_dropped_different_shares_are_not_compared_or_accepted() {
     judged.assert(Passed, "dropped different shares");
     assert_eq!(judged.outcome.not_compared.len(), 1);
     assert!(!judged.summary.terminal().contains("Known."));
+}
+
+/// Whether the summary lists a time that falls to this share, as the instructions fall to theirs.
+fn is_listed_as_a_gain(time_share: f64, instruction_share: f64) -> bool {
+    let judged = gate().instruments(&Instrument::ALL).judge_edit(|new| {
+        let case = &mut new.cases[QUEUE];
+        for nanos in case.rounds.iter_mut().flat_map(|timing| &mut timing.nanos) {
+            *nanos = (*nanos as f64 * time_share) as u64;
+        }
+        let count = case.instructions.as_mut().unwrap();
+        count.total = (count.total as f64 * instruction_share) as u64;
+    });
+    let times = judged.outcome.checks.iter();
+    times
+        .filter(|check| check.metric == TIME)
+        .any(|check| check.has_moved)
+}
+
+#[test]
+fn a_small_fall_in_time_alone_is_no_gain() {
+    assert!(!is_listed_as_a_gain(0.83, 1.0));
+}
+
+#[test]
+fn a_small_fall_in_time_is_a_gain_if_the_instructions_fall_too() {
+    assert!(is_listed_as_a_gain(0.83, 0.95));
+}
+
+#[test]
+fn a_large_fall_in_time_alone_is_a_gain() {
+    assert!(is_listed_as_a_gain(0.6, 1.0));
 }

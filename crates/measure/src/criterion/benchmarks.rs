@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
+use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -171,6 +172,11 @@ impl Benchmarks {
     pub fn get(&self, id: &CaseId) -> Option<&Benchmark> {
         let position = *self.positions.get(id)?;
         Some(&self.in_order[position])
+    }
+
+    pub fn program_files(&self) -> impl Iterator<Item = &Path> {
+        let programs = self.programs.iter();
+        programs.map(|listed| listed.visitor.program.file())
     }
 
     /// The program that has this benchmark.

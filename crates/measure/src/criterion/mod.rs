@@ -48,7 +48,9 @@ use trial::{Trial, TrialRun};
 
 use crate::fingerprint::{Fingerprints, Side};
 use crate::project::{Built, Programs, Skipped, Targets};
-use crate::{Description, Harness, HarnessKind, Progress, Reading, Setup, Step, callgrind};
+use crate::{
+    Description, Harness, HarnessKind, Progress, Reading, Setup, Step, callgrind, page_cache,
+};
 
 /// Raise this with any change that gives the same code other counts. Version 0.2 recorded none.
 const COUNTING_METHOD: u32 = 5;
@@ -223,7 +225,9 @@ impl Harness for Criterion {
     }
 
     fn end_round(&self) -> Result<()> {
-        sharing::finish_waiting_programs()
+        sharing::finish_waiting_programs()?;
+        self.benchmarks.program_files().for_each(page_cache::reload);
+        Ok(())
     }
 
     fn sites(&self, costs: &[(&Case, Cause)], callgrind_file: Option<&Path>) -> Vec<Sites> {

@@ -72,10 +72,6 @@ pub fn take_waiting(file: &Path) -> Option<Session> {
     waiting().remove(file)
 }
 
-pub fn is_waiting(file: &Path) -> bool {
-    waiting().contains_key(file)
-}
-
 pub fn is_any_waiting() -> bool {
     !waiting().is_empty()
 }

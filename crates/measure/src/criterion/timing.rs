@@ -10,7 +10,6 @@ use super::fault::Outcome;
 use super::program::Layout;
 use super::session::Session;
 use super::sharing;
-use crate::page_cache;
 use crate::samples::{self, Sample};
 
 /// Where programs must run one at a time, a turn is filled with benchmarks until they take this
@@ -54,10 +53,6 @@ pub fn time_turn(benchmarks: &Benchmarks, cases: &mut [&mut Case], round: Round)
     let layout = Layout::of_round(round);
     for group in benchmarks.group_by_program(&ids) {
         let visitor = &group.program.visitor;
-        let file = visitor.program.file();
-        if !sharing::is_waiting(file) {
-            page_cache::reload_in_later_rounds(file, round);
-        }
         let outcomes = visitor.take_turn(layout, &group.names(), &mut |member, session| {
             time_benchmark(session, group.members[member].benchmark, round)
         })?;

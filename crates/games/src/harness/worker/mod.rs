@@ -18,7 +18,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use patternbench_measure::fingerprint::Fingerprints;
 use patternbench_measure::{
-    Description, Harness, Progress, Reading, Schedule, Setup, blame, machine_supports,
+    Description, Harness, Progress, Reading, Schedule, Setup, blame, machine_supports, page_cache,
 };
 use patternbench_results::{Case, CaseId, Catalog, Cause, Instrument, Round, Sites, Source};
 use patternbench_text::UserError;
@@ -188,6 +188,15 @@ impl Harness for Worker {
 
     fn time(&self, rivals: &mut [&mut Case], round: Round) -> Result<()> {
         self.time_round(rivals, round)
+    }
+
+    fn end_round(&self) -> Result<()> {
+        // The rivals of a run share one program, and that is in use.
+        let is_a_side_of_a_gate = self.program.side.is_some();
+        if is_a_side_of_a_gate {
+            page_cache::reload(self.program.path());
+        }
+        Ok(())
     }
 
     fn fingerprints(&self, ids: &[CaseId]) -> Result<Fingerprints> {

@@ -1,7 +1,6 @@
 //! Times one round of one comparison, with its rivals side by side in a fresh worker.
 
 use anyhow::{Context, Result};
-use patternbench_measure::page_cache;
 use patternbench_measure::samples::{self, Concurrency, Sample};
 use patternbench_probe::protocol::{Contention, Disturbance};
 use patternbench_results::{Case, CaseId, Round};
@@ -13,10 +12,6 @@ use crate::protocol::{Reply, Task};
 impl Worker {
     /// A rival that starts threads would slow the others' allocations, so it gets a process of its own.
     pub(super) fn time_round(&self, rivals: &mut [&mut Case], round: Round) -> Result<()> {
-        let is_a_side_of_a_gate = self.program.side.is_some();
-        if is_a_side_of_a_gate {
-            page_cache::reload_in_later_rounds(self.program.path(), round);
-        }
         let mut groups = Vec::new();
         let mut single_threaded = Vec::new();
         for case in rivals {
