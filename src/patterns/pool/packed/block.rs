@@ -80,7 +80,7 @@ impl<D: Copy> Block<D> {
         })
     }
 
-    /// Flies `N` lanes from `start`, and says whose flight ended. The loop has no branch, which is
+    /// Flies `N` lanes from `start`, and says whose flight ended. The loops have no branch, which is
     /// what lets the compiler do many lanes with each instruction.
     #[inline(always)]
     fn fly_lanes<const N: usize>(
@@ -94,9 +94,15 @@ impl<D: Copy> Block<D> {
         let mut ended = [false; N];
         for index in 0..N {
             let mut bullet = self.get(start + index, now);
-            ended[index] = bullet.fly(|at| is_hit(at, &self.data[start + index]));
+            ended[index] = bullet.fly(|_| false);
             x[index] = bullet.position.x;
             y[index] = bullet.position.y;
+        }
+        // The hit test has a loop of its own. In one with the rest, a test that reads one field of a
+        // struct leaves half the lanes unvectorised.
+        for index in 0..N {
+            let position = Vec2::new(x[index], y[index]);
+            ended[index] |= is_hit(position, &self.data[start + index]);
         }
         // Stored afterwards, or the compiler must allow for a store changing what `is_hit` reads.
         self.x[start..start + N].copy_from_slice(&x);
