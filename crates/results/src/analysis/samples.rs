@@ -38,8 +38,15 @@ fn from_short_samples(timing: &Timing) -> Option<Vec<f64>> {
         .map(|&nanos| short.iterations.average(nanos) * slowdown_by_pauses)
         .collect();
 
-    let short_over_long = median(&mut times) / timing.iterations.average(long_sample);
-    let agrees = (1.0 / MOST_DISAGREEMENT..=MOST_DISAGREEMENT).contains(&short_over_long);
+    let agrees_with_the_long_sample = |time: f64| {
+        let short_over_long = time / timing.iterations.average(long_sample);
+        (1.0 / MOST_DISAGREEMENT..=MOST_DISAGREEMENT).contains(&short_over_long)
+    };
+    // A round's time may be taken from either of these.
+    let mean = times.iter().sum::<f64>() / times.len() as f64;
+    let agrees = [median(&mut times), mean]
+        .into_iter()
+        .all(agrees_with_the_long_sample);
     let has_no_collection = timing.paused_nanos() == 0;
     (agrees || has_no_collection).then_some(times)
 }
@@ -76,6 +83,12 @@ mod tests {
     #[test]
     fn short_samples_much_faster_than_a_whole_cycle_of_the_collector_are_not_used() {
         let timing = with_short_samples(vec![100, 104]);
+        assert_eq!(times_per_iteration(&timing), [100.0]);
+    }
+
+    #[test]
+    fn short_samples_whose_mean_alone_is_much_slower_are_not_used() {
+        let timing = with_short_samples(vec![160, 160, 260]);
         assert_eq!(times_per_iteration(&timing), [100.0]);
     }
 
