@@ -37,15 +37,18 @@ runs:
       env:
         TARGET_COMMIT: ${{ github.event.pull_request.base.sha }}
 
-    # Each base commit gets a cache of its own, so that no pull request has to build it again.
+    # Each base commit gets a cache, so that no pull request has to build it again. A pull request starts
+    # from that, and saves one of its own.
     - id: cache
       uses: actions/cache/restore@v5
       with:
         path: |
           ~/.cargo/registry
           ${{ inputs.working-directory }}/target/patternbench-gate
-        key: ${{ steps.install.outputs.cache-prefix }}-${{ steps.base.outputs.commit }}
-        restore-keys: ${{ steps.install.outputs.cache-prefix }}-
+        key: ${{ steps.install.outputs.cache-prefix }}-${{ steps.base.outputs.commit }}-${{ github.event.pull_request.number }}-${{ hashFiles('**/Cargo.lock', '**/Cargo.toml') }}
+        restore-keys: |
+          ${{ steps.install.outputs.cache-prefix }}-${{ steps.base.outputs.commit }}-
+          ${{ steps.install.outputs.cache-prefix }}-
 
     # This runs the pull request's code, and so is not given the token.
     - id: gate

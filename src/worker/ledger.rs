@@ -33,7 +33,7 @@ struct Ledger {
     live_blocks: HashSet<usize>,
 }
 
-/// Starts counting from 0.
+/// Starts counting from 0. It stays open, since a worker serves only one task.
 pub fn open() {
     IS_OPEN.store(true, Relaxed);
     update(|ledger| *ledger = Ledger::default());

@@ -35,10 +35,11 @@ const SPREADS_TO_BE_FAR_APART: f64 = 20.0;
 type RepeatStep = fn(Option<&Case>, &Case, &Config) -> Option<Repeats>;
 
 /// Each step is planned from what the one before it found.
-pub const STEPS: [RepeatStep; 5] = [
+pub const STEPS: [RepeatStep; 6] = [
     repeats_for_changed_instructions,
     repeats_for_instructions_past_the_limit,
     repeats_for_varying_instructions,
+    repeats_for_a_budget,
     repeats_for_the_heap,
     // The same question again: the readings just taken may show that the heap varies, and then it
     // needs many more.
@@ -145,6 +146,12 @@ fn varies_enough_to_change_the_verdict(figures: &Figures, limit: Percent) -> boo
     was_repeated && either_varies && !is_settled
 }
 
+/// A count that varies could meet its budget by chance, in a single reading.
+fn repeats_for_a_budget(_old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
+    let has_budget = config.has_budget(&new.id);
+    has_budget.then_some(Repeats::Heap(READINGS_AFTER_A_CHANGE))
+}
+
 fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Option<Repeats> {
     // `STEPS` calls this twice. If the first call asked for `VARYING_HEAP`, do not ask again, even if
     // its time ran out.
@@ -167,8 +174,8 @@ fn repeats_for_the_heap(old: Option<&Case>, new: &Case, config: &Config) -> Opti
                 .allows(factor_from_to(old_count, new_count));
         }
     }
-    // A count that varies could meet its budget by chance, in a single reading.
-    if !has_changed && !config.has_budget(&new.id) {
+    let varies_under_a_budget = config.has_budget(&new.id) && varies(new);
+    if !has_changed && !would_fail && !varies_under_a_budget {
         return None;
     }
     // A failure must not rest on a few readings of the heap that agree by chance. So a count that

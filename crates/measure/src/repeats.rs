@@ -15,7 +15,7 @@ use crate::{Harness, Lane, Reading, Step};
 const HEAP_TIME: Duration = Duration::from_secs(4);
 /// A case gets this many heap counts if it wants them, however long they take.
 const FEWEST_HEAP_READINGS: usize = 5;
-/// valgrind takes 100 MB or more for each process.
+/// A case that hangs or fails in one reading costs at most this many.
 const MOST_INSTRUCTION_READINGS_AT_ONCE: usize = 4;
 
 /// A case, and how many readings it should have in all.
@@ -74,7 +74,7 @@ fn repeat_heaps(lanes: &mut [Lane], goals: &[Goal]) -> Result<()> {
     Ok(())
 }
 
-/// The machine's load does not affect instructions, so several readings are taken at once. Each
+/// No clock runs, so several readings are taken at once, as far as there are cores. Each
 /// needs a valgrind process of its own, since the children of one process may share its hash keys.
 fn repeat_instructions(lanes: &mut [Lane], goals: &[Goal]) -> Result<()> {
     let missing = missing_readings(lanes, goals, instruction_readings);

@@ -14,6 +14,8 @@ use crate::{Outcome, explain};
 /// A ratio below this leaves so much slack in a stored baseline that it should be refreshed.
 const LARGE_GAIN: f64 = 0.9;
 
+/// The same loop has taken 1.2 times as long at another address, in every round.
+const MOST_BY_PLACEMENT: f64 = 1.25;
 /// Instructions that move by more than this factor show that the work itself has changed.
 const CHANGE_OF_WORK: f64 = 1.01;
 
@@ -148,19 +150,21 @@ fn apply_time_rule(figures: &Figures, limit: Percent, outcome: &mut Outcome) -> 
         // The machine's speed drifts, so the new side's own median may come from a slower or a
         // faster period than the old side's. The ratio is taken round by round.
         new: figures.old.median * verdict.ratio.value,
-        may_be_chance: may_come_from_placement(figures, verdict.ratio, limit),
+        may_be_chance: may_come_from_placement(figures, verdict.ratio),
     }
 }
 
-/// The same loop has taken a fifth longer at another address, in every round. So a change of time
-/// that is within the limit, either way, is believed only if the instructions have moved with it.
-fn may_come_from_placement(time: &Figures, ratio: Estimate, limit: Percent) -> bool {
-    let instructions = Figures::of(INSTRUCTIONS, time.old_case, time.new_case);
-    let work = instructions.map_or(1.0, |instructions| instructions.factor());
+/// Whether a change of time is small enough to come from where the code lies, and the instructions
+/// have not moved with it.
+fn may_come_from_placement(time: &Figures, ratio: Estimate) -> bool {
+    let Some(instructions) = Figures::of(INSTRUCTIONS, time.old_case, time.new_case) else {
+        return false;
+    };
+    let work = instructions.factor();
     if ratio.value > 1.0 {
-        limit.allows(ratio.low) && work < CHANGE_OF_WORK
+        ratio.low < MOST_BY_PLACEMENT && work < CHANGE_OF_WORK
     } else {
-        limit.allows(1.0 / ratio.high) && 1.0 / work < CHANGE_OF_WORK
+        1.0 / ratio.high < MOST_BY_PLACEMENT && 1.0 / work < CHANGE_OF_WORK
     }
 }
 

@@ -67,7 +67,7 @@ pub struct DumpFile {
 
 impl DumpFile {
     /// Reads the `count` dumps that the probe in `process` has left in `folder`, the oldest first.
-    /// Their files are then removed.
+    /// All of that process's dumps are then removed.
     ///
     /// Other code may ask for dumps too, so a file is known by its label.
     pub fn take(folder: &Path, process: u32, count: usize) -> Result<Vec<Self>> {

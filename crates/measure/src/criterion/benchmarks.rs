@@ -281,7 +281,7 @@ impl Benchmark {
     }
 
     /// What one round of timing asks of it.
-    pub fn timing_request(&self) -> Result<Request> {
+    pub fn request_for_a_round(&self) -> Result<Request> {
         let mut request = self.trial()?.timing_plan.timing_request();
         if self.warm_up_if_stateless().is_some() {
             request.samples = request.samples.min(TIMED_SAMPLES_IF_STATELESS);

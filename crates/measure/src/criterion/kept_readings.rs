@@ -1,7 +1,7 @@
 //! Keeps a program's repeated instruction counts in a file beside it, for later commands.
 //!
-//! A gate's old side is often the same program from one pull request to the next, and its repeats are
-//! the slowest part of a gate that fails.
+//! A gate's old side is often the same program from one run to the next, and its repeats are the slowest
+//! count of a gate that fails.
 //!
 //! A benchmark's work can also depend on its environment and its files. So its first reading is always
 //! taken afresh, and the later ones are reused only if that is exactly as it was.
@@ -25,8 +25,6 @@ use crate::Reading;
 pub struct KeptReadings {
     /// A digest of the program's file, and of how it was counted.
     program: Checksum,
-    /// See [`Visitor::start_keeping_state`](super::visitor::Visitor::start_keeping_state).
-    keeps_state: bool,
     /// By their [`key`].
     counts: BTreeMap<String, InstructionCount>,
 }
@@ -37,15 +35,9 @@ pub fn find(
     id: &CaseId,
     reading: Reading,
 ) -> Result<Option<InstructionCount>> {
-    let program = benchmarks.program_of(id);
     let key = key(&benchmarks[id], reading)?;
-    with_kept_readings(program, |kept| {
-        let count = kept.counts.get(&key).cloned();
-        // Taking that reading again would have shown this too.
-        if count.is_some() && kept.keeps_state {
-            program.visitor.start_keeping_state();
-        }
-        Ok(count)
+    with_kept_readings(benchmarks.program_of(id), |kept| {
+        Ok(kept.counts.get(&key).cloned())
     })
 }
 
@@ -54,6 +46,10 @@ pub fn keep(benchmarks: &Benchmarks, cases: &[&mut Case], reading: Reading) -> R
     let ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
     for group in benchmarks.group_by_program(&ids) {
         let visitor = &group.program.visitor;
+        // A later command must find this out for itself, since it also decides how the program is timed.
+        if visitor.keeps_state() {
+            continue;
+        }
         with_kept_readings(group.program, |kept| {
             for member in &group.members {
                 if let Some(mut count) = cases[member.index].instructions.clone() {
@@ -61,7 +57,6 @@ pub fn keep(benchmarks: &Benchmarks, cases: &[&mut Case], reading: Reading) -> R
                     kept.counts.insert(key(member.benchmark, reading)?, count);
                 }
             }
-            kept.keeps_state |= visitor.keeps_state();
             // If this fails, the next command only takes longer.
             let _ = fs::write(file_of(&visitor.program), serde_json::to_vec(kept)?);
             Ok(())
@@ -103,7 +98,6 @@ fn read(program: &Program) -> Result<KeptReadings> {
         Ok(kept) if kept.program == digest => kept,
         _ => KeptReadings {
             program: digest,
-            keeps_state: false,
             counts: BTreeMap::new(),
         },
     })

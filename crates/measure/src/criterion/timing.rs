@@ -70,7 +70,7 @@ pub fn time_turn(benchmarks: &Benchmarks, cases: &mut [&mut Case], round: Round)
 /// Times the benchmark that `session` has reached.
 fn time_benchmark(session: &mut Session, benchmark: &Benchmark, round: Round) -> Result<Timing> {
     let trial = benchmark.trial()?;
-    let request = benchmark.timing_request()?;
+    let request = benchmark.request_for_a_round()?;
     let reply = session.run(request, trial.timing_plan.duration_of(request))?;
     let mut taken = Vec::new();
     for sample in reply.samples {

@@ -191,7 +191,7 @@ impl Harness for Worker {
     }
 
     fn end_round(&self) -> Result<()> {
-        // The rivals of a run share one program, and that is in use.
+        // In `run` the program is this one, whose pages cannot be dropped while it runs.
         let is_a_side_of_a_gate = self.program.side.is_some();
         if is_a_side_of_a_gate {
             page_cache::reload(self.program.path());
