@@ -60,7 +60,7 @@ fn write_project(sandbox: &Sandbox, changed: &BTreeMap<&str, usize>) {
         IN_CODE.into_iter().chain(FAR_REACHING).zip(10..).collect();
     numbers.extend(changed);
     for (file, template) in TEMPLATES {
-        let mut text = template.to_owned();
+        let mut text = template.replace("$long_name$", &"x".repeat(5000));
         for (name, number) in &numbers {
             text = text.replace(&format!("${name}$"), &number.to_string());
         }

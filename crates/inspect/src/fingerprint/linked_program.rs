@@ -10,8 +10,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use object::read::elf::ElfFile64;
-use object::{Endianness, Object, ObjectSymbol, ReadCache};
+use object::read::elf::{ElfFile64, Sym};
+use object::{Endianness, Object, ObjectSection, ObjectSymbol, ReadCache, StringTable};
 use patternbench_probe::entry::ORIGIN_NAME;
 use patternbench_probe::protocol::Entry;
 use rayon::prelude::*;
@@ -348,14 +348,21 @@ impl ExecutableSymbols {
     fn read(program: &Path) -> Result<Self> {
         let file = ReadCache::new(File::open(program)?);
         let elf = ElfFile64::<Endianness, _>::parse(&file)?;
+        // The cache refuses a single name of over 4,096 bytes, so all the names are read at once.
+        let names = match elf.section_by_name(".strtab") {
+            Some(section) => section.data()?,
+            None => &[],
+        };
+        let names = StringTable::new(names, 0, names.len() as u64);
         let mut symbols = Vec::new();
         let mut origins = Vec::new();
         for symbol in elf.symbols() {
             if symbol.is_undefined() || !names_code_or_data(&symbol) {
                 continue;
             }
-            symbols.push((symbol.address(), SymbolName::of(symbol.name_bytes()?)));
-            if symbol.name()?.contains(ORIGIN_NAME) {
+            let name = symbol.elf_symbol().name(elf.endian(), names)?;
+            symbols.push((symbol.address(), SymbolName::of(name)));
+            if String::from_utf8_lossy(name).contains(ORIGIN_NAME) {
                 origins.push(symbol.address());
             }
         }
