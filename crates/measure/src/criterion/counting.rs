@@ -58,15 +58,16 @@ pub fn count_instructions(
         check_for_state(benchmarks, &ids_of(cases))?;
         return count_under_callgrind(benchmarks, cases, reading, progress);
     }
+    let batch = kept_readings::Batch::new(&ids_of(cases), reading)?;
     let mut to_count = Vec::new();
     for case in cases {
-        case.instructions = kept_readings::find(benchmarks, &case.id, reading)?;
+        case.instructions = kept_readings::find(benchmarks, &case.id, batch)?;
         if case.instructions.is_none() {
             to_count.push(&mut **case);
         }
     }
     count_under_callgrind(benchmarks, &mut to_count, reading, progress)?;
-    kept_readings::keep(benchmarks, &to_count, reading)
+    kept_readings::keep(benchmarks, &to_count, batch)
 }
 
 fn count_under_callgrind(

@@ -29,20 +29,32 @@ pub struct KeptReadings {
     counts: BTreeMap<String, InstructionCount>,
 }
 
+/// A digest of a reading's number, and of the benchmarks that it is taken of. A count is reused only in
+/// the same company, since it may depend on what an earlier benchmark has left behind.
+#[derive(Clone, Copy)]
+pub struct Batch(Checksum);
+
+impl Batch {
+    pub fn new(ids: &[&CaseId], reading: Reading) -> Result<Self> {
+        let bytes = serde_json::to_vec(&(ids, reading.0))?;
+        Ok(Self(Checksum::of_bytes(&bytes)))
+    }
+}
+
 /// This reading of a benchmark, if an earlier command took it.
 pub fn find(
     benchmarks: &Benchmarks,
     id: &CaseId,
-    reading: Reading,
+    batch: Batch,
 ) -> Result<Option<InstructionCount>> {
-    let key = key(&benchmarks[id], reading)?;
+    let key = key(&benchmarks[id], batch)?;
     with_kept_readings(benchmarks.program_of(id), |kept| {
         Ok(kept.counts.get(&key).cloned())
     })
 }
 
 /// Keeps the instructions that `cases` have just got in this reading.
-pub fn keep(benchmarks: &Benchmarks, cases: &[&mut Case], reading: Reading) -> Result<()> {
+pub fn keep(benchmarks: &Benchmarks, cases: &[&mut Case], batch: Batch) -> Result<()> {
     let ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
     for group in benchmarks.group_by_program(&ids) {
         let visitor = &group.program.visitor;
@@ -54,7 +66,7 @@ pub fn keep(benchmarks: &Benchmarks, cases: &[&mut Case], reading: Reading) -> R
             for member in &group.members {
                 if let Some(mut count) = cases[member.index].instructions.clone() {
                     count.functions.clear();
-                    kept.counts.insert(key(member.benchmark, reading)?, count);
+                    kept.counts.insert(key(member.benchmark, batch)?, count);
                 }
             }
             // If this fails, the next command only takes longer.
@@ -65,11 +77,11 @@ pub fn keep(benchmarks: &Benchmarks, cases: &[&mut Case], reading: Reading) -> R
     Ok(())
 }
 
-/// A digest of a benchmark's name, all of its first count, and the number of the reading.
-fn key(benchmark: &Benchmark, reading: Reading) -> Result<String> {
+/// A digest of a benchmark's name, all of its first count, and its batch.
+fn key(benchmark: &Benchmark, batch: Batch) -> Result<String> {
     let name = &benchmark.name;
     let first_count = benchmark.first_instructions.get();
-    let parts = (&name.id, name.earlier_uses, first_count, reading.0);
+    let parts = (&name.id, name.earlier_uses, first_count, batch.0);
     Ok(Checksum::of_bytes(&serde_json::to_vec(&parts)?).to_string())
 }
 
