@@ -27,7 +27,7 @@ struct Goal {
 }
 
 /// One reading of some of a lane's cases.
-struct Batch<'a> {
+struct Recount<'a> {
     harness: &'a dyn Harness,
     reading: Reading,
     goals: Vec<&'a Goal>,
@@ -68,8 +68,8 @@ fn repeat_heaps(lanes: &mut [Lane], goals: &[Goal]) -> Result<()> {
         if reading.0 >= most_heap_readings(start.elapsed(), cases_of_a_lane) {
             break;
         }
-        let batches = batches(lanes, goals, &[reading], heap_readings);
-        take_in_parallel(lanes, batches, count_heaps)?;
+        let recounts = recounts(lanes, goals, &[reading], heap_readings);
+        take_in_parallel(lanes, recounts, count_heaps)?;
     }
     Ok(())
 }
@@ -79,8 +79,8 @@ fn repeat_heaps(lanes: &mut [Lane], goals: &[Goal]) -> Result<()> {
 fn repeat_instructions(lanes: &mut [Lane], goals: &[Goal]) -> Result<()> {
     let missing = missing_readings(lanes, goals, instruction_readings);
     for readings in missing.chunks(MOST_INSTRUCTION_READINGS_AT_ONCE) {
-        let batches = batches(lanes, goals, readings, instruction_readings);
-        take_in_parallel(lanes, batches, count_instructions)?;
+        let recounts = recounts(lanes, goals, readings, instruction_readings);
+        take_in_parallel(lanes, recounts, count_instructions)?;
     }
     Ok(())
 }
@@ -125,13 +125,13 @@ fn missing_readings(lanes: &[Lane], goals: &[Goal], readings_of: ReadingsOf) -> 
     (0..most).map(Reading).filter(is_missing).collect()
 }
 
-/// A batch for each lane and each of `readings`, of the cases that lack it.
-fn batches<'a, 'lane: 'a>(
+/// A recount for each lane and each of `readings`, of the cases that lack it.
+fn recounts<'a, 'lane: 'a>(
     lanes: &[Lane<'lane>],
     goals: &'a [Goal],
     readings: &[Reading],
     readings_of: ReadingsOf,
-) -> Vec<Batch<'a>> {
+) -> Vec<Recount<'a>> {
     let empty_copy = |goal: &&Goal| {
         let case = goal.case(lanes);
         Case {
@@ -139,13 +139,13 @@ fn batches<'a, 'lane: 'a>(
             ..Case::new(case.id.clone())
         }
     };
-    let mut batches = Vec::new();
+    let mut recounts = Vec::new();
     for goals_of_a_lane in goals.chunk_by(|a, b| a.lane == b.lane) {
         for &reading in readings {
             let mut goals = Vec::from_iter(goals_of_a_lane);
             goals.retain(|goal| goal.lacks(reading, lanes, readings_of));
             if let Some(first) = goals.first() {
-                batches.push(Batch {
+                recounts.push(Recount {
                     harness: lanes[first.lane].harness,
                     reading,
                     repeats: goals.iter().map(empty_copy).collect(),
@@ -154,43 +154,43 @@ fn batches<'a, 'lane: 'a>(
             }
         }
     }
-    batches
+    recounts
 }
 
-/// Has `take` fill in each batch, and adds the readings to their cases.
+/// Has `take` fill in each recount, and adds the readings to their cases.
 fn take_in_parallel(
     lanes: &mut [Lane],
-    mut batches: Vec<Batch>,
-    take: fn(&mut Batch) -> Result<()>,
+    mut recounts: Vec<Recount>,
+    take: fn(&mut Recount) -> Result<()>,
 ) -> Result<()> {
-    batches.par_iter_mut().with_max_len(1).try_for_each(take)?;
-    for batch in batches {
-        for (goal, repeat) in batch.goals.into_iter().zip(batch.repeats) {
+    recounts.par_iter_mut().with_max_len(1).try_for_each(take)?;
+    for recount in recounts {
+        for (goal, repeat) in recount.goals.into_iter().zip(recount.repeats) {
             add_repeat(&mut lanes[goal.lane].cases[goal.index], repeat);
         }
     }
     Ok(())
 }
 
-fn count_heaps(batch: &mut Batch) -> Result<()> {
+fn count_heaps(recount: &mut Recount) -> Result<()> {
     // A harness counts the heap in one of these two steps, and does nothing for it in the other.
-    batch.repeats = batch
+    recount.repeats = recount
         .repeats
         .par_iter()
         .with_max_len(1)
-        .map(|case| run_case(batch.harness, &case.id, true))
+        .map(|case| run_case(recount.harness, &case.id, true))
         .collect::<Result<_>>()?;
-    let mut cases = measurable_by(Instrument::Allocations, &mut batch.repeats);
-    batch
+    let mut cases = measurable_by(Instrument::Allocations, &mut recount.repeats);
+    recount
         .harness
-        .count_heaps(&mut cases, batch.reading, &ignore_progress)
+        .count_heaps(&mut cases, recount.reading, &ignore_progress)
 }
 
-fn count_instructions(batch: &mut Batch) -> Result<()> {
-    let mut cases = Vec::from_iter(&mut batch.repeats);
-    batch
+fn count_instructions(recount: &mut Recount) -> Result<()> {
+    let mut cases = Vec::from_iter(&mut recount.repeats);
+    recount
         .harness
-        .count_instructions(&mut cases, batch.reading, &ignore_progress)?;
+        .count_instructions(&mut cases, recount.reading, &ignore_progress)?;
     // Only the first reading keeps its list of functions.
     for count in cases.iter_mut().flat_map(|case| &mut case.instructions) {
         count.functions.clear();

@@ -32,6 +32,7 @@ pub fn steady_prefab(pools: &Pools) -> Workload<Script> {
     at_a_constant_count("steady-prefab", question, Script::steady)
         .warn_about_capacity_and_heap()
         .holding(Object::Prefab)
+        .depends_on(Factor::Caches, &["allocate"], ALLOCATOR_CACHE_CAVEAT)
         .variants(pools.without_rust_style(Object::Prefab))
         .why(
             "The object owns four parts on the heap. Creating it takes five allocations, while \

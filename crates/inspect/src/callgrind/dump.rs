@@ -236,6 +236,11 @@ totals: 60
         let found = DumpFile::take(folder.path(), 7, 2).unwrap();
         let totals: Vec<u64> = found.iter().map(|file| file.dump.total()).collect();
         assert_eq!(totals, [2, 3]);
+        let left: Vec<_> = fs::read_dir(folder.path())
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name())
+            .collect();
+        assert_eq!(left, ["callgrind.8.1"]);
         assert!(DumpFile::take(folder.path(), 7, 1).is_err());
     }
 }

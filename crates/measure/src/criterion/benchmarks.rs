@@ -22,9 +22,6 @@ use super::trial::{Trial, TrialRun};
 use super::visitor::Visitor;
 use crate::{Progress, Step};
 
-/// Further samples are for work that only some iterations do, and a stateless routine has none.
-const TIMED_SAMPLES_IF_STATELESS: u64 = 3;
-
 /// Every benchmark of a build. Index it with a case's id.
 pub struct Benchmarks {
     programs: Vec<ListedProgram>,
@@ -282,11 +279,8 @@ impl Benchmark {
 
     /// What one round of timing asks of it.
     pub fn request_for_a_round(&self) -> Result<Request> {
-        let mut request = self.trial()?.timing_plan.timing_request();
-        if self.warm_up_if_stateless().is_some() {
-            request.samples = request.samples.min(TIMED_SAMPLES_IF_STATELESS);
-        }
-        Ok(request)
+        let plan = self.trial()?.timing_plan;
+        Ok(plan.timing_request(self.warm_up_if_stateless()))
     }
 
     /// Its warm-up, if both parts of the proof that it is stateless have held.

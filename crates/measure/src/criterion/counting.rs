@@ -58,16 +58,16 @@ pub fn count_instructions(
         check_for_state(benchmarks, &ids_of(cases))?;
         return count_under_callgrind(benchmarks, cases, reading, progress);
     }
-    let batch = kept_readings::Batch::new(&ids_of(cases), reading)?;
+    let occasion = kept_readings::Occasion::new(&ids_of(cases), reading)?;
     let mut to_count = Vec::new();
     for case in cases {
-        case.instructions = kept_readings::find(benchmarks, &case.id, batch)?;
+        case.instructions = kept_readings::find(benchmarks, &case.id, occasion)?;
         if case.instructions.is_none() {
             to_count.push(&mut **case);
         }
     }
     count_under_callgrind(benchmarks, &mut to_count, reading, progress)?;
-    kept_readings::keep(benchmarks, &to_count, batch)
+    kept_readings::keep(benchmarks, &to_count, occasion)
 }
 
 fn count_under_callgrind(
@@ -99,7 +99,7 @@ fn count_under_callgrind(
     Ok(())
 }
 
-fn ids_of<'a>(cases: &'a [&mut Case]) -> Vec<&'a CaseId> {
+pub fn ids_of<'a>(cases: &'a [&mut Case]) -> Vec<&'a CaseId> {
     cases.iter().map(|case| &case.id).collect()
 }
 

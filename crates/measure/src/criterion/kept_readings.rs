@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::COUNTING_METHOD;
 use super::benchmarks::{Benchmark, Benchmarks, ListedProgram};
+use super::counting::ids_of;
 use super::program::Program;
 use crate::Reading;
 
@@ -32,9 +33,9 @@ pub struct KeptReadings {
 /// A digest of a reading's number, and of the benchmarks that it is taken of. A count is reused only in
 /// the same company, since it may depend on what an earlier benchmark has left behind.
 #[derive(Clone, Copy)]
-pub struct Batch(Checksum);
+pub struct Occasion(Checksum);
 
-impl Batch {
+impl Occasion {
     pub fn new(ids: &[&CaseId], reading: Reading) -> Result<Self> {
         let bytes = serde_json::to_vec(&(ids, reading.0))?;
         Ok(Self(Checksum::of_bytes(&bytes)))
@@ -45,18 +46,17 @@ impl Batch {
 pub fn find(
     benchmarks: &Benchmarks,
     id: &CaseId,
-    batch: Batch,
+    occasion: Occasion,
 ) -> Result<Option<InstructionCount>> {
-    let key = key(&benchmarks[id], batch)?;
+    let key = key(&benchmarks[id], occasion)?;
     with_kept_readings(benchmarks.program_of(id), |kept| {
         Ok(kept.counts.get(&key).cloned())
     })
 }
 
 /// Keeps the instructions that `cases` have just got in this reading.
-pub fn keep(benchmarks: &Benchmarks, cases: &[&mut Case], batch: Batch) -> Result<()> {
-    let ids: Vec<&CaseId> = cases.iter().map(|case| &case.id).collect();
-    for group in benchmarks.group_by_program(&ids) {
+pub fn keep(benchmarks: &Benchmarks, cases: &[&mut Case], occasion: Occasion) -> Result<()> {
+    for group in benchmarks.group_by_program(&ids_of(cases)) {
         let visitor = &group.program.visitor;
         // A later command must find this out for itself, since it also decides how the program is timed.
         if visitor.keeps_state() {
@@ -65,8 +65,9 @@ pub fn keep(benchmarks: &Benchmarks, cases: &[&mut Case], batch: Batch) -> Resul
         with_kept_readings(group.program, |kept| {
             for member in &group.members {
                 if let Some(mut count) = cases[member.index].instructions.clone() {
+                    // No repeat needs these, and they would be most of the file.
                     count.functions.clear();
-                    kept.counts.insert(key(member.benchmark, batch)?, count);
+                    kept.counts.insert(key(member.benchmark, occasion)?, count);
                 }
             }
             // If this fails, the next command only takes longer.
@@ -77,11 +78,11 @@ pub fn keep(benchmarks: &Benchmarks, cases: &[&mut Case], batch: Batch) -> Resul
     Ok(())
 }
 
-/// A digest of a benchmark's name, all of its first count, and its batch.
-fn key(benchmark: &Benchmark, batch: Batch) -> Result<String> {
+/// A digest of a benchmark's name, all of its first count, and its occasion.
+fn key(benchmark: &Benchmark, occasion: Occasion) -> Result<String> {
     let name = &benchmark.name;
     let first_count = benchmark.first_instructions.get();
-    let parts = (&name.id, name.earlier_uses, first_count, batch.0);
+    let parts = (&name.id, name.earlier_uses, first_count, occasion.0);
     Ok(Checksum::of_bytes(&serde_json::to_vec(&parts)?).to_string())
 }
 

@@ -9,9 +9,13 @@ use std::time::Duration;
 use patternbench_probe::protocol::{Request, Task};
 use patternbench_results::Nanos;
 
+use super::stateless::WarmUp;
+
 /// The iterations that make one second of a game.
 const GAME_SECOND: u64 = 60;
 const MOST_TIMED_SAMPLES: u64 = 5;
+/// Further samples are for work that only some iterations do, and a stateless routine has none.
+const MOST_TIMED_SAMPLES_IF_STATELESS: u64 = 3;
 /// What counting the heap is taken to add to each iteration.
 const COUNTING_OVERHEAD: Nanos = Nanos(100.0);
 /// The windows to choose from for a benchmark that is fast enough, the longest first.
@@ -61,8 +65,8 @@ impl IterationPlan {
         Duration::from_nanos((iterations as f64 * self.iteration_time.0) as u64)
     }
 
-    /// One round: a warm-up and five samples of a millisecond, or fewer of a slow benchmark.
-    pub fn timing_request(self) -> Request {
+    /// One round: a warm-up and five samples of a millisecond, or fewer of a slow or stateless benchmark.
+    pub fn timing_request(self, warm_up_if_stateless: Option<WarmUp>) -> Request {
         let mut iterations = self.iterations_in(Duration::from_millis(1));
         if iterations > GAME_SECOND {
             iterations -= iterations % GAME_SECOND;
@@ -70,7 +74,11 @@ impl IterationPlan {
         // In a slow benchmark each sample is one iteration, and fewer samples fit.
         let fewest_samples = self.iterations_in(Duration::from_secs(2)).min(2);
         let affordable_samples = self.iterations_in(Duration::from_millis(10));
-        let samples = affordable_samples.clamp(fewest_samples, MOST_TIMED_SAMPLES);
+        let most_samples = match warm_up_if_stateless {
+            Some(_) => MOST_TIMED_SAMPLES_IF_STATELESS,
+            None => MOST_TIMED_SAMPLES,
+        };
+        let samples = affordable_samples.clamp(fewest_samples, most_samples);
         Request {
             task: Task::Time,
             warm_up: iterations,
@@ -145,7 +153,7 @@ mod tests {
         assert_eq!(plan.instruction_plan().iterations, 1);
         assert_eq!(plan.instruction_plan().samples, 1);
         assert_eq!(
-            plan.duration_of(plan.timing_request()),
+            plan.duration_of(plan.timing_request(None)),
             Duration::from_millis(3 * 378)
         );
     }

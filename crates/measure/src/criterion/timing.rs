@@ -31,9 +31,10 @@ pub fn turns<'a>(benchmarks: &Benchmarks, ids: &[&'a CaseId]) -> Vec<Vec<&'a Cas
         let mut work = Duration::ZERO;
         for member in group.members {
             turn.push(ids[member.index]);
-            if let Ok(trial) = member.benchmark.trial() {
-                let plan = trial.timing_plan;
-                work += plan.duration_of(plan.timing_request());
+            if let Ok(trial) = member.benchmark.trial()
+                && let Ok(request) = member.benchmark.request_for_a_round()
+            {
+                work += trial.timing_plan.duration_of(request);
             }
             if work >= enough_work {
                 turns.push(std::mem::take(&mut turn));

@@ -41,11 +41,32 @@ pub struct TrialRun {
 impl TrialRun {
     /// Runs the benchmark that `session` has reached.
     pub fn take(session: &mut Session) -> Result<Self> {
+        let reply = confirmed_reply(|| session.run(REQUEST, Duration::ZERO))?;
         Ok(Self {
-            reply: session.run(REQUEST, Duration::ZERO)?,
+            reply,
             counts_heap: session.counts_heap(),
         })
     }
+}
+
+/// An interruption just outside an `iter_custom` routine's own clock looks like untimed work, and
+/// would cost the benchmark its counts. So such a trial is run again.
+fn confirmed_reply(mut run: impl FnMut() -> Result<Reply>) -> Result<Reply> {
+    let reply = run()?;
+    if has_untimed_work(&reply) {
+        return run();
+    }
+    Ok(reply)
+}
+
+fn has_untimed_work(reply: &Reply) -> bool {
+    let sample = last_sample(reply);
+    let timed_share = sample.nanos as f64 / sample.elapsed_nanos.max(1) as f64;
+    reply.method == Method::Custom && !FULLY_TIMED.contains(&timed_share)
+}
+
+fn last_sample(reply: &Reply) -> Sample {
+    reply.samples.last().copied().unwrap_or_default()
 }
 
 /// What a trial has shown.
@@ -79,8 +100,7 @@ impl Trial {
             ..Work::default()
         });
 
-        let last_sample = reply.samples.last().copied().unwrap_or_default();
-        note_gaps(&mut case, reply.method, last_sample, other_side);
+        note_gaps(&mut case, reply, other_side);
         if !counts_heap {
             let reason = "its global allocator is declared where patternbench cannot wrap it";
             case.set_why_missing(Instrument::Allocations, MissingKind::OutOfReach, reason);
@@ -92,7 +112,7 @@ impl Trial {
             method: reply.method,
             counting_plan: IterationPlan::new(counting_time),
             timing_plan: IterationPlan::new(timing_time),
-            concurrency: concurrency_of(last_sample),
+            concurrency: concurrency_of(last_sample(reply)),
             case,
         }
     }
@@ -151,7 +171,8 @@ fn share_of_cpu(cpu_nanos: u64, sample: Sample) -> Option<f64> {
 }
 
 /// Marks each instrument that would count other work than the routine's, or miss some of it.
-fn note_gaps(case: &mut Case, method: Method, sample: Sample, other_side: Option<&Case>) {
+fn note_gaps(case: &mut Case, reply: &Reply, other_side: Option<&Case>) {
+    let sample = last_sample(reply);
     let is_significant = |helpers_cpu_nanos: u64, instrument| {
         let was_counted = other_side.is_some_and(|other| other.can_be_measured_by(instrument));
         let threshold = if was_counted {
@@ -170,8 +191,6 @@ fn note_gaps(case: &mut Case, method: Method, sample: Sample, other_side: Option
         );
     }
 
-    let timed_share = sample.nanos as f64 / sample.elapsed_nanos.max(1) as f64;
-    let has_untimed_work = method == Method::Custom && !FULLY_TIMED.contains(&timed_share);
     for instrument in [Instrument::Allocations, Instrument::Instructions] {
         if is_significant(sample.child_cpu_nanos, instrument) {
             case.set_why_missing(
@@ -179,7 +198,7 @@ fn note_gaps(case: &mut Case, method: Method, sample: Sample, other_side: Option
                 MissingKind::OutOfReach,
                 "a child process works for it",
             );
-        } else if has_untimed_work {
+        } else if has_untimed_work(reply) {
             let reason = "the time that its `iter_custom` reports is not that of all its work";
             case.set_why_missing(instrument, MissingKind::UntimedWork, reason);
         }
@@ -218,6 +237,34 @@ mod tests {
 
     fn counts_instructions(trial: Trial) -> bool {
         trial.case.can_be_measured_by(Instrument::Instructions)
+    }
+
+    /// Whether an `iter_custom` routine keeps its counts, if its trials report these shares of their time.
+    fn keeps_its_counts(timed_percents: [u64; 2]) -> bool {
+        let mut replies = timed_percents.into_iter().map(|nanos| Reply {
+            samples: vec![Sample {
+                iterations: 1,
+                nanos,
+                elapsed_nanos: 100,
+                ..Sample::default()
+            }],
+            sites: vec![],
+            throughput: "None".into(),
+            method: Method::Custom,
+            has_wall_time: true,
+        });
+        let run = TrialRun {
+            reply: confirmed_reply(|| Ok(replies.next().unwrap())).unwrap(),
+            counts_heap: true,
+        };
+        counts_instructions(Trial::read(Case::new(id("a/b/c/1")), &run, None))
+    }
+
+    #[test]
+    fn untimed_work_must_be_seen_twice_to_take_the_counts_away() {
+        assert!(keeps_its_counts([99, 10]));
+        assert!(keeps_its_counts([10, 99]));
+        assert!(!keeps_its_counts([10, 10]));
     }
 
     #[test]

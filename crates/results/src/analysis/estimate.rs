@@ -54,7 +54,7 @@ impl Estimate {
         if count <= 1 {
             return values.first().copied().map(Self::exact);
         }
-        let mean = values.iter().sum::<f64>() / count as f64;
+        let mean = mean(&values);
         let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
         let deviation = (squares / (count - 1) as f64).sqrt();
         Some(Self::of_statistics(median(&mut values), deviation, count))
@@ -162,6 +162,10 @@ pub fn median(values: &mut [f64]) -> f64 {
     let lower_middle = values[(values.len() - 1) / 2];
     let upper_middle = values[values.len() / 2];
     (lower_middle + upper_middle) / 2.0
+}
+
+pub(super) fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
 }
 
 /// How many of `count` sorted values an interval can leave out at each end. It is `None` if even

@@ -6,6 +6,7 @@
 
 use std::fmt;
 
+use super::estimate::mean;
 use super::samples::times_per_iteration;
 use super::{Estimate, TIME, median};
 use crate::{Case, Timing};
@@ -103,8 +104,7 @@ pub fn per_iteration(timing: &Timing) -> f64 {
 }
 
 fn mean_per_iteration(timing: &Timing) -> f64 {
-    let samples = times_per_iteration(timing);
-    samples.iter().sum::<f64>() / samples.len() as f64
+    mean(&times_per_iteration(timing))
 }
 
 /// A case's nanoseconds per iteration, from its own rounds alone. There is none if it has too few

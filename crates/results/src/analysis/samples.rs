@@ -3,7 +3,7 @@
 //! In Rust that is a division. A runtime with a garbage collector has one long sample that holds
 //! the collector's pauses, and may have short samples with no pause. The two are combined here.
 
-use super::median;
+use super::estimate::{mean, median};
 use crate::Timing;
 
 /// Short samples are used only if their time per iteration is within this factor of that of the long
@@ -43,7 +43,7 @@ fn from_short_samples(timing: &Timing) -> Option<Vec<f64>> {
         (1.0 / MOST_DISAGREEMENT..=MOST_DISAGREEMENT).contains(&short_over_long)
     };
     // A round's time may be taken from either of these.
-    let mean = times.iter().sum::<f64>() / times.len() as f64;
+    let mean = mean(&times);
     let agrees = [median(&mut times), mean]
         .into_iter()
         .all(agrees_with_the_long_sample);
