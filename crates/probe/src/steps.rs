@@ -7,6 +7,9 @@
 //! Each time that instrumentation is switched on, callgrind makes new records for all the code that
 //! then runs. It never frees them, and goes through them all for every dump. So a step counts all its
 //! samples before it talks to patternbench again, and that code is never instrumented.
+//!
+//! Leaving instrumentation on between benchmarks would be faster still. But callgrind then counts calls
+//! even while it collects nothing, so the setup's calls to `malloc` would be charged to the routine.
 
 use std::collections::VecDeque;
 

@@ -4,6 +4,10 @@ use crate::protocol::{Method, Sample};
 
 /// A sample this long is timed well enough to plan by.
 const LONG_ENOUGH_NANOS: u64 = 2_000_000;
+/// A little longer than that, so that a sample seldom falls short.
+const AIMED_AT_NANOS: f64 = 1.1 * LONG_ENOUGH_NANOS as f64;
+/// A short sample says little about a long one, so each is at most this many times the one before.
+const MOST_GROWTH: f64 = 8.0;
 /// This ends the trial of a routine that does nothing, whose samples never get long enough.
 const MOST_ITERATIONS: u64 = 1 << 30;
 
@@ -23,12 +27,13 @@ pub fn next_iterations(method: Method, samples: &[Sample]) -> Option<u64> {
     if is_enough || last.iterations >= MOST_ITERATIONS {
         return None;
     }
-    let growth = if last.nanos.max(last.elapsed_nanos) < LONG_ENOUGH_NANOS / 8 {
-        8
-    } else {
-        2
+    let least_growth = match method {
+        Method::Plain | Method::Batched => 1.0,
+        Method::Custom => 2.0,
     };
-    Some(last.iterations * growth)
+    let last_nanos = last.nanos.max(last.elapsed_nanos);
+    let growth = (AIMED_AT_NANOS / last_nanos as f64).clamp(least_growth, MOST_GROWTH);
+    Some((last.iterations as f64 * growth).ceil() as u64)
 }
 
 /// An `iter_custom` routine may set up anew for each sample, and leave that out of its time. Its

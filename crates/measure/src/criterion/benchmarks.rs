@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use super::fault::{Fault, Outcome};
 use super::ids::{self, BenchmarkName, NamedProgram};
 use super::kept_readings::KeptReadings;
+use super::plan::Sampling;
 use super::program::{Mode, Program};
 use super::session::{AnnouncedBenchmark, Session};
 use super::stateless::WarmUp;
@@ -279,8 +280,11 @@ impl Benchmark {
 
     /// What one round of timing asks of it.
     pub fn request_for_a_round(&self) -> Result<Request> {
-        let plan = self.trial()?.timing_plan;
-        Ok(plan.timing_request(self.warm_up_if_stateless()))
+        let sampling = match self.warm_up_if_stateless() {
+            Some(_) => Sampling::STATELESS,
+            None => Sampling::USUAL,
+        };
+        Ok(self.trial()?.timing_plan.timing_request(sampling))
     }
 
     /// Its warm-up, if both parts of the proof that it is stateless have held.

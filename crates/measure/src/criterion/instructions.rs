@@ -7,12 +7,12 @@
 //!
 //! The count is that of the cheapest of a few samples, which leaves out one-off work.
 //!
-//! callgrind is slow, so a [stateless](super::stateless) routine is counted over five iterations
+//! callgrind is slow, so a [stateless](super::stateless) routine is counted over three iterations
 //! instead.
 
 use anyhow::{Context, Result};
 use patternbench_probe::protocol::Method;
-use patternbench_results::{FunctionCost, InstructionCount, Iterations, Scans};
+use patternbench_results::{FunctionCost, InstructionCount, Iterations, Nanos, Scans};
 
 use super::benchmarks::Benchmark;
 use super::plan::InstructionPlan;
@@ -21,6 +21,8 @@ use super::session::Session;
 use super::stateless::{WarmUp, can_ask_the_system};
 use crate::callgrind::{Dump, DumpFile};
 
+/// A faster routine is quick to count in full.
+const SHORTEST_ITERATION_FOR_A_SHORT_COUNT: Nanos = Nanos(200.0);
 /// The compiler may unroll criterion's loop around a routine with fewer instructions than this, and
 /// a long run then costs less for each iteration than a short one.
 const FEWEST_INSTRUCTIONS_FOR_A_SHORT_COUNT: u64 = 1_000;
@@ -69,12 +71,13 @@ impl InstructionProfile {
                 ..long
             });
         }
+        // `iter_batched` runs a few iterations in another way than many: in batches of one.
+        let suits_a_short_count = trial.method == Method::Plain
+            && trial.counting_plan.iteration_time.0 >= SHORTEST_ITERATION_FOR_A_SHORT_COUNT.0;
         let profile = step_through(&|routine| match benchmark.warm_up.get() {
-            // `iter_batched` runs a few iterations in another way than many: in batches of one.
-            Some(&warm_up) if trial.method == Method::Plain => {
-                Self::short_or_in_full(routine, warm_up, plan)
-            }
-            _ => Self::in_full(routine, plan.iterations, plan),
+            Some(&warm_up) if suits_a_short_count => Self::short_or_in_full(routine, warm_up, plan),
+            Some(_) => Self::one_sample_or_in_full(routine, plan),
+            None => Self::in_full(routine, plan.iterations, plan),
         })?;
         benchmark
             .can_ask_the_system
@@ -95,25 +98,34 @@ impl InstructionProfile {
         })
     }
 
-    /// Counts three single iterations and then a pair, in what would be the warm-up of a full count.
+    /// Further samples are there to leave out one-off work. A routine that leaves its memory as it was
+    /// has none, unless it asks the system for something.
+    fn one_sample_or_in_full(routine: &mut Routine, plan: InstructionPlan) -> Result<Self> {
+        let one_sample = InstructionPlan { samples: 1, ..plan };
+        let first = Self::in_full(routine, plan.iterations, one_sample)?;
+        if plan.samples > 1 && can_ask_the_system(&first.file.dump) {
+            return Self::in_full(routine, plan.iterations, plan);
+        }
+        Ok(first)
+    }
+
+    /// Counts a single iteration and then a pair, in what would be the warm-up of a full count.
     /// That count goes on if these cannot stand for it.
     fn short_or_in_full(
         routine: &mut Routine,
         WarmUp(warm_up): WarmUp,
         plan: InstructionPlan,
     ) -> Result<Self> {
-        let Some(rest_of_the_warm_up) = plan.iterations.checked_sub(warm_up + 3 + 2) else {
-            return Self::in_full(routine, plan.iterations, plan);
+        let Some(rest_of_the_warm_up) = plan.iterations.checked_sub(warm_up + 1 + 2) else {
+            return Self::one_sample_or_in_full(routine, plan);
         };
         routine.run(warm_up)?;
-        let Ok([first, second, single, pair]) = <[_; 4]>::try_from(routine.count(&[1, 1, 1, 2])?)
-        else {
+        let Ok([single, pair]) = <[_; 2]>::try_from(routine.count(&[1, 2])?) else {
             unreachable!("each sample has a dump");
         };
 
         let total_of = |run: &DumpFile| instructions_outside_the_allocator(&run.dump);
-        let singles = [&first, &second, &single].map(total_of);
-        let are_alike = predict_a_full_count(singles, total_of(&pair));
+        let are_alike = predict_a_full_count(total_of(&single), total_of(&pair));
         if !are_alike || can_ask_the_system(&pair.dump) {
             return Self::in_full(routine, rest_of_the_warm_up, plan);
         }
@@ -161,22 +173,18 @@ impl InstructionProfile {
     }
 }
 
-/// Whether three single iterations and a pair with these totals show what a full count would give.
-fn predict_a_full_count(singles: [u64; 3], pair: u64) -> bool {
-    let [.., single] = singles;
+/// Whether a single iteration and a pair with these totals show what a full count would give.
+fn predict_a_full_count(single: u64, pair: u64) -> bool {
     let iteration = pair.saturating_sub(single);
     let tolerance = (MOST_DISAGREEMENT * iteration as f64) as u64;
 
     let is_large = iteration >= FEWEST_INSTRUCTIONS_FOR_A_SHORT_COUNT;
-    // Even a stateless routine's work can depend on the addresses that the allocator gives it.
-    let singles_agree = singles
-        .iter()
-        .all(|other| other.abs_diff(single) <= tolerance);
-    // A single costs far more than an iteration if the compiler has moved work out of the loop.
+    // A single costs far more than an iteration if the compiler has moved work out of the loop. And
+    // even a stateless routine's work can depend on the addresses that the allocator gives it.
     let expected_single =
         iteration - tolerance..=iteration + tolerance + MOST_INSTRUCTIONS_AROUND_THE_LOOP;
 
-    is_large && singles_agree && expected_single.contains(&single)
+    is_large && expected_single.contains(&single)
 }
 
 /// The calls from other code to the scanning functions.
@@ -217,26 +225,26 @@ mod tests {
 
     #[test]
     fn equal_iterations_stand_for_a_full_count_despite_the_start_of_the_loop() {
-        assert!(predict_a_full_count([5_020; 3], 10_020));
+        assert!(predict_a_full_count(5_020, 10_020));
     }
 
     #[test]
     fn iterations_whose_costs_alternate_do_not() {
-        assert!(!predict_a_full_count([5_020, 4_990, 5_020], 9_990));
+        assert!(!predict_a_full_count(5_020, 9_990));
     }
 
     #[test]
     fn a_pair_that_costs_more_than_two_singles_does_not() {
-        assert!(!predict_a_full_count([5_020; 3], 10_090));
+        assert!(!predict_a_full_count(5_020, 10_090));
     }
 
     #[test]
     fn a_routine_whose_work_has_left_the_loop_is_counted_in_full() {
-        assert!(!predict_a_full_count([9_000; 3], 14_000));
+        assert!(!predict_a_full_count(9_000, 14_000));
     }
 
     #[test]
     fn a_small_routine_is_counted_in_full() {
-        assert!(!predict_a_full_count([100; 3], 200));
+        assert!(!predict_a_full_count(100, 200));
     }
 }

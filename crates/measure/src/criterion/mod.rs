@@ -53,7 +53,7 @@ use crate::{
 };
 
 /// Raise this with any change that gives the same code other counts. Version 0.2 recorded none.
-const COUNTING_METHOD: u32 = 5;
+const COUNTING_METHOD: u32 = 6;
 
 pub static KIND: HarnessKind = HarnessKind {
     flag: "criterion",

@@ -9,13 +9,8 @@ use std::time::Duration;
 use patternbench_probe::protocol::{Request, Task};
 use patternbench_results::Nanos;
 
-use super::stateless::WarmUp;
-
 /// The iterations that make one second of a game.
 const GAME_SECOND: u64 = 60;
-const MOST_TIMED_SAMPLES: u64 = 5;
-/// Further samples are for work that only some iterations do, and a stateless routine has none.
-const MOST_TIMED_SAMPLES_IF_STATELESS: u64 = 3;
 /// What counting the heap is taken to add to each iteration.
 const COUNTING_OVERHEAD: Nanos = Nanos(100.0);
 /// The windows to choose from for a benchmark that is fast enough, the longest first.
@@ -25,6 +20,34 @@ const LONG_WINDOWS: [u64; 5] = [3600, 1200, 600, 240, 120];
 pub struct IterationPlan {
     /// The time of one iteration, with any setup that each iteration has.
     pub iteration_time: Nanos,
+}
+
+/// How a round of timing samples a routine.
+#[derive(Clone, Copy)]
+pub struct Sampling {
+    sample_time: Duration,
+    /// A routine gets more than the fewest samples only if they fit into this.
+    round_time: Duration,
+    fewest_samples: u64,
+    most_samples: u64,
+}
+
+impl Sampling {
+    /// Long enough to take in work that only some iterations do.
+    pub const USUAL: Self = Self {
+        sample_time: Duration::from_millis(1),
+        round_time: Duration::from_millis(10),
+        fewest_samples: 2,
+        most_samples: 5,
+    };
+    /// Every iteration of a [stateless](super::stateless) routine does the same work, so a sample need
+    /// only be long enough for the clock.
+    pub const STATELESS: Self = Self {
+        sample_time: Duration::from_micros(200),
+        round_time: Duration::from_millis(1),
+        fewest_samples: 1,
+        most_samples: 3,
+    };
 }
 
 /// The iterations of a heap count.
@@ -65,20 +88,17 @@ impl IterationPlan {
         Duration::from_nanos((iterations as f64 * self.iteration_time.0) as u64)
     }
 
-    /// One round: a warm-up and five samples of a millisecond, or fewer of a slow or stateless benchmark.
-    pub fn timing_request(self, warm_up_if_stateless: Option<WarmUp>) -> Request {
-        let mut iterations = self.iterations_in(Duration::from_millis(1));
+    /// One round: a warm-up as long as one sample, and then the samples.
+    pub fn timing_request(self, sampling: Sampling) -> Request {
+        let mut iterations = self.iterations_in(sampling.sample_time);
         if iterations > GAME_SECOND {
             iterations -= iterations % GAME_SECOND;
         }
         // In a slow benchmark each sample is one iteration, and fewer samples fit.
-        let fewest_samples = self.iterations_in(Duration::from_secs(2)).min(2);
-        let affordable_samples = self.iterations_in(Duration::from_millis(10));
-        let most_samples = match warm_up_if_stateless {
-            Some(_) => MOST_TIMED_SAMPLES_IF_STATELESS,
-            None => MOST_TIMED_SAMPLES,
-        };
-        let samples = affordable_samples.clamp(fewest_samples, most_samples);
+        let samples_in_two_seconds = self.iterations_in(Duration::from_secs(2));
+        let fewest_samples = samples_in_two_seconds.min(sampling.fewest_samples);
+        let affordable_samples = self.iterations_in(sampling.round_time);
+        let samples = affordable_samples.clamp(fewest_samples, sampling.most_samples);
         Request {
             task: Task::Time,
             warm_up: iterations,
@@ -146,6 +166,18 @@ mod tests {
     }
 
     #[test]
+    fn a_stateless_routine_gets_fewer_and_shorter_samples() {
+        let samples_and_iterations = |nanos, sampling| {
+            let request = IterationPlan::new(Nanos(nanos)).timing_request(sampling);
+            (request.samples, request.iterations)
+        };
+        assert_eq!(samples_and_iterations(1e3, Sampling::USUAL), (5, 960));
+        assert_eq!(samples_and_iterations(1e3, Sampling::STATELESS), (3, 180));
+        assert_eq!(samples_and_iterations(1e8, Sampling::USUAL), (2, 1));
+        assert_eq!(samples_and_iterations(1e8, Sampling::STATELESS), (1, 1));
+    }
+
+    #[test]
     fn a_slow_benchmark_gets_few_iterations() {
         let plan = IterationPlan::new(Nanos(378e6));
         assert_eq!(plan.heap_plan().warm_up, 2);
@@ -153,7 +185,7 @@ mod tests {
         assert_eq!(plan.instruction_plan().iterations, 1);
         assert_eq!(plan.instruction_plan().samples, 1);
         assert_eq!(
-            plan.duration_of(plan.timing_request(None)),
+            plan.duration_of(plan.timing_request(Sampling::USUAL)),
             Duration::from_millis(3 * 378)
         );
     }

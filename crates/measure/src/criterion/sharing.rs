@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::thread;
 
 use anyhow::Result;
 
@@ -76,10 +77,19 @@ pub fn is_any_waiting() -> bool {
     !waiting().is_empty()
 }
 
-/// Lets every waiting program run to its end.
+/// Lets every waiting program run to its end. No clock runs, so they all do so at once.
 pub fn finish_waiting_programs() -> Result<()> {
     let sessions = std::mem::take(&mut *waiting());
-    sessions.into_values().try_for_each(Session::finish)
+    // rayon will not do: a thread that waits for it may take up other work, while it holds `MACHINE`.
+    thread::scope(|scope| {
+        let finishing: Vec<_> = sessions
+            .into_values()
+            .map(|session| scope.spawn(|| session.finish()))
+            .collect();
+        finishing
+            .into_iter()
+            .try_for_each(|thread| thread.join().expect("finishing cannot panic"))
+    })
 }
 
 fn waiting() -> MutexGuard<'static, BTreeMap<PathBuf, Session>> {

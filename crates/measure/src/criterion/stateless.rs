@@ -15,7 +15,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 use patternbench_probe::protocol::Method;
-use patternbench_results::Nanos;
 
 use super::plan::InstructionPlan;
 use super::routine::Routine;
@@ -23,8 +22,6 @@ use super::session::Session;
 use super::trial::Trial;
 use crate::callgrind::{Cost, Dump};
 
-/// A faster routine is quick to count in full.
-const SHORTEST_ITERATION: Nanos = Nanos(200.0);
 /// The check of one routine stays within these three limits.
 const MOST_ITERATIONS: u64 = 8;
 const MOST_TIME: Duration = Duration::from_millis(400);
@@ -46,9 +43,7 @@ pub struct WarmUp(pub u64);
 pub fn find_warm_up(session: &mut Session, trial: &Trial) -> Result<Option<WarmUp>> {
     let plan = trial.counting_plan;
     let affordable = plan.iterations_in(MOST_TIME).min(MOST_ITERATIONS);
-    let is_worth_a_check = trial.method != Method::Custom
-        && plan.iteration_time.0 >= SHORTEST_ITERATION.0
-        && affordable >= FEWEST_ITERATIONS;
+    let is_worth_a_check = trial.method != Method::Custom && affordable >= FEWEST_ITERATIONS;
 
     let routines = Cell::new(0);
     let warm_up = Routine::step_through(session, plan, |routine| {
