@@ -7,8 +7,8 @@
 //!
 //! The count is that of the cheapest of a few samples, which leaves out one-off work.
 //!
-//! callgrind is slow, so a [stateless](super::stateless) routine is counted over three iterations
-//! instead.
+//! callgrind is slow, so a [stateless](super::stateless) routine is counted over one sample, or
+//! over only three iterations.
 
 use anyhow::{Context, Result};
 use patternbench_probe::protocol::Method;
@@ -21,11 +21,11 @@ use super::session::Session;
 use super::stateless::{WarmUp, can_ask_the_system};
 use crate::callgrind::{Dump, DumpFile};
 
-/// A faster routine is quick to count in full.
-const SHORTEST_ITERATION_FOR_A_SHORT_COUNT: Nanos = Nanos(200.0);
-/// The compiler may unroll criterion's loop around a routine with fewer instructions than this, and
-/// a long run then costs less for each iteration than a short one.
-const FEWEST_INSTRUCTIONS_FOR_A_SHORT_COUNT: u64 = 1_000;
+/// A whole sample of a faster routine takes less time than callgrind's second dump.
+const SHORTEST_ITERATION_FOR_A_SHORT_COUNT: Nanos = Nanos(5_000.0);
+/// A short count cannot tell the start and end of criterion's loop from a difference between
+/// iterations. With this many instructions in each, such a difference is at most 0.5%.
+const FEWEST_INSTRUCTIONS_FOR_A_SHORT_COUNT: u64 = 200 * MOST_INSTRUCTIONS_AROUND_THE_LOOP;
 /// The iterations of a short count must agree to within this share.
 const MOST_DISAGREEMENT: f64 = 0.001;
 /// criterion's loop takes fewer instructions than this to start and end.
@@ -225,22 +225,23 @@ mod tests {
 
     #[test]
     fn equal_iterations_stand_for_a_full_count_despite_the_start_of_the_loop() {
-        assert!(predict_a_full_count(5_020, 10_020));
+        assert!(predict_a_full_count(50_020, 100_020));
     }
 
     #[test]
     fn iterations_whose_costs_alternate_do_not() {
+        assert!(!predict_a_full_count(50_020, 99_720));
         assert!(!predict_a_full_count(5_020, 9_990));
     }
 
     #[test]
     fn a_pair_that_costs_more_than_two_singles_does_not() {
-        assert!(!predict_a_full_count(5_020, 10_090));
+        assert!(!predict_a_full_count(50_020, 100_200));
     }
 
     #[test]
     fn a_routine_whose_work_has_left_the_loop_is_counted_in_full() {
-        assert!(!predict_a_full_count(9_000, 14_000));
+        assert!(!predict_a_full_count(90_000, 140_000));
     }
 
     #[test]
