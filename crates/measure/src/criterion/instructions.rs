@@ -7,12 +7,12 @@
 //!
 //! The count is that of the cheapest of a few samples, which leaves out one-off work.
 //!
-//! callgrind is slow, so a [stateless](super::stateless) routine is counted over one sample, or
-//! over only three iterations.
+//! callgrind is slow, so a [stateless](super::stateless) routine gets a *short count*: a few
+//! iterations, and then twice as many.
 
 use anyhow::{Context, Result};
 use patternbench_probe::protocol::Method;
-use patternbench_results::{FunctionCost, InstructionCount, Iterations, Nanos, Scans};
+use patternbench_results::{FunctionCost, InstructionCount, Iterations, Scans};
 
 use super::benchmarks::Benchmark;
 use super::plan::InstructionPlan;
@@ -21,12 +21,10 @@ use super::session::Session;
 use super::stateless::{WarmUp, can_ask_the_system};
 use crate::callgrind::{Dump, DumpFile};
 
-/// A whole sample of a faster routine takes less time than callgrind's second dump.
-const SHORTEST_ITERATION_FOR_A_SHORT_COUNT: Nanos = Nanos(5_000.0);
 /// A short count cannot tell the start and end of criterion's loop from a difference between
-/// iterations. With this many instructions in each, such a difference is at most 0.5%.
+/// iterations. With this many instructions in its first sample, such a difference is at most 0.5%.
 const FEWEST_INSTRUCTIONS_FOR_A_SHORT_COUNT: u64 = 200 * MOST_INSTRUCTIONS_AROUND_THE_LOOP;
-/// The iterations of a short count must agree to within this share.
+/// The two samples of a short count must agree to within this share.
 const MOST_DISAGREEMENT: f64 = 0.001;
 /// criterion's loop takes fewer instructions than this to start and end.
 const MOST_INSTRUCTIONS_AROUND_THE_LOOP: u64 = 100;
@@ -71,11 +69,12 @@ impl InstructionProfile {
                 ..long
             });
         }
-        // `iter_batched` runs a few iterations in another way than many: in batches of one.
-        let suits_a_short_count = trial.method == Method::Plain
-            && trial.counting_plan.iteration_time.0 >= SHORTEST_ITERATION_FOR_A_SHORT_COUNT.0;
+        let short_sample = trial.counting_plan.iterations_of_a_short_sample();
         let profile = step_through(&|routine| match benchmark.warm_up.get() {
-            Some(&warm_up) if suits_a_short_count => Self::short_or_in_full(routine, warm_up, plan),
+            // `iter_batched` runs a few iterations in another way than many: in batches of one.
+            Some(&warm_up) if trial.method == Method::Plain => {
+                Self::short_or_in_full(routine, warm_up, short_sample, plan)
+            }
             Some(_) => Self::one_sample_or_in_full(routine, plan),
             None => Self::in_full(routine, plan.iterations, plan),
         })?;
@@ -109,30 +108,33 @@ impl InstructionProfile {
         Ok(first)
     }
 
-    /// Counts a single iteration and then a pair, in what would be the warm-up of a full count.
-    /// That count goes on if these cannot stand for it.
+    /// Counts so many `iterations` and then twice as many, in what would be the warm-up of a full
+    /// count. That count goes on if these cannot stand for it.
     fn short_or_in_full(
         routine: &mut Routine,
         WarmUp(warm_up): WarmUp,
+        iterations: u64,
         plan: InstructionPlan,
     ) -> Result<Self> {
-        let Some(rest_of_the_warm_up) = plan.iterations.checked_sub(warm_up + 1 + 2) else {
+        let Some(rest_of_the_warm_up) = plan.iterations.checked_sub(warm_up + 3 * iterations)
+        else {
             return Self::one_sample_or_in_full(routine, plan);
         };
         routine.run(warm_up)?;
-        let Ok([single, pair]) = <[_; 2]>::try_from(routine.count(&[1, 2])?) else {
+        let samples = routine.count(&[iterations, 2 * iterations])?;
+        let Ok([single, double]) = <[_; 2]>::try_from(samples) else {
             unreachable!("each sample has a dump");
         };
 
         let total_of = |run: &DumpFile| instructions_outside_the_allocator(&run.dump);
-        let are_alike = predict_a_full_count(total_of(&single), total_of(&pair));
-        if !are_alike || can_ask_the_system(&pair.dump) {
+        let are_alike = predict_a_full_count(total_of(&single), total_of(&double));
+        if !are_alike || can_ask_the_system(&double.dump) {
             return Self::in_full(routine, rest_of_the_warm_up, plan);
         }
         Ok(Self {
-            file: pair,
+            file: double,
             subtracted: single.dump,
-            iterations: 1,
+            iterations,
         })
     }
 
@@ -173,16 +175,15 @@ impl InstructionProfile {
     }
 }
 
-/// Whether a single iteration and a pair with these totals show what a full count would give.
-fn predict_a_full_count(single: u64, pair: u64) -> bool {
-    let iteration = pair.saturating_sub(single);
-    let tolerance = (MOST_DISAGREEMENT * iteration as f64) as u64;
+/// Whether a sample and one of double its length, with these totals, show what a full count would give.
+fn predict_a_full_count(single: u64, double: u64) -> bool {
+    let added = double.saturating_sub(single);
+    let tolerance = (MOST_DISAGREEMENT * added as f64) as u64;
 
-    let is_large = iteration >= FEWEST_INSTRUCTIONS_FOR_A_SHORT_COUNT;
-    // A single costs far more than an iteration if the compiler has moved work out of the loop. And
-    // even a stateless routine's work can depend on the addresses that the allocator gives it.
-    let expected_single =
-        iteration - tolerance..=iteration + tolerance + MOST_INSTRUCTIONS_AROUND_THE_LOOP;
+    let is_large = added >= FEWEST_INSTRUCTIONS_FOR_A_SHORT_COUNT;
+    // The first sample costs far more than the second adds if the compiler has moved work out of the
+    // loop. And even a stateless routine's work can depend on the addresses that the allocator gives it.
+    let expected_single = added - tolerance..=added + tolerance + MOST_INSTRUCTIONS_AROUND_THE_LOOP;
 
     is_large && expected_single.contains(&single)
 }
@@ -235,7 +236,7 @@ mod tests {
     }
 
     #[test]
-    fn a_pair_that_costs_more_than_two_singles_does_not() {
+    fn a_double_sample_that_costs_more_than_two_singles_does_not() {
         assert!(!predict_a_full_count(50_020, 100_200));
     }
 
@@ -245,7 +246,7 @@ mod tests {
     }
 
     #[test]
-    fn a_small_routine_is_counted_in_full() {
+    fn too_few_instructions_are_counted_in_full() {
         assert!(!predict_a_full_count(100, 200));
     }
 }

@@ -137,6 +137,12 @@ impl IterationPlan {
         }
     }
 
+    /// The first sample of a stateless routine's short count, which has tens of thousands of
+    /// instructions.
+    pub fn iterations_of_a_short_sample(self) -> u64 {
+        self.iterations_in(Duration::from_micros(30))
+    }
+
     /// Samples for callgrind, which runs them about 50 times slower.
     pub fn instruction_plan(self) -> InstructionPlan {
         let plan = |iterations, samples| InstructionPlan {
