@@ -210,7 +210,7 @@ fn rare_work_is_counted_wherever_a_routine_keeps_its_state() {
 
 #[test]
 #[cfg(target_env = "gnu")]
-fn a_routine_with_no_state_is_counted_over_one_iteration() {
+fn a_routine_with_no_state_is_counted_over_a_few_iterations() {
     if !has_valgrind() {
         return;
     }
@@ -222,7 +222,8 @@ fn a_routine_with_no_state_is_counted_over_one_iteration() {
     .exits(0);
     let results: serde_json::Value =
         serde_json::from_str(&sandbox.read("out/results.json")).unwrap();
-    assert_eq!(results["cases"][0]["instructions"]["frames"], 1);
+    let iterations = results["cases"][0]["instructions"]["frames"].as_u64();
+    assert!(matches!(iterations, Some(1 | 12)), "{iterations:?}");
     assert_eq!(
         heap_figures(&sandbox.rows(), "frame/plain"),
         [3.0, 48.0, 16.0]

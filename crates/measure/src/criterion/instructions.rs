@@ -70,13 +70,13 @@ impl InstructionProfile {
             });
         }
         let short_sample = trial.counting_plan.iterations_of_a_short_sample();
-        let profile = step_through(&|routine| match benchmark.warm_up.get() {
+        let profile = step_through(&|routine| match (benchmark.warm_up.get(), short_sample) {
             // `iter_batched` runs a few iterations in another way than many: in batches of one.
-            Some(&warm_up) if trial.method == Method::Plain => {
-                Self::short_or_in_full(routine, warm_up, short_sample, plan)
+            (Some(&warm_up), Some(iterations)) if trial.method == Method::Plain => {
+                Self::short_or_in_full(routine, warm_up, iterations, plan)
             }
-            Some(_) => Self::one_sample_or_in_full(routine, plan),
-            None => Self::in_full(routine, plan.iterations, plan),
+            (Some(_), _) => Self::one_sample_or_in_full(routine, plan),
+            (None, _) => Self::in_full(routine, plan.iterations, plan),
         })?;
         benchmark
             .can_ask_the_system

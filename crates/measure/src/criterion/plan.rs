@@ -138,9 +138,16 @@ impl IterationPlan {
     }
 
     /// The first sample of a stateless routine's short count, which has tens of thousands of
-    /// instructions.
-    pub fn iterations_of_a_short_sample(self) -> u64 {
-        self.iterations_in(Duration::from_micros(30))
+    /// instructions. A very fast routine gets no short count.
+    ///
+    /// There are few lengths to choose from, so that the next command usually chooses the same one.
+    pub fn iterations_of_a_short_sample(self) -> Option<u64> {
+        match self.iterations_in(Duration::from_millis(20)) {
+            100_000.. => None,
+            10_000.. => Some(60),
+            720.. => Some(12),
+            _ => Some(1),
+        }
     }
 
     /// Samples for callgrind, which runs them about 50 times slower.
